@@ -1,0 +1,80 @@
+//! Everything that can shape the picture. The same events and steps give the same pixels.
+
+use std::sync::Arc;
+
+use crate::picture::Picture;
+use crate::settings::{Colour, Settings};
+
+/// Half the least thickness of a wall, in short sides: four cells of the coarsest quality.
+pub const WALL_RADIUS: f32 = 0.021;
+
+/// Something that happens between two steps.
+///
+/// Positions run from 0 to 1, from the top left, and may lie outside. A `pressure` of 1 is
+/// ordinary, and what a pointer that reports none should send; 2 is the hardest.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A pointer comes down. If it was down already, a new stroke starts.
+    Press {
+        /// Any number that tells this pointer from the others.
+        pointer: u64,
+        /// Where it lands.
+        position: [f32; 2],
+        /// How hard it presses.
+        pressure: f32,
+        /// What it does until it is released.
+        tool: Tool,
+    },
+    /// A pointer moves. Ignored unless it is down.
+    Move {
+        /// The number it was pressed with.
+        pointer: u64,
+        /// Where it is now.
+        position: [f32; 2],
+        /// How hard it presses.
+        pressure: f32,
+    },
+    /// A pointer lifts.
+    Release {
+        /// The number it was pressed with.
+        pointer: u64,
+    },
+    /// A few strokes draw themselves.
+    Burst,
+    /// Empties the canvas of dye, motion, photo and walls, and keeps them for [`Event::Undo`].
+    Clear,
+    /// Swaps the canvas with the one that was last cleared.
+    Undo,
+    /// Lets the unattended torch burn down. A stroke, a burst or a change of flame relights it.
+    Douse,
+    /// Replaces the settings.
+    Settings(Box<Settings>),
+    /// Resamples the grids for a picture of this many pixels.
+    Resize([u32; 2]),
+    /// Lays a picture on the canvas as wet paint.
+    Photo(Arc<Picture>),
+    /// The picture shown behind the fluid while the `background` setting names an image.
+    Backdrop(Arc<Picture>),
+}
+
+/// What a pressed pointer does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Tool {
+    /// Pushes, and adds dye from the palette, or burns while the torch is lit.
+    Paint,
+    /// Like [`Tool::Paint`], in one colour.
+    Colour(Colour),
+    /// Pushes and adds dye only while it moves, as a mouse with no button down does.
+    Hover,
+    /// Pushes, and adds no dye.
+    Stir,
+    /// Draws a solid wall.
+    Wall {
+        /// Half its thickness, in short sides. Anything too thin to hold dye is thickened.
+        radius: f32,
+    },
+    /// Rubs walls out.
+    Erase,
+}

@@ -1,0 +1,47 @@
+//! The four modes. A mode is only numbers.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Flow,
+    Bloom,
+    Swirl,
+    Zen,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Physics {
+    /// Per second: each step divides dye by `1 + dye_dissipation * dt`.
+    pub dye_dissipation: f32,
+    /// Per second, likewise.
+    pub velocity_dissipation: f32,
+    /// Strength of vorticity confinement.
+    pub curl: f32,
+    /// Multiplies a stroke's push.
+    pub force: f32,
+    /// Seconds from the last stroke to rest.
+    pub idle_after: f32,
+}
+
+impl Mode {
+    /// In the order of their keys.
+    pub const ALL: [Self; 4] = [Self::Flow, Self::Bloom, Self::Swirl, Self::Zen];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Flow => "flow",
+            Self::Bloom => "bloom",
+            Self::Swirl => "swirl",
+            Self::Zen => "zen",
+        }
+    }
+
+    pub fn default_physics(self) -> Physics {
+        let (dye_dissipation, velocity_dissipation, curl, force, idle_after) = match self {
+            Self::Flow => (0.6, 0.25, 32.0, 1.0, 3.0),
+            Self::Bloom => (0.2, 0.4, 24.0, 0.85, 3.0),
+            Self::Swirl => (0.5, 0.05, 52.0, 1.4, 5.0),
+            Self::Zen => (1.3, 1.2, 12.0, 0.55, 3.0),
+        };
+        Physics { dye_dissipation, velocity_dissipation, curl, force, idle_after }
+    }
+}

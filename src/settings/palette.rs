@@ -1,0 +1,91 @@
+//! Palettes: loops of colours that strokes drift through.
+
+use super::Colour;
+
+/// Neighbours in a loop are close in hue, because opposite hues mix to grey.
+const BUILT_IN: [(&str, &[u32]); 10] = [
+    ("rainbow", &[0x00c8ff, 0x1f5cff, 0x8a2bff, 0xff1fc8, 0xff2a4d, 0xff7a14, 0xffc814, 0x19f07a]),
+    ("aurora", &[0x14ff8c, 0x00e0c8, 0x1482ff, 0x8c3cff, 0xe63cd2, 0x5a46ff, 0x00c8d2]),
+    ("ember", &[0xff3c0a, 0xff8214, 0xffbe3c, 0xff5f0f, 0xe6142d, 0xb40a3c]),
+    ("ocean", &[0x0a46ff, 0x0096ff, 0x00dcdc, 0x5affd2, 0x00aae6, 0x2828dc]),
+    ("sunset", &[0xffaa28, 0xff5a3c, 0xff2878, 0xb428d2, 0x5032e6, 0xe62896, 0xff6e3c]),
+    ("neon", &[0xff14b4, 0x9614ff, 0x1e50ff, 0x00f0ff, 0x5a28ff]),
+    ("forest", &[0x14b450, 0x82dc28, 0xe6c832, 0x46c83c, 0x00a082]),
+    ("blossom", &[0xff78b4, 0xffaa96, 0xff5a8c, 0xc882ff, 0x96a0ff]),
+    ("gold", &[0xffaa32]),
+    ("ink", &[0x14286e, 0x0a5a78, 0x0f1432, 0x5a146e]),
+];
+
+/// A built-in palette, or a person's own list of colours.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Palette {
+    name: Option<&'static str>,
+    /// Never empty.
+    colours: Vec<Colour>,
+}
+
+impl Default for Palette {
+    fn default() -> Self {
+        Self::from_entry(BUILT_IN[0])
+    }
+}
+
+impl Palette {
+    fn from_entry((name, colours): (&'static str, &[u32])) -> Self {
+        Self { name: Some(name), colours: colours.iter().copied().map(Colour::hex).collect() }
+    }
+
+    pub fn built_in() -> impl Iterator<Item = Self> {
+        BUILT_IN.into_iter().map(Self::from_entry)
+    }
+
+    /// `None` for an empty list.
+    pub fn custom(colours: Vec<Colour>) -> Option<Self> {
+        (!colours.is_empty()).then_some(Self { name: None, colours })
+    }
+
+    /// `None` for a person's own list.
+    pub fn name(&self) -> Option<&'static str> {
+        self.name
+    }
+
+    pub fn colours(&self) -> &[Colour] {
+        &self.colours
+    }
+
+    /// The built-in palette after this one.
+    pub fn next(&self) -> Self {
+        Self::built_in().skip_while(|palette| palette != self).nth(1).unwrap_or_default()
+    }
+
+    /// The colour `turns` of the way round the loop.
+    pub fn colour_at(&self, turns: f32) -> Colour {
+        let place = turns.rem_euclid(1.0) * self.colours.len() as f32;
+        let stop = |index: usize| self.colours[index % self.colours.len()];
+        stop(place as usize).blend(stop(place as usize + 1), place.fract())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn next_visits_every_palette_and_comes_round() {
+        let visited: Vec<_> = std::iter::successors(Some(Palette::default()), |p| Some(p.next()))
+            .take(BUILT_IN.len() + 1)
+            .collect();
+        let expected: Vec<_> = Palette::built_in().chain([Palette::default()]).collect();
+        assert_eq!(visited, expected);
+    }
+
+    #[test]
+    fn every_loop_is_seamless() {
+        for palette in Palette::built_in() {
+            for step in 0..=1000 {
+                let at = |step: i32| palette.colour_at(step as f32 / 1000.0).linear();
+                assert!(at(step).distance(at(step - 1)) < 0.04, "{palette:?} jumps at {step}");
+            }
+        }
+    }
+}
