@@ -1,0 +1,67 @@
+// Stage 1. Each face looks back along the current, then takes this step's pushes.
+
+#import solver/staggered
+#import flame/torch
+
+override FLAME: bool = false;
+override SYMMETRY: bool = false;
+
+@group(0) @binding(2) var velocity: texture_2d<f32>;
+@group(0) @binding(3) var current: texture_2d<f32>;
+@group(0) @binding(4) var push: texture_2d<f32>;
+@group(0) @binding(5) var velocity_out: texture_storage_2d<rgba16float, write>;
+
+// In short sides a second. Speeds up to the first are untouched; none reaches the second.
+const FREE_SPEED = 4.0;
+const TOP_SPEED = 8.0;
+
+fn departure(at: vec2f) -> vec2f {
+    return at - current_at(current, at).xy * params.seconds * params.cells_per_side;
+}
+
+// Chaos would soon part a flow from its mirror image, so each is drawn a little to the other.
+fn drawn_to_twin(own: vec2f, at: vec2f) -> vec2f {
+    let twin = mat2x2f(params.twin.xy, params.twin.zw);
+    let middle = 0.5 * params.cells;
+    let there = twin * (at - middle);
+    if any(abs(there) > middle) {
+        return own;
+    }
+    return mix(own, velocity_at(velocity, middle + there) * twin, params.twin_share);
+}
+
+fn soft_cap(free: vec2f) -> vec2f {
+    let excess = max(abs(free) - FREE_SPEED, vec2f(0.0));
+    let room = TOP_SPEED - FREE_SPEED;
+    return free - sign(free) * excess * excess / (excess + room);
+}
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let corner = vec2f(id.xy);
+    if any(corner >= params.cells) {
+        return;
+    }
+    let left = corner + vec2f(0.0, 0.5);
+    let top = corner + vec2f(0.5, 0.0);
+    let from_left = departure(left);
+    let from_top = departure(top);
+    var carried = vec2f(velocity_x(velocity, from_left), velocity_y(velocity, from_top));
+    if SYMMETRY {
+        carried = vec2f(drawn_to_twin(carried, from_left).x, drawn_to_twin(carried, from_top).y);
+    }
+    let wind = vec2f(params.inflow, 0.0);
+    var moved = wind + (carried - wind) * params.velocity_kept;
+
+    let cell = vec2i(id.xy);
+    let pushed = texel(push, cell);
+    let pushed_before = vec2f(texel(push, cell - vec2i(1, 0)).x, texel(push, cell - vec2i(0, 1)).y);
+    moved += 0.5 * (pushed.xy + pushed_before);
+
+    var heat = 0.0;
+    if FLAME {
+        heat = min(heat_at(velocity, departure(corner + 0.5)) * params.heat_kept + pushed.z, HOTTEST);
+        moved.y -= BUOYANCY * heat * params.seconds;
+    }
+    textureStore(velocity_out, cell, round_fairly(vec4f(soft_cap(moved), heat, 0.0), cell));
+}

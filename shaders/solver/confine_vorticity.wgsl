@@ -1,0 +1,30 @@
+// Stage 2, second half. Gives whirls back the energy that advection smears away, and holds
+// closed faces still, ready for the projection.
+
+#import common/sampling
+#import solver/params
+#import solver/openings
+
+@group(0) @binding(2) var velocity: texture_2d<f32>;
+@group(0) @binding(3) var swirl: texture_2d<f32>;
+@group(0) @binding(4) var openings: texture_2d<u32>;
+@group(0) @binding(5) var velocity_out: texture_storage_2d<rgba16float, write>;
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let corner = vec2f(id.xy);
+    if any(corner >= params.cells) {
+        return;
+    }
+    let push = vec2f(
+        look_up(swirl, (corner + vec2f(0.0, 0.5)) / params.cells).x,
+        look_up(swirl, (corner + vec2f(0.5, 0.0)) / params.cells).y,
+    );
+    let before = textureLoad(velocity, id.xy, 0);
+    let free = before.xy + push * params.confinement * params.seconds;
+
+    let open = textureLoad(openings, id.xy, 0).x;
+    let held = vec2f(select(0.0, params.inflow, id.x == 0u && has(open, FLUID)), 0.0);
+    let after = select(held, free, vec2(has(open, OPEN_LEFT), has(open, OPEN_TOP)));
+    textureStore(velocity_out, id.xy, round_fairly(vec4f(after, before.zw), vec2i(id.xy)));
+}

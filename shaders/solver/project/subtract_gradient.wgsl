@@ -1,0 +1,24 @@
+// Stage 3, last. Removes the motion that would compress the fluid.
+
+#import common/sampling
+#import solver/params
+#import solver/openings
+
+@group(0) @binding(2) var velocity: texture_2d<f32>;
+@group(0) @binding(3) var pressure: texture_2d<f32>;
+@group(0) @binding(4) var openings: texture_2d<u32>;
+@group(0) @binding(5) var velocity_out: texture_storage_2d<rgba16float, write>;
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    if any(vec2f(id.xy) >= params.cells) {
+        return;
+    }
+    let cell = vec2i(id.xy);
+    let behind = vec2f(texel(pressure, cell - vec2i(1, 0)).x, texel(pressure, cell - vec2i(0, 1)).x);
+    let gradient = textureLoad(pressure, cell, 0).x - behind;
+    let open = textureLoad(openings, cell, 0).x;
+    let correction = select(vec2f(0.0), gradient, vec2(has(open, OPEN_LEFT), has(open, OPEN_TOP)));
+    let projected = textureLoad(velocity, cell, 0) - vec4f(correction, 0.0, 0.0);
+    textureStore(velocity_out, cell, round_fairly(projected, cell));
+}

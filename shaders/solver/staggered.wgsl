@@ -1,0 +1,29 @@
+// Reading the staggered grid. A velocity texel holds x on its cell's left face, y on its top
+// face, and heat at its centre. Places are in cells from the top left corner.
+
+#import common/sampling
+#import solver/params
+
+fn velocity_x(velocity: texture_2d<f32>, at: vec2f) -> f32 {
+    let stored = look_up(velocity, (at + vec2f(0.5, 0.0)) / params.cells).x;
+    // The faces on the right and bottom edges have no texel.
+    return mix(params.outflow, stored, saturate(params.cells.x - at.x));
+}
+
+fn velocity_y(velocity: texture_2d<f32>, at: vec2f) -> f32 {
+    let stored = look_up(velocity, (at + vec2f(0.0, 0.5)) / params.cells).y;
+    return stored * saturate(params.cells.y - at.y);
+}
+
+fn velocity_at(velocity: texture_2d<f32>, at: vec2f) -> vec2f {
+    return vec2f(velocity_x(velocity, at), velocity_y(velocity, at));
+}
+
+fn heat_at(velocity: texture_2d<f32>, at: vec2f) -> f32 {
+    return look_up(velocity, at / params.cells).z;
+}
+
+// The current has a texel on every corner of every cell.
+fn current_at(current: texture_2d<f32>, at: vec2f) -> vec4f {
+    return look_up(current, (at + 0.5) / (params.cells + 1.0));
+}

@@ -1,0 +1,38 @@
+// Stage 4, first half. Traces every cell corner one step back, and stores its mean velocity on
+// the way: the current. The fine dye grid then follows curved paths and stops at walls for the
+// price of a straight look-up.
+
+#import solver/staggered
+#import solver/walls
+
+override WALLS: bool = false;
+override FLAME: bool = false;
+
+@group(0) @binding(2) var velocity: texture_2d<f32>;
+@group(0) @binding(3) var wall_distance: texture_2d<f32>;
+// Velocity in xy and heat in z.
+@group(0) @binding(4) var current_out: texture_storage_2d<rgba16float, write>;
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let corner = vec2f(id.xy);
+    if any(corner > params.cells) {
+        return;
+    }
+    let to_cells = params.seconds * params.cells_per_side;
+    // The midpoint rule: a straight trace would spiral out of every whirl.
+    var current = velocity_at(velocity, corner - 0.5 * to_cells * velocity_at(velocity, corner));
+
+    // Nothing comes from beyond an edge, except on the wind.
+    let per_cell = 1.0 / max(to_cells, 1e-3);
+    let room_behind = corner + vec2f(select(0.0, params.cells.x, params.inflow > 0.0), 0.0);
+    current = clamp(current, (corner - params.cells) * per_cell, room_behind * per_cell);
+    if WALLS {
+        current *= free_share(wall_distance, corner, corner - current * to_cells);
+    }
+    var heat = 0.0;
+    if FLAME {
+        heat = heat_at(velocity, corner);
+    }
+    textureStore(current_out, id.xy, vec4f(current, heat, 0.0));
+}

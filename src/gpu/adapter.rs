@@ -1,0 +1,135 @@
+//! Choosing an adapter, and going on to the next when one fails.
+
+use wgpu::{Adapter, AdapterInfo, Backend, DeviceType};
+
+use super::{Gpu, GpuError};
+use crate::settings::GpuPreference;
+
+pub const REMEDY: &str = if cfg!(target_os = "linux") {
+    "install a Vulkan driver (mesa-vulkan-drivers on Debian and Ubuntu)"
+} else {
+    "update the graphics driver"
+};
+
+/// Honours `WGPU_BACKEND`. To draw in a window, the GL backend needs its `display` now.
+pub fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> wgpu::Instance {
+    let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
+    wgpu::Instance::new(wgpu::InstanceDescriptor { display, ..defaults }.with_env())
+}
+
+/// Opens adapters, best first, until `start` succeeds on one with no fault.
+/// If none does, the error is the best one's.
+pub fn first_working<T>(
+    instance: &wgpu::Instance,
+    surface: Option<&wgpu::Surface<'_>>,
+    preference: GpuPreference,
+    mut start: impl FnMut(&Adapter, Gpu) -> Result<T, GpuError>,
+) -> Result<T, GpuError> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    if let (Ok(name), false) = (std::env::var("WGPU_ADAPTER_NAME"), adapters.is_empty()) {
+        adapters.retain(|it| it.get_info().name.to_lowercase().contains(&name.to_lowercase()));
+        if adapters.is_empty() {
+            return Err(GpuError::NoneNamed(name));
+        }
+    }
+    adapters.sort_by_key(|adapter| {
+        let info = adapter.get_info();
+        rank(info.device_type, info.backend, preference)
+    });
+
+    let mut first_error = None;
+    for adapter in &adapters {
+        let attempt = open(adapter, surface).and_then(|gpu| {
+            let started = start(adapter, gpu.clone())?;
+            gpu.check().map(|()| started)
+        });
+        match attempt {
+            Ok(started) => return Ok(started),
+            Err(error) => {
+                log::info!("passing over {}: {error}", describe(&adapter.get_info()));
+                first_error.get_or_insert(error);
+            }
+        }
+    }
+    Err(first_error.unwrap_or(GpuError::NoAdapter))
+}
+
+pub fn describe(info: &AdapterInfo) -> String {
+    format!("{} ({:?})", info.name, info.backend)
+}
+
+/// Lower is better.
+fn rank(device: DeviceType, backend: Backend, preference: GpuPreference) -> (u8, u8) {
+    let device = match (device, preference) {
+        (DeviceType::IntegratedGpu, GpuPreference::LowPower)
+        | (DeviceType::DiscreteGpu, GpuPreference::HighPerformance) => 0,
+        (DeviceType::IntegratedGpu | DeviceType::DiscreteGpu, _) => 1,
+        (DeviceType::VirtualGpu | DeviceType::Other, _) => 2,
+        (DeviceType::Cpu, _) => 3,
+    };
+    // Intel's Vulkan driver for Windows is known to crash, so DX12 goes first.
+    let backend = match backend {
+        Backend::Dx12 | Backend::Metal => 0,
+        Backend::Vulkan => 1,
+        _ => 2,
+    };
+    (device, backend)
+}
+
+fn open(adapter: &Adapter, surface: Option<&wgpu::Surface<'_>>) -> Result<Gpu, GpuError> {
+    let unsuitable = |reason: &str| GpuError::Unsuitable {
+        adapter: describe(&adapter.get_info()),
+        reason: reason.into(),
+    };
+    if !adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS) {
+        return Err(unsuitable("it has no compute shaders"));
+    }
+    if surface.is_some_and(|surface| !adapter.is_surface_supported(surface)) {
+        return Err(unsuitable("it cannot draw in this window"));
+    }
+    let request = adapter.request_device(&wgpu::DeviceDescriptor {
+        label: Some("liquide"),
+        required_limits: wgpu::Limits {
+            max_buffer_size: adapter.limits().max_buffer_size,
+            ..wgpu::Limits::downlevel_defaults().using_resolution(adapter.limits())
+        },
+        // The default reserves memory in blocks several times the size of all our textures.
+        memory_hints: wgpu::MemoryHints::MemoryUsage,
+        ..Default::default()
+    });
+    let (device, queue) = pollster::block_on(request).map_err(|it| unsuitable(&it.to_string()))?;
+    Ok(Gpu::watched(device, queue))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_preferred_kind_comes_first_and_software_last() {
+        use DeviceType::{Cpu, DiscreteGpu, IntegratedGpu};
+        let order = |preference| {
+            let mut devices = [Cpu, DiscreteGpu, IntegratedGpu];
+            devices.sort_by_key(|&device| rank(device, Backend::Vulkan, preference));
+            devices
+        };
+        assert_eq!(order(GpuPreference::LowPower), [IntegratedGpu, DiscreteGpu, Cpu]);
+        assert_eq!(order(GpuPreference::HighPerformance), [DiscreteGpu, IntegratedGpu, Cpu]);
+    }
+
+    /// Mesa offers both Vulkan and GL, so there are two adapters to try.
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn an_adapter_that_fails_is_followed_by_the_next() {
+        let mut tried = Vec::new();
+        let chosen = first_working(&instance(None), None, GpuPreference::LowPower, |_, gpu| {
+            tried.push(gpu.name());
+            if tried.len() == 1 {
+                crate::gpu::Texture::sampled(&gpu, "empty", [0, 0].into(), wgpu::TextureFormat::R8Uint);
+            }
+            Ok(gpu.name())
+        });
+        assert_eq!(tried.len(), 2);
+        assert_eq!(chosen.unwrap(), tried[1]);
+    }
+}

@@ -1,0 +1,144 @@
+//! Records passes. Pipelines and bind groups are made on first use and remembered, so a stage
+//! is a plain function that names its shader and its textures.
+
+use std::collections::{HashMap, HashSet};
+
+use glam::UVec2;
+
+use super::pipeline::{KernelKey, Pipeline, bind_group};
+use super::{Bind, Gpu, Kernel, Meter, Target, Texture};
+
+/// The `@workgroup_size`, each way, of shaders that share no memory.
+const WORKGROUP: u32 = 8;
+
+pub struct Encoder {
+    pub gpu: Gpu,
+    pub meter: Meter,
+    sampler: wgpu::Sampler,
+    blank: Texture,
+    computes: HashMap<KernelKey, Pipeline<wgpu::ComputePipeline>>,
+    renders: HashMap<(KernelKey, wgpu::TextureFormat), Pipeline<wgpu::RenderPipeline>>,
+    bind_groups: HashMap<(wgpu::BindGroupLayout, Vec<Bind>), wgpu::BindGroup>,
+    /// Dispatches in a row share one pass, which spares tiled GPUs a flush between them.
+    compute_pass: Option<wgpu::ComputePass<'static>>,
+    commands: Option<wgpu::CommandEncoder>,
+}
+
+impl Encoder {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            meter: Meter::default(),
+            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                lod_max_clamp: 0.0,
+                ..Default::default()
+            }),
+            blank: Texture::sampled(gpu, "blank", UVec2::ONE, wgpu::TextureFormat::Rgba8Unorm),
+            computes: HashMap::new(),
+            renders: HashMap::new(),
+            bind_groups: HashMap::new(),
+            compute_pass: None,
+            commands: None,
+        }
+    }
+
+    /// Binds a texture that only a feature needs, or a blank while that feature is off.
+    pub fn optional(&self, texture: Option<&Texture>) -> Bind {
+        texture.unwrap_or(&self.blank).read()
+    }
+
+    /// Runs a compute shader with at least this many threads.
+    pub fn dispatch(&mut self, kernel: impl Into<Kernel>, binds: &[Bind], threads: UVec2) {
+        self.dispatch_tiles(kernel, binds, threads, WORKGROUP);
+    }
+
+    /// Runs a compute shader over `size` texels, `tile` of them each way to a workgroup.
+    pub fn dispatch_tiles(&mut self, kernel: impl Into<Kernel>, binds: &[Bind], size: UVec2, tile: u32) {
+        let kernel = kernel.into();
+        let pipeline = self.computes.entry(kernel.key());
+        let pipeline = pipeline.or_insert_with(|| kernel.compile_compute(&self.gpu, binds));
+        let (program, layout) = (pipeline.program.clone(), pipeline.bindings.clone());
+        let group = self.bind_group(layout, binds);
+        let mut pass = self.compute_pass.take().unwrap_or_else(|| {
+            self.commands().begin_compute_pass(&Default::default()).forget_lifetime()
+        });
+        pass.set_pipeline(&program);
+        pass.set_bind_group(0, &group, &[]);
+        pass.dispatch_workgroups(size.x.div_ceil(tile), size.y.div_ceil(tile), 1);
+        self.compute_pass = Some(pass);
+        self.meter.count_pass(binds, None);
+    }
+
+    /// Runs a fragment shader on every pixel of `target`.
+    pub fn draw(&mut self, kernel: impl Into<Kernel>, binds: &[Bind], target: Target<'_>) {
+        let (kernel, format) = (kernel.into(), target.view.texture().format());
+        let pipeline = self.renders.entry((kernel.key(), format));
+        let pipeline = pipeline.or_insert_with(|| kernel.compile_render(&self.gpu, binds, format));
+        let (program, layout) = (pipeline.program.clone(), pipeline.bindings.clone());
+        let group = self.bind_group(layout, binds);
+        self.meter.count_pass(binds, Some(target));
+        self.compute_pass = None;
+        let mut pass = self.commands().begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: target.view,
+                depth_slice: None,
+                resolve_target: None,
+                // Clears, which is free on tiled GPUs, where loading the old picture is not.
+                ops: wgpu::Operations::default(),
+            })],
+            ..Default::default()
+        });
+        pass.set_pipeline(&program);
+        pass.set_bind_group(0, &group, &[]);
+        pass.draw(0..3, 0..1);
+    }
+
+    /// Records one named stage. While the meter times stages, it also runs it and waits.
+    pub fn stage(&mut self, name: &'static str, record: impl FnOnce(&mut Self)) {
+        record(self);
+        if self.meter.is_timing() {
+            self.submit();
+            self.meter.lap(name, &self.gpu);
+        }
+    }
+
+    pub fn submit(&mut self) {
+        self.compute_pass = None;
+        if let Some(commands) = self.commands.take() {
+            self.gpu.queue.submit([commands.finish()]);
+        }
+    }
+
+    /// Bind groups keep their textures alive, so call this after dropping any.
+    pub fn forget_bindings(&mut self) {
+        self.bind_groups.clear();
+    }
+
+    /// The memory of every texture and buffer that passes have used since `forget_bindings`.
+    pub fn bound_bytes(&self) -> u64 {
+        let mut seen = HashSet::new();
+        let binds = self.bind_groups.keys().flat_map(|(_, binds)| binds);
+        let sizes = binds.map(|bind| match bind {
+            Bind::Uniform(buffer) | Bind::List(buffer) => (bind.clone(), buffer.size()),
+            Bind::Read(texture) | Bind::Write(texture) => (texture.read(), texture.target().bytes()),
+        });
+        sizes.filter_map(|(resource, bytes)| seen.insert(resource).then_some(bytes)).sum()
+    }
+
+    fn commands(&mut self) -> &mut wgpu::CommandEncoder {
+        self.commands.get_or_insert_with(|| self.gpu.device.create_command_encoder(&Default::default()))
+    }
+
+    /// A new texture, buffer or pipeline needs a new bind group, so counting these counts all.
+    fn bind_group(&mut self, layout: wgpu::BindGroupLayout, binds: &[Bind]) -> wgpu::BindGroup {
+        let group = self.bind_groups.entry((layout, binds.to_vec()));
+        group
+            .or_insert_with_key(|(layout, binds)| {
+                self.meter.creations += 1;
+                bind_group(&self.gpu, layout, &self.sampler, binds)
+            })
+            .clone()
+    }
+}

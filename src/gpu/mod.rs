@@ -1,0 +1,115 @@
+//! The GPU as the rest of the crate needs it: a device, textures, passes and readback.
+
+mod adapter;
+mod buffer;
+mod encoder;
+mod meter;
+mod pipeline;
+mod readback;
+mod shader;
+mod texture;
+#[cfg(test)]
+pub mod validation;
+
+use std::sync::{Arc, OnceLock};
+
+pub use adapter::{first_working, instance};
+pub use buffer::{List, Uniform};
+pub use encoder::Encoder;
+pub use meter::Meter;
+pub use pipeline::{Bind, Kernel};
+pub use readback::{Offscreen, Readback};
+pub(crate) use shader::shader;
+pub use shader::Shader;
+pub use texture::{Field, Target, Texture};
+
+use crate::settings::GpuPreference;
+
+/// Why the GPU cannot do the work.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum GpuError {
+    #[error("no graphics adapter was found: {}", adapter::REMEDY)]
+    NoAdapter,
+    #[error("no graphics adapter is named like \"{0}\": change or unset WGPU_ADAPTER_NAME")]
+    NoneNamed(String),
+    #[error("{adapter} cannot run the fluid ({reason}): {}", adapter::REMEDY)]
+    Unsuitable { adapter: String, reason: String },
+    #[error("{} by {} pixels is more than this adapter's {limit} a side: choose a smaller size", size[0], size[1])]
+    TooLarge { size: [u32; 2], limit: u32 },
+    #[error("the graphics device failed ({0}): try again, or update the graphics driver")]
+    Fault(String),
+}
+
+/// A wgpu device and its queue. Clones share them.
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    /// The first thing that went wrong; later errors only follow from it.
+    fault: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// Borrows a program's own device. It needs compute shaders and
+    /// [`wgpu::Limits::downlevel_defaults`], and no optional feature.
+    pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        Self { device, queue, fault: Arc::default() }
+    }
+
+    /// Like [`Gpu::new`], but errors and device loss are kept for [`Gpu::check`], not panicked on.
+    fn watched(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        let gpu = Self::new(device, queue);
+        let fault = Arc::clone(&gpu.fault);
+        gpu.device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            fault.get_or_init(|| error.to_string().split_whitespace().collect::<Vec<_>>().join(" "));
+        }));
+        let fault = Arc::clone(&gpu.fault);
+        gpu.device.set_device_lost_callback(move |reason, message| {
+            fault.get_or_init(|| format!("device lost: {reason:?} {message}").trim_end().into());
+        });
+        gpu
+    }
+
+    /// The best adapter, for work with no window.
+    pub(crate) fn headless(preference: GpuPreference) -> Result<Self, GpuError> {
+        first_working(&instance(None), None, preference, |_, gpu| Ok(gpu))
+    }
+
+    pub(crate) fn name(&self) -> String {
+        adapter::describe(&self.device.adapter_info())
+    }
+
+    pub(crate) fn is_software(&self) -> bool {
+        self.device.adapter_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// The most texels that a texture may have on a side.
+    pub(crate) fn texture_limit(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    /// Fails once the device is lost or wgpu has raised any error.
+    pub(crate) fn check(&self) -> Result<(), GpuError> {
+        self.fault.get().map_or(Ok(()), |fault| Err(GpuError::Fault(fault.clone())))
+    }
+
+    /// Waits until the GPU has done all that was submitted.
+    pub(crate) fn finish(&self) -> Result<(), GpuError> {
+        self.wait_for(None)
+    }
+
+    fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<(), GpuError> {
+        // Polling a lost device panics.
+        self.check()?;
+        self.device
+            .poll(wgpu::PollType::Wait { submission_index, timeout: None })
+            .map_err(|error| GpuError::Fault(error.to_string()))?;
+        self.check()
+    }
+}
+
+/// A device of the test's own, so that one test's fault cannot fail another.
+#[cfg(test)]
+pub fn test_gpu() -> Gpu {
+    Gpu::headless(GpuPreference::LowPower).expect("GPU tests need an adapter; lavapipe will do")
+}

@@ -1,0 +1,79 @@
+//! Drawing with no window, and bringing textures back to the CPU.
+
+use std::sync::mpsc;
+
+use super::{Gpu, GpuError, Target, Texture};
+
+/// An RGBA8 picture to draw on and read back.
+pub struct Offscreen {
+    gpu: Gpu,
+    texture: Texture,
+}
+
+impl Offscreen {
+    pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self, GpuError> {
+        let limit = gpu.texture_limit();
+        if size.iter().any(|&side| side > limit) {
+            return Err(GpuError::TooLarge { size, limit });
+        }
+        Ok(Self { gpu: gpu.clone(), texture: Texture::drawable(gpu, "offscreen", size.into()) })
+    }
+
+    pub fn target(&self) -> Target<'_> {
+        self.texture.target()
+    }
+
+    /// Queues a copy and returns at once, so the next frame can be drawn meanwhile.
+    pub fn read(&self) -> Readback {
+        Readback::start(&self.gpu, &self.texture)
+    }
+}
+
+/// A texture on its way to the CPU. Any thread may wait for it.
+pub struct Readback {
+    gpu: Gpu,
+    buffer: wgpu::Buffer,
+    row_bytes: usize,
+    submission: wgpu::SubmissionIndex,
+    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+}
+
+fn padded(row_bytes: usize) -> usize {
+    row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize)
+}
+
+fn fault(error: impl ToString) -> GpuError {
+    GpuError::Fault(error.to_string())
+}
+
+impl Readback {
+    pub fn start(gpu: &Gpu, source: &Texture) -> Self {
+        let (texture, row_bytes) = (source.view.texture(), source.row_bytes() as usize);
+        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("readback"),
+            size: padded(row_bytes) as u64 * u64::from(texture.height()),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let bytes_per_row = Some(padded(row_bytes) as u32);
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
+        let mut commands = gpu.device.create_command_encoder(&Default::default());
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        commands.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+        let submission = gpu.queue.submit([commands.finish()]);
+
+        let (tell, mapped) = mpsc::channel();
+        // Nobody listens if the readback was dropped.
+        buffer.map_async(wgpu::MapMode::Read, .., move |outcome| _ = tell.send(outcome));
+        Self { gpu: gpu.clone(), buffer, row_bytes, submission, mapped }
+    }
+
+    /// The texels, top row first, with no padding.
+    pub fn wait(self) -> Result<Vec<u8>, GpuError> {
+        self.gpu.wait_for(Some(self.submission))?;
+        self.mapped.recv().map_err(fault)?.map_err(fault)?;
+        let bytes = self.buffer.get_mapped_range(..).map_err(fault)?;
+        let rows = bytes.chunks(padded(self.row_bytes)).map(|row| &row[..self.row_bytes]);
+        Ok(rows.collect::<Vec<_>>().concat())
+    }
+}

@@ -1,0 +1,50 @@
+//! Shaders, embedded from shaders/. A line `#import path` brings in a shared file.
+
+#[derive(Clone, Copy, Debug)]
+pub struct Shader {
+    /// The path under shaders/, with no extension.
+    pub name: &'static str,
+    pub text: &'static str,
+}
+
+macro_rules! shader {
+    ($name:literal) => {
+        $crate::gpu::Shader {
+            name: $name,
+            text: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl")),
+        }
+    };
+}
+pub(crate) use shader;
+
+const IMPORTABLE: [Shader; 11] = [
+    shader!("common/colour"),
+    shader!("common/sampling"),
+    shader!("common/screen"),
+    shader!("flame/metaballs"),
+    shader!("flame/torch"),
+    shader!("render/view"),
+    shader!("solver/openings"),
+    shader!("solver/params"),
+    shader!("solver/project/levels"),
+    shader!("solver/staggered"),
+    shader!("solver/walls"),
+];
+
+/// Plain WGSL. Imports go after the text, each once, so that errors keep their line numbers.
+pub fn resolve_imports(text: &str) -> String {
+    let mut imported = Vec::new();
+    let mut waiting = vec![text];
+    let mut source = String::new();
+    while let Some(text) = waiting.pop() {
+        for name in text.lines().filter_map(|line| line.strip_prefix("#import ")) {
+            if !imported.contains(&name) {
+                imported.push(name);
+                let file = IMPORTABLE.iter().find(|file| file.name == name);
+                waiting.push(file.expect("every import is listed in IMPORTABLE").text);
+            }
+        }
+        source += &text.replace("#import ", "// ");
+    }
+    source
+}
