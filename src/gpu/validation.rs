@@ -28,6 +28,7 @@ pub fn wgsl_layout(shader: Shader, name: &str) -> (usize, Vec<(String, usize)>) 
 }
 
 /// Asserts that a Rust struct has the size, field names and offsets of its namesake in a shader.
+/// Leave out a last field that only pads it.
 macro_rules! assert_layout {
     ($shader:expr, $name:ident { $($field:ident),+ $(,)? }) => {
         assert_eq!(

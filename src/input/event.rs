@@ -78,3 +78,10 @@ pub enum Tool {
     /// Rubs walls out.
     Erase,
 }
+
+impl Tool {
+    /// Whether it works on the fluid, and not on the walls.
+    pub(crate) fn stirs(self) -> bool {
+        !matches!(self, Self::Wall { .. } | Self::Erase)
+    }
+}

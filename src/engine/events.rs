@@ -1,0 +1,126 @@
+//! What each event does to the engine.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::Engine;
+use crate::flame::Fire;
+use crate::input::{Event, Mirrors, Stirrer, Tool};
+use crate::picture::Picture;
+use crate::render::{Backdrop, Fit, fit};
+use crate::solver::Layout;
+
+/// A pointer's place and pressure within bounds, or `None` if either is not a number.
+fn tamed(position: [f32; 2], pressure: f32) -> Option<(Vec2, f32)> {
+    let position = Vec2::from(position);
+    (!position.is_nan() && !pressure.is_nan())
+        .then(|| (position.clamp(Vec2::splat(-1.0), Vec2::splat(2.0)), pressure.clamp(0.0, 2.0)))
+}
+
+impl Engine {
+    /// Takes in an event. Strokes are felt at the next step; everything else shows at once.
+    pub fn apply(&mut self, event: Event) {
+        match event {
+            Event::Press { pointer, position, pressure, tool } => {
+                let Some((position, pressure)) = tamed(position, pressure) else { return };
+                self.stirrer.press(pointer, position, pressure, tool);
+                self.work_along(tool, [position; 2]);
+            }
+            Event::Move { pointer, position, pressure } => {
+                let Some((position, pressure)) = tamed(position, pressure) else { return };
+                if let Some((tool, before)) = self.stirrer.drag(pointer, position, pressure) {
+                    self.work_along(tool, [before, position]);
+                }
+            }
+            Event::Release { pointer } => self.stirrer.release(pointer),
+            Event::Burst => {
+                self.stirrer.burst();
+                self.fire.doused = false;
+            }
+            Event::Clear => self.clear(),
+            Event::Undo => self.undo(),
+            Event::Douse => self.fire.doused = true,
+            Event::Settings(settings) => {
+                self.fire.doused &= settings.flame == self.settings.flame;
+                self.settings = *settings;
+                self.canvas.renderer.stale = true;
+                self.regrid();
+            }
+            Event::Resize(size) => {
+                self.size = size.into();
+                self.regrid();
+                if let Some(backdrop) = self.backdrop.take() {
+                    self.hang_backdrop(backdrop.picture);
+                }
+            }
+            Event::Photo(picture) => self.lay_photo(&picture),
+            Event::Backdrop(picture) => self.hang_backdrop(picture),
+        }
+        self.encoder.submit();
+    }
+
+    /// Clears, as [`Event::Clear`] does, and from here on behaves as a new engine would.
+    pub(crate) fn restart(&mut self, seed: u64) {
+        self.clear();
+        (self.stirrer, self.fire, self.clock) = (Stirrer::new(seed), Fire::default(), 0.0);
+    }
+
+    /// What a pointer does at once as it moves between two places, each from 0 to 1.
+    fn work_along(&mut self, tool: Tool, ends: [Vec2; 2]) {
+        let extent = self.canvas.fluid.layout.extent();
+        for line in Mirrors::new(self.settings.symmetry, extent).lines(ends.map(|end| end * extent)) {
+            match tool {
+                Tool::Wall { radius } => self.canvas.walls_mut().draw(line, radius),
+                Tool::Erase => self.canvas.walls_mut().erase(line),
+                _ => self.fire.doused = false,
+            }
+        }
+    }
+
+    fn layout(&self) -> Layout {
+        Layout::new(self.size, self.settings.quality, self.magnification, self.encoder.gpu.texture_limit())
+    }
+
+    /// Moves the picture and its motion to new grids, if the size or the quality calls for them.
+    fn regrid(&mut self) {
+        let layout = self.layout();
+        if layout != self.canvas.fluid.layout {
+            let before = self.canvas.replace(&mut self.encoder, layout);
+            self.canvas.restore(&mut self.encoder, &before);
+        }
+    }
+
+    /// Clearing twice loses nothing: a blank canvas does not take the last picture's place.
+    fn clear(&mut self) {
+        self.stirrer.hush();
+        let before = self.canvas.replace(&mut self.encoder, self.canvas.fluid.layout);
+        if !before.blank {
+            self.cleared = Some(before);
+        }
+    }
+
+    fn undo(&mut self) {
+        if let Some(cleared) = self.cleared.take() {
+            self.clear();
+            self.canvas.restore(&mut self.encoder, &cleared);
+        }
+    }
+
+    /// A photo lands on still, clear water, so that it shows as it is. Walls stay.
+    fn lay_photo(&mut self, picture: &Picture) {
+        let walls = self.canvas.walls_mut().clone();
+        self.clear();
+        *self.canvas.walls_mut() = walls;
+        let fitted = fit(&mut self.encoder, picture, self.canvas.fluid.layout.dye, Fit::Contain);
+        self.canvas.fluid.lay_paint(&mut self.encoder, &fitted);
+        self.canvas.blank = false;
+        self.encoder.forget_bindings();
+    }
+
+    fn hang_backdrop(&mut self, picture: Arc<Picture>) {
+        let size = (self.size.as_vec2() * self.magnification).as_uvec2();
+        self.backdrop = Some(Backdrop::new(&mut self.encoder, picture, size));
+        self.canvas.renderer.stale = true;
+    }
+}

@@ -1,0 +1,25 @@
+//! The metaball flame: as its formula gives it, and as a torch that burns in the fluid.
+
+mod classic;
+mod torch;
+
+use glam::{Vec3, vec3};
+
+pub use classic::ClassicView;
+pub use torch::{Fire, Torch};
+
+use crate::settings::Flame;
+
+/// Display values for each unit of the balls' sum.
+fn colour(flame: Flame) -> Option<Vec3> {
+    match flame {
+        Flame::Off => None,
+        Flame::Blue => Some(vec3(0.35, 0.55, 1.0)),
+        Flame::Orange => Some(vec3(1.0, 0.45, 0.16)),
+    }
+}
+
+/// The balls' angle after `seconds`, wrapped so that it keeps its precision as an `f32`.
+pub fn phase(seconds: f64) -> f32 {
+    (10.0 * seconds % std::f64::consts::TAU) as f32
+}

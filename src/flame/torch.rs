@@ -1,0 +1,86 @@
+//! Where torches burn, and how fiercely.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3, vec2};
+
+use crate::input::{Brush, Wick};
+
+/// Half a flame's height, in short sides.
+const SIZE: f32 = 0.115;
+/// Where the unattended torch stands, from 0 to 1.
+const HEARTH: Vec2 = vec2(0.5, 0.9);
+/// Seconds to catch, to burn down, and for the last heat to leave the fluid.
+const CATCHING: f32 = 0.15;
+const BURNING_DOWN: f32 = 1.0;
+const COOLING: f32 = 3.0;
+
+/// See shaders/flame/torch.wgsl.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Torch {
+    rim: Vec3,
+    size: f32,
+    core: Vec3,
+    lean: f32,
+    wick: Vec2,
+    head_start: f32,
+    fuel: f32,
+}
+
+#[derive(Default)]
+pub struct Fire {
+    /// The unattended torch is burning down, or out.
+    pub doused: bool,
+    /// Of the unattended torch, from 0 to 1.
+    fuel: f32,
+    /// Seconds until the fluid is cold.
+    warmth: f32,
+}
+
+impl Fire {
+    /// Whether the fluid may still hold heat.
+    pub fn is_warm(&self) -> bool {
+        self.warmth > 0.0
+    }
+
+    /// A torch at every wick, or on the hearth when there is none.
+    pub fn advance(&mut self, brush: &Brush<'_>, wicks: &[Wick]) -> Vec<Torch> {
+        self.warmth = (self.warmth - brush.seconds).max(0.0);
+        let Some(colour) = super::colour(brush.settings.flame) else {
+            self.fuel = 0.0;
+            return Vec::new();
+        };
+        let fuelling = match (wicks.is_empty(), self.doused) {
+            (false, _) => -1.0 / CATCHING,
+            (true, false) => 1.0 / BURNING_DOWN.midpoint(CATCHING),
+            (true, true) => -1.0 / BURNING_DOWN,
+        };
+        self.fuel = (self.fuel + fuelling * brush.seconds).clamp(0.0, 1.0);
+
+        let torch = |wick: Vec2, drift: f32, fuel: f32| Torch {
+            // The formula's colour where the balls sum to under one, and where they overlap.
+            rim: colour.powf(3.0),
+            core: (1.7 * colour).min(Vec3::ONE).powf(2.0),
+            size: SIZE * brush.settings.brush_size * (0.5 + 0.5 * fuel),
+            lean: -0.9 * drift / drift.hypot(1.0),
+            wick,
+            head_start: 7.0 * (wick.x - 0.5 * brush.extent.x).abs(),
+            fuel,
+        };
+        let held = wicks.iter().map(|wick| torch(wick.position, wick.velocity.x, (0.4 + wick.age / CATCHING).min(1.0)));
+        let hearth = (self.fuel > 0.0).then(|| torch(HEARTH * brush.extent, 0.0, self.fuel));
+        let torches: Vec<Torch> = held.chain(hearth).collect();
+        if !torches.is_empty() {
+            self.warmth = COOLING;
+        }
+        torches
+    }
+}
+
+#[test]
+fn torch_matches_its_shader() {
+    crate::gpu::validation::assert_layout!(
+        crate::gpu::shader!("flame/torch"),
+        Torch { rim, size, core, lean, wick, head_start, fuel }
+    );
+}

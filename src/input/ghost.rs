@@ -1,0 +1,77 @@
+//! Strokes that draw themselves: a tap's puff, a burst, and ambient's wandering.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Vec2, vec2};
+
+use super::random::Random;
+use super::stroke::{Brush, Segment, Stroke};
+use super::Tool;
+
+/// An arc that eases in and out. Lengths are in short sides, angles in radians.
+pub struct Ghost {
+    pub stroke: Stroke,
+    pub heading: f32,
+    /// Turn for each short side travelled, at the start and at the end.
+    pub bends: [f32; 2],
+    pub length: f32,
+    pub seconds: f32,
+    /// Seconds since it began: negative while it waits.
+    pub age: f32,
+}
+
+impl Ghost {
+    /// Three little jets, which open a tap's dye like a flower.
+    pub fn puff(tap: &Stroke, random: &mut Random) -> impl Iterator<Item = Self> {
+        let first = random.within(0.0..TAU);
+        (0..3).map(move |petal| {
+            let mut stroke = Stroke::new(tap.tool, tap.position(), tap.pressure, tap.hue + 0.03 * petal as f32);
+            stroke.width = 0.6;
+            let heading = first + TAU * petal as f32 / 3.0;
+            Self { stroke, heading, bends: [0.0; 2], length: 0.11, seconds: 0.16, age: 0.0 }
+        })
+    }
+
+    /// A few quick arcs that wheel round the middle, in colours that follow on from `hue`.
+    pub fn burst(hue: f32, random: &mut Random) -> Vec<Self> {
+        let count = random.within(4.0..7.0) as u32;
+        let (first, hand) = (random.within(0.0..TAU), random.sign());
+        let arc = |index: u32| {
+            let share = index as f32 / count as f32;
+            let angle = first + hand * TAU * share + random.within(-0.3..0.3);
+            let start = 0.5 + Vec2::from_angle(angle) * vec2(0.3, 0.27) * random.within(0.6..1.2);
+            Self {
+                stroke: Stroke::new(Tool::Paint, start, 1.0, hue + 0.5 * share),
+                heading: angle + hand * random.within(1.3..2.3),
+                bends: [hand * random.within(0.0..2.5), hand * random.within(-2.0..4.0)],
+                length: random.within(0.3..0.5),
+                seconds: random.within(0.3..0.42),
+                age: -0.3 * share,
+            }
+        };
+        (0..count).map(arc).collect()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.age >= self.seconds
+    }
+
+    pub fn sweep(&mut self, brush: &Brush<'_>, segments: &mut Vec<Segment>) {
+        let before = self.progress();
+        self.age += brush.seconds;
+        if self.age <= 0.0 {
+            return;
+        }
+        let stride = self.length * (self.progress() - before);
+        let turn = stride * (self.bends[0] + (self.bends[1] - self.bends[0]) * self.progress());
+        let shift = Vec2::from_angle(self.heading + 0.5 * turn) * stride / brush.extent;
+        self.heading += turn;
+        self.stroke.move_to(self.stroke.position() + shift);
+        self.stroke.sweep(brush, true, segments);
+    }
+
+    /// The share of its length that it has drawn.
+    fn progress(&self) -> f32 {
+        0.5 - 0.5 * (PI * (self.age / self.seconds).clamp(0.0, 1.0)).cos()
+    }
+}

@@ -1,0 +1,174 @@
+//! Keeps every stroke that is under way, and gathers what they do in each step.
+
+use glam::Vec2;
+
+use super::ambient::Ambient;
+use super::ghost::Ghost;
+use super::random::Random;
+use super::stroke::{Brush, Segment, Stroke, Wick};
+use super::{Mirrors, Tool};
+
+/// Presses beyond this many at once are ignored, and likewise bursts.
+const MOST_STROKES: usize = 64;
+/// Turns of the palette from one stroke to the next, and between fingers that are down together.
+/// Ten of the second land on ten different colours.
+const NEXT_STROKE: f32 = 0.1;
+const NEXT_FINGER: f32 = 0.3;
+
+/// What the fluid feels in one step.
+#[derive(Default)]
+pub struct Stirring {
+    pub segments: Vec<Segment>,
+    pub wicks: Vec<Wick>,
+}
+
+pub struct Stirrer {
+    /// With its pointer, until that lifts. A lifted stroke is still swept once more.
+    strokes: Vec<(Option<u64>, Stroke)>,
+    ghosts: Vec<Ghost>,
+    ambient: Ambient,
+    /// Turns of the palette, at the latest stroke.
+    hue: f32,
+    random: Random,
+}
+
+impl Stirrer {
+    pub fn new(seed: u64) -> Self {
+        let mut random = Random::new(seed);
+        let hue = random.within(0.0..1.0);
+        Self { strokes: Vec::new(), ghosts: Vec::new(), ambient: Ambient::default(), hue, random }
+    }
+
+    pub fn press(&mut self, pointer: u64, position: Vec2, pressure: f32, tool: Tool) {
+        self.release(pointer);
+        if self.strokes.len() < MOST_STROKES {
+            let together = self.strokes.iter().any(|(pointer, _)| pointer.is_some());
+            self.hue = (self.hue + if together { NEXT_FINGER } else { NEXT_STROKE }).fract();
+            self.strokes.push((Some(pointer), Stroke::new(tool, position, pressure, self.hue)));
+        }
+    }
+
+    /// If the pointer is down, moves it and gives its tool and where it was.
+    pub fn drag(&mut self, pointer: u64, position: Vec2, pressure: f32) -> Option<(Tool, Vec2)> {
+        let (_, stroke) = self.strokes.iter_mut().find(|(held, _)| *held == Some(pointer))?;
+        let before = stroke.position();
+        stroke.move_to(position);
+        stroke.pressure = pressure;
+        Some((stroke.tool, before))
+    }
+
+    pub fn release(&mut self, pointer: u64) {
+        if let Some((held, stroke)) = self.strokes.iter_mut().find(|(held, _)| *held == Some(pointer)) {
+            *held = None;
+            self.hue = stroke.hue;
+        }
+        // Walls are built without steps, so these would otherwise pile up.
+        self.strokes.retain(|(held, stroke)| held.is_some() || stroke.tool.stirs());
+    }
+
+    pub fn burst(&mut self) {
+        if self.ghosts.len() < MOST_STROKES {
+            self.hue = (self.hue + NEXT_FINGER).fract();
+            self.ghosts.extend(Ghost::burst(self.hue, &mut self.random));
+        }
+    }
+
+    /// Stops the strokes that draw themselves, so that a cleared canvas stays clear.
+    pub fn hush(&mut self) {
+        self.ghosts.clear();
+        self.strokes.retain(|(held, _)| held.is_some());
+    }
+
+    /// While `alight`, a pointer that would paint holds a torch instead.
+    pub fn advance(&mut self, brush: &Brush<'_>, mirrors: &Mirrors, alight: bool) -> Stirring {
+        let (mut segments, mut wicks) = (Vec::new(), Vec::new());
+        for (held, stroke) in self.strokes.iter_mut().filter(|(_, stroke)| stroke.tool.stirs()) {
+            let paints = matches!(stroke.tool, Tool::Paint | Tool::Colour(_));
+            stroke.sweep(brush, !(paints && alight), &mut segments);
+            if paints && alight {
+                wicks.push(stroke.wick(brush.extent));
+            } else if stroke.tool != Tool::Hover && held.is_none() && stroke.is_tap() {
+                self.ghosts.extend(Ghost::puff(stroke, &mut self.random));
+            }
+        }
+        self.strokes.retain(|(held, _)| held.is_some());
+        segments.retain(|segment| segment.push != Vec2::ZERO || segment.ink.w > 0.0);
+
+        if !(segments.is_empty() && wicks.is_empty()) {
+            self.ambient.give_way();
+        } else if brush.settings.ambient {
+            for ghost in self.ambient.advance(brush, &mut self.hue, &mut self.random) {
+                ghost.sweep(brush, &mut segments);
+            }
+        }
+        for ghost in &mut self.ghosts {
+            ghost.sweep(brush, &mut segments);
+        }
+        self.ghosts.retain(|ghost| !ghost.is_over());
+
+        Stirring {
+            segments: segments.into_iter().flat_map(|segment| mirrors.segments(segment)).collect(),
+            wicks: wicks.into_iter().flat_map(|wick| mirrors.wicks(wick)).collect(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec2;
+
+    use super::*;
+    use crate::settings::{Settings, Symmetry};
+
+    fn advance(stirrer: &mut Stirrer, settings: &Settings) -> Vec<Segment> {
+        let brush = Brush { settings, extent: Vec2::ONE, seconds: 1.0 / 60.0, dry: false };
+        stirrer.advance(&brush, &Mirrors::new(settings.symmetry, Vec2::ONE), false).segments
+    }
+
+    #[test]
+    fn ten_fingers_each_get_their_own_colour() {
+        let mut stirrer = Stirrer::new(1);
+        (0..10).for_each(|finger| stirrer.press(finger, Vec2::ZERO, 1.0, Tool::Paint));
+        let segments = advance(&mut stirrer, &Settings::default());
+        let colours: Vec<_> = segments.iter().map(|it| it.ink / it.ink.w).collect();
+        assert_eq!(colours.len(), 10);
+        for (index, colour) in colours.iter().enumerate() {
+            assert!(colours[..index].iter().all(|other| other.distance(*colour) > 0.1));
+        }
+    }
+
+    #[test]
+    fn a_mirrored_stroke_pushes_the_mirrored_way() {
+        let mut stirrer = Stirrer::new(1);
+        stirrer.press(0, vec2(0.1, 0.3), 1.0, Tool::Paint);
+        stirrer.drag(0, vec2(0.11, 0.31), 1.0);
+        let settings = Settings { symmetry: Symmetry::Mirror, ..Settings::default() };
+        let [own, twin] = advance(&mut stirrer, &settings)[..] else { panic!("not a pair") };
+        assert!(twin.start.abs_diff_eq(vec2(0.9, 0.3), 1e-6));
+        assert_eq!((twin.push, twin.ink), (own.push * vec2(-1.0, 1.0), own.ink));
+    }
+
+    #[test]
+    fn stirring_adds_no_dye_and_a_still_hover_does_nothing() {
+        let mut stirrer = Stirrer::new(1);
+        stirrer.press(0, Vec2::ZERO, 1.0, Tool::Hover);
+        stirrer.press(1, Vec2::ZERO, 1.0, Tool::Stir);
+        stirrer.drag(1, vec2(0.01, 0.0), 1.0);
+        let [stirred] = advance(&mut stirrer, &Settings::default())[..] else { panic!("not one") };
+        assert!(stirred.push.x > 0.0 && stirred.ink.w == 0.0);
+    }
+
+    #[test]
+    fn ambient_gives_way_to_a_touch_and_comes_back() {
+        let mut stirrer = Stirrer::new(1);
+        let settings = Settings { ambient: true, ..Settings::default() };
+        assert!(!advance(&mut stirrer, &settings).is_empty());
+
+        stirrer.press(0, Vec2::ZERO, 1.0, Tool::Paint);
+        stirrer.drag(0, Vec2::ONE, 1.0);
+        stirrer.release(0);
+        advance(&mut stirrer, &settings);
+        let quiet_steps = (0..600).take_while(|_| advance(&mut stirrer, &settings).is_empty()).count();
+        assert!((175..185).contains(&quiet_steps), "{quiet_steps}");
+    }
+}

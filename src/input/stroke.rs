@@ -1,0 +1,225 @@
+//! One pointer's path, turned into push and ink. Both scale with length and time, never with
+//! the number of events, so a gesture does the same at any event rate.
+
+use std::f32::consts::PI;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec4};
+
+use super::Tool;
+use crate::settings::Settings;
+
+/// Where the Gaussian brush has fallen to 1/e, in short sides.
+const BRUSH_RADIUS: f32 = 0.06;
+/// The share of a slow pointer's speed that the fluid takes on, and the most it ever takes,
+/// in short sides a second.
+const GRIP: f32 = 0.8;
+const HARDEST_PUSH: f32 = 4.0;
+/// Density left by one pass of the brush, and by each second that it dwells.
+const INK_PER_PASS: f32 = 2.5;
+const INK_PER_SECOND: f32 = 3.0;
+/// Turns of the palette. Slow, because quickly changing hues mix to grey.
+const DRIFT_PER_SIDE: f32 = 0.11;
+const DRIFT_PER_SECOND: f32 = 0.02;
+/// Seconds. A shorter gap between moves is a slow event rate; a longer one is a real stop.
+const LONGEST_EVENT_GAP: f32 = 0.05;
+const MOST_SEGMENTS: usize = 16;
+
+/// A straight piece of a stroke, in short sides. `push` and `ink` are what a cell gets if the
+/// whole brush passes over it.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Segment {
+    pub start: Vec2,
+    pub direction: Vec2,
+    pub push: Vec2,
+    pub length: f32,
+    pub radius: f32,
+    pub ink: Vec4,
+}
+
+/// Where a pressed pointer holds a torch, in short sides.
+#[derive(Clone, Copy, Debug)]
+pub struct Wick {
+    pub position: Vec2,
+    /// Smoothed, in short sides a second.
+    pub velocity: Vec2,
+    /// Seconds since the press.
+    pub age: f32,
+}
+
+/// What every stroke of one step shares.
+pub struct Brush<'a> {
+    pub settings: &'a Settings,
+    /// The canvas's size in short sides.
+    pub extent: Vec2,
+    pub seconds: f32,
+    /// A photo lies on the canvas, and the palette would only hide it.
+    pub dry: bool,
+}
+
+pub struct Stroke {
+    pub tool: Tool,
+    pub pressure: f32,
+    /// Turns of the palette.
+    pub hue: f32,
+    /// Multiplies the brush's radius.
+    pub width: f32,
+    /// Where the last step left off, then every move since, from 0 to 1.
+    path: Vec<Vec2>,
+    velocity: Vec2,
+    still_for: f32,
+    travelled: f32,
+    age: f32,
+}
+
+impl Stroke {
+    pub fn new(tool: Tool, position: Vec2, pressure: f32, hue: f32) -> Self {
+        Self {
+            tool,
+            pressure,
+            hue,
+            width: 1.0,
+            path: vec![position],
+            velocity: Vec2::ZERO,
+            still_for: 0.0,
+            travelled: 0.0,
+            age: 0.0,
+        }
+    }
+
+    pub fn position(&self) -> Vec2 {
+        self.path[self.path.len() - 1]
+    }
+
+    pub fn move_to(&mut self, position: Vec2) {
+        self.path.push(position);
+    }
+
+    pub fn wick(&self, extent: Vec2) -> Wick {
+        Wick { position: self.position() * extent, velocity: self.velocity, age: self.age }
+    }
+
+    /// Whether it has been brief and has barely moved.
+    pub fn is_tap(&self) -> bool {
+        self.age < 0.35 && self.travelled < 0.02
+    }
+
+    /// Spends the path since the last step. With `inked` false it only pushes.
+    pub fn sweep(&mut self, brush: &Brush<'_>, inked: bool, segments: &mut Vec<Segment>) {
+        let end = self.position();
+        let path: Vec<Vec2> = self.path.drain(..).map(|point| point * brush.extent).collect();
+        self.path.push(end);
+
+        let length: f32 = path.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+        let elapsed = (self.still_for + brush.seconds).min(LONGEST_EVENT_GAP).max(brush.seconds);
+        let grip = GRIP * length / elapsed;
+        let push = brush.settings.physics().force * grip / (grip / HARDEST_PUSH).hypot(1.0);
+        let radius = BRUSH_RADIUS * brush.settings.brush_size * self.width * (0.5 + 0.5 * self.pressure);
+        let dwells = self.tool != Tool::Hover;
+
+        let count = ((2.0 * length / radius).ceil() as usize).clamp(1, MOST_SEGMENTS);
+        let seconds = brush.seconds / count as f32;
+        for ends in evenly_spaced(&path, length, count).windows(2) {
+            let chord = ends[1] - ends[0];
+            // The shader integrates along a segment, so even a still pointer needs some length.
+            let drawn_length = chord.length().max(0.05 * radius);
+            let passes = chord.length() / drawn_length;
+            let dwelt = if dwells { seconds * radius * PI.sqrt() / drawn_length } else { 0.0 };
+            let density = self.pressure * (INK_PER_PASS * passes + INK_PER_SECOND * dwelt);
+            let direction = chord.normalize_or(Vec2::X);
+            self.hue += DRIFT_PER_SIDE * chord.length() + DRIFT_PER_SECOND * seconds;
+            segments.push(Segment {
+                start: ends[0],
+                direction,
+                push: direction * push * passes,
+                length: drawn_length,
+                radius,
+                ink: if inked { self.ink(brush) * density } else { Vec4::ZERO },
+            });
+        }
+
+        let velocity = (end * brush.extent - path[0]) / brush.seconds;
+        self.velocity = self.velocity.lerp(velocity, brush.seconds / (brush.seconds + 0.06));
+        self.still_for = if length > 0.0 { 0.0 } else { elapsed };
+        self.travelled += length;
+        self.age += brush.seconds;
+        self.hue = self.hue.fract();
+    }
+
+    /// Light, and density in w, for each unit of density.
+    fn ink(&self, brush: &Brush<'_>) -> Vec4 {
+        let colour = match self.tool {
+            Tool::Colour(colour) => colour,
+            Tool::Paint | Tool::Hover if !brush.dry => brush.settings.palette.colour_at(self.hue),
+            _ => return Vec4::ZERO,
+        };
+        colour.display().powf(2.0).extend(1.0)
+    }
+}
+
+/// The ends of `count` equal stretches of a polyline of the given length.
+fn evenly_spaced(path: &[Vec2], length: f32, count: usize) -> Vec<Vec2> {
+    let mut points = vec![path[0]];
+    let mut walked = 0.0;
+    for pair in path.windows(2) {
+        let span = pair[0].distance(pair[1]);
+        loop {
+            let due = length * points.len() as f32 / count as f32 - walked;
+            if points.len() == count || due >= span {
+                break;
+            }
+            points.push(pair[0].lerp(pair[1], due / span));
+        }
+        walked += span;
+    }
+    points.push(path[path.len() - 1]);
+    points
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec2;
+
+    use super::*;
+    use crate::gpu::validation::assert_layout;
+
+    /// The push and ink that a straight drag leaves in all.
+    fn totals(seconds: f32, step_rate: u32, event_rate: u32) -> (f32, f32) {
+        let settings = Settings::default();
+        let brush = Brush { settings: &settings, extent: Vec2::ONE, seconds: 1.0 / step_rate as f32, dry: false };
+        let mut stroke = Stroke::new(Tool::Paint, Vec2::ZERO, 1.0, 0.0);
+        let (mut segments, mut sent) = (Vec::new(), 0);
+        for step in 1..=(seconds * step_rate as f32) as u32 {
+            while sent < step * event_rate / step_rate {
+                sent += 1;
+                stroke.move_to(vec2(sent as f32 / event_rate as f32 / seconds, 0.0));
+            }
+            stroke.sweep(&brush, true, &mut segments);
+        }
+        let sum = |of: fn(&Segment) -> f32| segments.iter().map(|it| of(it) * it.length).sum();
+        (sum(|it| it.push.x), sum(|it| it.ink.w))
+    }
+
+    #[test]
+    fn a_drag_does_the_same_at_any_event_rate_and_step_length() {
+        let (push, ink) = totals(1.0, 60, 60);
+        for (step_rate, event_rate) in [(60, 30), (60, 240), (60, 1020), (10, 60), (30, 120)] {
+            let (other_push, other_ink) = totals(1.0, step_rate, event_rate);
+            assert!((other_push / push - 1.0).abs() < 0.01, "{step_rate} {event_rate}");
+            assert!((other_ink / ink - 1.0).abs() < 0.01, "{step_rate} {event_rate}");
+        }
+    }
+
+    #[test]
+    fn a_faster_drag_pushes_harder_up_to_a_cap() {
+        let pushes = [2.0, 1.0, 0.5, 0.1, 0.05].map(|seconds| totals(seconds, 60, 60).0);
+        assert!(pushes.is_sorted() && pushes[2] > 3.0 * pushes[0], "{pushes:?}");
+        assert!(pushes[4] < HARDEST_PUSH);
+    }
+
+    #[test]
+    fn segment_matches_its_shader() {
+        assert_layout!(crate::gpu::shader!("solver/stir"), Segment { start, direction, push, length, radius, ink });
+    }
+}

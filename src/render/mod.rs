@@ -1,0 +1,160 @@
+//! Stage 5: the picture. Its shaders are in shaders/render/.
+
+mod fit;
+mod glow;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, Vec2, Vec3};
+
+pub use fit::{Backdrop, Fit, fit};
+
+use crate::gpu::{Encoder, Field, Gpu, Target, Texture, Uniform, shader};
+use crate::settings::{Background, Colour, Quality, Settings};
+use crate::solver::{Fluid, Layout};
+use glow::Glow;
+
+/// The most pixels across the short side at which the light quality is composed.
+const LIGHT_PICTURE: f32 = 768.0;
+
+/// How one frame is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Look {
+    /// Seconds since the last step. The picture is carried on that far along the current, so
+    /// that a display faster than the steps still shows a new picture in every frame.
+    pub ahead: f32,
+    /// Leaves out the background colour, and writes straight alpha.
+    pub transparent: bool,
+}
+
+/// See shaders/render/view.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct View {
+    background: Vec3,
+    glow: f32,
+    ahead: Vec2,
+    pixels_per_side: f32,
+    shading: f32,
+    sunrays: f32,
+    padding: Vec3,
+}
+
+/// What a frame shows.
+pub struct Subject<'a> {
+    pub fluid: &'a Fluid,
+    pub settings: &'a Settings,
+    pub backdrop: Option<&'a Backdrop>,
+    pub look: Look,
+}
+
+pub struct Renderer {
+    view: Uniform<View>,
+    glow: Glow,
+    /// The light quality's picture, before it is enlarged.
+    small: Option<Texture>,
+    /// Set this when the dye or the settings change: frames between steps share one glow.
+    pub stale: bool,
+}
+
+impl Subject<'_> {
+    fn backdrop(&self) -> Option<&Backdrop> {
+        self.backdrop.filter(|_| matches!(self.settings.background, Background::Image(_)))
+    }
+
+    fn background(&self) -> Colour {
+        match self.settings.background {
+            Background::Colour(colour) => colour,
+            Background::Image(_) => self.backdrop.map_or(Colour::BLACK, |backdrop| backdrop.mean),
+        }
+    }
+
+    fn glows(&self) -> bool {
+        !self.background().is_light() && (self.settings.glow > 0.0 || self.settings.sunrays > 0.0)
+    }
+
+    /// The size at which the picture for a target is composed.
+    fn composed_size(&self, target: UVec2) -> UVec2 {
+        let scale = LIGHT_PICTURE / target.min_element() as f32;
+        match self.settings.quality {
+            Quality::Light if scale < 1.0 => (target.as_vec2() * scale).round().as_uvec2(),
+            _ => target,
+        }
+    }
+}
+
+impl Renderer {
+    pub fn new(gpu: &Gpu, layout: &Layout) -> Self {
+        Self { view: Uniform::new(gpu), glow: Glow::new(gpu, layout), small: None, stale: true }
+    }
+
+    pub fn draw(&mut self, encoder: &mut Encoder, subject: &Subject<'_>, target: Target<'_>) {
+        let Subject { fluid, settings, look, .. } = *subject;
+        let size = subject.composed_size(target.size());
+        let view = View {
+            background: subject.background().display(),
+            glow: settings.glow,
+            ahead: look.ahead / fluid.layout.extent(),
+            pixels_per_side: size.min_element() as f32,
+            shading: settings.shading,
+            sunrays: settings.sunrays,
+            padding: Vec3::ZERO,
+        };
+        self.view.write(&encoder.gpu, &view);
+
+        encoder.stage("glow", |encoder| {
+            if subject.glows() && std::mem::take(&mut self.stale) {
+                self.glow.spread(encoder, self.view.bind(), &fluid.shine, settings.sunrays > 0.0);
+            }
+        });
+        encoder.stage("draw", |encoder| {
+            if size == target.size() {
+                return self.compose(encoder, subject, target);
+            }
+            let small = self.small_picture(encoder, size);
+            self.compose(encoder, subject, small.target());
+            encoder.draw(shader!("render/enlarge"), &[small.read()], target);
+        });
+    }
+
+    fn small_picture(&mut self, encoder: &mut Encoder, size: UVec2) -> Texture {
+        if self.small.take_if(|small| small.size() != size).is_some() {
+            encoder.forget_bindings();
+        }
+        self.small.get_or_insert_with(|| Texture::drawable(&encoder.gpu, "small picture", size)).clone()
+    }
+
+    fn compose(&self, encoder: &mut Encoder, subject: &Subject<'_>, target: Target<'_>) {
+        let Subject { fluid, look, .. } = *subject;
+        let backdrop = subject.backdrop().map(|backdrop| &backdrop.texture);
+        let paint = fluid.paint.as_ref().map(Field::latest);
+        let walls = fluid.wall_distance.as_ref();
+        encoder.draw(
+            shader!("render/compose").with([
+                ("INK", subject.background().is_light()),
+                ("BETWEEN_STEPS", look.ahead > 0.0),
+                ("BACKDROP", backdrop.is_some()),
+                ("PAINT", paint.is_some()),
+                ("WALLS", walls.is_some()),
+                ("TRANSPARENT", look.transparent),
+            ]),
+            &[
+                self.view.bind(),
+                fluid.dye.latest().read(),
+                encoder.optional(subject.glows().then_some(self.glow.latest())),
+                fluid.current.read(),
+                encoder.optional(backdrop),
+                encoder.optional(paint),
+                encoder.optional(walls),
+            ],
+            target,
+        );
+    }
+}
+
+#[test]
+fn view_matches_its_shader() {
+    crate::gpu::validation::assert_layout!(
+        shader!("render/view"),
+        View { background, glow, ahead, pixels_per_side, shading, sunrays }
+    );
+}

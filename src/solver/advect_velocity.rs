@@ -1,0 +1,28 @@
+//! Stage 1: each cell looks back along the current, and takes the strokes' push.
+
+use super::Fluid;
+use crate::gpu::{Encoder, shader};
+
+impl Fluid {
+    pub fn advect_velocity(&mut self, encoder: &mut Encoder) {
+        let walls = self.wall_distance.as_ref();
+        encoder.dispatch(
+            shader!("solver/stir").with([("WALLS", walls.is_some()), ("FLAME", self.burning)]),
+            &[
+                self.params.bind(),
+                self.segments.bind(),
+                self.torches.bind(),
+                encoder.optional(walls),
+                self.push.write(),
+                self.ink.write(),
+            ],
+            self.layout.cells,
+        );
+        let (velocity, advected) = self.velocity.advance();
+        encoder.dispatch(
+            shader!("solver/advect_velocity").with([("FLAME", self.burning), ("SYMMETRY", self.symmetric)]),
+            &[self.params.bind(), velocity, self.current.read(), self.push.read(), advected],
+            self.layout.cells,
+        );
+    }
+}

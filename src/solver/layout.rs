@@ -1,0 +1,77 @@
+//! The size of each grid, for a picture and a quality.
+
+use glam::{UVec2, Vec2};
+
+use crate::settings::Quality;
+
+/// Past this shape the grids stretch instead of growing.
+const WIDEST: f32 = 5.0;
+/// The side of the block of dye texels that one thread carries.
+pub const DYE_BLOCK: u32 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Layout {
+    /// Of the velocity grid.
+    pub cells: UVec2,
+    pub dye: UVec2,
+    /// Whether dye is carried with cubic interpolation.
+    pub sharp: bool,
+}
+
+impl Layout {
+    /// `magnification` grows the dye grid alone, as far as textures of `limit` texels allow.
+    pub fn new(picture: UVec2, quality: Quality, magnification: f32, limit: u32) -> Self {
+        let (cells, dye) = match quality {
+            Quality::Light => (96.0, 512.0),
+            Quality::Auto | Quality::Full => (128.0, 768.0),
+            Quality::Ultra => (256.0, 1536.0),
+        };
+        let picture = picture.max(UVec2::ONE).as_vec2();
+        let shape = (picture / picture.min_element()).min(Vec2::splat(WIDEST));
+        let dye = f32::min(dye * magnification, limit as f32 / shape.max_element());
+        Self {
+            // Halves evenly three times, and leaves cells square to within 4%.
+            cells: in_multiples(shape * cells, 8),
+            dye: in_multiples(shape * dye, DYE_BLOCK),
+            sharp: quality == Quality::Ultra,
+        }
+    }
+
+    /// The canvas's size in short sides.
+    pub fn extent(&self) -> Vec2 {
+        self.cells.as_vec2() / self.cells.min_element() as f32
+    }
+
+    /// A grid of the canvas's shape, with `count` texels across its short side.
+    pub fn lattice(&self, count: u32) -> UVec2 {
+        in_multiples(self.extent() * count as f32, 1)
+    }
+}
+
+fn in_multiples(size: Vec2, unit: u32) -> UVec2 {
+    (size / unit as f32).round().as_uvec2() * unit
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::uvec2;
+
+    use super::*;
+
+    #[test]
+    fn each_quality_has_its_grids_across_the_short_side_either_way_up() {
+        for (quality, cells, dye) in [(Quality::Light, 96, 512), (Quality::Full, 128, 768), (Quality::Ultra, 256, 1536)] {
+            let wide = Layout::new(uvec2(1920, 1080), quality, 1.0, 8192);
+            let tall = Layout::new(uvec2(1080, 1920), quality, 1.0, 8192);
+            assert_eq!([wide.cells.y, wide.dye.y, tall.cells.x, tall.dye.x], [cells, dye, cells, dye]);
+            assert!((wide.extent().x / (1920.0 / 1080.0) - 1.0).abs() < 0.04);
+        }
+    }
+
+    #[test]
+    fn no_shape_or_magnification_outgrows_the_limits() {
+        assert_eq!(Layout::new(uvec2(4000, 30), Quality::Full, 1.0, 8192).cells, uvec2(640, 128));
+        assert_eq!(Layout::new(UVec2::ZERO, Quality::Full, 1.0, 8192).cells, uvec2(128, 128));
+        assert_eq!(Layout::new(uvec2(200, 100), Quality::Ultra, 40.0, 2048).dye, uvec2(2048, 1024));
+    }
+}

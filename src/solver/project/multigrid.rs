@@ -1,0 +1,135 @@
+//! The pressure solve: sum the divergence down the levels, solve the coarsest exactly, then
+//! refine and relax on the way back up.
+
+use std::f32::consts::PI;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, Vec4, uvec2};
+use wgpu::TextureFormat::{R8Uint, R32Float};
+
+use super::coarsest;
+use super::openings::Openings;
+use crate::gpu::{Bind, Encoder, Gpu, Texture, Uniform, shader};
+
+/// The exact solve is one of them, and the other levels share the rest.
+const PRESSURE_PASSES: u32 = 16;
+/// The most cells across the coarsest level's short side.
+const COARSEST: u32 = 8;
+/// The cells, each way, that a workgroup of divergence.wgsl and of relax.wgsl writes.
+const DIVERGENCE_TILE: u32 = 32;
+const RELAX_TILE: u32 = 24;
+
+/// See shaders/solver/project/levels.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Level {
+    weights: Vec4,
+    size: UVec2,
+    index: u32,
+    sweeps: u32,
+}
+
+struct Tier {
+    level: Uniform<Level>,
+    openings: Texture,
+    pressure: Texture,
+}
+
+pub struct Multigrid {
+    /// Finest first.
+    tiers: Vec<Tier>,
+    divergence: Texture,
+    /// The divergence of every coarser level.
+    stack: Texture,
+    inverse: Texture,
+    edge_shares: [f32; 2],
+}
+
+/// Jacobi weights that together damp best the error which a coarser level cannot see: the
+/// inverse roots of a Chebyshev polynomial on eigenvalues from 1/2 to 2.
+fn chebyshev_weights(sweeps: u32) -> Vec4 {
+    let root = |sweep: usize| 1.25 + 0.75 * (PI * (sweep as f32 + 0.5) / sweeps as f32).cos();
+    Vec4::from_array(std::array::from_fn(root)).recip()
+}
+
+impl Multigrid {
+    pub fn new(gpu: &Gpu, cells: UVec2) -> Self {
+        let halve = |&size: &UVec2| (size.min_element() > COARSEST).then_some((size + 1) / 2);
+        let sizes: Vec<UVec2> = std::iter::successors(Some(cells), halve).collect();
+        let relaxed = sizes.len() as u32 - 1;
+        let tier = |(index, &size): (u32, &UVec2)| {
+            // Finer levels get any odd sweeps.
+            let sweeps = (PRESSURE_PASSES - 1 - index).div_ceil(relaxed);
+            let level = Uniform::new(gpu);
+            level.write(gpu, &Level { weights: chebyshev_weights(sweeps), size, index, sweeps });
+            Tier {
+                level,
+                openings: Texture::sampled(gpu, "openings", size, R8Uint),
+                pressure: Texture::storage(gpu, "pressure", size, R32Float),
+            }
+        };
+        let padded = cells.map(|side| side.next_multiple_of(DIVERGENCE_TILE));
+        let unknowns = sizes[relaxed as usize].element_product();
+        let mut multigrid = Self {
+            tiers: (0..).zip(&sizes).map(tier).collect(),
+            divergence: Texture::storage(gpu, "divergence", cells, R32Float),
+            stack: Texture::storage(gpu, "divergence stack", padded / uvec2(2, 1), R32Float),
+            inverse: Texture::sampled(gpu, "coarsest inverse", UVec2::splat(unknowns), R32Float),
+            edge_shares: [1.0; 2],
+        };
+        multigrid.set_fluid_cells(gpu, &vec![true; cells.element_product() as usize]);
+        multigrid
+    }
+
+    /// Puts walls into every level: wherever `fluid`, row by row on the finest, is false.
+    pub fn set_fluid_cells(&mut self, gpu: &Gpu, fluid: &[bool]) {
+        let mut openings = Openings::new(self.divergence.size(), fluid);
+        self.edge_shares = openings.edge_shares();
+        for tier in &self.tiers[..self.tiers.len() - 1] {
+            tier.openings.upload(gpu, &openings.cells);
+            openings = openings.coarser();
+        }
+        self.inverse.upload(gpu, &coarsest::inverse(&openings));
+    }
+
+    /// Of the velocity grid.
+    pub fn openings(&self) -> Bind {
+        self.tiers[0].openings.read()
+    }
+
+    /// See [`Openings::edge_shares`].
+    pub fn edge_shares(&self) -> [f32; 2] {
+        self.edge_shares
+    }
+
+    /// Records the passes, and gives the pressure whose gradient is what compresses `velocity`.
+    pub fn solve(&self, encoder: &mut Encoder, params: Bind, velocity: &Texture) -> Bind {
+        encoder.dispatch_tiles(
+            shader!("solver/project/divergence"),
+            &[params, velocity.read(), self.openings(), self.divergence.write(), self.stack.write()],
+            velocity.size(),
+            DIVERGENCE_TILE,
+        );
+        let coarsest = &self.tiers[self.tiers.len() - 1];
+        encoder.dispatch(
+            shader!("solver/project/solve_coarsest"),
+            &[coarsest.level.bind(), self.stack.read(), self.inverse.read(), coarsest.pressure.write()],
+            coarsest.pressure.size(),
+        );
+        for (index, [tier, coarser]) in self.tiers.array_windows().enumerate().rev() {
+            let divergence = if index == 0 { &self.divergence } else { &self.stack };
+            encoder.dispatch_tiles(
+                shader!("solver/project/relax"),
+                &[tier.level.bind(), divergence.read(), tier.openings.read(), coarser.pressure.read(), tier.pressure.write()],
+                tier.pressure.size(),
+                RELAX_TILE,
+            );
+        }
+        self.tiers[0].pressure.read()
+    }
+}
+
+#[test]
+fn level_matches_its_shader() {
+    crate::gpu::validation::assert_layout!(shader!("solver/project/levels"), Level { weights, size, index, sweeps });
+}

@@ -1,0 +1,35 @@
+//! The fields as plain numbers.
+
+use half::f16;
+
+use super::Fluid;
+use crate::gpu::{Gpu, GpuError, Readback, Texture};
+
+/// `N` numbers for each cell, row by row from the top.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Grid<const N: usize> {
+    pub columns: usize,
+    pub rows: usize,
+    pub cells: Vec<[f32; N]>,
+}
+
+fn read<const N: usize>(gpu: &Gpu, texture: &Texture, scale: f32) -> Result<Grid<N>, GpuError> {
+    let bytes = Readback::start(gpu, texture).wait()?;
+    let texels = bytes.chunks_exact(8).map(bytemuck::pod_read_unaligned::<[f16; 4]>);
+    Ok(Grid {
+        columns: texture.size().x as usize,
+        rows: texture.size().y as usize,
+        cells: texels.map(|texel| std::array::from_fn(|channel| texel[channel].to_f32() * scale)).collect(),
+    })
+}
+
+impl Fluid {
+    /// x on each cell's left face and y, downwards, on its top face, in cells a second.
+    pub fn read_velocity(&self, gpu: &Gpu) -> Result<Grid<2>, GpuError> {
+        read(gpu, self.velocity.latest(), self.layout.cells.min_element() as f32)
+    }
+
+    pub fn read_dye(&self, gpu: &Gpu) -> Result<Grid<3>, GpuError> {
+        read(gpu, self.dye.latest(), 1.0)
+    }
+}
