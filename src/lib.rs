@@ -1,9 +1,52 @@
 //! A fluid toy: stable fluids on the GPU.
+//!
+//! The [`Engine`] knows no window and no wall clock, so any wgpu program can hold one: send it
+//! [`Event`]s, [`step`](Engine::step) it and [`draw`](Engine::draw) it. `examples/embed.rs` is a
+//! whole program that does.
+//!
+//! ```no_run
+//! # fn frame(device: wgpu::Device, queue: wgpu::Queue, view: &wgpu::TextureView) {
+//! use liquide::{Engine, Event, Gpu, Look, STEP_SECONDS, Settings, Target};
+//!
+//! let gpu = Gpu::new(device, queue);
+//! let mut engine = Engine::new(&gpu, [1280, 720], Settings::default(), 1);
+//! engine.apply(Event::Burst);
+//! engine.step(STEP_SECONDS);
+//! engine.draw(Target { view }, Look::default());
+//! # }
+//! ```
 
 #![deny(unsafe_code)]
+#![warn(missing_docs)]
 
+// Each module imports only from those in its own group and the groups below.
+mod cli;
+
+mod app;
+
+mod bench;
+mod export;
+
+mod engine;
+
+mod flame;
+mod render;
+mod solver;
+
+mod drops;
+mod idle;
 mod input;
-
 mod picture;
+mod scene;
+
+mod gpu;
 
 mod settings;
+
+#[doc(hidden)]
+pub use cli::{command, main};
+pub use engine::{Engine, LONGEST_STEP, Look, STEP_SECONDS};
+pub use gpu::{Gpu, Target};
+pub use input::{Event, Tool};
+pub use picture::{Picture, PictureError};
+pub use settings::{Colour, SettingError, Settings};

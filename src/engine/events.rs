@@ -63,6 +63,7 @@ impl Engine {
     /// Clears, as [`Event::Clear`] does, and from here on behaves as a new engine would.
     pub(crate) fn restart(&mut self, seed: u64) {
         self.clear();
+        self.cleared_earlier = true;
         (self.stirrer, self.fire, self.clock) = (Stirrer::new(seed), Fire::default(), 0.0);
     }
 
@@ -96,7 +97,7 @@ impl Engine {
         self.stirrer.hush();
         let before = self.canvas.replace(&mut self.encoder, self.canvas.fluid.layout);
         if !before.blank {
-            self.cleared = Some(before);
+            (self.cleared, self.cleared_earlier) = (Some(before), false);
         }
     }
 

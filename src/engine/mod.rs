@@ -32,6 +32,8 @@ pub struct Engine {
     magnification: f32,
     canvas: Canvas,
     cleared: Option<Stashed>,
+    /// Whether `cleared` is from before the last restart, and so unknown to a take.
+    cleared_earlier: bool,
     backdrop: Option<Backdrop>,
     classic: ClassicView,
     stirrer: Stirrer,
@@ -56,6 +58,7 @@ impl Engine {
             size,
             magnification,
             cleared: None,
+            cleared_earlier: false,
             backdrop: None,
             classic: ClassicView::new(gpu),
             stirrer: Stirrer::new(seed),
@@ -88,7 +91,7 @@ impl Engine {
             self.classic.draw(&mut self.encoder, target, self.settings.flame, seconds, look.transparent);
         } else {
             let Canvas { fluid, renderer, .. } = self.canvas.with_walls_sent(&self.encoder.gpu);
-            let subject = Subject { fluid, settings: &self.settings, backdrop: self.backdrop.as_ref(), look };
+            let subject = Subject { fluid, settings: &self.settings, backdrop: self.backdrop.as_ref(), look, magnification: self.magnification };
             renderer.draw(&mut self.encoder, &subject, target);
         }
         self.encoder.submit();
@@ -135,6 +138,10 @@ impl Engine {
         self.cleared.is_some()
     }
 
+    pub(crate) fn undo_crosses_restart(&self) -> bool {
+        self.cleared_earlier && self.can_undo()
+    }
+
     pub(crate) fn read_velocity(&self) -> Result<Grid<2>, GpuError> {
         self.canvas.fluid.read_velocity(&self.encoder.gpu)
     }
@@ -145,6 +152,10 @@ impl Engine {
 
     pub(crate) fn meter(&mut self) -> &mut Meter {
         &mut self.encoder.meter
+    }
+
+    pub(crate) fn dye_bytes(&self) -> u64 {
+        self.canvas.fluid.dye.latest().target().bytes()
     }
 
     /// The memory of every texture and buffer that frames use.

@@ -92,7 +92,7 @@ impl Target<'_> {
         self.size().x * self.view.texture().format().block_copy_size(None).unwrap_or(0)
     }
 
-    pub(super) fn bytes(self) -> u64 {
+    pub(crate) fn bytes(self) -> u64 {
         u64::from(self.row_bytes()) * u64::from(self.size().y)
     }
 }

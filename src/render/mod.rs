@@ -45,6 +45,8 @@ pub struct Subject<'a> {
     pub settings: &'a Settings,
     pub backdrop: Option<&'a Backdrop>,
     pub look: Look,
+    /// Over 1 where a scene is filmed larger than it was played.
+    pub magnification: f32,
 }
 
 pub struct Renderer {
@@ -74,7 +76,7 @@ impl Subject<'_> {
 
     /// The size at which the picture for a target is composed.
     fn composed_size(&self, target: UVec2) -> UVec2 {
-        let scale = LIGHT_PICTURE / target.min_element() as f32;
+        let scale = LIGHT_PICTURE * self.magnification / target.min_element() as f32;
         match self.settings.quality {
             Quality::Light if scale < 1.0 => (target.as_vec2() * scale).round().as_uvec2(),
             _ => target,

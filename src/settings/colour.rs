@@ -1,12 +1,34 @@
 //! Colours as people write them, and the perceptual space that they are blended in.
 
 use std::fmt;
+use std::str::FromStr;
 
 use glam::{Mat3, Vec3};
 
 /// Red, green and blue in sRGB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Colour(pub [u8; 3]);
+
+/// Text that is no colour.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("not a colour: write one like \"#33aaff\"")]
+pub struct NotAColour;
+
+/// The names that CSS gives them.
+const NAMED: [(&str, u32); 12] = [
+    ("black", 0x000000),
+    ("white", 0xffffff),
+    ("grey", 0x808080),
+    ("gray", 0x808080),
+    ("red", 0xff0000),
+    ("orange", 0xffa500),
+    ("yellow", 0xffff00),
+    ("green", 0x008000),
+    ("cyan", 0x00ffff),
+    ("blue", 0x0000ff),
+    ("purple", 0x800080),
+    ("magenta", 0xff00ff),
+];
 
 // Björn Ottosson's Oklab, one row to a line.
 const CONES_FROM_LINEAR: [[f32; 3]; 3] = [
@@ -78,9 +100,44 @@ impl fmt::Display for Colour {
     }
 }
 
+impl FromStr for Colour {
+    type Err = NotAColour;
+
+    /// Reads `#33aaff`, `33aaff`, `#3af` or a plain name such as `white`, in any letter case.
+    fn from_str(text: &str) -> Result<Self, NotAColour> {
+        let text = text.trim();
+        if let Some(&(_, rgb)) = NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)) {
+            return Ok(Self::hex(rgb));
+        }
+        let hex = text.strip_prefix('#');
+        let digit = |character: char| character.to_digit(16).map(|digit| digit as u8);
+        let digits: Option<Vec<u8>> = hex.unwrap_or(text).chars().map(digit).collect();
+        match digits.as_deref() {
+            Some(&[red, green, blue]) if hex.is_some() => {
+                Ok(Self([red, green, blue].map(|digit| digit * 0x11)))
+            }
+            Some(digits) if digits.len() == 6 => {
+                Ok(Self([0, 2, 4].map(|high| digits[high] << 4 | digits[high + 1])))
+            }
+            _ => Err(NotAColour),
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_colour_is_read_as_people_write_it() {
+        for text in ["#33aaff", "#33AAFF", "33aaff", " #3af "] {
+            assert_eq!(text.parse(), Ok(Colour([0x33, 0xaa, 0xff])), "{text}");
+        }
+        assert_eq!("White".parse(), Ok(Colour([255; 3])));
+        for text in ["", "#", "#33aaf", "#33aaff00", "#+3aaff", "#ééé", "bad"] {
+            assert_eq!(text.parse::<Colour>(), Err(NotAColour), "{text}");
+        }
+    }
 
     #[test]
     fn a_blend_starts_and_ends_on_its_colours() {

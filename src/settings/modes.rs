@@ -1,11 +1,11 @@
 //! The four modes. A mode is only numbers.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    Flow,
-    Bloom,
-    Swirl,
-    Zen,
+use super::Choice;
+use super::choices::choice;
+
+choice! {
+    /// In the order of their keys.
+    Mode { Flow = "flow", Bloom = "bloom", Swirl = "swirl", Zen = "zen" }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,16 +23,8 @@ pub struct Physics {
 }
 
 impl Mode {
-    /// In the order of their keys.
-    pub const ALL: [Self; 4] = [Self::Flow, Self::Bloom, Self::Swirl, Self::Zen];
-
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Flow => "flow",
-            Self::Bloom => "bloom",
-            Self::Swirl => "swirl",
-            Self::Zen => "zen",
-        }
+        self.names()[self as usize]
     }
 
     pub fn default_physics(self) -> Physics {

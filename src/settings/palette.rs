@@ -31,6 +31,9 @@ impl Default for Palette {
 }
 
 impl Palette {
+    /// The most colours in a person's own list.
+    pub const LONGEST: usize = 256;
+
     fn from_entry((name, colours): (&'static str, &[u32])) -> Self {
         Self { name: Some(name), colours: colours.iter().copied().map(Colour::hex).collect() }
     }
@@ -39,9 +42,18 @@ impl Palette {
         BUILT_IN.into_iter().map(Self::from_entry)
     }
 
-    /// `None` for an empty list.
+    /// `None` for a list that is empty or too long.
     pub fn custom(colours: Vec<Colour>) -> Option<Self> {
-        (!colours.is_empty()).then_some(Self { name: None, colours })
+        (1..=Self::LONGEST).contains(&colours.len()).then_some(Self { name: None, colours })
+    }
+
+    /// Reads a built-in name, or colours between commas, with or without brackets and quotes.
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        if let Some(entry) = BUILT_IN.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)) {
+            return Some(Self::from_entry(*entry));
+        }
+        let words = text.split([',', ' ', '[', ']', '"', '\'']).filter(|word| !word.is_empty());
+        Self::custom(words.map(|word| word.parse().ok()).collect::<Option<_>>()?)
     }
 
     /// `None` for a person's own list.

@@ -1,0 +1,130 @@
+//! What `auto` means on this machine, at this moment.
+
+use std::time::Duration;
+
+use crate::settings::Quality;
+
+/// Seconds of missed frames, net of those forgiven, after which a machine counts as too slow.
+const PATIENCE: f32 = 1.5;
+
+/// Seconds of missed frames that a second of punctual ones forgives.
+const FORGIVENESS: f32 = 0.25;
+
+/// A longer gap is a stall or a hidden window, and says nothing about speed.
+const STALL: Duration = Duration::from_millis(500);
+
+/// Missing a faster display's frames is no reason to blur the picture.
+const GOOD_ENOUGH: Duration = Duration::from_micros(16_667);
+
+#[derive(Debug, Default)]
+pub struct AutoQuality {
+    /// A finger, a software adapter or missed frames. It lasts for the run, so nothing can flap.
+    light_for_good: bool,
+    last_run_ended_on_touch: bool,
+    low_density: bool,
+    /// Seconds.
+    lateness: f32,
+}
+
+impl AutoQuality {
+    pub fn new(last_run_ended_on_touch: bool) -> Self {
+        Self { last_run_ended_on_touch, ..Self::default() }
+    }
+
+    pub fn resolve(&self, chosen: Quality) -> Quality {
+        let light = self.light_for_good || self.last_run_ended_on_touch || self.low_density;
+        match chosen {
+            Quality::Auto if light => Quality::Light,
+            Quality::Auto => Quality::Full,
+            chosen => chosen,
+        }
+    }
+
+    pub fn note_adapter(&mut self, software: bool) {
+        self.light_for_good |= software;
+    }
+
+    pub fn note_monitor(&mut self, scale_factor: f64, [width, height]: [u32; 2]) {
+        self.low_density = scale_factor < 1.25 && width.min(height) < 1080;
+    }
+
+    /// A stroke began, by a finger or by the mouse.
+    pub fn note_pointer(&mut self, finger: bool) {
+        self.light_for_good |= finger;
+        self.last_run_ended_on_touch = false;
+    }
+
+    /// A frame came `elapsed` after the one before, and was meant to take `period`.
+    pub fn note_frame(&mut self, elapsed: Duration, period: Duration) {
+        if elapsed < STALL {
+            let missed = elapsed > period.max(GOOD_ENOUGH).mul_f32(1.4);
+            let weight = if missed { 1.0 } else { -FORGIVENESS };
+            self.lateness = (self.lateness + weight * elapsed.as_secs_f32()).max(0.0);
+            self.light_for_good |= self.lateness > PATIENCE;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Quality::{Auto, Full, Light, Ultra};
+
+    fn after(notes: impl FnOnce(&mut AutoQuality)) -> Quality {
+        let mut auto = AutoQuality::default();
+        notes(&mut auto);
+        auto.resolve(Auto)
+    }
+
+    fn play(auto: &mut AutoQuality, period: u64, milliseconds: &[u64]) {
+        for &elapsed in milliseconds.iter().cycle().take(1000) {
+            auto.note_frame(Duration::from_millis(elapsed), Duration::from_millis(period));
+        }
+    }
+
+    #[test]
+    fn only_a_screen_that_is_both_small_and_unscaled_is_light() {
+        assert_eq!(after(|auto| auto.note_monitor(1.0, [1366, 768])), Light);
+        assert_eq!(after(|auto| auto.note_monitor(1.0, [1080, 1920])), Full);
+        assert_eq!(after(|auto| auto.note_monitor(1.25, [1366, 768])), Full);
+    }
+
+    #[test]
+    fn a_software_adapter_is_light_unless_the_user_chose() {
+        let mut auto = AutoQuality::default();
+        auto.note_adapter(true);
+        assert_eq!([Auto, Full, Ultra].map(|chosen| auto.resolve(chosen)), [Light, Full, Ultra]);
+    }
+
+    #[test]
+    fn a_touch_keeps_it_light_for_the_run() {
+        assert_eq!(after(|auto| auto.note_pointer(false)), Full);
+        assert_eq!(after(|auto| [true, false].into_iter().for_each(|it| auto.note_pointer(it))), Light);
+    }
+
+    #[test]
+    fn a_run_after_one_that_ended_on_touch_is_light_until_the_mouse_draws() {
+        let mut auto = AutoQuality::new(true);
+        assert_eq!(auto.resolve(Auto), Light);
+        auto.note_pointer(false);
+        assert_eq!(auto.resolve(Auto), Full);
+    }
+
+    #[test]
+    fn missed_frames_step_it_down_and_it_stays_down() {
+        let mut auto = AutoQuality::default();
+        play(&mut auto, 16, &[16, 16, 33]);
+        assert_eq!(auto.resolve(Auto), Light);
+        play(&mut auto, 16, &[16]);
+        assert_eq!(auto.resolve(Auto), Light);
+    }
+
+    #[test]
+    fn hiccups_stalls_caps_and_fast_displays_do_not() {
+        let hiccup = [[16; 99].as_slice(), &[200]].concat();
+        assert_eq!(after(|auto| play(auto, 16, &hiccup)), Full);
+        assert_eq!(after(|auto| play(auto, 16, &[1000])), Full);
+        assert_eq!(after(|auto| play(auto, 33, &[34])), Full);
+        assert_eq!(after(|auto| play(auto, 4, &[12])), Full);
+    }
+}

@@ -1,0 +1,147 @@
+//! The grammar. Everything that can be judged without opening a file is judged here.
+
+use std::path::PathBuf;
+
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueHint};
+
+use crate::export::Output;
+use crate::scene::{LONGEST_SIDE, Scene, SceneError};
+use crate::settings::{Choice, Mode, Quality, Settings};
+
+/// A fluid toy. Drag with a mouse or ten fingers, press 1 to 4 for the modes, and H for help.
+#[derive(Parser)]
+#[command(name = "liquide", version, args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub window: Window,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Film a scene, with no window
+    Render(Render),
+    /// Time a scene, with no window
+    Bench {
+        #[command(flatten)]
+        filming: Filming,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Replay a scene in the window, where you can join in
+    Play {
+        /// A scene or a take
+        scene: PathBuf,
+        #[command(flatten)]
+        window: Window,
+    },
+    /// Show the adapter, the files that liquide keeps and your Drops
+    Info {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a shell's completion script
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Window {
+    /// The mode to start in
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Mode::Flow.names()))]
+    mode: Option<String>,
+    /// How fine the fluid is
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Quality::Auto.names()))]
+    quality: Option<String>,
+    /// The window's size in pixels
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<[u32; 2]>,
+    /// Fill the screen
+    #[arg(long)]
+    pub fullscreen: bool,
+    /// Fix the colours and the bursts
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// A PNG, JPEG or WebP photo to melt
+    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
+    pub image: Option<PathBuf>,
+    /// A settings file to use instead of the usual one
+    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
+    pub config: Option<PathBuf>,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+#[derive(Args)]
+struct Overrides {
+    /// Change a setting for this run, as in --set palette=ember
+    #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
+    set: Vec<(String, String)>,
+}
+
+#[derive(Args)]
+pub struct Filming {
+    /// A scene or a take [default: the built-in demo]
+    scene: Option<PathBuf>,
+    /// The picture's size in pixels [default: the scene's]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<[u32; 2]>,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct Render {
+    /// A .png of the last frame; a .gif, .mp4 or .webm of the whole scene; or frames like f-%04d.png
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, allow_hyphen_values = true)]
+    #[arg(value_parser = PathBufValueParser::new().try_map(Output::new))]
+    pub out: Output,
+    /// Frames a second. It never changes the speed of the fluid
+    #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    pub fps: u32,
+    /// Also save the last step's velocity.npy and dye.npy here
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub fields: Option<PathBuf>,
+    /// Leave out the background colour (PNG only)
+    #[arg(long)]
+    pub transparent: bool,
+    #[command(flatten)]
+    pub filming: Filming,
+}
+
+impl Window {
+    /// Every flag that is a setting.
+    pub fn flags(&self) -> Vec<(String, String)> {
+        let named = [("mode", &self.mode), ("quality", &self.quality)];
+        let named = named.into_iter().filter_map(|(key, value)| Some((key.into(), value.clone()?)));
+        named.chain(self.overrides.set.clone()).collect()
+    }
+}
+
+impl Filming {
+    /// The scene, and the size to film it at.
+    pub fn open(&self) -> Result<(Scene, [u32; 2]), SceneError> {
+        let scene = Scene::open_or_demo(self.scene.as_deref(), &self.overrides.set)?;
+        let size = self.size.unwrap_or(scene.size);
+        Ok((scene, size))
+    }
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
+    text.split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]))
+        .ok_or_else(|| format!("write a size like 1280x720, with each side from 1 to {LONGEST_SIDE}"))
+}
+
+fn setting(text: &str) -> Result<(String, String), String> {
+    let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, as in mode=zen")?;
+    Settings::default().set(key, value).map_err(|error| error.to_string())?;
+    Ok((key.into(), value.into()))
+}

@@ -1,0 +1,123 @@
+//! Playing a scene with no window, into pictures and films.
+
+mod camera;
+mod ffmpeg;
+mod fields;
+mod gif;
+mod output;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
+use std::time::Duration;
+
+pub use camera::Camera;
+pub use ffmpeg::is_installed as has_ffmpeg;
+pub use output::{Format, Output, png, save_new};
+
+use crate::gpu::{Gpu, GpuError, Readback};
+use crate::scene::Scene;
+use output::Staging;
+
+/// Frames on their way from the GPU to the encoder. It bounds the memory of a film of any length.
+const IN_FLIGHT: usize = 2;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ExportError {
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+    #[error("cannot write {}: {cause}", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+    #[error("ffmpeg was not found on the PATH: install it, or write a .gif or .png instead")]
+    NoFfmpeg,
+    #[error("cancelled: nothing was written")]
+    Cancelled,
+}
+
+fn writing(path: &Path) -> impl Fn(io::Error) -> ExportError {
+    move |cause| ExportError::Write { path: path.into(), cause }
+}
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// In pixels.
+    pub size: [u32; 2],
+    pub fps: u32,
+    pub transparent: bool,
+    /// A folder for the last step's velocity and dye.
+    pub fields: Option<PathBuf>,
+}
+
+/// Takes RGBA8 frames and writes them to the staging folder.
+trait Sink: Send {
+    fn add(&mut self, frame: Vec<u8>) -> io::Result<()>;
+
+    fn finish(self: Box<Self>) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Plays `scene` into `output`, which appears whole or not at all. `progress` hears how much of
+/// the scene is done.
+pub fn film(
+    gpu: &Gpu,
+    scene: Scene,
+    output: &Output,
+    options: &Options,
+    mut progress: impl FnMut(Duration),
+    cancel: &AtomicBool,
+) -> Result<(), ExportError> {
+    let failed = writing(&output.path);
+    let fps = if output.format == Format::Gif { options.fps.min(gif::FASTEST) } else { options.fps };
+    let duration = scene.duration;
+    let frames = ((duration.as_secs_f64() * f64::from(fps)).round() as u64).max(1);
+    let mut camera = Camera::new(gpu, scene, options.size)?;
+    let staging = Staging::beside(&output.path).map_err(&failed)?;
+    let fields = match &options.fields {
+        Some(folder) => Some((folder, Staging::within(folder).map_err(writing(folder))?)),
+        None => None,
+    };
+    let mut sink = output.sink(&staging, options.size, fps)?;
+
+    let outcome = std::thread::scope(|scope| {
+        let (queue, queued) = mpsc::sync_channel::<Readback>(IN_FLIGHT);
+        let encoder = scope.spawn(|| {
+            for readback in queued {
+                sink.add(readback.wait()?).map_err(writing(&output.path))?;
+            }
+            Ok::<_, ExportError>(sink)
+        });
+        for frame in 1..=frames {
+            let time = if frame == frames { duration } else { Duration::from_secs(frame) / fps };
+            if cancel.load(Ordering::Relaxed) {
+                break;
+            }
+            camera.advance_to(time);
+            if output.format == Format::Still && frame < frames {
+                // Nothing else holds the queue of steps back.
+                gpu.finish()?;
+            } else if queue.send(camera.shoot(options.transparent).read()).is_err() {
+                break;
+            }
+            progress(time);
+        }
+        drop(queue);
+        encoder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    });
+    // Ctrl+C stops ffmpeg too, and then its failure is no news.
+    let uncancelled = || if cancel.load(Ordering::Relaxed) { Err(ExportError::Cancelled) } else { Ok(()) };
+    uncancelled()?;
+    let finished = outcome?.finish();
+    uncancelled()?;
+    finished.map_err(&failed)?;
+
+    if let Some((folder, staging)) = fields {
+        let (velocity, dye) = (camera.engine.read_velocity()?, camera.engine.read_dye()?);
+        fields::save(&staging.file("velocity.npy"), &velocity)
+            .and_then(|()| fields::save(&staging.file("dye.npy"), &dye))
+            .and_then(|()| staging.publish())
+            .map_err(writing(folder))?;
+    }
+    staging.publish().map_err(failed)
+}

@@ -1,0 +1,95 @@
+//! Scenes: everything that shapes a picture, written down. docs/scenes.md has the format.
+
+mod format;
+mod player;
+mod recorder;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+pub use player::{Player, Step};
+pub use recorder::Recorder;
+
+use crate::input::Event;
+use crate::settings::{ReadError, Settings, read_text};
+
+pub const LONGEST_SIDE: u32 = 8192;
+const LONGEST: Duration = Duration::from_secs(3600);
+const VERSION: i64 = 1;
+/// A scene's pointers count from here, clear of those of anyone who joins in.
+const FIRST_POINTER: u64 = 1 << 62;
+
+#[derive(Clone, Debug)]
+pub struct Scene {
+    /// In pixels.
+    pub size: [u32; 2],
+    pub duration: Duration,
+    pub seed: u64,
+    /// At the start.
+    pub settings: Settings,
+    /// In order of time.
+    cues: Vec<Cue>,
+    /// A take's own steps, as how many in a row had each length in seconds. Otherwise 60 a second.
+    steps: Option<Vec<(u32, f32)>>,
+}
+
+#[derive(Clone, Debug)]
+struct Cue {
+    at: Duration,
+    event: Event,
+    /// Where this cue's pointer is, and the next point that it travels towards in a straight line.
+    leg: Option<[Point; 2]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Point {
+    at: Duration,
+    position: [f32; 2],
+    pressure: f32,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SceneError {
+    #[error(transparent)]
+    Unreadable(#[from] ReadError),
+    #[error("{}: {problem}", path.display())]
+    Invalid { path: PathBuf, problem: String },
+}
+
+impl Scene {
+    /// `flags` win over the scene's own settings, from start to end.
+    pub fn open(path: &Path, flags: &[(String, String)]) -> Result<Self, SceneError> {
+        format::parse(&read_text(path)?, path.parent().unwrap_or(path), flags)
+            .map_err(|problem| SceneError::Invalid { path: path.into(), problem })
+    }
+
+    /// Like [`Scene::open`], with the built-in demo where there is no path.
+    pub fn open_or_demo(path: Option<&Path>, flags: &[(String, String)]) -> Result<Self, SceneError> {
+        match path {
+            Some(path) => Self::open(path, flags),
+            None => format::parse(include_str!("../../assets/scenes/demo.toml"), Path::new(""), flags)
+                .map_err(|problem| SceneError::Invalid { path: "the demo".into(), problem }),
+        }
+    }
+
+    #[cfg(test)]
+    pub fn from_text(text: &str) -> Self {
+        format::parse(text, Path::new(""), &[]).unwrap()
+    }
+
+    /// The same motion on a canvas of another size. A take's resizes follow in proportion.
+    pub fn resized(mut self, size: [u32; 2]) -> Self {
+        for cue in &mut self.cues {
+            if let Event::Resize(sides) = &mut cue.event {
+                *sides = [0, 1].map(|axis| (sides[axis] * size[axis] / self.size[axis]).max(1));
+            }
+        }
+        Self { size, ..self }
+    }
+
+    pub fn play(self) -> Player {
+        Player::new(self)
+    }
+}

@@ -1,0 +1,150 @@
+use std::sync::Arc;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::input::Tool;
+use crate::picture::Picture;
+use crate::settings::{Colour, Mode};
+
+const HEADER: &str = "version = 1\nsize = [64, 48]\nduration = 0.1\n";
+
+fn steps(text: &str) -> Vec<Step> {
+    Scene::from_text(text).play().collect()
+}
+
+fn open(bytes: &[u8]) -> Result<Scene, SceneError> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    Scene::open(file.path(), &[])
+}
+
+#[test]
+fn a_stroke_is_followed_in_straight_lines_at_sixty_steps_a_second() {
+    let steps = steps(&format!("{HEADER}[[stroke]]\npoints = [[0, 0, 0.5], [0.05, 0.6, 0.5]]"));
+    assert_eq!(Vec::from_iter(steps.iter().map(|step| step.seconds)), [1.0 / 60.0; 6]);
+    let places = steps.iter().flat_map(|step| &step.events).map(|event| match event {
+        Event::Press { position, .. } | Event::Move { position, .. } => format!("{:.2}", position[0]),
+        _ => "up".into(),
+    });
+    assert_eq!(Vec::from_iter(places), ["0.00", "0.20", "0.40", "0.60", "up"]);
+}
+
+#[test]
+fn the_last_step_is_cut_to_end_on_the_duration() {
+    let lengths = |duration| Vec::from_iter(steps(&HEADER.replace("0.1", duration)).iter().map(|step| step.seconds));
+    assert_eq!(lengths("0.025"), [1.0 / 60.0, 0.008_333_334]);
+    assert_eq!(lengths("0"), [0.0]);
+}
+
+#[test]
+fn a_scene_as_people_save_it_plays_like_a_clean_one() {
+    let clean = "version = 1\nsize = [64, 48]\nduration = 1.0\n[settings]\nmode = \"zen\"\nglow = 2.0\n\
+                 [[stroke]]\ncolor = \"#33aaff\"\npoints = [[0.0, 0.0, 1.0], [1.0, 1.0, 0.0]]\n";
+    let saved = clean.replace(".0", "").replace("64", "64.0").replace("zen", "Zen").replace("aaff", "AAFF");
+    let saved = open(format!("\u{feff}{}", saved.replace('\n', "\r\n")).as_bytes()).unwrap();
+    let clean = Scene::from_text(clean);
+    assert_eq!((saved.size, &saved.settings), (clean.size, &clean.settings));
+    assert!(saved.play().eq(clean.play()));
+}
+
+#[test]
+fn what_cannot_be_played_is_refused_by_name() {
+    let with = |rest: &str| format!("{HEADER}{rest}");
+    for (text, expected) in [
+        (String::new(), "missing field `version`"),
+        (HEADER.replace("duration = 0.1", ""), "missing field `duration`"),
+        (with("sede = 3"), "line 4 (sede = 3): unknown field `sede`"),
+        (with("shiny = 3").replace("version = 1", "version = 2"), "version 2 is from a newer liquide"),
+        (HEADER.replace("0.1", "nan"), "duration cannot be NaN"),
+        (HEADER.replace("0.1", "3601"), "duration cannot be 3601"),
+        (HEADER.replace("0.1", "\"long\""), "line 3 (duration"),
+        (HEADER.replace("64", "8193"), "from 1 to 8192"),
+        (HEADER.replace("64", "0"), "size cannot be"),
+        (with("steps = [[5, 0]]"), "steps cannot last 0"),
+        (with("[settings]\nmood = \"zen\""), "did you mean \"mode\"?"),
+        (with("[settings]\nbackground = \"gone.png\""), "gone.png"),
+        (with("[[stroke]]\npoints = []"), "stroke 1: points is empty"),
+        (with("[[stroke]]\npoints = [[0, 1]]"), "point 1 of points: write"),
+        (with("[[stroke]]\npoints = [[0, nan, 0]]"), "NaN is not a finite number"),
+        (with("[[stroke]]\npoints = [[1, 0, 0], [0.5, 0, 0]]"), "point 2 of points: time runs backwards"),
+        (with("[[stroke]]\ncolor = \"#12\"\npoints = [[0, 0, 0]]"), "color \"#12\" is not a colour"),
+        (with("[[stroke]]\ntool = \"saw\"\npoints = [[0, 0, 0]]"), "tool cannot be \"saw\""),
+        (with("[[event]]\nat = 1\naction = \"bang\""), "the event at 1: action cannot be \"bang\""),
+    ] {
+        let message = open(text.as_bytes()).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn flags_win_over_changes_in_the_middle_too() {
+    let text = format!("{HEADER}[[event]]\nat = 0.05\nsettings = {{ mode = \"zen\", glow = 3 }}");
+    let scene = format::parse(&text, Path::new(""), &[("glow".into(), "0".into())]).unwrap();
+    let events = Vec::from_iter(scene.play().flat_map(|step| step.events));
+    let expected = Settings { mode: Mode::Zen, glow: 0.0, ..Settings::default() };
+    assert_eq!(events, [Event::Settings(Box::new(expected))]);
+}
+
+#[test]
+fn every_shipped_scene_and_the_first_versions_take_open() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let shipped = ["scenes", "assets/scenes"].map(|folder| root.join(folder).read_dir().unwrap());
+    let shipped = shipped.into_iter().flatten().map(|entry| entry.unwrap().path());
+    for path in shipped.chain([root.join("tests/fixtures/take-v1.toml")]) {
+        assert!(Scene::open(&path, &[]).unwrap().play().count() > 1, "{path:?}");
+    }
+}
+
+/// Whole strokes and other events, with the steps between them.
+fn any_step() -> impl Strategy<Value = Step> {
+    let picture = Arc::new(Picture::of(image::RgbaImage::new(2, 2)));
+    let mut settings = Settings::default();
+    settings.set("modes.zen.curl", "0.3").unwrap();
+    let others = vec![
+        Event::Burst,
+        Event::Clear,
+        Event::Undo,
+        Event::Douse,
+        Event::Settings(Box::new(settings)),
+        Event::Settings(Box::default()),
+        Event::Photo(picture.clone()),
+        Event::Backdrop(picture),
+    ];
+    let tools = [Tool::Paint, Tool::Colour(Colour([1, 2, 3])), Tool::Hover, Tool::Stir, Tool::Erase, Tool::Wall { radius: 0.3 }];
+    let stroke = ([-1.0..2.0_f32, 0.0..1.0], 0.0..2.0_f32, prop::sample::select(tools.to_vec()));
+    let events = prop_oneof![
+        prop::sample::select(others).prop_map(|event| vec![event]),
+        stroke.prop_map(|(position, pressure, tool)| vec![
+            Event::Press { pointer: 0, position, pressure: 1.0, tool },
+            Event::Move { pointer: 0, position: [position[1], position[0]], pressure },
+            Event::Release { pointer: 0 },
+        ]),
+    ];
+    let seconds = prop_oneof![Just(1.0 / 60.0), 1e-4..0.1_f32];
+    (prop::collection::vec(events, 0..3), seconds).prop_map(|(events, seconds)| Step { events: events.concat(), seconds })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..<_>::default() })]
+
+    #[test]
+    fn a_take_replays_every_event_and_step_exactly(mut played in prop::collection::vec(any_step(), 1..20)) {
+        played.last_mut().unwrap().seconds = 0.0;
+        let mut recorder = Recorder::new([64, 48], &Settings::default(), 7);
+        for step in &played {
+            step.events.iter().for_each(|event| recorder.event(event));
+            if step.seconds > 0.0 {
+                recorder.step(step.seconds);
+            }
+        }
+        let mut replayed = steps(&recorder.finish());
+        for event in replayed.iter_mut().flat_map(|step| &mut step.events) {
+            if let Event::Press { pointer, .. } | Event::Move { pointer, .. } | Event::Release { pointer } = event {
+                *pointer = 0;
+            }
+        }
+        prop_assert_eq!(replayed, played);
+    }
+}

@@ -1,0 +1,62 @@
+//! Settings that are one of a few names.
+
+/// One of a few names, whatever its type.
+pub trait Choice {
+    fn names(&self) -> &'static [&'static str];
+    /// An index into [`Choice::names`].
+    fn chosen(&self) -> usize;
+    fn choose(&mut self, index: usize);
+}
+
+/// Declares an enum together with the name that people write for each variant.
+macro_rules! choice {
+    ($(#[$doc:meta])* $type:ident { $($variant:ident = $name:literal),+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $type {
+            $($variant),+
+        }
+
+        impl $type {
+            pub const ALL: [Self; [$($name),+].len()] = [$(Self::$variant),+];
+        }
+
+        impl $crate::settings::Choice for $type {
+            fn names(&self) -> &'static [&'static str] {
+                &[$($name),+]
+            }
+
+            fn chosen(&self) -> usize {
+                *self as usize
+            }
+
+            fn choose(&mut self, index: usize) {
+                *self = Self::ALL[index];
+            }
+        }
+
+        impl std::fmt::Display for $type {
+            fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                out.pad($crate::settings::Choice::names(self)[*self as usize])
+            }
+        }
+    };
+}
+pub(super) use choice;
+
+choice! {
+    /// How fine the grids are. The window resolves `Auto`; the engine takes it as `Full`.
+    Quality { Auto = "auto", Light = "light", Full = "full", Ultra = "ultra" }
+}
+
+choice! { Flame { Off = "off", Blue = "blue", Orange = "orange" } }
+
+choice! { FlameView { Torch = "torch", Classic = "classic" } }
+
+choice! { GpuPreference { LowPower = "low-power", HighPerformance = "high-performance" } }
+
+impl Flame {
+    pub fn next(self) -> Self {
+        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+    }
+}

@@ -1,0 +1,56 @@
+//! What to tell someone who wrote a setting wrongly.
+
+use super::Slot;
+
+/// A setting that does not exist, or a value that it cannot take.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{cause}: {remedy}")]
+pub struct SettingError {
+    key: String,
+    cause: String,
+    remedy: String,
+}
+
+impl SettingError {
+    pub(super) fn unknown_key(key: &str, known: &[String]) -> Self {
+        let key = shortened(key);
+        let remedy = match nearest(&key, known) {
+            Some(meant) => format!("did you mean \"{meant}\"?"),
+            None => {
+                let flat = known.iter().map(String::as_str).filter(|key| !key.contains('.'));
+                format!("the settings are {}", Vec::from_iter(flat).join(", "))
+            }
+        };
+        Self { cause: format!("there is no setting \"{key}\""), key, remedy }
+    }
+
+    pub(super) fn bad_value(key: &str, text: &str, slot: &Slot<'_>) -> Self {
+        let text = shortened(text);
+        let remedy = match nearest(&text, &slot.words()) {
+            Some(meant) => format!("did you mean \"{meant}\"? It takes {}", slot.accepted()),
+            None => format!("it takes {}", slot.accepted()),
+        };
+        Self { key: key.into(), cause: format!("{key} cannot be \"{text}\""), remedy }
+    }
+
+    /// The key at fault, as it was written: `glow`, or `modes.zen.curl`.
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+}
+
+/// As much of someone's text as a message has room for.
+fn shortened(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
+}
+
+/// The name that `typo` was most likely meant to be, if it is like any.
+fn nearest<'a>(typo: &str, names: &'a [impl AsRef<str>]) -> Option<&'a str> {
+    let typo = typo.to_lowercase();
+    let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&typo, name);
+    let best = names.iter().map(AsRef::as_ref).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    best.filter(|name| likeness(name) >= 0.5)
+}

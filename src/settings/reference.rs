@@ -1,0 +1,30 @@
+//! Keeps docs/settings.md in step with the table.
+
+use super::{Group, Mode, Setting, Settings, TABLE};
+
+const PAGE: &str = include_str!("../../docs/settings.md");
+
+fn row(setting: &Setting) -> String {
+    let mut defaults = Settings::default();
+    let modes = if setting.group == Group::EachMode { &Mode::ALL[..] } else { &[Mode::Flow] };
+    let default = |&mode| format!("`{}`", (setting.slot)(&mut defaults, mode).written());
+    let default = Vec::from_iter(modes.iter().map(default)).join(" | ");
+    let accepted = (setting.slot)(&mut defaults, Mode::Flow).accepted();
+    let Setting { key, label, help, .. } = setting;
+    format!("| `{key}` | {label} | {accepted} | {default} | {help} |")
+}
+
+#[test]
+fn the_page_lists_every_setting_as_the_table_has_it() {
+    let expected = Vec::from_iter(TABLE.iter().map(row));
+    let listed = Vec::from_iter(PAGE.lines().filter(|line| line.starts_with("| `")));
+    assert!(listed == expected, "the page's rows should be:\n{}", expected.join("\n"));
+}
+
+#[test]
+fn the_pages_example_applies_cleanly() {
+    let example = PAGE.split("```toml").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
+    let mut settings = Settings::default();
+    assert_eq!(settings.apply_table(&example.parse().unwrap()), []);
+    assert_ne!(settings, Settings::default());
+}

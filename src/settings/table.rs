@@ -1,0 +1,143 @@
+//! The one table of settings. The struct, its defaults, `--set`, the file, scenes, the panel and
+//! the reference page all come from these rows.
+
+use super::{
+    Background, Colour, Flame, FlameView, GpuPreference, Mode, Palette, Physics, Quality, Slot,
+    Symmetry,
+};
+
+/// One row of the table.
+pub struct Setting {
+    /// Its name in files and flags.
+    pub key: &'static str,
+    /// Its name in the window.
+    pub label: &'static str,
+    /// A plain sentence on what it means.
+    pub help: &'static str,
+    pub group: Group,
+    /// Finds its value. The mode matters only in [`Group::EachMode`].
+    pub slot: fn(&mut Settings, Mode) -> Slot<'_>,
+}
+
+/// Settings that belong together, in the panel and in the reference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    Mode,
+    /// The numbers that each mode has its own copy of.
+    EachMode,
+    Colour,
+    Look,
+    Play,
+    System,
+}
+
+/// A row reads `key: Type = default, Slot(range), Group, "Label", "Help";`.
+macro_rules! settings {
+    (
+        $($key:ident: $type:ty = $default:expr,
+            $slot:ident $(($range:expr))?, $group:ident, $label:literal, $help:literal;)+
+        [each mode]
+        $($number:ident, Number($span:expr), $number_label:literal, $number_help:literal;)+
+    ) => {
+        /// Every setting. Start from [`Settings::default`] and [`Settings::set`] what you need.
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct Settings {
+            $(#[doc = $help] pub(crate) $key: $type,)+
+            /// Each mode's own numbers, indexed by `Mode as usize`.
+            pub(crate) modes: [Physics; 4],
+        }
+
+        impl Default for Settings {
+            fn default() -> Self {
+                Self { $($key: $default,)+ modes: Mode::ALL.map(Mode::default_physics) }
+            }
+        }
+
+        pub const TABLE: &[Setting] = &[
+            $(Setting {
+                key: stringify!($key),
+                label: $label,
+                help: $help,
+                group: Group::$group,
+                slot: |settings, _| Slot::$slot(&mut settings.$key $(, $range)?),
+            },)+
+            $(Setting {
+                key: stringify!($number),
+                label: $number_label,
+                help: $number_help,
+                group: Group::EachMode,
+                slot: |settings, mode| {
+                    Slot::Number(&mut settings.modes[mode as usize].$number, $span)
+                },
+            },)+
+        ];
+    };
+}
+
+settings! {
+    mode: Mode = Mode::Flow, Choice, Mode, "Mode",
+        "Flow is balanced, bloom lingers, swirl keeps turning and zen settles.";
+
+    palette: Palette = Palette::default(), Palette, Colour, "Palette",
+        "The colours that strokes drift through.";
+    background: Background = Background::Colour(Colour::BLACK), Background, Colour, "Background",
+        "On a dark background the dye shines; on a light one it darkens, as ink does.";
+
+    brush_size: f32 = 1.0, Number(0.1..=5.0), Look, "Brush size",
+        "How wide a stroke is.";
+    glow: f32 = 1.0, Number(0.0..=5.0), Look, "Glow",
+        "How much light the brightest dye spills around it.";
+    shading: f32 = 1.0, Number(0.0..=5.0), Look, "Shading",
+        "How much relief light and shadow give the dye.";
+    sunrays: f32 = 0.0, Number(0.0..=5.0), Look, "Sunrays",
+        "The strength of the shafts of light that shine through the dye.";
+
+    flame: Flame = Flame::Off, Choice, Play, "Flame",
+        "Sets the canvas alight, in one of two colours.";
+    flame_view: FlameView = FlameView::Torch, Choice, Play, "Flame view",
+        "A torch burns at your fingers and heats the fluid; classic is the flame alone.";
+    symmetry: Symmetry = Symmetry::Off, Symmetry, Play, "Symmetry",
+        "Repeats every stroke in a mirror, in four quarters or round the centre.";
+    wind: f32 = 0.0, Number(0.0..=2.0), Play, "Wind",
+        "A steady stream from the left, in short sides of the window a second.";
+    ambient: bool = false, Switch, Play, "Ambient",
+        "The fluid stirs itself, and never rests.";
+    hover: bool = false, Switch, Play, "Hover",
+        "The mouse paints with no button down.";
+    opening_burst: bool = true, Switch, Play, "Opening burst",
+        "A few strokes greet you at the start.";
+
+    quality: Quality = Quality::Auto, Choice, System, "Quality",
+        "How fine the fluid is. Auto suits it to the screen, the pointer and the machine.";
+    max_fps: u32 = 0, Rate(0..=1000), System, "Frame limit",
+        "The most frames to draw in a second; 0 follows the display.";
+    gpu: GpuPreference = GpuPreference::LowPower, Choice, System, "Graphics",
+        "Which adapter to prefer, from the next start, on a machine that has two.";
+    readout: bool = false, Switch, System, "Readout",
+        "Shows the frame time, the quality and the adapter.";
+
+    [each mode]
+    dye_dissipation, Number(0.0..=20.0), "Fade",
+        "How quickly colour fades: at 1, about a third is left after a second.";
+    velocity_dissipation, Number(0.0..=20.0), "Drag",
+        "How quickly motion dies away: at 0, the fluid coasts on.";
+    curl, Number(0.0..=200.0), "Curl",
+        "How eagerly eddies wind themselves up into spirals.";
+    force, Number(0.0..=10.0), "Force",
+        "How hard a stroke pushes the fluid.";
+    idle_after, Number(0.0..=600.0), "Rest after",
+        "Seconds from the last stroke until the picture stands still.";
+}
+
+impl Settings {
+    /// The numbers of the current mode.
+    pub(crate) fn physics(&self) -> Physics {
+        self.modes[self.mode as usize]
+    }
+}
+
+impl Group {
+    pub fn settings(self) -> impl Iterator<Item = &'static Setting> {
+        TABLE.iter().filter(move |setting| setting.group == self)
+    }
+}

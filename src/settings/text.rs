@@ -1,0 +1,32 @@
+//! Reading the text of a settings file or a scene.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+const LARGEST_MIB: u64 = 64;
+
+/// Why a file's text could not be had.
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error("cannot read {}: {cause}", path.display())]
+    Io { path: PathBuf, cause: io::Error },
+    #[error("{} is larger than the limit of {LARGEST_MIB} MiB", .0.display())]
+    TooLarge(PathBuf),
+    #[error("{} is not UTF-8 text: save it as UTF-8", .0.display())]
+    NotUtf8(PathBuf),
+}
+
+/// A file's text, without any byte-order mark.
+pub fn read_text(path: &Path) -> Result<String, ReadError> {
+    let limit = LARGEST_MIB << 20;
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .map_err(|cause| ReadError::Io { path: path.into(), cause })?;
+    if bytes.len() as u64 > limit {
+        return Err(ReadError::TooLarge(path.into()));
+    }
+    let text = str::from_utf8(&bytes).map_err(|_| ReadError::NotUtf8(path.into()))?;
+    Ok(text.trim_start_matches('\u{feff}').into())
+}
