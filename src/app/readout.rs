@@ -1,0 +1,32 @@
+//! The optional line of frame time, quality and adapter.
+
+use std::time::Duration;
+
+use super::toy::Toy;
+use crate::gpu::Gpu;
+
+/// The figure is a mean over this long, so that it can be read.
+const SPAN: Duration = Duration::from_millis(500);
+
+#[derive(Default)]
+pub struct Readout {
+    frames: u32,
+    spent: Duration,
+    mean: Duration,
+}
+
+impl Readout {
+    /// `elapsed` is the time since the frame before, if the fluid ran in both.
+    pub fn note_frame(&mut self, elapsed: Option<Duration>) {
+        let Some(elapsed) = elapsed else { return };
+        (self.frames, self.spent) = (self.frames + 1, self.spent + elapsed);
+        if self.spent >= SPAN {
+            *self = Self { mean: self.spent / self.frames, ..Self::default() };
+        }
+    }
+
+    pub fn line(&self, toy: &Toy, gpu: &Gpu) -> String {
+        let pace = if toy.is_running() { format!("{:.1} ms", self.mean.as_secs_f32() * 1e3) } else { "at rest".into() };
+        format!("{pace} · {} · {}", toy.engine.settings().quality, gpu.name())
+    }
+}
