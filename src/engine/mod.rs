@@ -86,6 +86,11 @@ impl Engine {
 
     /// The fifth stage: draws the picture, stretched over the whole target. The fluid is unchanged.
     pub fn draw(&mut self, target: Target<'_>, look: Look) {
+        self.draw_beneath(target, look, |_| {});
+    }
+
+    /// Like [`Engine::draw`], with `overlay` drawn on top in the same render pass.
+    pub(crate) fn draw_beneath(&mut self, target: Target<'_>, look: Look, overlay: impl FnOnce(&mut wgpu::RenderPass<'static>)) {
         if self.shows_classic_flame() {
             let seconds = self.clock + f64::from(look.ahead);
             self.classic.draw(&mut self.encoder, target, self.settings.flame, seconds, look.transparent);
@@ -94,6 +99,7 @@ impl Engine {
             let subject = Subject { fluid, settings: &self.settings, backdrop: self.backdrop.as_ref(), look, magnification: self.magnification };
             renderer.draw(&mut self.encoder, &subject, target);
         }
+        self.encoder.paint_over(overlay);
         self.encoder.submit();
     }
 

@@ -11,6 +11,13 @@ use super::{Bind, Gpu, Kernel, Meter, Target, Texture};
 /// The `@workgroup_size`, each way, of shaders that share no memory.
 const WORKGROUP: u32 = 8;
 
+/// The last pass, which stays open. Dispatches in a row share one, and an interface can join
+/// the picture's: each spares a tiled GPU a flush.
+enum Pass {
+    Compute(wgpu::ComputePass<'static>),
+    Render(wgpu::RenderPass<'static>),
+}
+
 pub struct Encoder {
     pub gpu: Gpu,
     pub meter: Meter,
@@ -19,8 +26,7 @@ pub struct Encoder {
     computes: HashMap<KernelKey, Pipeline<wgpu::ComputePipeline>>,
     renders: HashMap<(KernelKey, wgpu::TextureFormat), Pipeline<wgpu::RenderPipeline>>,
     bind_groups: HashMap<(wgpu::BindGroupLayout, Vec<Bind>), wgpu::BindGroup>,
-    /// Dispatches in a row share one pass, which spares tiled GPUs a flush between them.
-    compute_pass: Option<wgpu::ComputePass<'static>>,
+    pass: Option<Pass>,
     commands: Option<wgpu::CommandEncoder>,
 }
 
@@ -39,7 +45,7 @@ impl Encoder {
             computes: HashMap::new(),
             renders: HashMap::new(),
             bind_groups: HashMap::new(),
-            compute_pass: None,
+            pass: None,
             commands: None,
         }
     }
@@ -61,13 +67,15 @@ impl Encoder {
         let pipeline = pipeline.or_insert_with(|| kernel.compile_compute(&self.gpu, binds));
         let (program, layout) = (pipeline.program.clone(), pipeline.bindings.clone());
         let group = self.bind_group(layout, binds);
-        let mut pass = self.compute_pass.take().unwrap_or_else(|| {
-            self.commands().begin_compute_pass(&Default::default()).forget_lifetime()
-        });
+        self.pass.take_if(|pass| matches!(pass, Pass::Render(_)));
+        let mut pass = match self.pass.take() {
+            Some(Pass::Compute(pass)) => pass,
+            _ => self.commands().begin_compute_pass(&Default::default()).forget_lifetime(),
+        };
         pass.set_pipeline(&program);
         pass.set_bind_group(0, &group, &[]);
         pass.dispatch_workgroups(size.x.div_ceil(tile), size.y.div_ceil(tile), 1);
-        self.compute_pass = Some(pass);
+        self.pass = Some(Pass::Compute(pass));
         self.meter.count_pass(binds, None);
     }
 
@@ -79,7 +87,7 @@ impl Encoder {
         let (program, layout) = (pipeline.program.clone(), pipeline.bindings.clone());
         let group = self.bind_group(layout, binds);
         self.meter.count_pass(binds, Some(target));
-        self.compute_pass = None;
+        self.pass = None;
         let mut pass = self.commands().begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: target.view,
@@ -93,6 +101,15 @@ impl Encoder {
         pass.set_pipeline(&program);
         pass.set_bind_group(0, &group, &[]);
         pass.draw(0..3, 0..1);
+        let pass = pass.forget_lifetime();
+        self.pass = Some(Pass::Render(pass));
+    }
+
+    /// Lets `paint` add to the draw that was just recorded.
+    pub fn paint_over(&mut self, paint: impl FnOnce(&mut wgpu::RenderPass<'static>)) {
+        if let Some(Pass::Render(pass)) = &mut self.pass {
+            paint(pass);
+        }
     }
 
     /// Records one named stage. While the meter times stages, it also runs it and waits.
@@ -105,7 +122,7 @@ impl Encoder {
     }
 
     pub fn submit(&mut self) {
-        self.compute_pass = None;
+        self.pass = None;
         if let Some(commands) = self.commands.take() {
             self.gpu.queue.submit([commands.finish()]);
         }

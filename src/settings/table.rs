@@ -136,6 +136,14 @@ impl Settings {
     }
 }
 
+impl Setting {
+    /// Puts its default back.
+    pub fn reset(&self, settings: &mut Settings, mode: Mode) {
+        let default = (self.slot)(&mut Settings::default(), mode).written();
+        (self.slot)(settings, mode).read(default.as_str().unwrap_or(&default.to_string()));
+    }
+}
+
 impl Group {
     pub fn settings(self) -> impl Iterator<Item = &'static Setting> {
         TABLE.iter().filter(move |setting| setting.group == self)

@@ -1,0 +1,56 @@
+//! The Drops: a quiet number, and a ripple for each new one.
+
+use egui::{Align2, Painter, Rect, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
+
+use super::style::{ACCENT, QUIET, SMALL, TARGET};
+use super::{Frame, icons};
+
+const RIPPLE_SECONDS: f64 = 1.1;
+
+#[derive(Default)]
+pub struct Counter {
+    total: Option<u64>,
+    earned_at: Option<f64>,
+    /// How far the ripple has spread, from 0 to 1, while there is one.
+    pub ripple: Option<f32>,
+}
+
+impl Counter {
+    pub fn follow(&mut self, frame: &Frame<'_>) {
+        if self.total.replace(frame.status.drops).is_some_and(|before| before < frame.status.drops) {
+            self.earned_at = Some(frame.now);
+        }
+        self.ripple = self.earned_at.map(|at| ((frame.now - at) / RIPPLE_SECONDS) as f32).filter(|&spread| spread < 1.0);
+        if self.ripple.is_some() {
+            frame.context.request_repaint();
+        }
+    }
+
+    fn text(&self) -> String {
+        self.total.unwrap_or_default().to_string()
+    }
+
+    /// In logical pixels.
+    pub fn width(&self) -> f32 {
+        42.0 + 7.5 * self.text().len() as f32
+    }
+
+    pub fn show(&self, ui: &mut Ui) {
+        let response = ui.allocate_response(vec2(self.width(), TARGET), Sense::hover());
+        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{} Drops", self.text())));
+        self.paint(ui.painter(), response.rect);
+        response.on_hover_text("Drops: one for each sweep across the window");
+    }
+
+    pub fn paint(&self, painter: &Painter, rect: Rect) {
+        let centre = rect.left_center() + vec2(19.0, 0.0);
+        let spread = self.ripple.unwrap_or(1.0);
+        let colour = ACCENT.lerp_to_gamma(QUIET, spread);
+        icons::paint(painter, icons::DROP, centre, colour);
+        painter.text(centre + vec2(10.0, 0.5), Align2::LEFT_CENTER, self.text(), SMALL, colour);
+        if self.ripple.is_some() {
+            let fading = Stroke::new(1.2, ACCENT.gamma_multiply((1.0 - spread).powi(2)));
+            painter.circle_stroke(centre, 7.0 + 14.0 * spread.sqrt(), fading);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Line icons, on a grid of 24 units. They are drawn, so they are sharp at any scale.
+
+use std::f32::consts::TAU;
+
+use egui::epaint::CubicBezierShape;
+use egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2};
+
+/// Logical pixels.
+const LINE: f32 = 1.5;
+
+pub enum Mark {
+    Line(&'static [[f32; 2]]),
+    /// A start, and then three points for each cubic Bézier curve.
+    Curve(&'static [[f32; 2]]),
+    /// A centre and a radius.
+    Ring([f32; 2], f32),
+    Dot([f32; 2], f32),
+    /// A number of spokes round the centre, between two radii.
+    Spokes(u8, f32, f32),
+}
+
+use Mark::{Curve, Dot, Line, Ring, Spokes};
+
+pub type Icon = &'static [Mark];
+
+#[rustfmt::skip]
+mod drawings {
+    use super::*;
+
+    pub const FLAME: Icon = &[Curve(&[[12., 3.], [12., 8.], [18.5, 9.5], [18.5, 14.5], [18.5, 23.], [5.5, 23.], [5.5, 14.5], [5.5, 12.], [6.8, 10.3], [8., 9.], [8.3, 10.5], [8.8, 11.3], [9.7, 12.], [9., 8.], [10., 5.], [12., 3.]])];
+    pub const DROP: Icon = &[Curve(&[[12., 5.5], [14., 8.5], [16.7, 11.], [16.7, 14.], [16.7, 20.], [7.3, 20.], [7.3, 14.], [7.3, 11.], [10., 8.5], [12., 5.5]])];
+    pub const CLEAR: Icon = &[Line(&[[20., 19.5], [8.5, 19.5], [4., 15.], [14., 5.], [20., 11.], [11.5, 19.5]]), Line(&[[8.5, 10.5], [14.5, 16.5]])];
+    pub const UNDO: Icon = &[Line(&[[9., 5.], [4.5, 9.5], [9., 14.]]), Curve(&[[4.5, 9.5], [8., 9.5], [11., 9.5], [14., 9.5], [21., 9.5], [21., 19.], [14., 19.], [13., 19.], [12., 19.], [10.5, 19.]])];
+    pub const MORE: Icon = &[Dot([5.5, 12.], 1.6), Dot([12., 12.], 1.6), Dot([18.5, 12.], 1.6)];
+    pub const SETTINGS: Icon = &[Line(&[[4., 7.5], [12.5, 7.5]]), Ring([15., 7.5], 2.5), Line(&[[17.5, 7.5], [20., 7.5]]), Line(&[[4., 16.5], [6.5, 16.5]]), Ring([9., 16.5], 2.5), Line(&[[11.5, 16.5], [20., 16.5]])];
+    pub const BURST: Icon = &[Spokes(8, 4., 9.)];
+    pub const AMBIENT: Icon = &[Curve(&[[3., 9.], [9., 1.], [15., 16.], [21., 8.]]), Curve(&[[3., 16.], [9., 8.], [15., 23.], [21., 15.]])];
+    pub const SYMMETRY: Icon = &[Line(&[[12., 3.], [12., 21.]]), Line(&[[8.5, 7.], [8.5, 17.], [3., 17.], [8.5, 7.]]), Line(&[[15.5, 7.], [15.5, 17.], [21., 17.], [15.5, 7.]])];
+    pub const WALLS: Icon = &[Line(&[[3.5, 6.], [20.5, 6.], [20.5, 18.], [3.5, 18.], [3.5, 6.]]), Line(&[[3.5, 12.], [20.5, 12.]]), Line(&[[12., 6.], [12., 12.]]), Line(&[[8., 12.], [8., 18.]]), Line(&[[16., 12.], [16., 18.]])];
+    pub const PHOTO: Icon = &[Line(&[[3.5, 5.], [20.5, 5.], [20.5, 19.], [3.5, 19.], [3.5, 5.]]), Line(&[[3.5, 17.], [9., 11.], [14., 16.], [16.5, 13.5], [20.5, 17.]]), Dot([15.5, 9.], 1.4)];
+    pub const SAVE: Icon = &[Line(&[[12., 4.], [12., 15.]]), Line(&[[7.5, 10.5], [12., 15.], [16.5, 10.5]]), Line(&[[4.5, 15.5], [4.5, 19.5], [19.5, 19.5], [19.5, 15.5]])];
+    pub const RECORD: Icon = &[Ring([12., 12.], 8.), Dot([12., 12.], 4.)];
+    pub const PAUSE: Icon = &[Line(&[[9., 5.5], [9., 18.5]]), Line(&[[15., 5.5], [15., 18.5]])];
+    pub const FULLSCREEN: Icon = &[Line(&[[4.5, 9.5], [4.5, 4.5], [9.5, 4.5]]), Line(&[[14.5, 4.5], [19.5, 4.5], [19.5, 9.5]]), Line(&[[19.5, 14.5], [19.5, 19.5], [14.5, 19.5]]), Line(&[[9.5, 19.5], [4.5, 19.5], [4.5, 14.5]])];
+    pub const KEYS: Icon = &[Line(&[[3., 6.5], [21., 6.5], [21., 17.5], [3., 17.5], [3., 6.5]]), Line(&[[8., 14.], [16., 14.]]), Dot([7., 10.3], 1.), Dot([10.3, 10.3], 1.), Dot([13.7, 10.3], 1.), Dot([17., 10.3], 1.)];
+    pub const QUIT: Icon = &[Line(&[[12., 3.5], [12., 12.]]), Curve(&[[7.5, 6.5], [1., 11.], [5., 20.], [12., 20.], [19., 20.], [23., 11.], [16.5, 6.5]])];
+    pub const CLOSE: Icon = &[Line(&[[7., 7.], [17., 17.]]), Line(&[[17., 7.], [7., 17.]])];
+    pub const ADD: Icon = &[Spokes(4, 0., 6.)];
+    pub const REMOVE: Icon = &[Line(&[[6., 12.], [18., 12.]])];
+}
+pub use drawings::*;
+
+pub fn paint(painter: &Painter, icon: Icon, centre: Pos2, colour: Color32) {
+    let stroke = Stroke::new(LINE, colour);
+    let place = |[x, y]: [f32; 2]| centre + Vec2::new(x - 12.0, y - 12.0);
+    let path = |mut points: Vec<Pos2>| match points.first() == points.last() {
+        true => Shape::closed_line(points.split_off(1), stroke),
+        false => Shape::line(points, stroke),
+    };
+    for mark in icon {
+        painter.add(match *mark {
+            Line(points) => path(points.iter().copied().map(place).collect()),
+            Curve(points) => {
+                let curves = points.array_windows().step_by(3).flat_map(|corners: &[_; 4]| {
+                    let curve = CubicBezierShape::from_points_stroke(corners.map(place), false, Color32::TRANSPARENT, stroke);
+                    (1..=12).map(move |step| curve.sample(step as f32 / 12.0))
+                });
+                path([place(points[0])].into_iter().chain(curves).collect())
+            }
+            Ring(at, radius) => Shape::circle_stroke(place(at), radius - LINE / 2.0, stroke),
+            Dot(at, radius) => Shape::circle_filled(place(at), radius, colour),
+            Spokes(count, inner, outer) => {
+                let directions = (0..count).map(|spoke| Vec2::angled(TAU * f32::from(spoke) / f32::from(count)));
+                Shape::Vec(directions.map(|way| path(vec![centre + inner * way, centre + outer * way])).collect())
+            }
+        });
+    }
+}
