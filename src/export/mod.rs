@@ -13,7 +13,6 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 pub use camera::Camera;
-pub use ffmpeg::is_installed as has_ffmpeg;
 pub use output::{Format, Output, png, save_new};
 
 use crate::gpu::{Gpu, GpuError, Readback};

@@ -10,7 +10,7 @@ mod symmetry;
 mod walls;
 
 pub use event::{Event, Tool, WALL_RADIUS};
-pub use stirrer::{Stirrer, Stirring};
+pub use stirrer::Stirrer;
 pub use stroke::{Brush, Segment, Wick};
 pub use symmetry::Mirrors;
 pub use walls::Walls;

@@ -51,7 +51,8 @@ impl Slot<'_> {
             Self::Number(number, _) => {
                 Value::Float(number.to_string().parse().unwrap_or(f64::from(**number)))
             }
-            Self::Rate(count, _) | Self::Symmetry(Symmetry::Radial(count)) => (**count).into(),
+            Self::Rate(rate, _) => (**rate).into(),
+            Self::Symmetry(Symmetry::Radial(arms)) => (*arms).into(),
             Self::Switch(on) => (**on).into(),
             Self::Choice(choice) => choice.names()[choice.chosen()].into(),
             Self::Symmetry(symmetry) => symmetry.to_string().into(),

@@ -63,7 +63,7 @@ pub fn show(frame: &mut Frame<'_>, toasts: &mut Toasts) {
 /// The first run's one line.
 pub fn hint(frame: &mut Frame<'_>) {
     let wanted = frame.status.first_run && !frame.status.replaying && !frame.status.settings.ambient;
-    let presence = frame.context.animate_bool_with_time(egui::Id::new("hint"), wanted, 2.0 * FADE_SECONDS);
+    let presence = frame.context.animate_bool_with_time(egui::Id::unique("hint"), wanted, 2.0 * FADE_SECONDS);
     if presence > 0.0 {
         let layer = frame.layer("Hint", Align2::CENTER_CENTER, frame.context.content_rect().center());
         say(frame, layer, "Drag anywhere to stir. H lists the keys.", TEXT, presence);

@@ -130,7 +130,7 @@ impl Interface {
         let before = self.sheet;
         self.decide_bar(&frame);
 
-        let presence = context.animate_bool_with_time(egui::Id::new("bar"), self.bar_shown, FADE_SECONDS);
+        let presence = context.animate_bool_with_time(egui::Id::unique("bar"), self.bar_shown, FADE_SECONDS);
         let mut floor = context.content_rect().bottom() - bar::LIFT;
         self.counter.follow(&frame);
         if presence > 0.0 {
@@ -203,7 +203,7 @@ impl Frame<'_> {
     /// A layer whose `pivot` lies at `place`.
     fn layer(&self, name: &'static str, pivot: Align2, place: Pos2) -> egui::Area {
         let offset: Vec2 = place - pivot.pos_in_rect(&self.context.content_rect());
-        egui::Area::new(egui::Id::new(name)).anchor(pivot, offset).accessible_name(name)
+        egui::Area::new(egui::Id::unique(name)).anchor(pivot, offset).accessible_name(name)
     }
 
     /// A dark card on `layer`, which presses do not pass through.
