@@ -43,7 +43,9 @@ struct Spread {
 impl Spread {
     fn of(mut times: Vec<Duration>) -> Self {
         times.sort();
-        let at = |percent: usize| times.get(times.len() * percent / 100).copied().map_or(0.0, milliseconds);
+        let at = |percent: usize| {
+            times.get(times.len() * percent / 100).copied().map_or(0.0, milliseconds)
+        };
         Self { median: at(50), p99: at(99) }
     }
 }
@@ -113,7 +115,9 @@ pub fn run(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Report, GpuError>
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { adapter, size: [width, height], frames, frame_ms: Spread { median, p99 }, .. } = self;
+        let Self {
+            adapter, size: [width, height], frames, frame_ms: Spread { median, p99 }, ..
+        } = self;
         let megabytes = |bytes: u64| bytes as f64 / 1e6;
         writeln!(out, "{frames} frames of {width}x{height} on {adapter}")?;
         writeln!(out, "frame               {median:8.2} ms (p99 {p99:.2})")?;
@@ -130,10 +134,15 @@ impl fmt::Display for Report {
 
 #[test]
 fn a_full_frame_at_1080p_keeps_to_its_budgets_and_makes_nothing() {
-    let scene = Scene::from_text(&include_str!("../scenes/ten-fingers.toml").replace("duration = ", "duration = 0.1 #"));
+    let scene = Scene::from_text(
+        &include_str!("../scenes/ten-fingers.toml").replace("duration = ", "duration = 0.1 #"),
+    );
     let report = run(&crate::gpu::test_gpu(), &scene, [1920, 1080]).unwrap();
     assert_eq!((report.frames, report.creations), (6, 0));
     assert!(report.passes_per_frame <= 20.0, "{report}");
     let stages = Vec::from_iter(report.stages_ms.iter().map(|&(stage, _)| stage));
-    assert_eq!(stages, ["advect_velocity", "confine_vorticity", "project", "advect_dye", "glow", "draw"]);
+    assert_eq!(
+        stages,
+        ["advect_velocity", "confine_vorticity", "project", "advect_dye", "glow", "draw"]
+    );
 }

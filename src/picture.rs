@@ -47,13 +47,18 @@ impl Picture {
             let pixels = decode(BufReader::new(file), side)?;
             Ok(if small { Self { pixels, file: std::fs::read(path)? } } else { Self::of(pixels) })
         };
-        read().map_err(|cause| PictureError { name: path.display().to_string(), cause: cause.to_string() })
+        read().map_err(|cause| PictureError {
+            name: path.display().to_string(),
+            cause: cause.to_string(),
+        })
     }
 
     pub(crate) fn embedded(file: Vec<u8>) -> Result<Self, PictureError> {
         match decode(Cursor::new(&file), LONGEST_SIDE) {
             Ok(pixels) => Ok(Self { pixels, file }),
-            Err(cause) => Err(PictureError { name: "an embedded picture".into(), cause: cause.to_string() }),
+            Err(cause) => {
+                Err(PictureError { name: "an embedded picture".into(), cause: cause.to_string() })
+            }
         }
     }
 
@@ -76,7 +81,10 @@ fn decode(file: impl BufRead + Seek, longest_side: u32) -> Result<RgbaImage, Cau
     let mut decoder = reader.into_decoder()?;
     let (width, height) = decoder.dimensions();
     if u64::from(width) * u64::from(height) > MOST_MEGAPIXELS * 1_000_000 {
-        return Err(format!("{width} by {height} is more than {MOST_MEGAPIXELS} megapixels: shrink it").into());
+        return Err(format!(
+            "{width} by {height} is more than {MOST_MEGAPIXELS} megapixels: shrink it"
+        )
+        .into());
     }
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let mut picture = DynamicImage::from_decoder(decoder)?;
@@ -116,7 +124,11 @@ mod tests {
             (grey.clone(), ImageFormat::Jpeg),
             (grey.clone(), ImageFormat::WebP),
         ] {
-            assert_eq!(open(&encoded(&picture, format)).unwrap().pixels, grey.to_rgba8(), "{format:?}");
+            assert_eq!(
+                open(&encoded(&picture, format)).unwrap().pixels,
+                grey.to_rgba8(),
+                "{format:?}"
+            );
         }
     }
 

@@ -121,7 +121,8 @@ mod tests {
 
     #[test]
     fn a_stopped_clock_starts_again_with_no_jump() {
-        let (mut clock, start, period) = (Clock::default(), Instant::now(), Duration::from_millis(7));
+        let (mut clock, start, period) =
+            (Clock::default(), Instant::now(), Duration::from_millis(7));
         clock.tick(start, period);
         clock.stop();
         let tick = clock.tick(start + Duration::from_secs(3600), period);

@@ -41,9 +41,14 @@ impl Jobs {
         dirs::picture_dir().or_else(|| Some(dirs::home_dir()?.join("Pictures"))).unwrap_or_default()
     }
 
-    fn spawn(&self, job: impl FnOnce() -> Result<Outcome, Failure> + Send + 'static) -> JoinHandle<()> {
+    fn spawn(
+        &self,
+        job: impl FnOnce() -> Result<Outcome, Failure> + Send + 'static,
+    ) -> JoinHandle<()> {
         let post = self.post.clone();
-        thread::spawn(move || post(job().unwrap_or_else(|error| Outcome::Notice(Notice::problem(error)))))
+        thread::spawn(move || {
+            post(job().unwrap_or_else(|error| Outcome::Notice(Notice::problem(error))))
+        })
     }
 
     fn write(&mut self, job: impl FnOnce(&Path) -> Result<Outcome, Failure> + Send + 'static) {
@@ -72,7 +77,10 @@ impl Jobs {
     fn choose(&self, title: &str, then: fn(PathBuf) -> Result<Outcome, Failure>) {
         let endings = ["png", "jpg", "jpeg", "webp", "PNG", "JPG", "JPEG", "WEBP"];
         // macOS wants the dialog made on the window's thread.
-        let dialog = rfd::AsyncFileDialog::new().set_title(title).add_filter("Pictures", &endings).pick_file();
+        let dialog = rfd::AsyncFileDialog::new()
+            .set_title(title)
+            .add_filter("Pictures", &endings)
+            .pick_file();
         let asked = Instant::now();
         self.spawn(move || match pollster::block_on(dialog) {
             Some(file) => then(file.path().into()),
@@ -91,7 +99,9 @@ impl Jobs {
     }
 
     pub fn save_take(&mut self, scene: String) {
-        self.write(move |folder| Ok(Outcome::TakeSaved(export::save_new(folder, "toml", scene.as_bytes())?)));
+        self.write(move |folder| {
+            Ok(Outcome::TakeSaved(export::save_new(folder, "toml", scene.as_bytes())?))
+        });
     }
 
     pub fn film(&mut self, take: PathBuf, reel: Reel) {
@@ -122,7 +132,9 @@ impl Drop for Jobs {
 
 fn opened(path: &Path) -> Result<Outcome, Failure> {
     Ok(match path.extension() {
-        Some(ending) if ending.eq_ignore_ascii_case("toml") => Outcome::Scene(Box::new(Scene::open(path, &[])?)),
+        Some(ending) if ending.eq_ignore_ascii_case("toml") => {
+            Outcome::Scene(Box::new(Scene::open(path, &[])?))
+        }
         _ => Outcome::Photo(Arc::new(Picture::open(path)?)),
     })
 }

@@ -16,7 +16,8 @@ impl<Change: Send + 'static> Keeper<Change> {
         let thread = thread::spawn(move || {
             while let Ok(first) = changes.recv() {
                 let deadline = Instant::now() + GATHERING;
-                let next = || changes.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok();
+                let next =
+                    || changes.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok();
                 write([first].into_iter().chain(std::iter::from_fn(next)).collect());
             }
         });

@@ -15,10 +15,18 @@ pub fn action(logical: &Key, physical: PhysicalKey, held: ModifiersState) -> Opt
     // Digits go by place, so that they work unshifted on AZERTY.
     match physical {
         _ if command => {}
-        PhysicalKey::Code(KeyCode::Digit1 | KeyCode::Numpad1) => return Some(Action::Mode(Mode::Flow)),
-        PhysicalKey::Code(KeyCode::Digit2 | KeyCode::Numpad2) => return Some(Action::Mode(Mode::Bloom)),
-        PhysicalKey::Code(KeyCode::Digit3 | KeyCode::Numpad3) => return Some(Action::Mode(Mode::Swirl)),
-        PhysicalKey::Code(KeyCode::Digit4 | KeyCode::Numpad4) => return Some(Action::Mode(Mode::Zen)),
+        PhysicalKey::Code(KeyCode::Digit1 | KeyCode::Numpad1) => {
+            return Some(Action::Mode(Mode::Flow));
+        }
+        PhysicalKey::Code(KeyCode::Digit2 | KeyCode::Numpad2) => {
+            return Some(Action::Mode(Mode::Bloom));
+        }
+        PhysicalKey::Code(KeyCode::Digit3 | KeyCode::Numpad3) => {
+            return Some(Action::Mode(Mode::Swirl));
+        }
+        PhysicalKey::Code(KeyCode::Digit4 | KeyCode::Numpad4) => {
+            return Some(Action::Mode(Mode::Zen));
+        }
         PhysicalKey::Code(KeyCode::Digit5 | KeyCode::Numpad5) => return Some(Action::NextFlame),
         _ => {}
     }
@@ -49,7 +57,9 @@ pub fn action(logical: &Key, physical: PhysicalKey, held: ModifiersState) -> Opt
 /// A keyboard for another alphabet has the Latin letters in their American places.
 fn letter(text: &str, physical: PhysicalKey) -> Option<char> {
     let printed = match physical {
-        PhysicalKey::Code(code) if !text.is_ascii() => format!("{code:?}").strip_prefix("Key")?.parse(),
+        PhysicalKey::Code(code) if !text.is_ascii() => {
+            format!("{code:?}").strip_prefix("Key")?.parse()
+        }
         _ => text.parse::<char>(),
     };
     Some(printed.ok()?.to_ascii_lowercase())

@@ -73,7 +73,8 @@ impl Live {
 
     /// Whether a key is for moving between the controls, or for working one.
     pub fn navigates(&self, key: &KeyEvent) -> bool {
-        self.overlay.has_focus() && matches!(key.logical_key, Key::Named(NamedKey::Tab | NamedKey::Space))
+        self.overlay.has_focus()
+            && matches!(key.logical_key, Key::Named(NamedKey::Tab | NamedKey::Space))
     }
 
     pub fn perform(&mut self, action: Action) {
@@ -82,7 +83,9 @@ impl Live {
             Action::Window(WindowAction::Settings) => interface.toggle_settings(),
             Action::Window(WindowAction::Help) => interface.toggle_help(),
             Action::Window(WindowAction::Escape) if interface.leave() => {}
-            Action::Window(WindowAction::Escape) if !self.host.pointers.tool.stirs() => self.host.perform(Action::Walls),
+            Action::Window(WindowAction::Escape) if !self.host.pointers.tool.stirs() => {
+                self.host.perform(Action::Walls)
+            }
             Action::Window(action) => window::perform(&self.window, action),
             action => self.host.perform(action),
         }
@@ -120,7 +123,10 @@ impl Live {
     /// It gives what the controls were asked.
     fn frame(&mut self) -> Result<Vec<Action>, GpuError> {
         let now = Instant::now();
-        self.pacer.set_cap(self.host.settings.max_fps, self.host.settings.ambient && !self.host.pointers.any_down());
+        self.pacer.set_cap(
+            self.host.settings.max_fps,
+            self.host.settings.ambient && !self.host.pointers.any_down(),
+        );
         self.pacer.begin_frame(now);
         let hidden = self.occluded || self.window.is_minimized() == Some(true);
         let frame = match if hidden { Acquired::Hidden } else { self.screen.acquire()? } {
@@ -144,7 +150,10 @@ impl Live {
         let actions = self.update_controls(size);
 
         let (view, look) = (frame.texture.create_view(&Default::default()), self.host.toy.look());
-        self.host.toy.engine.draw_beneath(Target { view: &view }, look, |pass| self.overlay.paint(pass));
+        self.host
+            .toy
+            .engine
+            .draw_beneath(Target { view: &view }, look, |pass| self.overlay.paint(pass));
         self.screen.gpu.check()?;
         self.screen.present(frame);
 
@@ -163,14 +172,23 @@ impl Live {
         if std::mem::replace(&mut self.titled, mode) != mode {
             self.window.set_title(&window::title(mode));
         }
-        let readout = self.host.settings.readout.then(|| self.readout.line(&self.host.toy, &self.screen.gpu));
-        self.overlay.update(&self.window, &self.screen, size, Status { readout, ..self.host.status() })
+        let readout =
+            self.host.settings.readout.then(|| self.readout.line(&self.host.toy, &self.screen.gpu));
+        self.overlay.update(
+            &self.window,
+            &self.screen,
+            size,
+            Status { readout, ..self.host.status() },
+        )
     }
 
     fn recover(&mut self, fault: GpuError) -> Result<(), GpuError> {
         log::warn!("{fault}");
         let now = Instant::now();
-        let count = 1 + self.faults.filter(|&(_, last)| now - last < FAULT_MEMORY).map_or(0, |(count, _)| count);
+        let count = 1 + self
+            .faults
+            .filter(|&(_, last)| now - last < FAULT_MEMORY)
+            .map_or(0, |(count, _)| count);
         self.faults = Some((count, now));
         if count == MOST_FAULTS {
             return Err(fault);

@@ -112,7 +112,9 @@ pub fn run(launch: Launch) -> Result<(), AppError> {
     // Or the mouse would wake the process from anywhere on the desktop.
     events.listen_device_events(DeviceEvents::Never);
     let proxy = events.create_proxy();
-    ctrlc::set_handler(move || _ = proxy.send_event(Message::Action(Action::Window(WindowAction::Quit))))?;
+    ctrlc::set_handler(move || {
+        _ = proxy.send_event(Message::Action(Action::Window(WindowAction::Quit)))
+    })?;
     let mut app = App::new(launch, events.create_proxy());
     events.run_app(&mut app)?;
     app.outcome
@@ -120,13 +122,21 @@ pub fn run(launch: Launch) -> Result<(), AppError> {
 
 impl App {
     fn new(launch: Launch, proxy: EventLoopProxy<Message>) -> Self {
-        Self { view: View::Unopened(Box::new(launch)), proxy, held: ModifiersState::empty(), outcome: Ok(()) }
+        Self {
+            view: View::Unopened(Box::new(launch)),
+            proxy,
+            held: ModifiersState::empty(),
+            outcome: Ok(()),
+        }
     }
 
     fn open(&self, events: &ActiveEventLoop, launch: Launch) -> Result<View, AppError> {
         let Launch { config, flags, size, fullscreen, seed, image, scene } = launch;
         let post = self.post();
-        let places = Places { settings: config.or_else(SettingsFile::default_path), state: StateFile::default_path() };
+        let places = Places {
+            settings: config.or_else(SettingsFile::default_path),
+            state: StateFile::default_path(),
+        };
         let (store, settings, state) = Store::open(places, &flags, &post);
         let shape = Shape { size: size.or(scene.as_ref().map(|scene| scene.size)), fullscreen };
         let window = window::open(events, shape, settings.mode)?;
@@ -137,9 +147,16 @@ impl App {
         };
 
         let overlay = Overlay::new(events, &window, &screen, self.proxy.clone());
-        let monitor = window.current_monitor().map(|monitor| (monitor.scale_factor(), monitor.size().into()));
+        let monitor =
+            window.current_monitor().map(|monitor| (monitor.scale_factor(), monitor.size().into()));
         let seed = seed.unwrap_or_else(|| RandomState::new().hash_one(()));
-        let belongings = Belongings { store, jobs: Jobs::new(Jobs::default_folder(), post), settings, state, seed };
+        let belongings = Belongings {
+            store,
+            jobs: Jobs::new(Jobs::default_folder(), post),
+            settings,
+            state,
+            seed,
+        };
         let mut host = Host::new(&screen.gpu, screen.size().unwrap_or([1, 1]), monitor, belongings);
         match scene {
             Some(scene) => host.start_replay(scene),
@@ -156,7 +173,8 @@ impl App {
         let proxy = self.proxy.clone();
         Arc::new(move |outcome| {
             match &outcome {
-                Outcome::Notice(Notice::Problem(problem)) | Outcome::FilmOver(Notice::Problem(problem)) => {
+                Outcome::Notice(Notice::Problem(problem))
+                | Outcome::FilmOver(Notice::Problem(problem)) => {
                     log::warn!("{problem}");
                 }
                 Outcome::TakeSaved(path) => eprintln!("Saved {}", path.display()),
@@ -170,7 +188,9 @@ impl App {
         match (action, &mut self.view) {
             (Action::Window(WindowAction::Quit), _) => events.exit(),
             (action, View::Live(live)) => live.perform(action),
-            (Action::Window(action), View::Still(preview)) => window::perform(&preview.window, action),
+            (Action::Window(action), View::Still(preview)) => {
+                window::perform(&preview.window, action)
+            }
             _ => {}
         }
     }
@@ -180,8 +200,17 @@ impl App {
             View::Live(live) => match live.redraw() {
                 Ok(actions) => actions.into_iter().for_each(|action| self.perform(events, action)),
                 Err(reason) => {
-                    let shape = Shape { size: live.screen.size(), fullscreen: live.window.fullscreen().is_some() };
-                    self.view = still(events, shape, live.host.settings.mode, &reason, live.host.status().drops)?;
+                    let shape = Shape {
+                        size: live.screen.size(),
+                        fullscreen: live.window.fullscreen().is_some(),
+                    };
+                    self.view = still(
+                        events,
+                        shape,
+                        live.host.settings.mode,
+                        &reason,
+                        live.host.status().drops,
+                    )?;
                 }
             },
             View::Still(preview) => preview.redraw()?,
@@ -197,7 +226,13 @@ impl App {
 }
 
 /// In a window of its own: one that DX12 has presented to shows nothing else.
-fn still(events: &ActiveEventLoop, shape: Shape, mode: Mode, reason: &GpuError, drops: u64) -> Result<View, AppError> {
+fn still(
+    events: &ActiveEventLoop,
+    shape: Shape,
+    mode: Mode,
+    reason: &GpuError,
+    drops: u64,
+) -> Result<View, AppError> {
     log::warn!("showing a still picture, because {reason}");
     let window = window::open(events, shape, mode)?;
     window.set_visible(true);
@@ -219,7 +254,9 @@ impl ApplicationHandler<Message> for App {
     fn user_event(&mut self, events: &ActiveEventLoop, message: Message) {
         match (message, &mut self.view) {
             (Message::Action(action), _) => self.perform(events, action),
-            (Message::Assistance(event), View::Live(live)) => live.overlay.assist(event.window_event),
+            (Message::Assistance(event), View::Live(live)) => {
+                live.overlay.assist(event.window_event)
+            }
             (Message::Assistance(_), _) => {}
         }
     }
@@ -228,8 +265,12 @@ impl ApplicationHandler<Message> for App {
         match &event {
             WindowEvent::CloseRequested => events.exit(),
             WindowEvent::ModifiersChanged(held) => self.held = held.state(),
-            WindowEvent::RedrawRequested => self.redraw(events).unwrap_or_else(|error| self.fail(events, error)),
-            WindowEvent::KeyboardInput { event: key, is_synthetic: false, .. } if key.state.is_pressed() => {
+            WindowEvent::RedrawRequested => {
+                self.redraw(events).unwrap_or_else(|error| self.fail(events, error))
+            }
+            WindowEvent::KeyboardInput { event: key, is_synthetic: false, .. }
+                if key.state.is_pressed() =>
+            {
                 let navigates = matches!(&self.view, View::Live(live) if live.navigates(key));
                 match keys::action(&key.logical_key, key.physical_key, self.held) {
                     Some(_) if navigates => {}
@@ -242,7 +283,9 @@ impl ApplicationHandler<Message> for App {
         }
         match &mut self.view {
             View::Live(live) => live.handle(&event),
-            View::Still(preview) if matches!(event, WindowEvent::Resized(_)) => preview.window.request_redraw(),
+            View::Still(preview) if matches!(event, WindowEvent::Resized(_)) => {
+                preview.window.request_redraw()
+            }
             _ => {}
         }
     }

@@ -33,11 +33,23 @@ pub struct Overlay {
 
 impl Overlay {
     /// The window must not have been shown yet, or screen readers will miss it.
-    pub fn new(events: &ActiveEventLoop, window: &Window, screen: &Screen, proxy: EventLoopProxy<Message>) -> Self {
+    pub fn new(
+        events: &ActiveEventLoop,
+        window: &Window,
+        screen: &Screen,
+        proxy: EventLoopProxy<Message>,
+    ) -> Self {
         let context = egui::Context::default();
         ui::dress(&context);
         let (scale, limit) = (window.scale_factor() as f32, screen.gpu.texture_limit() as usize);
-        let mut input = egui_winit::State::new(context.clone(), egui::ViewportId::ROOT, window, Some(scale), None, Some(limit));
+        let mut input = egui_winit::State::new(
+            context.clone(),
+            egui::ViewportId::ROOT,
+            window,
+            Some(scale),
+            None,
+            Some(limit),
+        );
         input.init_accesskit(events, window, proxy);
         Self {
             interface: Interface::default(),
@@ -47,7 +59,10 @@ impl Overlay {
             input,
             renderer: renderer(screen),
             shapes: Vec::new(),
-            descriptor: egui_wgpu::ScreenDescriptor { size_in_pixels: [0; 2], pixels_per_point: scale },
+            descriptor: egui_wgpu::ScreenDescriptor {
+                size_in_pixels: [0; 2],
+                pixels_per_point: scale,
+            },
             shown: None,
             fingers: HashSet::new(),
             cursor_on_control: false,
@@ -59,7 +74,12 @@ impl Overlay {
         self.renderer = renderer(screen);
         let glyphs = self.context.fonts(|fonts| fonts.image());
         let whole = egui::epaint::ImageDelta::full(glyphs, egui::TextureOptions::LINEAR);
-        self.renderer.update_texture(&screen.gpu.device, &screen.gpu.queue, egui::TextureId::default(), &whole);
+        self.renderer.update_texture(
+            &screen.gpu.device,
+            &screen.gpu.queue,
+            egui::TextureId::default(),
+            &whole,
+        );
         self.refresh();
     }
 
@@ -96,7 +116,9 @@ impl Overlay {
                 let summoned = !drawn && self.interface.summon();
                 (claimed || was_on_control || summoned, claimed)
             }
-            WindowEvent::MouseInput { state, .. } if state.is_pressed() => (self.cursor_on_control, self.cursor_on_control),
+            WindowEvent::MouseInput { state, .. } if state.is_pressed() => {
+                (self.cursor_on_control, self.cursor_on_control)
+            }
             WindowEvent::MouseInput { .. } => (self.input.is_any_pointer_button_down(), false),
             WindowEvent::MouseWheel { .. } => (self.cursor_on_control, false),
             WindowEvent::RedrawRequested | WindowEvent::DroppedFile(_) => (false, false),
@@ -109,31 +131,46 @@ impl Overlay {
     }
 
     fn covers(&self, position: PhysicalPosition<f64>) -> bool {
-        self.interface.covers(egui::pos2(position.x as f32, position.y as f32) / self.descriptor.pixels_per_point)
+        self.interface.covers(
+            egui::pos2(position.x as f32, position.y as f32) / self.descriptor.pixels_per_point,
+        )
     }
 
     pub fn assist(&mut self, event: accesskit_winit::WindowEvent) {
         match event {
             accesskit_winit::WindowEvent::InitialTreeRequested => self.context.enable_accesskit(),
-            accesskit_winit::WindowEvent::ActionRequested(request) => self.input.on_accesskit_action_request(request),
-            accesskit_winit::WindowEvent::AccessibilityDeactivated => self.context.disable_accesskit(),
+            accesskit_winit::WindowEvent::ActionRequested(request) => {
+                self.input.on_accesskit_action_request(request)
+            }
+            accesskit_winit::WindowEvent::AccessibilityDeactivated => {
+                self.context.disable_accesskit()
+            }
         }
         self.refresh();
     }
 
     /// Lays the controls out for a frame of `size` pixels, and gives what was asked of them.
-    pub fn update(&mut self, window: &Window, screen: &Screen, size: [u32; 2], status: Status) -> Vec<Action> {
+    pub fn update(
+        &mut self,
+        window: &Window,
+        screen: &Screen,
+        size: [u32; 2],
+        status: Status,
+    ) -> Vec<Action> {
         let now = Instant::now();
         self.requested = false;
-        let unchanged = self.shown.as_ref() == Some(&status) && self.descriptor.size_in_pixels == size;
+        let unchanged =
+            self.shown.as_ref() == Some(&status) && self.descriptor.size_in_pixels == size;
         if unchanged && self.due.is_none_or(|due| due > now) {
             return Vec::new();
         }
         let mut actions = Vec::new();
         let input = self.input.take_egui_input(window);
-        let mut output = self.context.run_ui(input, |ui| actions.extend(self.interface.show(ui.ctx(), &status)));
+        let mut output =
+            self.context.run_ui(input, |ui| actions.extend(self.interface.show(ui.ctx(), &status)));
         self.input.handle_platform_output(window, output.platform_output);
-        let delay = output.viewport_output.get(&egui::ViewportId::ROOT).map(|root| root.repaint_delay);
+        let delay =
+            output.viewport_output.get(&egui::ViewportId::ROOT).map(|root| root.repaint_delay);
         (self.shown, self.due) = (Some(status), delay.and_then(|delay| now.checked_add(delay)));
 
         let (device, queue) = (&screen.gpu.device, &screen.gpu.queue);
@@ -143,7 +180,10 @@ impl Overlay {
         output.textures_delta.free.iter().for_each(|id| self.renderer.free_texture(id));
         output.textures_delta.clear();
         self.shapes = self.context.tessellate(output.shapes, output.pixels_per_point);
-        self.descriptor = egui_wgpu::ScreenDescriptor { size_in_pixels: size, pixels_per_point: output.pixels_per_point };
+        self.descriptor = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: size,
+            pixels_per_point: output.pixels_per_point,
+        };
         // Only paint callbacks would record into the encoder, and there are none.
         let mut unused = device.create_command_encoder(&Default::default());
         self.renderer.update_buffers(device, queue, &mut unused, &self.shapes, &self.descriptor);
@@ -157,5 +197,9 @@ impl Overlay {
 }
 
 fn renderer(screen: &Screen) -> egui_wgpu::Renderer {
-    egui_wgpu::Renderer::new(&screen.gpu.device, screen.format, egui_wgpu::RendererOptions::default())
+    egui_wgpu::Renderer::new(
+        &screen.gpu.device,
+        screen.format,
+        egui_wgpu::RendererOptions::default(),
+    )
 }

@@ -23,15 +23,23 @@ pub struct Preview {
 
 impl Preview {
     pub fn new(window: Arc<Window>, reason: &str, drops: u64) -> Result<Self, SoftBufferError> {
-        let surface = softbuffer::Surface::new(&softbuffer::Context::new(window.clone())?, window.clone())?;
+        let surface =
+            softbuffer::Surface::new(&softbuffer::Context::new(window.clone())?, window.clone())?;
         let still = image::load_from_memory(include_bytes!("../../assets/preview.jpg"));
         let still = still.expect("the built-in picture decodes").into_rgb8();
-        Ok(Self { window, surface, still, caption: format!("A still picture, because {reason}.\nDrops: {drops}") })
+        Ok(Self {
+            window,
+            surface,
+            still,
+            caption: format!("A still picture, because {reason}.\nDrops: {drops}"),
+        })
     }
 
     pub fn redraw(&mut self) -> Result<(), SoftBufferError> {
         let size = self.window.inner_size();
-        let (Some(width), Some(height)) = (NonZeroU32::new(size.width), NonZeroU32::new(size.height)) else {
+        let (Some(width), Some(height)) =
+            (NonZeroU32::new(size.width), NonZeroU32::new(size.height))
+        else {
             return Ok(());
         };
         let mut picture = cover(&self.still, size.into());
@@ -50,8 +58,14 @@ impl Preview {
 fn cover(still: &RgbImage, [width, height]: [u32; 2]) -> RgbImage {
     let scale = (still.width() as f32 / width as f32).min(still.height() as f32 / height as f32);
     let [across, down] = [width, height].map(|side| ((side as f32 * scale) as u32).max(1));
-    let (left, top) = (still.width().saturating_sub(across) / 2, still.height().saturating_sub(down) / 2);
-    imageops::resize(&*imageops::crop_imm(still, left, top, across, down), width, height, FilterType::Triangle)
+    let (left, top) =
+        (still.width().saturating_sub(across) / 2, still.height().saturating_sub(down) / 2);
+    imageops::resize(
+        &*imageops::crop_imm(still, left, top, across, down),
+        width,
+        height,
+        FilterType::Triangle,
+    )
 }
 
 /// White text on a darkened band along the bottom, from the glyphs that egui rasterises.
@@ -59,15 +73,19 @@ fn write_caption(picture: &mut RgbImage, caption: &str, scale: f32) {
     let room = Vec2::new(picture.width() as f32, picture.height() as f32) / scale;
     let mut fonts = Fonts::new(TextOptions::default(), FontDefinitions::default());
     let (font, wrap) = (FontId::proportional(TEXT_SIZE), (room.x - 2.0 * MARGIN).max(TEXT_SIZE));
-    let text = fonts.with_pixels_per_point(scale).layout(caption.into(), font, Color32::WHITE, wrap);
+    let text =
+        fonts.with_pixels_per_point(scale).layout(caption.into(), font, Color32::WHITE, wrap);
     let (atlas, corner) = (fonts.image(), Vec2::new(MARGIN, room.y - MARGIN - text.size().y));
 
     for row in picture.rows_mut().skip(((corner.y - MARGIN) * scale) as usize) {
         row.for_each(|pixel| pixel.0 = pixel.0.map(|value| value / 5));
     }
-    for (row, glyph) in text.rows.iter().flat_map(|row| row.glyphs.iter().map(move |glyph| (row, glyph))) {
+    for (row, glyph) in
+        text.rows.iter().flat_map(|row| row.glyphs.iter().map(move |glyph| (row, glyph)))
+    {
         let source = glyph.uv_rect;
-        let place = ((corner + row.pos.to_vec2() + glyph.pos.to_vec2() + source.offset) * scale).round();
+        let place =
+            ((corner + row.pos.to_vec2() + glyph.pos.to_vec2() + source.offset) * scale).round();
         for (y, v) in (place.y as u32..).zip(source.min[1]..source.max[1]) {
             for (x, u) in (place.x as u32..).zip(source.min[0]..source.max[0]) {
                 let ink = atlas[(u.into(), v.into())].a();
@@ -85,7 +103,8 @@ mod tests {
 
     #[test]
     fn any_window_is_covered_from_the_middle_of_the_picture() {
-        let still = RgbImage::from_fn(90, 30, |x, _| Rgb([if (25..65).contains(&x) { 200 } else { 9 }; 3]));
+        let still =
+            RgbImage::from_fn(90, 30, |x, _| Rgb([if (25..65).contains(&x) { 200 } else { 9 }; 3]));
         assert!(cover(&still, [100, 100]).pixels().all(|pixel| pixel[0] == 200));
         for size in [[1, 1], [4000, 30], [3, 900]] {
             let mut picture = cover(&still, size);

@@ -99,7 +99,10 @@ mod tests {
     #[test]
     fn a_touch_keeps_it_light_for_the_run() {
         assert_eq!(after(|auto| auto.note_pointer(false)), Full);
-        assert_eq!(after(|auto| [true, false].into_iter().for_each(|it| auto.note_pointer(it))), Light);
+        assert_eq!(
+            after(|auto| [true, false].into_iter().for_each(|it| auto.note_pointer(it))),
+            Light
+        );
     }
 
     #[test]

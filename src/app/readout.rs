@@ -26,7 +26,11 @@ impl Readout {
     }
 
     pub fn line(&self, toy: &Toy, gpu: &Gpu) -> String {
-        let pace = if toy.is_running() { format!("{:.1} ms", self.mean.as_secs_f32() * 1e3) } else { "at rest".into() };
+        let pace = if toy.is_running() {
+            format!("{:.1} ms", self.mean.as_secs_f32() * 1e3)
+        } else {
+            "at rest".into()
+        };
         format!("{pace} · {} · {}", toy.engine.settings().quality, gpu.name())
     }
 }

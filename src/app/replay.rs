@@ -33,7 +33,8 @@ impl Replay {
     pub fn events(&mut self, tick: Tick) -> Vec<Event> {
         self.reached += Duration::from_secs_f32(tick.seconds) * tick.steps;
         let steps = std::iter::from_fn(|| self.player.next_by(self.reached));
-        let events = steps.flat_map(|step| step.events).filter(|event| !matches!(event, Event::Resize(_)));
+        let events =
+            steps.flat_map(|step| step.events).filter(|event| !matches!(event, Event::Resize(_)));
         let note_pointers = |event: &Event| match event {
             Event::Press { pointer, .. } => _ = self.down.insert(*pointer),
             Event::Release { pointer } => _ = self.down.remove(pointer),

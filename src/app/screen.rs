@@ -39,18 +39,35 @@ fn fault(error: impl ToString) -> GpuError {
 
 impl Screen {
     /// On the first adapter that really runs the fluid.
-    pub fn open(instance: &wgpu::Instance, window: &Arc<Window>, settings: &Settings) -> Result<Self, GpuError> {
+    pub fn open(
+        instance: &wgpu::Instance,
+        window: &Arc<Window>,
+        settings: &Settings,
+    ) -> Result<Self, GpuError> {
         let surface = instance.create_surface(window.clone()).map_err(|_| GpuError::NoAdapter)?;
-        let (gpu, format) = gpu::first_working(instance, Some(&surface), settings.gpu, |adapter, gpu| {
-            // The shaders write display values, and dither them for eight bits.
-            let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-            let format = surface.get_capabilities(adapter).formats.into_iter().find(|it| plain.contains(it));
-            let reason = "it has no plain 8-bit surface".into();
-            let format = format.ok_or_else(|| GpuError::Unsuitable { adapter: gpu.name(), reason })?;
-            rehearse(&gpu)?;
-            Ok((gpu, format))
-        })?;
-        Ok(Self { gpu, format, instance: instance.clone(), window: window.clone(), surface: Some(surface), configured: None })
+        let (gpu, format) =
+            gpu::first_working(instance, Some(&surface), settings.gpu, |adapter, gpu| {
+                // The shaders write display values, and dither them for eight bits.
+                let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+                let format = surface
+                    .get_capabilities(adapter)
+                    .formats
+                    .into_iter()
+                    .find(|it| plain.contains(it));
+                let reason = "it has no plain 8-bit surface".into();
+                let format =
+                    format.ok_or_else(|| GpuError::Unsuitable { adapter: gpu.name(), reason })?;
+                rehearse(&gpu)?;
+                Ok((gpu, format))
+            })?;
+        Ok(Self {
+            gpu,
+            format,
+            instance: instance.clone(),
+            window: window.clone(),
+            surface: Some(surface),
+            configured: None,
+        })
     }
 
     pub fn size(&self) -> Option<[u32; 2]> {
@@ -120,7 +137,8 @@ impl Screen {
 /// One small frame shows whether a driver takes the shaders.
 fn rehearse(gpu: &Gpu) -> Result<(), GpuError> {
     let size = [8, 8];
-    let mut engine = Engine::new(gpu, size, Settings { quality: Quality::Light, ..Settings::default() }, 0);
+    let mut engine =
+        Engine::new(gpu, size, Settings { quality: Quality::Light, ..Settings::default() }, 0);
     engine.step(STEP_SECONDS);
     engine.draw(Offscreen::new(gpu, size)?.target(), Look::default());
     gpu.finish()

@@ -45,7 +45,9 @@ impl StateFile {
 
     fn load(&self) -> Option<State> {
         match read_text(&self.0) {
-            Err(ReadError::Io { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => Some(State::default()),
+            Err(ReadError::Io { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => {
+                Some(State::default())
+            }
             text => toml::from_str(&text.ok()?).ok(),
         }
     }
@@ -64,7 +66,9 @@ impl StateFile {
         for change in changes {
             match *change {
                 Change::Drop => state.drops = state.drops.saturating_add(1),
-                Change::Played { by_finger } => (state.has_played, state.ended_on_touch) = (true, by_finger),
+                Change::Played { by_finger } => {
+                    (state.has_played, state.ended_on_touch) = (true, by_finger)
+                }
             }
         }
         let mut file = AtomicWriteFile::open(&self.0)?;
@@ -74,7 +78,8 @@ impl StateFile {
     }
 
     fn set_aside(&self) -> io::Result<PathBuf> {
-        let mut names = (1..u32::MAX).map(|number| self.0.with_extension(format!("unreadable-{number}.toml")));
+        let mut names =
+            (1..u32::MAX).map(|number| self.0.with_extension(format!("unreadable-{number}.toml")));
         let free = names.find(|name| !name.exists()).ok_or(io::ErrorKind::AlreadyExists)?;
         fs::rename(&self.0, &free).map(|()| free)
     }
@@ -127,6 +132,9 @@ mod tests {
         let (_folder, file) = file_holding("version = 2\ndrops = 7\nstreak = 3");
         file.update(&[Change::Drop]).unwrap();
         let text = fs::read_to_string(&file.0).unwrap();
-        assert!(["version = 2", "drops = 8", "streak = 3"].iter().all(|line| text.contains(line)), "{text}");
+        assert!(
+            ["version = 2", "drops = 8", "streak = 3"].iter().all(|line| text.contains(line)),
+            "{text}"
+        );
     }
 }

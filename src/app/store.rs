@@ -20,12 +20,20 @@ pub struct Store {
 
 impl Store {
     /// With what the files hold. Whatever is wrong with them is posted, now or later.
-    pub fn open(places: Places, flags: &[(String, String)], post: &Post) -> (Self, Settings, State) {
-        let (file, settings, warnings) = SettingsFile::open(places.settings.unwrap_or_default(), flags);
+    pub fn open(
+        places: Places,
+        flags: &[(String, String)],
+        post: &Post,
+    ) -> (Self, Settings, State) {
+        let (file, settings, warnings) =
+            SettingsFile::open(places.settings.unwrap_or_default(), flags);
         warnings.into_iter().for_each(|warning| post(Outcome::Notice(Notice::Problem(warning))));
         let state_file = StateFile(places.state.unwrap_or_default());
         let state = state_file.read();
-        let store = Self { settings: keep_settings(file, post.clone()), state: keep_state(state_file, post.clone()) };
+        let store = Self {
+            settings: keep_settings(file, post.clone()),
+            state: keep_state(state_file, post.clone()),
+        };
         (store, settings, state)
     }
 
@@ -43,7 +51,12 @@ fn keep_settings(file: SettingsFile, post: Post) -> Keeper<[Settings; 2]> {
     let mut warned = false;
     Keeper::spawn(move |mut edits: Vec<[Settings; 2]>| {
         // Edits that follow on from one another are one. A replay may have come between others.
-        edits.dedup_by(|[from, to], [_, reached]| from == reached && { *reached = to.clone(); true });
+        edits.dedup_by(|[from, to], [_, reached]| {
+            from == reached && {
+                *reached = to.clone();
+                true
+            }
+        });
         let saved = edits.iter().try_for_each(|[before, after]| file.save(before, after));
         if let (Err(error), false) = (&saved, warned) {
             post(Outcome::Notice(Notice::problem(error)));
@@ -63,10 +76,15 @@ fn keep_state(file: StateFile, post: Post) -> Keeper<Change> {
                 unsaved.clear();
                 post(Outcome::Drops(state.drops));
                 if let Some(aside) = aside {
-                    warn(format!("the Drops could not be read, so their file is now {}", aside.display()));
+                    warn(format!(
+                        "the Drops could not be read, so their file is now {}",
+                        aside.display()
+                    ));
                 }
             }
-            Err(cause) if !warned => warn(format!("cannot save the Drops to {}: {cause}", file.0.display())),
+            Err(cause) if !warned => {
+                warn(format!("cannot save the Drops to {}: {cause}", file.0.display()))
+            }
             Err(_) => {}
         }
     })

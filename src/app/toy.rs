@@ -53,9 +53,12 @@ impl Toy {
 
     pub fn send(&mut self, event: Event) {
         match &event {
-            Event::Press { .. } | Event::Move { .. } | Event::Release { .. } | Event::Burst => self.wake(),
+            Event::Press { .. } | Event::Move { .. } | Event::Release { .. } | Event::Burst => {
+                self.wake()
+            }
             Event::Settings(new) => {
-                let moving = |settings: &Settings| (settings.flame, settings.flame_view, settings.wind);
+                let moving =
+                    |settings: &Settings| (settings.flame, settings.flame_view, settings.wind);
                 if moving(new) != moving(self.engine.settings()) {
                     self.wake();
                 }
@@ -88,7 +91,10 @@ impl Toy {
         }
         let mut rate = self.idle.pass(0.0, idle_after);
         for _ in 0..steps {
-            if burning && !self.doused && self.idle.left(idle_after) < BURNING_DOWN.min(0.9 * idle_after) {
+            if burning
+                && !self.doused
+                && self.idle.left(idle_after) < BURNING_DOWN.min(0.9 * idle_after)
+            {
                 self.doused = true;
                 self.send(Event::Douse);
             }
@@ -136,7 +142,9 @@ impl Toy {
     }
 
     fn hang_backdrop_again(&mut self) {
-        if let (Some(picture), Background::Image(_)) = (&self.backdrop, &self.engine.settings().background) {
+        if let (Some(picture), Background::Image(_)) =
+            (&self.backdrop, &self.engine.settings().background)
+        {
             self.send(Event::Backdrop(picture.clone()));
         }
     }

@@ -26,7 +26,9 @@ pub fn title(mode: Mode) -> String {
 
 /// It starts hidden.
 pub fn open(events: &ActiveEventLoop, shape: Shape, mode: Mode) -> Result<Arc<Window>, OsError> {
-    let size = shape.size.map_or_else(|| usual_size(events), |size| PhysicalSize::<u32>::from(size).into());
+    let size = shape
+        .size
+        .map_or_else(|| usual_size(events), |size| PhysicalSize::<u32>::from(size).into());
     let attributes = Window::default_attributes()
         .with_title(title(mode))
         .with_inner_size(size)
@@ -36,7 +38,9 @@ pub fn open(events: &ActiveEventLoop, shape: Shape, mode: Mode) -> Result<Arc<Wi
         .with_visible(false);
     // Wayland's app id and X11's class, by which desktops find packaging/linux's entry.
     #[cfg(target_os = "linux")]
-    let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "liquide", "liquide");
+    let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(
+        attributes, "liquide", "liquide",
+    );
     events.create_window(attributes).map(Arc::new)
 }
 
@@ -45,13 +49,17 @@ fn usual_size(events: &ActiveEventLoop) -> Size {
     let room = monitor.map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
     let room = room.filter(|room| room.width > 0.0 && room.height > 0.0);
     let fitted = |room: LogicalSize<f64>| {
-        LogicalSize::new(USUAL_SIZE.width.min(0.85 * room.width), USUAL_SIZE.height.min(0.85 * room.height))
+        LogicalSize::new(
+            USUAL_SIZE.width.min(0.85 * room.width),
+            USUAL_SIZE.height.min(0.85 * room.height),
+        )
     };
     room.map_or(USUAL_SIZE, fitted).into()
 }
 
 fn icon() -> Option<Icon> {
-    let pixels = image::load_from_memory(include_bytes!("../../assets/icon.png")).ok()?.into_rgba8();
+    let pixels =
+        image::load_from_memory(include_bytes!("../../assets/icon.png")).ok()?.into_rgba8();
     let (width, height) = pixels.dimensions();
     Icon::from_rgba(pixels.into_raw(), width, height).ok()
 }

@@ -134,10 +134,13 @@ impl Filming {
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
+    let side =
+        |text: &str| text.trim().parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
     text.split_once(['x', 'X', '×'])
         .and_then(|(width, height)| Some([side(width)?, side(height)?]))
-        .ok_or_else(|| format!("write a size like 1280x720, with each side from 1 to {LONGEST_SIDE}"))
+        .ok_or_else(|| {
+            format!("write a size like 1280x720, with each side from 1 to {LONGEST_SIDE}")
+        })
 }
 
 fn setting(text: &str) -> Result<(String, String), String> {

@@ -36,7 +36,11 @@ impl Canvas {
     pub fn replace(&mut self, encoder: &mut Encoder, layout: Layout) -> Stashed {
         let old = std::mem::replace(self, Self::new(&encoder.gpu, layout));
         encoder.forget_bindings();
-        Stashed { blank: old.blank && old.walls.is_empty(), fluid: old.fluid.into_snapshot(), walls: old.walls }
+        Stashed {
+            blank: old.blank && old.walls.is_empty(),
+            fluid: old.fluid.into_snapshot(),
+            walls: old.walls,
+        }
     }
 
     /// Fills a fresh canvas from a stash of any size.

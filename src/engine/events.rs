@@ -70,7 +70,8 @@ impl Engine {
     /// What a pointer does at once as it moves between two places, each from 0 to 1.
     fn work_along(&mut self, tool: Tool, ends: [Vec2; 2]) {
         let extent = self.canvas.fluid.layout.extent();
-        for line in Mirrors::new(self.settings.symmetry, extent).lines(ends.map(|end| end * extent)) {
+        for line in Mirrors::new(self.settings.symmetry, extent).lines(ends.map(|end| end * extent))
+        {
             match tool {
                 Tool::Wall { radius } => self.canvas.walls_mut().draw(line, radius),
                 Tool::Erase => self.canvas.walls_mut().erase(line),
@@ -80,7 +81,12 @@ impl Engine {
     }
 
     fn layout(&self) -> Layout {
-        Layout::new(self.size, self.settings.quality, self.magnification, self.encoder.gpu.texture_limit())
+        Layout::new(
+            self.size,
+            self.settings.quality,
+            self.magnification,
+            self.encoder.gpu.texture_limit(),
+        )
     }
 
     /// Moves the picture and its motion to new grids, if the size or the quality calls for them.

@@ -49,11 +49,20 @@ impl Engine {
     }
 
     /// The same motion, for pictures larger than `size`: only the dye's grid grows.
-    pub(crate) fn magnified(gpu: &Gpu, size: [u32; 2], settings: Settings, seed: u64, magnification: f32) -> Self {
+    pub(crate) fn magnified(
+        gpu: &Gpu,
+        size: [u32; 2],
+        settings: Settings,
+        seed: u64,
+        magnification: f32,
+    ) -> Self {
         let (size, magnification) = (UVec2::from(size), magnification.max(1.0));
         Self {
             encoder: Encoder::new(gpu),
-            canvas: Canvas::new(gpu, Layout::new(size, settings.quality, magnification, gpu.texture_limit())),
+            canvas: Canvas::new(
+                gpu,
+                Layout::new(size, settings.quality, magnification, gpu.texture_limit()),
+            ),
             settings,
             size,
             magnification,
@@ -90,13 +99,30 @@ impl Engine {
     }
 
     /// Like [`Engine::draw`], with `overlay` drawn on top in the same render pass.
-    pub(crate) fn draw_beneath(&mut self, target: Target<'_>, look: Look, overlay: impl FnOnce(&mut wgpu::RenderPass<'static>)) {
+    pub(crate) fn draw_beneath(
+        &mut self,
+        target: Target<'_>,
+        look: Look,
+        overlay: impl FnOnce(&mut wgpu::RenderPass<'static>),
+    ) {
         if self.shows_classic_flame() {
             let seconds = self.clock + f64::from(look.ahead);
-            self.classic.draw(&mut self.encoder, target, self.settings.flame, seconds, look.transparent);
+            self.classic.draw(
+                &mut self.encoder,
+                target,
+                self.settings.flame,
+                seconds,
+                look.transparent,
+            );
         } else {
             let Canvas { fluid, renderer, .. } = self.canvas.with_walls_sent(&self.encoder.gpu);
-            let subject = Subject { fluid, settings: &self.settings, backdrop: self.backdrop.as_ref(), look, magnification: self.magnification };
+            let subject = Subject {
+                fluid,
+                settings: &self.settings,
+                backdrop: self.backdrop.as_ref(),
+                look,
+                magnification: self.magnification,
+            };
             renderer.draw(&mut self.encoder, &subject, target);
         }
         self.encoder.paint_over(overlay);

@@ -23,7 +23,8 @@ impl Camera {
         let (played, filmed) = (UVec2::from(scene.size).as_vec2(), UVec2::from(size).as_vec2());
         let magnification = (filmed.min_element() / played.min_element()).max(1.0);
         let scene = scene.resized((filmed / magnification).round().as_uvec2().into());
-        let engine = Engine::magnified(gpu, scene.size, scene.settings.clone(), scene.seed, magnification);
+        let engine =
+            Engine::magnified(gpu, scene.size, scene.settings.clone(), scene.seed, magnification);
         Ok(Self { engine, player: scene.play(), picture, ahead: 0.0 })
     }
 
@@ -33,7 +34,9 @@ impl Camera {
             self.perform(step);
         }
         // Less than this is only the rounding of a frame's time that falls on a step.
-        self.ahead = Some(time.saturating_sub(self.player.now()).as_secs_f32()).filter(|&ahead| ahead > 1e-4).unwrap_or(0.0);
+        self.ahead = Some(time.saturating_sub(self.player.now()).as_secs_f32())
+            .filter(|&ahead| ahead > 1e-4)
+            .unwrap_or(0.0);
     }
 
     /// Takes one step, unless the scene is over.

@@ -18,7 +18,8 @@ pub enum Codec {
 const TO_YUV: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={x}:bottom={y}:mode=smear,\
                       scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd,format=yuv420p";
 /// The frames are sRGB.
-const TAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+const TAGS: &str =
+    "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
 
 pub struct Ffmpeg {
     process: Child,
@@ -26,24 +27,16 @@ pub struct Ffmpeg {
     complaints: File,
 }
 
-fn ffmpeg() -> Command {
-    let mut command = Command::new("ffmpeg");
-    command.stdout(Stdio::null());
-    #[cfg(windows)]
-    {
-        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
-    }
-    command
-}
-
-pub fn is_installed() -> bool {
-    ffmpeg().arg("-version").status().is_ok()
-}
-
 impl Ffmpeg {
-    pub fn start(file: &Path, codec: Codec, [width, height]: [u32; 2], fps: u32) -> io::Result<Self> {
-        let filters = TO_YUV.replace("{x}", &(width % 2).to_string()).replace("{y}", &(height % 2).to_string());
+    pub fn start(
+        file: &Path,
+        codec: Codec,
+        [width, height]: [u32; 2],
+        fps: u32,
+    ) -> io::Result<Self> {
+        let filters = TO_YUV
+            .replace("{x}", &(width % 2).to_string())
+            .replace("{y}", &(height % 2).to_string());
         let encoding = match codec {
             Codec::H264 => "-c:v libx264 -crf 16 -movflags +faststart",
             Codec::Vp9 => "-c:v libvpx-vp9 -crf 22 -b:v 0 -row-mt 1 -cpu-used 4",
@@ -56,8 +49,18 @@ impl Ffmpeg {
         let mut output = OsString::from("file:");
         output.push(file);
         let complaints = tempfile::tempfile_in(file.parent().unwrap_or(file))?;
-        let mut command = ffmpeg();
-        command.args(options.split(' ')).arg(output).stdin(Stdio::piped()).stderr(complaints.try_clone()?);
+        let mut command = Command::new("ffmpeg");
+        #[cfg(windows)]
+        {
+            const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+            std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+        }
+        command.stdout(Stdio::null());
+        command
+            .args(options.split(' '))
+            .arg(output)
+            .stdin(Stdio::piped())
+            .stderr(complaints.try_clone()?);
         Ok(Self { process: command.spawn()?, complaints })
     }
 

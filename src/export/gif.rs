@@ -27,7 +27,8 @@ impl Gif {
     pub fn create(path: &Path, size: [u32; 2], fps: u32) -> io::Result<Self> {
         let size = size.map(|side| side as u16);
         let file = BufWriter::new(File::create(path)?);
-        let mut encoder = gif::Encoder::new(file, size[0], size[1], &[]).map_err(io::Error::other)?;
+        let mut encoder =
+            gif::Encoder::new(file, size[0], size[1], &[]).map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
         Ok(Self { encoder, size, fps, written: 0 })
     }
@@ -37,7 +38,8 @@ impl Sink for Gif {
     fn add(&mut self, frame: Vec<u8>) -> io::Result<()> {
         let [width, height] = self.size;
         let (palette, indices) = quantise(frame.as_chunks().0, width.into());
-        let mut frame = gif::Frame::from_palette_pixels(width, height, indices, palette.concat(), None);
+        let mut frame =
+            gif::Frame::from_palette_pixels(width, height, indices, palette.concat(), None);
         // Rounding each frame's end, not its length, keeps the whole duration right.
         let end = |frames: u32| (frames * 100 + self.fps / 2) / self.fps;
         frame.delay = (end(self.written + 1) - end(self.written)) as u16;
@@ -79,9 +81,13 @@ fn quantise(pixels: &[[u8; 4]], width: usize) -> (Vec<[u8; 3]>, Vec<u8>) {
             let wanted = (rgb(pixel) + owed[x + 1] / 16).clamp(IVec3::ZERO, IVec3::splat(255));
             let error = |index: u8| wanted - U8Vec3::from(palette[usize::from(index)]).as_ivec3();
             let learnt = network.index_of(&wanted.as_u8vec3().extend(255).to_array()) as u8;
-            let index = std::cmp::min_by_key(learnt, BACKGROUND, |&index| error(index).length_squared());
+            let index =
+                std::cmp::min_by_key(learnt, BACKGROUND, |&index| error(index).length_squared());
             owed[x + 2] += 7 * error(index);
-            below[x..].iter_mut().zip([3, 5, 1]).for_each(|(owed, share)| *owed += share * error(index));
+            below[x..]
+                .iter_mut()
+                .zip([3, 5, 1])
+                .for_each(|(owed, share)| *owed += share * error(index));
             indices.push(index);
         }
     }
@@ -103,7 +109,8 @@ fn a_gradient_keeps_its_local_mean_and_the_background_stays_exact() {
     let (palette, indices) = quantise(&pixels, 256);
     let shown = |index: usize| U8Vec3::from(palette[usize::from(indices[index])]).as_ivec3();
     assert!((128 * 256..256 * 256).all(|index| shown(index) == IVec3::ZERO));
-    for corner in (16..112).step_by(8).flat_map(|y| (16..240).step_by(8).map(move |x| y * 256 + x)) {
+    for corner in (16..112).step_by(8).flat_map(|y| (16..240).step_by(8).map(move |x| y * 256 + x))
+    {
         let block = (0..64).map(|within| corner + within / 8 * 256 + within % 8);
         let error: IVec3 = block.map(|index| shown(index) - rgb(pixels[index])).sum();
         assert!(error.abs().max_element() < 2 * 64, "{error} at {corner}");

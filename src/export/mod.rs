@@ -68,7 +68,8 @@ pub fn film(
     cancel: &AtomicBool,
 ) -> Result<(), ExportError> {
     let failed = writing(&output.path);
-    let fps = if output.format == Format::Gif { options.fps.min(gif::FASTEST) } else { options.fps };
+    let fps =
+        if output.format == Format::Gif { options.fps.min(gif::FASTEST) } else { options.fps };
     let duration = scene.duration;
     let frames = ((duration.as_secs_f64() * f64::from(fps)).round() as u64).max(1);
     let mut camera = Camera::new(gpu, scene, options.size)?;
@@ -105,7 +106,8 @@ pub fn film(
         encoder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     });
     // Ctrl+C stops ffmpeg too, and then its failure is no news.
-    let uncancelled = || if cancel.load(Ordering::Relaxed) { Err(ExportError::Cancelled) } else { Ok(()) };
+    let uncancelled =
+        || if cancel.load(Ordering::Relaxed) { Err(ExportError::Cancelled) } else { Ok(()) };
     uncancelled()?;
     let finished = outcome?.finish();
     uncancelled()?;

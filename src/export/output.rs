@@ -17,7 +17,11 @@ use super::{ExportError, Sink, writing};
 pub enum Format {
     Still,
     /// PNGs named `before`, a number of at least `digits` digits, then `after`.
-    Frames { before: String, digits: usize, after: String },
+    Frames {
+        before: String,
+        digits: usize,
+        after: String,
+    },
     Gif,
     Video(Codec),
 }
@@ -33,23 +37,36 @@ impl Output {
     pub fn new(path: PathBuf) -> Result<Self, &'static str> {
         let extension = path.extension().map(OsStr::to_ascii_lowercase);
         let format = match extension.as_deref().and_then(OsStr::to_str) {
-            Some("png") => path.file_name().and_then(OsStr::to_str).and_then(numbered).unwrap_or(Format::Still),
+            Some("png") => {
+                path.file_name().and_then(OsStr::to_str).and_then(numbered).unwrap_or(Format::Still)
+            }
             Some("gif") => Format::Gif,
             Some("mp4") => Format::Video(Codec::H264),
             Some("webm") => Format::Video(Codec::Vp9),
-            _ => return Err("end it in .png, .gif, .mp4 or .webm, or number PNG frames as in frame-%04d.png"),
+            _ => {
+                return Err(
+                    "end it in .png, .gif, .mp4 or .webm, or number PNG frames as in frame-%04d.png",
+                );
+            }
         };
         Ok(Self { path, format })
     }
 
-    pub(super) fn sink(&self, staging: &Staging, size: [u32; 2], fps: u32) -> Result<Box<dyn Sink>, ExportError> {
+    pub(super) fn sink(
+        &self,
+        staging: &Staging,
+        size: [u32; 2],
+        fps: u32,
+    ) -> Result<Box<dyn Sink>, ExportError> {
         let file = staging.file(self.path.file_name().unwrap_or_default());
         Ok(match self.format.clone() {
             Format::Gif => Box::new(Gif::create(&file, size, fps).map_err(writing(&self.path))?),
-            Format::Video(codec) => Box::new(Ffmpeg::start(&file, codec, size, fps).map_err(|cause| match cause.kind() {
-                io::ErrorKind::NotFound => ExportError::NoFfmpeg,
-                _ => writing(&self.path)(cause),
-            })?),
+            Format::Video(codec) => Box::new(Ffmpeg::start(&file, codec, size, fps).map_err(
+                |cause| match cause.kind() {
+                    io::ErrorKind::NotFound => ExportError::NoFfmpeg,
+                    _ => writing(&self.path)(cause),
+                },
+            )?),
             format => Box::new(Pngs { file, format, size, written: 0 }),
         })
     }
@@ -59,7 +76,11 @@ impl Output {
 fn numbered(name: &str) -> Option<Format> {
     name.match_indices('%').find_map(|(start, _)| {
         let (digits, after) = name[start + 1..].split_once('d')?;
-        let digits = if digits.is_empty() { 1 } else { digits.strip_prefix('0')?.parse::<u8>().ok()?.into() };
+        let digits = if digits.is_empty() {
+            1
+        } else {
+            digits.strip_prefix('0')?.parse::<u8>().ok()?.into()
+        };
         Some(Format::Frames { before: name[..start].into(), digits, after: after.into() })
     })
 }
@@ -84,7 +105,9 @@ impl Sink for Pngs {
 /// The file for these RGBA8 pixels.
 pub fn png(pixels: &[u8], [width, height]: [u32; 2]) -> io::Result<Vec<u8>> {
     let mut file = Vec::new();
-    PngEncoder::new(&mut file).write_image(pixels, width, height, ExtendedColorType::Rgba8).map_err(io::Error::other)?;
+    PngEncoder::new(&mut file)
+        .write_image(pixels, width, height, ExtendedColorType::Rgba8)
+        .map_err(io::Error::other)?;
     Ok(file)
 }
 
@@ -133,7 +156,9 @@ pub fn save_new(folder: &Path, extension: &str, bytes: &[u8]) -> Result<PathBuf,
             let path = folder.join(format!("liquide-{number:03}.{extension}"));
             match staged.persist_noclobber(&path) {
                 Ok(()) => return Ok(path),
-                Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => staged = taken.path,
+                Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => {
+                    staged = taken.path
+                }
                 Err(failure) => return Err(failure.error),
             }
         }
@@ -150,7 +175,10 @@ mod tests {
         let format = |name: &str| Output::new(name.into()).map(|output| output.format).ok();
         assert_eq!(format("100% done.PNG"), Some(Format::Still));
         assert_eq!(format("a%d/b%20d.png"), Some(Format::Still));
-        assert_eq!(format("a/5%-%04d.png"), Some(Format::Frames { before: "5%-".into(), digits: 4, after: ".png".into() }));
+        assert_eq!(
+            format("a/5%-%04d.png"),
+            Some(Format::Frames { before: "5%-".into(), digits: 4, after: ".png".into() })
+        );
         assert_eq!(format("a.jpg"), None);
     }
 

@@ -23,7 +23,14 @@ impl ClassicView {
         Self(Uniform::new(gpu))
     }
 
-    pub fn draw(&self, encoder: &mut Encoder, target: Target<'_>, flame: Flame, seconds: f64, transparent: bool) {
+    pub fn draw(
+        &self,
+        encoder: &mut Encoder,
+        target: Target<'_>,
+        flame: Flame,
+        seconds: f64,
+        transparent: bool,
+    ) {
         let size = target.size().as_vec2();
         let classic = Classic {
             colour: super::colour(flame).unwrap_or_default(),
@@ -32,11 +39,18 @@ impl ClassicView {
             padding: Vec2::ZERO,
         };
         self.0.write(&encoder.gpu, &classic);
-        encoder.draw(shader!("flame/classic").with([("TRANSPARENT", transparent)]), &[self.0.bind()], target);
+        encoder.draw(
+            shader!("flame/classic").with([("TRANSPARENT", transparent)]),
+            &[self.0.bind()],
+            target,
+        );
     }
 }
 
 #[test]
 fn classic_matches_its_shader() {
-    crate::gpu::validation::assert_layout!(shader!("flame/classic"), Classic { colour, phase, extent });
+    crate::gpu::validation::assert_layout!(
+        shader!("flame/classic"),
+        Classic { colour, phase, extent }
+    );
 }

@@ -67,7 +67,9 @@ impl Fire {
             head_start: 7.0 * (wick.x - 0.5 * brush.extent.x).abs(),
             fuel,
         };
-        let held = wicks.iter().map(|wick| torch(wick.position, wick.velocity.x, (0.4 + wick.age / CATCHING).min(1.0)));
+        let held = wicks.iter().map(|wick| {
+            torch(wick.position, wick.velocity.x, (0.4 + wick.age / CATCHING).min(1.0))
+        });
         let hearth = (self.fuel > 0.0).then(|| torch(HEARTH * brush.extent, 0.0, self.fuel));
         let torches: Vec<Torch> = held.chain(hearth).collect();
         if !torches.is_empty() {

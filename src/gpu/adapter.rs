@@ -125,7 +125,12 @@ mod tests {
         let chosen = first_working(&instance(None), None, GpuPreference::LowPower, |_, gpu| {
             tried.push(gpu.name());
             if tried.len() == 1 {
-                crate::gpu::Texture::sampled(&gpu, "empty", [0, 0].into(), wgpu::TextureFormat::R8Uint);
+                crate::gpu::Texture::sampled(
+                    &gpu,
+                    "empty",
+                    [0, 0].into(),
+                    wgpu::TextureFormat::R8Uint,
+                );
             }
             Ok(gpu.name())
         });

@@ -61,7 +61,13 @@ impl Encoder {
     }
 
     /// Runs a compute shader over `size` texels, `tile` of them each way to a workgroup.
-    pub fn dispatch_tiles(&mut self, kernel: impl Into<Kernel>, binds: &[Bind], size: UVec2, tile: u32) {
+    pub fn dispatch_tiles(
+        &mut self,
+        kernel: impl Into<Kernel>,
+        binds: &[Bind],
+        size: UVec2,
+        tile: u32,
+    ) {
         let kernel = kernel.into();
         let pipeline = self.computes.entry(kernel.key());
         let pipeline = pipeline.or_insert_with(|| kernel.compile_compute(&self.gpu, binds));
@@ -139,13 +145,16 @@ impl Encoder {
         let binds = self.bind_groups.keys().flat_map(|(_, binds)| binds);
         let sizes = binds.map(|bind| match bind {
             Bind::Uniform(buffer) | Bind::List(buffer) => (bind.clone(), buffer.size()),
-            Bind::Read(texture) | Bind::Write(texture) => (texture.read(), texture.target().bytes()),
+            Bind::Read(texture) | Bind::Write(texture) => {
+                (texture.read(), texture.target().bytes())
+            }
         });
         sizes.filter_map(|(resource, bytes)| seen.insert(resource).then_some(bytes)).sum()
     }
 
     fn commands(&mut self) -> &mut wgpu::CommandEncoder {
-        self.commands.get_or_insert_with(|| self.gpu.device.create_command_encoder(&Default::default()))
+        self.commands
+            .get_or_insert_with(|| self.gpu.device.create_command_encoder(&Default::default()))
     }
 
     /// A new texture, buffer or pipeline needs a new bind group, so counting these counts all.

@@ -19,8 +19,8 @@ pub use encoder::Encoder;
 pub use meter::Meter;
 pub use pipeline::{Bind, Kernel};
 pub use readback::{Offscreen, Readback};
-pub(crate) use shader::shader;
 pub use shader::Shader;
+pub(crate) use shader::shader;
 pub use texture::{Field, Target, Texture};
 
 use crate::settings::GpuPreference;
@@ -61,7 +61,8 @@ impl Gpu {
         let gpu = Self::new(device, queue);
         let fault = Arc::clone(&gpu.fault);
         gpu.device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            fault.get_or_init(|| error.to_string().split_whitespace().collect::<Vec<_>>().join(" "));
+            fault
+                .get_or_init(|| error.to_string().split_whitespace().collect::<Vec<_>>().join(" "));
         }));
         let fault = Arc::clone(&gpu.fault);
         gpu.device.set_device_lost_callback(move |reason, message| {

@@ -14,7 +14,11 @@ pub enum Bind {
 
 impl Bind {
     fn kind(&self) -> wgpu::BindingType {
-        let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let buffer = |ty| wgpu::BindingType::Buffer {
+            ty,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
         match self {
             Self::Uniform(_) => buffer(wgpu::BufferBindingType::Uniform),
             Self::List(_) => buffer(wgpu::BufferBindingType::Storage { read_only: true }),
@@ -34,7 +38,9 @@ impl Bind {
     fn resource(&self) -> wgpu::BindingResource<'_> {
         match self {
             Self::Uniform(buffer) | Self::List(buffer) => buffer.as_entire_binding(),
-            Self::Read(texture) | Self::Write(texture) => wgpu::BindingResource::TextureView(&texture.view),
+            Self::Read(texture) | Self::Write(texture) => {
+                wgpu::BindingResource::TextureView(&texture.view)
+            }
         }
     }
 }
@@ -73,17 +79,26 @@ impl Kernel {
         (self.shader.name, self.switches.clone())
     }
 
-    pub(super) fn compile_compute(&self, gpu: &Gpu, binds: &[Bind]) -> Pipeline<wgpu::ComputePipeline> {
-        self.compile(gpu, binds, wgpu::ShaderStages::COMPUTE, |layout, module, compilation_options| {
-            gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(self.shader.name),
-                layout: Some(layout),
-                module,
-                entry_point: None,
-                compilation_options,
-                cache: None,
-            })
-        })
+    pub(super) fn compile_compute(
+        &self,
+        gpu: &Gpu,
+        binds: &[Bind],
+    ) -> Pipeline<wgpu::ComputePipeline> {
+        self.compile(
+            gpu,
+            binds,
+            wgpu::ShaderStages::COMPUTE,
+            |layout, module, compilation_options| {
+                gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                    label: Some(self.shader.name),
+                    layout: Some(layout),
+                    module,
+                    entry_point: None,
+                    compilation_options,
+                    cache: None,
+                })
+            },
+        )
     }
 
     pub(super) fn compile_render(
@@ -92,29 +107,34 @@ impl Kernel {
         binds: &[Bind],
         format: wgpu::TextureFormat,
     ) -> Pipeline<wgpu::RenderPipeline> {
-        self.compile(gpu, binds, wgpu::ShaderStages::FRAGMENT, |layout, module, compilation_options| {
-            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(self.shader.name),
-                layout: Some(layout),
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: None,
-                    compilation_options: compilation_options.clone(),
-                    buffers: &[],
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: None,
-                    compilation_options,
-                    targets: &[Some(format.into())],
-                }),
-                primitive: Default::default(),
-                depth_stencil: None,
-                multisample: Default::default(),
-                multiview_mask: None,
-                cache: None,
-            })
-        })
+        self.compile(
+            gpu,
+            binds,
+            wgpu::ShaderStages::FRAGMENT,
+            |layout, module, compilation_options| {
+                gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                    label: Some(self.shader.name),
+                    layout: Some(layout),
+                    vertex: wgpu::VertexState {
+                        module,
+                        entry_point: None,
+                        compilation_options: compilation_options.clone(),
+                        buffers: &[],
+                    },
+                    fragment: Some(wgpu::FragmentState {
+                        module,
+                        entry_point: None,
+                        compilation_options,
+                        targets: &[Some(format.into())],
+                    }),
+                    primitive: Default::default(),
+                    depth_stencil: None,
+                    multisample: Default::default(),
+                    multiview_mask: None,
+                    cache: None,
+                })
+            },
+        )
     }
 
     fn compile<P>(
@@ -122,25 +142,41 @@ impl Kernel {
         gpu: &Gpu,
         binds: &[Bind],
         visibility: wgpu::ShaderStages,
-        create: impl FnOnce(&wgpu::PipelineLayout, &wgpu::ShaderModule, wgpu::PipelineCompilationOptions<'_>) -> P,
+        create: impl FnOnce(
+            &wgpu::PipelineLayout,
+            &wgpu::ShaderModule,
+            wgpu::PipelineCompilationOptions<'_>,
+        ) -> P,
     ) -> Pipeline<P> {
         let label = Some(self.shader.name);
         let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let entries: Vec<_> = (0..)
             .zip([sampler].into_iter().chain(binds.iter().map(Bind::kind)))
-            .map(|(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
+            .map(|(binding, ty)| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility,
+                ty,
+                count: None,
+            })
             .collect();
-        let bindings = gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+        let bindings = gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label,
+            entries: &entries,
+        });
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
             bind_group_layouts: &[Some(&bindings)],
             immediate_size: 0,
         });
         let source = wgpu::ShaderSource::Wgsl(resolve_imports(self.shader.text).into());
-        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+        let module =
+            gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
         let constants: Vec<_> = self.switches.iter().map(|&name| (name, 1.0)).collect();
         // Zeroing is slow, and every shader writes its workgroup memory before it reads it.
-        let options = wgpu::PipelineCompilationOptions { constants: &constants, zero_initialize_workgroup_memory: false };
+        let options = wgpu::PipelineCompilationOptions {
+            constants: &constants,
+            zero_initialize_workgroup_memory: false,
+        };
         Pipeline { program: create(&layout, &module, options), bindings }
     }
 }
@@ -156,5 +192,9 @@ pub(super) fn bind_group(
         .zip([sampler].into_iter().chain(binds.iter().map(Bind::resource)))
         .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
         .collect();
-    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout,
+        entries: &entries,
+    })
 }

@@ -28,8 +28,15 @@ impl Texture {
         Self::new(gpu, label, size, format, TextureUsages::empty())
     }
 
-    fn new(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat, usage: TextureUsages) -> Self {
-        let always = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
+    fn new(
+        gpu: &Gpu,
+        label: &str,
+        size: UVec2,
+        format: TextureFormat,
+        usage: TextureUsages,
+    ) -> Self {
+        let always =
+            TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
         let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
             size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
@@ -58,8 +65,16 @@ impl Texture {
     /// Replaces every texel, top row first, before the next submitted pass.
     pub fn upload<T: Pod>(&self, gpu: &Gpu, texels: &[T]) {
         let texture = self.view.texture();
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(self.row_bytes()), ..Default::default() };
-        gpu.queue.write_texture(texture.as_image_copy(), bytemuck::cast_slice(texels), layout, texture.size());
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(self.row_bytes()),
+            ..Default::default()
+        };
+        gpu.queue.write_texture(
+            texture.as_image_copy(),
+            bytemuck::cast_slice(texels),
+            layout,
+            texture.size(),
+        );
     }
 
     pub fn read(&self) -> Bind {

@@ -55,10 +55,21 @@ fn translate(name: &str, module: &naga::Module, info: &ModuleInfo) {
         .write(module, info, None)
         .expect(name);
     for entry in &module.entry_points {
-        let stage = glsl::PipelineOptions { shader_stage: entry.stage, entry_point: entry.name.clone(), multiview: None };
-        glsl::Writer::new(&mut String::new(), module, info, &Default::default(), &stage, Default::default())
-            .and_then(|mut writer| writer.write())
-            .expect(name);
+        let stage = glsl::PipelineOptions {
+            shader_stage: entry.stage,
+            entry_point: entry.name.clone(),
+            multiview: None,
+        };
+        glsl::Writer::new(
+            &mut String::new(),
+            module,
+            info,
+            &Default::default(),
+            &stage,
+            Default::default(),
+        )
+        .and_then(|mut writer| writer.write())
+        .expect(name);
     }
 }
 
@@ -73,9 +84,11 @@ fn every_shader_is_valid_and_translates_to_spirv_msl_hlsl_and_glsl() {
         }
         programs += 1;
         for switched_on in [0.0, 1.0] {
-            let switches = module.overrides.iter().map(|(_, it)| (it.name.clone().unwrap(), switched_on));
+            let switches =
+                module.overrides.iter().map(|(_, it)| (it.name.clone().unwrap(), switched_on));
             let (module, info) =
-                pipeline_constants::process_overrides(&module, &info, None, &switches.collect()).expect(name);
+                pipeline_constants::process_overrides(&module, &info, None, &switches.collect())
+                    .expect(name);
             translate(name, &module, &info);
         }
     }

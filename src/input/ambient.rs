@@ -26,7 +26,12 @@ impl Ambient {
     }
 
     /// The strokes under way, with a new one if it is due. That one moves `hue` on.
-    pub fn advance(&mut self, brush: &Brush<'_>, hue: &mut f32, random: &mut Random) -> &mut [Ghost] {
+    pub fn advance(
+        &mut self,
+        brush: &Brush<'_>,
+        hue: &mut f32,
+        random: &mut Random,
+    ) -> &mut [Ghost] {
         self.ghosts.retain(|ghost| !ghost.is_over());
         self.wait -= brush.seconds;
         if self.wait <= 0.0 {

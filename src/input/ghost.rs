@@ -4,9 +4,9 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, vec2};
 
+use super::Tool;
 use super::random::Random;
 use super::stroke::{Brush, Segment, Stroke};
-use super::Tool;
 
 /// An arc that eases in and out. Lengths are in short sides, angles in radians.
 pub struct Ghost {
@@ -25,7 +25,8 @@ impl Ghost {
     pub fn puff(tap: &Stroke, random: &mut Random) -> impl Iterator<Item = Self> {
         let first = random.within(0.0..TAU);
         (0..3).map(move |petal| {
-            let mut stroke = Stroke::new(tap.tool, tap.position(), tap.pressure, tap.hue + 0.03 * petal as f32);
+            let mut stroke =
+                Stroke::new(tap.tool, tap.position(), tap.pressure, tap.hue + 0.03 * petal as f32);
             stroke.width = 0.6;
             let heading = first + TAU * petal as f32 / 3.0;
             Self { stroke, heading, bends: [0.0; 2], length: 0.11, seconds: 0.16, age: 0.0 }

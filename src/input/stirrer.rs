@@ -58,7 +58,9 @@ impl Stirrer {
     }
 
     pub fn release(&mut self, pointer: u64) {
-        if let Some((held, stroke)) = self.strokes.iter_mut().find(|(held, _)| *held == Some(pointer)) {
+        if let Some((held, stroke)) =
+            self.strokes.iter_mut().find(|(held, _)| *held == Some(pointer))
+        {
             *held = None;
             self.hue = stroke.hue;
         }
@@ -168,7 +170,8 @@ mod tests {
         stirrer.drag(0, Vec2::ONE, 1.0);
         stirrer.release(0);
         advance(&mut stirrer, &settings);
-        let quiet_steps = (0..600).take_while(|_| advance(&mut stirrer, &settings).is_empty()).count();
+        let quiet_steps =
+            (0..600).take_while(|_| advance(&mut stirrer, &settings).is_empty()).count();
         assert!((175..185).contains(&quiet_steps), "{quiet_steps}");
     }
 }

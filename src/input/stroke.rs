@@ -115,7 +115,8 @@ impl Stroke {
         let elapsed = (self.still_for + brush.seconds).min(LONGEST_EVENT_GAP).max(brush.seconds);
         let grip = GRIP * length / elapsed;
         let push = brush.settings.physics().force * grip / (grip / HARDEST_PUSH).hypot(1.0);
-        let radius = BRUSH_RADIUS * brush.settings.brush_size * self.width * (0.5 + 0.5 * self.pressure);
+        let radius =
+            BRUSH_RADIUS * brush.settings.brush_size * self.width * (0.5 + 0.5 * self.pressure);
         let dwells = self.tool != Tool::Hover;
 
         let count = ((2.0 * length / radius).ceil() as usize).clamp(1, MOST_SEGMENTS);
@@ -187,7 +188,12 @@ mod tests {
     /// The push and ink that a straight drag leaves in all.
     fn totals(seconds: f32, step_rate: u32, event_rate: u32) -> (f32, f32) {
         let settings = Settings::default();
-        let brush = Brush { settings: &settings, extent: Vec2::ONE, seconds: 1.0 / step_rate as f32, dry: false };
+        let brush = Brush {
+            settings: &settings,
+            extent: Vec2::ONE,
+            seconds: 1.0 / step_rate as f32,
+            dry: false,
+        };
         let mut stroke = Stroke::new(Tool::Paint, Vec2::ZERO, 1.0, 0.0);
         let (mut segments, mut sent) = (Vec::new(), 0);
         for step in 1..=(seconds * step_rate as f32) as u32 {
@@ -220,6 +226,9 @@ mod tests {
 
     #[test]
     fn segment_matches_its_shader() {
-        assert_layout!(crate::gpu::shader!("solver/stir"), Segment { start, direction, push, length, radius, ink });
+        assert_layout!(
+            crate::gpu::shader!("solver/stir"),
+            Segment { start, direction, push, length, radius, ink }
+        );
     }
 }

@@ -16,7 +16,8 @@ pub struct Mirrors {
 impl Mirrors {
     /// `extent` is the canvas's size in short sides.
     pub fn new(symmetry: Symmetry, extent: Vec2) -> Self {
-        let flips = [Vec2::ONE, vec2(-1.0, 1.0), vec2(1.0, -1.0), Vec2::NEG_ONE].map(Mat2::from_diagonal);
+        let flips =
+            [Vec2::ONE, vec2(-1.0, 1.0), vec2(1.0, -1.0), Vec2::NEG_ONE].map(Mat2::from_diagonal);
         let turns = match symmetry {
             Symmetry::Off => flips[..1].to_vec(),
             Symmetry::Mirror => flips[..2].to_vec(),

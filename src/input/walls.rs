@@ -55,7 +55,8 @@ impl Walls {
         let radius = radius.max(WALL_RADIUS);
         let count = (start.distance(end) / radius).ceil().max(1.0);
         for index in 0..count as u32 {
-            let ends = [index, index + 1].map(|stop| start.lerp(end, stop as f32 / count) / self.extent());
+            let ends =
+                [index, index + 1].map(|stop| start.lerp(end, stop as f32 / count) / self.extent());
             self.add(Piece { ends, radius });
         }
     }

@@ -36,7 +36,11 @@ pub fn fit(encoder: &mut Encoder, picture: &Picture, size: UVec2, fit: Fit) -> T
     let source = Texture::sampled(gpu, "picture", shrunk, wgpu::TextureFormat::Rgba8Unorm);
     source.upload(gpu, pixels.as_raw());
     let fitted = Texture::drawable(gpu, "fitted picture", within(size, gpu.texture_limit()));
-    encoder.draw(shader!("render/fit").with([("COVER", fit == Fit::Cover)]), &[source.read()], fitted.target());
+    encoder.draw(
+        shader!("render/fit").with([("COVER", fit == Fit::Cover)]),
+        &[source.read()],
+        fitted.target(),
+    );
     encoder.forget_bindings();
     fitted
 }
@@ -57,6 +61,10 @@ impl Backdrop {
             let sum: usize = samples.clone().map(|pixel| usize::from(pixel[channel])).sum();
             (sum / samples.len().max(1)) as u8
         };
-        Self { texture: fit(encoder, &picture, size, Fit::Cover), mean: Colour([0, 1, 2].map(mean)), picture }
+        Self {
+            texture: fit(encoder, &picture, size, Fit::Cover),
+            mean: Colour([0, 1, 2].map(mean)),
+            picture,
+        }
     }
 }

@@ -23,7 +23,8 @@ pub struct Glow {
 
 impl Glow {
     pub fn new(gpu: &Gpu, layout: &Layout) -> Self {
-        let level = |label, count, format| Texture::storage(gpu, label, layout.lattice(count), format);
+        let level =
+            |label, count, format| Texture::storage(gpu, label, layout.lattice(count), format);
         Self {
             near: level("near glow", NEAR, Rgba16Float),
             far: level("far glow", FAR, Rgba16Float),
@@ -49,7 +50,12 @@ impl Glow {
 
         if sunrays {
             let create = || Texture::storage(&encoder.gpu, "sunrays", self.rayed_size, Rgba8Unorm);
-            let binds = [view, shine.read(), self.merged.read(), self.rayed.get_or_insert_with(create).write()];
+            let binds = [
+                view,
+                shine.read(),
+                self.merged.read(),
+                self.rayed.get_or_insert_with(create).write(),
+            ];
             encoder.dispatch(shader!("render/sunrays"), &binds, self.rayed_size);
         } else if self.rayed.take().is_some() {
             encoder.forget_bindings();

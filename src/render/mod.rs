@@ -122,7 +122,9 @@ impl Renderer {
         if self.small.take_if(|small| small.size() != size).is_some() {
             encoder.forget_bindings();
         }
-        self.small.get_or_insert_with(|| Texture::drawable(&encoder.gpu, "small picture", size)).clone()
+        self.small
+            .get_or_insert_with(|| Texture::drawable(&encoder.gpu, "small picture", size))
+            .clone()
     }
 
     fn compose(&self, encoder: &mut Encoder, subject: &Subject<'_>, target: Target<'_>) {

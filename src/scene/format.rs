@@ -118,7 +118,12 @@ impl Script<'_> {
         self.flags.iter().any(|(flag, _)| flag.trim() == key)
     }
 
-    fn change_settings(&mut self, at: Duration, table: &Table, flags: &[(String, String)]) -> Result<(), String> {
+    fn change_settings(
+        &mut self,
+        at: Duration,
+        table: &Table,
+        flags: &[(String, String)],
+    ) -> Result<(), String> {
         let before = self.settings.background.clone();
         if let Some(error) = self.settings.apply_layers(table, flags).first() {
             return Err(error.to_string());
@@ -131,7 +136,8 @@ impl Script<'_> {
         if let Background::Image(path) = &self.settings.background
             && self.settings.background != before
         {
-            let picture = Picture::open(folder.join(path)).map_err(|error| format!("background: {error}"))?;
+            let picture =
+                Picture::open(folder.join(path)).map_err(|error| format!("background: {error}"))?;
             self.cue(at, Event::Backdrop(Arc::new(picture)));
         }
         Ok(())
@@ -159,7 +165,11 @@ impl Script<'_> {
                 "clear" => Event::Clear,
                 "undo" => Event::Undo,
                 "douse" => Event::Douse,
-                _ => return Err(format!("action cannot be {action:?}: it takes burst, clear, undo or douse")),
+                _ => {
+                    return Err(format!(
+                        "action cannot be {action:?}: it takes burst, clear, undo or douse"
+                    ));
+                }
             };
             self.cue(at, event);
         }
@@ -168,14 +178,21 @@ impl Script<'_> {
 
     fn picture(&self, source: &str) -> Result<Arc<Picture>, String> {
         let picture = match source.strip_prefix(EMBEDDED) {
-            Some(text) => Picture::embedded(BASE64_STANDARD.decode(text).map_err(|error| error.to_string())?),
+            Some(text) => {
+                Picture::embedded(BASE64_STANDARD.decode(text).map_err(|error| error.to_string())?)
+            }
             None => Picture::open(self.folder.join(source)),
         };
         picture.map(Arc::new).map_err(|error| error.to_string())
     }
 
     /// A `recorded` stroke has one point for each event that the window saw, the last being the lift.
-    fn add_stroke(&mut self, pointer: u64, stroke: &StrokeText, recorded: bool) -> Result<(), String> {
+    fn add_stroke(
+        &mut self,
+        pointer: u64,
+        stroke: &StrokeText,
+        recorded: bool,
+    ) -> Result<(), String> {
         let (tool, points) = (tool(stroke)?, points(&stroke.points)?);
         let last = points.last().ok_or("points is empty: give at least one [seconds, x, y]")?;
         let felt = if recorded { (points.len() - 1).max(1) } else { points.len() };
@@ -195,10 +212,13 @@ impl Script<'_> {
 
 fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     toml::from_str(text).map_err(|error| {
-        let Some(before) = error.span().filter(|span| span.end > 0).and_then(|span| text.get(..span.start)) else {
+        let Some(before) =
+            error.span().filter(|span| span.end > 0).and_then(|span| text.get(..span.start))
+        else {
             return error.message().into();
         };
-        let line = text[before.rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
+        let line =
+            text[before.rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
         let excerpt: String = line.trim().chars().take(40).collect();
         format!("line {} ({excerpt}): {}", before.matches('\n').count() + 1, error.message())
     })
@@ -207,14 +227,18 @@ fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, String> {
 fn check_version(version: f64) -> Result<(), String> {
     match version {
         _ if version == VERSION as f64 => Ok(()),
-        _ if version > VERSION as f64 => Err(format!("version {version} is from a newer liquide: update to play it")),
+        _ if version > VERSION as f64 => {
+            Err(format!("version {version} is from a newer liquide: update to play it"))
+        }
         _ => Err(format!("version cannot be {version}: write version = {VERSION}")),
     }
 }
 
 fn check_steps(steps: &[(u32, f32)]) -> Result<(), String> {
     match steps.iter().find(|(_, seconds)| !(SHORTEST_STEP..=1.0).contains(seconds)) {
-        Some((_, seconds)) => Err(format!("steps cannot last {seconds}: they take {SHORTEST_STEP} to 1 second")),
+        Some((_, seconds)) => {
+            Err(format!("steps cannot last {seconds}: they take {SHORTEST_STEP} to 1 second"))
+        }
         None => Ok(()),
     }
 }
@@ -223,13 +247,17 @@ fn sides(size: &[f64]) -> Result<[u32; 2], String> {
     let fits = |side: f64| side.fract() == 0.0 && (1.0..=f64::from(LONGEST_SIDE)).contains(&side);
     match *size {
         [width, height] if fits(width) && fits(height) => Ok([width as u32, height as u32]),
-        _ => Err(format!("size cannot be {size:?}: it takes two whole numbers from 1 to {LONGEST_SIDE}")),
+        _ => Err(format!(
+            "size cannot be {size:?}: it takes two whole numbers from 1 to {LONGEST_SIDE}"
+        )),
     }
 }
 
 fn time(seconds: f64) -> Result<Duration, String> {
     let time = Duration::try_from_secs_f64(seconds).ok().filter(|time| *time <= LONGEST);
-    time.ok_or_else(|| format!("cannot be {seconds}: it takes 0 to {} seconds (1 hour)", LONGEST.as_secs()))
+    time.ok_or_else(|| {
+        format!("cannot be {seconds}: it takes 0 to {} seconds (1 hour)", LONGEST.as_secs())
+    })
 }
 
 fn points(rows: &[Vec<f64>]) -> Result<Vec<Point>, String> {
@@ -259,7 +287,9 @@ fn points(rows: &[Vec<f64>]) -> Result<Vec<Point>, String> {
 fn tool(stroke: &StrokeText) -> Result<Tool, String> {
     let name = stroke.tool.as_deref().unwrap_or("paint").to_lowercase();
     match (name.as_str(), &stroke.color, stroke.radius) {
-        ("paint", Some(text), None) => text.parse().map(Tool::Colour).map_err(|error| format!("color {text:?} is {error}")),
+        ("paint", Some(text), None) => {
+            text.parse().map(Tool::Colour).map_err(|error| format!("color {text:?} is {error}"))
+        }
         ("paint", None, None) => Ok(Tool::Paint),
         ("hover", None, None) => Ok(Tool::Hover),
         ("stir", None, None) => Ok(Tool::Stir),
@@ -268,7 +298,9 @@ fn tool(stroke: &StrokeText) -> Result<Tool, String> {
             radius @ 0.0..=1.0 => Ok(Tool::Wall { radius }),
             radius => Err(format!("radius cannot be {radius}: it takes 0 to 1")),
         },
-        ("paint" | "hover" | "stir" | "erase" | "wall", ..) => Err("only paint has a color, and only a wall a radius".into()),
+        ("paint" | "hover" | "stir" | "erase" | "wall", ..) => {
+            Err("only paint has a color, and only a wall a radius".into())
+        }
         _ => Err(format!("tool cannot be {name:?}: it takes paint, hover, stir, wall or erase")),
     }
 }

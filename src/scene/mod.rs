@@ -66,11 +66,16 @@ impl Scene {
     }
 
     /// Like [`Scene::open`], with the built-in demo where there is no path.
-    pub fn open_or_demo(path: Option<&Path>, flags: &[(String, String)]) -> Result<Self, SceneError> {
+    pub fn open_or_demo(
+        path: Option<&Path>,
+        flags: &[(String, String)],
+    ) -> Result<Self, SceneError> {
         match path {
             Some(path) => Self::open(path, flags),
-            None => format::parse(include_str!("../../assets/scenes/demo.toml"), Path::new(""), flags)
-                .map_err(|problem| SceneError::Invalid { path: "the demo".into(), problem }),
+            None => {
+                format::parse(include_str!("../../assets/scenes/demo.toml"), Path::new(""), flags)
+                    .map_err(|problem| SceneError::Invalid { path: "the demo".into(), problem })
+            }
         }
     }
 

@@ -35,7 +35,9 @@ impl Player {
         Self {
             duration: scene.duration,
             cues: scene.cues.into(),
-            own_steps: scene.steps.map(|runs| runs.into_iter().filter(|&(count, _)| count > 0).collect()),
+            own_steps: scene
+                .steps
+                .map(|runs| runs.into_iter().filter(|&(count, _)| count > 0).collect()),
             travelling: BTreeMap::new(),
             taken: 0,
             now: Duration::ZERO,
@@ -82,7 +84,11 @@ impl Player {
         for (&pointer, [from, to]) in &self.travelling {
             let share = (end - from.at).div_duration_f32(to.at - from.at);
             let position = Vec2::from(from.position).lerp(to.position.into(), share).into();
-            events.push(Event::Move { pointer, position, pressure: from.pressure.lerp(to.pressure, share) });
+            events.push(Event::Move {
+                pointer,
+                position,
+                pressure: from.pressure.lerp(to.pressure, share),
+            });
         }
         events
     }

@@ -57,7 +57,8 @@ impl Recorder {
 
     /// Whether it must end now, to stay within what a scene may hold.
     pub fn is_full(&self) -> bool {
-        self.bytes + self.events.len() + 24 * self.steps.len() > FULL || self.now + Duration::from_secs(1) > LONGEST
+        self.bytes + self.events.len() + 24 * self.steps.len() > FULL
+            || self.now + Duration::from_secs(1) > LONGEST
     }
 
     pub fn step(&mut self, seconds: f32) {
@@ -76,7 +77,9 @@ impl Recorder {
                 self.strokes.push(format!("\n[[stroke]]\n{}points = [\n", tool_keys(tool)));
                 return self.move_to(pointer, position, pressure);
             }
-            Event::Move { pointer, position, pressure } => return self.move_to(pointer, position, pressure),
+            Event::Move { pointer, position, pressure } => {
+                return self.move_to(pointer, position, pressure);
+            }
             Event::Release { pointer } => return self.lift(pointer),
             Event::Burst => "action = \"burst\"".into(),
             Event::Clear => "action = \"clear\"".into(),
@@ -102,7 +105,11 @@ impl Recorder {
         while let Some((&pointer, _)) = self.down.first_key_value() {
             self.lift(pointer);
         }
-        let steps: String = self.steps.iter().map(|(count, seconds)| format!("  [{count}, {seconds}],\n")).collect();
+        let steps: String = self
+            .steps
+            .iter()
+            .map(|(count, seconds)| format!("  [{count}, {seconds}],\n"))
+            .collect();
         let settings = self.opening_settings.changes_from(&Settings::default());
         let settings = toml::Table::from_iter([("settings".into(), settings.into())]);
         let mut text = format!(
@@ -125,7 +132,8 @@ impl Recorder {
 
     fn move_to(&mut self, pointer: u64, [x, y]: [f32; 2], pressure: f32) {
         if let Some((_, place)) = self.down.get_mut(&pointer) {
-            *place = if pressure == 1.0 { format!("{x}, {y}") } else { format!("{x}, {y}, {pressure}") };
+            *place =
+                if pressure == 1.0 { format!("{x}, {y}") } else { format!("{x}, {y}, {pressure}") };
             self.add_point(pointer, "");
         }
     }

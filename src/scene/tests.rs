@@ -25,7 +25,9 @@ fn a_stroke_is_followed_in_straight_lines_at_sixty_steps_a_second() {
     let steps = steps(&format!("{HEADER}[[stroke]]\npoints = [[0, 0, 0.5], [0.05, 0.6, 0.5]]"));
     assert_eq!(Vec::from_iter(steps.iter().map(|step| step.seconds)), [1.0 / 60.0; 6]);
     let places = steps.iter().flat_map(|step| &step.events).map(|event| match event {
-        Event::Press { position, .. } | Event::Move { position, .. } => format!("{:.2}", position[0]),
+        Event::Press { position, .. } | Event::Move { position, .. } => {
+            format!("{:.2}", position[0])
+        }
         _ => "up".into(),
     });
     assert_eq!(Vec::from_iter(places), ["0.00", "0.20", "0.40", "0.60", "up"]);
@@ -33,7 +35,9 @@ fn a_stroke_is_followed_in_straight_lines_at_sixty_steps_a_second() {
 
 #[test]
 fn the_last_step_is_cut_to_end_on_the_duration() {
-    let lengths = |duration| Vec::from_iter(steps(&HEADER.replace("0.1", duration)).iter().map(|step| step.seconds));
+    let lengths = |duration| {
+        Vec::from_iter(steps(&HEADER.replace("0.1", duration)).iter().map(|step| step.seconds))
+    };
     assert_eq!(lengths("0.025"), [1.0 / 60.0, 0.008_333_334]);
     assert_eq!(lengths("0"), [0.0]);
 }
@@ -42,7 +46,8 @@ fn the_last_step_is_cut_to_end_on_the_duration() {
 fn a_scene_as_people_save_it_plays_like_a_clean_one() {
     let clean = "version = 1\nsize = [64, 48]\nduration = 1.0\n[settings]\nmode = \"zen\"\nglow = 2.0\n\
                  [[stroke]]\ncolor = \"#33aaff\"\npoints = [[0.0, 0.0, 1.0], [1.0, 1.0, 0.0]]\n";
-    let saved = clean.replace(".0", "").replace("64", "64.0").replace("zen", "Zen").replace("aaff", "AAFF");
+    let saved =
+        clean.replace(".0", "").replace("64", "64.0").replace("zen", "Zen").replace("aaff", "AAFF");
     let saved = open(format!("\u{feff}{}", saved.replace('\n', "\r\n")).as_bytes()).unwrap();
     let clean = Scene::from_text(clean);
     assert_eq!((saved.size, &saved.settings), (clean.size, &clean.settings));
@@ -56,7 +61,10 @@ fn what_cannot_be_played_is_refused_by_name() {
         (String::new(), "missing field `version`"),
         (HEADER.replace("duration = 0.1", ""), "missing field `duration`"),
         (with("sede = 3"), "line 4 (sede = 3): unknown field `sede`"),
-        (with("shiny = 3").replace("version = 1", "version = 2"), "version 2 is from a newer liquide"),
+        (
+            with("shiny = 3").replace("version = 1", "version = 2"),
+            "version 2 is from a newer liquide",
+        ),
         (HEADER.replace("0.1", "nan"), "duration cannot be NaN"),
         (HEADER.replace("0.1", "3601"), "duration cannot be 3601"),
         (HEADER.replace("0.1", "\"long\""), "line 3 (duration"),
@@ -68,8 +76,14 @@ fn what_cannot_be_played_is_refused_by_name() {
         (with("[[stroke]]\npoints = []"), "stroke 1: points is empty"),
         (with("[[stroke]]\npoints = [[0, 1]]"), "point 1 of points: write"),
         (with("[[stroke]]\npoints = [[0, nan, 0]]"), "NaN is not a finite number"),
-        (with("[[stroke]]\npoints = [[1, 0, 0], [0.5, 0, 0]]"), "point 2 of points: time runs backwards"),
-        (with("[[stroke]]\ncolor = \"#12\"\npoints = [[0, 0, 0]]"), "color \"#12\" is not a colour"),
+        (
+            with("[[stroke]]\npoints = [[1, 0, 0], [0.5, 0, 0]]"),
+            "point 2 of points: time runs backwards",
+        ),
+        (
+            with("[[stroke]]\ncolor = \"#12\"\npoints = [[0, 0, 0]]"),
+            "color \"#12\" is not a colour",
+        ),
         (with("[[stroke]]\ntool = \"saw\"\npoints = [[0, 0, 0]]"), "tool cannot be \"saw\""),
         (with("[[event]]\nat = 1\naction = \"bang\""), "the event at 1: action cannot be \"bang\""),
     ] {
@@ -112,7 +126,14 @@ fn any_step() -> impl Strategy<Value = Step> {
         Event::Photo(picture.clone()),
         Event::Backdrop(picture),
     ];
-    let tools = [Tool::Paint, Tool::Colour(Colour([1, 2, 3])), Tool::Hover, Tool::Stir, Tool::Erase, Tool::Wall { radius: 0.3 }];
+    let tools = [
+        Tool::Paint,
+        Tool::Colour(Colour([1, 2, 3])),
+        Tool::Hover,
+        Tool::Stir,
+        Tool::Erase,
+        Tool::Wall { radius: 0.3 },
+    ];
     let stroke = ([-1.0..2.0_f32, 0.0..1.0], 0.0..2.0_f32, prop::sample::select(tools.to_vec()));
     let events = prop_oneof![
         prop::sample::select(others).prop_map(|event| vec![event]),
@@ -123,7 +144,8 @@ fn any_step() -> impl Strategy<Value = Step> {
         ]),
     ];
     let seconds = prop_oneof![Just(1.0 / 60.0), 1e-4..0.1_f32];
-    (prop::collection::vec(events, 0..3), seconds).prop_map(|(events, seconds)| Step { events: events.concat(), seconds })
+    (prop::collection::vec(events, 0..3), seconds)
+        .prop_map(|(events, seconds)| Step { events: events.concat(), seconds })
 }
 
 proptest! {

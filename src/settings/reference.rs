@@ -25,6 +25,6 @@ fn the_page_lists_every_setting_as_the_table_has_it() {
 fn the_pages_example_applies_cleanly() {
     let example = PAGE.split("```toml").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
     let mut settings = Settings::default();
-    assert_eq!(settings.apply_table(&example.parse().unwrap()), []);
+    assert_eq!(settings.apply_layers(&example.parse().unwrap(), &[]), []);
     assert_ne!(settings, Settings::default());
 }

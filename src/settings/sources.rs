@@ -23,17 +23,8 @@ impl Settings {
         slot.read(value).ok_or_else(|| SettingError::bad_value(key, value, &slot))
     }
 
-    /// Applies every good key, and reports the others.
-    pub(crate) fn apply_table(&mut self, table: &Table) -> Vec<SettingError> {
-        self.apply_layers(table, &[])
-    }
-
-    pub(crate) fn apply_flags(&mut self, flags: &[(String, String)]) -> Result<(), SettingError> {
-        self.apply_layers(&Table::new(), flags).into_iter().next().map_or(Ok(()), Err)
-    }
-
-    /// Applies a file's table and then the flags. The mode is settled first, so that flat keys
-    /// such as `curl` go to the starting mode, wherever that was chosen.
+    /// Applies a file's table and then the flags, and reports the keys that it passed over. The
+    /// mode is settled first, so that flat keys such as `curl` go to the starting mode.
     pub(crate) fn apply_layers(
         &mut self,
         table: &Table,
@@ -199,8 +190,9 @@ mod tests {
 
     /// Settings after many attempts to set any key to any sort of value.
     fn any_settings() -> impl Strategy<Value = Settings> {
-        let words = TABLE.iter().flat_map(|setting| {
-            (setting.slot)(&mut Settings::default(), Mode::Flow).words().into_iter()
+        let words = TABLE.iter().flat_map(|setting: &Setting| {
+            let mut defaults = Settings::default();
+            (setting.slot)(&mut defaults, Mode::Flow).words()
         });
         let value = prop_oneof![
             (-1.0_f32..5.0).prop_map(|number| number.to_string()),
@@ -209,7 +201,7 @@ mod tests {
             prop::sample::select(["#123456", "red,#0af", "sea.png"].map(String::from).to_vec()),
         ];
         prop::collection::vec((prop::sample::select(every_key()), value), 0..120).prop_map(
-            |attempts| {
+            |attempts: Vec<(String, String)>| {
                 let mut settings = Settings::default();
                 settings.apply_layers(&Table::new(), &attempts);
                 settings
@@ -223,7 +215,7 @@ mod tests {
         #[test]
         fn changes_survive_being_written_out(mut before in any_settings(), after in any_settings()) {
             let text = after.changes_from(&before).to_string();
-            prop_assert_eq!(before.apply_table(&text.parse().unwrap()), []);
+            prop_assert_eq!(before.apply_layers(&text.parse().unwrap(), &[]), []);
             prop_assert_eq!(&before, &after);
             prop_assert!(after.changes_from(&before).is_empty());
         }

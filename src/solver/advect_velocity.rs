@@ -20,7 +20,8 @@ impl Fluid {
         );
         let (velocity, advected) = self.velocity.advance();
         encoder.dispatch(
-            shader!("solver/advect_velocity").with([("FLAME", self.burning), ("SYMMETRY", self.symmetric)]),
+            shader!("solver/advect_velocity")
+                .with([("FLAME", self.burning), ("SYMMETRY", self.symmetric)]),
             &[self.params.bind(), velocity, self.current.read(), self.push.read(), advected],
             self.layout.cells,
         );

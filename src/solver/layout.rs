@@ -60,10 +60,15 @@ mod tests {
 
     #[test]
     fn each_quality_has_its_grids_across_the_short_side_either_way_up() {
-        for (quality, cells, dye) in [(Quality::Light, 96, 512), (Quality::Full, 128, 768), (Quality::Ultra, 256, 1536)] {
+        for (quality, cells, dye) in
+            [(Quality::Light, 96, 512), (Quality::Full, 128, 768), (Quality::Ultra, 256, 1536)]
+        {
             let wide = Layout::new(uvec2(1920, 1080), quality, 1.0, 8192);
             let tall = Layout::new(uvec2(1080, 1920), quality, 1.0, 8192);
-            assert_eq!([wide.cells.y, wide.dye.y, tall.cells.x, tall.dye.x], [cells, dye, cells, dye]);
+            assert_eq!(
+                [wide.cells.y, wide.dye.y, tall.cells.x, tall.dye.x],
+                [cells, dye, cells, dye]
+            );
             assert!((wide.extent().x / (1920.0 / 1080.0) - 1.0).abs() < 0.04);
         }
     }

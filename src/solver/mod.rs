@@ -94,7 +94,8 @@ impl Fluid {
         self.multigrid.set_fluid_cells(gpu, &fluid);
         if !walls.is_empty() {
             let create = || Texture::sampled(gpu, "wall distance", self.layout.cells, R16Float);
-            let distances: Vec<f16> = walls.distances().iter().copied().map(f16::from_f32).collect();
+            let distances: Vec<f16> =
+                walls.distances().iter().copied().map(f16::from_f32).collect();
             self.wall_distance.get_or_insert_with(create).upload(gpu, &distances);
         }
     }

@@ -102,8 +102,22 @@ fn params_matches_its_shader() {
     crate::gpu::validation::assert_layout!(
         crate::gpu::shader!("solver/params"),
         Params {
-            cells, cells_per_side, seconds, dye_kept, velocity_kept, heat_kept, confinement, inflow, outflow,
-            segment_count, torch_count, twin, twin_share, rounding_offset, flame_phase, wall_radius
+            cells,
+            cells_per_side,
+            seconds,
+            dye_kept,
+            velocity_kept,
+            heat_kept,
+            confinement,
+            inflow,
+            outflow,
+            segment_count,
+            torch_count,
+            twin,
+            twin_share,
+            rounding_offset,
+            flame_phase,
+            wall_radius
         }
     );
 }

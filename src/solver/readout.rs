@@ -19,7 +19,9 @@ fn read<const N: usize>(gpu: &Gpu, texture: &Texture, scale: f32) -> Result<Grid
     Ok(Grid {
         columns: texture.size().x as usize,
         rows: texture.size().y as usize,
-        cells: texels.map(|texel| std::array::from_fn(|channel| texel[channel].to_f32() * scale)).collect(),
+        cells: texels
+            .map(|texel| std::array::from_fn(|channel| texel[channel].to_f32() * scale))
+            .collect(),
     })
 }
 

@@ -43,7 +43,9 @@ impl Host {
             }
             Action::Undo => self.undo(),
             Action::Pause => self.pause(!self.toy.paused),
-            Action::Walls if self.pointers.tool.stirs() => self.pointers.tool = Tool::Wall { radius: WALL_RADIUS },
+            Action::Walls if self.pointers.tool.stirs() => {
+                self.pointers.tool = Tool::Wall { radius: WALL_RADIUS }
+            }
             Action::Walls => self.pointers.tool = Tool::Paint,
             Action::Tool(tool) => self.pointers.tool = tool,
             Action::SavePicture => {
@@ -73,7 +75,10 @@ impl Host {
             Outcome::Notice(notice) => self.notices.push(notice),
             Outcome::Photo(picture) => self.toy.send(Event::Photo(picture)),
             Outcome::BackgroundChosen(path) => {
-                self.change(Settings { background: Background::Image(path), ..self.settings.clone() });
+                self.change(Settings {
+                    background: Background::Image(path),
+                    ..self.settings.clone()
+                });
             }
             Outcome::Backdrop(path, picture) => {
                 // Another may have been chosen while this one loaded.
@@ -92,7 +97,8 @@ impl Host {
             Outcome::Filming(percent) => self.film = Film::Underway(percent),
             Outcome::FilmOver(notice) => {
                 // After a failure, the other kind of film may still work.
-                self.film = if matches!(notice, Notice::Problem(_)) { Film::Offered } else { Film::None };
+                self.film =
+                    if matches!(notice, Notice::Problem(_)) { Film::Offered } else { Film::None };
                 self.notices.push(notice);
             }
             Outcome::Drops(total) => self.state.drops = self.state.drops.max(total),
@@ -113,7 +119,9 @@ impl Host {
     fn change(&mut self, settings: Settings) {
         let before = std::mem::replace(&mut self.settings, settings);
         match &self.settings.background {
-            new @ Background::Image(path) if *new != before.background => self.jobs.open_backdrop(path.clone()),
+            new @ Background::Image(path) if *new != before.background => {
+                self.jobs.open_backdrop(path.clone())
+            }
             _ => {}
         }
         self.pointers.set_hover(self.settings.hover);

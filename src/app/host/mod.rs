@@ -54,7 +54,12 @@ pub struct Host {
 
 impl Host {
     /// `monitor` is its scale factor and its size in pixels.
-    pub fn new(gpu: &Gpu, size: [u32; 2], monitor: Option<(f64, [u32; 2])>, belongings: Belongings) -> Self {
+    pub fn new(
+        gpu: &Gpu,
+        size: [u32; 2],
+        monitor: Option<(f64, [u32; 2])>,
+        belongings: Belongings,
+    ) -> Self {
         let Belongings { store, jobs, settings, state, seed } = belongings;
         let mut quality = AutoQuality::new(state.ended_on_touch);
         quality.note_adapter(gpu.is_software());
@@ -120,7 +125,8 @@ impl Host {
                 self.tell_engine();
             }
             let tick = self.clock.tick(now, period);
-            for event in self.replay.as_mut().map(|replay| replay.events(tick)).unwrap_or_default() {
+            for event in self.replay.as_mut().map(|replay| replay.events(tick)).unwrap_or_default()
+            {
                 self.replay_event(event);
             }
             self.toy.advance(tick);
@@ -192,14 +198,19 @@ impl Host {
         let recording = self.toy.recorded().is_some();
         match self.toy.end_take() {
             Some(scene) => self.jobs.save_take(scene),
-            None if recording => self.notices.push(Notice::News("Nothing moved, so no take was saved".into())),
+            None if recording => {
+                self.notices.push(Notice::News("Nothing moved, so no take was saved".into()))
+            }
             None => {}
         }
     }
 
     /// Brings the engine's settings up to date.
     fn tell_engine(&mut self) {
-        let resolved = Settings { quality: self.quality.resolve(self.settings.quality), ..self.settings.clone() };
+        let resolved = Settings {
+            quality: self.quality.resolve(self.settings.quality),
+            ..self.settings.clone()
+        };
         if resolved != *self.toy.engine.settings() {
             self.toy.send(Event::Settings(Box::new(resolved)));
         }

@@ -80,7 +80,9 @@ impl Pointers {
         }
         self.confirm_cursor();
         match *event {
-            WindowEvent::CursorMoved { position, .. } => self.unconfirmed = Some((position, claimed)),
+            WindowEvent::CursorMoved { position, .. } => {
+                self.unconfirmed = Some((position, claimed))
+            }
             WindowEvent::MouseInput { state, button, .. } if !state.is_pressed() => {
                 self.lift(|source| source == Source::Button(button));
             }

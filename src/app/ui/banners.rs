@@ -23,7 +23,8 @@ impl Toasts {
 
 pub fn show(frame: &mut Frame<'_>, toasts: &mut Toasts) {
     let Status { recorded, replaying, paused, tool, film, .. } = *frame.status;
-    let mut stack = Stack { top: GAP + if frame.status.readout.is_some() { 20.0 } else { 0.0 }, frame };
+    let mut stack =
+        Stack { top: GAP + if frame.status.readout.is_some() { 20.0 } else { 0.0 }, frame };
     if let Some(seconds) = recorded {
         let text = format!("Recording  {}:{:02}", seconds / 60, seconds % 60);
         stack.banner("Recording", &text, ALERT, [("Stop", None, Action::Record)]);
@@ -35,7 +36,8 @@ pub fn show(frame: &mut Frame<'_>, toasts: &mut Toasts) {
         stack.banner("Paused", "Paused", TEXT, [("Resume", None, Action::Pause)]);
     }
     if !tool.stirs() {
-        let draw = ("Draw", Some(tool != Tool::Erase), Action::Tool(Tool::Wall { radius: WALL_RADIUS }));
+        let draw =
+            ("Draw", Some(tool != Tool::Erase), Action::Tool(Tool::Wall { radius: WALL_RADIUS }));
         let erase = ("Erase", Some(tool == Tool::Erase), Action::Tool(Tool::Erase));
         stack.banner("Walls", "Walls", TEXT, [draw, erase, ("Done", None, Action::Walls)]);
     }
@@ -43,18 +45,25 @@ pub fn show(frame: &mut Frame<'_>, toasts: &mut Toasts) {
         Film::None => {}
         Film::Offered => {
             let (video, gif) = (Action::Film(Reel::Video), Action::Film(Reel::Gif));
-            let buttons = [("Video", None, video), ("GIF", None, gif), ("Not now", None, Action::Dismiss)];
+            let buttons =
+                [("Video", None, video), ("GIF", None, gif), ("Not now", None, Action::Dismiss)];
             stack.banner("Take", "Film it?", TEXT, buttons);
         }
         Film::Underway(percent) => {
-            stack.banner("Film", &format!("Filming  {percent}%"), TEXT, [("Cancel", None, Action::Dismiss)]);
+            stack.banner(
+                "Film",
+                &format!("Filming  {percent}%"),
+                TEXT,
+                [("Cancel", None, Action::Dismiss)],
+            );
         }
     }
     stack.toasts(toasts);
 
     if let Some(line) = &frame.status.readout {
         let layer = frame.layer("Readout", Align2::LEFT_TOP, pos2(4.0, 4.0)).interactable(false);
-        let plate = egui::Frame::new().fill(style::GLASS).corner_radius(6).inner_margin(vec2(6.0, 2.0));
+        let plate =
+            egui::Frame::new().fill(style::GLASS).corner_radius(6).inner_margin(vec2(6.0, 2.0));
         let label = egui::Label::new(RichText::new(line).font(SMALL).color(QUIET)).extend();
         layer.show(frame.context, |ui| plate.show(ui, |ui| ui.add(label)));
     }
@@ -62,10 +71,13 @@ pub fn show(frame: &mut Frame<'_>, toasts: &mut Toasts) {
 
 /// The first run's one line.
 pub fn hint(frame: &mut Frame<'_>) {
-    let wanted = frame.status.first_run && !frame.status.replaying && !frame.status.settings.ambient;
-    let presence = frame.context.animate_bool_with_time(egui::Id::unique("hint"), wanted, 2.0 * FADE_SECONDS);
+    let wanted =
+        frame.status.first_run && !frame.status.replaying && !frame.status.settings.ambient;
+    let presence =
+        frame.context.animate_bool_with_time(egui::Id::unique("hint"), wanted, 2.0 * FADE_SECONDS);
     if presence > 0.0 {
-        let layer = frame.layer("Hint", Align2::CENTER_CENTER, frame.context.content_rect().center());
+        let layer =
+            frame.layer("Hint", Align2::CENTER_CENTER, frame.context.content_rect().center());
         say(frame, layer, "Drag anywhere to stir. H lists the keys.", TEXT, presence);
     }
 }
@@ -73,11 +85,12 @@ pub fn hint(frame: &mut Frame<'_>) {
 /// A line that presses pass through. It gives its foot.
 fn say(frame: &Frame<'_>, layer: egui::Area, text: &str, colour: Color32, presence: f32) -> f32 {
     let wrap = frame.room(640.0) - 3.0 * GAP;
-    let shown = layer.interactable(false).order(egui::Order::Foreground).show(frame.context, |ui| {
-        ui.multiply_opacity(presence);
-        let galley = ui.painter().layout(text.into(), style::BODY, colour, wrap);
-        style::card().inner_margin(vec2(2.0 * GAP, GAP)).show(ui, |ui| ui.label(galley));
-    });
+    let shown =
+        layer.interactable(false).order(egui::Order::Foreground).show(frame.context, |ui| {
+            ui.multiply_opacity(presence);
+            let galley = ui.painter().layout(text.into(), style::BODY, colour, wrap);
+            style::card().inner_margin(vec2(2.0 * GAP, GAP)).show(ui, |ui| ui.label(galley));
+        });
     shown.response.rect.bottom()
 }
 
@@ -89,10 +102,20 @@ struct Stack<'a, 'b> {
 
 impl Stack<'_, '_> {
     fn layer(&self, name: &'static str) -> egui::Area {
-        self.frame.layer(name, Align2::CENTER_TOP, pos2(self.frame.context.content_rect().center().x, self.top))
+        self.frame.layer(
+            name,
+            Align2::CENTER_TOP,
+            pos2(self.frame.context.content_rect().center().x, self.top),
+        )
     }
 
-    fn banner<const N: usize>(&mut self, name: &'static str, text: &str, colour: Color32, buttons: [(&str, Option<bool>, Action); N]) {
+    fn banner<const N: usize>(
+        &mut self,
+        name: &'static str,
+        text: &str,
+        colour: Color32,
+        buttons: [(&str, Option<bool>, Action); N],
+    ) {
         let row = |ui: &mut Ui, actions: &mut Vec<Action>| {
             ui.allocate_space(vec2(12.0, TARGET));
             if colour == ALERT {
@@ -115,7 +138,9 @@ impl Stack<'_, '_> {
     fn toasts(&mut self, Toasts(toasts): &mut Toasts) {
         let now = self.frame.now;
         toasts.retain(|(_, until)| until.is_none_or(|until| until > now));
-        for ((notice, until), name) in toasts.iter_mut().zip(["Notice", "Second notice", "Third notice"]) {
+        for ((notice, until), name) in
+            toasts.iter_mut().zip(["Notice", "Second notice", "Third notice"])
+        {
             let (text, seconds, colour) = match notice {
                 Notice::Brief(text) => (text, 1.2, TEXT),
                 Notice::News(text) => (text, 4.0, TEXT),
@@ -123,7 +148,9 @@ impl Stack<'_, '_> {
             };
             let left = (*until.get_or_insert(now + seconds) - now) as f32;
             self.frame.context.request_repaint_after_secs((left - FADE_SECONDS).max(0.0));
-            self.top = say(self.frame, self.layer(name), text, colour, (left / FADE_SECONDS).min(1.0)) + GAP / 2.0;
+            self.top =
+                say(self.frame, self.layer(name), text, colour, (left / FADE_SECONDS).min(1.0))
+                    + GAP / 2.0;
         }
     }
 }

@@ -1,6 +1,8 @@
 //! The bar along the bottom, the handle that it fades to, and the tray of everything else.
 
-use egui::{Align2, Color32, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2};
+use egui::{
+    Align2, Color32, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2,
+};
 
 use super::counter::Counter;
 use super::style::{self, GAP, TARGET, TEXT, veil};
@@ -16,11 +18,18 @@ const BUTTONS: f32 = 6.0;
 
 /// It is `presence` of the way faded in, and takes presses only while `wanted`. It gives its
 /// place, and any sheet whose button was pressed.
-pub fn show(frame: &mut Frame<'_>, presence: f32, wanted: bool, open: Option<Sheet>, counter: &Counter) -> (Rect, Option<Sheet>) {
+pub fn show(
+    frame: &mut Frame<'_>,
+    presence: f32,
+    wanted: bool,
+    open: Option<Sheet>,
+    counter: &Counter,
+) -> (Rect, Option<Sheet>) {
     let (status, room) = (frame.status, frame.room(f32::INFINITY));
     let one_row = room >= 4.0 * MODE_WIDTH + BUTTONS * TARGET + 2.0 * DIVIDER + counter.width();
     let place = frame.context.content_rect().center_bottom() - vec2(0.0, LIFT);
-    let layer = frame.layer("Bar", Align2::CENTER_BOTTOM, place).fade_in(false).interactable(wanted);
+    let layer =
+        frame.layer("Bar", Align2::CENTER_BOTTOM, place).fade_in(false).interactable(wanted);
     let shown = layer.show(frame.context, |ui| {
         ui.multiply_opacity(presence);
         let actions = &mut frame.actions;
@@ -28,7 +37,9 @@ pub fn show(frame: &mut Frame<'_>, presence: f32, wanted: bool, open: Option<She
             let first = ui.horizontal(|ui| {
                 let width = ((room - counter.width()) / 4.0).min(MODE_WIDTH);
                 for mode in Mode::ALL {
-                    if widgets::word(ui, mode.name(), width, Some(status.settings.mode == mode)).clicked() {
+                    if widgets::word(ui, mode.name(), width, Some(status.settings.mode == mode))
+                        .clicked()
+                    {
                         actions.push(Action::Mode(mode));
                     }
                 }
@@ -41,9 +52,12 @@ pub fn show(frame: &mut Frame<'_>, presence: f32, wanted: bool, open: Option<She
                 counter.show(ui);
                 sheet
             });
-            let spread = (first.response.rect.width() - BUTTONS * TARGET).max(0.0) / (BUTTONS - 1.0);
+            let spread =
+                (first.response.rect.width() - BUTTONS * TARGET).max(0.0) / (BUTTONS - 1.0);
             ui.spacing_mut().item_spacing.x = spread.floor();
-            first.inner.unwrap_or_else(|| ui.horizontal(|ui| buttons(ui, status, open, actions)).inner)
+            first
+                .inner
+                .unwrap_or_else(|| ui.horizontal(|ui| buttons(ui, status, open, actions)).inner)
         };
         style::card().show(ui, rows).inner
     });
@@ -56,21 +70,38 @@ fn divider(ui: &mut Ui) {
     ui.painter().vline(rect.center().x, rect.y_range().shrink(12.0), Stroke::new(1.0, veil(0.14)));
 }
 
-fn buttons(ui: &mut Ui, status: &Status, open: Option<Sheet>, actions: &mut Vec<Action>) -> Option<Sheet> {
+fn buttons(
+    ui: &mut Ui,
+    status: &Status,
+    open: Option<Sheet>,
+    actions: &mut Vec<Action>,
+) -> Option<Sheet> {
     let fire = match status.settings.flame {
         Flame::Off => TEXT,
         Flame::Blue => Color32::from_rgb(110, 160, 255),
         Flame::Orange => Color32::from_rgb(255, 140, 60),
     };
-    let flame = widgets::icon(ui, icons::FLAME, "Flame", Some(status.settings.flame != Flame::Off), fire);
-    let palette = widgets::pressable(ui, Vec2::ZERO, "Next palette", None).on_hover_text("Next palette");
+    let flame =
+        widgets::icon(ui, icons::FLAME, "Flame", Some(status.settings.flame != Flame::Off), fire);
+    let palette =
+        widgets::pressable(ui, Vec2::ZERO, "Next palette", None).on_hover_text("Next palette");
     widgets::paint_wheel(ui.painter(), &status.settings.palette, palette.rect.center(), 10.0);
     let clear = widgets::icon(ui, icons::CLEAR, "Clear", None, TEXT);
-    let undo = ui.add_enabled_ui(status.can_undo, |ui| widgets::icon(ui, icons::UNDO, "Undo the clear", None, TEXT));
-    let pressed = [(flame, Action::NextFlame), (palette, Action::NextPalette), (clear, Action::Clear), (undo.inner, Action::Undo)];
-    actions.extend(pressed.into_iter().filter_map(|(button, action)| button.clicked().then_some(action)));
+    let undo = ui.add_enabled_ui(status.can_undo, |ui| {
+        widgets::icon(ui, icons::UNDO, "Undo the clear", None, TEXT)
+    });
+    let pressed = [
+        (flame, Action::NextFlame),
+        (palette, Action::NextPalette),
+        (clear, Action::Clear),
+        (undo.inner, Action::Undo),
+    ];
+    actions.extend(
+        pressed.into_iter().filter_map(|(button, action)| button.clicked().then_some(action)),
+    );
 
-    let sheets = [(icons::MORE, "More", Sheet::More), (icons::SETTINGS, "Settings", Sheet::Settings)];
+    let sheets =
+        [(icons::MORE, "More", Sheet::More), (icons::SETTINGS, "Settings", Sheet::Settings)];
     let sheets = sheets.map(|(icon, name, sheet)| {
         widgets::icon(ui, icon, name, Some(open == Some(sheet)), TEXT).clicked().then_some(sheet)
     });
@@ -79,15 +110,25 @@ fn buttons(ui: &mut Ui, status: &Status, open: Option<Sheet>, actions: &mut Vec<
 
 /// It says whether it was tapped. A new Drop shows above it for a moment.
 pub fn handle(frame: &mut Frame<'_>, presence: f32, counter: &Counter) -> bool {
-    let layer = frame.layer("Handle", Align2::CENTER_BOTTOM, frame.context.content_rect().center_bottom());
+    let layer =
+        frame.layer("Handle", Align2::CENTER_BOTTOM, frame.context.content_rect().center_bottom());
     let shown = layer.fade_in(false).show(frame.context, |ui| {
         let response = ui.allocate_response(vec2(2.0 * TARGET, TARGET), Sense::CLICK);
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Show the controls"));
         ui.multiply_opacity(presence);
         // A mark that never moves would burn into a television.
         if !frame.status.settings.ambient {
-            let pill = Rect::from_center_size(response.rect.center_bottom() - vec2(0.0, LIFT), vec2(36.0, 4.0));
-            ui.painter().rect(pill, 2.0, veil(0.35), Stroke::new(1.0, Color32::from_black_alpha(70)), StrokeKind::Outside);
+            let pill = Rect::from_center_size(
+                response.rect.center_bottom() - vec2(0.0, LIFT),
+                vec2(36.0, 4.0),
+            );
+            ui.painter().rect(
+                pill,
+                2.0,
+                veil(0.35),
+                Stroke::new(1.0, Color32::from_black_alpha(70)),
+                StrokeKind::Outside,
+            );
         }
         if let Some(spread) = counter.ripple {
             let centre = response.rect.center_top() + vec2(0.0, GAP);
@@ -108,7 +149,12 @@ pub fn more(frame: &mut Frame<'_>, floor: f32) -> bool {
     let tiles = [
         (icons::BURST, "Burst", None, Action::Burst),
         (icons::AMBIENT, "Ambient", Some(settings.ambient), Action::Ambient),
-        (icons::SYMMETRY, "Symmetry", Some(settings.symmetry != Symmetry::Off), Action::NextSymmetry),
+        (
+            icons::SYMMETRY,
+            "Symmetry",
+            Some(settings.symmetry != Symmetry::Off),
+            Action::NextSymmetry,
+        ),
         (icons::WALLS, "Walls", Some(!tool.stirs()), Action::Walls),
         (icons::PHOTO, "Melt a photo", None, Action::ChoosePhoto),
         (icons::SAVE, "Save", None, Action::SavePicture),
@@ -119,7 +165,11 @@ pub fn more(frame: &mut Frame<'_>, floor: f32) -> bool {
         (icons::QUIT, "Quit", None, Action::Window(WindowAction::Quit)),
     ];
     let columns = (frame.room(6.0 * widgets::TILE.x) / widgets::TILE.x).floor().max(1.0);
-    let layer = frame.layer("More", Align2::CENTER_BOTTOM, pos2(frame.context.content_rect().center().x, floor));
+    let layer = frame.layer(
+        "More",
+        Align2::CENTER_BOTTOM,
+        pos2(frame.context.content_rect().center().x, floor),
+    );
     frame.card(layer, |ui, actions| {
         ui.set_width(columns * widgets::TILE.x + 0.5);
         let mut stays_open = true;

@@ -9,7 +9,8 @@ use super::{icons, widgets};
 use crate::app::action::Action;
 use crate::settings::{Background, Colour, Palette};
 
-const BACKGROUNDS: [(&str, u32); 4] = [("Black", 0x000000), ("Midnight", 0x0b1026), ("Paper", 0xf4ecdc), ("White", 0xffffff)];
+const BACKGROUNDS: [(&str, u32); 4] =
+    [("Black", 0x000000), ("Midnight", 0x0b1026), ("Paper", 0xf4ecdc), ("White", 0xffffff)];
 const PALETTE_TILE: Vec2 = vec2(55.0, 58.0);
 
 #[derive(Default)]
@@ -26,7 +27,8 @@ impl Mixer {
         let own = Palette::custom(palette.colours().to_vec());
         ui.horizontal_wrapped(|ui| {
             for option in Palette::built_in().chain(own) {
-                let (name, chosen) = (option.name().unwrap_or("own"), option.name() == palette.name());
+                let (name, chosen) =
+                    (option.name().unwrap_or("own"), option.name() == palette.name());
                 let tile = widgets::pressable(ui, PALETTE_TILE, name, Some(chosen));
                 let centre = tile.rect.center() - vec2(0.0, 8.0);
                 match option.name() {
@@ -34,7 +36,13 @@ impl Mixer {
                     _ => widgets::paint_wheel(ui.painter(), &option, centre, 13.0),
                 }
                 let colour = if chosen { TEXT } else { QUIET };
-                ui.painter().text(centre + vec2(0.0, 24.0), Align2::CENTER_CENTER, name, SMALL, colour);
+                ui.painter().text(
+                    centre + vec2(0.0, 24.0),
+                    Align2::CENTER_CENTER,
+                    name,
+                    SMALL,
+                    colour,
+                );
                 if tile.clicked() {
                     (*palette, self.mixing_background) = (option, false);
                 }
@@ -61,7 +69,9 @@ impl Mixer {
                 colours.insert(self.selected, colours[self.selected]);
                 self.selected += 1;
             }
-            if colours.len() > 1 && widgets::icon(ui, icons::REMOVE, "Remove the colour", None, TEXT).clicked() {
+            if colours.len() > 1
+                && widgets::icon(ui, icons::REMOVE, "Remove the colour", None, TEXT).clicked()
+            {
                 colours.remove(self.selected);
                 self.selected = self.selected.saturating_sub(1);
             }
@@ -71,7 +81,12 @@ impl Mixer {
         }
     }
 
-    pub fn background(&mut self, ui: &mut Ui, background: &mut Background, actions: &mut Vec<Action>) {
+    pub fn background(
+        &mut self,
+        ui: &mut Ui,
+        background: &mut Background,
+        actions: &mut Vec<Action>,
+    ) {
         ui.horizontal_wrapped(|ui| {
             for (name, colour) in BACKGROUNDS.map(|(name, hex)| (name, Colour::hex(hex))) {
                 if swatch(ui, name, colour, *background == Background::Colour(colour)) {
@@ -100,7 +115,9 @@ impl Mixer {
         }
         let before = self.mixed;
         let HsvaGamma { h, s, v, .. } = &mut self.mixed;
-        for (name, share, whole) in [("Hue", h, 360.0), ("Saturation", s, 100.0), ("Brightness", v, 100.0)] {
+        for (name, share, whole) in
+            [("Hue", h, 360.0), ("Saturation", s, 100.0), ("Brightness", v, 100.0)]
+        {
             let shown = (*share * whole).round();
             let mut number = shown;
             slider(ui, name, &mut number, &Scale { range: 0.0..=whole, power: 1.0 });
@@ -117,6 +134,11 @@ impl Mixer {
 
 fn swatch(ui: &mut Ui, name: &str, colour: Colour, chosen: bool) -> bool {
     let response = widgets::pressable(ui, Vec2::ZERO, name, Some(chosen));
-    ui.painter().circle(response.rect.center(), 12.0, widgets::colour32(colour), Stroke::new(1.0, veil(0.35)));
+    ui.painter().circle(
+        response.rect.center(),
+        12.0,
+        widgets::colour32(colour),
+        Stroke::new(1.0, veil(0.35)),
+    );
     response.clicked()
 }

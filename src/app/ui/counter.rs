@@ -17,10 +17,14 @@ pub struct Counter {
 
 impl Counter {
     pub fn follow(&mut self, frame: &Frame<'_>) {
-        if self.total.replace(frame.status.drops).is_some_and(|before| before < frame.status.drops) {
+        if self.total.replace(frame.status.drops).is_some_and(|before| before < frame.status.drops)
+        {
             self.earned_at = Some(frame.now);
         }
-        self.ripple = self.earned_at.map(|at| ((frame.now - at) / RIPPLE_SECONDS) as f32).filter(|&spread| spread < 1.0);
+        self.ripple = self
+            .earned_at
+            .map(|at| ((frame.now - at) / RIPPLE_SECONDS) as f32)
+            .filter(|&spread| spread < 1.0);
         if self.ripple.is_some() {
             frame.context.request_repaint();
         }
@@ -37,7 +41,9 @@ impl Counter {
 
     pub fn show(&self, ui: &mut Ui) {
         let response = ui.allocate_response(vec2(self.width(), TARGET), Sense::hover());
-        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{} Drops", self.text())));
+        response.widget_info(|| {
+            WidgetInfo::labeled(Role::Label, true, format!("{} Drops", self.text()))
+        });
         self.paint(ui.painter(), response.rect);
         response.on_hover_text("Drops: one for each sweep across the window");
     }

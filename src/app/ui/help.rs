@@ -43,7 +43,9 @@ pub fn show(frame: &mut Frame<'_>, floor: f32) -> bool {
         };
         ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
             let grid = egui::Grid::new("keys").spacing(vec2(20.0, 6.0));
-            widgets::inset(ui, |ui| grid.show(ui, |ui| KEYS.iter().for_each(|entry| row(ui, entry))));
+            widgets::inset(ui, |ui| {
+                grid.show(ui, |ui| KEYS.iter().for_each(|entry| row(ui, entry)))
+            });
             ui.add_space(GAP);
         });
         stays_open

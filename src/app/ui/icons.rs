@@ -62,7 +62,12 @@ pub fn paint(painter: &Painter, icon: Icon, centre: Pos2, colour: Color32) {
             Line(points) => path(points.iter().copied().map(place).collect()),
             Curve(points) => {
                 let curves = points.array_windows().step_by(3).flat_map(|corners: &[_; 4]| {
-                    let curve = CubicBezierShape::from_points_stroke(corners.map(place), false, Color32::TRANSPARENT, stroke);
+                    let curve = CubicBezierShape::from_points_stroke(
+                        corners.map(place),
+                        false,
+                        Color32::TRANSPARENT,
+                        stroke,
+                    );
                     (1..=12).map(move |step| curve.sample(step as f32 / 12.0))
                 });
                 path([place(points[0])].into_iter().chain(curves).collect())
@@ -70,8 +75,13 @@ pub fn paint(painter: &Painter, icon: Icon, centre: Pos2, colour: Color32) {
             Ring(at, radius) => Shape::circle_stroke(place(at), radius - LINE / 2.0, stroke),
             Dot(at, radius) => Shape::circle_filled(place(at), radius, colour),
             Spokes(count, inner, outer) => {
-                let directions = (0..count).map(|spoke| Vec2::angled(TAU * f32::from(spoke) / f32::from(count)));
-                Shape::Vec(directions.map(|way| path(vec![centre + inner * way, centre + outer * way])).collect())
+                let directions =
+                    (0..count).map(|spoke| Vec2::angled(TAU * f32::from(spoke) / f32::from(count)));
+                Shape::Vec(
+                    directions
+                        .map(|way| path(vec![centre + inner * way, centre + outer * way]))
+                        .collect(),
+                )
             }
         });
     }

@@ -130,11 +130,13 @@ impl Interface {
         let before = self.sheet;
         self.decide_bar(&frame);
 
-        let presence = context.animate_bool_with_time(egui::Id::unique("bar"), self.bar_shown, FADE_SECONDS);
+        let presence =
+            context.animate_bool_with_time(egui::Id::unique("bar"), self.bar_shown, FADE_SECONDS);
         let mut floor = context.content_rect().bottom() - bar::LIFT;
         self.counter.follow(&frame);
         if presence > 0.0 {
-            let (rect, sheet) = bar::show(&mut frame, presence, self.bar_shown, self.sheet, &self.counter);
+            let (rect, sheet) =
+                bar::show(&mut frame, presence, self.bar_shown, self.sheet, &self.counter);
             sheet.into_iter().for_each(|sheet| self.toggle(sheet));
             floor = rect.top() - GAP;
         }
@@ -167,7 +169,8 @@ impl Interface {
     fn decide_bar(&mut self, &Frame { context, status, now, .. }: &Frame<'_>) {
         let arrows = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];
         let (arrow, pointer, touched) = context.input(|input| {
-            let touched = input.events.iter().any(|event| matches!(event, egui::Event::Touch { .. }));
+            let touched =
+                input.events.iter().any(|event| matches!(event, egui::Event::Touch { .. }));
             (arrows.iter().any(|&key| input.key_pressed(key)), input.pointer.latest_pos(), touched)
         });
         let focused = context.memory(|memory| memory.focused());
@@ -175,7 +178,8 @@ impl Interface {
             context.memory_mut(|memory| memory.move_focus(FocusDirection::Next));
         }
         let until = self.bar_until.get_or_insert(now + FINGER_LINGER);
-        let summoned = std::mem::take(&mut self.summoned) && now >= self.deaf_until && !self.was_drawing;
+        let summoned =
+            std::mem::take(&mut self.summoned) && now >= self.deaf_until && !self.was_drawing;
         if touched || arrow {
             *until = now + FINGER_LINGER;
         } else if summoned {
@@ -188,11 +192,15 @@ impl Interface {
         if status.drawing {
             // The settings stay, so that their effect can be tried.
             self.sheet.take_if(|sheet| *sheet != Sheet::Settings);
-            focused.into_iter().for_each(|id| context.memory_mut(|memory| memory.surrender_focus(id)));
+            focused
+                .into_iter()
+                .for_each(|id| context.memory_mut(|memory| memory.surrender_focus(id)));
         }
         self.was_drawing = status.drawing;
         let hovered = self.bar_shown && pointer.is_some_and(|position| self.covers(position));
-        self.bar_shown = left > 0.0 || self.sheet.is_some() || (!status.drawing && (hovered || focused.is_some()));
+        self.bar_shown = left > 0.0
+            || self.sheet.is_some()
+            || (!status.drawing && (hovered || focused.is_some()));
         if left > 0.0 {
             context.request_repaint_after_secs(left as f32);
         }
@@ -207,14 +215,20 @@ impl Frame<'_> {
     }
 
     /// A dark card on `layer`, which presses do not pass through.
-    fn card<T>(&mut self, layer: egui::Area, add: impl FnOnce(&mut egui::Ui, &mut Vec<Action>) -> T) -> T {
-        let shown = layer.show(self.context, |ui| style::card().show(ui, |ui| add(ui, &mut self.actions)).inner);
+    fn card<T>(
+        &mut self,
+        layer: egui::Area,
+        add: impl FnOnce(&mut egui::Ui, &mut Vec<Action>) -> T,
+    ) -> T {
+        let shown = layer
+            .show(self.context, |ui| style::card().show(ui, |ui| add(ui, &mut self.actions)).inner);
         self.covered.push(shown.response.rect);
         shown.inner
     }
 
     /// The width that a card's contents may have, up to `most`.
     fn room(&self, most: f32) -> f32 {
-        (self.context.content_rect().width() - 2.0 * GAP - style::card().total_margin().sum().x).clamp(1.0, most)
+        (self.context.content_rect().width() - 2.0 * GAP - style::card().total_margin().sum().x)
+            .clamp(1.0, most)
     }
 }

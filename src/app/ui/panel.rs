@@ -32,14 +32,22 @@ impl Panel {
     pub fn show(&mut self, frame: &mut Frame<'_>, floor: f32) -> bool {
         let (screen, width) = (frame.context.content_rect(), frame.room(334.0));
         let before = &frame.status.settings;
-        let layer = frame.layer("Settings panel", Align2::RIGHT_TOP, pos2(screen.right() - GAP, GAP));
+        let layer =
+            frame.layer("Settings panel", Align2::RIGHT_TOP, pos2(screen.right() - GAP, GAP));
         frame.card(layer, |ui, actions| {
             ui.set_width(width);
             ui.set_max_height((floor - 2.0 * GAP).max(3.0 * TARGET));
             let stays_open = widgets::heading(ui, "Settings");
             ui.horizontal(|ui| {
                 for (page, (name, _)) in PAGES.into_iter().enumerate() {
-                    if widgets::word(ui, name, (width / PAGES.len() as f32).floor(), Some(page == self.page)).clicked() {
+                    if widgets::word(
+                        ui,
+                        name,
+                        (width / PAGES.len() as f32).floor(),
+                        Some(page == self.page),
+                    )
+                    .clicked()
+                    {
                         self.page = page;
                     }
                 }
@@ -72,13 +80,20 @@ impl Panel {
             if widgets::word(ui, &reset, 0.0, None).clicked() {
                 group.settings().for_each(|setting| setting.reset(settings, mode));
             }
-            if group == Group::System && widgets::word(ui, "Reset everything", 0.0, None).clicked() {
+            if group == Group::System && widgets::word(ui, "Reset everything", 0.0, None).clicked()
+            {
                 *settings = Settings::default();
             }
         });
     }
 
-    fn row(&mut self, ui: &mut Ui, setting: &Setting, settings: &mut Settings, actions: &mut Vec<Action>) {
+    fn row(
+        &mut self,
+        ui: &mut Ui,
+        setting: &Setting,
+        settings: &mut Settings,
+        actions: &mut Vec<Action>,
+    ) {
         let mode: Mode = settings.mode;
         let slot = (setting.slot)(settings, mode);
         if !matches!(slot, Slot::Number(..) | Slot::Switch(_)) {
@@ -87,7 +102,9 @@ impl Panel {
             ui.add_space(GAP / 2.0);
         }
         match slot {
-            Slot::Number(number, range) => slider(ui, setting.label, number, &Scale { range, power: NUMBER_POWER }),
+            Slot::Number(number, range) => {
+                slider(ui, setting.label, number, &Scale { range, power: NUMBER_POWER })
+            }
             Slot::Switch(on) => widgets::switch(ui, setting.label, on),
             Slot::Choice(choice) => {
                 if let Some(index) = widgets::choose(ui, choice.names(), Some(choice.chosen())) {
@@ -95,8 +112,13 @@ impl Panel {
                 }
             }
             Slot::Rate(rate, _) => {
-                let rates: Vec<u32> = RATES.into_iter().chain((!RATES.contains(rate)).then_some(*rate)).collect();
-                if let Some(index) = widgets::choose(ui, rates.iter().map(u32::to_string), rates.iter().position(|it| it == rate)) {
+                let rates: Vec<u32> =
+                    RATES.into_iter().chain((!RATES.contains(rate)).then_some(*rate)).collect();
+                if let Some(index) = widgets::choose(
+                    ui,
+                    rates.iter().map(u32::to_string),
+                    rates.iter().position(|it| it == rate),
+                ) {
                     *rate = rates[index];
                 }
             }
@@ -113,7 +135,11 @@ fn symmetry_row(ui: &mut Ui, symmetry: &mut Symmetry) {
     }
     if let Symmetry::Radial(arms) = symmetry {
         let first = Symmetry::ARMS.start();
-        if let Some(index) = widgets::choose(ui, Symmetry::ARMS.map(|arms| arms.to_string()), Some((*arms - first) as usize)) {
+        if let Some(index) = widgets::choose(
+            ui,
+            Symmetry::ARMS.map(|arms| arms.to_string()),
+            Some((*arms - first) as usize),
+        ) {
             *arms = first + index as u32;
         }
     }

@@ -38,13 +38,15 @@ impl Scale {
 
     /// The nearest other value, a nudge or more in `direction`.
     fn nudged(&self, value: f32, direction: f32) -> f32 {
-        let shares = (1..=(1.0 / NUDGE) as u8).map(|nudges| self.share(value) + direction * NUDGE * f32::from(nudges));
+        let shares = (1..=(1.0 / NUDGE) as u8)
+            .map(|nudges| self.share(value) + direction * NUDGE * f32::from(nudges));
         shares.map(|share| self.value(share)).find(|&next| next != value).unwrap_or(value)
     }
 }
 
 pub fn slider(ui: &mut Ui, name: &str, value: &mut f32, scale: &Scale) {
-    let response = ui.allocate_response(vec2(ui.available_width(), TARGET + 6.0), Sense::click_and_drag());
+    let response =
+        ui.allocate_response(vec2(ui.available_width(), TARGET + 6.0), Sense::click_and_drag());
     let row = response.rect.shrink2(vec2(12.0, 0.0));
     let rail = Rangef::new(row.left() + KNOB, row.right() - KNOB);
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| sets(ui, &response)) {
@@ -63,9 +65,16 @@ pub fn slider(ui: &mut Ui, name: &str, value: &mut f32, scale: &Scale) {
     });
 
     mark_focus(ui, &response);
-    let (painter, knob) = (ui.painter(), pos2(egui::lerp(rail, scale.share(*value)), row.bottom() - 13.0));
+    let (painter, knob) =
+        (ui.painter(), pos2(egui::lerp(rail, scale.share(*value)), row.bottom() - 13.0));
     painter.text(row.left_top() + vec2(0.0, 5.0), Align2::LEFT_TOP, name, BODY, TEXT);
-    painter.text(row.right_top() + vec2(0.0, 5.0), Align2::RIGHT_TOP, value.to_string(), BODY, QUIET);
+    painter.text(
+        row.right_top() + vec2(0.0, 5.0),
+        Align2::RIGHT_TOP,
+        value.to_string(),
+        BODY,
+        QUIET,
+    );
     painter.hline(row.x_range(), knob.y, Stroke::new(3.0, veil(0.16)));
     painter.hline(row.left()..=knob.x, knob.y, Stroke::new(3.0, ACCENT));
     painter.circle_filled(knob, KNOB, TEXT);
@@ -73,7 +82,8 @@ pub fn slider(ui: &mut Ui, name: &str, value: &mut f32, scale: &Scale) {
 
 /// Whether the pointer is setting the slider. The first few pixels of a drag decide.
 fn sets(ui: &mut Ui, response: &Response) -> bool {
-    let travel = ui.input(|input| Some(input.pointer.latest_pos()? - input.pointer.press_origin()?));
+    let travel =
+        ui.input(|input| Some(input.pointer.latest_pos()? - input.pointer.press_origin()?));
     let along = ui.data_mut(|data| {
         let along = data.get_temp_mut_or(response.id, true);
         if let Some(travel) = travel.filter(|_| response.drag_started()) {
@@ -93,7 +103,11 @@ fn nudges(ui: &Ui, response: &Response) -> f32 {
     let keep_arrows = EventFilter { horizontal_arrows: true, ..Default::default() };
     ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, keep_arrows));
     let asked = |key, request| {
-        ui.input(|input| (focused && input.key_pressed(key)) || input.has_accesskit_action_request(response.id, request))
+        ui.input(|input| {
+            (focused && input.key_pressed(key))
+                || input.has_accesskit_action_request(response.id, request)
+        })
     };
-    f32::from(asked(Key::ArrowRight, Request::Increment)) - f32::from(asked(Key::ArrowLeft, Request::Decrement))
+    f32::from(asked(Key::ArrowRight, Request::Increment))
+        - f32::from(asked(Key::ArrowLeft, Request::Decrement))
 }

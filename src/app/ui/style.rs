@@ -23,7 +23,11 @@ pub fn veil(alpha: f32) -> Color32 {
 }
 
 pub fn card() -> egui::Frame {
-    egui::Frame::new().fill(GLASS).stroke(Stroke::new(1.0, veil(0.09))).corner_radius(RADIUS + 4.0).inner_margin(4)
+    egui::Frame::new()
+        .fill(GLASS)
+        .stroke(Stroke::new(1.0, veil(0.09)))
+        .corner_radius(RADIUS + 4.0)
+        .inner_margin(4)
 }
 
 pub fn dress(context: &Context) {

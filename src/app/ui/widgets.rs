@@ -1,6 +1,9 @@
 //! Things to press. Each is at least a finger wide, takes the keyboard's focus and has a name.
 
-use egui::{Align2, Color32, Painter, Rect, Response, RichText, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
+use egui::{
+    Align2, Color32, Painter, Rect, Response, RichText, Role, Sense, Stroke, StrokeKind, Ui, Vec2,
+    WidgetInfo, vec2,
+};
 
 use super::icons::{self, Icon};
 use super::style::{ACCENT, BODY, QUIET, RADIUS, SMALL, TARGET, TEXT, veil};
@@ -21,7 +24,11 @@ pub fn pressable(ui: &mut Ui, size: Vec2, name: &str, chosen: Option<bool>) -> R
         Some(chosen) => WidgetInfo::selected(Role::Button, ui.is_enabled(), chosen, name),
         None => WidgetInfo::labeled(Role::Button, ui.is_enabled(), name),
     });
-    let lit = [(chosen == Some(true), 0.13), (response.hovered(), 0.06), (response.is_pointer_button_down_on(), 0.08)];
+    let lit = [
+        (chosen == Some(true), 0.13),
+        (response.hovered(), 0.06),
+        (response.is_pointer_button_down_on(), 0.08),
+    ];
     let alpha = lit.iter().filter_map(|&(on, alpha)| on.then_some(alpha)).sum();
     ui.painter().rect_filled(response.rect.shrink(1.0), RADIUS, veil(alpha));
     mark_focus(ui, &response);
@@ -30,7 +37,12 @@ pub fn pressable(ui: &mut Ui, size: Vec2, name: &str, chosen: Option<bool>) -> R
 
 pub fn mark_focus(ui: &Ui, response: &Response) {
     if response.has_focus() {
-        ui.painter().rect_stroke(response.rect, RADIUS, Stroke::new(1.5, ACCENT), StrokeKind::Inside);
+        ui.painter().rect_stroke(
+            response.rect,
+            RADIUS,
+            Stroke::new(1.5, ACCENT),
+            StrokeKind::Inside,
+        );
     }
     if response.gained_focus() {
         response.scroll_to_me(None);
@@ -42,21 +54,36 @@ pub fn word(ui: &mut Ui, text: &str, width: f32, chosen: Option<bool>) -> Respon
     let colour = chosen.map_or(ACCENT, |chosen| if chosen { TEXT } else { QUIET });
     let galley = ui.painter().layout_no_wrap(text.into(), BODY, colour);
     let natural = galley.size().x + 2.0 * PADDING;
-    let response = pressable(ui, vec2(if width > 0.0 { width } else { natural }, TARGET), text, chosen);
+    let response =
+        pressable(ui, vec2(if width > 0.0 { width } else { natural }, TARGET), text, chosen);
     ui.painter().galley(response.rect.center() - galley.size() / 2.0, galley, colour);
     response
 }
 
 /// A row of words, wrapped if need be. It gives the one that was pressed.
-pub fn choose(ui: &mut Ui, names: impl IntoIterator<Item = impl AsRef<str>>, chosen: Option<usize>) -> Option<usize> {
+pub fn choose(
+    ui: &mut Ui,
+    names: impl IntoIterator<Item = impl AsRef<str>>,
+    chosen: Option<usize>,
+) -> Option<usize> {
     let row = ui.horizontal_wrapped(|ui| {
         let words = names.into_iter().enumerate();
-        words.filter(|(index, name)| word(ui, name.as_ref(), 0.0, Some(chosen == Some(*index))).clicked()).last()
+        words
+            .filter(|(index, name)| {
+                word(ui, name.as_ref(), 0.0, Some(chosen == Some(*index))).clicked()
+            })
+            .last()
     });
     row.inner.map(|(index, _)| index)
 }
 
-pub fn icon(ui: &mut Ui, icon: Icon, name: &str, chosen: Option<bool>, colour: Color32) -> Response {
+pub fn icon(
+    ui: &mut Ui,
+    icon: Icon,
+    name: &str,
+    chosen: Option<bool>,
+    colour: Color32,
+) -> Response {
     let response = pressable(ui, Vec2::ZERO, name, chosen);
     icons::paint(ui.painter(), icon, response.rect.center(), colour);
     response.on_hover_text(name)
@@ -65,7 +92,8 @@ pub fn icon(ui: &mut Ui, icon: Icon, name: &str, chosen: Option<bool>, colour: C
 /// An icon over its name.
 pub fn tile(ui: &mut Ui, icon: Icon, name: &str, chosen: Option<bool>) -> Response {
     let response = pressable(ui, TILE, name, chosen);
-    let (centre, colour) = (response.rect.center(), if chosen == Some(true) { ACCENT } else { TEXT });
+    let (centre, colour) =
+        (response.rect.center(), if chosen == Some(true) { ACCENT } else { TEXT });
     icons::paint(ui.painter(), icon, centre - vec2(0.0, 10.0), colour);
     ui.painter().text(centre + vec2(0.0, 17.0), Align2::CENTER_CENTER, name, SMALL, colour);
     response
@@ -76,10 +104,15 @@ pub fn switch(ui: &mut Ui, name: &str, on: &mut bool) {
     *on ^= response.clicked();
     response.widget_info(|| WidgetInfo::selected(Role::Switch, true, *on, name));
     mark_focus(ui, &response);
-    let (row, share) = (response.rect.shrink2(vec2(PADDING, 0.0)), ui.ctx().animate_bool(response.id, *on));
+    let (row, share) =
+        (response.rect.shrink2(vec2(PADDING, 0.0)), ui.ctx().animate_bool(response.id, *on));
     let track = Rect::from_center_size(row.right_center() - vec2(20.0, 0.0), vec2(40.0, 22.0));
     ui.painter().text(row.left_center(), Align2::LEFT_CENTER, name, BODY, TEXT);
-    ui.painter().rect_filled(track, 11.0, veil(0.16).lerp_to_gamma(ACCENT.gamma_multiply(0.8), share));
+    ui.painter().rect_filled(
+        track,
+        11.0,
+        veil(0.16).lerp_to_gamma(ACCENT.gamma_multiply(0.8), share),
+    );
     ui.painter().circle_filled(track.left_center() + vec2(11.0 + 18.0 * share, 0.0), 8.0, TEXT);
 }
 
@@ -106,7 +139,13 @@ pub fn heading(ui: &mut Ui, title: &str) -> bool {
     let row = ui.horizontal(|ui| {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width() - TARGET, TARGET));
         let font = egui::FontId::proportional(19.0);
-        ui.painter().text(rect.left_center() + vec2(PADDING, 0.0), Align2::LEFT_CENTER, title, font, TEXT);
+        ui.painter().text(
+            rect.left_center() + vec2(PADDING, 0.0),
+            Align2::LEFT_CENTER,
+            title,
+            font,
+            TEXT,
+        );
         icon(ui, icons::CLOSE, "Close", None, QUIET).clicked()
     });
     !row.inner

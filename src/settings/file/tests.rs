@@ -141,7 +141,8 @@ fn a_flat_number_stays_with_its_mode_when_another_is_saved() {
 
 #[test]
 fn a_modes_number_is_saved_however_its_table_was_written() {
-    for text in ["modes = { flow = { force = 2 } }", "modes.zen.curl = 3", "modes = {}", "modes = 3"]
+    for text in
+        ["modes = { flow = { force = 2 } }", "modes.zen.curl = 3", "modes = {}", "modes = 3"]
     {
         let home = Home::with(text);
         let after = home.change(&[("curl", "40")]).unwrap();

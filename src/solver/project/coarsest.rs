@@ -33,7 +33,10 @@ fn eliminate(rows: &mut [Vec<f64>], pivot: usize, others: std::ops::Range<usize>
     let source = std::mem::take(&mut rows[pivot]);
     for row in rows[others].iter_mut().filter(|row| row[pivot] != 0.0) {
         let factor = row[pivot] / source[pivot];
-        row.iter_mut().zip(&source).skip(pivot).for_each(|(value, source)| *value -= factor * source);
+        row.iter_mut()
+            .zip(&source)
+            .skip(pivot)
+            .for_each(|(value, source)| *value -= factor * source);
         row[pivot] = 0.0;
     }
     rows[pivot] = source;

@@ -106,21 +106,38 @@ impl Multigrid {
     pub fn solve(&self, encoder: &mut Encoder, params: Bind, velocity: &Texture) -> Bind {
         encoder.dispatch_tiles(
             shader!("solver/project/divergence"),
-            &[params, velocity.read(), self.openings(), self.divergence.write(), self.stack.write()],
+            &[
+                params,
+                velocity.read(),
+                self.openings(),
+                self.divergence.write(),
+                self.stack.write(),
+            ],
             velocity.size(),
             DIVERGENCE_TILE,
         );
         let coarsest = &self.tiers[self.tiers.len() - 1];
         encoder.dispatch(
             shader!("solver/project/solve_coarsest"),
-            &[coarsest.level.bind(), self.stack.read(), self.inverse.read(), coarsest.pressure.write()],
+            &[
+                coarsest.level.bind(),
+                self.stack.read(),
+                self.inverse.read(),
+                coarsest.pressure.write(),
+            ],
             coarsest.pressure.size(),
         );
         for (index, [tier, coarser]) in self.tiers.array_windows().enumerate().rev() {
             let divergence = if index == 0 { &self.divergence } else { &self.stack };
             encoder.dispatch_tiles(
                 shader!("solver/project/relax"),
-                &[tier.level.bind(), divergence.read(), tier.openings.read(), coarser.pressure.read(), tier.pressure.write()],
+                &[
+                    tier.level.bind(),
+                    divergence.read(),
+                    tier.openings.read(),
+                    coarser.pressure.read(),
+                    tier.pressure.write(),
+                ],
                 tier.pressure.size(),
                 RELAX_TILE,
             );
@@ -131,5 +148,8 @@ impl Multigrid {
 
 #[test]
 fn level_matches_its_shader() {
-    crate::gpu::validation::assert_layout!(shader!("solver/project/levels"), Level { weights, size, index, sweeps });
+    crate::gpu::validation::assert_layout!(
+        shader!("solver/project/levels"),
+        Level { weights, size, index, sweeps }
+    );
 }

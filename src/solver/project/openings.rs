@@ -3,7 +3,8 @@
 use glam::{IVec2, UVec2, ivec2};
 
 /// Each face's bit, as in shaders/solver/openings.wgsl, and the way to the cell beyond it.
-pub const FACES: [(u8, IVec2); 4] = [(1, IVec2::NEG_X), (2, IVec2::NEG_Y), (4, IVec2::X), (8, IVec2::Y)];
+pub const FACES: [(u8, IVec2); 4] =
+    [(1, IVec2::NEG_X), (2, IVec2::NEG_Y), (4, IVec2::X), (8, IVec2::Y)];
 const FLUID: u8 = 16;
 
 pub struct Openings {
@@ -53,7 +54,8 @@ impl Openings {
     /// The share of the wind's speed that passes each fluid cell of the left and right edges.
     /// As much must leave as comes in.
     pub fn edge_shares(&self) -> [f32; 2] {
-        let open = |x| (0..self.size.y).filter(|&y| self.at(ivec2(x, y)) & FLUID != 0).count() as f32;
+        let open =
+            |x| (0..self.size.y).filter(|&y| self.at(ivec2(x, y)) & FLUID != 0).count() as f32;
         let edges = [open(0), open(self.size.x - 1)];
         edges.map(|edge| edges[0].min(edges[1]) / edge.max(1.0))
     }
