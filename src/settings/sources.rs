@@ -196,7 +196,7 @@ mod tests {
         });
         let value = prop_oneof![
             (-1.0_f32..5.0).prop_map(|number| number.to_string()),
-            (0..13).prop_map(|whole| whole.to_string()),
+            (0..13_u32).prop_map(|whole| whole.to_string()),
             prop::sample::select(Vec::from_iter(words.map(String::from))),
             prop::sample::select(["#123456", "red,#0af", "sea.png"].map(String::from).to_vec()),
         ];

@@ -9,7 +9,7 @@ mod project;
 mod readout;
 mod snapshot;
 #[cfg(test)]
-mod twins;
+pub mod twins;
 
 use half::f16;
 use wgpu::TextureFormat::{R16Float, Rgba8Unorm, Rgba16Float};

@@ -1,0 +1,115 @@
+use super::*;
+use crate::settings::TABLE;
+
+#[test]
+fn an_empty_canvas_is_exactly_black() {
+    assert!(is_black(&Rig::new([160, 90], &[("sunrays", "5")]).run(2).picture()));
+}
+
+#[test]
+fn the_same_events_give_the_same_pixels() {
+    let [first, second] = [0, 1].map(|_| {
+        let mut rig = Rig::new([160, 90], &[]);
+        rig.engine.apply(Event::Burst);
+        rig.stir().picture()
+    });
+    assert!(first == second && !is_black(&first));
+}
+
+#[test]
+fn a_flick_leaves_an_unbroken_line() {
+    let picture = Rig::after(include_str!("../../../scenes/flick.toml")).picture();
+    let path = Vec::from_iter((200..1100).map(|x| brightest(&picture[(x, 360)])));
+    let (dimmest, fullest) = (path.iter().min().unwrap(), path.iter().max().unwrap());
+    assert!(*dimmest > 150 && fullest - dimmest < 50, "from {dimmest} to {fullest}");
+}
+
+/// It prints its figures for docs/method.md.
+#[test]
+fn the_figure_of_eight_is_saturated_and_not_burnt() {
+    let picture = Rig::after(include_str!("../../../scenes/eight.toml")).picture();
+    let lit = picture.pixels().filter(|pixel| brightest(pixel) > 25);
+    let saturations =
+        Vec::from_iter(lit.map(|it| 1.0 - f32::from(darkest(it)) / f32::from(brightest(it))));
+    let saturation = saturations.iter().sum::<f32>() / saturations.len() as f32;
+    let burnt = share_of(&picture, |pixel| darkest(pixel) > 230);
+    println!("saturation: {saturation:.2}, burnt: {burnt:.4}");
+    assert!(saturation > 0.6 && burnt < 0.01 && saturations.len() > 200_000);
+}
+
+#[test]
+fn black_ink_darkens_white_paper() {
+    let mut rig = Rig::new([64, 64], &[("background", "white"), ("palette", "black")]);
+    let picture = rig.stir().picture();
+    assert_eq!(picture[(2, 2)].0, [255; 4]);
+    assert!(share_of(&picture, |pixel| brightest(pixel) < 60) > 0.02);
+}
+
+#[test]
+fn a_transparent_picture_has_real_alpha_and_no_dark_fringe() {
+    let transparent = Look { transparent: true, ..Look::default() };
+    let mut rig = Rig::new([64, 64], &[]);
+    assert!(rig.picture_as(transparent).pixels().all(|pixel| pixel[3] == 0));
+
+    let (on_black, mut picture) = (rig.stir().picture(), rig.picture_as(transparent));
+    assert!(picture.pixels().all(|pixel| pixel[3] == 0 || brightest(pixel) == 255));
+    for pixel in picture.pixels_mut() {
+        let alpha = u32::from(pixel[3]);
+        pixel.0 = pixel.0.map(|value| (u32::from(value) * alpha / 255) as u8);
+        pixel[3] = 255;
+    }
+    assert!(difference(&picture, &on_black) < 1.0);
+}
+
+#[test]
+fn a_frame_between_steps_is_on_the_way_to_the_next() {
+    let mut rig = Rig::new([256, 256], &[("dye_dissipation", "0")]);
+    let now = rig.stir().run(2).picture();
+    let [halfway, whole] = [0.5, 1.0]
+        .map(|share| rig.picture_as(Look { ahead: share * STEP_SECONDS, ..Look::default() }));
+    let next = rig.run(1).picture();
+    let distances = [&whole, &halfway, &now].map(|picture| difference(picture, &next));
+    assert!(distances.is_sorted() && distances[0] < 0.4 * distances[2], "{distances:?}");
+}
+
+#[test]
+fn every_setting_that_concerns_the_picture_changes_it() {
+    let changes = [
+        ("mode", "zen"),
+        ("palette", "forest"),
+        ("background", "#101828"),
+        ("brush_size", "2"),
+        ("glow", "0"),
+        ("shading", "0"),
+        ("sunrays", "1"),
+        ("flame", "blue"),
+        ("symmetry", "mirror"),
+        ("wind", "1"),
+        ("ambient", "true"),
+        ("quality", "full"),
+        ("dye_dissipation", "3"),
+        ("velocity_dissipation", "5"),
+        ("curl", "0"),
+        ("force", "3"),
+    ];
+    let elsewhere =
+        ["flame_view", "hover", "opening_burst", "max_fps", "gpu", "readout", "idle_after"];
+    assert_eq!(changes.len() + elsewhere.len(), TABLE.len(), "a new setting belongs in one list");
+
+    let picture =
+        |settings: &[(&str, &str)]| Rig::new([96, 96], settings).run(10).stir().run(15).picture();
+    let plain = picture(&[]);
+    for change in changes {
+        let moved = difference(&picture(&[change]), &plain);
+        assert!(moved > 0.1, "{change:?} moved the picture by {moved}");
+    }
+}
+
+#[test]
+fn sunrays_light_the_side_of_the_dye_that_faces_outwards() {
+    let [plain, rayed] = ["0", "1"].map(|strength| {
+        Rig::new([96, 96], &[("sunrays", strength)]).trace(Tool::Paint, [[0.65, 0.5]; 30]).picture()
+    });
+    let gain = |x| (44..52).map(|y| brightest(&rayed[(x, y)]) - brightest(&plain[(x, y)])).max();
+    assert!(gain(90) > Some(20) && gain(20) < Some(3), "{:?} {:?}", gain(90), gain(20));
+}

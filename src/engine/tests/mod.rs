@@ -1,0 +1,139 @@
+//! What the engine promises, tried on a GPU. Every readback also fails on a validation error.
+
+mod canvas;
+mod flame;
+mod look;
+mod physics;
+mod play;
+
+use image::RgbaImage;
+
+use super::*;
+use crate::gpu::{Offscreen, test_gpu};
+use crate::input::{Event, Tool};
+use crate::scene::Scene;
+
+/// An engine, and the ways in which tests work it.
+struct Rig {
+    engine: Engine,
+}
+
+impl Rig {
+    /// At the light quality, which is the quickest, unless `settings` name another.
+    fn new(size: [u32; 2], settings: &[(&str, &str)]) -> Self {
+        let mut rig = Self { engine: Engine::new(&test_gpu(), size, Settings::default(), 1) };
+        rig.set("quality", "light");
+        settings.iter().for_each(|(key, value)| rig.set(key, value));
+        rig
+    }
+
+    /// Plays a scene for up to `steps` steps.
+    fn playing(text: &str, steps: usize) -> Self {
+        let scene = Scene::from_text(text);
+        let mut engine = Engine::new(&test_gpu(), scene.size, scene.settings.clone(), scene.seed);
+        for step in scene.play().take(steps) {
+            step.events.into_iter().for_each(|event| engine.apply(event));
+            engine.step(step.seconds);
+        }
+        Self { engine }
+    }
+
+    fn after(scene: &str) -> Self {
+        Self::playing(scene, usize::MAX)
+    }
+
+    fn set(&mut self, key: &str, value: &str) {
+        let mut settings = self.engine.settings().clone();
+        settings.set(key, value).unwrap();
+        self.engine.apply(Event::Settings(Box::new(settings)));
+    }
+
+    fn run(&mut self, steps: u32) -> &mut Self {
+        (0..steps).for_each(|_| self.engine.step(STEP_SECONDS));
+        self
+    }
+
+    /// One pointer's stroke through `path`, with a step for each leg.
+    fn trace(&mut self, tool: Tool, path: impl IntoIterator<Item = [f32; 2]>) -> &mut Self {
+        for (index, position) in path.into_iter().enumerate() {
+            if index == 0 {
+                self.engine.apply(Event::Press { pointer: 0, position, pressure: 1.0, tool });
+            } else {
+                self.engine.apply(Event::Move { pointer: 0, position, pressure: 1.0 });
+                self.run(1);
+            }
+        }
+        self.engine.apply(Event::Release { pointer: 0 });
+        self
+    }
+
+    fn swipe(&mut self, tool: Tool, from: [f32; 2], to: [f32; 2], steps: u32) -> &mut Self {
+        let at = |step| glam::Vec2::from(from).lerp(to.into(), step as f32 / steps as f32).into();
+        self.trace(tool, (0..=steps).map(at))
+    }
+
+    /// The stroke that tests make when any would do.
+    fn stir(&mut self) -> &mut Self {
+        self.swipe(Tool::Paint, [0.2, 0.6], [0.6, 0.4], 12)
+    }
+
+    fn picture_as(&mut self, look: Look) -> RgbaImage {
+        let [width, height] = self.engine.size();
+        let picture = Offscreen::new(&self.engine.encoder.gpu, [width, height]).unwrap();
+        self.engine.draw(picture.target(), look);
+        RgbaImage::from_raw(width, height, picture.read().wait().unwrap()).unwrap()
+    }
+
+    fn picture(&mut self) -> RgbaImage {
+        self.picture_as(Look::default())
+    }
+
+    fn velocity(&self) -> Grid<2> {
+        self.engine.read_velocity().unwrap()
+    }
+
+    fn energy(&self) -> f32 {
+        self.velocity().sum_of_squares()
+    }
+
+    /// The dye's mean, over the places from 0 to 1 that `within` picks.
+    fn dye_where(&self, within: impl Fn(f32, f32) -> bool) -> f32 {
+        let Grid { columns, rows, cells } = self.engine.read_dye().unwrap();
+        let picked = cells.iter().enumerate().filter(|(index, _)| {
+            within(
+                (index % columns) as f32 / columns as f32,
+                (index / columns) as f32 / rows as f32,
+            )
+        });
+        let (sum, count) = picked.fold((0.0, 0.0), |(sum, count), (_, [red, green, blue])| {
+            (sum + f64::from(red + green + blue), count + 1.0)
+        });
+        (sum / count) as f32
+    }
+
+    fn dye(&self) -> f32 {
+        self.dye_where(|_, _| true)
+    }
+}
+
+/// The mean difference of a channel, in levels of 255.
+fn difference(a: &RgbaImage, b: &RgbaImage) -> f32 {
+    let sum: u64 = a.iter().zip(b.iter()).map(|(a, b)| u64::from(a.abs_diff(*b))).sum();
+    sum as f32 / (0.75 * a.len() as f32)
+}
+
+fn brightest(pixel: &image::Rgba<u8>) -> u8 {
+    pixel[0].max(pixel[1]).max(pixel[2])
+}
+
+fn darkest(pixel: &image::Rgba<u8>) -> u8 {
+    pixel[0].min(pixel[1]).min(pixel[2])
+}
+
+fn share_of(picture: &RgbaImage, counts: impl Fn(&image::Rgba<u8>) -> bool) -> f32 {
+    picture.pixels().filter(|pixel| counts(pixel)).count() as f32 / picture.pixels().len() as f32
+}
+
+fn is_black(picture: &RgbaImage) -> bool {
+    picture.pixels().all(|pixel| pixel.0 == [0, 0, 0, 255])
+}

@@ -1,0 +1,86 @@
+use super::*;
+
+const SWIPE: &str = include_str!("../../../scenes/swipe.toml");
+
+/// It prints its figure for docs/method.md.
+#[test]
+fn under_one_percent_of_the_motion_compresses() {
+    let velocity = Rig::playing(include_str!("../../../scenes/one-finger.toml"), 60).velocity();
+    let compression = velocity.distance_to(&velocity.projected());
+    println!("compression: {compression:.4}");
+    assert!(compression < 0.01);
+}
+
+#[test]
+fn a_swipe_cut_into_200_points_does_the_same() {
+    let point = |index| {
+        let share = index as f32 / 199.0;
+        format!("[{}, {}, {}],", 0.5 * share, 0.2 + 0.5 * share, 0.55 - 0.1 * share)
+    };
+    let header = SWIPE.split("points").next().unwrap();
+    let cut = Rig::after(&format!("{header}points = [{}]", String::from_iter((0..200).map(point))));
+    let whole = Rig::after(SWIPE);
+    assert!((cut.dye() / whole.dye() - 1.0).abs() < 0.05);
+    assert!((cut.energy() / whole.energy() - 1.0).abs() < 0.1);
+}
+
+#[test]
+fn a_quick_swipe_leaves_far_more_energy_than_a_slow_one() {
+    let [quick, slow] = [8, 80].map(|steps| {
+        Rig::new([64, 64], &[]).swipe(Tool::Paint, [0.2, 0.5], [0.8, 0.5], steps).energy()
+    });
+    assert!(quick > 10.0 * slow, "{quick} against {slow}");
+}
+
+#[test]
+fn every_quality_moves_alike() {
+    let [light, full, ultra] = ["light", "full", "ultra"]
+        .map(|quality| Rig::new([64, 64], &[("quality", quality)]).stir().run(10).picture());
+    assert!(difference(&light, &full) < 2.0 && difference(&ultra, &full) < 2.0);
+}
+
+#[test]
+fn the_modes_keep_their_orderings() {
+    let [flow, bloom, swirl, zen] = ["flow", "bloom", "swirl", "zen"].map(|mode| {
+        let mut rig = Rig::new([64, 64], &[("mode", mode)]);
+        rig.stir().run(120);
+        (rig.dye(), rig.energy())
+    });
+    let dyes = [zen.0, flow.0.min(swirl.0), flow.0.max(swirl.0), bloom.0];
+    let energies = [zen.1, bloom.1, flow.1, swirl.1];
+    assert!(dyes.is_sorted() && energies.is_sorted(), "{dyes:?} {energies:?}");
+    assert!(bloom.0 > 4.0 * zen.0 && swirl.1 > 20.0 * zen.1);
+}
+
+#[test]
+fn ten_pointers_jumping_about_at_the_highest_settings_leave_every_value_finite() {
+    let wildest = [
+        ("curl", "200"),
+        ("force", "10"),
+        ("brush_size", "5"),
+        ("dye_dissipation", "0"),
+        ("velocity_dissipation", "0"),
+        ("wind", "2"),
+    ];
+    let mut rig = Rig::new([64, 64], &wildest);
+    for step in 0..90 {
+        for pointer in 0..10 {
+            let position = [((step + pointer) % 2) as f32, (step * pointer % 7) as f32 / 6.0];
+            rig.engine.apply(match step {
+                0 => Event::Press { pointer, position, pressure: 2.0, tool: Tool::Paint },
+                _ => Event::Move { pointer, position, pressure: 2.0 },
+            });
+        }
+        rig.engine.step([STEP_SECONDS, LONGEST_STEP][step as usize / 45]);
+    }
+    assert!(rig.energy().is_finite() && rig.energy() > 0.0);
+    assert!((0.1..20.0).contains(&rig.dye()), "{}", rig.dye());
+}
+
+#[test]
+fn what_is_not_a_number_is_ignored() {
+    let mut rig = Rig::new([64, 64], &[]);
+    rig.trace(Tool::Paint, [[0.5; 2], [f32::NAN; 2], [f32::INFINITY, 0.5]]);
+    rig.engine.step(f32::NAN);
+    assert!(rig.run(2).energy().is_finite() && rig.dye() > 0.0);
+}

@@ -1,0 +1,86 @@
+use std::path::PathBuf;
+use std::process::{Command, Output};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+/// A short, small scene with one stroke.
+pub const SCENE: &str = "version = 1\nsize = [96, 64]\nduration = 0.4\n[settings]\nquality = \"light\"\n\
+                         [[stroke]]\ncolor = \"#ff4010\"\npoints = [[0, 0.2, 0.5], [0.3, 0.7, 0.5]]\n";
+
+/// An empty home to run in, which holds [`SCENE`] as scene.toml.
+pub struct Home(TempDir);
+
+impl Home {
+    pub fn new() -> Self {
+        let home = Self(TempDir::new().unwrap());
+        home.write("scene.toml", SCENE);
+        home
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        std::fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn picture(&self, name: &str) -> image::RgbaImage {
+        image::open(self.path(name)).unwrap().into_rgba8()
+    }
+
+    /// The names in a folder, in order.
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let entries = self.path(folder).read_dir().into_iter().flatten();
+        let mut names =
+            Vec::from_iter(entries.map(|it| it.unwrap().file_name().into_string().unwrap()));
+        names.sort();
+        names
+    }
+
+    /// liquide with no display. `arguments` are split at spaces.
+    pub fn liquide(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_liquide"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        // The drivers' shader cache is shared, to be quick.
+        command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
+        command.env("HOME", self.0.path()).env("XDG_RUNTIME_DIR", self.0.path());
+        for name in ["DISPLAY", "WAYLAND_DISPLAY", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "RUST_LOG"]
+        {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    pub fn json(&self, arguments: &str) -> serde_json::Value {
+        serde_json::from_str(&succeed(&mut self.liquide(arguments))).unwrap()
+    }
+}
+
+/// What it printed.
+pub fn succeed(command: &mut Command) -> String {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    assert!(status.success(), "{command:?}: {}", String::from_utf8_lossy(&stderr));
+    String::from_utf8(stdout).unwrap()
+}
+
+pub fn assert_fails(command: &mut Command, code: i32, cause: &str) {
+    let Output { status, stderr, .. } = command.output().unwrap();
+    let complaint = String::from_utf8_lossy(&stderr);
+    assert!(status.code() == Some(code) && complaint.contains(cause), "{status}: {complaint}");
+}
+
+/// So patient that only a real failure, and no slow machine, runs it out.
+pub fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !done() {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+#[cfg(unix)]
+pub fn signal(process: &std::process::Child, name: &str) {
+    succeed(Command::new("kill").args(["-s", name, &process.id().to_string()]));
+}

@@ -1,0 +1,101 @@
+//! The window, in a real X server, judged by screenshots.
+
+mod display;
+mod faults;
+mod mouse_and_keys;
+mod touch;
+
+use std::fs;
+use std::process::Command;
+use std::time::Duration;
+
+use image::RgbImage;
+
+use crate::support::{Home, wait_until};
+use display::{Display, SIZE, Server};
+
+pub const NO_ADAPTER: [(&str, &str); 2] =
+    [("VK_ICD_FILENAMES", "/none"), ("WGPU_BACKEND", "vulkan")];
+
+/// liquide, filling a display.
+struct Toy {
+    process: Server,
+    display: Display,
+    window: String,
+}
+
+impl Toy {
+    /// On an empty canvas.
+    fn open(home: &Home, arguments: &str) -> Self {
+        Self::launch(Display::plain(), &mut home.liquide(arguments))
+    }
+
+    fn launch(display: Display, command: &mut Command) -> Self {
+        command.args(["--size", &format!("{}x{}", SIZE[0], SIZE[1]), "--seed", "1"]);
+        command.args(["--set", "opening_burst=false"]).env("WINIT_X11_SCALE_FACTOR", "1");
+        let process = Server(command.env("DISPLAY", &display.name).spawn().unwrap());
+        let window = display.xdotool("search --sync --onlyvisible --class liquide");
+        display.xdotool(&format!("windowfocus --sync {window}"));
+        let toy = Self { process, display, window };
+        toy.wait_to_see("the first frame", |screen| screen.pixels().any(|pixel| pixel[0] > 60));
+        toy
+    }
+
+    fn press(&self, keys: &str) {
+        self.display.xdotool(&format!("key {keys}"));
+    }
+
+    /// There and back along a row: one Drop's worth.
+    fn drag(&self, y: u32) {
+        let moves = (2..=10)
+            .chain((6..10).rev())
+            .map(|stop| format!("mousemove {} {y} sleep 0.04", 60 * stop));
+        let moves = Vec::from_iter(moves).join(" ");
+        self.display.xdotool(&format!("mousemove 60 {y} mousedown 1 {moves} mouseup 1"));
+    }
+
+    fn wait_for_mode(&self, mode: &str) {
+        let title = || self.display.xdotool(&format!("getwindowname {}", self.window));
+        wait_until(mode, || title() == format!("liquide — {mode}"));
+    }
+
+    fn wait_to_see(&self, what: &str, shows: impl Fn(&RgbImage) -> bool) {
+        wait_until(what, || shows(&self.display.screenshot()));
+    }
+
+    fn rest(&self) -> RgbImage {
+        wait_until("it rests", || self.process.sleeps_for(1));
+        self.display.screenshot()
+    }
+
+    fn quit(mut self) {
+        self.press("ctrl+q");
+        wait_until("it quits", || self.process.0.try_wait().unwrap().is_some());
+        assert!(self.process.0.wait().unwrap().success());
+    }
+}
+
+impl Server {
+    /// Whether its main thread is not once woken, and no thread uses any CPU time.
+    fn sleeps_for(&self, seconds: u64) -> bool {
+        let activity = || {
+            let read = |file| fs::read_to_string(format!("/proc/{}/{file}", self.0.id())).unwrap();
+            let user_and_system_time = String::from_iter(read("stat").split(' ').skip(13).take(2));
+            let wakings =
+                String::from_iter(read("status").lines().filter(|line| line.contains("ctxt")));
+            assert!(!read("status").contains("zombie"), "it has died");
+            (user_and_system_time, wakings)
+        };
+        let before = activity();
+        std::thread::sleep(Duration::from_secs(seconds));
+        activity() == before
+    }
+}
+
+/// The share of these rows that is vividly coloured, as no control is.
+fn dyed(screen: &RgbImage, rows: std::ops::Range<u32>) -> f32 {
+    let pixels = screen.enumerate_pixels().filter(|(_, y, _)| rows.contains(y));
+    let vivid = pixels
+        .filter(|(.., pixel)| pixel.0.iter().max().unwrap() - pixel.0.iter().min().unwrap() > 50);
+    vivid.count() as f32 / (screen.width() * rows.len() as u32) as f32
+}

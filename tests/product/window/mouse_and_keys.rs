@@ -1,0 +1,96 @@
+use super::*;
+use crate::support::succeed;
+
+#[test]
+fn a_drag_paints_rests_with_its_picture_and_wakes() {
+    let home = Home::new();
+    let toy = Toy::open(&home, "--mode bloom");
+    toy.wait_for_mode("bloom");
+    toy.drag(120);
+    let picture = toy.rest();
+    assert!(dyed(&picture, 0..400) > 0.1);
+    assert!(toy.process.sleeps_for(5) && toy.display.screenshot() == picture);
+
+    toy.press("Tab");
+    toy.wait_to_see("the panel", |screen| *screen != picture);
+    let with_panel = toy.rest();
+    assert!(toy.process.sleeps_for(5));
+    assert!((0..280).all(|x| with_panel[(x, 120)] == picture[(x, 120)]), "the fluid stays put");
+
+    toy.press("Escape c");
+    toy.wait_to_see("a clear canvas", |screen| dyed(screen, 0..300) == 0.0);
+    toy.press("ctrl+z");
+    assert!(toy.rest() == picture);
+    toy.press("c space");
+    toy.wait_to_see("a burst", |screen| dyed(screen, 0..300) > 0.05 && *screen != picture);
+    toy.quit();
+    assert_eq!(home.json("info --json")["drops"], 1);
+}
+
+#[test]
+fn keys_change_the_mode_and_the_next_run_starts_in_it() {
+    let home = Home::new();
+    let toy = Toy::open(&home, "");
+    for (key, mode) in [("2", "bloom"), ("3", "swirl"), ("1", "flow"), ("KP_4", "zen")] {
+        toy.press(key);
+        toy.wait_for_mode(mode);
+    }
+    toy.quit();
+    Toy::open(&home, "").wait_for_mode("zen");
+}
+
+#[test]
+fn a_saved_picture_and_a_rendered_take_are_what_the_window_showed() {
+    let home = Home::new();
+    let toy = Toy::open(&home, "");
+    toy.press("r");
+    toy.drag(200);
+    toy.press("2 m space");
+    let screen = toy.rest();
+    toy.press("s");
+    toy.quit();
+
+    succeed(&mut home.liquide("render Pictures/liquide-001.toml --out take.png"));
+    let take = home.picture("take.png");
+    assert!(take == home.picture("Pictures/liquide-001.png"));
+    let mut clear_of_controls = screen.enumerate_pixels().filter(|(_, y, _)| (80..330).contains(y));
+    assert!(clear_of_controls.all(|(x, y, pixel)| pixel.0 == take[(x, y)].0[..3]));
+    assert!(dyed(&screen, 80..330) > 0.1);
+}
+
+#[test]
+fn a_scene_replays_in_the_window() {
+    let home = Home::new();
+    Toy::open(&home, "play scene.toml")
+        .wait_to_see("the stroke", |screen| dyed(screen, 150..250) > 0.1);
+}
+
+#[test]
+fn a_photo_lies_on_the_canvas_in_its_true_colours() {
+    let home = Home::new();
+    RgbImage::from_pixel(16, 10, [200, 90, 30].into()).save(home.path("photo.png")).unwrap();
+    Toy::open(&home, "--image photo.png")
+        .wait_to_see("it", |screen| screen[(99, 99)].0 == [200, 90, 30]);
+}
+
+#[test]
+fn ambient_never_rests_except_while_hidden() {
+    let (home, display) = (Home::new(), Display::plain());
+    let _manager = Server(Command::new("openbox").env("DISPLAY", &display.name).spawn().unwrap());
+    wait_until("the window manager runs", || {
+        Command::new("xdotool")
+            .arg("get_desktop")
+            .env("DISPLAY", &display.name)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    });
+    let toy = Toy::launch(display, &mut home.liquide("--set ambient=true"));
+    toy.wait_to_see("it stir itself", |screen| dyed(screen, 40..300) > 0.02);
+    assert!(!toy.process.sleeps_for(1));
+    toy.display.xdotool(&format!("windowminimize {}", toy.window));
+    toy.rest();
+    toy.display.xdotool(&format!("windowactivate {}", toy.window));
+    wait_until("it runs again", || !toy.process.sleeps_for(1) && !toy.process.sleeps_for(1));
+}
