@@ -112,7 +112,10 @@ impl Screen {
             CurrentSurfaceTexture::Timeout => {}
             CurrentSurfaceTexture::Outdated => self.configured = None,
             CurrentSurfaceTexture::Lost => self.let_go(),
-            CurrentSurfaceTexture::Validation => self.gpu.check()?,
+            // A destroyed device raises no error, and says nothing until it is polled.
+            CurrentSurfaceTexture::Validation => {
+                return self.gpu.check().and(Err(fault("the surface refused the device")));
+            }
         }
         Ok(Acquired::Later)
     }

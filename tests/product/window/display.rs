@@ -92,7 +92,7 @@ impl Display {
         let mut axes = [0.0; 128];
         (0..2).for_each(|axis| axes[axis] = f64::from(place[axis] * 0xffff / SIZE[axis]));
         let (touch, x_and_y, wait_for_sync) = (6, 0b11, 1);
-        let header = [touch, finger + 1, phase as u32, 0, x_and_y, 0];
+        let header = [touch, finger + 1, phase as u32, 0, x_and_y, 0, 0];
         let socket = self.touchscreen.as_mut().unwrap();
         send(socket, &[&header, bytemuck::cast_slice(&axes)].concat());
         send(socket, &[wait_for_sync]);

@@ -63,8 +63,9 @@ impl Toy {
         wait_until(what, || shows(&self.display.screenshot()));
     }
 
+    /// The picture that it sleeps on. Five seconds outlast every timer that a control sets.
     fn rest(&self) -> RgbImage {
-        wait_until("it rests", || self.process.sleeps_for(1));
+        wait_until("it rests", || self.process.sleeps_for(5));
         self.display.screenshot()
     }
 
@@ -87,8 +88,10 @@ impl Server {
             (user_and_system_time, wakings)
         };
         let before = activity();
-        std::thread::sleep(Duration::from_secs(seconds));
-        activity() == before
+        (0..10 * seconds).all(|_| {
+            std::thread::sleep(Duration::from_millis(100));
+            activity() == before
+        })
     }
 }
 
