@@ -14,6 +14,8 @@ override SYMMETRY: bool = false;
 // In short sides a second. Speeds up to the first are untouched; none reaches the second.
 const FREE_SPEED = 4.0;
 const TOP_SPEED = 8.0;
+// Under 1, so that a wrong guess at the next pressure dies away.
+const PRESSURE_KEPT = 0.9;
 
 fn departure(at: vec2f) -> vec2f {
     return at - current_at(current, at).xy * params.seconds * params.cells_per_side;
@@ -63,5 +65,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         heat = min(heat_at(velocity, departure(corner + 0.5)) * params.heat_kept + pushed.z, HOTTEST);
         moved.y -= BUOYANCY * heat * params.seconds;
     }
-    textureStore(velocity_out, cell, round_fairly(vec4f(soft_cap(moved), heat, 0.0), cell));
+    // A whirl takes its low pressure along. This is the place that was read for x, so it is free.
+    let pressure = PRESSURE_KEPT * pressure_at(velocity, from_left + vec2f(0.5, 0.0));
+    textureStore(velocity_out, cell, round_fairly(vec4f(soft_cap(moved), heat, pressure), cell));
 }

@@ -1,5 +1,6 @@
-// Stage 2, second half. Gives whirls back the energy that advection smears away, and holds
-// closed faces still, ready for the projection.
+// Stage 2, second half. Gives whirls back the energy that advection smears away. Then it
+// readies the projection: the last step's pressure pushes again, which leaves the multigrid only
+// the change to find, and closed faces are held still.
 
 #import common/sampling
 #import solver/params
@@ -21,10 +22,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         look_up(swirl, (corner + vec2f(0.5, 0.0)) / params.cells).y,
     );
     let before = textureLoad(velocity, id.xy, 0);
-    let free = before.xy + push * params.confinement * params.seconds;
+    let cell = vec2i(id.xy);
+    let behind = vec2f(texel(velocity, cell - vec2i(1, 0)).w, texel(velocity, cell - vec2i(0, 1)).w);
+    let free = before.xy + push * params.confinement * params.seconds - (before.w - behind);
 
     let open = textureLoad(openings, id.xy, 0).x;
     let held = vec2f(select(0.0, params.inflow, id.x == 0u && has(open, FLUID)), 0.0);
     let after = select(held, free, vec2(has(open, OPEN_LEFT), has(open, OPEN_TOP)));
-    textureStore(velocity_out, id.xy, round_fairly(vec4f(after, before.zw), vec2i(id.xy)));
+    textureStore(velocity_out, cell, round_fairly(vec4f(after, before.zw), cell));
 }

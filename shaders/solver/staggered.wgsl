@@ -1,5 +1,6 @@
 // Reading the staggered grid. A velocity texel holds x on its cell's left face, y on its top
-// face, and heat at its centre. Places are in cells from the top left corner.
+// face, and heat and the last step's pressure at its centre.
+// Places are in cells from the top left corner.
 
 #import common/sampling
 #import solver/params
@@ -21,6 +22,10 @@ fn velocity_at(velocity: texture_2d<f32>, at: vec2f) -> vec2f {
 
 fn heat_at(velocity: texture_2d<f32>, at: vec2f) -> f32 {
     return look_up(velocity, at / params.cells).z;
+}
+
+fn pressure_at(velocity: texture_2d<f32>, at: vec2f) -> f32 {
+    return look_up(velocity, at / params.cells).w;
 }
 
 // The current has a texel on every corner of every cell.

@@ -31,7 +31,7 @@ const MOST_TORCHES: usize = 32 * 12;
 
 pub struct Fluid {
     pub layout: Layout,
-    /// x on each cell's left face, y on its top face, and heat at its centre.
+    /// x on each cell's left face, y on its top face, and heat and pressure at its centre.
     velocity: Field,
     /// Premultiplied light, with density in alpha.
     pub dye: Field,

@@ -184,7 +184,7 @@ fn velocity_and_dye_are_carried_as_their_twins_are() {
 }
 
 #[test]
-fn projection_leaves_what_an_exact_solve_leaves() {
+fn projection_converges_on_the_exact_solve() {
     let spring =
         |place: Vec2| (place - 0.4) * 20.0 * (-(place - 0.4).length_squared() / 0.01).exp();
     let mut bench = Bench::new(false, |place| 0.2 * whirls(place) + spring(place), |_| 0.0);
@@ -192,7 +192,9 @@ fn projection_leaves_what_an_exact_solve_leaves() {
     let twin = before.projected();
     bench.run(0.0, Fluid::project);
     let (error, change) = (twin.distance_to(&bench.velocity()), twin.distance_to(&before));
-    assert!(change > 0.5 && error < 0.1 * change, "{error} of {change}");
+    assert!(change > 0.5 && error < 0.2 * change, "one cycle leaves {error} of {change}");
+    (0..3).for_each(|_| bench.run(0.0, Fluid::project));
+    assert!(twin.distance_to(&bench.velocity()) < 0.01);
 }
 
 /// Zalesak's test. It prints its figures for docs/method.md.

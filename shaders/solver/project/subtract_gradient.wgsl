@@ -16,9 +16,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let cell = vec2i(id.xy);
     let behind = vec2f(texel(pressure, cell - vec2i(1, 0)).x, texel(pressure, cell - vec2i(0, 1)).x);
-    let gradient = textureLoad(pressure, cell, 0).x - behind;
+    let own = textureLoad(pressure, cell, 0).x;
     let open = textureLoad(openings, cell, 0).x;
-    let correction = select(vec2f(0.0), gradient, vec2(has(open, OPEN_LEFT), has(open, OPEN_TOP)));
-    let projected = textureLoad(velocity, cell, 0) - vec4f(correction, 0.0, 0.0);
+    let correction = select(vec2f(0.0), own - behind, vec2(has(open, OPEN_LEFT), has(open, OPEN_TOP)));
+    let projected = textureLoad(velocity, cell, 0) + vec4f(-correction, 0.0, own);
     textureStore(velocity_out, cell, round_fairly(projected, cell));
 }

@@ -46,9 +46,9 @@ pub struct Multigrid {
 }
 
 /// Jacobi weights that together damp best the error which a coarser level cannot see: the
-/// inverse roots of a Chebyshev polynomial on eigenvalues from 1/2 to 2.
+/// inverse roots of a Chebyshev polynomial on eigenvalues from 0.2 to 2.
 fn chebyshev_weights(sweeps: u32) -> Vec4 {
-    let root = |sweep: usize| 1.25 + 0.75 * (PI * (sweep as f32 + 0.5) / sweeps as f32).cos();
+    let root = |sweep: usize| 1.1 + 0.9 * (PI * (sweep as f32 + 0.5) / sweeps as f32).cos();
     Vec4::from_array(std::array::from_fn(root)).recip()
 }
 
