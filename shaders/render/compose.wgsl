@@ -22,7 +22,7 @@ override TRANSPARENT: bool = false;
 @group(0) @binding(7) var wall_distance: texture_2d<f32>;
 
 // The brightness that shows at half of full light.
-const HALF_BRIGHT = 0.9;
+const HALF_BRIGHT = 1.1;
 // How high the thickest dye stands, in short sides.
 const RELIEF_HEIGHT = 0.022;
 const TOWARDS_LAMP = vec2f(-0.55, -0.83);
@@ -33,8 +33,8 @@ fn over(front: vec4f, back: vec4f) -> vec4f {
 
 // From -1, facing away from the lamp, to 1.
 fn facing_lamp(height: f32) -> f32 {
-    let slope = vec2f(dpdx(height), dpdy(height)) * view.pixels_per_side;
-    return -dot(slope, TOWARDS_LAMP) * inverseSqrt(1.0 + dot(slope, slope));
+    let fall = -dot(vec2f(dpdx(height), dpdy(height)), TOWARDS_LAMP);
+    return clamp(fall * view.pixels_per_side, -1.0, 1.0);
 }
 
 // Only the brightest channel is tone-mapped, which keeps the hue. The hottest cores then whiten.
@@ -42,9 +42,9 @@ fn as_light(value: vec4f, glowing: vec3f) -> vec4f {
     let peak = brightest(value.rgb);
     let squeeze = 1.0 / (peak + HALF_BRIGHT);
     let level = peak * squeeze;
-    let white = smoothstep(0.66, 1.0, level);
-    let toned = mix(value.rgb * squeeze, vec3f(level), 0.5 * white * white) * 1.2;
-    let relief = max(1.0 + 0.55 * view.shading * facing_lamp(sqrt(level) * RELIEF_HEIGHT), 0.0);
+    let hot = level * level * level;
+    let toned = mix(value.rgb * squeeze, vec3f(level), 0.6 * hot * hot) * 1.55;
+    let relief = max(1.0 + 0.55 * view.shading * facing_lamp(level * (2.0 - level) * RELIEF_HEIGHT), 0.0);
     let lit = saturate(to_display(toned * relief));
     let light = lit + glowing * (1.0 - lit);
     // The least cover that can give this light, so that it has no dark fringe on any background.

@@ -8,8 +8,8 @@
 @group(0) @binding(3) var skirt: texture_2d<f32>;
 @group(0) @binding(4) var glow_out: texture_storage_2d<rgba8unorm, write>;
 
-const HALO = 0.14;
-const SKIRT = 0.16;
+const HALO = 0.45;
+const SKIRT = 0.55;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {

@@ -10,16 +10,16 @@ use super::Tool;
 use crate::settings::Settings;
 
 /// Where the Gaussian brush has fallen to 1/e, in short sides.
-const BRUSH_RADIUS: f32 = 0.06;
+const BRUSH_RADIUS: f32 = 0.066;
 /// The share of a slow pointer's speed that the fluid takes on, and the most it ever takes,
 /// in short sides a second.
 const GRIP: f32 = 0.8;
 const HARDEST_PUSH: f32 = 4.0;
 /// Density left by one pass of the brush, and by each second that it dwells.
-const INK_PER_PASS: f32 = 2.5;
-const INK_PER_SECOND: f32 = 3.0;
+const INK_PER_PASS: f32 = 3.4;
+const INK_PER_SECOND: f32 = 4.0;
 /// Turns of the palette. Slow, because quickly changing hues mix to grey.
-const DRIFT_PER_SIDE: f32 = 0.11;
+const DRIFT_PER_SIDE: f32 = 0.12;
 const DRIFT_PER_SECOND: f32 = 0.02;
 /// Seconds. A shorter gap between moves is a slow event rate; a longer one is a real stop.
 const LONGEST_EVENT_GAP: f32 = 0.05;

@@ -32,7 +32,7 @@ impl Mode {
             Self::Flow => (0.6, 0.25, 32.0, 1.0, 3.0),
             Self::Bloom => (0.2, 0.4, 24.0, 0.85, 3.0),
             Self::Swirl => (0.5, 0.05, 52.0, 1.4, 5.0),
-            Self::Zen => (1.3, 1.2, 12.0, 0.55, 3.0),
+            Self::Zen => (1.2, 1.05, 12.0, 0.65, 3.0),
         };
         Physics { dye_dissipation, velocity_dissipation, curl, force, idle_after }
     }
