@@ -23,11 +23,11 @@ const HOTTEST = 2.0;
 // Short sides a second squared, for each unit of heat.
 const BUOYANCY = 3.2;
 // Density gained each second at the flame's heart.
-const TORCH_DYE = 42.0;
+const TORCH_DYE = 60.0;
 // Per second.
 const BURN_RATE = 7.5;
 // The light of smoke, for each unit of the density that it came from.
-const SMOKE = vec3f(0.010, 0.010, 0.012);
+const SMOKE = vec3f(0.014, 0.014, 0.017);
 
 // How fiercely `place` burns: about 1 at the heart.
 fn torch_fire(torch: Torch, place: vec2f, phase: f32) -> f32 {

@@ -51,12 +51,13 @@ fn as_light(value: vec4f, glowing: vec3f) -> vec4f {
     return vec4f(light, brightest(light));
 }
 
-// Ink absorbs the light that it would not give off, and a little of the rest, so white shows too.
+// Ink filters the light. It shows its own colour at a depth of 1, a little darker so that white
+// shows too, and deepens only so far past that.
 fn as_ink(value: vec4f) -> vec4f {
-    let depth = value.a / (value.a + 0.3);
+    let depth = value.a / (value.a + 0.7);
     let relief = max(1.0 - 0.35 * view.shading * facing_lamp(depth * RELIEF_HEIGHT), 0.0);
-    let absorbed = max(value.a - 0.94 * value.rgb, vec3f(0.0));
-    let passed = exp2(-1.9 * absorbed * relief);
+    let colour = 0.02 + 0.92 * sqrt(saturate(value.rgb / max(value.a, 1e-4)));
+    let passed = pow(colour, vec3f(1.45 * depth * relief));
     let clear = min(passed.r, min(passed.g, passed.b));
     return vec4f((passed - clear) * view.background, 1.0 - clear);
 }

@@ -10,7 +10,8 @@
 @group(0) @binding(4) var glow_out: texture_storage_2d<rgba8unorm, write>;
 
 const SUN = vec2f(0.5, 0.5);
-const SAMPLES = 32.0;
+// In short sides. Every pixel on a ray samples the same places, so thin dye casts no ripples.
+const STRIDE = 0.016;
 
 // Brighter and dimmer beams round the sun. Whole frequencies leave no seam.
 fn beams(angle: f32) -> f32 {
@@ -26,14 +27,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let uv = (vec2f(id.xy) + 0.5) / size;
     let outwards = (uv - SUN) * size / min(size.x, size.y);
-    let stride = length(outwards) / SAMPLES;
+    let reach = length(outwards);
     var shaft = vec3f(0.0);
-    for (var taken = 0.5; taken < SAMPLES; taken += 1.0) {
-        let crossed = look_up(shine, mix(SUN, uv, taken / SAMPLES));
+    for (var gone = 0.0; gone < reach; gone += STRIDE) {
+        let stride = min(reach - gone, STRIDE);
+        let crossed = look_up(shine, mix(SUN, uv, gone / reach));
         let hue = crossed.rgb / (brightest(crossed.rgb) + 0.02);
         shaft = shaft / (1.0 + stride * (3.0 + 5.0 * crossed.a)) + hue * crossed.a * stride;
     }
-    let rays = 0.9 * view.sunrays * shaft * beams(atan2(outwards.y, outwards.x + 1e-6));
+    let rays = 2.0 * view.sunrays * shaft * beams(atan2(outwards.y, outwards.x + 1e-6));
     let glowing = look_up(glow, uv).rgb;
     let shining = to_display(rays);
     textureStore(glow_out, id.xy, vec4f(sqrt(glowing * glowing + shining * shining), 0.0));

@@ -11,6 +11,9 @@
 const TILE = 16;
 var<workgroup> spins: array<f32, TILE * TILE>;
 
+// A spin well under this is left to die. Fed too, it would keep the whole canvas simmering.
+const FEEBLE = 4.0;
+
 // Circulation round a square, over its area: radians a second, times two.
 fn spin_at(at: vec2f, reach: f32) -> f32 {
     var circulation = 0.0;
@@ -42,5 +45,6 @@ fn main(
     let uphill = vec2f(spins[index + 1u] - spins[index - 1u], spins[index + TILE] - spins[index - TILE]);
     // The softening keeps the push from flipping at a whirl's very centre.
     let inwards = uphill / (length(uphill) + 0.05 * abs(spin) + 1e-3);
-    textureStore(swirl_out, node, vec4f(vec2f(inwards.y, -inwards.x) * spin, 0.0, 0.0));
+    let strength = spin * spin * spin / (spin * spin + FEEBLE * FEEBLE);
+    textureStore(swirl_out, node, vec4f(vec2f(inwards.y, -inwards.x) * strength, 0.0, 0.0));
 }

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, vec2};
 use crate::input::{Brush, Wick};
 
 /// Half a flame's height, in short sides.
-const SIZE: f32 = 0.115;
+const SIZE: f32 = 0.13;
 /// Where the unattended torch stands, from 0 to 1.
 const HEARTH: Vec2 = vec2(0.5, 0.9);
 /// Seconds to catch, to burn down, and for the last heat to leave the fluid.
@@ -60,7 +60,7 @@ impl Fire {
         let torch = |wick: Vec2, drift: f32, fuel: f32| Torch {
             // The formula's colour where the balls sum to under one, and where they overlap.
             rim: colour.powf(3.0),
-            core: (1.7 * colour).min(Vec3::ONE).powf(2.0),
+            core: (1.9 * colour).min(Vec3::ONE).powf(2.0),
             size: SIZE * brush.settings.brush_size * (0.5 + 0.5 * fuel),
             lean: -0.9 * drift / drift.hypot(1.0),
             wick,

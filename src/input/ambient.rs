@@ -37,7 +37,7 @@ impl Ambient {
         if self.wait <= 0.0 {
             // Dye that fades sooner is replaced sooner, and a wider canvas takes more.
             let fading = brush.settings.physics().dye_dissipation.clamp(0.1, 2.0);
-            self.wait = random.within(1.7..2.7) / (fading.sqrt() * brush.extent.element_product());
+            self.wait = random.within(1.4..2.2) / (fading.sqrt() * brush.extent.element_product());
             *hue += random.within(0.02..0.09);
             self.ghosts.push(wander(brush.extent, *hue, random));
         }

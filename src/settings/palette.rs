@@ -13,7 +13,7 @@ const BUILT_IN: [(&str, &[u32]); 10] = [
     ("forest", &[0x14b450, 0x82dc28, 0xe6c832, 0x46c83c, 0x00a082]),
     ("blossom", &[0xff78b4, 0xffaa96, 0xff5a8c, 0xc882ff, 0x96a0ff]),
     ("gold", &[0xffaa32]),
-    ("ink", &[0x14286e, 0x0a5a78, 0x0f1432, 0x5a146e]),
+    ("ink", &[0x1e46b4, 0x0f82a0, 0x1e2878, 0x82238c]),
 ];
 
 /// A built-in palette, or a person's own list of colours.

@@ -10,7 +10,7 @@ use crate::input::{Mirrors, Segment, WALL_RADIUS};
 use crate::settings::Physics;
 
 /// Turns `curl` into an acceleration, in short sides a second for each unit of measured spin.
-const CONFINEMENT_PER_CURL: f32 = 0.4 / 128.0;
+const CONFINEMENT_PER_CURL: f32 = 0.44 / 128.0;
 /// Per second.
 const COOLING: f32 = 2.4;
 const TWIN_PULL: f32 = 12.0;

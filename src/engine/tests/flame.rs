@@ -62,9 +62,9 @@ fn a_torch_burns_at_a_pressed_pointer_instead() {
 
 #[test]
 fn a_gust_bends_the_torch() {
-    let [leftwards, rightwards] = [[0.9, 0.55], [0.1, 0.45]].map(|[from, to]| {
+    let [leftwards, rightwards] = [[0.9, 0.4], [0.1, 0.6]].map(|[from, to]| {
         let mut rig = hearth();
-        rig.swipe(Tool::Stir, [from, 0.68], [to, 0.68], 8).run(8);
+        rig.swipe(Tool::Stir, [from, 0.68], [to, 0.68], 10).run(4);
         rig.dye_where(|x, _| x > 0.5) / rig.dye_where(|x, _| x < 0.5)
     });
     assert!(rightwards > 1.5 * leftwards, "{rightwards} against {leftwards}");
