@@ -5,6 +5,8 @@ struct View {
     glow: f32,
     // The shift in uv for each unit of current, on a frame between two steps.
     ahead: vec2f,
+    // One pixel, in uv.
+    pixel: vec2f,
     // The size of the picture's short side, in pixels.
     pixels_per_side: f32,
     shading: f32,

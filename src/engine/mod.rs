@@ -116,13 +116,8 @@ impl Engine {
             );
         } else {
             let Canvas { fluid, renderer, .. } = self.canvas.with_walls_sent(&self.encoder.gpu);
-            let subject = Subject {
-                fluid,
-                settings: &self.settings,
-                backdrop: self.backdrop.as_ref(),
-                look,
-                magnification: self.magnification,
-            };
+            let subject =
+                Subject { fluid, settings: &self.settings, backdrop: self.backdrop.as_ref(), look };
             renderer.draw(&mut self.encoder, &subject, target);
         }
         self.encoder.paint_over(overlay);

@@ -13,9 +13,6 @@ use crate::settings::{Background, Colour, Quality, Settings};
 use crate::solver::{Fluid, Layout};
 use glow::Glow;
 
-/// The most pixels across the short side at which the light quality is composed.
-const LIGHT_PICTURE: f32 = 768.0;
-
 /// How one frame is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Look {
@@ -33,10 +30,11 @@ struct View {
     background: Vec3,
     glow: f32,
     ahead: Vec2,
+    pixel: Vec2,
     pixels_per_side: f32,
     shading: f32,
     sunrays: f32,
-    padding: Vec3,
+    padding: f32,
 }
 
 /// What a frame shows.
@@ -45,8 +43,6 @@ pub struct Subject<'a> {
     pub settings: &'a Settings,
     pub backdrop: Option<&'a Backdrop>,
     pub look: Look,
-    /// Over 1 where a scene is filmed larger than it was played.
-    pub magnification: f32,
 }
 
 pub struct Renderer {
@@ -74,13 +70,12 @@ impl Subject<'_> {
         !self.background().is_light() && (self.settings.glow > 0.0 || self.settings.sunrays > 0.0)
     }
 
-    /// The size at which the picture for a target is composed.
+    /// The size at which the picture for a target is composed. Light spends no pixels finer than
+    /// its dye.
     fn composed_size(&self, target: UVec2) -> UVec2 {
-        let scale = LIGHT_PICTURE * self.magnification / target.min_element() as f32;
-        match self.settings.quality {
-            Quality::Light if scale < 1.0 => (target.as_vec2() * scale).round().as_uvec2(),
-            _ => target,
-        }
+        let dye = self.fluid.layout.dye;
+        let enlarged = self.settings.quality == Quality::Light && dye.cmplt(target).all();
+        if enlarged { dye } else { target }
     }
 }
 
@@ -96,10 +91,11 @@ impl Renderer {
             background: subject.background().display(),
             glow: settings.glow,
             ahead: look.ahead / fluid.layout.extent(),
+            pixel: size.as_vec2().recip(),
             pixels_per_side: size.min_element() as f32,
             shading: settings.shading,
             sunrays: settings.sunrays,
-            padding: Vec3::ZERO,
+            padding: 0.0,
         };
         self.view.write(&encoder.gpu, &view);
 
@@ -135,6 +131,8 @@ impl Renderer {
         encoder.draw(
             shader!("render/compose").with([
                 ("INK", subject.background().is_light()),
+                ("FINE_DYE", target.size().cmple(fluid.layout.dye).all()),
+                ("ONE_TO_ONE", target.size() == fluid.layout.dye),
                 ("BETWEEN_STEPS", look.ahead > 0.0),
                 ("BACKDROP", backdrop.is_some()),
                 ("PAINT", paint.is_some()),
@@ -159,6 +157,6 @@ impl Renderer {
 fn view_matches_its_shader() {
     crate::gpu::validation::assert_layout!(
         shader!("render/view"),
-        View { background, glow, ahead, pixels_per_side, shading, sunrays }
+        View { background, glow, ahead, pixel, pixels_per_side, shading, sunrays }
     );
 }
