@@ -41,10 +41,12 @@ mod scene;
 
 mod gpu;
 
+#[cfg(windows)]
+mod platform;
 mod settings;
 
 #[doc(hidden)]
-pub use cli::{command, main};
+pub use cli::main;
 pub use engine::{Engine, LONGEST_STEP, Look, STEP_SECONDS};
 pub use gpu::{Gpu, Target};
 pub use input::{Event, Tool};

@@ -78,6 +78,8 @@ impl Live {
     }
 
     pub fn perform(&mut self, action: Action) {
+        // Strokes that came before it in the same burst of events keep their place.
+        self.host.gather_strokes(Instant::now());
         let interface = &mut self.overlay.interface;
         match action {
             Action::Window(WindowAction::Settings) => interface.toggle_settings(),

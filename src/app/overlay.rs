@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use egui_winit::accesskit_winit;
 use winit::dpi::PhysicalPosition;
-use winit::event::{TouchPhase, WindowEvent};
+use winit::event::{MouseButton, TouchPhase, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::Window;
 
@@ -29,6 +29,8 @@ pub struct Overlay {
     /// Fingers that came down on a control. egui hears of no others.
     fingers: HashSet<u64>,
     cursor_on_control: bool,
+    /// Mouse buttons that came down on a control.
+    buttons: HashSet<MouseButton>,
 }
 
 impl Overlay {
@@ -66,6 +68,7 @@ impl Overlay {
             shown: None,
             fingers: HashSet::new(),
             cursor_on_control: false,
+            buttons: HashSet::new(),
         }
     }
 
@@ -112,14 +115,16 @@ impl Overlay {
             WindowEvent::CursorMoved { position, .. } => {
                 let was_on_control = self.cursor_on_control;
                 self.cursor_on_control = self.covers(position) && !drawn;
-                let claimed = self.cursor_on_control || self.input.is_any_pointer_button_down();
+                let claimed = self.cursor_on_control || !self.buttons.is_empty();
                 let summoned = !drawn && self.interface.summon();
                 (claimed || was_on_control || summoned, claimed)
             }
-            WindowEvent::MouseInput { state, .. } if state.is_pressed() => {
-                (self.cursor_on_control, self.cursor_on_control)
+            WindowEvent::MouseInput { state, button, .. } => {
+                let was_held = self.buttons.remove(&button);
+                let pressed = state.is_pressed() && self.cursor_on_control;
+                self.buttons.extend(pressed.then_some(button));
+                (pressed || was_held, pressed)
             }
-            WindowEvent::MouseInput { .. } => (self.input.is_any_pointer_button_down(), false),
             WindowEvent::MouseWheel { .. } => (self.cursor_on_control, false),
             WindowEvent::RedrawRequested | WindowEvent::DroppedFile(_) => (false, false),
             _ => (true, false),

@@ -2,6 +2,8 @@
 
 mod arguments;
 mod info;
+#[cfg(test)]
+mod packaged;
 mod render;
 
 use std::io::{self, Write};
@@ -16,13 +18,10 @@ use arguments::{Arguments, Command, Window};
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 
-/// The grammar, for the manual page.
-pub fn command() -> clap::Command {
-    Arguments::command()
-}
-
 /// The whole program. Wrong usage exits with 2, and any other failure with 1.
 pub fn main() -> ExitCode {
+    #[cfg(windows)]
+    crate::platform::attach_to_terminal();
     // The graphics libraries' own complaints reach people as liquide's errors.
     env_logger::init_from_env(env_logger::Env::default().default_filter_or("off,liquide=warn"));
     match run(Arguments::parse()) {
@@ -50,7 +49,7 @@ fn run(Arguments { command, window }: Arguments) -> Outcome {
         Some(Command::Info { json }) => print(&info::gather(), json),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut self::command(), "liquide", &mut script);
+            clap_complete::generate(shell, &mut Arguments::command(), "liquide", &mut script);
             Ok(io::stdout().write_all(&script)?)
         }
     }

@@ -7,8 +7,8 @@ use crate::input::{Brush, Wick};
 
 /// Half a flame's height, in short sides.
 const SIZE: f32 = 0.13;
-/// Where the unattended torch stands, from 0 to 1.
-const HEARTH: Vec2 = vec2(0.5, 0.9);
+/// Where the unattended torch stands, from 0 to 1: clear of the bar.
+const HEARTH: Vec2 = vec2(0.5, 0.86);
 /// Seconds to catch, to burn down, and for the last heat to leave the fluid.
 const CATCHING: f32 = 0.15;
 const BURNING_DOWN: f32 = 1.0;

@@ -30,7 +30,7 @@ impl Mode {
     pub fn default_physics(self) -> Physics {
         let (dye_dissipation, velocity_dissipation, curl, force, idle_after) = match self {
             Self::Flow => (0.6, 0.25, 32.0, 1.0, 3.0),
-            Self::Bloom => (0.2, 0.4, 24.0, 0.85, 3.0),
+            Self::Bloom => (0.15, 0.45, 22.0, 0.75, 3.0),
             Self::Swirl => (0.5, 0.05, 52.0, 1.4, 5.0),
             Self::Zen => (1.2, 1.05, 12.0, 0.65, 3.0),
         };

@@ -73,7 +73,7 @@ pub fn assert_fails(command: &mut Command, code: i32, cause: &str) {
 
 /// So patient that only a real failure, and no slow machine, runs it out.
 pub fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(30);
+    let deadline = Instant::now() + Duration::from_secs(120);
     while !done() {
         assert!(Instant::now() < deadline, "gave up waiting until {what}");
         std::thread::sleep(Duration::from_millis(50));

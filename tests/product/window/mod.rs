@@ -102,3 +102,8 @@ fn dyed(screen: &RgbImage, rows: std::ops::Range<u32>) -> f32 {
         .filter(|(.., pixel)| pixel.0.iter().max().unwrap() - pixel.0.iter().min().unwrap() > 50);
     vivid.count() as f32 / (screen.width() * rows.len() as u32) as f32
 }
+
+/// On an empty canvas.
+fn bar_is_up(screen: &RgbImage) -> bool {
+    screen[(50, 361)].0 != [0; 3]
+}

@@ -100,3 +100,19 @@ fn ambient_never_rests_except_while_hidden() {
     toy.display.xdotool(&format!("windowactivate {}", toy.window));
     wait_until("it runs again", || !toy.process.sleeps_for(1) && !toy.process.sleeps_for(1));
 }
+
+#[test]
+fn a_click_on_the_bar_changes_the_mode_and_a_stroke_across_it_does_not() {
+    let home = Home::new();
+    let toy = Toy::open(&home, "");
+    toy.display.xdotool("mousemove 120 361 sleep 0.5 mousemove 121 361");
+    toy.wait_to_see("the bar", bar_is_up);
+    toy.display.xdotool("mousemove 122 361 click 1");
+    toy.wait_for_mode("bloom");
+    assert_eq!(dyed(&toy.rest(), 0..330), 0.0);
+
+    toy.display
+        .xdotool("mousemove 250 200 mousedown 1 mousemove 250 361 mousemove 600 361 mouseup 1");
+    toy.wait_to_see("the stroke's far end", |screen| dyed(screen, 380..400) > 0.2);
+    toy.wait_for_mode("bloom");
+}

@@ -31,7 +31,6 @@ fn the_handle_brings_the_bar_and_a_touch_on_that_changes_the_mode_and_paints_not
     let home = Home::new();
     let mut toy = touchable(&home);
     let (handle, zen) = ([320, 385], [250, 361]);
-    let bar_is_up = |screen: &RgbImage| screen[(50, 361)].0 != [0; 3];
     toy.wait_to_see("the bar go", |screen| !bar_is_up(screen));
     for place in [handle, zen] {
         toy.display.touch(0, Phase::Down, place);

@@ -1,0 +1,87 @@
+//! `cargo bench --bench frame`: every stage's time, and the ratios that docs/performance.md gives.
+//!
+//! `PEER`, if set, names a program that plays the scene given as its argument in the peer, and
+//! prints JSON with `frame_ms.median`.
+
+use std::error::Error;
+use std::process::Command;
+
+use serde_json::Value;
+
+/// The cases take turns, so that a busy spell of the machine falls on all of them alike.
+const ROUNDS: usize = 7;
+const STAGES: [&str; 6] =
+    ["advect_velocity", "confine_vorticity", "project", "advect_dye", "glow", "draw"];
+
+struct Case {
+    name: &'static str,
+    command: Command,
+    reports: Vec<Value>,
+}
+
+impl Case {
+    fn new(name: &'static str, program: &str, arguments: &str) -> Self {
+        let mut command = Command::new(program);
+        command.args(arguments.split(' '));
+        Self { name, command, reports: Vec::new() }
+    }
+
+    fn run(&mut self) -> Result<(), Box<dyn Error>> {
+        let output = self.command.output()?;
+        if !output.status.success() {
+            return Err(String::from_utf8_lossy(&output.stderr).into());
+        }
+        self.reports.push(serde_json::from_slice(&output.stdout)?);
+        Ok(())
+    }
+
+    /// One figure from each round, in order of size.
+    fn figures(&self, path: &str) -> Vec<f64> {
+        let mut figures =
+            Vec::from_iter(self.reports.iter().filter_map(|it| it.pointer(path)?.as_f64()));
+        figures.sort_by(f64::total_cmp);
+        figures
+    }
+
+    fn median(&self, path: &str) -> f64 {
+        self.figures(path).get(ROUNDS / 2).copied().unwrap_or(f64::NAN)
+    }
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    const FRAME: &str = "/frame_ms/median";
+    let liquide = env!("CARGO_BIN_EXE_liquide");
+    let mut cases = vec![
+        Case::new("one finger", liquide, "bench --json scenes/one-finger.toml"),
+        Case::new("ten fingers", liquide, "bench --json scenes/ten-fingers.toml"),
+        Case::new("light", liquide, "bench --json scenes/one-finger.toml --set quality=light"),
+    ];
+    let mut ratios = vec![[1, 0], [2, 0]];
+    if let Ok(peer) = std::env::var("PEER") {
+        cases.push(Case::new("peer, one", &peer, "scenes/one-finger.toml"));
+        cases.push(Case::new("peer, ten", &peer, "scenes/ten-fingers.toml"));
+        ratios.extend([[3, 0], [4, 1]]);
+    }
+    for _ in 0..ROUNDS {
+        cases.iter_mut().try_for_each(Case::run)?;
+    }
+
+    println!("Medians of {ROUNDS} rounds on {}, in ms", cases[0].reports[0]["adapter"]);
+    for case in &cases {
+        let frames = case.figures(FRAME);
+        println!(
+            "{:<20}{:7.2}  (from {} to {})",
+            case.name,
+            case.median(FRAME),
+            frames[0],
+            frames[ROUNDS - 1]
+        );
+        for stage in STAGES.iter().filter(|_| case.reports[0]["stages_ms"].is_object()) {
+            println!("  {stage:<18}{:7.2}", case.median(&format!("/stages_ms/{stage}")));
+        }
+    }
+    for [over, under] in ratios.into_iter().map(|pair| pair.map(|index| &cases[index])) {
+        println!("{} / {}: {:.2}", over.name, under.name, over.median(FRAME) / under.median(FRAME));
+    }
+    Ok(())
+}
