@@ -13,7 +13,7 @@ use crate::scene::Recorder;
 use crate::settings::{Background, Flame, Settings};
 
 /// Seconds before rest at which the unattended torch starts to burn down.
-const BURNING_DOWN: f32 = 1.9;
+const BURNING_DOWN: f32 = 1.8;
 
 pub struct Toy {
     pub engine: Engine,

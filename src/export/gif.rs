@@ -58,7 +58,7 @@ fn rgb([red, green, blue, _]: [u8; 4]) -> IVec3 {
 
 /// A palette, and each pixel's place in it, by Floyd and Steinberg's diffusion.
 fn quantise(pixels: &[[u8; 4]], width: usize) -> (Vec<[u8; 3]>, Vec<u8>) {
-    let samples = Vec::from_iter(pixels.iter().copied().step_by(pixels.len() / SAMPLES | 1));
+    let samples = Vec::from_iter(pixels.iter().copied().step_by((pixels.len() / SAMPLES) | 1));
     let background = commonest(samples.clone());
     let mut foreground = Vec::from_iter(samples.into_iter().filter(|&pixel| pixel != background));
     foreground.push(background);

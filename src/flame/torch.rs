@@ -11,7 +11,7 @@ const SIZE: f32 = 0.13;
 const HEARTH: Vec2 = vec2(0.5, 0.86);
 /// Seconds to catch, to burn down, and for the last heat to leave the fluid.
 const CATCHING: f32 = 0.15;
-const BURNING_DOWN: f32 = 1.0;
+const BURNING_DOWN: f32 = 0.7;
 const COOLING: f32 = 3.0;
 
 /// See shaders/flame/torch.wgsl.

@@ -13,6 +13,7 @@ const WORKGROUP: u32 = 8;
 
 /// The last pass, which stays open. Dispatches in a row share one, and an interface can join
 /// the picture's: each spares a tiled GPU a flush.
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Pass {
     Compute(wgpu::ComputePass<'static>),
     Render(wgpu::RenderPass<'static>),
@@ -140,6 +141,7 @@ impl Encoder {
     }
 
     /// The memory of every texture and buffer that passes have used since `forget_bindings`.
+    #[expect(clippy::mutable_key_type, reason = "wgpu hashes resources by identity")]
     pub fn bound_bytes(&self) -> u64 {
         let mut seen = HashSet::new();
         let binds = self.bind_groups.keys().flat_map(|(_, binds)| binds);

@@ -64,8 +64,8 @@ fn a_torch_burns_at_a_pressed_pointer_instead() {
 fn a_gust_bends_the_torch() {
     let [leftwards, rightwards] = [[0.9, 0.4], [0.1, 0.6]].map(|[from, to]| {
         let mut rig = hearth();
-        rig.swipe(Tool::Stir, [from, 0.68], [to, 0.68], 10).run(4);
-        rig.dye_where(|x, _| x > 0.5) / rig.dye_where(|x, _| x < 0.5)
+        rig.swipe(Tool::Stir, [from, 0.68], [to, 0.68], 15).run(15);
+        rig.dye_where(|x, _| x > 0.6) / rig.dye_where(|x, _| x < 0.4)
     });
-    assert!(rightwards > 1.5 * leftwards, "{rightwards} against {leftwards}");
+    assert!(rightwards > 3.0 * leftwards, "{rightwards} against {leftwards}");
 }

@@ -10,7 +10,7 @@ use crate::picture::Picture;
 
 #[test]
 fn symmetry_holds_long_after_the_stroke() {
-    let mirrors: [(&str, fn(&RgbaImage) -> RgbaImage); 3] =
+    let mirrors: [(_, fn(&RgbaImage) -> _); 3] =
         [("mirror", flip_horizontal), ("quad", flip_vertical), ("8", rotate90)];
     for (symmetry, mirrored) in mirrors {
         let mut rig = Rig::new([96, 96], &[("symmetry", symmetry), ("shading", "0")]);
