@@ -31,5 +31,6 @@ need_rust() {
 }
 
 # A linker, a Vulkan driver, and the libraries that the window loads as it opens.
-TOY_PACKAGES=(ca-certificates gcc libc6-dev libvulkan1 mesa-vulkan-drivers libx11-6 libx11-xcb1 libxcursor1
+# shellcheck disable=SC2034
+TOY_PACKAGES=(ca-certificates gcc libc6-dev libvulkan1 mesa-vulkan-drivers libx11-6 libx11-xcb1 libxcb1 libxcursor1
     libxi6 libxkbcommon0 libxkbcommon-x11-0 libwayland-client0)

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use wgpu::CurrentSurfaceTexture;
 use winit::window::Window;
 
-use crate::engine::{Engine, Look, STEP_SECONDS};
-use crate::gpu::{self, Gpu, GpuError, Offscreen};
+use crate::engine::{Engine, STEP_SECONDS};
+use crate::gpu::{self, Gpu, GpuError};
 use crate::settings::{Quality, Settings};
 
 pub struct Screen {
@@ -137,12 +137,9 @@ impl Screen {
     }
 }
 
-/// One small frame shows whether a driver takes the shaders.
+/// One step shows whether a driver takes the shaders. The first frame needs its pipelines anyway.
 fn rehearse(gpu: &Gpu) -> Result<(), GpuError> {
-    let size = [8, 8];
-    let mut engine =
-        Engine::new(gpu, size, Settings { quality: Quality::Light, ..Settings::default() }, 0);
-    engine.step(STEP_SECONDS);
-    engine.draw(Offscreen::new(gpu, size)?.target(), Look::default());
+    let light = Settings { quality: Quality::Light, ..Settings::default() };
+    Engine::new(gpu, [1, 1], light, 0).step(STEP_SECONDS);
     gpu.finish()
 }

@@ -83,6 +83,8 @@ impl Engine {
         }
         self.gather_forces(seconds.min(LONGEST_STEP));
         if self.shows_classic_flame() {
+            // The forces' uploads wait for a submission, and would pile up.
+            self.encoder.gpu.queue.submit([]);
             return;
         }
         let (encoder, fluid) = (&mut self.encoder, &mut self.canvas.fluid);

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use glam::UVec2;
 
-use super::pipeline::{KernelKey, Pipeline, bind_group};
+use super::pipeline::{Pipeline, bind_group};
 use super::{Bind, Gpu, Kernel, Meter, Target, Texture};
 
 /// The `@workgroup_size`, each way, of shaders that share no memory.
@@ -24,8 +24,6 @@ pub struct Encoder {
     pub meter: Meter,
     sampler: wgpu::Sampler,
     blank: Texture,
-    computes: HashMap<KernelKey, Pipeline<wgpu::ComputePipeline>>,
-    renders: HashMap<(KernelKey, wgpu::TextureFormat), Pipeline<wgpu::RenderPipeline>>,
     bind_groups: HashMap<(wgpu::BindGroupLayout, Vec<Bind>), wgpu::BindGroup>,
     pass: Option<Pass>,
     commands: Option<wgpu::CommandEncoder>,
@@ -43,8 +41,6 @@ impl Encoder {
                 ..Default::default()
             }),
             blank: Texture::sampled(gpu, "blank", UVec2::ONE, wgpu::TextureFormat::Rgba8Unorm),
-            computes: HashMap::new(),
-            renders: HashMap::new(),
             bind_groups: HashMap::new(),
             pass: None,
             commands: None,
@@ -69,10 +65,7 @@ impl Encoder {
         size: UVec2,
         tile: u32,
     ) {
-        let kernel = kernel.into();
-        let pipeline = self.computes.entry(kernel.key());
-        let pipeline = pipeline.or_insert_with(|| kernel.compile_compute(&self.gpu, binds));
-        let (program, layout) = (pipeline.program.clone(), pipeline.bindings.clone());
+        let Pipeline { program, layout } = kernel.into().compute(&self.gpu, binds);
         let group = self.bind_group(layout, binds);
         self.pass.take_if(|pass| matches!(pass, Pass::Render(_)));
         let mut pass = match self.pass.take() {
@@ -88,10 +81,8 @@ impl Encoder {
 
     /// Runs a fragment shader on every pixel of `target`.
     pub fn draw(&mut self, kernel: impl Into<Kernel>, binds: &[Bind], target: Target<'_>) {
-        let (kernel, format) = (kernel.into(), target.view.texture().format());
-        let pipeline = self.renders.entry((kernel.key(), format));
-        let pipeline = pipeline.or_insert_with(|| kernel.compile_render(&self.gpu, binds, format));
-        let (program, layout) = (pipeline.program.clone(), pipeline.bindings.clone());
+        let format = target.view.texture().format();
+        let Pipeline { program, layout } = kernel.into().render(&self.gpu, binds, format);
         let group = self.bind_group(layout, binds);
         self.meter.count_pass(binds, Some(target));
         self.pass = None;

@@ -45,6 +45,7 @@ pub enum GpuError {
 pub struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
+    pipelines: Arc<pipeline::Pipelines>,
     /// The first thing that went wrong; later errors only follow from it.
     fault: Arc<OnceLock<String>>,
 }
@@ -53,7 +54,7 @@ impl Gpu {
     /// Borrows a program's own device. It needs compute shaders and
     /// [`wgpu::Limits::downlevel_defaults`], and no optional feature.
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        Self { device, queue, fault: Arc::default() }
+        Self { device, queue, pipelines: Arc::default(), fault: Arc::default() }
     }
 
     /// Like [`Gpu::new`], but errors and device loss are kept for [`Gpu::check`], not panicked on.

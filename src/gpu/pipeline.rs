@@ -1,5 +1,8 @@
 //! Pipelines, declared as a shader, its switches and the list of what it binds.
 
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
 use super::shader::resolve_imports;
 use super::{Gpu, Shader, Texture};
 
@@ -53,8 +56,6 @@ pub struct Kernel {
     switches: Vec<&'static str>,
 }
 
-pub(super) type KernelKey = (&'static str, Vec<&'static str>);
-
 impl From<Shader> for Kernel {
     fn from(shader: Shader) -> Self {
         Self { shader, switches: Vec::new() }
@@ -69,21 +70,53 @@ impl Shader {
 }
 
 /// The layout of a pass's one bind group, and what runs on it.
+#[derive(Clone, Debug)]
 pub(super) struct Pipeline<P> {
-    pub bindings: wgpu::BindGroupLayout,
+    pub layout: wgpu::BindGroupLayout,
     pub program: P,
 }
 
+/// A shader's name, its switches, and the format that it draws in, if it draws.
+type Key = (&'static str, Vec<&'static str>, Option<wgpu::TextureFormat>);
+type Cache<P> = Mutex<HashMap<Key, Pipeline<P>>>;
+
+/// All that has been compiled on a device. Its engines share them.
+#[derive(Debug, Default)]
+pub(super) struct Pipelines {
+    computes: Cache<wgpu::ComputePipeline>,
+    renders: Cache<wgpu::RenderPipeline>,
+}
+
 impl Kernel {
-    pub(super) fn key(&self) -> KernelKey {
-        (self.shader.name, self.switches.clone())
+    pub(super) fn compute(&self, gpu: &Gpu, binds: &[Bind]) -> Pipeline<wgpu::ComputePipeline> {
+        self.cached(&gpu.pipelines.computes, None, || self.compile_compute(gpu, binds))
     }
 
-    pub(super) fn compile_compute(
+    pub(super) fn render(
         &self,
         gpu: &Gpu,
         binds: &[Bind],
-    ) -> Pipeline<wgpu::ComputePipeline> {
+        format: wgpu::TextureFormat,
+    ) -> Pipeline<wgpu::RenderPipeline> {
+        self.cached(&gpu.pipelines.renders, Some(format), || {
+            self.compile_render(gpu, binds, format)
+        })
+    }
+
+    fn cached<P: Clone>(
+        &self,
+        cache: &Cache<P>,
+        format: Option<wgpu::TextureFormat>,
+        compile: impl FnOnce() -> Pipeline<P>,
+    ) -> Pipeline<P> {
+        let mut cache = cache.lock().unwrap_or_else(PoisonError::into_inner);
+        cache
+            .entry((self.shader.name, self.switches.clone(), format))
+            .or_insert_with(compile)
+            .clone()
+    }
+
+    fn compile_compute(&self, gpu: &Gpu, binds: &[Bind]) -> Pipeline<wgpu::ComputePipeline> {
         self.compile(
             gpu,
             binds,
@@ -101,7 +134,7 @@ impl Kernel {
         )
     }
 
-    pub(super) fn compile_render(
+    fn compile_render(
         &self,
         gpu: &Gpu,
         binds: &[Bind],
@@ -177,7 +210,7 @@ impl Kernel {
             constants: &constants,
             zero_initialize_workgroup_memory: false,
         };
-        Pipeline { program: create(&layout, &module, options), bindings }
+        Pipeline { program: create(&layout, &module, options), layout: bindings }
     }
 }
 
