@@ -1,5 +1,6 @@
 //! Animated GIF: a palette for each frame, and error diffusion against banding.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -15,6 +16,8 @@ pub const FASTEST: u32 = 50;
 const BACKGROUND: u8 = 255;
 /// About how many pixels a palette is learnt from.
 const SAMPLES: usize = 30_000;
+/// In levels. Error that piled up further would come out as stray bright specks.
+const MOST_OWED: IVec3 = IVec3::splat(12);
 
 pub struct Gif {
     encoder: gif::Encoder<BufWriter<File>>,
@@ -60,10 +63,12 @@ fn rgb([red, green, blue, _]: [u8; 4]) -> IVec3 {
 fn quantise(pixels: &[[u8; 4]], width: usize) -> (Vec<[u8; 3]>, Vec<u8>) {
     let samples = Vec::from_iter(pixels.iter().copied().step_by((pixels.len() / SAMPLES) | 1));
     let background = commonest(samples.clone());
-    let mut foreground = Vec::from_iter(samples.into_iter().filter(|&pixel| pixel != background));
-    foreground.push(background);
+    // Each shade counts once, or a wide dark glow would take the entries that small whirls need.
+    let shades =
+        BTreeMap::from_iter(samples.into_iter().map(|pixel| (pixel.map(|value| value / 4), pixel)));
+    let shades = Vec::from_iter(shades.into_values());
     // The network needs this many lessons to settle, however little there is to learn from.
-    let lessons = foreground.repeat(SAMPLES.div_ceil(foreground.len()));
+    let lessons = shades.repeat(SAMPLES.div_ceil(shades.len()));
     let network = NeuQuant::new(1, BACKGROUND.into(), lessons.as_flattened());
     let mut palette = network.color_map_rgb().as_chunks().0.to_vec();
     palette.push(rgb(background).as_u8vec3().into());
@@ -78,7 +83,8 @@ fn quantise(pixels: &[[u8; 4]], width: usize) -> (Vec<[u8; 3]>, Vec<u8>) {
                 indices.push(BACKGROUND);
                 continue;
             }
-            let wanted = (rgb(pixel) + owed[x + 1] / 16).clamp(IVec3::ZERO, IVec3::splat(255));
+            let repaid = (owed[x + 1] / 16).clamp(-MOST_OWED, MOST_OWED);
+            let wanted = (rgb(pixel) + repaid).clamp(IVec3::ZERO, IVec3::splat(255));
             let error = |index: u8| wanted - U8Vec3::from(palette[usize::from(index)]).as_ivec3();
             let learnt = network.index_of(&wanted.as_u8vec3().extend(255).to_array()) as u8;
             let index =

@@ -27,7 +27,7 @@ impl Ghost {
         (0..3).map(move |petal| {
             let mut stroke =
                 Stroke::new(tap.tool, tap.position(), tap.pressure, tap.hue + 0.03 * petal as f32);
-            stroke.width = 0.6;
+            stroke.width = 0.8;
             let heading = first + TAU * petal as f32 / 3.0;
             Self { stroke, heading, bends: [0.0; 2], length: 0.11, seconds: 0.16, age: 0.0 }
         })

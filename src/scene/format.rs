@@ -217,8 +217,10 @@ fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, String> {
         else {
             return error.message().into();
         };
-        let line =
-            text[before.rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
+        let line = text[before.rfind('\n').map_or(0, |end| end + 1)..]
+            .split(['\r', '\n'])
+            .next()
+            .unwrap_or_default();
         let excerpt: String = line.trim().chars().take(40).collect();
         format!("line {} ({excerpt}): {}", before.matches('\n').count() + 1, error.message())
     })
