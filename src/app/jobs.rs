@@ -85,7 +85,7 @@ impl Jobs {
         self.spawn(move || match pollster::block_on(dialog) {
             Some(file) => then(file.path().into()),
             None if asked.elapsed() < TOO_SOON => {
-                Err("no file chooser was found: install xdg-desktop-portal, or drop a photo on the window".into())
+                Err("no file chooser was found: install xdg-desktop-portal, or use --image".into())
             }
             None => Ok(Outcome::Notice(Notice::Brief("No picture chosen".into()))),
         });

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use crate::support::{Home, SCENE, assert_fails, succeed};
+use crate::support::{Home, assert_fails, succeed};
 
 /// A NumPy file's shape, as it is written, and its numbers.
 fn field(home: &Home, name: &str) -> (String, Vec<f32>) {
@@ -91,7 +91,8 @@ fn a_missing_ffmpeg_is_reported_and_the_old_film_is_kept() {
 #[test]
 #[cfg(unix)]
 fn an_interruption_leaves_no_partial_file_and_keeps_the_old_one() {
-    use crate::support::{signal, wait_until};
+    use crate::process::{signal, wait_until};
+    use crate::support::SCENE;
 
     for name in ["a.gif", "a.mp4"] {
         let home = Home::new();

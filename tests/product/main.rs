@@ -2,6 +2,8 @@
 
 mod command_line;
 mod film;
+#[cfg(unix)]
+mod process;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;

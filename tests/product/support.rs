@@ -1,6 +1,5 @@
 use std::path::PathBuf;
 use std::process::{Command, Output};
-use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
@@ -69,18 +68,4 @@ pub fn assert_fails(command: &mut Command, code: i32, cause: &str) {
     let Output { status, stderr, .. } = command.output().unwrap();
     let complaint = String::from_utf8_lossy(&stderr);
     assert!(status.code() == Some(code) && complaint.contains(cause), "{status}: {complaint}");
-}
-
-/// So patient that only a real failure, and no slow machine, runs it out.
-pub fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(120);
-    while !done() {
-        assert!(Instant::now() < deadline, "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(50));
-    }
-}
-
-#[cfg(unix)]
-pub fn signal(process: &std::process::Child, name: &str) {
-    succeed(Command::new("kill").args(["-s", name, &process.id().to_string()]));
 }

@@ -9,7 +9,8 @@ use image::{Rgb, RgbImage};
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
 
-use crate::support::{Home, signal, succeed, wait_until};
+use crate::process::{signal, wait_until};
+use crate::support::{Home, succeed};
 
 pub const SIZE: [u32; 2] = [640, 400];
 

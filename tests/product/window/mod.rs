@@ -11,7 +11,8 @@ use std::time::Duration;
 
 use image::RgbImage;
 
-use crate::support::{Home, wait_until};
+use crate::process::wait_until;
+use crate::support::Home;
 use display::{Display, SIZE, Server};
 
 pub const NO_ADAPTER: [(&str, &str); 2] =
