@@ -14,14 +14,16 @@ type Outcome<T> = Result<T, Box<dyn Error>>;
 const HEADER: &str = "version = 1\nsize = [128, 128]\nsettings.quality = \"light\"\n";
 
 /// Hard strokes, bursts and changes of setting, with no clear to hide a value that has gone bad.
+/// The steps are the longest that the engine takes, which is the hardest case for the solver.
 fn an_hour_of_play() -> Outcome<String> {
-    let mut scene = format!("{HEADER}duration = 3600\n");
+    let mut scene = format!("{HEADER}duration = 3600\nsteps = [[36000, 0.1]]\n");
     for turn in 0..1200_u32 {
         let at = 3 * turn;
         let place = |corner: u32| (f64::from(turn * 4 + corner) * 0.618).fract();
         let (from, to) =
             ([f64::from(at), place(0), place(1)], [f64::from(at) + 0.2, place(2), place(3)]);
-        writeln!(scene, "[[stroke]]\npoints = [{from:?}, {to:?}]")?;
+        // In a scene with its own steps, a stroke's last point is only the lift.
+        writeln!(scene, "[[stroke]]\npoints = [{from:?}, {to:?}, {to:?}]")?;
         if turn % 10 == 0 {
             let mode = ["flow", "bloom", "swirl", "zen"][turn as usize / 10 % 4];
             let flame = ["off", "off", "off", "blue", "orange"][turn as usize / 10 % 5];
