@@ -63,14 +63,18 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var push = vec2f(0.0);
     var heat = 0.0;
     var ink = vec4f(0.0);
-    for (var index = 0u; index < params.segment_count; index++) {
+    // Lavapipe 22.3 takes a loop that only uniforms bound as a reason to specialise this shader at
+    // every dispatch, and leaks each copy. The arrays' lengths keep it from that.
+    let segment_count = min(params.segment_count, arrayLength(&segments));
+    let torch_count = min(params.torch_count, arrayLength(&torches));
+    for (var index = 0u; index < segment_count; index++) {
         let segment = segments[index];
         let covered = coverage(segment, place);
         push += segment.push * covered;
         ink += segment.ink * covered;
     }
     if FLAME {
-        for (var index = 0u; index < params.torch_count; index++) {
+        for (var index = 0u; index < torch_count; index++) {
             let torch = torches[index];
             let fire = torch_fire(torch, place, params.flame_phase);
             if fire > 0.0 && in_sight(place, torch.wick) {
