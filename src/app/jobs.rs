@@ -160,6 +160,13 @@ fn film(take: &Path, reel: Reel, post: &Post, cancel: &AtomicBool) -> Result<Pat
         }
     };
     let options = Options { size, fps, transparent: false, fields: None };
-    export::film(&Gpu::headless(scene.settings.gpu)?, scene, &output, &options, progress, cancel)?;
+    export::film(
+        &Gpu::headless(scene.settings.machine.gpu)?,
+        scene,
+        &output,
+        &options,
+        progress,
+        cancel,
+    )?;
     Ok(output.path)
 }

@@ -126,7 +126,7 @@ impl Live {
     fn frame(&mut self) -> Result<Vec<Action>, GpuError> {
         let now = Instant::now();
         self.pacer.set_cap(
-            self.host.settings.max_fps,
+            self.host.settings.machine.max_fps,
             self.host.settings.ambient && !self.host.pointers.any_down(),
         );
         self.pacer.begin_frame(now);
@@ -174,8 +174,12 @@ impl Live {
         if std::mem::replace(&mut self.titled, mode) != mode {
             self.window.set_title(&window::title(mode));
         }
-        let readout =
-            self.host.settings.readout.then(|| self.readout.line(&self.host.toy, &self.screen.gpu));
+        let readout = self
+            .host
+            .settings
+            .machine
+            .readout
+            .then(|| self.readout.line(&self.host.toy, &self.screen.gpu));
         self.overlay.update(
             &self.window,
             &self.screen,

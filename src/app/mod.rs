@@ -160,7 +160,9 @@ impl App {
         let mut host = Host::new(&screen.gpu, screen.size().unwrap_or([1, 1]), monitor, belongings);
         match scene {
             Some(scene) => host.start_replay(scene),
-            None if image.is_none() && host.settings.opening_burst => host.perform(Action::Burst),
+            None if image.is_none() && host.settings.machine.opening_burst => {
+                host.perform(Action::Burst)
+            }
             None => {}
         }
         image.into_iter().for_each(|path| host.perform(Action::Open(path)));

@@ -31,6 +31,6 @@ impl Readout {
         } else {
             "at rest".into()
         };
-        format!("{pace} · {} · {}", toy.engine.settings().quality, gpu.name())
+        format!("{pace} · {} · {}", toy.engine.settings().machine.quality, gpu.name())
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::clock::Tick;
 use crate::input::Event;
 use crate::scene::{Player, Scene};
-use crate::settings::{Quality, Settings};
+use crate::settings::{Machine, Quality, Settings};
 
 pub struct Replay {
     player: Player,
@@ -24,9 +24,11 @@ impl Replay {
 
     /// A scene chooses the picture. How this machine is used stays the person's choice.
     pub fn adopt(&self, scene: Settings) -> Settings {
-        let Settings { max_fps, gpu, readout, hover, opening_burst, .. } = self.own;
-        let quality = if scene.quality == Quality::Auto { self.own.quality } else { scene.quality };
-        Settings { max_fps, gpu, readout, hover, opening_burst, quality, ..scene }
+        let quality = match scene.machine.quality {
+            Quality::Auto => self.own.machine.quality,
+            chosen => chosen,
+        };
+        Settings { machine: Machine { quality, ..self.own.machine }, ..scene }
     }
 
     /// What happens during `tick`. The window's size is not the scene's to change.
@@ -49,8 +51,8 @@ impl Replay {
 
     /// The releases that it still owes, and the settings to go on with: the picture keeps its look.
     pub fn end(self, current: Settings) -> (impl Iterator<Item = Event>, Settings) {
-        let Settings { ambient, quality, .. } = self.own;
+        let Settings { ambient, machine, .. } = self.own;
         let releases = self.down.into_iter().map(|pointer| Event::Release { pointer });
-        (releases, Settings { ambient, quality, ..current })
+        (releases, Settings { ambient, machine, ..current })
     }
 }

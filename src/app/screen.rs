@@ -46,7 +46,7 @@ impl Screen {
     ) -> Result<Self, GpuError> {
         let surface = instance.create_surface(window.clone()).map_err(|_| GpuError::NoAdapter)?;
         let (gpu, format) =
-            gpu::first_working(instance, Some(&surface), settings.gpu, |adapter, gpu| {
+            gpu::first_working(instance, Some(&surface), settings.machine.gpu, |adapter, gpu| {
                 // The shaders write display values, and dither them for eight bits.
                 let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
                 let format = surface
@@ -139,7 +139,7 @@ impl Screen {
 
 /// One step shows whether a driver takes the shaders. The first frame needs its pipelines anyway.
 fn rehearse(gpu: &Gpu) -> Result<(), GpuError> {
-    let light = Settings { quality: Quality::Light, ..Settings::default() };
+    let light = Settings::default().with_quality(Quality::Light);
     Engine::new(gpu, [1, 1], light, 0).step(STEP_SECONDS);
     gpu.finish()
 }

@@ -24,7 +24,7 @@ pub fn gather() -> Info {
     let (config, state) = (SettingsFile::default_path(), StateFile::default_path());
     let settings =
         config.as_ref().map_or_else(Settings::default, |path| SettingsFile::open(path, &[]).1);
-    let gpu = Gpu::headless(settings.gpu);
+    let gpu = Gpu::headless(settings.machine.gpu);
     let shown = |path: &PathBuf| path.display().to_string();
     Info {
         version: env!("CARGO_PKG_VERSION"),

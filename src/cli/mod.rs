@@ -43,7 +43,7 @@ fn run(Arguments { command, window }: Arguments) -> Outcome {
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Bench { filming, json }) => {
             let (scene, size) = filming.open()?;
-            let report = bench::run(&Gpu::headless(scene.settings.gpu)?, &scene, size)?;
+            let report = bench::run(&Gpu::headless(scene.settings.machine.gpu)?, &scene, size)?;
             print(&report, json)
         }
         Some(Command::Info { json }) => print(&info::gather(), json),

@@ -19,7 +19,7 @@ pub fn run(Render { out, fps, fields, transparent, filming }: Render) -> Outcome
         clap::Error::raw(ErrorKind::ArgumentConflict, problem).exit();
     }
     let (scene, size) = filming.open()?;
-    let gpu = Gpu::headless(scene.settings.gpu)?;
+    let gpu = Gpu::headless(scene.settings.machine.gpu)?;
     ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
 
     // It draws on standard error, and only if that is a terminal.

@@ -83,7 +83,7 @@ impl Engine {
     fn layout(&self) -> Layout {
         Layout::new(
             self.size,
-            self.settings.quality,
+            self.settings.machine.quality,
             self.magnification,
             self.encoder.gpu.texture_limit(),
         )

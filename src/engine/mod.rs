@@ -61,7 +61,7 @@ impl Engine {
             encoder: Encoder::new(gpu),
             canvas: Canvas::new(
                 gpu,
-                Layout::new(size, settings.quality, magnification, gpu.texture_limit()),
+                Layout::new(size, settings.machine.quality, magnification, gpu.texture_limit()),
             ),
             settings,
             size,

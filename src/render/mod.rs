@@ -74,7 +74,7 @@ impl Subject<'_> {
     /// its dye.
     fn composed_size(&self, target: UVec2) -> UVec2 {
         let dye = self.fluid.layout.dye;
-        let enlarged = self.settings.quality == Quality::Light && dye.cmplt(target).all();
+        let enlarged = self.settings.machine.quality == Quality::Light && dye.cmplt(target).all();
         if enlarged { dye } else { target }
     }
 }

@@ -24,5 +24,5 @@ pub use modes::{Mode, Physics};
 pub use palette::Palette;
 pub use slot::Slot;
 pub use symmetry::Symmetry;
-pub use table::{Group, Setting, Settings, TABLE};
+pub use table::{Group, Machine, Setting, Settings, TABLE};
 pub use text::{ReadError, read_text};

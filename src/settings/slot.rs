@@ -64,6 +64,14 @@ impl Slot<'_> {
         }
     }
 
+    /// The value as `--set` takes it.
+    pub(super) fn text(&self) -> String {
+        match self.written() {
+            Value::String(text) => text,
+            other => other.to_string(),
+        }
+    }
+
     /// The words that it takes, from which to correct a typo.
     pub(super) fn words(&self) -> Vec<&'static str> {
         match self {

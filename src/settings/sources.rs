@@ -16,11 +16,30 @@ impl Settings {
     /// If there is no such key, or it cannot take the value. Nothing changes then.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), SettingError> {
         let (key, value) = (key.trim(), unquoted(value.trim()));
-        let Some((setting, mode)) = find(key, self.mode) else {
-            return Err(SettingError::unknown_key(key, &every_key()));
-        };
+        let (setting, mode) = self.locate(key)?;
         let mut slot = (setting.slot)(self, mode);
         slot.read(value).ok_or_else(|| SettingError::bad_value(key, value, &slot))
+    }
+
+    /// One setting's value, as text that [`Settings::set`] reads back exactly.
+    ///
+    /// ```
+    /// let settings = liquide::Settings::default();
+    /// assert_eq!(settings.get("mode")?, "flow");
+    /// assert_eq!(settings.get("modes.zen.curl")?.parse(), Ok(12.0));
+    /// # Ok::<(), liquide::SettingError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there is no such key.
+    pub fn get(&self, key: &str) -> Result<String, SettingError> {
+        let (setting, mode) = self.locate(key.trim())?;
+        Ok((setting.slot)(&mut self.clone(), mode).text())
+    }
+
+    fn locate(&self, key: &str) -> Result<(&'static Setting, Mode), SettingError> {
+        find(key, self.mode).ok_or_else(|| SettingError::unknown_key(key, &every_key()))
     }
 
     /// Applies a file's table and then the flags, and reports the keys that it passed over. The
@@ -130,9 +149,9 @@ mod tests {
         assert_eq!(with("mode", "Zen").mode, Mode::Zen);
         assert_eq!(with("mode", "\"zen\"").mode, Mode::Zen);
         assert_eq!(with("glow", "2").glow, 2.0);
-        assert_eq!(with("max_fps", "30.0").max_fps, 30);
-        assert!(with("hover", "True").hover);
-        assert!(!with("opening_burst", "off").opening_burst);
+        assert_eq!(with("max_fps", "30.0").machine.max_fps, 30);
+        assert!(with("hover", "True").machine.hover);
+        assert!(!with("opening_burst", "off").machine.opening_burst);
         assert_eq!(with("symmetry", "7").symmetry, Symmetry::Radial(7));
         assert_eq!(with("background", "#fff").background, Background::Colour(Colour([255; 3])));
         assert_eq!(with("background", "a b.png").background, Background::Image("a b.png".into()));
@@ -211,6 +230,15 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..<_>::default() })]
+
+        #[test]
+        fn every_value_that_is_read_can_be_set_again(settings in any_settings()) {
+            let mut copy = Settings::default();
+            for key in every_key() {
+                copy.set(&key, &settings.get(&key).unwrap()).unwrap();
+            }
+            prop_assert_eq!(copy, settings);
+        }
 
         #[test]
         fn changes_survive_being_written_out(mut before in any_settings(), after in any_settings()) {

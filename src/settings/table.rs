@@ -36,6 +36,9 @@ macro_rules! settings {
     (
         $($key:ident: $type:ty = $default:expr,
             $slot:ident $(($range:expr))?, $group:ident, $label:literal, $help:literal;)+
+        [machine]
+        $($m_key:ident: $m_type:ty = $m_default:expr,
+            $m_slot:ident $(($m_range:expr))?, $m_group:ident, $m_label:literal, $m_help:literal;)+
         [each mode]
         $($number:ident, Number($span:expr), $number_label:literal, $number_help:literal;)+
     ) => {
@@ -45,11 +48,23 @@ macro_rules! settings {
             $(#[doc = $help] pub(crate) $key: $type,)+
             /// Each mode's own numbers, indexed by `Mode as usize`.
             pub(crate) modes: [Physics; 4],
+            pub(crate) machine: Machine,
+        }
+
+        /// The settings that belong to a machine and the person at it. All the others shape the
+        /// picture, and mean the same wherever it is shown.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub struct Machine {
+            $(#[doc = $m_help] pub $m_key: $m_type,)+
         }
 
         impl Default for Settings {
             fn default() -> Self {
-                Self { $($key: $default,)+ modes: Mode::ALL.map(Mode::default_physics) }
+                Self {
+                    $($key: $default,)+
+                    modes: Mode::ALL.map(Mode::default_physics),
+                    machine: Machine { $($m_key: $m_default,)+ },
+                }
             }
         }
 
@@ -60,6 +75,13 @@ macro_rules! settings {
                 help: $help,
                 group: Group::$group,
                 slot: |settings, _| Slot::$slot(&mut settings.$key $(, $range)?),
+            },)+
+            $(Setting {
+                key: stringify!($m_key),
+                label: $m_label,
+                help: $m_help,
+                group: Group::$m_group,
+                slot: |settings, _| Slot::$m_slot(&mut settings.machine.$m_key $(, $m_range)?),
             },)+
             $(Setting {
                 key: stringify!($number),
@@ -102,6 +124,8 @@ settings! {
         "A steady stream from the left, in short sides of the window a second.";
     ambient: bool = false, Switch, Play, "Ambient",
         "The fluid stirs itself, and never rests.";
+
+    [machine]
     hover: bool = false, Switch, Play, "Hover",
         "The mouse paints with no button down.";
     opening_burst: bool = true, Switch, Play, "Opening burst",
@@ -134,13 +158,18 @@ impl Settings {
     pub(crate) fn physics(&self) -> Physics {
         self.modes[self.mode as usize]
     }
+
+    /// A copy with another quality.
+    pub(crate) fn with_quality(&self, quality: Quality) -> Self {
+        Self { machine: Machine { quality, ..self.machine }, ..self.clone() }
+    }
 }
 
 impl Setting {
     /// Puts its default back.
     pub fn reset(&self, settings: &mut Settings, mode: Mode) {
-        let default = (self.slot)(&mut Settings::default(), mode).written();
-        (self.slot)(settings, mode).read(default.as_str().unwrap_or(&default.to_string()));
+        let default = (self.slot)(&mut Settings::default(), mode).text();
+        (self.slot)(settings, mode).read(&default);
     }
 }
 

@@ -124,7 +124,7 @@ impl Host {
             }
             _ => {}
         }
-        self.pointers.set_hover(self.settings.hover);
+        self.pointers.set_hover(self.settings.machine.hover);
         self.store.change_settings(before, self.settings.clone());
         self.tell_engine();
     }

@@ -69,9 +69,9 @@ impl Host {
         if let Background::Image(path) = &settings.background {
             jobs.open_backdrop(path.clone());
         }
-        let resolved = Settings { quality: quality.resolve(settings.quality), ..settings.clone() };
+        let resolved = settings.with_quality(quality.resolve(settings.machine.quality));
         let mut pointers = Pointers::new(size);
-        pointers.set_hover(settings.hover);
+        pointers.set_hover(settings.machine.hover);
         Self {
             toy: Toy::new(gpu, size, resolved, seed),
             pointers,
@@ -207,10 +207,8 @@ impl Host {
 
     /// Brings the engine's settings up to date.
     fn tell_engine(&mut self) {
-        let resolved = Settings {
-            quality: self.quality.resolve(self.settings.quality),
-            ..self.settings.clone()
-        };
+        let resolved =
+            self.settings.with_quality(self.quality.resolve(self.settings.machine.quality));
         if resolved != *self.toy.engine.settings() {
             self.toy.send(Event::Settings(Box::new(resolved)));
         }

@@ -170,7 +170,7 @@ fn a_take_of_everything_renders_to_the_last_frame_that_was_shown() {
     let photo = Picture::of(image::RgbaImage::from_fn(8, 8, |x, y| {
         [30 * x as u8, 9, 30 * y as u8, 200].into()
     }));
-    let finer = Settings { quality: Quality::Full, ..Settings::default() };
+    let finer = Settings::default().with_quality(Quality::Full);
     for action in [
         Action::Done(Outcome::Photo(Arc::new(photo))),
         Action::Walls,

@@ -1,6 +1,8 @@
 use tempfile::TempDir;
 
-use super::super::{Background, Colour, Flame, FlameView, GpuPreference, Quality, Symmetry};
+use super::super::{
+    Background, Colour, Flame, FlameView, GpuPreference, Machine, Quality, Symmetry,
+};
 use super::*;
 
 /// A settings file in a folder of its own.
@@ -53,22 +55,24 @@ fn a_file_of_the_first_version_opens() {
     assert_eq!(warnings, [""; 0]);
     let mut expected = Settings {
         mode: Mode::Swirl,
-        quality: Quality::Ultra,
         brush_size: 1.5,
         glow: 0.8,
         shading: 0.0,
         sunrays: 0.6,
-        opening_burst: false,
         flame: Flame::Orange,
         flame_view: FlameView::Classic,
         background: Background::Colour(Colour::hex(0xf6f1e7)),
-        max_fps: 30,
-        gpu: GpuPreference::HighPerformance,
         ambient: true,
-        hover: true,
-        readout: true,
         wind: 0.25,
         symmetry: Symmetry::Radial(5),
+        machine: Machine {
+            quality: Quality::Ultra,
+            opening_burst: false,
+            max_fps: 30,
+            gpu: GpuPreference::HighPerformance,
+            hover: true,
+            readout: true,
+        },
         ..Settings::default()
     };
     expected.set("palette", "#ff5500,#2266ff").unwrap();
