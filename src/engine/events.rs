@@ -80,11 +80,17 @@ impl Engine {
         }
     }
 
+    /// How many times larger the film is than the canvas's present size, along each side.
+    fn magnification(&self) -> f32 {
+        let pixels = self.size.as_vec2().element_product();
+        self.film_pixels.map_or(1.0, |film| (film / pixels).sqrt().max(1.0))
+    }
+
     fn layout(&self) -> Layout {
         Layout::new(
             self.size,
             self.settings.machine.quality,
-            self.magnification,
+            self.magnification(),
             self.encoder.gpu.texture_limit(),
         )
     }
@@ -126,7 +132,7 @@ impl Engine {
     }
 
     fn hang_backdrop(&mut self, picture: Arc<Picture>) {
-        let size = (self.size.as_vec2() * self.magnification).as_uvec2();
+        let size = (self.size.as_vec2() * self.magnification()).round().as_uvec2();
         self.backdrop = Some(Backdrop::new(&mut self.encoder, picture, size));
         self.canvas.renderer.stale = true;
     }

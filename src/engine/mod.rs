@@ -27,9 +27,10 @@ pub const LONGEST_STEP: f32 = 0.1;
 pub struct Engine {
     encoder: Encoder,
     settings: Settings,
-    /// In pixels, before `magnification`.
+    /// In pixels, before magnification.
     size: UVec2,
-    magnification: f32,
+    /// The number of pixels in a film that is larger than `size`. A resize does not change it.
+    film_pixels: Option<f32>,
     canvas: Canvas,
     cleared: Option<Stashed>,
     /// Whether `cleared` is from before the last restart, and so unknown to a take.
@@ -65,7 +66,8 @@ impl Engine {
             ),
             settings,
             size,
-            magnification,
+            film_pixels: (magnification > 1.0)
+                .then(|| (size.as_vec2() * magnification).element_product()),
             cleared: None,
             cleared_earlier: false,
             backdrop: None,

@@ -19,7 +19,8 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// `magnification` grows the dye grid alone, as far as textures of `limit` texels allow.
+    /// `magnification` grows the dye grid alone: to no more than one texel for each pixel of the
+    /// magnified picture, and as far as textures of `limit` texels allow.
     pub fn new(picture: UVec2, quality: Quality, magnification: f32, limit: u32) -> Self {
         let (cells, dye) = match quality {
             Quality::Light => (96.0, 512.0),
@@ -28,7 +29,8 @@ impl Layout {
         };
         let picture = picture.max(UVec2::ONE).as_vec2();
         let shape = (picture / picture.min_element()).min(Vec2::splat(WIDEST));
-        let dye = f32::min(dye * magnification, limit as f32 / shape.max_element());
+        let dye = (magnification * picture.min_element().min(dye)).max(dye);
+        let dye = dye.min(limit as f32 / shape.max_element());
         Self {
             // Halves evenly three times, and leaves cells square to within 4%.
             cells: in_multiples(shape * cells, 8),
@@ -71,6 +73,15 @@ mod tests {
             );
             assert!((wide.extent().x / (1920.0 / 1080.0) - 1.0).abs() < 0.04);
         }
+    }
+
+    #[test]
+    fn magnified_dye_is_no_finer_than_the_picture_and_no_coarser_than_its_quality() {
+        let rows = |picture, quality, times| Layout::new(picture, quality, times, 16384).dye.y;
+        assert_eq!(rows(uvec2(1920, 1080), Quality::Full, 2.0), 1536);
+        assert_eq!(rows(uvec2(1920, 1080), Quality::Ultra, 2.0), 2160);
+        assert_eq!(rows(uvec2(320, 180), Quality::Full, 12.0), 2160);
+        assert_eq!(rows(uvec2(320, 180), Quality::Full, 2.0), 768);
     }
 
     #[test]

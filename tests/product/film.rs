@@ -32,10 +32,11 @@ fn the_frame_rate_never_changes_the_fluid() {
 fn a_larger_size_is_the_same_motion_on_finer_dye() {
     let home = Home::new();
     succeed(&mut home.liquide("render scene.toml --out a.png --fields small"));
-    succeed(&mut home.liquide("render scene.toml --out a.png --fields large --size 192x128"));
+    succeed(&mut home.liquide("render scene.toml --out a.png --fields large --size 960x640"));
     assert!(field(&home, "small/velocity.npy") == field(&home, "large/velocity.npy"));
-    assert_eq!(field(&home, "large/dye.npy").0, "1024, 1536, 3");
-    assert_eq!(home.picture("a.png").dimensions(), (192, 128));
+    assert_eq!(field(&home, "small/dye.npy").0, "512, 768, 3");
+    assert_eq!(field(&home, "large/dye.npy").0, "640, 960, 3");
+    assert_eq!(home.picture("a.png").dimensions(), (960, 640));
 }
 
 #[test]
