@@ -23,3 +23,13 @@ impl Random {
         self.within(-1.0..1.0).signum()
     }
 }
+
+#[test]
+fn the_sequence_is_the_top_24_bits_of_splitmix64() {
+    let expected: [u64; 4] =
+        [6457827717110365317, 3203168211198807973, 9817491932198370423, 4593380528125082431];
+    let mut random = Random::new(1_234_567);
+    for number in expected {
+        assert_eq!(random.within(0.0..16_777_216.0), (number >> 40) as f32);
+    }
+}

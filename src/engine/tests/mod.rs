@@ -2,6 +2,7 @@
 
 mod canvas;
 mod flame;
+mod golden;
 mod look;
 mod physics;
 mod play;

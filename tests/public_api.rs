@@ -1,0 +1,110 @@
+//! Every public item that has been released, used as another program would use it. Add to this
+//! file, and change nothing in it: if it stops compiling, so do other people's programs.
+
+use std::error::Error;
+use std::fmt::{Debug, Display};
+use std::sync::Arc;
+
+use liquide::{
+    Colour, Engine, Event, Gpu, LONGEST_STEP, Look, Picture, PictureError, STEP_SECONDS,
+    SettingError, Settings, Target, Tool,
+};
+
+fn is_value<T: Clone + Debug + PartialEq + Send + Sync>() {}
+fn is_handle<T: Clone + Debug + Send + Sync>() {}
+fn is_error<T: Error + Clone + Send + Sync + 'static>() {}
+fn is_copy<T: Copy + Debug>() {}
+fn is_exact<T: Eq + Display>() {}
+fn is_shareable<T: Send + Sync>() {}
+
+const _: [fn(); 16] = [
+    is_value::<Event>,
+    is_value::<Tool>,
+    is_value::<Look>,
+    is_value::<Colour>,
+    is_value::<Picture>,
+    is_value::<Settings>,
+    is_handle::<Gpu>,
+    is_error::<PictureError>,
+    is_error::<SettingError>,
+    is_copy::<Tool>,
+    is_copy::<Look>,
+    is_copy::<Colour>,
+    is_copy::<Target<'static>>,
+    is_exact::<Colour>,
+    is_exact::<SettingError>,
+    is_shareable::<Engine>,
+];
+const _: fn(wgpu::Device, wgpu::Queue) -> Gpu = Gpu::new;
+const _: fn(&Gpu, [u32; 2], Settings, u64) -> Engine = Engine::new;
+const _: fn(&mut Engine, Event) = Engine::apply;
+const _: fn(&mut Engine, f32) = Engine::step;
+const _: fn(&mut Engine, Target<'_>, Look) = Engine::draw;
+const _: fn(&Engine) -> &Settings = Engine::settings;
+const _: fn(&mut Settings, &str, &str) -> Result<(), SettingError> = Settings::set;
+const _: fn(&SettingError) -> &str = SettingError::key;
+
+#[test]
+fn values_are_made_and_refused_as_released() {
+    assert_eq!([STEP_SECONDS, LONGEST_STEP], [1.0 / 60.0, 0.1]);
+    assert_eq!(Look::default(), Look { ahead: 0.0, transparent: false });
+    assert_eq!("#3af".parse(), Ok(Colour([0x33, 0xaa, 0xff])));
+    assert_eq!(Colour([1, 2, 3]).to_string(), "#010203");
+    assert_eq!(Settings::default().set("glow", "9").unwrap_err().key(), "glow");
+    assert!(Picture::open("no such file").unwrap_err().to_string().contains("no such file"));
+}
+
+/// wgpu panics on any error, on a device with the least limits that the engine asks for.
+#[test]
+fn every_event_and_tool_runs_on_a_borrowed_device() {
+    let adapter = pollster::block_on(wgpu::Instance::default().request_adapter(&<_>::default()));
+    let required_limits = wgpu::Limits::downlevel_defaults();
+    let wanted = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+    let (device, queue) = pollster::block_on(adapter.unwrap().request_device(&wanted)).unwrap();
+    let texture = device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: 32, height: 32, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Bgra8Unorm,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+        view_formats: &[],
+    });
+    let view = texture.create_view(&Default::default());
+    let mut engine = Engine::new(&Gpu::new(device.clone(), queue), [32; 2], <_>::default(), 1);
+
+    let mut settings = Settings::default();
+    settings.set("quality", "light").unwrap();
+    let poster = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/poster.png");
+    let picture = Arc::new(Picture::open(poster).unwrap());
+    let (pointer, position, pressure) = (0_u64, [0.5_f32; 2], 1.0_f32);
+    let tools = [
+        Tool::Paint,
+        Tool::Colour(Colour([255, 0, 0])),
+        Tool::Hover,
+        Tool::Stir,
+        Tool::Wall { radius: 0.1 },
+        Tool::Erase,
+    ];
+    let others = [
+        Event::Move { pointer, position, pressure },
+        Event::Release { pointer },
+        Event::Settings(Box::new(settings.clone())),
+        Event::Burst,
+        Event::Clear,
+        Event::Undo,
+        Event::Douse,
+        Event::Resize([48, 32]),
+        Event::Photo(picture.clone()),
+        Event::Backdrop(picture),
+    ];
+    let presses = tools.map(|tool| Event::Press { pointer, position, pressure, tool });
+    for event in presses.into_iter().chain(others) {
+        engine.apply(event);
+        engine.step(STEP_SECONDS);
+        engine.draw(Target { view: &view }, Look::default());
+    }
+    device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    assert_eq!(engine.settings(), &settings);
+}
