@@ -1,22 +1,22 @@
 //! Drops: a small reward for playing, one for each full sweep of dragging.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The least time between two Drops.
 const DELAY: Duration = Duration::from_millis(1500);
 
-/// Counts dragging, in widths of the window, and says when it has earned a Drop.
+/// Counts dragging, in widths of the window, and decides when it has earned a Drop.
 #[derive(Debug, Default)]
 pub struct Drops {
     /// How far the present sweep has come, from 0 to 1.
     sweep: f64,
-    last_earned: Option<Instant>,
+    last_earned: Option<Duration>,
 }
 
 impl Drops {
-    /// Whether these `widths` of dragging earn a Drop. A sweep that ends too soon after the last
-    /// Drop is forfeited, so that hurrying banks nothing.
-    pub fn drag(&mut self, widths: f32, now: Instant) -> bool {
+    /// Whether these `widths` of dragging earn a Drop. `now` is the time since any fixed moment.
+    /// A sweep that ends too soon after the last Drop is discarded, so fast dragging saves up nothing.
+    pub fn drag(&mut self, widths: f32, now: Duration) -> bool {
         let reached = self.sweep + f64::from(widths);
         self.sweep = reached.fract();
         let earned = reached >= 1.0 && self.last_earned.is_none_or(|last| now - last >= DELAY);
@@ -40,10 +40,10 @@ mod tests {
 
     /// The times of the Drops that `drags` earn, in milliseconds.
     fn earned(drags: impl IntoIterator<Item = Drag>) -> Vec<u64> {
-        let (start, mut drops, mut now) = (Instant::now(), Drops::default(), 0);
+        let (mut drops, mut now) = (Drops::default(), 0);
         let earn = |(wait, length): Drag| {
             now += wait;
-            drops.drag(length as f32 / 1024.0, start + Duration::from_millis(now)).then_some(now)
+            drops.drag(length as f32 / 1024.0, Duration::from_millis(now)).then_some(now)
         };
         drags.into_iter().filter_map(earn).collect()
     }

@@ -4,9 +4,9 @@ use egui::ecolor::HsvaGamma;
 use egui::{Align2, Color32, Stroke, Ui, Vec2, vec2};
 
 use super::slider::{Scale, slider};
-use super::style::{QUIET, SMALL, TEXT, veil};
+use super::style::{DIM_TEXT, SMALL, TEXT, white};
 use super::{icons, widgets};
-use crate::app::action::Action;
+use crate::app::session::Action;
 use crate::settings::{Background, Colour, Palette};
 
 const BACKGROUNDS: [(&str, u32); 4] =
@@ -14,15 +14,15 @@ const BACKGROUNDS: [(&str, u32); 4] =
 const PALETTE_TILE: Vec2 = vec2(55.0, 58.0);
 
 #[derive(Default)]
-pub struct Mixer {
+pub struct ColourEditor {
     /// Which of one's own colours is being mixed.
     selected: usize,
     mixing_background: bool,
-    /// Kept, because grey has no hue to come back to.
+    /// The sliders' values. RGB alone would lose the hue whenever the colour is grey.
     mixed: HsvaGamma,
 }
 
-impl Mixer {
+impl ColourEditor {
     pub fn palette(&mut self, ui: &mut Ui, palette: &mut Palette) {
         let own = Palette::custom(palette.colours().to_vec());
         ui.horizontal_wrapped(|ui| {
@@ -35,7 +35,7 @@ impl Mixer {
                     None if !chosen => icons::paint(ui.painter(), icons::ADD, centre, TEXT),
                     _ => widgets::paint_wheel(ui.painter(), &option, centre, 13.0),
                 }
-                let colour = if chosen { TEXT } else { QUIET };
+                let colour = if chosen { TEXT } else { DIM_TEXT };
                 ui.painter().text(
                     centre + vec2(0.0, 24.0),
                     Align2::CENTER_CENTER,
@@ -65,12 +65,13 @@ impl Mixer {
                     (self.selected, self.mixing_background) = (index, false);
                 }
             }
-            if widgets::icon(ui, icons::ADD, "Add a colour", None, TEXT).clicked() {
+            if widgets::icon_button(ui, icons::ADD, "Add a colour", None, TEXT).clicked() {
                 colours.insert(self.selected, colours[self.selected]);
                 self.selected += 1;
             }
             if colours.len() > 1
-                && widgets::icon(ui, icons::REMOVE, "Remove the colour", None, TEXT).clicked()
+                && widgets::icon_button(ui, icons::REMOVE, "Remove the colour", None, TEXT)
+                    .clicked()
             {
                 colours.remove(self.selected);
                 self.selected = self.selected.saturating_sub(1);
@@ -94,13 +95,15 @@ impl Mixer {
                 }
             }
             let is_image = matches!(background, Background::Image(_));
-            if widgets::word(ui, "mix", 0.0, Some(self.mixing_background && !is_image)).clicked() {
+            if widgets::text_button(ui, "mix", 0.0, Some(self.mixing_background && !is_image))
+                .clicked()
+            {
                 self.mixing_background = is_image || !self.mixing_background;
                 if is_image {
                     *background = Background::Colour(Colour::BLACK);
                 }
             }
-            if widgets::word(ui, "image", 0.0, Some(is_image)).clicked() {
+            if widgets::text_button(ui, "image", 0.0, Some(is_image)).clicked() {
                 actions.push(Action::ChooseBackground);
             }
         });
@@ -138,7 +141,7 @@ fn swatch(ui: &mut Ui, name: &str, colour: Colour, chosen: bool) -> bool {
         response.rect.center(),
         12.0,
         widgets::colour32(colour),
-        Stroke::new(1.0, veil(0.35)),
+        Stroke::new(1.0, white(0.35)),
     );
     response.clicked()
 }

@@ -1,8 +1,8 @@
-//! The Drops: a quiet number, and a ripple for each new one.
+//! The Drops total, with a ripple for each new Drop.
 
 use egui::{Align2, Painter, Rect, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
 
-use super::style::{ACCENT, QUIET, SMALL, TARGET};
+use super::style::{ACCENT, DIM_TEXT, SMALL, TOUCH_TARGET};
 use super::{Frame, icons};
 
 const RIPPLE_SECONDS: f64 = 1.1;
@@ -16,7 +16,7 @@ pub struct Counter {
 }
 
 impl Counter {
-    pub fn follow(&mut self, frame: &Frame<'_>) {
+    pub fn update(&mut self, frame: &Frame<'_>) {
         if self.total.replace(frame.status.drops).is_some_and(|before| before < frame.status.drops)
         {
             self.earned_at = Some(frame.now);
@@ -40,7 +40,7 @@ impl Counter {
     }
 
     pub fn show(&self, ui: &mut Ui) {
-        let response = ui.allocate_response(vec2(self.width(), TARGET), Sense::hover());
+        let response = ui.allocate_response(vec2(self.width(), TOUCH_TARGET), Sense::hover());
         response.widget_info(|| {
             WidgetInfo::labeled(Role::Label, true, format!("{} Drops", self.text()))
         });
@@ -51,7 +51,7 @@ impl Counter {
     pub fn paint(&self, painter: &Painter, rect: Rect) {
         let centre = rect.left_center() + vec2(19.0, 0.0);
         let spread = self.ripple.unwrap_or(1.0);
-        let colour = ACCENT.lerp_to_gamma(QUIET, spread);
+        let colour = ACCENT.lerp_to_gamma(DIM_TEXT, spread);
         icons::paint(painter, icons::DROP, centre, colour);
         painter.text(centre + vec2(10.0, 0.5), Align2::LEFT_CENTER, self.text(), SMALL, colour);
         if self.ripple.is_some() {

@@ -2,52 +2,31 @@
 
 use egui::{Align2, RichText, ScrollArea, pos2, vec2};
 
-use super::style::{ACCENT, GAP, TARGET};
+use super::keys::{SHORTCUTS, Shortcut};
+use super::style::{ACCENT, GAP, TOUCH_TARGET};
 use super::{Frame, widgets};
 
-const MAC: bool = cfg!(target_os = "macos");
+const COMMAND_KEY: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
 
-const KEYS: [(&str, &str); 18] = [
-    ("1 2 3 4", "Flow, bloom, swirl, zen"),
-    ("5", "Flame: blue, orange, off"),
-    ("Space", "Burst"),
-    ("K", "Next palette"),
-    ("M", "Symmetry"),
-    ("W", "Walls"),
-    ("A", "Ambient"),
-    ("C", "Clear"),
-    (if MAC { "Cmd+Z" } else { "Ctrl+Z" }, "Undo the clear"),
-    ("P", "Pause"),
-    ("S", "Save a picture"),
-    ("R", "Record a take"),
-    ("Tab", "Settings"),
-    ("Arrows", "Move between the controls"),
-    ("F", "Fullscreen"),
-    ("Esc", "Leave a panel or fullscreen"),
-    (if MAC { "Cmd+Q" } else { "Ctrl+Q" }, "Quit"),
-    ("Right drag", "Stir, and add no dye"),
-];
-
-/// With its foot at `floor`. It says whether it stays open.
-pub fn show(frame: &mut Frame<'_>, floor: f32) -> bool {
-    let (screen, width) = (frame.context.content_rect(), frame.room(330.0));
-    let layer = frame.layer("Keys", Align2::CENTER_BOTTOM, pos2(screen.center().x, floor));
-    frame.card(layer, |ui, _| {
+/// The list ends at y = `bottom`.
+pub fn show(frame: &mut Frame<'_>, bottom: f32) {
+    let (screen, width) = (frame.context.content_rect(), frame.card_width(330.0));
+    let layer = frame.layer("Keys", Align2::CENTER_BOTTOM, pos2(screen.center().x, bottom));
+    frame.card(layer, |ui, actions| {
         ui.set_width(width);
-        ui.set_max_height((floor - 2.0 * GAP).max(2.0 * TARGET));
-        let stays_open = widgets::heading(ui, "Keys");
-        let row = |ui: &mut egui::Ui, &(key, meaning): &(&str, &str)| {
-            ui.label(RichText::new(key).color(ACCENT));
-            ui.label(meaning);
+        ui.set_max_height((bottom - 2.0 * GAP).max(2.0 * TOUCH_TARGET));
+        widgets::heading(ui, "Keys", actions);
+        let row = |ui: &mut egui::Ui, shortcut: &Shortcut| {
+            ui.label(RichText::new(shortcut.label.replace("Ctrl", COMMAND_KEY)).color(ACCENT));
+            ui.label(shortcut.help);
             ui.end_row();
         };
         ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
             let grid = egui::Grid::new("keys").spacing(vec2(20.0, 6.0));
             widgets::inset(ui, |ui| {
-                grid.show(ui, |ui| KEYS.iter().for_each(|entry| row(ui, entry)))
+                grid.show(ui, |ui| SHORTCUTS.iter().for_each(|shortcut| row(ui, shortcut)))
             });
             ui.add_space(GAP);
         });
-        stays_open
-    })
+    });
 }

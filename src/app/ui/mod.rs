@@ -1,4 +1,4 @@
-//! The controls. They read a [`Status`] and answer with actions, and know no window and no GPU.
+//! The controls. They show a [`Status`] and return [`Action`]s, and know no window and no GPU.
 
 mod banners;
 mod bar;
@@ -6,204 +6,138 @@ mod colours;
 mod counter;
 mod help;
 mod icons;
+pub mod keys;
 mod panel;
 mod slider;
 mod style;
 #[cfg(test)]
 mod tests;
+mod visibility;
 mod widgets;
 
-use egui::{Align2, Context, FocusDirection, Key, Pos2, Rect, Vec2};
+use egui::{Align2, Context, Pos2, Rect, Vec2};
 
-pub use style::dress;
+pub use style::set_style;
 
-use super::action::{Action, Notice};
-use crate::input::Tool;
-use crate::settings::Settings;
+use super::session::{Action, Notice, Status, WindowAction};
 use banners::Toasts;
 use counter::Counter;
 use panel::Panel;
 use style::{FADE_SECONDS, GAP};
+use visibility::BarVisibility;
 
-/// Seconds for which the bar stays after the mouse, and after a finger, last wanted it.
-const LINGER: f64 = 2.0;
-const FINGER_LINGER: f64 = 4.0;
-/// Seconds after a stroke in which the mouse is taken to be on its way to the next one.
-const BETWEEN_STROKES: f64 = 0.6;
-
-/// What the controls show.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Status {
-    pub settings: Settings,
-    pub drops: u64,
-    /// Nobody has ever made a stroke.
-    pub first_run: bool,
-    pub drawing: bool,
-    pub paused: bool,
-    pub can_undo: bool,
-    pub tool: Tool,
-    /// Seconds in the take, while there is one.
-    pub recorded: Option<u64>,
-    pub replaying: bool,
-    pub film: Film,
-    pub readout: Option<String>,
-}
-
-/// What has become of the last take.
+/// What can be open besides the bar. Only one is, to leave room for the canvas.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Film {
-    None,
-    Offered,
-    /// Percent.
-    Underway(u8),
-}
-
-/// What is open besides the bar. One at a time leaves room for the canvas.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Sheet {
+enum Popup {
     More,
     Settings,
     Help,
 }
 
 #[derive(Default)]
-pub struct Interface {
-    sheet: Option<Sheet>,
+pub struct Controls {
+    bar: BarVisibility,
+    popup: Option<Popup>,
     panel: Panel,
     toasts: Toasts,
     counter: Counter,
-    /// Times on egui's clock. The first is `None` until the bar has first been shown.
-    bar_until: Option<f64>,
-    deaf_until: f64,
-    bar_shown: bool,
-    was_drawing: bool,
-    summoned: bool,
     /// Where the controls were in the last frame.
     covered: Vec<Rect>,
 }
 
-/// One frame of the controls, as each part of them needs it.
+/// What each part of the controls reads and adds to during one frame.
 struct Frame<'a> {
     context: &'a Context,
     status: &'a Status,
+    /// Seconds, on egui's clock.
     now: f64,
     actions: Vec<Action>,
     covered: Vec<Rect>,
 }
 
-impl Interface {
+impl Controls {
     /// Whether a press here is for a control, and not for the canvas.
     pub fn covers(&self, position: Pos2) -> bool {
         self.covered.iter().any(|rect| rect.contains(position))
     }
 
-    /// The mouse has moved. It says whether that needs a frame.
-    pub fn summon(&mut self) -> bool {
-        self.summoned = true;
-        !self.bar_shown
+    /// Returns whether the move needs a frame, to reveal the bar.
+    pub fn note_mouse_move(&mut self) -> bool {
+        self.bar.note_mouse_move()
     }
 
-    pub fn announce(&mut self, notice: Notice) {
+    pub fn show_notice(&mut self, notice: Notice) {
         self.toasts.add(notice);
     }
 
-    pub fn toggle_settings(&mut self) {
-        self.toggle(Sheet::Settings);
+    /// Performs an action that opens or closes a popup. Returns false for any other.
+    pub fn perform(&mut self, action: &Action) -> bool {
+        match action {
+            Action::Window(WindowAction::ToggleSettings) => self.toggle(Popup::Settings),
+            Action::Window(WindowAction::ToggleHelp) => self.toggle(Popup::Help),
+            Action::Back if self.popup.is_some() => self.popup = None,
+            _ => return false,
+        }
+        true
     }
 
-    pub fn toggle_help(&mut self) {
-        self.toggle(Sheet::Help);
+    fn toggle(&mut self, popup: Popup) {
+        self.popup = (self.popup != Some(popup)).then_some(popup);
     }
 
-    fn toggle(&mut self, sheet: Sheet) {
-        self.sheet = Some(sheet).filter(|&sheet| self.sheet != Some(sheet));
-    }
-
-    /// Closes what is open, and says whether anything was.
-    pub fn leave(&mut self) -> bool {
-        self.sheet.take().is_some()
-    }
-
-    pub fn show(&mut self, context: &Context, status: &Status) -> Vec<Action> {
+    /// Lays out one frame. Returns the actions that the user triggered.
+    pub fn show(
+        &mut self,
+        context: &Context,
+        status: &Status,
+        readout: Option<&str>,
+    ) -> Vec<Action> {
         let now = context.input(|input| input.time);
         let mut frame = Frame { context, status, now, actions: Vec::new(), covered: Vec::new() };
-        let before = self.sheet;
-        self.decide_bar(&frame);
-
-        let presence =
-            context.animate_bool_with_time(egui::Id::unique("bar"), self.bar_shown, FADE_SECONDS);
-        let mut floor = context.content_rect().bottom() - bar::LIFT;
-        self.counter.follow(&frame);
-        if presence > 0.0 {
-            let (rect, sheet) =
-                bar::show(&mut frame, presence, self.bar_shown, self.sheet, &self.counter);
-            sheet.into_iter().for_each(|sheet| self.toggle(sheet));
-            floor = rect.top() - GAP;
+        let popup_before = self.popup;
+        if status.drawing {
+            // The settings stay open, so that their effect can be tried.
+            self.popup.take_if(|popup| *popup != Popup::Settings);
         }
-        if presence < 1.0 && bar::handle(&mut frame, 1.0 - presence, &self.counter) {
-            self.bar_until = Some(now + FINGER_LINGER);
-        }
-        let stays_open = match self.sheet {
-            Some(Sheet::More) => bar::more(&mut frame, floor),
-            Some(Sheet::Settings) => self.panel.show(&mut frame, floor),
-            Some(Sheet::Help) => help::show(&mut frame, floor),
-            None => {
-                banners::hint(&mut frame);
-                false
-            }
-        };
-        self.sheet.take_if(|_| !stays_open);
-        banners::show(&mut frame, &mut self.toasts);
+        let hovered = context.pointer_latest_pos().is_some_and(|position| self.covers(position));
+        let bar_wanted = self.bar.update(&frame, hovered, self.popup.is_some());
 
-        if status.settings.ambient && !self.bar_shown {
+        let bottom = self.show_bar(&mut frame, bar_wanted);
+        match self.popup {
+            Some(Popup::More) => _ = self.popup.take_if(|_| !bar::more(&mut frame, bottom)),
+            Some(Popup::Settings) => self.panel.show(&mut frame, bottom),
+            Some(Popup::Help) => help::show(&mut frame, bottom),
+            None => banners::hint(&mut frame),
+        }
+        banners::show(&mut frame, &mut self.toasts, readout);
+
+        if status.settings.ambient && !bar_wanted {
             context.set_cursor_icon(egui::CursorIcon::None);
         }
-        if self.sheet != before || !frame.actions.is_empty() {
+        if self.popup != popup_before || !frame.actions.is_empty() {
             context.request_repaint();
         }
         self.covered = frame.covered;
         frame.actions
     }
 
-    /// The bar comes when it is wanted, and goes with a stroke or when it has been left alone.
-    fn decide_bar(&mut self, &Frame { context, status, now, .. }: &Frame<'_>) {
-        let arrows = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];
-        let (arrow, pointer, touched) = context.input(|input| {
-            let touched =
-                input.events.iter().any(|event| matches!(event, egui::Event::Touch { .. }));
-            (arrows.iter().any(|&key| input.key_pressed(key)), input.pointer.latest_pos(), touched)
-        });
-        let focused = context.memory(|memory| memory.focused());
-        if arrow && focused.is_none() {
-            context.memory_mut(|memory| memory.move_focus(FocusDirection::Next));
+    /// Cross-fades between the bar and its handle. Returns the lowest y that a popup may reach.
+    fn show_bar(&mut self, frame: &mut Frame<'_>, wanted: bool) -> f32 {
+        let id = egui::Id::unique("bar");
+        let opacity = frame.context.animate_bool_with_time(id, wanted, FADE_SECONDS);
+        let mut bottom = frame.context.content_rect().bottom() - bar::MARGIN;
+        self.counter.update(frame);
+        if opacity > 0.0 {
+            let (rect, more_pressed) = bar::show(frame, opacity, wanted, self.popup, &self.counter);
+            if more_pressed {
+                self.toggle(Popup::More);
+            }
+            bottom = rect.top() - GAP;
         }
-        let until = self.bar_until.get_or_insert(now + FINGER_LINGER);
-        let summoned =
-            std::mem::take(&mut self.summoned) && now >= self.deaf_until && !self.was_drawing;
-        if touched || arrow {
-            *until = now + FINGER_LINGER;
-        } else if summoned {
-            *until = until.max(now + LINGER);
+        if opacity < 1.0 && bar::handle(frame, 1.0 - opacity, &self.counter) {
+            self.bar.reveal(frame.now);
         }
-        if status.drawing || self.was_drawing {
-            (*until, self.deaf_until) = (now, now + BETWEEN_STROKES);
-        }
-        let left = *until - now;
-        if status.drawing {
-            // The settings stay, so that their effect can be tried.
-            self.sheet.take_if(|sheet| *sheet != Sheet::Settings);
-            focused
-                .into_iter()
-                .for_each(|id| context.memory_mut(|memory| memory.surrender_focus(id)));
-        }
-        self.was_drawing = status.drawing;
-        let hovered = self.bar_shown && pointer.is_some_and(|position| self.covers(position));
-        self.bar_shown = left > 0.0
-            || self.sheet.is_some()
-            || (!status.drawing && (hovered || focused.is_some()));
-        if left > 0.0 {
-            context.request_repaint_after_secs(left as f32);
-        }
+        bottom
     }
 }
 
@@ -214,7 +148,7 @@ impl Frame<'_> {
         egui::Area::new(egui::Id::unique(name)).anchor(pivot, offset).accessible_name(name)
     }
 
-    /// A dark card on `layer`, which presses do not pass through.
+    /// A dark card on `layer`. Presses on it do not reach the canvas.
     fn card<T>(
         &mut self,
         layer: egui::Area,
@@ -227,7 +161,7 @@ impl Frame<'_> {
     }
 
     /// The width that a card's contents may have, up to `most`.
-    fn room(&self, most: f32) -> f32 {
+    fn card_width(&self, most: f32) -> f32 {
         (self.context.content_rect().width() - 2.0 * GAP - style::card().total_margin().sum().x)
             .clamp(1.0, most)
     }

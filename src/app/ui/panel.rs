@@ -2,11 +2,11 @@
 
 use egui::{Align2, ScrollArea, Ui, pos2};
 
-use super::colours::Mixer;
+use super::colours::ColourEditor;
 use super::slider::{Scale, slider};
-use super::style::{GAP, TARGET};
+use super::style::{GAP, TOUCH_TARGET};
 use super::{Frame, widgets};
-use crate::app::action::Action;
+use crate::app::session::Action;
 use crate::settings::{Group, Mode, Setting, Settings, Slot, Symmetry};
 
 const PAGES: [(&str, Group); 5] = [
@@ -17,30 +17,30 @@ const PAGES: [(&str, Group); 5] = [
     ("System", Group::System),
 ];
 
-/// The ranges are wide, and the numbers that people want are at their low ends.
+/// The sliders' exponent. The ranges are wide, and the useful numbers are at their low ends.
 const NUMBER_POWER: f32 = 2.5;
 const RATES: [u32; 4] = [0, 30, 60, 120];
 
 #[derive(Default)]
 pub struct Panel {
     page: usize,
-    mixer: Mixer,
+    colour_editor: ColourEditor,
 }
 
 impl Panel {
-    /// Along the right edge, down to `floor`. It says whether it stays open.
-    pub fn show(&mut self, frame: &mut Frame<'_>, floor: f32) -> bool {
-        let (screen, width) = (frame.context.content_rect(), frame.room(334.0));
+    /// The panel runs along the right edge, down to y = `bottom`.
+    pub fn show(&mut self, frame: &mut Frame<'_>, bottom: f32) {
+        let (screen, width) = (frame.context.content_rect(), frame.card_width(334.0));
         let before = &frame.status.settings;
         let layer =
             frame.layer("Settings panel", Align2::RIGHT_TOP, pos2(screen.right() - GAP, GAP));
         frame.card(layer, |ui, actions| {
             ui.set_width(width);
-            ui.set_max_height((floor - 2.0 * GAP).max(3.0 * TARGET));
-            let stays_open = widgets::heading(ui, "Settings");
+            ui.set_max_height((bottom - 2.0 * GAP).max(3.0 * TOUCH_TARGET));
+            widgets::heading(ui, "Settings", actions);
             ui.horizontal(|ui| {
                 for (page, (name, _)) in PAGES.into_iter().enumerate() {
-                    if widgets::word(
+                    if widgets::text_button(
                         ui,
                         name,
                         (width / PAGES.len() as f32).floor(),
@@ -56,10 +56,9 @@ impl Panel {
             let scroll = ScrollArea::vertical().id_salt(self.page).auto_shrink([false, true]);
             scroll.show(ui, |ui| self.page(ui, &mut settings, actions));
             if settings != *before {
-                actions.push(Action::Change(Box::new(settings)));
+                actions.push(Action::SetSettings(Box::new(settings)));
             }
-            stays_open
-        })
+        });
     }
 
     fn page(&mut self, ui: &mut Ui, settings: &mut Settings, actions: &mut Vec<Action>) {
@@ -77,10 +76,11 @@ impl Panel {
             _ => format!("Reset {}", name.to_lowercase()),
         };
         ui.horizontal(|ui| {
-            if widgets::word(ui, &reset, 0.0, None).clicked() {
+            if widgets::text_button(ui, &reset, 0.0, None).clicked() {
                 group.settings().for_each(|setting| setting.reset(settings, mode));
             }
-            if group == Group::System && widgets::word(ui, "Reset everything", 0.0, None).clicked()
+            if group == Group::System
+                && widgets::text_button(ui, "Reset everything", 0.0, None).clicked()
             {
                 *settings = Settings::default();
             }
@@ -123,8 +123,8 @@ impl Panel {
                 }
             }
             Slot::Symmetry(symmetry) => symmetry_row(ui, symmetry),
-            Slot::Palette(palette) => self.mixer.palette(ui, palette),
-            Slot::Background(background) => self.mixer.background(ui, background, actions),
+            Slot::Palette(palette) => self.colour_editor.palette(ui, palette),
+            Slot::Background(background) => self.colour_editor.background(ui, background, actions),
         }
     }
 }

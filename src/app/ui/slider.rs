@@ -6,14 +6,14 @@ use egui::accesskit::Action as Request;
 use egui::style::ScrollAnimation;
 use egui::{Align2, EventFilter, Key, Rangef, Response, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 
-use super::style::{ACCENT, BODY, QUIET, TARGET, TEXT, veil};
+use super::style::{ACCENT, BODY, DIM_TEXT, TEXT, TOUCH_TARGET, white};
 use super::widgets::mark_focus;
 
 const KNOB: f32 = 9.0;
 /// A share of the rail, for one press of an arrow key.
 const NUDGE: f32 = 0.02;
 
-/// How places along the rail, from 0 to 1, become numbers.
+/// Maps positions along the rail, from 0 to 1, to values.
 pub struct Scale {
     pub range: RangeInclusive<f32>,
     /// Over 1, small numbers get more of the rail.
@@ -45,11 +45,11 @@ impl Scale {
 }
 
 pub fn slider(ui: &mut Ui, name: &str, value: &mut f32, scale: &Scale) {
-    let response =
-        ui.allocate_response(vec2(ui.available_width(), TARGET + 6.0), Sense::click_and_drag());
+    let response = ui
+        .allocate_response(vec2(ui.available_width(), TOUCH_TARGET + 6.0), Sense::click_and_drag());
     let row = response.rect.shrink2(vec2(12.0, 0.0));
     let rail = Rangef::new(row.left() + KNOB, row.right() - KNOB);
-    if let Some(pointer) = response.interact_pointer_pos().filter(|_| sets(ui, &response)) {
+    if let Some(pointer) = response.interact_pointer_pos().filter(|_| is_being_set(ui, &response)) {
         *value = scale.value(egui::remap(pointer.x, rail, 0.0..=1.0));
     }
     let direction = nudges(ui, &response);
@@ -73,15 +73,15 @@ pub fn slider(ui: &mut Ui, name: &str, value: &mut f32, scale: &Scale) {
         Align2::RIGHT_TOP,
         value.to_string(),
         BODY,
-        QUIET,
+        DIM_TEXT,
     );
-    painter.hline(row.x_range(), knob.y, Stroke::new(3.0, veil(0.16)));
+    painter.hline(row.x_range(), knob.y, Stroke::new(3.0, white(0.16)));
     painter.hline(row.left()..=knob.x, knob.y, Stroke::new(3.0, ACCENT));
     painter.circle_filled(knob, KNOB, TEXT);
 }
 
 /// Whether the pointer is setting the slider. The first few pixels of a drag decide.
-fn sets(ui: &mut Ui, response: &Response) -> bool {
+fn is_being_set(ui: &mut Ui, response: &Response) -> bool {
     let travel =
         ui.input(|input| Some(input.pointer.latest_pos()? - input.pointer.press_origin()?));
     let along = ui.data_mut(|data| {
@@ -97,7 +97,7 @@ fn sets(ui: &mut Ui, response: &Response) -> bool {
     response.clicked() || (response.dragged() && along)
 }
 
-/// What the arrow keys or a screen reader ask: -1, 0 or 1.
+/// The direction that the arrow keys or a screen reader ask for: -1, 0 or 1.
 fn nudges(ui: &Ui, response: &Response) -> f32 {
     let focused = response.has_focus();
     let keep_arrows = EventFilter { horizontal_arrows: true, ..Default::default() };

@@ -1,42 +1,42 @@
-//! The look of the controls: dark, quiet glass that leaves the colour to the fluid.
+//! The look of the controls: dark and nearly colourless, so that the fluid stands out.
 
 use egui::{Color32, Context, FontId, Stroke, TextStyle, Theme, vec2};
 
 /// The least size of anything that can be pressed, in logical pixels.
-pub const TARGET: f32 = 44.0;
+pub const TOUCH_TARGET: f32 = 44.0;
 pub const GAP: f32 = 8.0;
 pub const RADIUS: f32 = 14.0;
 pub const FADE_SECONDS: f32 = 0.22;
 
 pub const TEXT: Color32 = Color32::from_rgb(236, 238, 245);
-pub const QUIET: Color32 = Color32::from_rgb(160, 165, 182);
+pub const DIM_TEXT: Color32 = Color32::from_rgb(160, 165, 182);
 pub const ACCENT: Color32 = Color32::from_rgb(110, 205, 255);
 pub const ALERT: Color32 = Color32::from_rgb(255, 105, 110);
-pub const GLASS: Color32 = Color32::from_rgba_premultiplied(15, 16, 23, 240);
+pub const CARD_FILL: Color32 = Color32::from_rgba_premultiplied(15, 16, 23, 240);
 
 pub const BODY: FontId = FontId::proportional(16.0);
 pub const SMALL: FontId = FontId::proportional(13.0);
 
-/// White, this opaque.
-pub fn veil(alpha: f32) -> Color32 {
+/// White with this opacity.
+pub fn white(alpha: f32) -> Color32 {
     Color32::WHITE.gamma_multiply(alpha)
 }
 
 pub fn card() -> egui::Frame {
     egui::Frame::new()
-        .fill(GLASS)
-        .stroke(Stroke::new(1.0, veil(0.09)))
+        .fill(CARD_FILL)
+        .stroke(Stroke::new(1.0, white(0.09)))
         .corner_radius(RADIUS + 4.0)
         .inner_margin(4)
 }
 
-pub fn dress(context: &Context) {
+pub fn set_style(context: &Context) {
     context.set_theme(Theme::Dark);
     context.all_styles_mut(|style| {
         style.text_styles.extend([(TextStyle::Body, BODY), (TextStyle::Small, SMALL)]);
         style.visuals.override_text_color = Some(TEXT);
-        style.visuals.window_fill = GLASS;
-        style.visuals.window_stroke = Stroke::new(1.0, veil(0.09));
+        style.visuals.window_fill = CARD_FILL;
+        style.visuals.window_stroke = Stroke::new(1.0, white(0.09));
         style.spacing.item_spacing = vec2(0.0, 0.0);
         style.spacing.interact_size.y = 0.0;
         style.interaction.selectable_labels = false;

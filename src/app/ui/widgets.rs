@@ -1,4 +1,5 @@
-//! Things to press. Each is at least a finger wide, takes the keyboard's focus and has a name.
+//! Buttons and switches. Each is large enough for a finger, takes the keyboard's focus, and has a
+//! name for screen readers.
 
 use egui::{
     Align2, Color32, Painter, Rect, Response, RichText, Role, Sense, Stroke, StrokeKind, Ui, Vec2,
@@ -6,7 +7,8 @@ use egui::{
 };
 
 use super::icons::{self, Icon};
-use super::style::{ACCENT, BODY, QUIET, RADIUS, SMALL, TARGET, TEXT, veil};
+use super::style::{ACCENT, BODY, DIM_TEXT, RADIUS, SMALL, TEXT, TOUCH_TARGET, white};
+use crate::app::session::Action;
 use crate::settings::{Colour, Palette};
 
 /// Logical pixels on each side of a button's text.
@@ -17,20 +19,20 @@ pub fn colour32(Colour([red, green, blue]): Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-/// The part that every button shares. `chosen` is `None` for one that only acts.
+/// The part that every button shares. `chosen` is `None` for a button with no on or off state.
 pub fn pressable(ui: &mut Ui, size: Vec2, name: &str, chosen: Option<bool>) -> Response {
-    let response = ui.allocate_response(size.max(Vec2::splat(TARGET)), Sense::click());
+    let response = ui.allocate_response(size.max(Vec2::splat(TOUCH_TARGET)), Sense::click());
     response.widget_info(|| match chosen {
         Some(chosen) => WidgetInfo::selected(Role::Button, ui.is_enabled(), chosen, name),
         None => WidgetInfo::labeled(Role::Button, ui.is_enabled(), name),
     });
-    let lit = [
+    let highlights = [
         (chosen == Some(true), 0.13),
         (response.hovered(), 0.06),
         (response.is_pointer_button_down_on(), 0.08),
     ];
-    let alpha = lit.iter().filter_map(|&(on, alpha)| on.then_some(alpha)).sum();
-    ui.painter().rect_filled(response.rect.shrink(1.0), RADIUS, veil(alpha));
+    let alpha = highlights.iter().filter_map(|&(on, alpha)| on.then_some(alpha)).sum();
+    ui.painter().rect_filled(response.rect.shrink(1.0), RADIUS, white(alpha));
     mark_focus(ui, &response);
     response
 }
@@ -50,17 +52,17 @@ pub fn mark_focus(ui: &Ui, response: &Response) {
 }
 
 /// A `width` of 0 fits the text.
-pub fn word(ui: &mut Ui, text: &str, width: f32, chosen: Option<bool>) -> Response {
-    let colour = chosen.map_or(ACCENT, |chosen| if chosen { TEXT } else { QUIET });
+pub fn text_button(ui: &mut Ui, text: &str, width: f32, chosen: Option<bool>) -> Response {
+    let colour = chosen.map_or(ACCENT, |chosen| if chosen { TEXT } else { DIM_TEXT });
     let galley = ui.painter().layout_no_wrap(text.into(), BODY, colour);
     let natural = galley.size().x + 2.0 * PADDING;
     let response =
-        pressable(ui, vec2(if width > 0.0 { width } else { natural }, TARGET), text, chosen);
+        pressable(ui, vec2(if width > 0.0 { width } else { natural }, TOUCH_TARGET), text, chosen);
     ui.painter().galley(response.rect.center() - galley.size() / 2.0, galley, colour);
     response
 }
 
-/// A row of words, wrapped if need be. It gives the one that was pressed.
+/// A wrapping row of text buttons. Returns the index of the one that was pressed.
 pub fn choose(
     ui: &mut Ui,
     names: impl IntoIterator<Item = impl AsRef<str>>,
@@ -70,14 +72,14 @@ pub fn choose(
         let words = names.into_iter().enumerate();
         words
             .filter(|(index, name)| {
-                word(ui, name.as_ref(), 0.0, Some(chosen == Some(*index))).clicked()
+                text_button(ui, name.as_ref(), 0.0, Some(chosen == Some(*index))).clicked()
             })
             .last()
     });
     row.inner.map(|(index, _)| index)
 }
 
-pub fn icon(
+pub fn icon_button(
     ui: &mut Ui,
     icon: Icon,
     name: &str,
@@ -100,7 +102,7 @@ pub fn tile(ui: &mut Ui, icon: Icon, name: &str, chosen: Option<bool>) -> Respon
 }
 
 pub fn switch(ui: &mut Ui, name: &str, on: &mut bool) {
-    let response = ui.allocate_response(vec2(ui.available_width(), TARGET), Sense::click());
+    let response = ui.allocate_response(vec2(ui.available_width(), TOUCH_TARGET), Sense::click());
     *on ^= response.clicked();
     response.widget_info(|| WidgetInfo::selected(Role::Switch, true, *on, name));
     mark_focus(ui, &response);
@@ -111,18 +113,18 @@ pub fn switch(ui: &mut Ui, name: &str, on: &mut bool) {
     ui.painter().rect_filled(
         track,
         11.0,
-        veil(0.16).lerp_to_gamma(ACCENT.gamma_multiply(0.8), share),
+        white(0.16).lerp_to_gamma(ACCENT.gamma_multiply(0.8), share),
     );
     ui.painter().circle_filled(track.left_center() + vec2(11.0 + 18.0 * share, 0.0), 8.0, TEXT);
 }
 
-/// Text, indented to line up with the words on buttons.
+/// Indents text to line up with the text on buttons.
 pub fn inset<T>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> T) -> T {
     egui::Frame::new().inner_margin(vec2(PADDING, 1.0)).show(ui, add).inner
 }
 
 pub fn note(ui: &mut Ui, text: &str) {
-    inset(ui, |ui| ui.label(RichText::new(text).font(SMALL).color(QUIET)));
+    inset(ui, |ui| ui.label(RichText::new(text).font(SMALL).color(DIM_TEXT)));
 }
 
 /// A palette's loop of colours, as a ring.
@@ -134,10 +136,10 @@ pub fn paint_wheel(painter: &Painter, palette: &Palette, centre: egui::Pos2, rad
     }
 }
 
-/// A card's first row. It says whether the card stays open.
-pub fn heading(ui: &mut Ui, title: &str) -> bool {
-    let row = ui.horizontal(|ui| {
-        let (_, rect) = ui.allocate_space(vec2(ui.available_width() - TARGET, TARGET));
+/// A card's first row: its title and a Close button.
+pub fn heading(ui: &mut Ui, title: &str, actions: &mut Vec<Action>) {
+    let close = ui.horizontal(|ui| {
+        let (_, rect) = ui.allocate_space(vec2(ui.available_width() - TOUCH_TARGET, TOUCH_TARGET));
         let font = egui::FontId::proportional(19.0);
         ui.painter().text(
             rect.left_center() + vec2(PADDING, 0.0),
@@ -146,7 +148,7 @@ pub fn heading(ui: &mut Ui, title: &str) -> bool {
             font,
             TEXT,
         );
-        icon(ui, icons::CLOSE, "Close", None, QUIET).clicked()
+        icon_button(ui, icons::CLOSE, "Close", None, DIM_TEXT).clicked()
     });
-    !row.inner
+    actions.extend(close.inner.then_some(Action::Back));
 }

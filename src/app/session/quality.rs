@@ -1,14 +1,15 @@
-//! What `auto` means on this machine, at this moment.
+//! Resolves `quality = "auto"` from the adapter, the monitor, the pointer and the frame times.
 
 use std::time::Duration;
 
-use crate::settings::Quality;
+use super::Monitor;
+use crate::settings::{Quality, Settings};
 
-/// Seconds of missed frames, net of those forgiven, after which a machine counts as too slow.
-const PATIENCE: f32 = 1.5;
+/// The `lateness`, in seconds, above which the machine counts as too slow.
+const MOST_LATENESS: f32 = 1.5;
 
-/// Seconds of missed frames that a second of punctual ones forgives.
-const FORGIVENESS: f32 = 0.25;
+/// How much `lateness` falls in each second of frames that are on time.
+const RECOVERY_RATE: f32 = 0.25;
 
 /// A longer gap is a stall or a hidden window, and says nothing about speed.
 const STALL: Duration = Duration::from_millis(500);
@@ -18,11 +19,11 @@ const GOOD_ENOUGH: Duration = Duration::from_micros(16_667);
 
 #[derive(Debug, Default)]
 pub struct AutoQuality {
-    /// A finger, a software adapter or missed frames. It lasts for the run, so nothing can flap.
-    light_for_good: bool,
+    /// Set by a finger, a software adapter or late frames. Never unset, so the quality cannot oscillate.
+    light_for_this_run: bool,
     last_run_ended_on_touch: bool,
     low_density: bool,
-    /// Seconds.
+    /// Seconds spent in late frames, less what has been recovered since.
     lateness: f32,
 }
 
@@ -31,8 +32,13 @@ impl AutoQuality {
         Self { last_run_ended_on_touch, ..Self::default() }
     }
 
-    pub fn resolve(&self, chosen: Quality) -> Quality {
-        let light = self.light_for_good || self.last_run_ended_on_touch || self.low_density;
+    /// `settings`, with a quality that is not `Auto`.
+    pub fn resolved(&self, settings: &Settings) -> Settings {
+        settings.with_quality(self.resolve(settings.machine.quality))
+    }
+
+    fn resolve(&self, chosen: Quality) -> Quality {
+        let light = self.light_for_this_run || self.last_run_ended_on_touch || self.low_density;
         match chosen {
             Quality::Auto if light => Quality::Light,
             Quality::Auto => Quality::Full,
@@ -41,16 +47,16 @@ impl AutoQuality {
     }
 
     pub fn note_adapter(&mut self, software: bool) {
-        self.light_for_good |= software;
+        self.light_for_this_run |= software;
     }
 
-    pub fn note_monitor(&mut self, scale_factor: f64, [width, height]: [u32; 2]) {
+    pub fn note_monitor(&mut self, Monitor { size: [width, height], scale_factor }: Monitor) {
         self.low_density = scale_factor < 1.25 && width.min(height) < 1080;
     }
 
     /// A stroke began, by a finger or by the mouse.
     pub fn note_pointer(&mut self, finger: bool) {
-        self.light_for_good |= finger;
+        self.light_for_this_run |= finger;
         self.last_run_ended_on_touch = false;
     }
 
@@ -58,9 +64,9 @@ impl AutoQuality {
     pub fn note_frame(&mut self, elapsed: Duration, period: Duration) {
         if elapsed < STALL {
             let missed = elapsed > period.max(GOOD_ENOUGH).mul_f32(1.4);
-            let weight = if missed { 1.0 } else { -FORGIVENESS };
+            let weight = if missed { 1.0 } else { -RECOVERY_RATE };
             self.lateness = (self.lateness + weight * elapsed.as_secs_f32()).max(0.0);
-            self.light_for_good |= self.lateness > PATIENCE;
+            self.light_for_this_run |= self.lateness > MOST_LATENESS;
         }
     }
 }
@@ -84,9 +90,10 @@ mod tests {
 
     #[test]
     fn only_a_screen_that_is_both_small_and_unscaled_is_light() {
-        assert_eq!(after(|auto| auto.note_monitor(1.0, [1366, 768])), Light);
-        assert_eq!(after(|auto| auto.note_monitor(1.0, [1080, 1920])), Full);
-        assert_eq!(after(|auto| auto.note_monitor(1.25, [1366, 768])), Full);
+        let monitor = |scale_factor, size| Monitor { size, scale_factor };
+        assert_eq!(after(|auto| auto.note_monitor(monitor(1.0, [1366, 768]))), Light);
+        assert_eq!(after(|auto| auto.note_monitor(monitor(1.0, [1080, 1920]))), Full);
+        assert_eq!(after(|auto| auto.note_monitor(monitor(1.25, [1366, 768]))), Full);
     }
 
     #[test]

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::toy::Toy;
+use crate::app::session::Session;
 use crate::gpu::Gpu;
 
-/// The figure is a mean over this long, so that it can be read.
-const SPAN: Duration = Duration::from_millis(500);
+/// The frame time is averaged over this long, so that it changes slowly enough to read.
+const AVERAGING_TIME: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub struct Readout {
@@ -20,17 +20,17 @@ impl Readout {
     pub fn note_frame(&mut self, elapsed: Option<Duration>) {
         let Some(elapsed) = elapsed else { return };
         (self.frames, self.spent) = (self.frames + 1, self.spent + elapsed);
-        if self.spent >= SPAN {
+        if self.spent >= AVERAGING_TIME {
             *self = Self { mean: self.spent / self.frames, ..Self::default() };
         }
     }
 
-    pub fn line(&self, toy: &Toy, gpu: &Gpu) -> String {
-        let pace = if toy.is_running() {
+    pub fn line(&self, session: &Session, gpu: &Gpu) -> String {
+        let pace = if session.is_running() {
             format!("{:.1} ms", self.mean.as_secs_f32() * 1e3)
         } else {
             "at rest".into()
         };
-        format!("{pace} · {} · {}", toy.engine.settings().machine.quality, gpu.name())
+        format!("{pace} · {} · {}", session.quality(), gpu.name())
     }
 }

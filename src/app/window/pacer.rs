@@ -1,6 +1,6 @@
-//! When the next frame is drawn. With none wanted there is no deadline, and the process sleeps.
+//! When the next frame is drawn. With none requested there is no deadline, and the process sleeps.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Frames a second in ambient, unless `max_fps` says otherwise.
 const AMBIENT_FPS: u32 = 30;
@@ -18,21 +18,28 @@ pub struct Pacer {
     /// Zero where nothing caps the rate.
     capped_period: Duration,
     /// The next frame starts no sooner.
-    slot: Instant,
-    wanted: Option<Instant>,
+    slot: Duration,
+    requested: Option<Duration>,
 }
 
 fn period_of(millihertz: u32) -> Duration {
     Duration::from_secs(1000).checked_div(millihertz).unwrap_or_default()
 }
 
-impl Pacer {
-    pub fn new(now: Instant) -> Self {
+impl Default for Pacer {
+    fn default() -> Self {
         let display_period = period_of(USUAL_MILLIHERTZ);
-        Self { display_period, capped_period: Duration::ZERO, slot: now, wanted: None }
+        Self {
+            display_period,
+            capped_period: Duration::ZERO,
+            slot: Duration::ZERO,
+            requested: None,
+        }
     }
+}
 
-    pub fn set_display(&mut self, millihertz: Option<u32>) {
+impl Pacer {
+    pub fn set_refresh_rate(&mut self, millihertz: Option<u32>) {
         let millihertz = millihertz.filter(|&rate| rate > 0);
         self.display_period = period_of(millihertz.unwrap_or(USUAL_MILLIHERTZ));
     }
@@ -49,24 +56,24 @@ impl Pacer {
     }
 
     /// Asks for a frame at `time`, or as soon after as the pace allows.
-    pub fn want(&mut self, time: Instant) {
-        self.wanted = Some(self.wanted.map_or(time, |wanted| wanted.min(time)));
+    pub fn request(&mut self, time: Duration) {
+        self.requested = Some(self.requested.map_or(time, |requested| requested.min(time)));
     }
 
-    pub fn deadline(&self) -> Option<Instant> {
-        self.wanted.map(|wanted| wanted.max(self.slot))
+    pub fn deadline(&self) -> Option<Duration> {
+        self.requested.map(|requested| requested.max(self.slot))
     }
 
     /// Whether to ask the window for a redraw now. It says so once: a compositor that withholds
     /// the redraw from a hidden window leaves no timer running.
-    pub fn take_due(&mut self, now: Instant) -> bool {
+    pub fn take_due(&mut self, now: Duration) -> bool {
         let due = self.deadline().is_some_and(|deadline| deadline <= now);
-        self.wanted.take_if(|_| due).is_some()
+        self.requested.take_if(|_| due).is_some()
     }
 
     /// A frame starts. Slots follow one another exactly, so that late timers cannot lower the rate.
-    pub fn begin_frame(&mut self, now: Instant) {
-        self.wanted = None;
+    pub fn begin_frame(&mut self, now: Duration) {
+        self.requested = None;
         let interval = self.display_period.mul_f32(DISPLAY_LEAD).max(self.capped_period);
         if now >= self.slot + interval {
             self.slot = now + interval;
@@ -82,13 +89,13 @@ mod tests {
 
     /// Frames in a second, where presenting never waits and each timer fires a millisecond late.
     fn frame_rate(display_hertz: u32, max_fps: u32, ambient: bool) -> usize {
-        let start = Instant::now();
-        let mut pacer = Pacer::new(start);
-        pacer.set_display(Some(display_hertz * 1000));
+        let start = Duration::ZERO;
+        let mut pacer = Pacer::default();
+        pacer.set_refresh_rate(Some(display_hertz * 1000));
         pacer.set_cap(max_fps, ambient);
         let frames = std::iter::successors(Some(start), |&now| {
             pacer.begin_frame(now);
-            pacer.want(now);
+            pacer.request(now);
             Some(pacer.deadline()? + Duration::from_millis(1))
         });
         frames.take_while(|&now| now < start + Duration::from_secs(1)).count()
@@ -109,9 +116,9 @@ mod tests {
 
     #[test]
     fn a_frame_is_asked_for_once_and_then_there_is_no_timer() {
-        let start = Instant::now();
-        let (mut pacer, later) = (Pacer::new(start), start + Duration::from_secs(1));
-        pacer.want(later);
+        let start = Duration::ZERO;
+        let (mut pacer, later) = (Pacer::default(), start + Duration::from_secs(1));
+        pacer.request(later);
         assert!(!pacer.take_due(start));
         assert!(pacer.take_due(later));
         assert_eq!(pacer.deadline(), None);

@@ -1,6 +1,6 @@
 //! Turns the time between frames into steps of the fluid.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::engine::{LONGEST_STEP, STEP_SECONDS};
 
@@ -18,7 +18,7 @@ pub struct Tick {
 #[derive(Debug, Default)]
 pub struct Clock {
     /// `None` while stopped.
-    last_frame: Option<Instant>,
+    last_frame: Option<Duration>,
     /// Seconds that have passed and are not yet simulated. A little below zero after an early frame.
     owed: f32,
 }
@@ -30,12 +30,12 @@ impl Clock {
     }
 
     /// Real time since the last tick, unless the clock is stopped.
-    pub fn elapsed(&self, now: Instant) -> Option<Duration> {
+    pub fn elapsed(&self, now: Duration) -> Option<Duration> {
         self.last_frame.map(|last| now - last)
     }
 
     /// `period` is the time that frames are meant to take.
-    pub fn tick(&mut self, now: Instant, period: Duration) -> Tick {
+    pub fn tick(&mut self, now: Duration, period: Duration) -> Tick {
         let period = period.as_secs_f32();
         // Up to about 60 Hz each frame is one step, and jitter is absorbed. Faster displays draw
         // between steps.
@@ -63,7 +63,7 @@ mod tests {
 
     /// The ticks of frames that come these many seconds apart, on a display of `hertz`.
     fn ticks(hertz: f32, gaps: impl IntoIterator<Item = f32>) -> Vec<Tick> {
-        let (mut clock, mut now) = (Clock::default(), Instant::now());
+        let (mut clock, mut now) = (Clock::default(), Duration::ZERO);
         let period = Duration::from_secs_f32(1.0 / hertz);
         clock.tick(now, period);
         let tick = |gap| {
@@ -122,7 +122,7 @@ mod tests {
     #[test]
     fn a_stopped_clock_starts_again_with_no_jump() {
         let (mut clock, start, period) =
-            (Clock::default(), Instant::now(), Duration::from_millis(7));
+            (Clock::default(), Duration::ZERO, Duration::from_millis(7));
         clock.tick(start, period);
         clock.stop();
         let tick = clock.tick(start + Duration::from_secs(3600), period);

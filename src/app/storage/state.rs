@@ -1,4 +1,4 @@
-//! What is remembered between runs and is no setting: above all, the Drops.
+//! The state file: what is kept between runs apart from the settings, such as the Drops total.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -24,9 +24,9 @@ pub struct State {
     unknown: toml::Table,
 }
 
-/// Changes are stored, not totals, so that two windows at once both count.
+/// The file is updated by changes and not by totals, so that two windows can both add to it.
 #[derive(Clone, Copy, Debug)]
-pub enum Change {
+pub enum StateChange {
     Drop,
     Played { by_finger: bool },
 }
@@ -52,8 +52,8 @@ impl StateFile {
         }
     }
 
-    /// The new state, and where an unreadable file was set aside, if one was.
-    pub fn update(&self, changes: &[Change]) -> io::Result<(State, Option<PathBuf>)> {
+    /// Returns the new state, and the new name of the old file if that was unreadable.
+    pub fn update(&self, changes: &[StateChange]) -> io::Result<(State, Option<PathBuf>)> {
         fs::create_dir_all(self.0.with_file_name(""))?;
         // The file itself is replaced on every write, so it cannot carry the lock.
         let lock = File::create(self.0.with_extension("lock"))?;
@@ -65,8 +65,8 @@ impl StateFile {
         state.version = state.version.max(VERSION);
         for change in changes {
             match *change {
-                Change::Drop => state.drops = state.drops.saturating_add(1),
-                Change::Played { by_finger } => {
+                StateChange::Drop => state.drops = state.drops.saturating_add(1),
+                StateChange::Played { by_finger } => {
                     (state.has_played, state.ended_on_touch) = (true, by_finger)
                 }
             }
@@ -98,7 +98,7 @@ mod tests {
 
     #[test]
     fn version_1_opens_whole_however_it_was_saved() {
-        let clean = include_str!("../../tests/fixtures/state-v1.toml");
+        let clean = include_str!("../../../tests/fixtures/state-v1.toml");
         for text in [clean.to_string(), format!("\u{feff}{}", clean.replace('\n', "\r\n"))] {
             let state = file_holding(text).1.read();
             assert_eq!((state.drops, state.ended_on_touch, state.has_played), (42, true, true));
@@ -110,7 +110,9 @@ mod tests {
         let (_folder, file) = file_holding("version = 1\ndrops = 5");
         std::thread::scope(|scope| {
             for _ in 0..2 {
-                scope.spawn(|| (0..20).for_each(|_| drop(file.update(&[Change::Drop]).unwrap())));
+                scope.spawn(|| {
+                    (0..20).for_each(|_| drop(file.update(&[StateChange::Drop]).unwrap()))
+                });
             }
         });
         assert_eq!(file.read().drops, 45);
@@ -119,7 +121,7 @@ mod tests {
     #[test]
     fn each_unreadable_file_is_set_aside_whole() {
         let (_folder, file) = file_holding("drops = oops");
-        let (state, first) = file.update(&[Change::Drop]).unwrap();
+        let (state, first) = file.update(&[StateChange::Drop]).unwrap();
         fs::write(&file.0, b"\xff\xfe").unwrap();
         let (_, second) = file.update(&[]).unwrap();
         assert_eq!(state.drops, 1);
@@ -130,7 +132,7 @@ mod tests {
     #[test]
     fn a_later_release_keeps_its_version_and_its_keys() {
         let (_folder, file) = file_holding("version = 2\ndrops = 7\nstreak = 3");
-        file.update(&[Change::Drop]).unwrap();
+        file.update(&[StateChange::Drop]).unwrap();
         let text = fs::read_to_string(&file.0).unwrap();
         assert!(
             ["version = 2", "drops = 8", "streak = 3"].iter().all(|line| text.contains(line)),

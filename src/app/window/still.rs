@@ -1,4 +1,4 @@
-//! The still picture that stands in for the fluid where no GPU can run it.
+//! The still preview: where no GPU can run the fluid, the CPU draws a picture of it and a caption.
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -8,48 +8,81 @@ use egui::{Color32, FontId, Vec2};
 use image::imageops::{self, FilterType};
 use image::{Rgb, RgbImage};
 use softbuffer::SoftBufferError;
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
+
+use super::AppError;
+use super::native::{NativeWindow, Placement};
+use crate::app::session::{Action, WindowAction};
+use crate::gpu::GpuError;
+use crate::settings::Mode;
 
 /// In logical pixels.
 const TEXT_SIZE: f32 = 17.0;
 const MARGIN: f32 = 18.0;
 
-pub struct Preview {
-    pub window: Arc<Window>,
+pub struct StillView {
     surface: softbuffer::Surface<Arc<Window>, Arc<Window>>,
+    window: NativeWindow,
     still: RgbImage,
     caption: String,
 }
 
-impl Preview {
-    pub fn new(window: Arc<Window>, reason: &str, drops: u64) -> Result<Self, SoftBufferError> {
-        let surface =
-            softbuffer::Surface::new(&softbuffer::Context::new(window.clone())?, window.clone())?;
-        let still = image::load_from_memory(include_bytes!("../../assets/preview.jpg"));
-        let still = still.expect("the built-in picture decodes").into_rgb8();
+impl StillView {
+    /// Opens a new window, because one that Direct3D 12 has presented to can show nothing else.
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        placement: Placement,
+        mode: Mode,
+        reason: &GpuError,
+        drops: u64,
+    ) -> Result<Self, AppError> {
+        log::warn!("showing a still picture, because {reason}");
+        let window = NativeWindow::open(event_loop, placement, mode)?;
+        window.winit().set_visible(true);
+        window.winit().request_redraw();
+        let context = softbuffer::Context::new(window.winit().clone())?;
+        let still = image::load_from_memory(include_bytes!("../../../assets/preview.jpg"));
         Ok(Self {
+            surface: softbuffer::Surface::new(&context, window.winit().clone())?,
             window,
-            surface,
-            still,
+            still: still.expect("the built-in picture decodes").into_rgb8(),
             caption: format!("A still picture, because {reason}.\nDrops: {drops}"),
         })
     }
 
+    pub fn handle(&self, event: &WindowEvent) {
+        if let WindowEvent::Resized(_) = event {
+            self.window.winit().request_redraw();
+        }
+    }
+
+    /// Only the actions on the window itself apply.
+    pub fn perform(&self, event_loop: &ActiveEventLoop, action: Action) {
+        match action {
+            Action::Window(action) => self.window.perform(event_loop, action),
+            Action::Back => self.window.perform(event_loop, WindowAction::LeaveFullscreen),
+            _ => {}
+        }
+    }
+
     pub fn redraw(&mut self) -> Result<(), SoftBufferError> {
-        let size = self.window.inner_size();
+        let window = self.window.winit();
+        let size = window.inner_size();
         let (Some(width), Some(height)) =
             (NonZeroU32::new(size.width), NonZeroU32::new(size.height))
         else {
             return Ok(());
         };
         let mut picture = cover(&self.still, size.into());
-        write_caption(&mut picture, &self.caption, self.window.scale_factor() as f32);
+        write_caption(&mut picture, &self.caption, window.scale_factor() as f32);
         self.surface.resize(width, height)?;
         let mut buffer = self.surface.buffer_mut()?;
         for (out, &Rgb([red, green, blue])) in buffer.iter_mut().zip(picture.pixels()) {
             *out = u32::from_be_bytes([0, red, green, blue]);
         }
-        self.window.pre_present_notify();
+        window.pre_present_notify();
         buffer.present()
     }
 }

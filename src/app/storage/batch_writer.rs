@@ -5,17 +5,17 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 /// Changes this close together, as from a slider, are written as one.
-const GATHERING: Duration = Duration::from_millis(200);
+const BATCH_TIME: Duration = Duration::from_millis(200);
 
-/// Dropping it writes what is still waiting.
-pub struct Keeper<Change>(Option<(mpsc::Sender<Change>, JoinHandle<()>)>);
+/// The channel to the thread, and the thread. `None` once it has finished.
+pub struct BatchWriter<Change>(Option<(mpsc::Sender<Change>, JoinHandle<()>)>);
 
-impl<Change: Send + 'static> Keeper<Change> {
+impl<Change: Send + 'static> BatchWriter<Change> {
     pub fn spawn(mut write: impl FnMut(Vec<Change>) + Send + 'static) -> Self {
         let (sender, changes) = mpsc::channel();
         let thread = thread::spawn(move || {
             while let Ok(first) = changes.recv() {
-                let deadline = Instant::now() + GATHERING;
+                let deadline = Instant::now() + BATCH_TIME;
                 let next =
                     || changes.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok();
                 write([first].into_iter().chain(std::iter::from_fn(next)).collect());
@@ -24,16 +24,15 @@ impl<Change: Send + 'static> Keeper<Change> {
         Self(Some((sender, thread)))
     }
 
-    pub fn keep(&self, change: Change) {
+    pub fn send(&self, change: Change) {
         if let Some((sender, _)) = &self.0 {
             // It fails only if the thread has panicked, which has been reported.
             _ = sender.send(change);
         }
     }
-}
 
-impl<Change> Drop for Keeper<Change> {
-    fn drop(&mut self) {
+    /// Writes the changes that are still waiting, and ends the thread.
+    pub fn finish(&mut self) {
         if let Some((sender, thread)) = self.0.take() {
             drop(sender);
             _ = thread.join();
@@ -48,11 +47,11 @@ mod tests {
     #[test]
     fn changes_are_written_in_order_without_being_asked_and_none_is_lost_at_the_end() {
         let (disk, written) = mpsc::channel();
-        let keeper = Keeper::spawn(move |batch| disk.send(batch).unwrap());
-        keeper.keep(0);
+        let mut writer = BatchWriter::spawn(move |batch| disk.send(batch).unwrap());
+        writer.send(0);
         assert_eq!(written.recv().unwrap(), [0]);
-        (1..100).for_each(|change| keeper.keep(change));
-        drop(keeper);
+        (1..100).for_each(|change| writer.send(change));
+        writer.finish();
         assert!(written.try_iter().flatten().eq(1..100));
     }
 }

@@ -1,0 +1,72 @@
+//! What goes into a session and what comes out of it.
+
+use std::path::{Path, PathBuf};
+
+use crate::app::storage::{FilmFormat, Request};
+use crate::input::Tool;
+use crate::settings::{Mode, Settings};
+
+/// Something that the user asks for, with a key or a control.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    SetMode(Mode),
+    NextFlame,
+    NextPalette,
+    NextSymmetry,
+    ToggleAmbient,
+    /// The settings in [`Status`](super::Status), after the panel has edited them.
+    SetSettings(Box<Settings>),
+    Burst,
+    Clear,
+    Undo,
+    TogglePause,
+    ToggleWalls,
+    SetTool(Tool),
+    SavePicture,
+    ToggleRecording,
+    StopReplay,
+    /// Films the last take.
+    Film(FilmFormat),
+    /// Cancels the film, or declines the offer of one.
+    CancelFilm,
+    ChoosePhoto,
+    ChooseBackground,
+    /// Opens a photo or a scene.
+    Open(PathBuf),
+    /// Leaves the innermost of these: a panel, the wall tools, fullscreen.
+    Back,
+    Window(WindowAction),
+}
+
+/// An action on the window or its panels. The session returns it as an [`Effect`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum WindowAction {
+    ToggleSettings,
+    ToggleHelp,
+    ToggleFullscreen,
+    LeaveFullscreen,
+    Quit,
+}
+
+/// Work that a session leaves to its owner.
+pub enum Effect {
+    Show(Notice),
+    Storage(Request),
+    Window(WindowAction),
+}
+
+/// A line of text for the user.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    /// Confirms what a key or a button has just done.
+    Brief(String),
+    /// Stays long enough to read a path.
+    Info(String),
+    Problem(String),
+}
+
+impl Notice {
+    pub fn saved(path: &Path) -> Self {
+        Self::Info(format!("Saved {}", path.display()))
+    }
+}

@@ -1,0 +1,270 @@
+//! The toy's behaviour, with no window: rest, pause, settings, Drops, takes and replays.
+//!
+//! A session touches no file and reads no clock. Every `now` is the time since some fixed moment,
+//! such as the program's start. Its owner does this:
+//!
+//! 1. Passes on [`Input`], [`Action`]s and storage's outcomes as they arrive.
+//! 2. Calls [`Session::advance`] and [`Session::draw`] for each frame, while
+//!    [`Session::is_running`].
+//! 3. Carries out the [`Effect`]s from [`Session::take_effects`].
+
+mod action;
+mod clock;
+mod perform;
+mod pointers;
+mod progress;
+mod quality;
+mod replay;
+mod saving;
+mod settings;
+mod simulation;
+mod status;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+pub use action::{Action, Effect, Notice, WindowAction};
+pub use pointers::{Button, Input, TouchPhase};
+pub use status::{Film, Status};
+
+use super::storage::{Request, State};
+use crate::gpu::{Gpu, Target};
+use crate::input::Event;
+use crate::settings::{Quality, Settings};
+use clock::Clock;
+use pointers::Pointers;
+use progress::Progress;
+use quality::AutoQuality;
+use replay::Replay;
+use saving::Saving;
+use simulation::{Simulation, Suspended};
+
+/// What a session starts from.
+pub struct Startup {
+    pub settings: Settings,
+    pub state: State,
+    pub seed: u64,
+    pub monitor: Option<Monitor>,
+}
+
+/// The display that the canvas is on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Monitor {
+    /// In pixels.
+    pub size: [u32; 2],
+    pub scale_factor: f64,
+}
+
+/// One canvas and its user. `S` is [`Suspended`] while the session has no GPU.
+pub struct Session<S = Simulation> {
+    simulation: S,
+    clock: Clock,
+    pointers: Pointers,
+    /// As the user chose them. The engine's copy has `quality = "auto"` resolved.
+    settings: Settings,
+    auto_quality: AutoQuality,
+    replay: Option<Replay>,
+    progress: Progress,
+    saving: Saving,
+    effects: Vec<Effect>,
+}
+
+impl Session {
+    /// Starts with an empty canvas of `size` pixels.
+    pub fn new(gpu: &Gpu, size: [u32; 2], startup: Startup) -> Self {
+        let Startup { settings, state, seed, monitor } = startup;
+        let mut auto_quality = AutoQuality::new(state.ended_on_touch);
+        auto_quality.note_adapter(gpu.is_software());
+        monitor.into_iter().for_each(|monitor| auto_quality.note_monitor(monitor));
+        let mut session = Self {
+            simulation: Simulation::new(gpu, size, auto_quality.resolved(&settings), seed),
+            clock: Clock::default(),
+            pointers: Pointers::new(size),
+            settings,
+            auto_quality,
+            replay: None,
+            progress: Progress::new(&state),
+            saving: Saving::default(),
+            effects: Vec::new(),
+        };
+        session.pointers.set_hover(session.settings.machine.hover);
+        session.load_backdrop();
+        session
+    }
+
+    /// Queues pointer input until [`Session::flush_input`]. Input `on_control` starts no stroke.
+    pub fn input(&mut self, input: Input, on_control: bool) {
+        self.pointers.handle(input, on_control);
+    }
+
+    /// Sends the queued strokes to the engine. Returns whether they call for a frame.
+    pub fn flush_input(&mut self, now: Duration) -> bool {
+        let any = self.send_strokes();
+        let dragged = self.pointers.take_dragged();
+        if !self.simulation.paused
+            && let Some(change) = self.progress.drag(dragged, now)
+        {
+            self.request(Request::SaveState(change));
+        }
+        any
+    }
+
+    fn send_strokes(&mut self) -> bool {
+        let strokes = self.pointers.take_strokes();
+        if let Some(by_finger) = strokes.by_finger {
+            self.auto_quality.note_pointer(by_finger);
+            self.update_engine_settings();
+            if let Some(change) = self.progress.press(by_finger) {
+                self.request(Request::SaveState(change));
+            }
+        }
+        if self.simulation.paused {
+            return strokes.by_finger.is_some();
+        }
+        let any = !strokes.events.is_empty();
+        strokes.events.into_iter().for_each(|event| self.simulation.send(event));
+        any
+    }
+
+    /// Ends every stroke. A pointer that is still down starts a new one when it next moves.
+    fn end_strokes(&mut self) {
+        self.pointers.end_strokes();
+        self.send_strokes();
+    }
+
+    /// Moves the fluid on to `now`. `period` is the intended time between frames.
+    pub fn advance(&mut self, now: Duration, period: Duration) {
+        self.flush_input(now);
+        if self.is_drawing() || self.replay.is_some() {
+            self.simulation.wake();
+        }
+        if self.is_running() {
+            if let Some(elapsed) = self.clock.elapsed(now) {
+                self.auto_quality.note_frame(elapsed, period);
+                self.update_engine_settings();
+            }
+            let tick = self.clock.tick(now, period);
+            self.advance_replay(tick);
+            self.simulation.advance(tick);
+        }
+        if self.replay.as_ref().is_some_and(Replay::is_over) {
+            self.stop_replay();
+        }
+        if self.simulation.take_is_full() {
+            self.end_take();
+        }
+        if !self.is_running() {
+            self.clock.stop();
+        }
+    }
+
+    /// Draws the picture, and then `overlay` in the same render pass.
+    pub fn draw(
+        &mut self,
+        target: Target<'_>,
+        overlay: impl FnOnce(&mut wgpu::RenderPass<'static>),
+    ) {
+        self.simulation.draw(target, overlay);
+    }
+
+    /// Call when a frame cannot be shown, so that the fluid does not jump when frames resume.
+    pub fn stop_clock(&mut self) {
+        self.clock.stop();
+    }
+
+    /// Resamples the grids for a canvas of `size` pixels.
+    pub fn resize(&mut self, size: [u32; 2]) {
+        if size != self.simulation.size() {
+            self.simulation.send(Event::Resize(size));
+        }
+    }
+
+    pub fn set_monitor(&mut self, monitor: Monitor) {
+        self.auto_quality.note_monitor(monitor);
+        self.update_engine_settings();
+    }
+
+    /// Drops everything that refers to the GPU, including the picture.
+    pub fn suspend(mut self) -> Session<Suspended> {
+        self.end_take();
+        self.map_simulation(Simulation::suspend)
+    }
+
+    /// Whether the fluid is moving, and so needs frames.
+    pub fn is_running(&self) -> bool {
+        self.simulation.is_running()
+    }
+
+    /// Whether a button or a finger is down on the canvas.
+    pub fn is_drawing(&self) -> bool {
+        self.pointers.any_down()
+    }
+
+    /// The time since the last frame, if the fluid was moving in it.
+    pub fn frame_time(&self, now: Duration) -> Option<Duration> {
+        self.clock.elapsed(now)
+    }
+
+    /// The quality in use, which is never `Auto`.
+    pub fn quality(&self) -> Quality {
+        self.simulation.settings().machine.quality
+    }
+
+    pub fn status(&self) -> Status {
+        Status {
+            settings: self.settings().clone(),
+            drops: self.progress.total_drops,
+            first_run: self.progress.last_by_finger.is_none(),
+            drawing: self.is_drawing(),
+            paused: self.simulation.paused,
+            can_undo: self.simulation.can_undo(),
+            tool: self.pointers.tool,
+            recorded: self.simulation.recorded().map(|length| length.as_secs()),
+            replaying: self.replay.is_some(),
+            film: self.saving.film,
+        }
+    }
+
+    /// Returns the effects since the last call, in order.
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.effects)
+    }
+
+    fn show(&mut self, notice: Notice) {
+        self.effects.push(Effect::Show(notice));
+    }
+
+    fn request(&mut self, request: Request) {
+        self.effects.push(Effect::Storage(request));
+    }
+}
+
+impl Session<Suspended> {
+    /// Continues on `gpu`. The canvas is empty, so a burst shows that the toy still works.
+    pub fn resume(self, gpu: &Gpu) -> Session {
+        let mut session = self.map_simulation(|suspended| suspended.resume(gpu));
+        session.auto_quality.note_adapter(gpu.is_software());
+        session.update_engine_settings();
+        session.end_strokes();
+        session.simulation.send(Event::Burst);
+        session.show(Notice::Info("The graphics device was reset".into()));
+        session
+    }
+}
+
+impl<S> Session<S> {
+    fn map_simulation<T>(self, map: impl FnOnce(S) -> T) -> Session<T> {
+        Session {
+            simulation: map(self.simulation),
+            clock: self.clock,
+            pointers: self.pointers,
+            settings: self.settings,
+            auto_quality: self.auto_quality,
+            replay: self.replay,
+            progress: self.progress,
+            saving: self.saving,
+            effects: self.effects,
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! The engine in real time. This adds rest and pause, and records every event and step in the take.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::clock::Tick;
+use crate::engine::{Engine, Look};
+use crate::gpu::{Gpu, GpuError, Offscreen, Readback, Target};
+use crate::idle::Idle;
+use crate::input::Event;
+use crate::picture::Picture;
+use crate::scene::Recorder;
+use crate::settings::{Background, Flame, Settings};
+
+/// With no input, the torch is put out this many seconds before rest, so that no flame is frozen.
+const DOUSE_BEFORE_REST: f32 = 1.8;
+
+pub struct Simulation {
+    pub paused: bool,
+    engine: Engine,
+    gpu: Gpu,
+    /// Each take uses the next one.
+    seed: u64,
+    idle: Idle,
+    doused: bool,
+    /// How many seconds past the last step the picture is drawn.
+    ahead: f32,
+    /// Kept, because a new engine and a new take both need it.
+    backdrop: Option<Arc<Picture>>,
+    take: Option<Recorder>,
+}
+
+/// The part of a [`Simulation`] that outlives its GPU.
+pub struct Suspended {
+    paused: bool,
+    size: [u32; 2],
+    settings: Settings,
+    seed: u64,
+    backdrop: Option<Arc<Picture>>,
+}
+
+impl Suspended {
+    pub fn resume(self, gpu: &Gpu) -> Simulation {
+        let Self { paused, size, settings, seed, backdrop } = self;
+        let mut simulation =
+            Simulation { paused, backdrop, ..Simulation::new(gpu, size, settings, seed) };
+        simulation.resend_backdrop();
+        simulation
+    }
+}
+
+impl Simulation {
+    pub fn new(gpu: &Gpu, size: [u32; 2], settings: Settings, seed: u64) -> Self {
+        let mut simulation = Self {
+            paused: false,
+            engine: Engine::new(gpu, size, settings, seed),
+            gpu: gpu.clone(),
+            seed,
+            idle: Idle::default(),
+            doused: false,
+            ahead: 0.0,
+            backdrop: None,
+            take: None,
+        };
+        simulation.wake_if_burning();
+        simulation
+    }
+
+    pub fn suspend(self) -> Suspended {
+        let (size, settings) = (self.size(), self.settings().clone());
+        Suspended { paused: self.paused, size, settings, seed: self.seed, backdrop: self.backdrop }
+    }
+
+    /// Applies an event. Those that cause motion also wake the fluid.
+    pub fn send(&mut self, event: Event) {
+        match &event {
+            Event::Press { .. } | Event::Move { .. } | Event::Release { .. } | Event::Burst => {
+                self.wake()
+            }
+            Event::Settings(new) => {
+                let forces =
+                    |settings: &Settings| (settings.flame, settings.flame_view, settings.wind);
+                if forces(new) != forces(self.settings()) {
+                    self.wake();
+                }
+            }
+            Event::Backdrop(picture) => self.backdrop = Some(picture.clone()),
+            _ => {}
+        }
+        if let Some(take) = &mut self.take {
+            take.event(&event);
+        }
+        self.engine.apply(event);
+    }
+
+    /// Restarts the countdown to rest.
+    pub fn wake(&mut self) {
+        self.idle.wake();
+        self.doused = false;
+    }
+
+    fn wake_if_burning(&mut self) {
+        if self.settings().flame != Flame::Off {
+            self.wake();
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        !self.paused && (self.settings().ambient || !self.idle.is_resting())
+    }
+
+    /// Takes one frame's steps. They get shorter as rest comes near.
+    pub fn advance(&mut self, Tick { steps, seconds, ahead }: Tick) {
+        let idle_after = self.settings().physics().idle_after;
+        if self.settings().ambient {
+            self.wake();
+        }
+        let mut rate = self.idle.advance(0.0, idle_after);
+        for _ in 0..steps {
+            self.prepare_for_rest(idle_after);
+            rate = self.idle.advance(seconds, idle_after);
+            if rate > 0.0 {
+                self.step(rate * seconds);
+            }
+        }
+        self.ahead = if self.idle.is_resting() { 0.0 } else { rate * ahead };
+    }
+
+    /// Sends the events that lead up to rest. It runs before every step.
+    fn prepare_for_rest(&mut self, idle_after: f32) {
+        let burning = self.settings().flame != Flame::Off && !self.doused;
+        if burning && self.idle.seconds_left(idle_after) < DOUSE_BEFORE_REST.min(0.9 * idle_after) {
+            self.doused = true;
+            self.send(Event::Douse);
+        }
+    }
+
+    fn step(&mut self, seconds: f32) {
+        if let Some(take) = &mut self.take {
+            take.step(seconds);
+        }
+        self.engine.step(seconds);
+    }
+
+    pub fn draw(
+        &mut self,
+        target: Target<'_>,
+        overlay: impl FnOnce(&mut wgpu::RenderPass<'static>),
+    ) {
+        self.engine.draw_beneath(target, Look { ahead: self.ahead, transparent: false }, overlay);
+    }
+
+    /// Draws the picture with no overlay, and starts to copy it to the CPU.
+    pub fn capture(&mut self) -> Result<Readback, GpuError> {
+        let picture = Offscreen::new(&self.gpu, self.size())?;
+        self.draw(picture.target(), |_| {});
+        Ok(picture.read())
+    }
+
+    /// Clears the canvas. From here on the engine behaves like a new one with this seed.
+    pub fn restart(&mut self, seed: u64) {
+        self.engine.restart(seed);
+    }
+
+    pub fn start_take(&mut self) {
+        self.seed = self.seed.wrapping_add(1);
+        let seed = self.seed as u32;
+        self.restart(seed.into());
+        self.take = Some(Recorder::new(self.size(), self.settings(), seed));
+        self.resend_backdrop();
+        self.wake_if_burning();
+    }
+
+    /// The length of the take that is being recorded.
+    pub fn recorded(&self) -> Option<Duration> {
+        self.take.as_ref().map(Recorder::duration)
+    }
+
+    pub fn take_is_full(&self) -> bool {
+        self.take.as_ref().is_some_and(Recorder::is_full)
+    }
+
+    /// Returns the take as a scene's text, unless there was no take or it has no steps.
+    pub fn end_take(&mut self) -> Option<String> {
+        self.ahead = 0.0;
+        self.take.take().filter(|take| !take.duration().is_zero()).map(Recorder::finish)
+    }
+
+    fn resend_backdrop(&mut self) {
+        if let (Some(picture), Background::Image(_)) = (&self.backdrop, &self.settings().background)
+        {
+            self.send(Event::Backdrop(picture.clone()));
+        }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        self.engine.settings()
+    }
+
+    /// In pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.engine.size()
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.engine.can_undo()
+    }
+
+    /// Whether an undo would bring back a picture from before the last restart.
+    pub fn undo_crosses_restart(&self) -> bool {
+        self.engine.undo_crosses_restart()
+    }
+}

@@ -1,0 +1,32 @@
+//! A snapshot of a session, for the controls to show.
+
+use crate::input::Tool;
+use crate::settings::Settings;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Status {
+    pub settings: Settings,
+    pub drops: u64,
+    /// The user has never made a stroke, in this run or an earlier one.
+    pub first_run: bool,
+    /// A button or a finger is down on the canvas.
+    pub drawing: bool,
+    pub paused: bool,
+    pub can_undo: bool,
+    pub tool: Tool,
+    /// The length in seconds of the take that is being recorded.
+    pub recorded: Option<u64>,
+    pub replaying: bool,
+    pub film: Film,
+}
+
+/// The state of filming the last take.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Film {
+    #[default]
+    None,
+    Offered,
+    Underway {
+        percent: u8,
+    },
+}

@@ -1,0 +1,92 @@
+//! Keeps the settings file and the state file up to date.
+
+use super::{Outcome, Paths, Report, State, StateChange, StateFile};
+use crate::settings::{Settings, SettingsFile};
+
+pub enum Edit {
+    /// The settings before and after a change.
+    Settings(Box<[Settings; 2]>),
+    State(StateChange),
+}
+
+/// A file that cannot be written is reported once, and not again until a write has succeeded.
+pub struct Files {
+    settings: SettingsFile,
+    settings_failed: bool,
+    state: StateFile,
+    /// Changes that could not be written. They are tried again with the next ones.
+    unsaved_state: Vec<StateChange>,
+    report: Report,
+}
+
+impl Files {
+    pub fn open(
+        paths: &Paths,
+        flags: &[(String, String)],
+        report: Report,
+    ) -> (Self, Settings, State) {
+        let (settings_file, settings, warnings) = SettingsFile::open(&paths.settings, flags);
+        warnings.into_iter().for_each(|warning| report(Outcome::Problem(warning)));
+        let files = Self {
+            settings: settings_file,
+            settings_failed: false,
+            state: StateFile(paths.state.clone()),
+            unsaved_state: Vec::new(),
+            report,
+        };
+        let state = files.state.read();
+        (files, settings, state)
+    }
+
+    pub fn write(&mut self, edits: Vec<Edit>) {
+        let (mut settings, mut state) = (Vec::<[Settings; 2]>::new(), Vec::new());
+        for edit in edits {
+            match (edit, settings.last_mut()) {
+                // A change that starts where the last one ended extends it.
+                (Edit::Settings(next), Some([_, after])) if next[0] == *after => {
+                    [_, *after] = *next
+                }
+                (Edit::Settings(next), _) => settings.push(*next),
+                (Edit::State(change), _) => state.push(change),
+            }
+        }
+        if !state.is_empty() {
+            self.write_state(state);
+        }
+        if !settings.is_empty() {
+            self.write_settings(&settings);
+        }
+    }
+
+    fn write_settings(&mut self, changes: &[[Settings; 2]]) {
+        let saved =
+            changes.iter().try_for_each(|[before, after]| self.settings.save(before, after));
+        let failed_before = std::mem::replace(&mut self.settings_failed, saved.is_err());
+        if let (Err(error), false) = (saved, failed_before) {
+            self.warn(error.to_string());
+        }
+    }
+
+    fn write_state(&mut self, changes: Vec<StateChange>) {
+        let failed_before = !self.unsaved_state.is_empty();
+        self.unsaved_state.extend(changes);
+        match self.state.update(&self.unsaved_state) {
+            Ok((state, set_aside)) => {
+                self.unsaved_state.clear();
+                (self.report)(Outcome::StateSaved(state));
+                if let Some(path) = set_aside {
+                    let path = path.display();
+                    self.warn(format!("the Drops could not be read, so their file is now {path}"));
+                }
+            }
+            Err(_) if failed_before => {}
+            Err(cause) => {
+                self.warn(format!("cannot save the Drops to {}: {cause}", self.state.0.display()))
+            }
+        }
+    }
+
+    fn warn(&self, problem: String) {
+        (self.report)(Outcome::Problem(problem));
+    }
+}

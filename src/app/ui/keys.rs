@@ -1,0 +1,67 @@
+//! The one table of keyboard shortcuts. The window and the help panel both read it.
+
+use crate::app::session::Action::{self, *};
+use crate::app::session::WindowAction::{Quit, ToggleFullscreen, ToggleHelp, ToggleSettings};
+use crate::settings::Mode::{Bloom, Flow, Swirl, Zen};
+use Key::{Command, Plain};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Key {
+    /// A digit, a sign or a letter in lower case.
+    Plain(char),
+    /// The same with Ctrl, or with Cmd on macOS.
+    Command(char),
+    Space,
+    Tab,
+    Escape,
+    F11,
+}
+
+/// One row of the help panel.
+pub struct Shortcut {
+    /// The keys, as the help panel writes them. "Ctrl" becomes "Cmd" on macOS.
+    pub label: &'static str,
+    pub help: &'static str,
+    pub bindings: &'static [(Key, Action)],
+}
+
+/// A row reads `"label", "help", [Key => Action, ...];`.
+macro_rules! shortcuts {
+    ($($label:literal, $help:literal, [$($key:expr => $action:expr),*];)+) => {
+        pub const SHORTCUTS: &[Shortcut] =
+            &[$(Shortcut { label: $label, help: $help, bindings: &[$(($key, $action)),*] }),+];
+    };
+}
+
+shortcuts! {
+    "1 2 3 4", "Flow, bloom, swirl, zen", [
+        Plain('1') => SetMode(Flow), Plain('2') => SetMode(Bloom),
+        Plain('3') => SetMode(Swirl), Plain('4') => SetMode(Zen)
+    ];
+    "5", "Flame: blue, orange, off", [Plain('5') => NextFlame];
+    "Space", "Burst", [Key::Space => Burst];
+    "K", "Next palette", [Plain('k') => NextPalette];
+    "M", "Symmetry", [Plain('m') => NextSymmetry];
+    "W", "Walls", [Plain('w') => ToggleWalls];
+    "A", "Ambient", [Plain('a') => ToggleAmbient];
+    "C", "Clear", [Plain('c') => Clear];
+    "Ctrl+Z", "Undo the clear", [Command('z') => Undo];
+    "P", "Pause", [Plain('p') => TogglePause];
+    "S", "Save a picture", [Plain('s') => SavePicture, Command('s') => SavePicture];
+    "R", "Record a take", [Plain('r') => ToggleRecording];
+    "Tab", "Settings", [Key::Tab => Window(ToggleSettings)];
+    "H", "This list", [Plain('h') => Window(ToggleHelp), Plain('?') => Window(ToggleHelp)];
+    "Arrows", "Move between the controls", [];
+    "F", "Fullscreen", [Plain('f') => Window(ToggleFullscreen), Key::F11 => Window(ToggleFullscreen)];
+    "Esc", "Leave a panel or fullscreen", [Key::Escape => Back];
+    "Ctrl+Q", "Quit", [Command('q') => Window(Quit)];
+    "Right drag", "Stir, and add no dye", [];
+}
+
+pub fn bindings() -> impl Iterator<Item = &'static (Key, Action)> {
+    SHORTCUTS.iter().flat_map(|shortcut| shortcut.bindings)
+}
+
+pub fn action(key: Key) -> Option<Action> {
+    bindings().find(|(bound, _)| *bound == key).map(|(_, action)| action.clone())
+}

@@ -1,0 +1,67 @@
+//! When the bar is visible. It appears on demand, and hides for a stroke or after a time unused.
+
+use egui::{FocusDirection, Key};
+
+use super::Frame;
+
+/// Seconds for which the bar stays after a mouse move, and after a touch or an arrow key.
+const AFTER_MOUSE: f64 = 2.0;
+const AFTER_TOUCH: f64 = 4.0;
+/// Seconds after a stroke in which mouse moves are ignored: the next stroke usually follows.
+const BETWEEN_STROKES: f64 = 0.6;
+
+/// Times are in seconds, on egui's clock.
+#[derive(Default)]
+pub struct BarVisibility {
+    visible: bool,
+    /// `None` before the first frame.
+    hides_at: Option<f64>,
+    mouse_moved: bool,
+    ignores_mouse_until: f64,
+    was_drawing: bool,
+}
+
+impl BarVisibility {
+    /// Returns whether the move needs a frame, to reveal the bar.
+    pub fn note_mouse_move(&mut self) -> bool {
+        self.mouse_moved = true;
+        !self.visible
+    }
+
+    pub fn reveal(&mut self, now: f64) {
+        self.hides_at = Some(now + AFTER_TOUCH);
+    }
+
+    /// Returns whether the bar should be visible. It also moves the keyboard's focus to the
+    /// controls on an arrow key, and away from them on a stroke.
+    pub fn update(&mut self, frame: &Frame<'_>, hovered: bool, popup_open: bool) -> bool {
+        let &Frame { context, status, now, .. } = frame;
+        let arrows = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];
+        let arrow = context.input(|input| arrows.iter().any(|&key| input.key_pressed(key)));
+        let is_touch = |event: &egui::Event| matches!(event, egui::Event::Touch { .. });
+        let touched = context.input(|input| input.events.iter().any(is_touch));
+        let focused = context.memory(|memory| memory.focused());
+        context.memory_mut(|memory| match focused {
+            None if arrow => memory.move_focus(FocusDirection::Next),
+            Some(id) if status.drawing => memory.surrender_focus(id),
+            _ => {}
+        });
+
+        let hides_at = self.hides_at.get_or_insert(now + AFTER_TOUCH);
+        let mouse_moved = std::mem::take(&mut self.mouse_moved) && now >= self.ignores_mouse_until;
+        if std::mem::replace(&mut self.was_drawing, status.drawing) || status.drawing {
+            (*hides_at, self.ignores_mouse_until) = (now, now + BETWEEN_STROKES);
+        } else if touched || arrow {
+            *hides_at = now + AFTER_TOUCH;
+        } else if mouse_moved {
+            *hides_at = hides_at.max(now + AFTER_MOUSE);
+        }
+        let seconds_left = *hides_at - now;
+        if seconds_left > 0.0 {
+            context.request_repaint_after_secs(seconds_left as f32);
+        }
+        let in_use = !status.drawing && ((self.visible && hovered) || focused.is_some());
+        self.visible = seconds_left > 0.0 || popup_open || in_use;
+        self.visible
+    }
+}

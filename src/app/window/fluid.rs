@@ -1,0 +1,213 @@
+//! The window while the fluid runs in it: events go to the session, and frames to the surface.
+
+use std::time::Duration;
+
+use egui_winit::accesskit_winit;
+use winit::event::{KeyEvent, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
+use winit::keyboard::{Key, NamedKey};
+
+use super::graphics::{Faults, Graphics};
+use super::native::{NativeWindow, Placement};
+use super::overlay::{Content, Overlay};
+use super::pacer::Pacer;
+use super::readout::Readout;
+use super::surface::{Acquired, drawable_size};
+use super::{Message, input, now};
+use crate::app::session::{Action, Effect, Session, Startup, Status};
+use crate::app::storage::{Outcome, Storage};
+use crate::gpu::{GpuError, Target};
+
+pub struct FluidView {
+    pub(super) session: Session,
+    pub(super) graphics: Graphics,
+    overlay: Overlay,
+    window: NativeWindow,
+    pacer: Pacer,
+    readout: Readout,
+    faults: Faults,
+}
+
+impl FluidView {
+    /// Opens a GPU for `window`, and shows the window.
+    pub fn new(
+        event_loop: &ActiveEventLoop,
+        window: NativeWindow,
+        startup: Startup,
+        proxy: EventLoopProxy<Message>,
+    ) -> Result<Self, GpuError> {
+        let graphics = Graphics::open(event_loop, window.winit(), startup.settings.machine.gpu)?;
+        let limit = graphics.gpu.texture_limit();
+        let size = drawable_size(window.size(), limit).unwrap_or([1, 1]);
+        let monitor = window.monitor().map(|(monitor, _)| monitor);
+        let mut view = Self {
+            session: Session::new(&graphics.gpu, size, Startup { monitor, ..startup }),
+            graphics,
+            overlay: Overlay::new(event_loop, window.winit(), limit, proxy),
+            window,
+            pacer: Pacer::default(),
+            readout: Readout::default(),
+            faults: Faults::default(),
+        };
+        view.read_monitor();
+        view.window.winit().set_visible(true);
+        view.pacer.request(now());
+        Ok(view)
+    }
+
+    pub fn handle(&mut self, event: &WindowEvent) {
+        let drawing = self.session.is_drawing();
+        let on_control = self.overlay.handle(self.window.winit(), event, drawing);
+        if let Some(input) = input::pointer(event) {
+            self.session.input(input, on_control);
+        }
+        self.window.handle(event);
+        match event {
+            WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => self.read_monitor(),
+            WindowEvent::DroppedFile(path) => self.perform(Action::Open(path.clone())),
+            _ => {}
+        }
+    }
+
+    /// Tab and Space are shortcuts, except while a control has the focus.
+    pub fn controls_want(&self, key: &KeyEvent) -> bool {
+        self.overlay.has_focus()
+            && matches!(key.logical_key, Key::Named(NamedKey::Tab | NamedKey::Space))
+    }
+
+    pub fn perform(&mut self, action: Action) {
+        if !self.overlay.perform(&action) {
+            self.session.perform(action);
+        }
+    }
+
+    pub fn handle_outcome(&mut self, outcome: Outcome) {
+        self.session.handle_outcome(outcome);
+        self.overlay.invalidate();
+    }
+
+    pub fn handle_accessibility(&mut self, event: accesskit_winit::WindowEvent) {
+        self.overlay.handle_accessibility(event);
+    }
+
+    fn read_monitor(&mut self) {
+        if let Some((monitor, millihertz)) = self.window.monitor() {
+            self.session.set_monitor(monitor);
+            self.pacer.set_refresh_rate(millihertz);
+        }
+    }
+
+    pub fn apply_effects(&mut self, event_loop: &ActiveEventLoop, storage: &mut Storage) {
+        for effect in self.session.take_effects() {
+            match effect {
+                Effect::Show(notice) => self.overlay.show_notice(notice),
+                Effect::Storage(request) => storage.request(request),
+                Effect::Window(action) => self.window.perform(event_loop, action),
+            }
+        }
+    }
+
+    /// Call after each batch of events. Returns the time to wake at, or `None` to sleep.
+    pub fn finish_batch(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        storage: &mut Storage,
+    ) -> Option<Duration> {
+        if self.session.flush_input(now()) {
+            self.pacer.request(now());
+        }
+        self.apply_effects(event_loop, storage);
+        if let Some(due) = self.overlay.take_frame_request() {
+            self.pacer.request(due);
+        }
+        if self.pacer.take_due(now()) {
+            self.window.winit().request_redraw();
+        }
+        self.pacer.deadline()
+    }
+
+    /// Draws a frame. After an error, call [`FluidView::recover`].
+    pub fn redraw(&mut self) -> Result<(), GpuError> {
+        let (now, settings) = (now(), self.session.settings());
+        self.pacer
+            .set_cap(settings.machine.max_fps, settings.ambient && !self.session.is_drawing());
+        self.pacer.begin_frame(now);
+        let acquired = match self.window.is_hidden() {
+            true => Acquired::Hidden,
+            false => self.graphics.surface.acquire(self.window.size())?,
+        };
+        match acquired {
+            Acquired::Frame(frame) => self.draw(frame, now)?,
+            Acquired::Retry => self.pacer.request(now),
+            Acquired::Hidden => self.session.stop_clock(),
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self, frame: wgpu::SurfaceTexture, now: Duration) -> Result<(), GpuError> {
+        let size = [frame.texture.width(), frame.texture.height()];
+        if self.window.take_settled_resize(now) {
+            self.session.resize(size);
+        }
+        self.readout.note_frame(self.session.frame_time(now));
+        self.session.advance(now, self.pacer.period());
+        let actions = self.update_controls(size);
+
+        let view = frame.texture.create_view(&Default::default());
+        self.session.draw(Target { view: &view }, |pass| self.graphics.painter.paint(pass));
+        self.graphics.gpu.check()?;
+        self.window.winit().pre_present_notify();
+        self.graphics.surface.present(frame);
+
+        let next = if self.session.is_running() { Some(now) } else { self.window.resize_settles() };
+        next.into_iter().for_each(|next| self.pacer.request(next));
+        actions.into_iter().for_each(|action| self.perform(action));
+        Ok(())
+    }
+
+    /// Returns the actions that the user triggered in the controls.
+    fn update_controls(&mut self, size: [u32; 2]) -> Vec<Action> {
+        let status = self.session.status();
+        self.window.set_title(status.settings.mode);
+        let readout = status.settings.machine.readout;
+        let readout = readout.then(|| self.readout.line(&self.session, &self.graphics.gpu));
+        let content = Content { status, readout, size };
+        let Some((meshes, actions)) = self.overlay.update(self.window.winit(), content) else {
+            return Vec::new();
+        };
+        self.graphics.painter.upload(meshes);
+        actions
+    }
+
+    /// Continues on a new device. Fails if there is none, or if faults keep coming.
+    pub fn recover(
+        mut self,
+        event_loop: &ActiveEventLoop,
+        fault: GpuError,
+    ) -> Result<Self, GpuError> {
+        self.faults.tolerate(fault, now())?;
+        let preference = self.session.settings().machine.gpu;
+        // Direct3D 12 returns the same lost device for as long as anything refers to it.
+        let suspended = self.session.suspend();
+        drop(self.graphics);
+
+        let mut graphics = Graphics::open(event_loop, self.window.winit(), preference)?;
+        if let Some(atlas) = self.overlay.font_atlas() {
+            graphics.painter.upload_font_atlas(atlas);
+        }
+        self.overlay.invalidate();
+        Ok(Self { session: suspended.resume(&graphics.gpu), graphics, ..self })
+    }
+
+    pub fn end_take(&mut self) {
+        self.session.end_take();
+    }
+
+    pub fn status(&self) -> Status {
+        self.session.status()
+    }
+
+    pub fn placement(&self) -> Placement {
+        self.window.placement()
+    }
+}

@@ -1,0 +1,52 @@
+//! Everything of the window's that belongs to one device, and is replaced with it after a fault.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+use super::painter::Painter;
+use super::surface::{Device, Surface};
+use crate::gpu::{self, Gpu, GpuError};
+use crate::settings::GpuPreference;
+
+/// The GPU is given up after this many faults, each within `FAULT_INTERVAL` of the one before.
+const MOST_FAULTS: u32 = 3;
+const FAULT_INTERVAL: Duration = Duration::from_secs(30);
+
+pub struct Graphics {
+    pub painter: Painter,
+    pub surface: Surface,
+    pub gpu: Gpu,
+}
+
+impl Graphics {
+    /// Uses a new wgpu instance, because a driver reset may have changed the list of adapters.
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        window: &Arc<Window>,
+        preference: GpuPreference,
+    ) -> Result<Self, GpuError> {
+        let instance = gpu::instance(Some(Box::new(event_loop.owned_display_handle())));
+        let (Device { gpu, .. }, surface) = Device::open(&instance, window.clone(), preference)?;
+        Ok(Self { painter: Painter::new(&gpu, surface.format), surface, gpu })
+    }
+}
+
+/// Counts the faults that came in quick succession.
+#[derive(Default)]
+pub struct Faults {
+    count: u32,
+    last: Duration,
+}
+
+impl Faults {
+    /// Counts a fault. Returns it as an error if it is one too many to recover from.
+    pub fn tolerate(&mut self, fault: GpuError, now: Duration) -> Result<(), GpuError> {
+        log::warn!("{fault}");
+        let earlier = if now - self.last < FAULT_INTERVAL { self.count } else { 0 };
+        *self = Self { count: earlier + 1, last: now };
+        if self.count < MOST_FAULTS { Ok(()) } else { Err(fault) }
+    }
+}

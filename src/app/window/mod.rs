@@ -1,0 +1,294 @@
+//! The desktop shell: winit's event loop, and one window. The window shows the fluid, or a still
+//! picture where no GPU can run it.
+
+mod fluid;
+mod graphics;
+mod input;
+mod native;
+mod overlay;
+mod pacer;
+mod painter;
+mod readout;
+mod still;
+mod surface;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use egui_winit::accesskit_winit;
+use winit::application::ApplicationHandler;
+use winit::event::{KeyEvent, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents, EventLoop, EventLoopProxy};
+use winit::keyboard::ModifiersState;
+use winit::window::WindowId;
+
+use super::session::{Action, Startup};
+use super::storage::{Outcome, Paths, Storage};
+use super::ui::keys;
+use crate::gpu::GpuError;
+use crate::scene::Scene;
+use fluid::FluidView;
+use native::{NativeWindow, Placement};
+use still::StillView;
+
+/// What the command line asks of the window.
+#[derive(Default)]
+pub struct Launch {
+    pub config: Option<PathBuf>,
+    pub flags: Vec<(String, String)>,
+    /// In pixels.
+    pub size: Option<[u32; 2]>,
+    pub fullscreen: bool,
+    pub seed: Option<u64>,
+    pub image: Option<PathBuf>,
+    pub scene: Option<Scene>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum AppError {
+    #[error("there is no display to open a window on: `liquide render --out demo.png` needs none")]
+    NoDisplay,
+    #[error("cannot open a window: {0}")]
+    Window(#[from] winit::error::OsError),
+    #[error("the window's connection broke: {0}")]
+    Connection(#[from] winit::error::EventLoopError),
+    #[error("cannot draw in the window: {0}")]
+    Still(#[from] softbuffer::SoftBufferError),
+    #[error("cannot listen for Ctrl+C: {0}")]
+    Signal(#[from] ctrlc::Error),
+}
+
+/// The moment that [`now`] counts from.
+static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
+
+/// The time, in the form that the session and the pacer take.
+fn now() -> Duration {
+    EPOCH.elapsed()
+}
+
+/// Opens the window, and returns when it is closed.
+pub fn run(launch: Launch) -> Result<(), AppError> {
+    let event_loop = EventLoop::with_user_event().build().map_err(|error| {
+        log::info!("{error}");
+        AppError::NoDisplay
+    })?;
+    // Otherwise a mouse move anywhere on the desktop would wake the process.
+    event_loop.listen_device_events(DeviceEvents::Never);
+    let proxy = event_loop.create_proxy();
+    ctrlc::set_handler(move || _ = proxy.send_event(Message::Quit))?;
+    let mut app = App::new(launch, event_loop.create_proxy());
+    event_loop.run_app(&mut app)?;
+    app.result
+}
+
+/// What other threads send to the event loop.
+#[derive(Debug)]
+enum Message {
+    Storage(Outcome),
+    Accessibility(accesskit_winit::Event),
+    Quit,
+}
+
+impl From<accesskit_winit::Event> for Message {
+    fn from(event: accesskit_winit::Event) -> Self {
+        Self::Accessibility(event)
+    }
+}
+
+enum View {
+    /// winit can open a window only once its loop runs.
+    Unopened(Box<(Launch, Startup)>),
+    Fluid(Box<FluidView>),
+    Still(StillView),
+    Closed,
+}
+
+/// Routes winit's events to the view, and the view's requests to storage.
+struct App {
+    view: View,
+    storage: Storage,
+    proxy: EventLoopProxy<Message>,
+    modifiers: ModifiersState,
+    result: Result<(), AppError>,
+}
+
+impl App {
+    fn new(mut launch: Launch, proxy: EventLoopProxy<Message>) -> Self {
+        let mut paths = Paths::usual();
+        paths.settings = launch.config.take().unwrap_or(paths.settings);
+        let sender = proxy.clone();
+        let report = move |outcome| _ = sender.send_event(Message::Storage(outcome));
+        let (storage, settings, state) = Storage::open(paths, &launch.flags, report);
+        let seed = launch.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+        let startup = Startup { settings, state, seed, monitor: None };
+        Self {
+            view: View::Unopened(Box::new((launch, startup))),
+            storage,
+            proxy,
+            modifiers: ModifiersState::empty(),
+            result: Ok(()),
+        }
+    }
+
+    fn open(
+        &self,
+        event_loop: &ActiveEventLoop,
+        Launch { size, fullscreen, image, scene, .. }: Launch,
+        startup: Startup,
+    ) -> Result<View, AppError> {
+        let (mode, drops) = (startup.settings.mode, startup.state.drops);
+        let burst = startup.settings.machine.opening_burst && image.is_none();
+        let size = size.or(scene.as_ref().map(|scene| scene.size));
+        let placement = Placement { size, fullscreen };
+        let window = NativeWindow::open(event_loop, placement, mode)?;
+        let mut view = match FluidView::new(event_loop, window, startup, self.proxy.clone()) {
+            Ok(view) => view,
+            Err(reason) => {
+                return StillView::open(event_loop, placement, mode, &reason, drops)
+                    .map(View::Still);
+            }
+        };
+        match scene {
+            Some(scene) => view.handle_outcome(Outcome::Scene(Box::new(scene))),
+            None if burst => view.perform(Action::Burst),
+            None => {}
+        }
+        image.into_iter().for_each(|path| view.perform(Action::Open(path)));
+        Ok(View::Fluid(Box::new(view)))
+    }
+
+    /// Replaces the view. The old one is gone before `next` returns, unless `next` keeps it.
+    fn change_view(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        next: impl FnOnce(&Self, View) -> Result<View, AppError>,
+    ) {
+        let old = std::mem::replace(&mut self.view, View::Closed);
+        match next(self, old) {
+            Ok(view) => self.view = view,
+            Err(error) => self.fail(event_loop, error),
+        }
+    }
+
+    fn redraw(&mut self, event_loop: &ActiveEventLoop) {
+        match &mut self.view {
+            View::Fluid(view) => {
+                view.redraw().unwrap_or_else(|fault| self.recover(event_loop, fault));
+            }
+            View::Still(view) => {
+                view.redraw().unwrap_or_else(|error| self.fail(event_loop, error.into()));
+            }
+            View::Unopened(_) | View::Closed => {}
+        }
+    }
+
+    /// Continues on a new device after a fault, or else shows the still picture.
+    fn recover(&mut self, event_loop: &ActiveEventLoop, fault: GpuError) {
+        self.save_take(event_loop);
+        self.change_view(event_loop, |_, view| {
+            let View::Fluid(view) = view else { return Ok(view) };
+            let (placement, status) = (view.placement(), view.status());
+            match view.recover(event_loop, fault) {
+                Ok(view) => Ok(View::Fluid(Box::new(view))),
+                Err(reason) => {
+                    let mode = status.settings.mode;
+                    StillView::open(event_loop, placement, mode, &reason, status.drops)
+                        .map(View::Still)
+                }
+            }
+        });
+    }
+
+    /// Returns whether the key was a shortcut. If not, it is for the controls.
+    fn press_key(&mut self, event_loop: &ActiveEventLoop, event: &KeyEvent) -> bool {
+        let key = input::key(&event.logical_key, event.physical_key, self.modifiers);
+        let Some(action) = key.and_then(keys::action) else { return false };
+        match &mut self.view {
+            View::Fluid(view) if view.controls_want(event) => return false,
+            _ if event.repeat => {}
+            View::Fluid(view) => view.perform(action),
+            View::Still(view) => view.perform(event_loop, action),
+            View::Unopened(_) | View::Closed => {}
+        }
+        true
+    }
+
+    fn apply_effects(&mut self, event_loop: &ActiveEventLoop) {
+        if let View::Fluid(view) = &mut self.view {
+            view.apply_effects(event_loop, &mut self.storage);
+        }
+    }
+
+    fn save_take(&mut self, event_loop: &ActiveEventLoop) {
+        if let View::Fluid(view) = &mut self.view {
+            view.end_take();
+        }
+        self.apply_effects(event_loop);
+    }
+
+    fn fail(&mut self, event_loop: &ActiveEventLoop, error: AppError) {
+        self.result = Err(error);
+        event_loop.exit();
+    }
+}
+
+impl ApplicationHandler<Message> for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        self.change_view(event_loop, |app, view| match view {
+            View::Unopened(unopened) => app.open(event_loop, unopened.0, unopened.1),
+            open => Ok(open),
+        });
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, message: Message) {
+        match (message, &mut self.view) {
+            (Message::Quit, _) => event_loop.exit(),
+            (Message::Storage(outcome), View::Fluid(view)) => view.handle_outcome(outcome),
+            (Message::Accessibility(event), View::Fluid(view)) => {
+                view.handle_accessibility(event.window_event)
+            }
+            _ => {}
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match &event {
+            WindowEvent::CloseRequested => event_loop.exit(),
+            WindowEvent::RedrawRequested => return self.redraw(event_loop),
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::KeyboardInput { event: key, is_synthetic: false, .. }
+                if key.state.is_pressed() && self.press_key(event_loop, key) =>
+            {
+                return;
+            }
+            _ => {}
+        }
+        match &mut self.view {
+            View::Fluid(view) => view.handle(&event),
+            View::Still(view) => view.handle(&event),
+            View::Unopened(_) | View::Closed => {}
+        }
+    }
+
+    /// Runs after each batch of events. With no deadline, the process sleeps until the next event.
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let deadline = match &mut self.view {
+            View::Fluid(view) => view.finish_batch(event_loop, &mut self.storage),
+            _ => None,
+        };
+        let wait_until = |deadline| ControlFlow::WaitUntil(*EPOCH + deadline);
+        event_loop.set_control_flow(deadline.map_or(ControlFlow::Wait, wait_until));
+    }
+
+    /// Drops the surface while the display's connection is open, and finishes writing. On macOS,
+    /// quitting from the menu ends the process as soon as this returns.
+    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
+        self.save_take(event_loop);
+        self.view = View::Closed;
+        self.storage.finish();
+    }
+}

@@ -1,0 +1,152 @@
+//! The winit window itself: its size, title, monitor and visibility.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::error::OsError;
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{Fullscreen, Icon, Theme, Window};
+
+use super::now;
+use crate::app::session::{Monitor, WindowAction};
+use crate::settings::Mode;
+
+/// In logical pixels, on a monitor with room for it.
+const USUAL_SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 800.0);
+
+/// A resize has settled once the window has kept one size for this long. Until then the picture
+/// is stretched, because every resampling of the grids blurs it.
+const SETTLING_TIME: Duration = Duration::from_millis(150);
+
+/// How a window opens.
+#[derive(Clone, Copy)]
+pub struct Placement {
+    /// In pixels.
+    pub size: Option<[u32; 2]>,
+    pub fullscreen: bool,
+}
+
+pub struct NativeWindow {
+    window: Arc<Window>,
+    titled_mode: Mode,
+    occluded: bool,
+    resize_settles: Option<Duration>,
+}
+
+impl NativeWindow {
+    /// The window starts hidden.
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        Placement { size, fullscreen }: Placement,
+        mode: Mode,
+    ) -> Result<Self, OsError> {
+        let size = size.map(|size| PhysicalSize::<u32>::from(size).into());
+        let attributes = Window::default_attributes()
+            .with_title(title(mode))
+            .with_inner_size(size.unwrap_or_else(|| usual_size(event_loop)))
+            .with_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)))
+            .with_theme(Some(Theme::Dark))
+            .with_window_icon(icon())
+            .with_visible(false);
+        // Wayland's app id and X11's class, by which desktops find packaging/linux's entry.
+        #[cfg(target_os = "linux")]
+        let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(
+            attributes, "liquide", "liquide",
+        );
+        let window = Arc::new(event_loop.create_window(attributes)?);
+        Ok(Self { window, titled_mode: mode, occluded: false, resize_settles: None })
+    }
+
+    pub fn winit(&self) -> &Arc<Window> {
+        &self.window
+    }
+
+    pub fn handle(&mut self, event: &WindowEvent) {
+        match *event {
+            WindowEvent::Resized(_) => self.resize_settles = Some(now() + SETTLING_TIME),
+            WindowEvent::Occluded(occluded) => self.occluded = occluded,
+            _ => {}
+        }
+    }
+
+    pub fn perform(&self, event_loop: &ActiveEventLoop, action: WindowAction) {
+        match action {
+            WindowAction::ToggleFullscreen if !self.is_fullscreen() => {
+                self.window.set_fullscreen(Some(Fullscreen::Borderless(None)));
+            }
+            WindowAction::ToggleFullscreen | WindowAction::LeaveFullscreen => {
+                self.window.set_fullscreen(None);
+            }
+            WindowAction::Quit => event_loop.exit(),
+            // The controls perform these, in a window that has controls.
+            WindowAction::ToggleSettings | WindowAction::ToggleHelp => {}
+        }
+    }
+
+    pub fn set_title(&mut self, mode: Mode) {
+        if std::mem::replace(&mut self.titled_mode, mode) != mode {
+            self.window.set_title(&title(mode));
+        }
+    }
+
+    /// In pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.window.inner_size().into()
+    }
+
+    /// When the resize that is under way will count as settled.
+    pub fn resize_settles(&self) -> Option<Duration> {
+        self.resize_settles
+    }
+
+    /// Returns true once for each resize, when it has settled.
+    pub fn take_settled_resize(&mut self, now: Duration) -> bool {
+        self.resize_settles.take_if(|settles| *settles <= now).is_some()
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.occluded || self.window.is_minimized() == Some(true)
+    }
+
+    pub fn is_fullscreen(&self) -> bool {
+        self.window.fullscreen().is_some()
+    }
+
+    pub fn placement(&self) -> Placement {
+        let size = Some(self.size()).filter(|size| !size.contains(&0));
+        Placement { size, fullscreen: self.is_fullscreen() }
+    }
+
+    /// The monitor that the window is on, and its refresh rate in millihertz.
+    pub fn monitor(&self) -> Option<(Monitor, Option<u32>)> {
+        let handle = self.window.current_monitor()?;
+        let monitor = Monitor { size: handle.size().into(), scale_factor: handle.scale_factor() };
+        Some((monitor, handle.refresh_rate_millihertz()))
+    }
+}
+
+fn title(mode: Mode) -> String {
+    format!("liquide — {mode}")
+}
+
+fn usual_size(event_loop: &ActiveEventLoop) -> Size {
+    let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+    let room = monitor.map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
+    let room = room.filter(|room| room.width > 0.0 && room.height > 0.0);
+    let fitted = |room: LogicalSize<f64>| {
+        LogicalSize::new(
+            USUAL_SIZE.width.min(0.85 * room.width),
+            USUAL_SIZE.height.min(0.85 * room.height),
+        )
+    };
+    room.map_or(USUAL_SIZE, fitted).into()
+}
+
+fn icon() -> Option<Icon> {
+    let pixels =
+        image::load_from_memory(include_bytes!("../../../assets/icon.png")).ok()?.into_rgba8();
+    let (width, height) = pixels.dimensions();
+    Icon::from_rgba(pixels.into_raw(), width, height).ok()
+}

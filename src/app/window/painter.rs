@@ -1,0 +1,57 @@
+//! Draws egui's output with wgpu.
+
+use egui::epaint::{ImageDelta, textures::TexturesDelta};
+use egui::{ClippedPrimitive, ColorImage, TextureId, TextureOptions};
+use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
+
+use crate::gpu::Gpu;
+
+/// One layout of the controls, ready to upload.
+pub struct Meshes {
+    pub primitives: Vec<ClippedPrimitive>,
+    pub textures: TexturesDelta,
+    pub screen: ScreenDescriptor,
+}
+
+pub struct Painter {
+    gpu: Gpu,
+    renderer: Renderer,
+    uploaded: Option<Meshes>,
+}
+
+impl Painter {
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+        let renderer = Renderer::new(&gpu.device, format, RendererOptions::default());
+        Self { gpu: gpu.clone(), renderer, uploaded: None }
+    }
+
+    /// egui sends each glyph once, so a painter that replaces another needs the whole atlas.
+    pub fn upload_font_atlas(&mut self, atlas: ColorImage) {
+        self.upload_texture(TextureId::default(), &ImageDelta::full(atlas, TextureOptions::LINEAR));
+    }
+
+    fn upload_texture(&mut self, id: TextureId, delta: &ImageDelta) {
+        self.renderer.update_texture(&self.gpu.device, &self.gpu.queue, id, delta);
+    }
+
+    /// Replaces what [`Painter::paint`] draws.
+    pub fn upload(&mut self, mut meshes: Meshes) {
+        for (&id, deltas) in &meshes.textures.set {
+            deltas.iter().for_each(|delta| self.upload_texture(id, delta));
+        }
+        meshes.textures.free.iter().for_each(|id| self.renderer.free_texture(id));
+        meshes.textures.clear();
+        let Meshes { primitives, screen, .. } = self.uploaded.insert(meshes);
+        let Gpu { device, queue, .. } = &self.gpu;
+        // Only paint callbacks would record into the encoder, and there are none.
+        let mut unused = device.create_command_encoder(&Default::default());
+        self.renderer.update_buffers(device, queue, &mut unused, primitives, screen);
+    }
+
+    /// Draws within the picture's render pass, so the controls need no pass of their own.
+    pub fn paint(&self, pass: &mut wgpu::RenderPass<'static>) {
+        if let Some(Meshes { primitives, screen, .. }) = &self.uploaded {
+            self.renderer.render(pass, primitives, screen);
+        }
+    }
+}

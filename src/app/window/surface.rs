@@ -1,0 +1,173 @@
+//! Surfaces, and the device that draws on them. Nothing here depends on winit: a surface can be
+//! on any native window, and one device can serve many.
+
+use std::sync::Arc;
+
+use wgpu::CurrentSurfaceTexture;
+use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
+
+use crate::engine::{Engine, STEP_SECONDS};
+use crate::gpu::{self, Gpu, GpuError};
+use crate::settings::{GpuPreference, Quality, Settings};
+
+/// A native window of any origin.
+pub type WindowHandle = Arc<dyn wgpu::DisplayAndWindowHandle>;
+
+/// A GPU, with what is needed to make surfaces for it.
+pub struct Device {
+    pub gpu: Gpu,
+    instance: wgpu::Instance,
+    adapter: wgpu::Adapter,
+}
+
+impl Device {
+    /// Opens the best adapter that can run the fluid in `window`. Returns that window's surface too.
+    pub fn open(
+        instance: &wgpu::Instance,
+        window: WindowHandle,
+        preference: GpuPreference,
+    ) -> Result<(Self, Surface), GpuError> {
+        gpu::first_working(instance, None, preference, |adapter, gpu| {
+            let device = Self { gpu, instance: instance.clone(), adapter: adapter.clone() };
+            let surface = device.create_surface(window.clone())?;
+            device.try_one_step()?;
+            Ok((device, surface))
+        })
+    }
+
+    pub fn create_surface(&self, window: WindowHandle) -> Result<Surface, GpuError> {
+        let unsuitable =
+            |reason: &str| GpuError::Unsuitable { adapter: self.gpu.name(), reason: reason.into() };
+        let surface = self.instance.create_surface(window.clone()).ok();
+        let surface = surface
+            .filter(|surface| self.adapter.is_surface_supported(surface))
+            .ok_or_else(|| unsuitable("it cannot draw in this window"))?;
+        // The shaders write display values and dither them for eight bits, so no sRGB format.
+        let mut formats = surface.get_capabilities(&self.adapter).formats.into_iter();
+        let format = formats
+            .find(|format| matches!(format, Bgra8Unorm | Rgba8Unorm))
+            .ok_or_else(|| unsuitable("it has no plain 8-bit surface"))?;
+        Ok(Surface {
+            format,
+            surface: Some(surface),
+            configured_size: None,
+            gpu: self.gpu.clone(),
+            instance: self.instance.clone(),
+            window,
+        })
+    }
+
+    /// Shows whether the driver accepts the shaders. The first frame reuses the pipelines.
+    fn try_one_step(&self) -> Result<(), GpuError> {
+        let light = Settings::default().with_quality(Quality::Light);
+        Engine::new(&self.gpu, [1, 1], light, 0).step(STEP_SECONDS);
+        self.gpu.finish()
+    }
+}
+
+/// A window's swap chain. It reconfigures or recreates itself when it has to.
+pub struct Surface {
+    pub format: wgpu::TextureFormat,
+    /// `None` after it was lost, until the next frame.
+    surface: Option<wgpu::Surface<'static>>,
+    /// `None` if the surface must be configured before the next frame.
+    configured_size: Option<[u32; 2]>,
+    gpu: Gpu,
+    instance: wgpu::Instance,
+    window: WindowHandle,
+}
+
+pub enum Acquired {
+    Frame(wgpu::SurfaceTexture),
+    /// No texture is ready. Try again in the next frame.
+    Retry,
+    /// Do not try again until the window is visible.
+    Hidden,
+}
+
+impl Surface {
+    /// Waits for a texture to draw on, for a window of `size` pixels.
+    pub fn acquire(&mut self, size: [u32; 2]) -> Result<Acquired, GpuError> {
+        self.gpu.check()?;
+        let Some(size) = drawable_size(size, self.gpu.texture_limit()) else {
+            return Ok(Acquired::Hidden);
+        };
+        let status = self.configured(size)?.get_current_texture();
+        self.handle_status(status)
+    }
+
+    /// The surface, created and configured for `size` if it is not already.
+    fn configured(&mut self, size: [u32; 2]) -> Result<&wgpu::Surface<'static>, GpuError> {
+        let surface = match &mut self.surface {
+            Some(surface) => surface,
+            lost => lost.insert(self.instance.create_surface(self.window.clone()).map_err(fault)?),
+        };
+        if self.configured_size.replace(size) != Some(size) {
+            surface.configure(&self.gpu.device, &configuration(self.format, size));
+            self.gpu.check()?;
+        }
+        Ok(surface)
+    }
+
+    /// Notes what must be repaired before the next frame.
+    pub fn handle_status(&mut self, status: CurrentSurfaceTexture) -> Result<Acquired, GpuError> {
+        match status {
+            CurrentSurfaceTexture::Success(frame) => return Ok(Acquired::Frame(frame)),
+            CurrentSurfaceTexture::Suboptimal(frame) => {
+                self.configured_size = None;
+                return Ok(Acquired::Frame(frame));
+            }
+            CurrentSurfaceTexture::Occluded => return Ok(Acquired::Hidden),
+            CurrentSurfaceTexture::Timeout => {}
+            CurrentSurfaceTexture::Outdated => self.configured_size = None,
+            // A window can have one surface at a time, so the old one is dropped first.
+            CurrentSurfaceTexture::Lost => (self.surface, self.configured_size) = (None, None),
+            // A destroyed device raises no error until it is polled, so `check` may still pass.
+            CurrentSurfaceTexture::Validation => {
+                return self.gpu.check().and(Err(fault("the surface refused the device")));
+            }
+        }
+        Ok(Acquired::Retry)
+    }
+
+    pub fn present(&self, frame: wgpu::SurfaceTexture) {
+        self.gpu.queue.present(frame);
+    }
+}
+
+fn configuration(
+    format: wgpu::TextureFormat,
+    [width, height]: [u32; 2],
+) -> wgpu::SurfaceConfiguration {
+    wgpu::SurfaceConfiguration {
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+        format,
+        color_space: Default::default(),
+        width,
+        height,
+        present_mode: wgpu::PresentMode::Fifo,
+        desired_maximum_frame_latency: 1,
+        alpha_mode: wgpu::CompositeAlphaMode::Auto,
+        view_formats: Vec::new(),
+    }
+}
+
+/// A window's size, cut to the texture `limit`. `None` for a window with no area.
+pub fn drawable_size(size: [u32; 2], limit: u32) -> Option<[u32; 2]> {
+    (!size.contains(&0)).then(|| size.map(|side| side.min(limit)))
+}
+
+fn fault(error: impl ToString) -> GpuError {
+    GpuError::Fault(error.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_surface_is_never_configured_empty_or_past_the_limit() {
+        assert_eq!(drawable_size([0, 600], 2048), None);
+        assert_eq!(drawable_size([4000, 30], 2048), Some([2048, 30]));
+    }
+}

@@ -1,0 +1,165 @@
+//! Tests that need both a display and access to the window's internals.
+
+use std::process::Command;
+
+use wgpu::CurrentSurfaceTexture::{Lost, Outdated, Timeout};
+use wgpu::rwh::{self, HasDisplayHandle};
+use winit::event_loop::OwnedDisplayHandle;
+use winit::platform::pump_events::EventLoopExtPumpEvents;
+use winit::platform::x11::EventLoopBuilderExtX11;
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{ConnectionExt, ImageFormat, WindowClass};
+
+use super::surface::{Acquired, Device};
+use super::*;
+use crate::app::session::Session;
+use crate::app::storage::State;
+use crate::gpu::{self, Target};
+use crate::settings::Settings;
+
+/// Runs `test` in a copy of this process that has an X server and a home of its own, because winit
+/// allows one event loop in a process.
+fn on_a_display(test: fn(EventLoop<Message>)) {
+    const IS_COPY: &str = "LIQUIDE_TEST_HAS_DISPLAY";
+    if std::env::var_os(IS_COPY).is_some() {
+        return test(
+            EventLoop::with_user_event().with_x11().with_any_thread(true).build().unwrap(),
+        );
+    }
+    let home = tempfile::tempdir().unwrap();
+    let status = Command::new("xvfb-run")
+        .arg("-a")
+        .arg(std::env::current_exe().unwrap())
+        .args(["--exact", std::thread::current().name().unwrap()])
+        .envs([IS_COPY, "XDG_CONFIG_HOME", "XDG_STATE_HOME"].map(|name| (name, home.path())))
+        .status();
+    assert!(status.unwrap().success());
+}
+
+fn wait_until(mut done: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !done() {
+        assert!(Instant::now() < deadline);
+    }
+}
+
+/// The whole app, with an event loop that the test pumps.
+struct Pumped {
+    event_loop: EventLoop<Message>,
+    app: App,
+}
+
+impl Pumped {
+    fn open(event_loop: EventLoop<Message>) -> Self {
+        let flags = vec![("idle_after".into(), "0.5".into())];
+        let launch = Launch { size: Some([96, 64]), flags, ..Launch::default() };
+        let mut pumped = Self { app: App::new(launch, event_loop.create_proxy()), event_loop };
+        pumped.run_until(|pumped| matches!(pumped.app.view, View::Fluid(_)));
+        pumped
+    }
+
+    fn fluid(&mut self) -> &mut FluidView {
+        let View::Fluid(view) = &mut self.app.view else { panic!("the fluid is not running") };
+        view
+    }
+
+    fn run_until(&mut self, done: impl Fn(&mut Self) -> bool) {
+        wait_until(|| {
+            self.event_loop.pump_app_events(Some(Duration::from_millis(20)), &mut self.app);
+            done(self)
+        });
+    }
+
+    /// The fluid steps only in frames that the surface provides, so reaching rest proves many.
+    fn play_a_burst(&mut self) {
+        self.fluid().perform(Action::Burst);
+        assert!(self.fluid().session.is_running());
+        self.run_until(|pumped| !pumped.fluid().session.is_running());
+    }
+}
+
+#[test]
+fn a_lost_surface_and_a_lost_device_recover_until_the_still_picture_takes_over() {
+    on_a_display(|event_loop| {
+        let mut pumped = Pumped::open(event_loop);
+        for status in [Outdated, Lost, Timeout] {
+            pumped.fluid().graphics.surface.handle_status(status).unwrap();
+            pumped.play_a_burst();
+        }
+        for _ in 0..2 {
+            pumped.fluid().graphics.gpu.device.destroy();
+            pumped.play_a_burst();
+        }
+        pumped.fluid().graphics.gpu.device.destroy();
+        pumped.fluid().perform(Action::Burst);
+        pumped.run_until(|pumped| matches!(pumped.app.view, View::Still(_)));
+    });
+}
+
+/// An X11 window that another connection made, as a screensaver is given.
+struct ForeignWindow {
+    display: OwnedDisplayHandle,
+    id: u32,
+}
+
+impl ForeignWindow {
+    const SIZE: [u32; 2] = [48, 32];
+
+    fn new(connection: &impl Connection, display: OwnedDisplayHandle, x: i16) -> Self {
+        let (id, root) = (connection.generate_id().unwrap(), connection.setup().roots[0].root);
+        let ([width, height], class) =
+            (Self::SIZE.map(|side| side as u16), WindowClass::INPUT_OUTPUT);
+        connection
+            .create_window(0, id, root, x, 0, width, height, 0, class, 0, &<_>::default())
+            .unwrap();
+        connection.map_window(id).unwrap().check().unwrap();
+        Self { display, id }
+    }
+}
+
+impl HasDisplayHandle for ForeignWindow {
+    fn display_handle(&self) -> Result<rwh::DisplayHandle<'_>, rwh::HandleError> {
+        self.display.display_handle()
+    }
+}
+
+impl rwh::HasWindowHandle for ForeignWindow {
+    #[expect(unsafe_code)]
+    fn window_handle(&self) -> Result<rwh::WindowHandle<'_>, rwh::HandleError> {
+        // SAFETY: an X11 window id is a number, and no memory is borrowed through it.
+        Ok(unsafe {
+            rwh::WindowHandle::borrow_raw(rwh::XlibWindowHandle::new(self.id.into()).into())
+        })
+    }
+}
+
+#[test]
+fn one_device_draws_two_sessions_in_two_windows_that_are_not_winits() {
+    on_a_display(|event_loop| {
+        let (connection, _) = x11rb::connect(None).unwrap();
+        let display = event_loop.owned_display_handle();
+        let [left, right] = [0, 100].map(|x| ForeignWindow::new(&connection, display.clone(), x));
+        let (ids, size) = ([left.id, right.id], ForeignWindow::SIZE);
+        let [left, right] = [left, right].map(std::sync::Arc::new);
+        let (instance, preference) = (gpu::instance(None), Settings::default().machine.gpu);
+        let (device, first) = Device::open(&instance, left, preference).unwrap();
+        let mut surfaces = [first, device.create_surface(right).unwrap()];
+
+        for (surface, background) in surfaces.iter_mut().zip(["#ff0000", "#0000ff"]) {
+            let mut settings = Settings::default();
+            settings.set("background", background).unwrap();
+            let startup = Startup { settings, state: State::default(), seed: 1, monitor: None };
+            let Ok(Acquired::Frame(frame)) = surface.acquire(size) else { panic!("no frame") };
+            let view = frame.texture.create_view(&Default::default());
+            Session::new(&device.gpu, size, startup).draw(Target { view: &view }, |_| {});
+            surface.present(frame);
+        }
+        let is_bright = |id| {
+            let image = connection.get_image(ImageFormat::Z_PIXMAP, id, 9, 9, 1, 1, !0);
+            let bgrx = image.unwrap().reply().unwrap().data;
+            [2, 1, 0].map(|channel| bgrx[channel] > 200)
+        };
+        wait_until(|| ids.map(is_bright) == [[true, false, false], [false, false, true]]);
+        device.gpu.finish().unwrap();
+    });
+}
