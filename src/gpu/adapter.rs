@@ -21,7 +21,6 @@ pub fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> wg
 /// If none does, the error is the best one's.
 pub fn first_working<T>(
     instance: &wgpu::Instance,
-    surface: Option<&wgpu::Surface<'_>>,
     preference: GpuPreference,
     mut start: impl FnMut(&Adapter, Gpu) -> Result<T, GpuError>,
 ) -> Result<T, GpuError> {
@@ -39,7 +38,7 @@ pub fn first_working<T>(
 
     let mut first_error = None;
     for adapter in &adapters {
-        let attempt = open(adapter, surface).and_then(|gpu| {
+        let attempt = open(adapter).and_then(|gpu| {
             let started = start(adapter, gpu.clone())?;
             gpu.check().map(|()| started)
         });
@@ -58,8 +57,14 @@ pub fn describe(info: &AdapterInfo) -> String {
     format!("{} ({:?})", info.name, info.backend)
 }
 
-/// Lower is better.
+/// Lower is better. Under `Auto` all GPUs tie, so a stable sort keeps the system's order. DXGI and
+/// Mesa list first the GPU that drives the display, or the one that the user assigned to liquide.
 fn rank(device: DeviceType, backend: Backend, preference: GpuPreference) -> (u8, u8) {
+    // wgpu sorts Metal's discrete GPU first, and using it would drain a MacBook's battery.
+    let preference = match (preference, backend) {
+        (GpuPreference::Auto, Backend::Metal) => GpuPreference::LowPower,
+        _ => preference,
+    };
     let device = match (device, preference) {
         (DeviceType::IntegratedGpu, GpuPreference::LowPower)
         | (DeviceType::DiscreteGpu, GpuPreference::HighPerformance) => 0,
@@ -76,16 +81,13 @@ fn rank(device: DeviceType, backend: Backend, preference: GpuPreference) -> (u8,
     (device, backend)
 }
 
-fn open(adapter: &Adapter, surface: Option<&wgpu::Surface<'_>>) -> Result<Gpu, GpuError> {
+fn open(adapter: &Adapter) -> Result<Gpu, GpuError> {
     let unsuitable = |reason: &str| GpuError::Unsuitable {
         adapter: describe(&adapter.get_info()),
         reason: reason.into(),
     };
     if !adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS) {
         return Err(unsuitable("it has no compute shaders"));
-    }
-    if surface.is_some_and(|surface| !adapter.is_surface_supported(surface)) {
-        return Err(unsuitable("it cannot draw in this window"));
     }
     let request = adapter.request_device(&wgpu::DeviceDescriptor {
         label: Some("liquide"),
@@ -117,12 +119,24 @@ mod tests {
         assert_eq!(order(GpuPreference::HighPerformance), [DiscreteGpu, IntegratedGpu, Cpu]);
     }
 
+    #[test]
+    fn auto_keeps_the_systems_order_of_gpus_except_on_metal() {
+        use DeviceType::{Cpu, DiscreteGpu, IntegratedGpu};
+        for [first, second] in [[DiscreteGpu, IntegratedGpu], [IntegratedGpu, DiscreteGpu]] {
+            let mut devices = [Cpu, first, second];
+            devices.sort_by_key(|&device| rank(device, Backend::Dx12, GpuPreference::Auto));
+            assert_eq!(devices, [first, second, Cpu]);
+            devices.sort_by_key(|&device| rank(device, Backend::Metal, GpuPreference::Auto));
+            assert_eq!(devices, [IntegratedGpu, DiscreteGpu, Cpu]);
+        }
+    }
+
     /// Mesa offers both Vulkan and GL, so there are two adapters to try.
     #[test]
     #[cfg(target_os = "linux")]
     fn an_adapter_that_fails_is_followed_by_the_next() {
         let mut tried = Vec::new();
-        let chosen = first_working(&instance(None), None, GpuPreference::LowPower, |_, gpu| {
+        let chosen = first_working(&instance(None), GpuPreference::LowPower, |_, gpu| {
             tried.push(gpu.name());
             if tried.len() == 1 {
                 crate::gpu::Texture::sampled(

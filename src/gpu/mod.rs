@@ -74,7 +74,7 @@ impl Gpu {
 
     /// The best adapter, for work with no window.
     pub(crate) fn headless(preference: GpuPreference) -> Result<Self, GpuError> {
-        first_working(&instance(None), None, preference, |_, gpu| Ok(gpu))
+        first_working(&instance(None), preference, |_, gpu| Ok(gpu))
     }
 
     pub(crate) fn name(&self) -> String {

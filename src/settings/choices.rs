@@ -53,7 +53,10 @@ choice! { Flame { Off = "off", Blue = "blue", Orange = "orange" } }
 
 choice! { FlameView { Torch = "torch", Classic = "classic" } }
 
-choice! { GpuPreference { LowPower = "low-power", HighPerformance = "high-performance" } }
+choice! {
+    /// `Auto` is the adapter that the system lists first, which is the one that drives the display.
+    GpuPreference { Auto = "auto", LowPower = "low-power", HighPerformance = "high-performance" }
+}
 
 impl Flame {
     pub fn next(self) -> Self {

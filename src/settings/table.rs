@@ -135,8 +135,8 @@ settings! {
         "How fine the fluid is. Auto suits it to the screen, the pointer and the machine.";
     max_fps: u32 = 0, Rate(0..=1000), System, "Frame limit",
         "The most frames to draw in a second; 0 follows the display.";
-    gpu: GpuPreference = GpuPreference::LowPower, Choice, System, "Graphics",
-        "Which adapter to prefer, from the next start, on a machine that has two.";
+    gpu: GpuPreference = GpuPreference::Auto, Choice, System, "Graphics",
+        "Which adapter to prefer, from the next start. Auto is the one that drives the display.";
     readout: bool = false, Switch, System, "Readout",
         "Shows the frame time, the quality and the adapter.";
 

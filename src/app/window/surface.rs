@@ -27,7 +27,7 @@ impl Device {
         window: WindowHandle,
         preference: GpuPreference,
     ) -> Result<(Self, Surface), GpuError> {
-        gpu::first_working(instance, None, preference, |adapter, gpu| {
+        gpu::first_working(instance, preference, |adapter, gpu| {
             let device = Self { gpu, instance: instance.clone(), adapter: adapter.clone() };
             let surface = device.create_surface(window.clone())?;
             device.try_one_step()?;
