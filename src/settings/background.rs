@@ -13,19 +13,23 @@ pub enum Background {
 }
 
 impl Background {
-    /// A path has a dot or a slash in it, so that a mistyped colour is not taken for a file.
+    /// A path has a dot or a slash in it and is no CSS function, such as `rgb(1.5 2 3 / 1)`. So a
+    /// mistyped colour is not taken for a file.
     pub(super) fn parse(text: &str) -> Option<Self> {
-        if !text.contains(|character| character == '.' || path::is_separator(character)) {
+        let is_function = text.ends_with(')')
+            && text.split_once('(').is_some_and(|(name, _)| name.chars().all(char::is_alphabetic));
+        let is_path = text.contains(|character| character == '.' || path::is_separator(character));
+        if is_function || !is_path {
             return text.parse().ok().map(Self::Colour);
         }
-        // No shell has seen a file's text, nor the far side of `--set background=`.
+        // A shell expands no `~` in a file, or after the `=` of `--set background=`.
         Some(Self::Image(match Path::new(text).strip_prefix("~") {
             Ok(rest) => dirs::home_dir()?.join(rest),
             Err(_) => text.into(),
         }))
     }
 
-    /// Takes a relative path as starting from `folder`, that of the file which named it.
+    /// Resolves a relative path against `folder`, the folder of the file that named it.
     pub fn anchor(&mut self, folder: &Path) {
         if let Self::Image(path) = self {
             *path = folder.join(&path);
@@ -39,5 +43,14 @@ impl fmt::Display for Background {
             Self::Colour(colour) => colour.fmt(out),
             Self::Image(path) => path.display().fmt(out),
         }
+    }
+}
+
+#[test]
+fn a_css_function_is_never_a_path() {
+    assert_eq!(Background::parse("rgb(1.5 2 3 / 1)"), Some(Background::Colour(Colour([2, 2, 3]))));
+    assert_eq!(Background::parse("rgb(1 2 3 / 0.5)"), None);
+    for path in ["photo(1).png", "red.png", "pictures/sea (2)"] {
+        assert_eq!(Background::parse(path), Some(Background::Image(path.into())));
     }
 }

@@ -3,48 +3,17 @@
 use std::fmt;
 use std::str::FromStr;
 
-use glam::{Mat3, Vec3};
+use color::{Oklab, OpaqueColor, Rgba8, Srgb};
+use glam::Vec3;
 
 /// Red, green and blue in sRGB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Colour(pub [u8; 3]);
 
-/// Text that is no colour.
+/// Text that does not name an opaque colour.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("not a colour: write one like \"#33aaff\"")]
+#[error("not a colour: write an opaque one like \"#33aaff\", \"hotpink\" or \"rgb(51 170 255)\"")]
 pub struct NotAColour;
-
-/// The names that CSS gives them.
-const NAMED: [(&str, u32); 12] = [
-    ("black", 0x000000),
-    ("white", 0xffffff),
-    ("grey", 0x808080),
-    ("gray", 0x808080),
-    ("red", 0xff0000),
-    ("orange", 0xffa500),
-    ("yellow", 0xffff00),
-    ("green", 0x008000),
-    ("cyan", 0x00ffff),
-    ("blue", 0x0000ff),
-    ("purple", 0x800080),
-    ("magenta", 0xff00ff),
-];
-
-// Björn Ottosson's Oklab, one row to a line.
-const CONES_FROM_LINEAR: [[f32; 3]; 3] = [
-    [0.412_221_46, 0.536_332_55, 0.051_445_995],
-    [0.211_903_5, 0.680_699_5, 0.107_396_96],
-    [0.088_302_46, 0.281_718_85, 0.629_978_7],
-];
-const OKLAB_FROM_CONES: [[f32; 3]; 3] = [
-    [0.210_454_26, 0.793_617_8, -0.004_072_047],
-    [1.977_998_5, -2.428_592_2, 0.450_593_7],
-    [0.025_904_037, 0.782_771_77, -0.808_675_77],
-];
-
-fn from_rows(rows: &[[f32; 3]; 3]) -> Mat3 {
-    Mat3::from_cols_array_2d(rows).transpose()
-}
 
 impl Colour {
     pub(crate) const BLACK: Self = Self([0; 3]);
@@ -60,36 +29,34 @@ impl Colour {
     }
 
     /// Linear light from 0 to 1.
+    #[cfg(test)]
     pub(crate) fn linear(self) -> Vec3 {
-        self.display().map(|value| match value {
-            ..0.04045 => value / 12.92,
-            _ => ((value + 0.055) / 1.055).powf(2.4),
-        })
+        self.srgb().convert::<color::LinearSrgb>().components.into()
     }
 
-    fn from_linear(light: Vec3) -> Self {
-        let display = light.map(|value| match value {
-            ..0.003_130_8 => value * 12.92,
-            _ => 1.055 * value.powf(1.0 / 2.4) - 0.055,
-        });
-        Self((display * 255.0).round().to_array().map(|value| value as u8))
+    fn srgb(self) -> OpaqueColor<Srgb> {
+        OpaqueColor::new(self.display().into())
     }
 
-    fn oklab(self) -> Vec3 {
-        let cones = from_rows(&CONES_FROM_LINEAR) * self.linear();
-        from_rows(&OKLAB_FROM_CONES) * cones.map(f32::cbrt)
+    /// Clips a colour that is outside sRGB's gamut.
+    fn from_srgb(colour: OpaqueColor<Srgb>) -> Self {
+        let Rgba8 { r, g, b, .. } = colour.to_rgba8();
+        Self([r, g, b])
     }
 
-    /// Whether dye should darken this colour, as ink does paper, instead of shining on it.
+    fn oklab(self) -> OpaqueColor<Oklab> {
+        self.srgb().convert()
+    }
+
+    /// Whether dye should darken this colour, as ink does paper, instead of adding light to it.
     pub(crate) fn is_light(self) -> bool {
-        self.oklab().x > 0.65
+        let [lightness, ..] = self.oklab().components;
+        lightness > 0.65
     }
 
-    /// The colour that looks `share` of the way to `other`.
+    /// The colour `share` of the way to `other`, interpolated in Oklab.
     pub(crate) fn blend(self, other: Self, share: f32) -> Self {
-        let oklab = self.oklab().lerp(other.oklab(), share);
-        let roots = from_rows(&OKLAB_FROM_CONES).inverse() * oklab;
-        Self::from_linear(from_rows(&CONES_FROM_LINEAR).inverse() * (roots * roots * roots))
+        Self::from_srgb(self.oklab().lerp_rect(other.oklab(), share).convert())
     }
 }
 
@@ -103,24 +70,17 @@ impl fmt::Display for Colour {
 impl FromStr for Colour {
     type Err = NotAColour;
 
-    /// Reads `#33aaff`, `33aaff`, `#3af` or a plain name such as `white`, in any letter case.
+    /// Reads any opaque CSS colour, such as `#3af`, `hotpink` or `rgb(51 170 255)`, or six hex
+    /// digits with no `#`.
     fn from_str(text: &str) -> Result<Self, NotAColour> {
         let text = text.trim();
-        if let Some(&(_, rgb)) = NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)) {
-            return Ok(Self::hex(rgb));
-        }
-        let hex = text.strip_prefix('#');
-        let digit = |character: char| character.to_digit(16).map(|digit| digit as u8);
-        let digits: Option<Vec<u8>> = hex.unwrap_or(text).chars().map(digit).collect();
-        match digits.as_deref() {
-            Some(&[red, green, blue]) if hex.is_some() => {
-                Ok(Self([red, green, blue].map(|digit| digit * 0x11)))
-            }
-            Some(digits) if digits.len() == 6 => {
-                Ok(Self([0, 2, 4].map(|high| digits[high] << 4 | digits[high + 1])))
-            }
-            _ => Err(NotAColour),
-        }
+        let bare_hex = text.len() == 6 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+        // CSS has both spellings of grey, and the crate has only one.
+        let css =
+            if bare_hex { format!("#{text}") } else { text.to_lowercase().replace("grey", "gray") };
+        let colour = color::parse_color(&css).map_err(|_| NotAColour)?.to_alpha_color();
+        let (colour, alpha) = colour.split();
+        if alpha == 1.0 { Ok(Self::from_srgb(colour)) } else { Err(NotAColour) }
     }
 }
 
@@ -130,13 +90,37 @@ mod tests {
 
     #[test]
     fn a_colour_is_read_as_people_write_it() {
-        for text in ["#33aaff", "#33AAFF", "33aaff", " #3af "] {
+        for text in [
+            "#33aaff",
+            "#33AAFF",
+            "33aaff",
+            " #3af ",
+            "#33aaffff",
+            "rgb(51 170 255)",
+            "RGB(51, 170, 255)",
+            "rgba(20%, 66.7%, 100%, 1)",
+            "hsl(205 100% 60%)",
+        ] {
             assert_eq!(text.parse(), Ok(Colour([0x33, 0xaa, 0xff])), "{text}");
         }
-        assert_eq!("White".parse(), Ok(Colour([255; 3])));
-        for text in ["", "#", "#33aaf", "#33aaff00", "#+3aaff", "#ééé", "bad"] {
+        assert_eq!("SlateGrey".parse(), Ok(Colour::hex(0x708090)));
+        assert_eq!("HotPink".parse(), Ok(Colour::hex(0xff69b4)));
+        assert_eq!("color(display-p3 0 1 0)".parse(), Ok(Colour::hex(0x00ff00)));
+        let translucent = ["#33aaff00", "transparent", "rgb(1 2 3 / 0.5)"];
+        for text in
+            ["", "#", "#33aaf", "#+3aaff", "#ééé", "bad", "rgb(é"].iter().chain(&translucent)
+        {
             assert_eq!(text.parse::<Colour>(), Err(NotAColour), "{text}");
         }
+    }
+
+    #[test]
+    fn the_first_releases_names_keep_their_values() {
+        let names = "black white grey gray red orange yellow green cyan blue purple magenta";
+        let values = "#000000 #ffffff #808080 #808080 #ff0000 #ffa500 #ffff00 #008000 #00ffff \
+                      #0000ff #800080 #ff00ff";
+        let read = names.split(' ').map(|name| name.parse::<Colour>().unwrap().to_string());
+        assert_eq!(Vec::from_iter(read).join(" "), values);
     }
 
     #[test]
@@ -144,6 +128,20 @@ mod tests {
         let (from, to) = (Colour::hex(0x33aaff), Colour::hex(0xff0180));
         assert_eq!(from.blend(to, 0.0), from);
         assert_eq!(from.blend(to, 1.0), to);
+    }
+
+    #[test]
+    fn blends_are_those_of_the_first_release() {
+        for (from, to, share, expected) in [
+            (0xffaa14, 0x14f082, 0.5, 0xbbd159),
+            (0x00dce6, 0x00aaff, 0.25, 0x00d0ed),
+            (0x00f0ff, 0x5a28ff, 0.75, 0x546cff),
+            (0xff0000, 0x0000ff, 0.5, 0x8c53a2),
+        ] {
+            let blend = Colour::hex(from).blend(Colour::hex(to), share);
+            let error = (blend.display() - Colour::hex(expected).display()).abs().max_element();
+            assert!(error < 1.5 / 255.0, "{blend} is not {expected:06x}");
+        }
     }
 
     #[test]

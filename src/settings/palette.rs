@@ -53,12 +53,18 @@ impl Palette {
         (1..=Self::LONGEST).contains(&colours.len()).then_some(Self { name: None, colours })
     }
 
-    /// Reads a built-in name, or colours between commas, with or without brackets and quotes.
+    /// Reads a built-in name, or a list of colours with or without square brackets and quotes.
     pub(super) fn parse(text: &str) -> Option<Self> {
         if let Some(entry) = BUILT_IN.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)) {
             return Some(Self::from_entry(*entry));
         }
-        let words = text.split([',', ' ', '[', ']', '"', '\'']).filter(|word| !word.is_empty());
+        // Commas and spaces inside parentheses are part of a colour, as in `rgb(51, 170, 255)`.
+        let mut in_parentheses = false;
+        let separates = |character: char| {
+            in_parentheses = character == '(' || in_parentheses && character != ')';
+            !in_parentheses && (character.is_whitespace() || ",[]\"'".contains(character))
+        };
+        let words = text.split(separates).filter(|word| !word.is_empty());
         Self::custom(words.map(|word| word.parse().ok()).collect::<Option<_>>()?)
     }
 
@@ -95,6 +101,19 @@ mod tests {
             .collect();
         let expected: Vec<_> = Palette::built_in().chain([Palette::default()]).collect();
         assert_eq!(visited, expected);
+    }
+
+    #[test]
+    fn a_list_takes_css_colours_with_commas_and_spaces_inside_them() {
+        let expected = Palette::custom([0x33aaff, 0xff69b4, 0xff0000].map(Colour::hex).into());
+        for text in [
+            "rgb(51, 170, 255),hotpink, hsl(0 100% 50% / 1)",
+            "rgb( 51 170 255 ) hotpink #f00",
+            r#"["rgb(51,170,255)", 'hotpink', "hsl(0, 100%, 50%)"]"#,
+        ] {
+            assert_eq!(Palette::parse(text), expected, "{text}");
+        }
+        assert_eq!(Palette::parse("rgb(51, 170, 255, red"), None);
     }
 
     #[test]
