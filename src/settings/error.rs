@@ -1,4 +1,4 @@
-//! What to tell someone who wrote a setting wrongly.
+//! Error messages for a wrong key or value, with the likeliest correction.
 
 use super::Slot;
 
@@ -39,7 +39,7 @@ impl SettingError {
     }
 }
 
-/// As much of someone's text as a message has room for.
+/// Truncates text that is too long to quote in a message.
 fn shortened(text: &str) -> String {
     match text.char_indices().nth(60) {
         Some((end, _)) => format!("{}…", &text[..end]),
@@ -47,7 +47,7 @@ fn shortened(text: &str) -> String {
     }
 }
 
-/// The name that `typo` was most likely meant to be, if it is like any.
+/// The name with the smallest edit distance from `typo`, if it is close enough.
 fn nearest<'a>(typo: &str, names: &'a [impl AsRef<str>]) -> Option<&'a str> {
     let typo = typo.to_lowercase();
     let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&typo, name);

@@ -5,8 +5,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 const LARGEST_MIB: u64 = 64;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// Why a file's text could not be had.
+/// Why a file's text could not be read.
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
     #[error("cannot read {}: {cause}", path.display())]
@@ -27,6 +28,8 @@ pub fn read_text(path: &Path) -> Result<String, ReadError> {
     if bytes.len() as u64 > limit {
         return Err(ReadError::TooLarge(path.into()));
     }
-    let text = str::from_utf8(&bytes).map_err(|_| ReadError::NotUtf8(path.into()))?;
-    Ok(text.trim_start_matches('\u{feff}').into())
+    if bytes.starts_with(BYTE_ORDER_MARK) {
+        bytes.drain(..BYTE_ORDER_MARK.len());
+    }
+    String::from_utf8(bytes).map_err(|_| ReadError::NotUtf8(path.into()))
 }

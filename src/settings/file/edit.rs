@@ -24,8 +24,8 @@ pub fn merge(table: &mut dyn TableLike, changes: &toml::Table) {
 }
 
 /// Moves flat keys such as `curl`, with their comments, into the table of the mode that they
-/// were applied to. Left where they are, they would pass to whichever mode is saved next.
-pub fn pin_flat_numbers(document: &mut DocumentMut, mode: Mode) {
+/// were applied to. Left where they are, they would apply to whichever mode is saved next.
+pub fn move_flat_keys_to_mode(document: &mut DocumentMut, mode: Mode) {
     for setting in Group::EachMode.settings() {
         let of_mode = document.get(MODES).and_then(|modes| modes.get(mode.name()));
         if of_mode.is_some_and(|numbers| numbers.get(setting.key).is_some()) {

@@ -3,15 +3,15 @@
 mod edit;
 #[cfg(test)]
 mod tests;
+mod write;
 
-use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use toml_edit::DocumentMut;
 
 use super::{Mode, ReadError, Settings, read_text};
+use write::LockedFile;
 
 /// The format that this release writes. A file that gives none is taken to be in the first.
 const VERSION: i64 = 1;
@@ -44,7 +44,7 @@ impl SettingsFile {
     }
 
     /// The settings to start with (the flags, over the file, over the defaults), and a warning
-    /// for each thing that had to be passed over. A file that does not exist yet is no fault.
+    /// for each thing that was skipped. A missing file is not an error.
     pub fn open(
         path: impl Into<PathBuf>,
         flags: &[(String, String)],
@@ -66,30 +66,31 @@ impl SettingsFile {
             warn(error.to_string());
         }
         if flags.iter().all(|(key, _)| key.trim() != "background") {
-            settings.background.anchor(folder_of(&path));
+            settings.background.anchor(path.parent().unwrap_or(&path));
         }
         (Self { path, starting_mode: settings.mode }, settings, warnings)
     }
 
     /// Writes what differs between `before` and `after`, so what a flag set is not saved. The
-    /// file is read afresh, to keep what an editor or another window has changed meanwhile.
+    /// file is read again under a lock, to keep what an editor or another window has changed.
     pub fn save(&self, before: &Settings, after: &Settings) -> Result<(), FileError> {
-        // A toy that started in ambient would never rest.
+        // `ambient` is not saved, because a window that started with it on would never be idle.
         let changes = Settings { ambient: before.ambient, ..after.clone() }.changes_from(before);
         if changes.is_empty() {
             return Ok(());
         }
+        let unwritable = |cause| FileError::Unwritable { path: self.path.clone(), cause };
+        let file = LockedFile::acquire(&self.path).map_err(unwritable)?;
         let (mut document, _) = load(&self.path)?;
         if changes.contains_key("mode") || changes.contains_key(super::sources::MODES) {
-            edit::pin_flat_numbers(&mut document, self.starting_mode);
+            edit::move_flat_keys_to_mode(&mut document, self.starting_mode);
         }
         edit::merge(document.as_table_mut(), &changes);
-        replace(&self.path, &document.to_string())
-            .map_err(|cause| FileError::Unwritable { path: self.path.clone(), cause })
+        file.replace(&document.to_string()).map_err(unwritable)
     }
 }
 
-/// The file twice over: with its layout, for editing, and as plain values.
+/// Parses the file twice: with its layout, for editing, and as plain values.
 fn load(path: &Path) -> Result<(DocumentMut, toml::Table), FileError> {
     let text = match read_text(path) {
         Err(ReadError::Io { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => format!(
@@ -106,22 +107,4 @@ fn load(path: &Path) -> Result<(DocumentMut, toml::Table), FileError> {
         text.parse::<DocumentMut>().map_err(|error| not_toml(error.span(), error.message()))?,
         text.parse::<toml::Table>().map_err(|error| not_toml(error.span(), error.message()))?,
     ))
-}
-
-/// Replaces the file whole, or not at all.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    // Through a link, not over it: people keep their settings in a repository of dotfiles.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    // Renaming over the file would get round its being read-only, or a device.
-    if fs::metadata(&path).is_ok_and(|file| file.permissions().readonly() || !file.is_file()) {
-        return Err(io::ErrorKind::PermissionDenied.into());
-    }
-    fs::create_dir_all(folder_of(&path))?;
-    let mut file = AtomicWriteFile::open(&path)?;
-    file.write_all(text.as_bytes())?;
-    file.commit()
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().unwrap_or(path)
 }

@@ -1,3 +1,6 @@
+use std::sync::Barrier;
+use std::{fs, thread};
+
 use tempfile::TempDir;
 
 use super::super::{
@@ -119,6 +122,24 @@ fn saving_keeps_comments_and_unknown_keys() {
         "# Mine.\nglow = 0.6   # bright\nfuture = 1\nhover = true\n\n[plugin]\nx = 1\n\n\
          [modes.flow]\ncurl = 40.0\n"
     );
+}
+
+#[test]
+fn windows_that_save_at_the_same_moment_lose_no_change() {
+    let keys = ["glow", "shading", "sunrays", "wind"];
+    for _ in 0..10 {
+        let (home, together) = (&Home::with(""), &Barrier::new(keys.len()));
+        thread::scope(|scope| {
+            for key in keys {
+                scope.spawn(move || {
+                    together.wait();
+                    home.change(&[(key, "2")]).unwrap();
+                });
+            }
+        });
+        let (saved, _) = home.open();
+        assert_eq!([saved.glow, saved.shading, saved.sunrays, saved.wind], [2.0; 4]);
+    }
 }
 
 #[test]
