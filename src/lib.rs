@@ -41,7 +41,7 @@ mod scene;
 
 mod gpu;
 
-#[cfg(windows)]
+mod ffmpeg;
 mod platform;
 mod settings;
 

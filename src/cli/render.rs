@@ -10,6 +10,7 @@ use super::Outcome;
 use super::arguments::Render;
 use crate::export::{self, Format, Options};
 use crate::gpu::Gpu;
+use crate::platform;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -20,7 +21,7 @@ pub fn run(Render { out, fps, fields, transparent, filming }: Render) -> Outcome
     }
     let (scene, size) = filming.open()?;
     let gpu = Gpu::headless(scene.settings.machine.gpu)?;
-    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
+    platform::on_interrupt(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
 
     // It draws on standard error, and only if that is a terminal.
     let bar = ProgressBar::new(scene.duration.as_millis() as u64)

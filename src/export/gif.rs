@@ -14,10 +14,10 @@ use super::Sink;
 pub const FASTEST: u32 = 50;
 /// The palette's last entry is the background's exact colour, so that it stays clean and still.
 const BACKGROUND: u8 = 255;
-/// About how many pixels a palette is learnt from.
+/// About how many pixels a palette is trained on.
 const SAMPLES: usize = 30_000;
-/// In levels. Error that piled up further would come out as stray bright specks.
-const MOST_OWED: IVec3 = IVec3::splat(12);
+/// In levels. More accumulated error than this would show as isolated bright pixels.
+const MOST_ERROR: IVec3 = IVec3::splat(12);
 
 pub struct Gif {
     encoder: gif::Encoder<BufWriter<File>>,
@@ -59,48 +59,48 @@ fn rgb([red, green, blue, _]: [u8; 4]) -> IVec3 {
     U8Vec3::new(red, green, blue).as_ivec3()
 }
 
-/// A palette, and each pixel's place in it, by Floyd and Steinberg's diffusion.
+/// A NeuQuant palette, and each pixel's index in it, with Floyd-Steinberg dithering.
 fn quantise(pixels: &[[u8; 4]], width: usize) -> (Vec<[u8; 3]>, Vec<u8>) {
     let samples = Vec::from_iter(pixels.iter().copied().step_by((pixels.len() / SAMPLES) | 1));
-    let background = commonest(samples.clone());
-    // Each shade counts once, or a wide dark glow would take the entries that small whirls need.
+    let background = most_common(samples.clone());
+    // Each shade counts once, or a wide dark glow would take the entries that small details need.
     let shades =
         BTreeMap::from_iter(samples.into_iter().map(|pixel| (pixel.map(|value| value / 4), pixel)));
     let shades = Vec::from_iter(shades.into_values());
-    // The network needs this many lessons to settle, however little there is to learn from.
-    let lessons = shades.repeat(SAMPLES.div_ceil(shades.len()));
-    let network = NeuQuant::new(1, BACKGROUND.into(), lessons.as_flattened());
+    // NeuQuant needs this many samples to converge, however few shades there are.
+    let training = shades.repeat(SAMPLES.div_ceil(shades.len()));
+    let network = NeuQuant::new(1, BACKGROUND.into(), training.as_flattened());
     let mut palette = network.color_map_rgb().as_chunks().0.to_vec();
     palette.push(rgb(background).as_u8vec3().into());
 
     let mut indices = Vec::with_capacity(pixels.len());
-    // In sixteenths, with a spare column each side.
-    let mut below = vec![IVec3::ZERO; width + 2];
+    // The error diffused to the next row, in sixteenths of a level, with a spare column each side.
+    let mut next_row = vec![IVec3::ZERO; width + 2];
     for row in pixels.chunks(width) {
-        let mut owed = std::mem::replace(&mut below, vec![IVec3::ZERO; width + 2]);
+        let mut this_row = std::mem::replace(&mut next_row, vec![IVec3::ZERO; width + 2]);
         for (x, &pixel) in row.iter().enumerate() {
             if pixel == background {
                 indices.push(BACKGROUND);
                 continue;
             }
-            let repaid = (owed[x + 1] / 16).clamp(-MOST_OWED, MOST_OWED);
-            let wanted = (rgb(pixel) + repaid).clamp(IVec3::ZERO, IVec3::splat(255));
+            let diffused = (this_row[x + 1] / 16).clamp(-MOST_ERROR, MOST_ERROR);
+            let wanted = (rgb(pixel) + diffused).clamp(IVec3::ZERO, IVec3::splat(255));
             let error = |index: u8| wanted - U8Vec3::from(palette[usize::from(index)]).as_ivec3();
-            let learnt = network.index_of(&wanted.as_u8vec3().extend(255).to_array()) as u8;
+            let nearest = network.index_of(&wanted.as_u8vec3().extend(255).to_array()) as u8;
             let index =
-                std::cmp::min_by_key(learnt, BACKGROUND, |&index| error(index).length_squared());
-            owed[x + 2] += 7 * error(index);
-            below[x..]
+                std::cmp::min_by_key(nearest, BACKGROUND, |&index| error(index).length_squared());
+            this_row[x + 2] += 7 * error(index);
+            next_row[x..]
                 .iter_mut()
                 .zip([3, 5, 1])
-                .for_each(|(owed, share)| *owed += share * error(index));
+                .for_each(|(sum, weight)| *sum += weight * error(index));
             indices.push(index);
         }
     }
     (palette, indices)
 }
 
-fn commonest(mut pixels: Vec<[u8; 4]>) -> [u8; 4] {
+fn most_common(mut pixels: Vec<[u8; 4]>) -> [u8; 4] {
     pixels.sort_unstable();
     pixels.chunk_by(PartialEq::eq).max_by_key(|run| run.len()).map_or([0; 4], |run| run[0])
 }

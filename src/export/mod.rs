@@ -1,23 +1,26 @@
 //! Playing a scene with no window, into pictures and films.
 
 mod camera;
-mod ffmpeg;
 mod fields;
 mod gif;
 mod output;
+mod sequence;
+mod staging;
+mod video;
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
+use std::{fs, io};
 
 pub use camera::Camera;
-pub use output::{Format, Output, png, save_new};
+pub use output::{Format, Output, png};
+pub use staging::save_new;
 
 use crate::gpu::{Gpu, GpuError, Readback};
 use crate::scene::Scene;
-use output::Staging;
+use staging::Staging;
 
 /// Frames on their way from the GPU to the encoder. It bounds the memory of a film of any length.
 const IN_FLIGHT: usize = 2;
@@ -57,8 +60,8 @@ trait Sink: Send {
     }
 }
 
-/// Plays `scene` into `output`, which appears whole or not at all. `progress` hears how much of
-/// the scene is done.
+/// Plays `scene` into `output`, which appears whole or not at all. `progress` is called with
+/// the scene time that has been reached.
 pub fn film(
     gpu: &Gpu,
     scene: Scene,
@@ -78,24 +81,32 @@ pub fn film(
         Some(folder) => Some((folder, Staging::within(folder).map_err(writing(folder))?)),
         None => None,
     };
-    let mut sink = output.sink(&staging, options.size, fps)?;
+    let stale_frames = match &output.format {
+        Format::Frames(pattern) => {
+            pattern.stale_frames(&staging.destination(), frames).map_err(&failed)?
+        }
+        _ => Vec::new(),
+    };
+    let mut sink = output.sink(&staging, options.size, fps, cancel)?;
+    let check_cancel =
+        || if cancel.load(Ordering::Relaxed) { Err(ExportError::Cancelled) } else { Ok(()) };
 
     let outcome = std::thread::scope(|scope| {
         let (queue, queued) = mpsc::sync_channel::<Readback>(IN_FLIGHT);
         let encoder = scope.spawn(|| {
             for readback in queued {
+                check_cancel()?;
                 sink.add(readback.wait()?).map_err(writing(&output.path))?;
             }
             Ok::<_, ExportError>(sink)
         });
         for frame in 1..=frames {
             let time = if frame == frames { duration } else { Duration::from_secs(frame) / fps };
-            if cancel.load(Ordering::Relaxed) {
+            if !camera.advance_unless(cancel, time) {
                 break;
             }
-            camera.advance_to(time);
             if output.format == Format::Still && frame < frames {
-                // Nothing else holds the queue of steps back.
+                // With no readback to wait for, steps would queue up without limit.
                 gpu.finish()?;
             } else if queue.send(camera.shoot(options.transparent).read()).is_err() {
                 break;
@@ -105,12 +116,10 @@ pub fn film(
         drop(queue);
         encoder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     });
-    // Ctrl+C stops ffmpeg too, and then its failure is no news.
-    let uncancelled =
-        || if cancel.load(Ordering::Relaxed) { Err(ExportError::Cancelled) } else { Ok(()) };
-    uncancelled()?;
+    // Cancelling makes ffmpeg fail, so it is checked first.
+    check_cancel()?;
     let finished = outcome?.finish();
-    uncancelled()?;
+    check_cancel()?;
     finished.map_err(&failed)?;
 
     if let Some((folder, staging)) = fields {
@@ -120,5 +129,6 @@ pub fn film(
             .and_then(|()| staging.publish())
             .map_err(writing(folder))?;
     }
-    staging.publish().map_err(failed)
+    staging.publish().map_err(&failed)?;
+    stale_frames.iter().rev().try_for_each(fs::remove_file).map_err(failed)
 }

@@ -3,6 +3,8 @@
 mod command_line;
 mod film;
 #[cfg(unix)]
+mod film_faults;
+#[cfg(unix)]
 mod process;
 mod support;
 #[cfg(target_os = "linux")]

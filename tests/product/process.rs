@@ -1,11 +1,11 @@
-//! Following a process that is still running.
+//! Helpers for a process that is still running.
 
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
 use crate::support::succeed;
 
-/// So patient that only a real failure, and no slow machine, runs it out.
+/// The timeout is long enough that a slow machine does not reach it.
 pub fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(120);
     while !done() {

@@ -57,7 +57,7 @@ impl Home {
     }
 }
 
-/// What it printed.
+/// Asserts that it succeeds, and returns its standard output.
 pub fn succeed(command: &mut Command) -> String {
     let Output { status, stdout, stderr } = command.output().unwrap();
     assert!(status.success(), "{command:?}: {}", String::from_utf8_lossy(&stderr));
@@ -66,6 +66,6 @@ pub fn succeed(command: &mut Command) -> String {
 
 pub fn assert_fails(command: &mut Command, code: i32, cause: &str) {
     let Output { status, stderr, .. } = command.output().unwrap();
-    let complaint = String::from_utf8_lossy(&stderr);
-    assert!(status.code() == Some(code) && complaint.contains(cause), "{status}: {complaint}");
+    let message = String::from_utf8_lossy(&stderr);
+    assert!(status.code() == Some(code) && message.contains(cause), "{status}: {message}");
 }

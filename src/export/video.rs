@@ -1,0 +1,159 @@
+//! Video, by piping raw frames to ffmpeg.
+
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::process::{Child, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use super::Sink;
+use crate::ffmpeg;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Container {
+    Mp4,
+    WebM,
+}
+
+/// 4:2:0, which every player takes, needs even sides: an odd one repeats its last row or column.
+const TO_YUV: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={x}:bottom={y}:mode=smear,\
+                      scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd,format=yuv420p";
+/// The frames are sRGB. From version 7.1, ffmpeg takes these tags only from the filter.
+const TAG_FILTER: &str =
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
+const TAG_OPTIONS: &str =
+    "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+const VP9: &str = "libvpx-vp9 -crf 22 -b:v 0 -row-mt 1 -cpu-used 4";
+/// Some versions of ffmpeg print these and still exit with 0, though the file is incomplete.
+const WRITE_ERRORS: [&str; 3] = ["Error writing trailer", "Error closing file", "No space left"];
+/// How often a wait for ffmpeg checks whether the film was cancelled.
+const POLL: Duration = Duration::from_millis(50);
+
+impl Container {
+    /// Encoders with their options, best first. Some distributions build ffmpeg without libx264.
+    fn encoders(self) -> &'static [&'static str] {
+        match self {
+            Self::Mp4 => &[
+                "libx264 -crf 16",
+                "libopenh264 -rc_mode quality -b:v 200M -qmin 14 -qmax 20",
+                VP9,
+                "mpeg4 -q:v 2",
+            ],
+            Self::WebM => &[VP9, "libvpx -crf 8 -b:v 200M"],
+        }
+    }
+}
+
+pub struct Video<'a> {
+    process: Child,
+    /// Collects ffmpeg's standard error, which would stall it if nobody read it.
+    log: Option<JoinHandle<String>>,
+    cancel: &'a AtomicBool,
+}
+
+impl<'a> Video<'a> {
+    /// Uses the first encoder that can encode one frame of this size. ffmpeg's list of encoders is
+    /// not enough: Fedora's lists libopenh264 even where only a stub of it is installed.
+    pub fn start(
+        file: &Path,
+        container: Container,
+        [width, height]: [u32; 2],
+        fps: u32,
+        cancel: &'a AtomicBool,
+    ) -> io::Result<Self> {
+        let filters = TO_YUV
+            .replace("{x}", &(width % 2).to_string())
+            .replace("{y}", &(height % 2).to_string());
+        let options = |encoder: &str| {
+            format!(
+                "-xerror -f rawvideo -pixel_format rgba -video_size {width}x{height} -framerate {fps} \
+                 -i - -vf {filters},{TAG_FILTER} {TAG_OPTIONS} -c:v {encoder}"
+            )
+        };
+        let works = |encoder: &&&str| {
+            Self::spawn(&(options(encoder) + " -f null"), "-".into(), cancel).is_ok_and(
+                |mut trial| {
+                    let black = vec![0; 4 * width as usize * height as usize];
+                    trial.add(black).and_then(|()| trial.wait()).is_ok()
+                },
+            )
+        };
+        // If none works, the best one's error is the one to report.
+        let encoders = container.encoders();
+        let mut options = options(encoders.iter().find(works).unwrap_or(&encoders[0]));
+        if container == Container::Mp4 {
+            options += " -movflags +faststart";
+        }
+        Self::spawn(&options, ffmpeg::file(file), cancel)
+    }
+
+    fn spawn(options: &str, output: OsString, cancel: &'a AtomicBool) -> io::Result<Self> {
+        let (mut stderr, writer) = io::pipe()?;
+        let process = ffmpeg::command()
+            .args(options.split(' '))
+            .arg(output)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(writer)
+            .spawn()?;
+        let log = thread::spawn(move || {
+            let mut log = Vec::new();
+            _ = stderr.read_to_end(&mut log);
+            String::from_utf8_lossy(&log).into()
+        });
+        Ok(Self { process, log: Some(log), cancel })
+    }
+
+    /// Runs `blocking`, which waits on ffmpeg, and kills ffmpeg if the film is cancelled meanwhile.
+    fn cancellable<T>(&mut self, blocking: impl FnOnce() -> T) -> T {
+        let Self { process, cancel, .. } = self;
+        thread::scope(|scope| {
+            let (_running, finished) = mpsc::channel::<()>();
+            scope.spawn(move || {
+                while finished.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
+                    if cancel.load(Ordering::Relaxed) {
+                        _ = process.kill();
+                    }
+                }
+            });
+            blocking()
+        })
+    }
+
+    /// Ends the input and waits for ffmpeg to exit. Warnings are not failures.
+    fn wait(&mut self) -> io::Result<()> {
+        self.process.stdin = None;
+        let log = self.log.take();
+        let log = self.cancellable(|| log?.join().ok()).unwrap_or_default();
+        let status = self.process.wait()?;
+        if status.success() && !WRITE_ERRORS.iter().any(|error| log.contains(error)) {
+            return Ok(());
+        }
+        let first_lines: String = log.lines().take(4).flat_map(|line| ["\n  ", line]).collect();
+        Err(io::Error::other(format!("ffmpeg failed ({status}){first_lines}")))
+    }
+}
+
+impl Sink for Video<'_> {
+    fn add(&mut self, frame: Vec<u8>) -> io::Result<()> {
+        let mut pipe = self.process.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        let written = self.cancellable(|| pipe.write_all(&frame));
+        self.process.stdin = Some(pipe);
+        written.or_else(|broken| self.wait().and(Err(broken)))
+    }
+
+    fn finish(mut self: Box<Self>) -> io::Result<()> {
+        self.wait()
+    }
+}
+
+impl Drop for Video<'_> {
+    fn drop(&mut self) {
+        // Both fail only if it has ended already.
+        _ = self.process.kill();
+        _ = self.process.wait();
+    }
+}
