@@ -1,4 +1,4 @@
-// Centres a person's picture on the target, premultiplied, averaging where it shrinks.
+// Centres a picture on the target with a box filter, and writes premultiplied alpha.
 
 #import common/sampling
 #import common/screen
@@ -24,7 +24,7 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
         return vec4f(0.0);
     }
 
-    // A box one pixel wide. At one texel wide it is bilinear filtering.
+    // The box is one output pixel wide. When enlarging it is one texel wide, which is bilinear.
     let reach = 0.5 * clamp(texels_per_pixel, 1.0, 16.0);
     let first = floor(centre - reach);
     var sum = vec4f(0.0);

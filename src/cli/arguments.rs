@@ -1,4 +1,4 @@
-//! The grammar. Everything that can be judged without opening a file is judged here.
+//! The arguments, with every check that does not need to open a file.
 
 use std::path::PathBuf;
 
@@ -68,7 +68,7 @@ pub struct Window {
     /// Fix the colours and the bursts
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// A PNG, JPEG or WebP photo to melt
+    /// A photo to melt: PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC or AVIF
     #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
     pub image: Option<PathBuf>,
     /// A settings file to use instead of the usual one

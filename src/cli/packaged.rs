@@ -1,4 +1,4 @@
-//! Keeps the manual pages and completions in packaging/generated in step with the grammar.
+//! Checks that the manual pages and completions in packaging/generated match the arguments.
 
 use std::fs;
 use std::path::Path;

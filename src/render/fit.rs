@@ -3,18 +3,18 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use glam::{UVec2, uvec2};
-use image::imageops::thumbnail;
+use glam::{U8Vec4, U64Vec4, UVec2};
+use image::RgbaImage;
 
 use crate::gpu::{Encoder, Texture, shader};
-use crate::picture::Picture;
+use crate::picture::{Picture, shrink};
 use crate::settings::Colour;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fit {
-    /// Shows it all, between clear margins.
+    /// Shows the whole picture, between transparent margins.
     Contain,
-    /// Fills the canvas, and crops what is over.
+    /// Fills the canvas, and crops the rest.
     Cover,
 }
 
@@ -26,14 +26,21 @@ fn within(size: UVec2, limit: u32) -> UVec2 {
 
 /// The picture centred on a texture of `size`, as premultiplied display values.
 pub fn fit(encoder: &mut Encoder, picture: &Picture, size: UVec2, fit: Fit) -> Texture {
+    fit_pixels(encoder, picture.pixels(), size, fit)
+}
+
+fn fit_pixels(
+    encoder: &mut Encoder,
+    mut pixels: Cow<'_, RgbaImage>,
+    size: UVec2,
+    fit: Fit,
+) -> Texture {
     let gpu = &encoder.gpu;
-    let whole = uvec2(picture.pixels.width(), picture.pixels.height());
-    let shrunk = within(whole, gpu.texture_limit());
-    let pixels = match shrunk == whole {
-        true => Cow::Borrowed(&picture.pixels),
-        false => Cow::Owned(thumbnail(&picture.pixels, shrunk.x, shrunk.y)),
-    };
-    let source = Texture::sampled(gpu, "picture", shrunk, wgpu::TextureFormat::Rgba8Unorm);
+    if pixels.width().max(pixels.height()) > gpu.texture_limit() {
+        pixels = Cow::Owned(shrink(pixels.into_owned().into(), gpu.texture_limit()));
+    }
+    let source_size = pixels.dimensions().into();
+    let source = Texture::sampled(gpu, "picture", source_size, wgpu::TextureFormat::Rgba8Unorm);
     source.upload(gpu, pixels.as_raw());
     let fitted = Texture::drawable(gpu, "fitted picture", within(size, gpu.texture_limit()));
     encoder.draw(
@@ -49,22 +56,42 @@ pub fn fit(encoder: &mut Encoder, picture: &Picture, size: UVec2, fit: Fit) -> T
 pub struct Backdrop {
     pub picture: Arc<Picture>,
     pub(super) texture: Texture,
-    /// Decides whether the dye shines on it or inks it.
+    /// See [`mean_colour`].
     pub(super) mean: Colour,
 }
 
 impl Backdrop {
     pub fn new(encoder: &mut Encoder, picture: Arc<Picture>, size: UVec2) -> Self {
-        // A prime stride samples every column, and is quick on the largest picture.
-        let samples = picture.pixels.as_raw().chunks_exact(4).step_by(61);
-        let mean = |channel: usize| {
-            let sum: usize = samples.clone().map(|pixel| usize::from(pixel[channel])).sum();
-            (sum / samples.len().max(1)) as u8
-        };
-        Self {
-            texture: fit(encoder, &picture, size, Fit::Cover),
-            mean: Colour([0, 1, 2].map(mean)),
-            picture,
-        }
+        let pixels = picture.pixels();
+        let mean = mean_colour(&pixels);
+        Self { texture: fit_pixels(encoder, pixels, size, Fit::Cover), mean, picture }
     }
+}
+
+/// The picture's mean over black, which decides whether dye is drawn as light or as ink. It also
+/// shows through transparent pixels, so for a picture that has them it is rounded to black or white.
+fn mean_colour(pixels: &RgbaImage) -> Colour {
+    // A prime stride samples every column, and is quick on the largest picture.
+    let samples = pixels.as_chunks().0.iter().step_by(61);
+    let premultiplied = |&pixel| {
+        let straight = U8Vec4::from_array(pixel).as_u64vec4();
+        straight.with_w(255) * straight.w
+    };
+    let sum: U64Vec4 = samples.clone().map(premultiplied).sum();
+    let [red, green, blue, alpha] = (sum / (255 * samples.len().max(1) as u64)).as_u8vec4().into();
+    match Colour([red, green, blue]) {
+        mean if alpha == u8::MAX => mean,
+        mean if mean.is_light() => Colour::hex(0xffffff),
+        _ => Colour::BLACK,
+    }
+}
+
+#[test]
+fn the_colour_under_transparent_pixels_is_not_in_the_mean() {
+    let mean = |top: [u8; 4], rest: [u8; 4]| {
+        mean_colour(&RgbaImage::from_fn(100, 100, |_, y| if y < 10 { top } else { rest }.into()))
+    };
+    assert_eq!(mean([9, 99, 200, 255], [9, 99, 200, 255]), Colour([9, 99, 200]));
+    assert_eq!(mean([255; 4], [255, 255, 255, 0]), Colour::BLACK);
+    assert_eq!(mean([0; 4], [240, 230, 220, 255]), Colour::hex(0xffffff));
 }

@@ -1,22 +1,20 @@
-//! From a scene's TOML to its cues, refusing by name whatever cannot be played.
+//! Parses and validates a scene's TOML. Each error names the line, event or stroke at fault.
 
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use toml::Table;
 
-use super::{Cue, FIRST_POINTER, LONGEST, LONGEST_SIDE, Point, Scene, VERSION};
+use super::outline::{Outline, Part};
+use super::pictures::Pictures;
+use super::{
+    Change, Cue, EMBEDDED_BACKGROUND, LONGEST, LONGEST_SIDE, Point, Scene, Stroke, VERSION,
+};
 use crate::input::{Event, Tool, WALL_RADIUS};
-use crate::picture::Picture;
 use crate::settings::{Background, Settings};
 
-/// Comes before a picture's file, in base64, where a path would otherwise stand.
-pub const EMBEDDED: &str = "data:;base64,";
-/// Seconds. Shorter steps would let a small file hold the machine for days.
+/// Seconds. With shorter steps, a small file could take days to play.
 const SHORTEST_STEP: f32 = 1e-5;
 
 #[derive(Deserialize)]
@@ -26,7 +24,7 @@ struct Versioned {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct SceneText {
+struct HeadText {
     version: f64,
     size: Vec<f64>,
     duration: f64,
@@ -35,10 +33,21 @@ struct SceneText {
     steps: Option<Vec<(u32, f32)>>,
     #[serde(default)]
     settings: Table,
+    /// Only those that are written as inline tables, and likewise for events.
     #[serde(default)]
     stroke: Vec<StrokeText>,
     #[serde(default)]
     event: Vec<EventText>,
+}
+
+#[derive(Deserialize)]
+struct OneStroke {
+    stroke: [StrokeText; 1],
+}
+
+#[derive(Deserialize)]
+struct OneEvent {
+    event: [EventText; 1],
 }
 
 #[derive(Deserialize)]
@@ -64,166 +73,177 @@ struct EventText {
 
 /// Paths in the scene start from `folder`.
 pub fn parse(text: &str, folder: &Path, flags: &[(String, String)]) -> Result<Scene, String> {
-    // A newer scene may well have new keys, and then its version is the thing to report.
-    let mut file: SceneText = from_toml(text).or_else(|problem| {
-        from_toml(text).map_or(Ok(()), |Versioned { version }| check_version(version))?;
-        Err(problem)
-    })?;
-    check_version(file.version)?;
-    let size = sides(&file.size)?;
-    let duration = time(file.duration).map_err(|problem| format!("duration {problem}"))?;
-    if let Some(steps) = &file.steps {
-        check_steps(steps)?;
+    let outline = Outline::new(text);
+    let head = outline.head();
+    let mut batches = head.batches().map(|batch| parse_head(&batch)).peekable();
+    let first = batches.peek().expect("there is always a batch").as_ref()?;
+    let mut builder = Builder::new(first, folder, flags)?;
+    for batch in batches {
+        let HeadText { steps, event, stroke, .. } = batch?;
+        builder.add_steps(steps)?;
+        event.into_iter().try_for_each(|event| builder.add_event(event))?;
+        stroke.into_iter().try_for_each(|stroke| builder.add_stroke([Ok(stroke)]))?;
     }
-
-    let mut script = Script {
-        folder,
-        flags,
-        embeds_backdrops: file.event.iter().any(|event| event.backdrop.is_some()),
-        settings: Settings::default(),
-        cues: Vec::new(),
-    };
-    script.change_settings(Duration::ZERO, &file.settings, flags)?;
-    let settings = script.settings.clone();
-    file.event.sort_by(|a, b| a.at.total_cmp(&b.at));
-    for event in file.event {
-        let at = event.at;
-        script.add_event(event).map_err(|problem| format!("the event at {at}: {problem}"))?;
+    for table in outline.events() {
+        let OneEvent { event: [event] } = table.parse()?;
+        builder.add_event(event)?;
     }
-    for (index, stroke) in (0..).zip(&file.stroke) {
-        script
-            .add_stroke(FIRST_POINTER + index, stroke, file.steps.is_some())
-            .map_err(|problem| format!("stroke {}: {problem}", index + 1))?;
+    for table in outline.strokes() {
+        let parse = |batch: Part<'_>| batch.parse().map(|OneStroke { stroke: [stroke] }| stroke);
+        builder.add_stroke(table.batches().map(parse))?;
     }
-    script.cues.sort_by_key(|cue| cue.at);
-    Ok(Scene { size, duration, seed: file.seed, settings, cues: script.cues, steps: file.steps })
+    builder.finish()
 }
 
-/// The cues so far, and the settings that they have led to.
-struct Script<'a> {
+fn parse_head(head: &Part<'_>) -> Result<HeadText, String> {
+    // A newer scene may have new keys, and then its version is the thing to report.
+    head.parse().or_else(|problem| {
+        head.parse().map_or(Ok(()), |Versioned { version }| check_version(version))?;
+        Err(problem)
+    })
+}
+
+struct Builder<'a> {
+    scene: Scene,
     folder: &'a Path,
     flags: &'a [(String, String)],
-    /// A take carries its backgrounds with it, so their files need not exist any more.
-    embeds_backdrops: bool,
-    settings: Settings,
-    cues: Vec<Cue>,
+    pictures: Pictures,
+    /// The images that the `background` setting names, and from when.
+    backgrounds: Vec<(Duration, PathBuf)>,
+    /// A take embeds its background images, so their files need not exist any more.
+    has_backdrop_event: bool,
 }
 
-impl Script<'_> {
+impl<'a> Builder<'a> {
+    fn new(
+        head: &HeadText,
+        folder: &'a Path,
+        flags: &'a [(String, String)],
+    ) -> Result<Self, String> {
+        check_version(head.version)?;
+        let scene = Scene {
+            size: sides(&head.size)?,
+            duration: time(head.duration).map_err(|problem| format!("duration {problem}"))?,
+            seed: head.seed,
+            settings: layered(Settings::default(), &head.settings, flags)?,
+            cues: Vec::new(),
+            strokes: Vec::new(),
+            steps: None,
+        };
+        let backgrounds =
+            Vec::from_iter(image_path(&scene.settings).map(|it| (Duration::ZERO, it)));
+        let pictures = Pictures::default();
+        Ok(Self { scene, folder, flags, pictures, backgrounds, has_backdrop_event: false })
+    }
+
+    fn finish(mut self) -> Result<Scene, String> {
+        let flagged = self.is_flagged("background");
+        if flagged || !self.has_backdrop_event {
+            let folder = if flagged { Path::new("") } else { self.folder };
+            for (at, path) in std::mem::take(&mut self.backgrounds) {
+                let picture = self.pictures.open(&folder.join(path));
+                self.cue(at, Event::Backdrop(picture.map_err(|it| format!("background: {it}"))?));
+            }
+        }
+        self.scene.cues.sort_by_key(|cue| cue.at);
+        Ok(self.scene)
+    }
+
     fn cue(&mut self, at: Duration, event: Event) {
-        self.cues.push(Cue { at, event, leg: None });
+        self.scene.cues.push(Cue { at, change: Change::Event(event) });
     }
 
     fn is_flagged(&self, key: &str) -> bool {
         self.flags.iter().any(|(flag, _)| flag.trim() == key)
     }
 
-    fn change_settings(
-        &mut self,
-        at: Duration,
-        table: &Table,
-        flags: &[(String, String)],
-    ) -> Result<(), String> {
-        let before = self.settings.background.clone();
-        if let Some(error) = self.settings.apply_layers(table, flags).first() {
-            return Err(error.to_string());
-        }
-        let folder = match self.is_flagged("background") {
-            true => Path::new(""),
-            false if self.embeds_backdrops => return Ok(()),
-            false => self.folder,
-        };
-        if let Background::Image(path) = &self.settings.background
-            && self.settings.background != before
-        {
-            let picture =
-                Picture::open(folder.join(path)).map_err(|error| format!("background: {error}"))?;
-            self.cue(at, Event::Backdrop(Arc::new(picture)));
+    fn add_steps(&mut self, steps: Option<Vec<(u32, f32)>>) -> Result<(), String> {
+        if let Some(steps) = steps {
+            check_steps(&steps)?;
+            self.scene.steps.get_or_insert_default().extend(steps);
         }
         Ok(())
     }
 
     fn add_event(&mut self, event: EventText) -> Result<(), String> {
+        let at = event.at;
+        self.add_cues(event).map_err(|problem| format!("the event at {at}: {problem}"))
+    }
+
+    fn add_cues(&mut self, event: EventText) -> Result<(), String> {
         let at = time(event.at).map_err(|problem| format!("at {problem}"))?;
         if let Some(size) = event.size {
             self.cue(at, Event::Resize(sides(&size)?));
         }
         if let Some(mut table) = event.settings {
             table.retain(|key, _| !self.is_flagged(key));
-            self.change_settings(at, &table, &[])?;
-            self.cue(at, Event::Settings(Box::new(self.settings.clone())));
+            let changed = layered(Settings::default(), &table, &[])?;
+            self.backgrounds.extend(image_path(&changed).map(|path| (at, path)));
+            self.scene.cues.push(Cue { at, change: Change::Settings(table.to_string().into()) });
         }
         if let Some(source) = event.backdrop.filter(|_| !self.is_flagged("background")) {
-            self.cue(at, Event::Backdrop(self.picture(&source)?));
+            let picture = self.pictures.load(self.folder, &source)?;
+            self.cue(at, Event::Backdrop(picture));
+            self.has_backdrop_event = true;
         }
         if let Some(source) = event.photo {
-            self.cue(at, Event::Photo(self.picture(&source)?));
+            let picture = self.pictures.load(self.folder, &source)?;
+            self.cue(at, Event::Photo(picture));
         }
-        if let Some(action) = event.action {
-            let event = match action.to_lowercase().as_str() {
-                "burst" => Event::Burst,
-                "clear" => Event::Clear,
-                "undo" => Event::Undo,
-                "douse" => Event::Douse,
-                _ => {
-                    return Err(format!(
-                        "action cannot be {action:?}: it takes burst, clear, undo or douse"
-                    ));
-                }
-            };
-            self.cue(at, event);
+        if let Some(name) = event.action {
+            self.cue(at, action(&name)?);
         }
         Ok(())
     }
 
-    fn picture(&self, source: &str) -> Result<Arc<Picture>, String> {
-        let picture = match source.strip_prefix(EMBEDDED) {
-            Some(text) => {
-                Picture::embedded(BASE64_STANDARD.decode(text).map_err(|error| error.to_string())?)
-            }
-            None => Picture::open(self.folder.join(source)),
-        };
-        picture.map(Arc::new).map_err(|error| error.to_string())
-    }
-
-    /// A `recorded` stroke has one point for each event that the window saw, the last being the lift.
+    /// Each batch has the stroke's keys and some of its points.
     fn add_stroke(
         &mut self,
-        pointer: u64,
-        stroke: &StrokeText,
-        recorded: bool,
+        batches: impl IntoIterator<Item = Result<StrokeText, String>>,
     ) -> Result<(), String> {
-        let (tool, points) = (tool(stroke)?, points(&stroke.points)?);
-        let last = points.last().ok_or("points is empty: give at least one [seconds, x, y]")?;
-        let felt = if recorded { (points.len() - 1).max(1) } else { points.len() };
-        for (index, &point) in points[..felt].iter().enumerate() {
-            let Point { at, position, pressure } = point;
-            let event = match index {
-                0 => Event::Press { pointer, position, pressure, tool },
-                _ => Event::Move { pointer, position, pressure },
-            };
-            let leg = points.get(index + 1).filter(|_| !recorded).map(|&next| [point, next]);
-            self.cues.push(Cue { at, event, leg });
+        let number = self.scene.strokes.len() + 1;
+        let named = |problem: String| format!("stroke {number}: {problem}");
+        let (mut its_tool, mut points) = (Tool::Paint, Vec::new());
+        for batch in batches {
+            let batch = batch?;
+            its_tool = tool(&batch).map_err(named)?;
+            add_points(&mut points, &batch.points).map_err(named)?;
         }
-        self.cue(last.at, Event::Release { pointer });
+        if points.is_empty() {
+            return Err(named("points is empty: give at least one [seconds, x, y]".into()));
+        }
+        self.scene.strokes.push(Stroke { tool: its_tool, points: points.into() });
         Ok(())
     }
 }
 
-fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    toml::from_str(text).map_err(|error| {
-        let Some(before) =
-            error.span().filter(|span| span.end > 0).and_then(|span| text.get(..span.start))
-        else {
-            return error.message().into();
-        };
-        let line = text[before.rfind('\n').map_or(0, |end| end + 1)..]
-            .split(['\r', '\n'])
-            .next()
-            .unwrap_or_default();
-        let excerpt: String = line.trim().chars().take(40).collect();
-        format!("line {} ({excerpt}): {}", before.matches('\n').count() + 1, error.message())
-    })
+fn layered(
+    mut settings: Settings,
+    table: &Table,
+    flags: &[(String, String)],
+) -> Result<Settings, String> {
+    match settings.apply_layers(table, flags).first() {
+        Some(error) => Err(error.to_string()),
+        None => Ok(settings),
+    }
+}
+
+/// The file that the background must be loaded from, if any.
+fn image_path(settings: &Settings) -> Option<PathBuf> {
+    match &settings.background {
+        Background::Image(path) if path != EMBEDDED_BACKGROUND => Some(path.clone()),
+        _ => None,
+    }
+}
+
+fn action(name: &str) -> Result<Event, String> {
+    match name.to_lowercase().as_str() {
+        "burst" => Ok(Event::Burst),
+        "clear" => Ok(Event::Clear),
+        "undo" => Ok(Event::Undo),
+        "douse" => Ok(Event::Douse),
+        _ => Err(format!("action cannot be {name:?}: it takes burst, clear, undo or douse")),
+    }
 }
 
 fn check_version(version: f64) -> Result<(), String> {
@@ -262,9 +282,9 @@ fn time(seconds: f64) -> Result<Duration, String> {
     })
 }
 
-fn points(rows: &[Vec<f64>]) -> Result<Vec<Point>, String> {
-    let mut points: Vec<Point> = Vec::with_capacity(rows.len());
-    for (number, row) in (1..).zip(rows) {
+fn add_points(points: &mut Vec<Point>, rows: &[Vec<f64>]) -> Result<(), String> {
+    points.reserve(rows.len());
+    for (number, row) in (points.len() + 1..).zip(rows) {
         let refuse = |problem: &str| format!("point {number} of points: {problem}");
         let [seconds, x, y, pressure] = match row[..] {
             [seconds, x, y] => [seconds, x, y, 1.0],
@@ -283,7 +303,7 @@ fn points(rows: &[Vec<f64>]) -> Result<Vec<Point>, String> {
         }
         points.push(Point { at, position: [x as f32, y as f32], pressure: pressure as f32 });
     }
-    Ok(points)
+    Ok(())
 }
 
 fn tool(stroke: &StrokeText) -> Result<Tool, String> {

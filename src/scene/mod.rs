@@ -1,6 +1,8 @@
 //! Scenes: everything that shapes a picture, written down. docs/scenes.md has the format.
 
 mod format;
+mod outline;
+mod pictures;
 mod player;
 mod recorder;
 #[cfg(test)]
@@ -12,14 +14,14 @@ use std::time::Duration;
 pub use player::{Player, Step};
 pub use recorder::Recorder;
 
-use crate::input::Event;
+use crate::input::{Event, Tool};
 use crate::settings::{ReadError, Settings, read_text};
 
 pub const LONGEST_SIDE: u32 = 8192;
 const LONGEST: Duration = Duration::from_secs(3600);
 const VERSION: i64 = 1;
-/// A scene's pointers count from here, clear of those of anyone who joins in.
-const FIRST_POINTER: u64 = 1 << 62;
+/// Stands for the path of a take's background image, which a `backdrop` event embeds.
+const EMBEDDED_BACKGROUND: &str = "backdrop.embedded";
 
 #[derive(Clone, Debug)]
 pub struct Scene {
@@ -31,16 +33,30 @@ pub struct Scene {
     pub settings: Settings,
     /// In order of time.
     cues: Vec<Cue>,
-    /// A take's own steps, as how many in a row had each length in seconds. Otherwise 60 a second.
+    strokes: Vec<Stroke>,
+    /// A take's steps, run-length encoded as a count and seconds. Other scenes have 60 a second.
     steps: Option<Vec<(u32, f32)>>,
 }
 
+/// Anything but a stroke, at its time.
 #[derive(Clone, Debug)]
 struct Cue {
     at: Duration,
-    event: Event,
-    /// Where this cue's pointer is, and the next point that it travels towards in a straight line.
-    leg: Option<[Point; 2]>,
+    change: Change,
+}
+
+#[derive(Clone, Debug)]
+enum Change {
+    Event(Event),
+    /// A TOML table of valid settings. As text it is far smaller than a copy of all the settings.
+    Settings(Box<str>),
+}
+
+#[derive(Clone, Debug)]
+struct Stroke {
+    tool: Tool,
+    /// In order of time, and never empty.
+    points: Box<[Point]>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +75,7 @@ pub enum SceneError {
 }
 
 impl Scene {
-    /// `flags` win over the scene's own settings, from start to end.
+    /// `flags` override the scene's own settings, from start to end.
     pub fn open(path: &Path, flags: &[(String, String)]) -> Result<Self, SceneError> {
         format::parse(&read_text(path)?, path.parent().unwrap_or(path), flags)
             .map_err(|problem| SceneError::Invalid { path: path.into(), problem })
@@ -87,7 +103,7 @@ impl Scene {
     /// The same motion on a canvas of another size. A take's resizes follow in proportion.
     pub fn resized(mut self, size: [u32; 2]) -> Self {
         for cue in &mut self.cues {
-            if let Event::Resize(sides) = &mut cue.event {
+            if let Change::Event(Event::Resize(sides)) = &mut cue.change {
                 *sides = [0, 1].map(|axis| (sides[axis] * size[axis] / self.size[axis]).max(1));
             }
         }

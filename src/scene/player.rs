@@ -1,13 +1,17 @@
-//! Deals a scene out, step by step.
+//! Turns a scene into steps, each with the events that come before it.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 use std::time::Duration;
 
 use glam::{FloatExt, Vec2};
 
-use super::{Cue, Point, Scene};
+use super::{Change, Cue, Point, Scene, Stroke};
 use crate::input::Event;
+use crate::settings::Settings;
 
+/// A scene's pointers count from here, apart from those of a user who draws during a replay.
+const FIRST_POINTER: u64 = 1 << 62;
 const STEPS_A_SECOND: u32 = 60;
 /// A step that would leave less than this of the scene is its last: durations are written rounded.
 const NEGLIGIBLE: Duration = Duration::from_micros(5);
@@ -21,31 +25,40 @@ pub struct Step {
 
 pub struct Player {
     duration: Duration,
+    settings: Settings,
     cues: VecDeque<Cue>,
-    own_steps: Option<VecDeque<(u32, f32)>>,
-    /// The legs that pointers are on.
-    travelling: BTreeMap<u64, [Point; 2]>,
-    taken: u32,
+    strokes: Vec<Stroke>,
+    /// The time, stroke index and point index of each stroke's next point, earliest first.
+    next_points: BinaryHeap<Reverse<(Duration, usize, usize)>>,
+    /// Only a take has these.
+    recorded_steps: Option<VecDeque<(u32, f32)>>,
+    /// The two points that each pointer is being interpolated between.
+    segments: BTreeMap<u64, [Point; 2]>,
+    steps_taken: u32,
     now: Duration,
     over: bool,
 }
 
 impl Player {
     pub(super) fn new(scene: Scene) -> Self {
+        let first_point = |(index, stroke): (_, &Stroke)| Reverse((stroke.points[0].at, index, 0));
         Self {
             duration: scene.duration,
+            settings: scene.settings,
             cues: scene.cues.into(),
-            own_steps: scene
+            next_points: scene.strokes.iter().enumerate().map(first_point).collect(),
+            strokes: scene.strokes,
+            recorded_steps: scene
                 .steps
                 .map(|runs| runs.into_iter().filter(|&(count, _)| count > 0).collect()),
-            travelling: BTreeMap::new(),
-            taken: 0,
+            segments: BTreeMap::new(),
+            steps_taken: 0,
             now: Duration::ZERO,
             over: false,
         }
     }
 
-    /// How much has been dealt out.
+    /// The time at the end of the last step.
     pub fn now(&self) -> Duration {
         self.now
     }
@@ -63,25 +76,30 @@ impl Player {
     /// The length of the next step, and when it would end if the scene went on.
     fn upcoming(&self) -> (f32, Duration) {
         let ordinary = 1.0 / STEPS_A_SECOND as f32;
-        let Some(runs) = &self.own_steps else {
-            return (ordinary, Duration::from_secs(u64::from(self.taken) + 1) / STEPS_A_SECOND);
+        let Some(runs) = &self.recorded_steps else {
+            return (
+                ordinary,
+                Duration::from_secs(u64::from(self.steps_taken) + 1) / STEPS_A_SECOND,
+            );
         };
         let seconds = runs.front().map_or(ordinary, |&(_, seconds)| seconds);
         (seconds, self.now + Duration::from_secs_f32(seconds))
     }
 
+    /// In order of time. At the same time, cues come before strokes.
     fn events_until(&mut self, end: Duration) -> Vec<Event> {
         let mut events = Vec::new();
-        while let Some(Cue { event, leg, .. }) = self.cues.pop_front_if(|cue| cue.at <= end) {
-            if let Event::Press { pointer, .. } | Event::Move { pointer, .. } = event {
-                match leg {
-                    Some(leg) => self.travelling.insert(pointer, leg),
-                    None => self.travelling.remove(&pointer),
-                };
+        loop {
+            let point = self.next_points.peek().map(|next| next.0).filter(|&(at, ..)| at <= end);
+            let cues_until = point.map_or(end, |(at, ..)| at);
+            while let Some(cue) = self.cues.pop_front_if(|cue| cue.at <= cues_until) {
+                events.push(self.play_change(cue.change));
             }
-            events.push(event);
+            let Some((_, stroke, index)) = point else { break };
+            self.next_points.pop();
+            self.play_point(stroke, index, &mut events);
         }
-        for (&pointer, [from, to]) in &self.travelling {
+        for (&pointer, [from, to]) in &self.segments {
             let share = (end - from.at).div_duration_f32(to.at - from.at);
             let position = Vec2::from(from.position).lerp(to.position.into(), share).into();
             events.push(Event::Move {
@@ -91,6 +109,37 @@ impl Player {
             });
         }
         events
+    }
+
+    fn play_change(&mut self, change: Change) -> Event {
+        match change {
+            Change::Event(event) => event,
+            Change::Settings(table) => {
+                self.settings.apply_layers(&table.parse().expect("toml wrote it"), &[]);
+                Event::Settings(Box::new(self.settings.clone()))
+            }
+        }
+    }
+
+    /// In a take, each point is one event that the window saw, and the last is only the release.
+    fn play_point(&mut self, stroke: usize, index: usize, events: &mut Vec<Event>) {
+        let (pointer, is_take) = (FIRST_POINTER + stroke as u64, self.recorded_steps.is_some());
+        let Stroke { tool, ref points } = self.strokes[stroke];
+        let (point @ Point { position, pressure, .. }, next) =
+            (points[index], points.get(index + 1));
+        if index == 0 {
+            events.push(Event::Press { pointer, position, pressure, tool });
+        } else if next.is_some() || !is_take {
+            events.push(Event::Move { pointer, position, pressure });
+        }
+        let Some(&next) = next else {
+            self.segments.remove(&pointer);
+            return events.push(Event::Release { pointer });
+        };
+        self.next_points.push(Reverse((next.at, stroke, index + 1)));
+        if !is_take {
+            self.segments.insert(pointer, [point, next]);
+        }
     }
 }
 
@@ -105,20 +154,20 @@ impl Iterator for Player {
         if end > self.duration + NEGLIGIBLE {
             seconds = (self.duration - self.now).as_secs_f32();
         }
-        // What a take did after its last step still shows in its last frame.
-        let epilogue = self.own_steps.is_some();
-        if epilogue && self.now + NEGLIGIBLE >= self.duration {
+        // A take ends with a step of no length, for the events that came after its last real step.
+        let is_take = self.recorded_steps.is_some();
+        if is_take && self.now + NEGLIGIBLE >= self.duration {
             (seconds, end, self.over) = (0.0, Duration::MAX, true);
         } else if end + NEGLIGIBLE >= self.duration {
-            (end, self.over) = (self.duration, !epilogue);
+            (end, self.over) = (self.duration, !is_take);
         }
-        if let Some(runs) = &mut self.own_steps {
+        if let Some(runs) = &mut self.recorded_steps {
             runs.pop_front_if(|(count, _)| {
                 *count -= 1;
                 *count == 0
             });
         }
-        (self.now, self.taken) = (end.min(self.duration), self.taken + 1);
+        (self.now, self.steps_taken) = (end.min(self.duration), self.steps_taken + 1);
         Some(Step { events: self.events_until(end), seconds })
     }
 }

@@ -1,15 +1,15 @@
-//! Writes down what an engine is told, as a scene that tells another exactly the same.
+//! Records an engine's events and steps as a take: a scene that replays them exactly.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 
-use super::format::EMBEDDED;
-use super::{LONGEST, LONGEST_SIDE, VERSION};
+use super::pictures::EMBEDDED;
+use super::{EMBEDDED_BACKGROUND, LONGEST, LONGEST_SIDE, VERSION};
 use crate::input::{Event, Tool};
 use crate::picture::Picture;
-use crate::settings::Settings;
+use crate::settings::{Background, Settings};
 
 /// Bytes. It leaves room under a scene's 64 MiB for the largest picture that may come next.
 const FULL: usize = 28 << 20;
@@ -27,7 +27,7 @@ pub struct Recorder {
     since_step: u64,
     events: String,
     strokes: Vec<String>,
-    /// Each pressed pointer's place in `strokes`, and its latest position and pressure as text.
+    /// Each pressed pointer's index in `strokes`, and its latest position and pressure as text.
     down: BTreeMap<u64, (usize, String)>,
     bytes: usize,
 }
@@ -37,9 +37,9 @@ impl Recorder {
     pub fn new(size: [u32; 2], settings: &Settings, seed: u32) -> Self {
         Self {
             seed,
-            opening_settings: settings.clone(),
+            opening_settings: without_paths(settings),
             opening_size: size,
-            settings: settings.clone(),
+            settings: without_paths(settings),
             size,
             steps: Vec::new(),
             now: Duration::ZERO,
@@ -72,7 +72,7 @@ impl Recorder {
     pub fn event(&mut self, event: &Event) {
         let entry = match *event {
             Event::Press { pointer, position, pressure, tool } => {
-                self.lift(pointer);
+                self.release(pointer);
                 self.down.insert(pointer, (self.strokes.len(), String::new()));
                 self.strokes.push(format!("\n[[stroke]]\n{}points = [\n", tool_keys(tool)));
                 return self.move_to(pointer, position, pressure);
@@ -80,14 +80,14 @@ impl Recorder {
             Event::Move { pointer, position, pressure } => {
                 return self.move_to(pointer, position, pressure);
             }
-            Event::Release { pointer } => return self.lift(pointer),
+            Event::Release { pointer } => return self.release(pointer),
             Event::Burst => "action = \"burst\"".into(),
             Event::Clear => "action = \"clear\"".into(),
             Event::Undo => "action = \"undo\"".into(),
             Event::Douse => "action = \"douse\"".into(),
             Event::Settings(ref settings) => {
-                let before = std::mem::replace(&mut self.settings, Settings::clone(settings));
-                format!("settings = {}", toml::Value::from(settings.changes_from(&before)))
+                let before = std::mem::replace(&mut self.settings, without_paths(settings));
+                format!("settings = {}", toml::Value::from(self.settings.changes_from(&before)))
             }
             Event::Resize(size) => {
                 self.size = size;
@@ -96,14 +96,14 @@ impl Recorder {
             Event::Photo(ref picture) => picture_key("photo", picture),
             Event::Backdrop(ref picture) => picture_key("backdrop", picture),
         };
-        let at = self.stamp();
+        let at = self.next_timestamp();
         self.events += &format!("\n[[event]]\nat = {at}\n{entry}\n");
     }
 
     /// The scene's text. Its `size` is the last one, so that its last frame is the window's.
     pub fn finish(mut self) -> String {
         while let Some((&pointer, _)) = self.down.first_key_value() {
-            self.lift(pointer);
+            self.release(pointer);
         }
         let steps: String = self
             .steps
@@ -125,32 +125,41 @@ impl Recorder {
         text + &self.events + &self.strokes.concat()
     }
 
-    fn stamp(&mut self) -> String {
+    fn next_timestamp(&mut self) -> String {
         self.since_step += 1;
         seconds(self.now + Duration::from_nanos(self.since_step))
     }
 
     fn move_to(&mut self, pointer: u64, [x, y]: [f32; 2], pressure: f32) {
-        if let Some((_, place)) = self.down.get_mut(&pointer) {
-            *place =
+        if let Some((_, values)) = self.down.get_mut(&pointer) {
+            *values =
                 if pressure == 1.0 { format!("{x}, {y}") } else { format!("{x}, {y}, {pressure}") };
             self.add_point(pointer, "");
         }
     }
 
-    fn lift(&mut self, pointer: u64) {
+    fn release(&mut self, pointer: u64) {
         self.add_point(pointer, "]\n");
         self.down.remove(&pointer);
     }
 
     fn add_point(&mut self, pointer: u64, ending: &str) {
-        let at = self.stamp();
-        if let Some((stroke, place)) = self.down.get(&pointer) {
-            let line = format!("  [{at}, {place}],\n{ending}");
+        let at = self.next_timestamp();
+        if let Some((stroke, values)) = self.down.get(&pointer) {
+            let line = format!("  [{at}, {values}],\n{ending}");
             self.bytes += line.len();
             self.strokes[*stroke] += &line;
         }
     }
+}
+
+/// Takes are shared, so they must not reveal the user's folders or file names.
+fn without_paths(settings: &Settings) -> Settings {
+    let mut settings = settings.clone();
+    if let Background::Image(path) = &mut settings.background {
+        *path = EMBEDDED_BACKGROUND.into();
+    }
+    settings
 }
 
 fn seconds(time: Duration) -> String {
@@ -162,7 +171,7 @@ fn size_key(size: [u32; 2]) -> String {
 }
 
 fn picture_key(key: &str, picture: &Picture) -> String {
-    format!("{key} = \"{EMBEDDED}{}\"", BASE64_STANDARD.encode(&picture.file))
+    format!("{key} = \"{EMBEDDED}{}\"", BASE64_STANDARD.encode(picture.file()))
 }
 
 fn tool_keys(tool: Tool) -> String {

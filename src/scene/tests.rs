@@ -1,12 +1,13 @@
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::input::Tool;
 use crate::picture::Picture;
-use crate::settings::{Colour, Mode};
+use crate::settings::{Background, Colour, Mode};
 
 const HEADER: &str = "version = 1\nsize = [64, 48]\nduration = 0.1\n";
 
@@ -99,6 +100,76 @@ fn flags_win_over_changes_in_the_middle_too() {
     let events = Vec::from_iter(scene.play().flat_map(|step| step.events));
     let expected = Settings { mode: Mode::Zen, glow: 0.0, ..Settings::default() };
     assert_eq!(events, [Event::Settings(Box::new(expected))]);
+}
+
+#[test]
+fn every_way_of_writing_tables_plays_the_same() {
+    let plain = "[settings]\nglow = 2\n[[event]]\nat = 0\nsettings = { modes.zen.curl = 3 }\n\
+                 [[stroke]]\npoints = [[0, 0, 0], [1, 1, 1]]\n[[event]]\nat = 0\naction = 'burst'";
+    for other in [
+        "stroke = [{ points = [[0, 0, 0], [1, 1, 1]] }]\nsettings.glow = 2\n\
+         event = [{ at = 0, settings.modes.zen.curl = 3 }, { at = 0, action = 'burst' }]",
+        "[[ 'event' ]] # [[stroke]]\nat = 0\n  [[stroke]]\npoints = [ # ]\n[0, 0, 0],\n[1, 1, 1],\n]\n\
+         [event.settings.modes.zen]\ncurl = 3\n[[event]]\nat = 0\naction = '''\nburst'''\n[settings]\nglow = 2",
+    ] {
+        assert_eq!(steps(&format!("{HEADER}{other}")), steps(&format!("{HEADER}{plain}")));
+    }
+}
+
+#[test]
+fn long_arrays_are_read_whole_and_in_small_batches_and_their_errors_name_the_line() {
+    let rows = |row: fn(u32) -> String| String::from_iter((0..9000).map(row));
+    let (runs, points) =
+        (rows(|_| "  [1, 0.00001],\n".into()), rows(|x| format!("  [0, {x}, 0],\n")));
+    let text =
+        format!("{HEADER}steps = [\n{runs}]\n[[stroke]]\npoints = [\n{points}]\ntool = 'stir'");
+    let outline = outline::Outline::new(&text);
+    assert_eq!(outline.head().batches().count(), 3);
+    assert_eq!(outline.strokes().next().unwrap().batches().count(), 3);
+
+    let scene = Scene::from_text(&text);
+    assert_eq!((scene.steps.unwrap().len(), scene.strokes[0].tool), (9000, Tool::Stir));
+    assert!(scene.strokes[0].points.iter().map(|point| point.position[0] as u32).eq(0..9000));
+    for (wrong, expected) in
+        [("[0, 8000 0]", "line 17008 ([0, 8000 0],)"), ("[-1, 0, 0]", "stroke 1: point 8001 of")]
+    {
+        let message = open(text.replace("[0, 8000, 0]", wrong).as_bytes()).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn a_file_that_many_events_name_is_loaded_once() {
+    let events =
+        "[[event]]\nat = 0\nphoto = 'card.png'\n[[event]]\nat = 0\nphoto = '../cases/card.png'";
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
+    let step = format::parse(&format!("{HEADER}{events}"), &folder, &[]).unwrap().play().next();
+    let [Event::Photo(first), Event::Photo(second)] = &step.unwrap().events[..] else { panic!() };
+    assert!(Arc::ptr_eq(first, second));
+}
+
+#[test]
+fn a_take_holds_no_path_and_no_metadata_and_needs_no_file() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/card-gps.jpg");
+    let picture = Arc::new(Picture::open(&path).unwrap());
+    let on_image = Settings { background: Background::Image(path), ..Settings::default() };
+    // A background that failed to load has no backdrop event.
+    for backdrop in [Some(Event::Backdrop(picture)), None] {
+        let mut recorder = Recorder::new([64, 48], &on_image, 7);
+        backdrop.iter().for_each(|event| recorder.event(event));
+        recorder.event(&Event::Settings(Box::default()));
+        recorder.event(&Event::Settings(Box::new(on_image.clone())));
+        recorder.step(0.1);
+        let take = recorder.finish();
+        assert!(!take.contains("card-gps") && !take.contains("cases"), "{take}");
+        for base64 in take.split('"').filter_map(|text| text.strip_prefix(pictures::EMBEDDED)) {
+            let file =
+                String::from_utf8_lossy(&BASE64_STANDARD.decode(base64).unwrap()).into_owned();
+            assert!(!file.contains("PRIVATE-MARK") && !file.contains("Exif"));
+        }
+        let events = steps(&take).remove(0).events;
+        assert_eq!(events.iter().find(|it| matches!(it, Event::Backdrop(_))), backdrop.as_ref());
+    }
 }
 
 #[test]

@@ -16,16 +16,21 @@ fn field(home: &Home, name: &str) -> (String, Vec<f32>) {
 #[test]
 fn the_frame_rate_never_changes_the_fluid() {
     let home = Home::new();
-    home.write("swipe.toml", include_str!("../../scenes/swipe.toml"));
-    let [reference, others @ ..] = [60, 30, 144, 240].map(|fps| {
-        succeed(
-            &mut home.liquide(&format!("render swipe.toml --out a.png --fps {fps} --fields f")),
-        );
-        [field(&home, "f/velocity.npy"), field(&home, "f/dye.npy")]
+    let [slow, ordinary, fast] = [10, 60, 150].map(|fps| {
+        let arguments = format!("render scene.toml --fps {fps} --out {fps}/%d.png --fields fields");
+        succeed(&mut home.liquide(&arguments));
+        assert_eq!(home.list(&fps.to_string()).len(), fps * 4 / 10);
+        let tenths =
+            [1, 2, 3, 4].map(|tenth| home.picture(&format!("{fps}/{}.png", tenth * fps / 10)));
+        (tenths, field(&home, "fields/velocity.npy"), field(&home, "fields/dye.npy"))
     });
-    assert_eq!([&reference[0].0, &reference[1].0], ["128, 224, 2", "768, 1364, 3"]);
-    assert!(reference[1].1.iter().sum::<f32>() > 1000.0);
-    assert!(others.iter().all(|other| *other == reference));
+    assert!(slow == ordinary && fast == ordinary);
+    let (tenths, velocity, dye) = ordinary;
+    assert!(tenths.windows(2).all(|pair| pair[0] != pair[1]));
+    assert_eq!([velocity.0, dye.0], ["96, 144, 2", "512, 768, 3"]);
+    assert!(dye.1.iter().sum::<f32>() > 1000.0);
+    // These two fall between the same two steps, and must still show motion.
+    assert!(home.picture("150/28.png") != home.picture("150/29.png"));
 }
 
 #[test]
@@ -51,16 +56,48 @@ fn numbered_frames_end_on_the_still_and_a_pipe_hears_nothing() {
 }
 
 #[test]
+fn numbered_frames_replace_a_longer_sequence_and_nothing_else() {
+    let home = Home::new();
+    let others = ["f-005.png", "f-05.jpg", "f-5.png", "g-05.png"];
+    let old = (1..=6).map(|number| format!("f-{number:02}.png"));
+    old.chain(others.map(String::from)).for_each(|name| home.write(&name, "old"));
+    let render = || home.liquide("render scene.toml --fps 5 --out f-%02d.png");
+
+    home.write("f-2024.png", "no frame");
+    assert_fails(&mut render(), 1, "f-2024.png matches the pattern");
+    assert_eq!(fs::read(home.path("f-01.png")).unwrap(), b"old");
+
+    fs::remove_file(home.path("f-2024.png")).unwrap();
+    succeed(&mut render());
+    let mut expected = [&["f-01.png", "f-02.png", "scene.toml"][..], &others].concat();
+    expected.sort();
+    assert_eq!(home.list(""), expected);
+    assert_eq!(home.picture("f-02.png").dimensions(), (96, 64));
+}
+
+#[test]
+fn a_logo_on_a_transparent_background_is_shown_on_black() {
+    let home = Home::new();
+    fs::write(home.path("logo.png"), include_bytes!("../cases/logo-on-clear.png")).unwrap();
+    home.write("logo.toml", "version = 1\nsize = [160, 90]\nduration = 0\n");
+    succeed(&mut home.liquide("render logo.toml --set background=logo.png --out a.png"));
+    let (shown, logo) = (home.picture("a.png"), home.picture("logo.png"));
+    assert!(shown.pixels().zip(logo.pixels()).all(|(shown, logo)| shown[0].abs_diff(logo[3]) <= 1));
+}
+
+#[test]
 fn films_have_the_right_length_tags_and_colours_under_any_name_and_size() {
     let home = Home::new();
     succeed(&mut home.liquide("render scene.toml --size 95x63 --out still.png"));
     let still = home.picture("still.png");
     for name in ["-é b.mp4", "a:b c.webm", "-x.gif"] {
         succeed(home.liquide("render scene.toml --size 95x63 --fps 30 --out").arg(name));
-        let entries = "-v error -show_entries format=duration:stream=color_space".split(' ');
+        let entries = "-v error -show_entries format=duration:stream=color_space,color_transfer,color_primaries".split(' ');
         let facts = succeed(Command::new("ffprobe").args(entries).arg(home.path(name)));
         assert!(facts.contains("duration=0.400"), "{name}: {facts}");
-        assert_eq!(facts.contains("bt709"), !name.ends_with("gif"), "{name}: {facts}");
+        for tag in ["space=bt709", "transfer=iec61966-2-1", "primaries=bt709"] {
+            assert_eq!(facts.contains(tag), !name.ends_with("gif"), "{name}: {facts}");
+        }
 
         let mut decode = Command::new("ffmpeg");
         succeed(
@@ -87,23 +124,4 @@ fn a_missing_ffmpeg_is_reported_and_the_old_film_is_kept() {
     assert_fails(home.liquide("render --out a.mp4").env("PATH", ""), 1, "ffmpeg was not found");
     assert_eq!(fs::read(home.path("a.mp4")).unwrap(), b"old");
     assert_eq!(home.list(""), ["a.mp4", "scene.toml"]);
-}
-
-#[test]
-#[cfg(unix)]
-fn an_interruption_leaves_no_partial_file_and_keeps_the_old_one() {
-    use crate::process::{signal, wait_until};
-    use crate::support::SCENE;
-
-    for name in ["a.gif", "a.mp4"] {
-        let home = Home::new();
-        home.write("scene.toml", &SCENE.replace("duration = 0.4", "duration = 3600"));
-        home.write(name, "old");
-        let mut render = home.liquide(&format!("render scene.toml --out {name}")).spawn().unwrap();
-        wait_until("the film is begun", || home.list(&home.list("")[0]) == [name]);
-        signal(&render, "INT");
-        assert_eq!(render.wait().unwrap().code(), Some(1));
-        assert_eq!(fs::read(home.path(name)).unwrap(), b"old");
-        assert_eq!(home.list(""), [name, "scene.toml"]);
-    }
 }

@@ -1,0 +1,113 @@
+//! Gives each picture a file that a take can embed: compact, and with none of the source's metadata,
+//! such as a GPS position or an author.
+//!
+//! A picture's pixels are always what that file decodes to, so a take replays pixel for pixel.
+
+use std::io::{BufRead, Cursor, Seek, SeekFrom};
+
+use image::codecs::jpeg::JpegEncoder;
+use image::metadata::Orientation;
+use image::{ImageFormat, ImageResult, RgbaImage};
+
+use super::{Cause, Picture, Source, alpha};
+
+/// Bytes. Past this a picture is stored as JPEG or, failing that, shrunk to [`REDUCED_SIDE`] pixels.
+const LARGEST_FILE: usize = 16 << 20;
+const REDUCED_SIDE: u32 = 2560;
+/// Pixels. A larger picture from a lossy format is stored as JPEG: PNG would be ten times its size.
+const LARGEST_LOSSLESS_PHOTO: u32 = 1_000_000;
+const JPEG_QUALITY: u8 = 95;
+
+/// A JPEG in sRGB keeps its compressed data. Any other picture is encoded again.
+pub fn read(mut file: impl BufRead + Seek) -> Result<Picture, Cause> {
+    let small = file.seek(SeekFrom::End(0))? <= LARGEST_FILE as u64;
+    file.rewind()?;
+    if !small || !file.fill_buf()?.starts_with(&START_OF_IMAGE) {
+        return reencoded(Source::open(file)?);
+    }
+    let mut jpeg = Vec::new();
+    file.read_to_end(&mut jpeg)?;
+    let source = Source::open(Cursor::new(&jpeg))?;
+    match without_metadata(&jpeg, source.orientation).filter(|_| source.to_srgb.is_none()) {
+        Some(file) => decoded(file),
+        None => reencoded(source),
+    }
+}
+
+pub fn reencoded(source: Source<'_>) -> Result<Picture, Cause> {
+    let lossy = matches!(source.format, ImageFormat::Jpeg | ImageFormat::WebP | ImageFormat::Avif);
+    encoded(source.into_pixels()?, lossy)
+}
+
+/// As PNG, or as JPEG if it is large and opaque and some loss is allowed.
+fn encoded(pixels: RgbaImage, allow_loss: bool) -> Result<Picture, Cause> {
+    let (width, height) = pixels.dimensions();
+    let opaque = pixels.as_chunks::<4>().0.iter().all(|pixel| pixel[3] == u8::MAX);
+    let reducible = width.max(height) > REDUCED_SIDE;
+    let as_jpeg = opaque && allow_loss && width * height > LARGEST_LOSSLESS_PHOTO;
+    let file = if as_jpeg { jpeg(&pixels)? } else { png(&pixels)? };
+    if file.len() > LARGEST_FILE && opaque && !as_jpeg {
+        return encoded(pixels, true);
+    }
+    if file.len() > LARGEST_FILE && reducible {
+        return encoded(alpha::shrink(pixels.into(), REDUCED_SIDE), allow_loss);
+    }
+    if as_jpeg { decoded(file) } else { Ok(Picture { file, pixels: Some(pixels) }) }
+}
+
+fn decoded(file: Vec<u8>) -> Result<Picture, Cause> {
+    let pixels = Source::open(Cursor::new(&file))?.into_pixels()?;
+    Ok(Picture { file, pixels: Some(pixels) })
+}
+
+pub fn png(pixels: &RgbaImage) -> ImageResult<Vec<u8>> {
+    let mut file = Cursor::new(Vec::new());
+    pixels.write_to(&mut file, ImageFormat::Png)?;
+    Ok(file.into_inner())
+}
+
+fn jpeg(pixels: &RgbaImage) -> ImageResult<Vec<u8>> {
+    let mut file = Vec::new();
+    JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY).encode_image(pixels)?;
+    Ok(file)
+}
+
+const START_OF_IMAGE: [u8; 2] = [0xff, 0xd8];
+
+/// Copies only the segments of a JPEG that its pixels depend on, and writes an Exif segment that
+/// holds nothing but the orientation. `None` if the file is malformed.
+fn without_metadata(jpeg: &[u8], orientation: Orientation) -> Option<Vec<u8>> {
+    const END_OF_IMAGE: u8 = 0xd9;
+    const START_OF_SCAN: u8 = 0xda;
+    const ADOBE: u8 = 0xee;
+    const EXIF: &[u8] = b"\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0";
+
+    let mut kept = START_OF_IMAGE.to_vec();
+    if orientation != Orientation::NoTransforms {
+        kept.extend([EXIF, &[orientation.to_exif()], &[0; 6]].concat());
+    }
+    let mut rest = jpeg.strip_prefix(&START_OF_IMAGE)?;
+    // Phones append further pictures and video after the end marker. Those are left out too.
+    while !rest.starts_with(&[0xff, END_OF_IMAGE]) {
+        let [0xff, marker, high, low] = *rest.first_chunk()? else { return None };
+        let mut length = 2 + usize::from(u16::from_be_bytes([high, low]));
+        if marker == START_OF_SCAN {
+            // The scan's data runs to the first marker that is not byte stuffing or a restart.
+            let ends_scan = |pair: &[u8]| pair[0] == 0xff && !matches!(pair[1], 0 | 0xd0..=0xd7);
+            length += rest.get(length..)?.windows(2).position(ends_scan)?;
+        }
+        let segment;
+        (segment, rest) = rest.split_at_checked(length)?;
+        match marker {
+            // Frame headers, tables and scans.
+            0xc0..=0xdf => kept.extend(segment),
+            // It says whether the channels are RGB, YCbCr or CMYK.
+            ADOBE if length == 16 => kept.extend(segment),
+            // Application data and comments.
+            0xe0..=0xfe => {}
+            _ => return None,
+        }
+    }
+    kept.extend([0xff, END_OF_IMAGE]);
+    Some(kept)
+}

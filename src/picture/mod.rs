@@ -1,0 +1,100 @@
+//! Pictures that people bring: photos to melt, and backgrounds.
+
+mod alpha;
+mod decode;
+mod embed;
+mod heif;
+mod profile;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{BufReader, Cursor};
+use std::path::Path;
+
+use image::RgbaImage;
+
+pub use alpha::shrink;
+use decode::Source;
+
+/// An upright sRGB picture with straight alpha.
+#[derive(Clone, Debug)]
+pub struct Picture {
+    /// A PNG or JPEG that decodes to exactly this picture and has none of its source's metadata.
+    /// It is what a take embeds.
+    file: Vec<u8>,
+    /// `None` after [`Picture::compressed`].
+    pixels: Option<RgbaImage>,
+}
+
+/// A file that is not a usable picture.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("cannot open {name}: {cause}")]
+pub struct PictureError {
+    name: String,
+    cause: String,
+}
+
+type Cause = Box<dyn std::error::Error>;
+
+impl Picture {
+    /// Reads a PNG, JPEG, WebP, GIF, BMP or TIFF file, whatever its name ends in, and converts it
+    /// to sRGB. For HEIC and AVIF it runs `ffmpeg`.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read or decoded, or has more than 200 megapixels.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, PictureError> {
+        let path = path.as_ref();
+        let read = || -> Result<Self, Cause> {
+            let mut file = BufReader::new(File::open(path)?);
+            match heif::read(path, &mut file)? {
+                Some(source) => embed::reencoded(source),
+                None => embed::read(file),
+            }
+        };
+        read().map_err(|cause| PictureError::new(path.display(), &cause))
+    }
+
+    /// Reads a file that was embedded in a scene.
+    pub(crate) fn embedded(file: &[u8]) -> Result<Self, PictureError> {
+        embed::read(Cursor::new(file))
+            .map_err(|cause| PictureError::new("an embedded picture", &cause))
+    }
+
+    #[cfg(test)]
+    pub(crate) fn of(mut pixels: RgbaImage) -> Self {
+        alpha::erase_hidden_colour(&mut pixels);
+        Self { file: embed::png(&pixels).unwrap(), pixels: Some(pixels) }
+    }
+
+    pub(crate) fn file(&self) -> &[u8] {
+        &self.file
+    }
+
+    /// The same picture in less memory: it is decoded again whenever its pixels are needed.
+    pub(crate) fn compressed(self) -> Self {
+        Self { pixels: None, ..self }
+    }
+
+    pub(crate) fn pixels(&self) -> Cow<'_, RgbaImage> {
+        let decode = || Source::open(Cursor::new(&self.file))?.into_pixels();
+        match &self.pixels {
+            Some(pixels) => Cow::Borrowed(pixels),
+            None => Cow::Owned(decode().expect("the file was decoded when it was opened")),
+        }
+    }
+}
+
+impl PartialEq for Picture {
+    fn eq(&self, other: &Self) -> bool {
+        self.pixels() == other.pixels()
+    }
+}
+
+impl PictureError {
+    fn new(name: impl ToString, cause: &Cause) -> Self {
+        Self { name: name.to_string(), cause: cause.to_string() }
+    }
+}

@@ -1,0 +1,174 @@
+//! Splits a scene's text into small TOML documents that are parsed one at a time.
+//!
+//! A TOML parser needs about 30 times a document's size in memory, and a take can be 64 MiB.
+
+use std::ops::Range;
+
+use serde::de::DeserializeOwned;
+use toml_parser::Source;
+use toml_parser::lexer::TokenKind;
+
+/// Bytes of a long array that are parsed at a time.
+const BATCH: usize = 1 << 16;
+
+/// A scene's sections, sorted by kind. Only the lexer has run: errors are found by [`Part::parse`].
+pub struct Outline<'a> {
+    text: &'a str,
+    /// All that is neither a stroke nor an event.
+    head: Vec<Section>,
+    strokes: Vec<Section>,
+    events: Vec<Section>,
+}
+
+/// The text from one `[header]` to the next.
+struct Section {
+    range: Range<usize>,
+    /// Whether its header is like `[[event]]`, and not like `[event.settings]`.
+    starts_table: bool,
+}
+
+/// Ranges of the scene's text that make up a TOML document.
+pub struct Part<'a> {
+    text: &'a str,
+    ranges: Vec<Range<usize>>,
+}
+
+impl<'a> Outline<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let mut outline = Self { text, head: Vec::new(), strokes: Vec::new(), events: Vec::new() };
+        let (mut start, mut previous) = (0, TokenKind::Newline);
+        for Token { kind, range, depth } in tokens(text, 0..text.len()) {
+            if (previous, kind, depth) == (TokenKind::Newline, TokenKind::LeftSquareBracket, 0) {
+                outline.add(start..range.start);
+                start = range.start;
+            }
+            previous = kind;
+        }
+        outline.add(start..text.len());
+        outline
+    }
+
+    fn add(&mut self, range: Range<usize>) {
+        let text = self.text[range.clone()].strip_prefix('[');
+        let header = text.and_then(|text| text.split(']').next()).unwrap_or_default();
+        let key = header.split('.').next().unwrap_or_default();
+        let sections = match key.trim_matches(['[', ' ', '\t', '"', '\'']) {
+            "stroke" => &mut self.strokes,
+            "event" => &mut self.events,
+            _ => &mut self.head,
+        };
+        sections.push(Section { range, starts_table: key == header && header.starts_with('[') });
+    }
+
+    pub fn head(&self) -> Part<'a> {
+        self.part(&self.head)
+    }
+
+    /// Each `[[stroke]]` table.
+    pub fn strokes(&self) -> impl Iterator<Item = Part<'a>> {
+        self.tables(&self.strokes)
+    }
+
+    /// Each `[[event]]` table, with its sub-tables.
+    pub fn events(&self) -> impl Iterator<Item = Part<'a>> {
+        self.tables(&self.events)
+    }
+
+    fn tables(&self, sections: &[Section]) -> impl Iterator<Item = Part<'a>> {
+        sections.chunk_by(|_, next| !next.starts_table).map(|table| self.part(table))
+    }
+
+    fn part(&self, sections: &[Section]) -> Part<'a> {
+        Part { text: self.text, ranges: sections.iter().map(|it| it.range.clone()).collect() }
+    }
+}
+
+impl Part<'_> {
+    /// One or more copies of this document. Each has all the keys, but only one batch of rows from
+    /// its arrays of arrays or tables, such as `points` and `steps`. The batches are in order.
+    pub fn batches(&self) -> impl Iterator<Item = Self> {
+        let (mut common, mut batches) = (Vec::new(), Vec::new());
+        for range in &self.ranges {
+            let mut start = range.start;
+            for batch in row_batches(self.text, range.clone()) {
+                common.push(start..batch.start);
+                start = batch.end;
+                batches.push(batch);
+            }
+            common.push(start..range.end);
+        }
+        common.retain(|range| !range.is_empty());
+        if batches.is_empty() {
+            batches.push(0..0);
+        }
+        batches.into_iter().map(move |batch| {
+            let mut ranges = common.clone();
+            ranges.insert(ranges.partition_point(|range| range.start < batch.start), batch);
+            Self { text: self.text, ranges }
+        })
+    }
+
+    /// An error quotes its line of the whole scene.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, String> {
+        let document: String = self.ranges.iter().map(|range| &self.text[range.clone()]).collect();
+        toml::from_str(&document).map_err(|error| {
+            let Some(span) = error.span().filter(|span| span.end > 0) else {
+                return error.message().into();
+            };
+            let offsets = self.ranges.iter().cloned().flatten().take(span.start + 1);
+            let before = &self.text[..self.text.floor_char_boundary(offsets.last().unwrap_or(0))];
+            let line = self.text[before.rfind('\n').map_or(0, |end| end + 1)..].lines().next();
+            let excerpt: String = line.unwrap_or_default().trim().chars().take(40).collect();
+            format!("line {} ({excerpt}): {}", before.matches('\n').count() + 1, error.message())
+        })
+    }
+}
+
+/// The contents of each array of arrays or tables in `range`, cut after a comma every [`BATCH`] bytes.
+fn row_batches(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
+    use TokenKind::*;
+
+    let (mut batches, mut previous) = (Vec::new(), Newline);
+    // Where the open array's batch starts, and whether a row has been seen in that array.
+    let mut open: Option<(usize, bool)> = None;
+    for Token { kind, range, depth } in tokens(text, range) {
+        match (kind, depth, open) {
+            (LeftSquareBracket, 0, _) if previous == Equals => open = Some((range.end, false)),
+            (LeftSquareBracket | LeftCurlyBracket, 1, Some((start, _))) => {
+                open = Some((start, true));
+            }
+            (Comma, 1, Some((start, true))) if range.end - start > BATCH => {
+                batches.push(start..range.end);
+                open = Some((range.end, true));
+            }
+            (_, 0, Some((start, has_rows))) => {
+                batches.extend(has_rows.then_some(start..range.start));
+                open = None;
+            }
+            _ => {}
+        }
+        previous = kind;
+    }
+    batches
+}
+
+struct Token {
+    kind: TokenKind,
+    range: Range<usize>,
+    /// How many pairs of brackets enclose it.
+    depth: usize,
+}
+
+/// All tokens but spaces.
+fn tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Token> {
+    use TokenKind::*;
+
+    let (offset, mut depth) = (range.start, 0_usize);
+    Source::new(&text[range]).lex().filter(|token| token.kind() != Whitespace).map(move |token| {
+        let (kind, span) = (token.kind(), token.span());
+        depth = depth.saturating_sub(matches!(kind, RightSquareBracket | RightCurlyBracket).into());
+        let token = Token { kind, range: offset + span.start()..offset + span.end(), depth };
+        depth += usize::from(matches!(kind, LeftSquareBracket | LeftCurlyBracket));
+        token
+    })
+}

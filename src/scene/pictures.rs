@@ -1,0 +1,48 @@
+//! Loads the pictures that a scene names or embeds.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+
+use crate::picture::Picture;
+
+/// Comes before a picture's file, in base64, where a path would otherwise stand.
+pub const EMBEDDED: &str = "data:;base64,";
+/// Bytes of decoded pixels that a scene keeps: two phone photos. Later pictures stay compressed, and
+/// are decoded when their event is played.
+const MOST_DECODED: usize = 100_000_000;
+
+#[derive(Default)]
+pub struct Pictures {
+    by_path: HashMap<PathBuf, Arc<Picture>>,
+    decoded_bytes: usize,
+}
+
+impl Pictures {
+    /// `source` is an embedded file, or a path from `folder`.
+    pub fn load(&mut self, folder: &Path, source: &str) -> Result<Arc<Picture>, String> {
+        let Some(base64) = source.strip_prefix(EMBEDDED) else {
+            return self.open(&folder.join(source));
+        };
+        let file = BASE64_STANDARD.decode(base64).map_err(|error| error.to_string())?;
+        Ok(self.keep(Picture::embedded(&file).map_err(|error| error.to_string())?))
+    }
+
+    /// Each file is read once, however often it is named.
+    pub fn open(&mut self, path: &Path) -> Result<Arc<Picture>, String> {
+        let key = path.canonicalize().unwrap_or_else(|_| path.into());
+        if let Some(picture) = self.by_path.get(&key) {
+            return Ok(picture.clone());
+        }
+        let picture = self.keep(Picture::open(path).map_err(|error| error.to_string())?);
+        self.by_path.insert(key, picture.clone());
+        Ok(picture)
+    }
+
+    fn keep(&mut self, picture: Picture) -> Arc<Picture> {
+        self.decoded_bytes = self.decoded_bytes.saturating_add(picture.pixels().len());
+        Arc::new(if self.decoded_bytes > MOST_DECODED { picture.compressed() } else { picture })
+    }
+}
