@@ -5,14 +5,12 @@ use std::time::{Duration, Instant};
 
 use serde::{Serialize, Serializer};
 
-use crate::engine::STEP_SECONDS;
+use crate::engine::{STEP_SECONDS, precompile};
 use crate::export::Camera;
-use crate::gpu::{Gpu, GpuError, Meter};
+use crate::gpu::{Gpu, GpuError, Meter, StageTimer};
 use crate::scene::Scene;
 
-/// Empty frames before the timed ones, in which pipelines and bind groups are made.
-const WARM_UP: u32 = 4;
-
+/// Every figure for a frame is a mean over all frames, so that work done every few steps counts.
 #[derive(Debug, Serialize)]
 pub struct Report {
     adapter: String,
@@ -22,31 +20,36 @@ pub struct Report {
     /// From a new engine to its first finished picture, with the compiling of its pipelines.
     first_frame_ms: f64,
     passes_per_frame: f64,
-    /// Medians, from a second run that waits for the GPU after every stage.
+    /// From a run that waits for the GPU after every stage.
     #[serde(serialize_with = "as_map")]
     stages_ms: Vec<(&'static str, f64)>,
+    stages_timed_by: &'static str,
     gpu_bytes: u64,
-    /// The whole size of every texture that each pass touches.
+    /// See [`Meter::bytes_moved`].
     bytes_per_frame: u64,
     /// Reading and writing the dye once, and writing the picture once.
     floor_bytes: u64,
-    /// Passes after the warm-up for which anything had to be made.
+    /// Passes in the second half of the scene for which anything had to be made.
     creations: u64,
 }
 
 #[derive(Debug, Serialize)]
 struct Spread {
+    mean: f64,
     median: f64,
     p99: f64,
+    max: f64,
 }
 
 impl Spread {
     fn of(mut times: Vec<Duration>) -> Self {
         times.sort();
         let at = |percent: usize| {
-            times.get(times.len() * percent / 100).copied().map_or(0.0, milliseconds)
+            let index = (times.len() * percent / 100).min(times.len().saturating_sub(1));
+            times.get(index).copied().map_or(0.0, milliseconds)
         };
-        Self { median: at(50), p99: at(99) }
+        let mean = milliseconds(times.iter().sum::<Duration>() / times.len().max(1) as u32);
+        Self { mean, median: at(50), p99: at(99), max: at(100) }
     }
 }
 
@@ -58,88 +61,98 @@ fn as_map<S: Serializer>(stages: &[(&'static str, f64)], serializer: S) -> Resul
     serializer.collect_map(stages.iter().copied())
 }
 
-struct Run {
-    camera: Camera,
-    first_frame: Duration,
-    frames: Vec<Duration>,
-}
-
-fn play(gpu: &Gpu, scene: &Scene, size: [u32; 2], meter: fn() -> Meter) -> Result<Run, GpuError> {
-    let started = Instant::now();
-    let mut camera = Camera::new(gpu, scene.clone(), size)?;
-    let mut first_frame = None;
-    for _ in 0..WARM_UP {
-        camera.engine.step(STEP_SECONDS);
-        camera.shoot(false);
-        gpu.finish()?;
-        first_frame.get_or_insert(started.elapsed());
-    }
-    *camera.engine.meter() = meter();
-    let mut frames = Vec::new();
+/// Each frame's time, and how many bind groups had been made by its end.
+fn play(gpu: &Gpu, camera: &mut Camera) -> Result<(Vec<Duration>, Vec<u64>), GpuError> {
+    let (mut times, mut creations) = (Vec::new(), Vec::new());
     loop {
         let started = Instant::now();
         if !camera.take_step() {
-            return Ok(Run { camera, first_frame: first_frame.unwrap_or_default(), frames });
+            return Ok((times, creations));
         }
         camera.shoot(false);
         gpu.finish()?;
-        frames.push(started.elapsed());
+        times.push(started.elapsed());
+        creations.push(camera.engine.encoder().creations());
     }
 }
 
+/// A camera that has drawn one empty frame, by which its textures are in use.
+fn warm_camera(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Camera, GpuError> {
+    let mut camera = Camera::new(gpu, scene.clone(), size)?;
+    camera.engine.step(STEP_SECONDS);
+    camera.shoot(false);
+    camera.engine.encoder().meter = Meter::default();
+    gpu.finish().map(|()| camera)
+}
+
 pub fn run(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Report, GpuError> {
-    let Run { mut camera, first_frame, frames } = play(gpu, scene, size, Meter::default)?;
-    let meter = camera.engine.meter().clone();
-    let laps = play(gpu, scene, size, Meter::timing)?.camera.engine.meter().laps.clone();
-    let mut stages_ms = Vec::new();
-    for &(stage, _) in &laps {
-        if stages_ms.iter().all(|&(listed, _)| listed != stage) {
-            let times = laps.iter().filter(|(name, _)| *name == stage).map(|&(_, time)| time);
-            stages_ms.push((stage, Spread::of(times.collect()).median));
+    let started = Instant::now();
+    let mut camera = warm_camera(gpu, scene, size)?;
+    let first_frame = started.elapsed();
+    precompile(gpu, wgpu::TextureFormat::Rgba8Unorm, &scene.settings);
+
+    // Some drivers finish compiling only at first use, so the frames are timed in the second run.
+    camera.engine.encoder().timer = Some(StageTimer::new(gpu));
+    play(gpu, &mut camera)?;
+    let timer = camera.engine.encoder().timer.take().expect("it was just set");
+    camera = warm_camera(gpu, scene, size)?;
+    let (times, creations) = play(gpu, &mut camera)?;
+
+    let (frames, meter) = (times.len(), camera.engine.encoder().meter);
+    let mut totals: Vec<(&str, Duration)> = Vec::new();
+    for &(stage, time) in &timer.laps {
+        match totals.iter_mut().find(|(listed, _)| *listed == stage) {
+            Some((_, total)) => *total += time,
+            None => totals.push((stage, time)),
         }
     }
+    let mean = |(stage, total): (_, Duration)| (stage, milliseconds(total / frames as u32));
     Ok(Report {
         adapter: gpu.name(),
         size,
-        frames: frames.len(),
+        frames,
+        frame_ms: Spread::of(times),
         first_frame_ms: milliseconds(first_frame),
-        passes_per_frame: meter.passes as f64 / frames.len() as f64,
-        stages_ms,
+        passes_per_frame: meter.passes as f64 / frames as f64,
+        stages_ms: totals.into_iter().map(mean).collect(),
+        stages_timed_by: timer.method(),
         gpu_bytes: camera.engine.gpu_bytes(),
-        bytes_per_frame: meter.bytes_moved / frames.len() as u64,
+        bytes_per_frame: meter.bytes_moved / frames as u64,
         floor_bytes: 2 * camera.engine.dye_bytes() + 4 * u64::from(size[0] * size[1]),
-        creations: meter.creations,
-        frame_ms: Spread::of(frames),
+        creations: creations[frames - 1] - creations[frames / 2],
     })
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            adapter, size: [width, height], frames, frame_ms: Spread { median, p99 }, ..
-        } = self;
+        let Self { adapter, size: [width, height], frames, .. } = self;
+        let Spread { mean, median, max, .. } = self.frame_ms;
         let megabytes = |bytes: u64| bytes as f64 / 1e6;
         writeln!(out, "{frames} frames of {width}x{height} on {adapter}")?;
-        writeln!(out, "frame               {median:8.2} ms (p99 {p99:.2})")?;
+        writeln!(out, "frame               {mean:8.2} ms (median {median:.2}, slowest {max:.2})")?;
+        writeln!(out, "stages, by {}", self.stages_timed_by)?;
         for (stage, time) in &self.stages_ms {
             writeln!(out, "  {stage:<18}{time:8.2} ms")?;
         }
         writeln!(out, "first frame         {:8.2} ms", self.first_frame_ms)?;
         writeln!(out, "passes a frame      {:8.1}", self.passes_per_frame)?;
         writeln!(out, "GPU memory          {:8.1} MB", megabytes(self.gpu_bytes))?;
-        let (moved, floor) = (megabytes(self.bytes_per_frame), megabytes(self.floor_bytes));
-        write!(out, "moved a frame       {moved:8.1} MB ({:.2} times the floor)", moved / floor)
+        write!(out, "moved a frame       {:8.1} MB", megabytes(self.bytes_per_frame))
     }
 }
 
 #[test]
 fn a_full_frame_at_1080p_keeps_to_its_budgets_and_makes_nothing() {
     let scene = Scene::from_text(
-        &include_str!("../scenes/ten-fingers.toml").replace("duration = ", "duration = 0.1 #"),
+        &include_str!("../scenes/ten-fingers.toml").replace("duration = ", "duration = 0.5 #"),
     );
     let report = run(&crate::gpu::test_gpu(), &scene, [1920, 1080]).unwrap();
-    assert_eq!((report.frames, report.creations), (6, 0));
-    assert!(report.passes_per_frame <= 20.0, "{report}");
+    assert_eq!((report.frames, report.creations), (30, 0));
+    assert!((20.0..25.0).contains(&report.passes_per_frame), "{report}");
+    // Reading the dye and writing the picture alone take 16.7 MB.
+    assert!((17_000_000..40_000_000).contains(&report.bytes_per_frame), "{report}");
+    assert!((17_000_000..32_000_000).contains(&report.gpu_bytes), "{report}");
+    assert!(report.stages_ms.iter().all(|&(_, time)| time > 0.0), "{report}");
     let stages = Vec::from_iter(report.stages_ms.iter().map(|&(stage, _)| stage));
     assert_eq!(
         stages,

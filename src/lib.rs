@@ -32,6 +32,7 @@ mod engine;
 mod flame;
 mod render;
 mod solver;
+mod sparks;
 
 mod drops;
 mod idle;

@@ -20,8 +20,5 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     let p = (pixel.uv - 0.5) * vec2f(2.0, -2.0) * classic.extent;
     let inside = all(abs(p) <= vec2f(1.0));
     let colour = saturate(classic.colour * select(0.0, metaballs(p, classic.phase), inside));
-    if TRANSPARENT {
-        return vec4f(colour / max(brightest(colour), 1e-6), brightest(colour));
-    }
-    return vec4f(colour, 1.0);
+    return vec4f(colour, select(1.0, brightest(colour), TRANSPARENT));
 }

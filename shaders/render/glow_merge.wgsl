@@ -1,4 +1,5 @@
-// Joins a close halo and the wide skirt into the glow, as display values.
+// Joins a close halo and the wide skirt into the glow, as display values. Alpha is incandescence:
+// how white the brightest dye there turns, for being dense and fast.
 
 #import common/colour
 #import common/sampling
@@ -6,10 +7,26 @@
 
 @group(0) @binding(2) var near: texture_2d<f32>;
 @group(0) @binding(3) var skirt: texture_2d<f32>;
-@group(0) @binding(4) var glow_out: texture_storage_2d<rgba8unorm, write>;
+@group(0) @binding(4) var velocity: texture_2d<f32>;
+@group(0) @binding(5) var glow_out: texture_storage_2d<rgba16float, write>;
 
-const HALO = 0.45;
-const SKIRT = 0.55;
+const HALO = 0.6;
+const SKIRT = 0.4;
+// The halo's gain where the dye is white hot.
+const HOT_HALO = 1.5;
+
+// A cubic B-spline from four bilinear samples. Bilinear alone would show the skirt's texels.
+fn b_spline(field: texture_2d<f32>, uv: vec2f) -> vec4f {
+    let size = vec2f(textureDimensions(field));
+    let t = fract(uv * size - 0.5);
+    let s = 1.0 - t;
+    let outer = vec4f(s * s * s, t * t * t) / 6.0;
+    let far_share = (4.0 + s * s * (3.0 * s - 6.0)) / 6.0 + outer.zw;
+    let low = uv - (t + outer.xy / (1.0 - far_share)) / size;
+    let high = uv + (s + outer.zw / far_share) / size;
+    return mix(mix(bilinear(field, low), bilinear(field, vec2f(high.x, low.y)), far_share.x),
+        mix(bilinear(field, vec2f(low.x, high.y)), bilinear(field, high), far_share.x), far_share.y);
+}
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -23,9 +40,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var y = -1.0; y <= 1.0; y += 1.0) {
         for (var x = -1.0; x <= 1.0; x += 1.0) {
             let weight = (6.0 - abs(x)) * (6.0 - abs(y)) / 256.0;
-            halo += weight * look_up(near, uv + 1.2 * vec2f(x, y) / size).rgb;
+            halo += weight * bilinear(near, uv + 1.2 * vec2f(x, y) / size).rgb;
         }
     }
-    let wide = look_around(skirt, uv, 0.4 / vec2f(textureDimensions(skirt))).rgb;
-    textureStore(glow_out, id.xy, vec4f(to_display(view.glow * (HALO * halo + SKIRT * wide)), 0.0));
+    let speed = length(box_filter(velocity, uv, 1.0 / size).xy);
+    let hot = smoothstep(0.12, 0.42, brightest(halo)) * speed / (speed + 0.35);
+
+    let light = view.glow * (HALO * (1.0 + HOT_HALO * hot) * halo + SKIRT * b_spline(skirt, uv).rgb);
+    // Light that is too strong for its hue spills into the other channels, as on film.
+    let peak = brightest(light);
+    let exposed = (light + 0.12 * peak * peak) / (1.0 + 0.5 * peak);
+    let glow = saturate(to_display(shift_dim_hues(exposed, 1.6 * sqrt(peak))));
+    textureStore(glow_out, id.xy, vec4f(glow, saturate(1.5 * hot * sqrt(view.glow))));
 }

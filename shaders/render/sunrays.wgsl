@@ -1,13 +1,13 @@
-// Adds shafts to the glow. Light from the middle of the canvas takes the colour of the dye that
+// Adds god rays to the glow. Light from the middle of the canvas takes the colour of the dye that
 // it crosses, streams on outwards, and is shaded by whatever dye comes next.
 
 #import common/colour
 #import common/sampling
 #import render/view
 
-@group(0) @binding(2) var shine: texture_2d<f32>;
+@group(0) @binding(2) var near: texture_2d<f32>;
 @group(0) @binding(3) var glow: texture_2d<f32>;
-@group(0) @binding(4) var glow_out: texture_storage_2d<rgba8unorm, write>;
+@group(0) @binding(4) var glow_out: texture_storage_2d<rgba16float, write>;
 
 const SUN = vec2f(0.5, 0.5);
 // In short sides. Every pixel on a ray samples the same places, so thin dye casts no ripples.
@@ -31,12 +31,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var shaft = vec3f(0.0);
     for (var gone = 0.0; gone < reach; gone += STRIDE) {
         let stride = min(reach - gone, STRIDE);
-        let crossed = look_up(shine, mix(SUN, uv, gone / reach));
+        let crossed = bilinear(near, mix(SUN, uv, gone / reach));
         let hue = crossed.rgb / (brightest(crossed.rgb) + 0.02);
         shaft = shaft / (1.0 + stride * (3.0 + 5.0 * crossed.a)) + hue * crossed.a * stride;
     }
     let rays = 2.0 * view.sunrays * shaft * beams(atan2(outwards.y, outwards.x + 1e-6));
-    let glowing = look_up(glow, uv).rgb;
-    let shining = to_display(rays);
-    textureStore(glow_out, id.xy, vec4f(sqrt(glowing * glowing + shining * shining), 0.0));
+    let glowing = bilinear(glow, uv);
+    let shining = to_display(shift_dim_hues(rays, 1.6 * sqrt(brightest(rays))));
+    textureStore(glow_out, id.xy, vec4f(saturate(sqrt(glowing.rgb * glowing.rgb + shining * shining)), glowing.a));
 }

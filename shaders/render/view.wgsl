@@ -3,14 +3,17 @@ struct View {
     // Display values. With a backdrop, its mean.
     background: vec3f,
     glow: f32,
-    // The shift in uv for each unit of current, on a frame between two steps.
+    // The shift in uv for each unit of velocity, on a frame between two steps.
     ahead: vec2f,
-    // One pixel, in uv.
-    pixel: vec2f,
-    // The size of the picture's short side, in pixels.
+    // The canvas's size in short sides.
+    extent: vec2f,
+    // The short sides of the composed picture and of the output, which may be larger.
     pixels_per_side: f32,
+    output_pixels_per_side: f32,
     shading: f32,
     sunrays: f32,
+    // The share of the dye's texture that has not faded since it was resampled.
+    fade: f32,
 }
 
 @group(0) @binding(1) var<uniform> view: View;

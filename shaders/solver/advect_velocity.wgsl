@@ -1,4 +1,5 @@
-// Stage 1. Each face looks back along the current, then takes this step's pushes.
+// Stage 1, second half. Semi-Lagrangian advection: each face samples the velocity where it was a
+// step ago. Then it takes this step's forces.
 
 #import solver/staggered
 #import flame/torch
@@ -21,15 +22,16 @@ fn departure(at: vec2f) -> vec2f {
     return at - current_at(current, at).xy * params.seconds * params.cells_per_side;
 }
 
-// Chaos would soon part a flow from its mirror image, so each is drawn a little to the other.
-fn drawn_to_twin(own: vec2f, at: vec2f) -> vec2f {
-    let twin = mat2x2f(params.twin.xy, params.twin.zw);
+// Rounding errors would soon grow and break the symmetry, so the flow is blended a little with its
+// mirror image.
+fn symmetrised(own: vec2f, at: vec2f) -> vec2f {
+    let transform = mat2x2f(params.symmetry.xy, params.symmetry.zw);
     let middle = 0.5 * params.cells;
-    let there = twin * (at - middle);
+    let there = transform * (at - middle);
     if any(abs(there) > middle) {
         return own;
     }
-    return mix(own, velocity_at(velocity, middle + there) * twin, params.twin_share);
+    return mix(own, velocity_at(velocity, middle + there) * transform, params.symmetry_share);
 }
 
 fn soft_cap(free: vec2f) -> vec2f {
@@ -50,7 +52,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let from_top = departure(top);
     var carried = vec2f(velocity_x(velocity, from_left), velocity_y(velocity, from_top));
     if SYMMETRY {
-        carried = vec2f(drawn_to_twin(carried, from_left).x, drawn_to_twin(carried, from_top).y);
+        carried = vec2f(symmetrised(carried, from_left).x, symmetrised(carried, from_top).y);
     }
     let wind = vec2f(params.inflow, 0.0);
     var moved = wind + (carried - wind) * params.velocity_kept;
@@ -62,10 +64,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     var heat = 0.0;
     if FLAME {
-        heat = min(heat_at(velocity, departure(corner + 0.5)) * params.heat_kept + pushed.z, HOTTEST);
+        heat = min(heat_at(velocity, departure(corner + 0.5)) * params.heat_kept + pushed.z, MAX_HEAT);
         moved.y -= BUOYANCY * heat * params.seconds;
     }
-    // A whirl takes its low pressure along. This is the place that was read for x, so it is free.
+    // Warm start: advect the last pressure, because a vortex carries its own. This sample was
+    // already taken for x, so it is free.
     let pressure = PRESSURE_KEPT * pressure_at(velocity, from_left + vec2f(0.5, 0.0));
-    textureStore(velocity_out, cell, round_fairly(vec4f(soft_cap(moved), heat, pressure), cell));
+    textureStore(velocity_out, cell, round_stochastic(vec4f(soft_cap(moved), heat, pressure), cell));
 }

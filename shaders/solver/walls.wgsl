@@ -1,15 +1,22 @@
+// Walls are a signed distance field: short sides to the nearest face, negative inside.
+
 #import common/sampling
 #import solver/params
 
-// The share of the way between two places, in cells, that can be travelled before a wall.
+// Marches between two places, in cells, and returns the share of the way that is before a wall.
 fn free_share(wall_distance: texture_2d<f32>, start: vec2f, end: vec2f) -> f32 {
     // Short enough that no stride can step over the thinnest wall.
     let stride = 0.7 * params.wall_radius * params.cells_per_side;
     let strides = max(ceil(distance(start, end) / stride), 1.0);
     for (var taken = 0.0; taken <= strides; taken += 1.0) {
-        if look_up(wall_distance, mix(start, end, taken / strides) / params.cells).x < 0.0 {
+        if bilinear(wall_distance, mix(start, end, taken / strides) / params.cells).x < 0.0 {
             return max(taken - 1.0, 0.0) / strides;
         }
     }
     return 1.0;
+}
+
+// Whether no wall lies between two places, in short sides.
+fn in_sight(wall_distance: texture_2d<f32>, start: vec2f, end: vec2f) -> bool {
+    return free_share(wall_distance, start * params.cells_per_side, end * params.cells_per_side) == 1.0;
 }

@@ -4,19 +4,22 @@ use crate::gpu::{Encoder, Gpu};
 use crate::input::Walls;
 use crate::render::Renderer;
 use crate::solver::{Fluid, Layout, Snapshot};
+use crate::sparks::Sparks;
 
 pub struct Canvas {
     pub fluid: Fluid,
+    pub sparks: Sparks,
     pub renderer: Renderer,
     /// Nothing has been put on it, so it is not worth keeping.
     pub blank: bool,
     walls: Walls,
-    walls_sent: bool,
+    walls_uploaded: bool,
 }
 
 /// What was on a canvas.
-pub struct Stashed {
+pub struct SavedCanvas {
     fluid: Snapshot,
+    sparks: Sparks,
     walls: Walls,
     pub blank: bool,
 }
@@ -25,40 +28,40 @@ impl Canvas {
     pub fn new(gpu: &Gpu, layout: Layout) -> Self {
         Self {
             fluid: Fluid::new(gpu, layout),
+            sparks: Sparks::default(),
             renderer: Renderer::new(gpu, &layout),
             blank: true,
             walls: Walls::new(layout.cells),
-            walls_sent: true,
+            walls_uploaded: true,
         }
     }
 
-    /// Starts afresh on `layout`, and gives what was here.
-    pub fn replace(&mut self, encoder: &mut Encoder, layout: Layout) -> Stashed {
-        let old = std::mem::replace(self, Self::new(&encoder.gpu, layout));
-        encoder.forget_bindings();
-        Stashed {
+    /// Starts afresh on `layout`, and returns what was here.
+    pub fn replace(&mut self, gpu: &Gpu, layout: Layout) -> SavedCanvas {
+        let old = std::mem::replace(self, Self::new(gpu, layout));
+        SavedCanvas {
             blank: old.blank && old.walls.is_empty(),
             fluid: old.fluid.into_snapshot(),
+            sparks: old.sparks,
             walls: old.walls,
         }
     }
 
-    /// Fills a fresh canvas from a stash of any size.
-    pub fn restore(&mut self, encoder: &mut Encoder, stashed: &Stashed) {
-        *self.walls_mut() = stashed.walls.regridded(self.fluid.layout.cells);
-        self.blank = stashed.blank;
-        self.with_walls_sent(&encoder.gpu).fluid.restore(encoder, &stashed.fluid);
-        encoder.forget_bindings();
+    /// Fills a fresh canvas from a saved one of any size.
+    pub fn restore(&mut self, encoder: &mut Encoder, saved: SavedCanvas) {
+        *self.walls_mut() = saved.walls.regridded(self.fluid.layout.cells);
+        (self.sparks, self.blank) = (saved.sparks, saved.blank);
+        self.with_walls_uploaded(&encoder.gpu).fluid.restore(encoder, &saved.fluid);
     }
 
     pub fn walls_mut(&mut self) -> &mut Walls {
-        self.walls_sent = false;
+        self.walls_uploaded = false;
         &mut self.walls
     }
 
-    /// A frame may bring hundreds of wall events, so the GPU hears of them only when it must.
-    pub fn with_walls_sent(&mut self, gpu: &Gpu) -> &mut Self {
-        if !std::mem::replace(&mut self.walls_sent, true) {
+    /// A frame may bring hundreds of wall events, so the walls are uploaded only before use.
+    pub fn with_walls_uploaded(&mut self, gpu: &Gpu) -> &mut Self {
+        if !std::mem::replace(&mut self.walls_uploaded, true) {
             self.fluid.set_walls(gpu, &self.walls);
         }
         self

@@ -4,46 +4,62 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::Engine;
+use super::{Engine, Settling};
 use crate::flame::Fire;
-use crate::input::{Event, Mirrors, Stirrer, Tool};
+use crate::input::{Event, Stirrer, SymmetryGroup, Tool};
 use crate::picture::Picture;
 use crate::render::{Backdrop, Fit, fit};
+use crate::settings::Settings;
 use crate::solver::Layout;
+use crate::sparks::{Emitter, Sparks};
 
 /// A pointer's place and pressure within bounds, or `None` if either is not a number.
-fn tamed(position: [f32; 2], pressure: f32) -> Option<(Vec2, f32)> {
+fn sanitised(position: [f32; 2], pressure: f32) -> Option<(Vec2, f32)> {
     let position = Vec2::from(position);
     (!position.is_nan() && !pressure.is_nan())
         .then(|| (position.clamp(Vec2::splat(-1.0), Vec2::splat(2.0)), pressure.clamp(0.0, 2.0)))
 }
 
 impl Engine {
-    /// Takes in an event. Strokes are felt at the next step; everything else shows at once.
+    /// Takes in an event. Strokes act at the next step; everything else shows at once.
     pub fn apply(&mut self, event: Event) {
         match event {
             Event::Press { pointer, position, pressure, tool } => {
-                let Some((position, pressure)) = tamed(position, pressure) else { return };
+                let Some((position, pressure)) = sanitised(position, pressure) else { return };
                 self.stirrer.press(pointer, position, pressure, tool);
-                self.work_along(tool, [position; 2]);
+                self.use_tool(tool, [position; 2]);
             }
             Event::Move { pointer, position, pressure } => {
-                let Some((position, pressure)) = tamed(position, pressure) else { return };
+                let Some((position, pressure)) = sanitised(position, pressure) else { return };
                 if let Some((tool, before)) = self.stirrer.drag(pointer, position, pressure) {
-                    self.work_along(tool, [before, position]);
+                    self.use_tool(tool, [before, position]);
                 }
             }
             Event::Release { pointer } => self.stirrer.release(pointer),
             Event::Burst => {
                 self.stirrer.burst();
-                self.fire.doused = false;
+                self.wake();
             }
             Event::Clear => self.clear(),
             Event::Undo => self.undo(),
             Event::Douse => self.fire.doused = true,
+            Event::Settle { seconds } if seconds.is_nan() => {}
+            Event::Settle { seconds } => {
+                self.settling = Settling::within(seconds);
+                if seconds <= 0.0 {
+                    self.canvas.sparks.kill_all();
+                }
+            }
             Event::Settings(settings) => {
+                let motion = |it: &Settings| (it.flame, it.wind, it.ambient);
+                if motion(&settings) != motion(&self.settings) {
+                    self.settling = Settling::NEVER;
+                }
                 self.fire.doused &= settings.flame == self.settings.flame;
                 self.settings = *settings;
+                if self.settings.sparks == 0.0 {
+                    self.canvas.sparks = Sparks::default();
+                }
                 self.canvas.renderer.stale = true;
                 self.regrid();
             }
@@ -51,11 +67,11 @@ impl Engine {
                 self.size = size.into();
                 self.regrid();
                 if let Some(backdrop) = self.backdrop.take() {
-                    self.hang_backdrop(backdrop.picture);
+                    self.set_backdrop(backdrop.picture);
                 }
             }
             Event::Photo(picture) => self.lay_photo(&picture),
-            Event::Backdrop(picture) => self.hang_backdrop(picture),
+            Event::Backdrop(picture) => self.set_backdrop(picture),
         }
         self.encoder.submit();
     }
@@ -65,17 +81,24 @@ impl Engine {
         self.clear();
         self.cleared_earlier = true;
         (self.stirrer, self.fire, self.clock) = (Stirrer::new(seed), Fire::default(), 0.0);
+        (self.emitter, self.settling) = (Emitter::new(seed), Settling::NEVER);
+    }
+
+    /// Cancels the approach to rest.
+    fn wake(&mut self) {
+        (self.fire.doused, self.settling) = (false, Settling::NEVER);
     }
 
     /// What a pointer does at once as it moves between two places, each from 0 to 1.
-    fn work_along(&mut self, tool: Tool, ends: [Vec2; 2]) {
+    fn use_tool(&mut self, tool: Tool, ends: [Vec2; 2]) {
         let extent = self.canvas.fluid.layout.extent();
-        for line in Mirrors::new(self.settings.symmetry, extent).lines(ends.map(|end| end * extent))
+        for line in
+            SymmetryGroup::new(self.settings.symmetry, extent).lines(ends.map(|end| end * extent))
         {
             match tool {
                 Tool::Wall { radius } => self.canvas.walls_mut().draw(line, radius),
                 Tool::Erase => self.canvas.walls_mut().erase(line),
-                _ => self.fire.doused = false,
+                _ => self.wake(),
             }
         }
     }
@@ -99,15 +122,15 @@ impl Engine {
     fn regrid(&mut self) {
         let layout = self.layout();
         if layout != self.canvas.fluid.layout {
-            let before = self.canvas.replace(&mut self.encoder, layout);
-            self.canvas.restore(&mut self.encoder, &before);
+            let before = self.canvas.replace(&self.encoder.gpu, layout);
+            self.canvas.restore(&mut self.encoder, before);
         }
     }
 
     /// Clearing twice loses nothing: a blank canvas does not take the last picture's place.
     fn clear(&mut self) {
-        self.stirrer.hush();
-        let before = self.canvas.replace(&mut self.encoder, self.canvas.fluid.layout);
+        self.stirrer.cancel_auto_strokes();
+        let before = self.canvas.replace(&self.encoder.gpu, self.canvas.fluid.layout);
         if !before.blank {
             (self.cleared, self.cleared_earlier) = (Some(before), false);
         }
@@ -116,11 +139,11 @@ impl Engine {
     fn undo(&mut self) {
         if let Some(cleared) = self.cleared.take() {
             self.clear();
-            self.canvas.restore(&mut self.encoder, &cleared);
+            self.canvas.restore(&mut self.encoder, cleared);
         }
     }
 
-    /// A photo lands on still, clear water, so that it shows as it is. Walls stay.
+    /// A photo replaces the dye and its motion, so that it shows as it is. Walls stay.
     fn lay_photo(&mut self, picture: &Picture) {
         let walls = self.canvas.walls_mut().clone();
         self.clear();
@@ -128,10 +151,9 @@ impl Engine {
         let fitted = fit(&mut self.encoder, picture, self.canvas.fluid.layout.dye, Fit::Contain);
         self.canvas.fluid.lay_paint(&mut self.encoder, &fitted);
         self.canvas.blank = false;
-        self.encoder.forget_bindings();
     }
 
-    fn hang_backdrop(&mut self, picture: Arc<Picture>) {
+    fn set_backdrop(&mut self, picture: Arc<Picture>) {
         let size = (self.size.as_vec2() * self.magnification()).round().as_uvec2();
         self.backdrop = Some(Backdrop::new(&mut self.encoder, picture, size));
         self.canvas.renderer.stale = true;

@@ -2,21 +2,27 @@
 
 mod canvas;
 mod events;
+mod precompile;
+mod settling;
 #[cfg(test)]
 mod tests;
 
 use glam::UVec2;
 
+pub use precompile::precompile;
+
 pub use crate::render::Look;
 pub use crate::solver::Grid;
 
 use crate::flame::{self, ClassicView, Fire};
-use crate::gpu::{Encoder, Gpu, GpuError, Meter, Target};
-use crate::input::{Brush, Mirrors, Stirrer};
-use crate::render::{Backdrop, Subject};
-use crate::settings::{Flame, FlameView, Settings};
+use crate::gpu::{Encoder, Gpu, GpuError, Target};
+use crate::input::{StepContext, Stirrer, SymmetryGroup};
+use crate::render::{self, Backdrop, Output, Subject};
+use crate::settings::{DebugView, Flame, FlameView, Physics, Settings};
 use crate::solver::{Forces, Layout};
-use canvas::{Canvas, Stashed};
+use crate::sparks::Emitter;
+use canvas::{Canvas, SavedCanvas};
+use settling::Settling;
 
 /// The length of a step, in seconds, on a machine that keeps up.
 pub const STEP_SECONDS: f32 = 1.0 / 60.0;
@@ -32,13 +38,16 @@ pub struct Engine {
     /// The number of pixels in a film that is larger than `size`. A resize does not change it.
     film_pixels: Option<f32>,
     canvas: Canvas,
-    cleared: Option<Stashed>,
+    cleared: Option<SavedCanvas>,
     /// Whether `cleared` is from before the last restart, and so unknown to a take.
     cleared_earlier: bool,
     backdrop: Option<Backdrop>,
     classic: ClassicView,
+    output: Output,
     stirrer: Stirrer,
     fire: Fire,
+    emitter: Emitter,
+    settling: Settling,
     /// Simulated seconds.
     clock: f64,
 }
@@ -74,6 +83,9 @@ impl Engine {
             classic: ClassicView::new(gpu),
             stirrer: Stirrer::new(seed),
             fire: Fire::default(),
+            emitter: Emitter::new(seed),
+            settling: Settling::NEVER,
+            output: Output::default(),
             clock: 0.0,
         }
     }
@@ -89,17 +101,27 @@ impl Engine {
             self.encoder.gpu.queue.submit([]);
             return;
         }
-        let (encoder, fluid) = (&mut self.encoder, &mut self.canvas.fluid);
+        let (encoder, Canvas { fluid, sparks, .. }) = (&mut self.encoder, &mut self.canvas);
         encoder.stage("advect_velocity", |encoder| fluid.advect_velocity(encoder));
         encoder.stage("confine_vorticity", |encoder| fluid.confine_vorticity(encoder));
         encoder.stage("project", |encoder| fluid.project(encoder));
-        encoder.stage("advect_dye", |encoder| fluid.advect_dye(encoder));
+        encoder.stage("advect_dye", |encoder| {
+            fluid.advect_dye(encoder);
+            sparks.advect(encoder, fluid);
+        });
         encoder.submit();
     }
 
     /// The fifth stage: draws the picture, stretched over the whole target. The fluid is unchanged.
     pub fn draw(&mut self, target: Target<'_>, look: Look) {
-        self.draw_beneath(target, look, |_| {});
+        self.draw_as(target, target.texture_format(), look);
+    }
+
+    /// Like [`Engine::draw`], for a view whose `format` is not its texture's, such as an sRGB
+    /// view of a plain surface. wgpu cannot tell the format of a view.
+    pub fn draw_as(&mut self, target: Target<'_>, format: wgpu::TextureFormat, look: Look) {
+        self.record_picture(target, format, look);
+        self.encoder.submit();
     }
 
     /// Like [`Engine::draw`], with `overlay` drawn on top in the same render pass.
@@ -109,43 +131,58 @@ impl Engine {
         look: Look,
         overlay: impl FnOnce(&mut wgpu::RenderPass<'static>),
     ) {
-        if self.shows_classic_flame() {
-            let seconds = self.clock + f64::from(look.ahead);
-            self.classic.draw(
-                &mut self.encoder,
-                target,
-                self.settings.flame,
-                seconds,
-                look.transparent,
-            );
-        } else {
-            let Canvas { fluid, renderer, .. } = self.canvas.with_walls_sent(&self.encoder.gpu);
-            let subject =
-                Subject { fluid, settings: &self.settings, backdrop: self.backdrop.as_ref(), look };
-            renderer.draw(&mut self.encoder, &subject, target);
-        }
+        self.record_picture(target, target.texture_format(), look);
         self.encoder.paint_over(overlay);
         self.encoder.submit();
+    }
+
+    fn record_picture(&mut self, target: Target<'_>, format: wgpu::TextureFormat, look: Look) {
+        let (classic, settings) = (self.shows_classic_flame(), &self.settings);
+        let Canvas { fluid, sparks, renderer, .. } =
+            self.canvas.with_walls_uploaded(&self.encoder.gpu);
+        let draw = |encoder: &mut Encoder, target: Target<'_>| match settings.machine.debug_view {
+            _ if classic => {
+                let seconds = self.clock + f64::from(look.ahead);
+                self.classic.draw(encoder, target, settings.flame, seconds, look.transparent);
+            }
+            DebugView::Off => {
+                let backdrop = self.backdrop.as_ref();
+                renderer.draw(
+                    encoder,
+                    &Subject { fluid, sparks, settings, backdrop, look },
+                    target,
+                );
+            }
+            field => render::draw_field(encoder, fluid, field, target),
+        };
+        self.output.draw(&mut self.encoder, target, format, look.transparent, draw);
     }
 
     /// Turns what has happened since the last step into forces, and hands them to the fluid.
     fn gather_forces(&mut self, seconds: f32) {
         self.clock += f64::from(seconds);
         let (settings, gpu) = (&self.settings, &self.encoder.gpu);
-        let Canvas { fluid, renderer, blank, .. } = self.canvas.with_walls_sent(gpu);
+        let Canvas { fluid, sparks, renderer, blank, .. } = self.canvas.with_walls_uploaded(gpu);
         let extent = fluid.layout.extent();
-        let brush = Brush { settings, extent, seconds, dry: fluid.paint.is_some() };
-        let mirrors = Mirrors::new(settings.symmetry, extent);
-        let stirring = self.stirrer.advance(&brush, &mirrors, settings.flame != Flame::Off);
-        let torches = self.fire.advance(&brush, &stirring.wicks);
+        let step = StepContext { settings, extent, seconds, dry: fluid.paint.is_some() };
+        let symmetry = SymmetryGroup::new(settings.symmetry, extent);
+        let stirring = self.stirrer.advance(&step, &symmetry, settings.flame != Flame::Off);
+        let torches = self.fire.advance(&step, &stirring.wicks);
+        let births = self.emitter.emit(&step, &stirring.segments, &torches, &symmetry);
+        sparks.begin_step(gpu, &births, seconds, self.settling.left());
+        if !settings.ambient {
+            self.settling.pass(seconds);
+        }
+        let dye_dissipation = settings.physics().dye_dissipation * self.settling.fade_rate();
         let forces = Forces {
             seconds,
-            physics: settings.physics(),
+            physics: Physics { dye_dissipation, ..settings.physics() },
+            brush: settings.brush,
             wind: settings.wind,
             segments: &stirring.segments,
             torches: &torches,
             flame_phase: self.fire.is_warm().then(|| flame::phase(self.clock)),
-            mirrors: &mirrors,
+            symmetry: &symmetry,
         };
         fluid.begin_step(gpu, &forces);
         *blank &= stirring.segments.is_empty() && torches.is_empty();
@@ -181,8 +218,9 @@ impl Engine {
         self.canvas.fluid.read_dye(&self.encoder.gpu)
     }
 
-    pub(crate) fn meter(&mut self) -> &mut Meter {
-        &mut self.encoder.meter
+    /// For its meter and its timer.
+    pub(crate) fn encoder(&mut self) -> &mut Encoder {
+        &mut self.encoder
     }
 
     pub(crate) fn dye_bytes(&self) -> u64 {

@@ -39,11 +39,8 @@ impl ClassicView {
             padding: Vec2::ZERO,
         };
         self.0.write(&encoder.gpu, &classic);
-        encoder.draw(
-            shader!("flame/classic").with([("TRANSPARENT", transparent)]),
-            &[self.0.bind()],
-            target,
-        );
+        let kernel = shader!("flame/classic").with([("TRANSPARENT", transparent)]);
+        encoder.stage("draw", |encoder| encoder.draw(kernel, &[self.0.bind()], target));
     }
 }
 

@@ -91,6 +91,8 @@ fn open(adapter: &Adapter) -> Result<Gpu, GpuError> {
     }
     let request = adapter.request_device(&wgpu::DeviceDescriptor {
         label: Some("liquide"),
+        // For `liquide bench`.
+        required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
         required_limits: wgpu::Limits {
             max_buffer_size: adapter.limits().max_buffer_size,
             ..wgpu::Limits::downlevel_defaults().using_resolution(adapter.limits())

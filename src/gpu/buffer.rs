@@ -1,57 +1,118 @@
 //! Typed buffers. Two writes before one submit both show the last, so write once a submit.
 
 use std::marker::PhantomData;
+use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::Pod;
-use wgpu::BufferUsages;
+use wgpu::{BufferBindingType, BufferUsages};
 
+use super::bind::Resource;
 use super::{Bind, Gpu};
 
-fn create<T>(gpu: &Gpu, count: usize, usage: BufferUsages) -> wgpu::Buffer {
-    gpu.device.create_buffer(&wgpu::BufferDescriptor {
-        label: Some(std::any::type_name::<T>()),
-        // Some backends pad a uniform block to whole vec4s.
-        size: (size_of::<T>() * count).next_multiple_of(16) as u64,
-        usage: usage | BufferUsages::COPY_DST,
-        mapped_at_creation: false,
-    })
+struct Buffer {
+    raw: wgpu::Buffer,
+    resource: Arc<Resource>,
+}
+
+impl Buffer {
+    fn new<T>(gpu: &Gpu, count: usize, usage: BufferUsages) -> Self {
+        let raw = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(std::any::type_name::<T>()),
+            // Some backends pad a uniform block to whole vec4s.
+            size: (size_of::<T>() * count).next_multiple_of(16) as u64,
+            usage: usage | BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        Self { resource: Arc::new(Resource::Buffer(raw.clone())), raw }
+    }
+
+    fn bind(&self, ty: BufferBindingType) -> Bind {
+        let ty =
+            wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        Bind { resource: self.resource.clone(), ty }
+    }
 }
 
 /// One `T`, for a `var<uniform>`.
-pub struct Uniform<T>(wgpu::Buffer, PhantomData<T>);
+pub struct Uniform<T>(Buffer, PhantomData<T>);
 
 impl<T: Pod> Uniform<T> {
     pub fn new(gpu: &Gpu) -> Self {
-        Self(create::<T>(gpu, 1, BufferUsages::UNIFORM), PhantomData)
+        Self(Buffer::new::<T>(gpu, 1, BufferUsages::UNIFORM), PhantomData)
     }
 
     pub fn write(&self, gpu: &Gpu, value: &T) {
-        gpu.queue.write_buffer(&self.0, 0, bytemuck::bytes_of(value));
+        gpu.queue.write_buffer(&self.0.raw, 0, bytemuck::bytes_of(value));
     }
 
     pub fn bind(&self) -> Bind {
-        Bind::Uniform(self.0.clone())
+        self.0.bind(BufferBindingType::Uniform)
     }
 }
 
-/// Up to a fixed number of `T`, for a `var<storage>`.
-pub struct List<T>(wgpu::Buffer, PhantomData<T>);
+/// Up to a fixed number of `T`, for a `var<storage>` or as the instances of a draw.
+pub struct List<T>(Buffer, PhantomData<T>);
 
 impl<T: Pod> List<T> {
     pub fn new(gpu: &Gpu, capacity: usize) -> Self {
-        Self(create::<T>(gpu, capacity, BufferUsages::STORAGE), PhantomData)
+        let usage = BufferUsages::STORAGE | BufferUsages::VERTEX;
+        Self(Buffer::new::<T>(gpu, capacity, usage), PhantomData)
     }
 
-    /// Writes as many as fit, and says how many that was.
+    /// Writes as many as fit, and returns how many that was.
     pub fn write(&self, gpu: &Gpu, items: &[T]) -> u32 {
-        let items = &items[..items.len().min(self.0.size() as usize / size_of::<T>())];
+        let items = &items[..items.len().min(self.0.raw.size() as usize / size_of::<T>())];
         if !items.is_empty() {
-            gpu.queue.write_buffer(&self.0, 0, bytemuck::cast_slice(items));
+            self.write_at(gpu, 0, items);
         }
         items.len() as u32
     }
 
+    pub fn write_at(&self, gpu: &Gpu, index: u32, items: &[T]) {
+        let offset = u64::from(index) * size_of::<T>() as u64;
+        gpu.queue.write_buffer(&self.0.raw, offset, bytemuck::cast_slice(items));
+    }
+
     pub fn bind(&self) -> Bind {
-        Bind::List(self.0.clone())
+        self.0.bind(BufferBindingType::Storage { read_only: true })
+    }
+
+    pub fn bind_mut(&self) -> Bind {
+        self.0.bind(BufferBindingType::Storage { read_only: false })
+    }
+}
+
+/// A struct that a vertex shader takes for each instance. It comes in a vertex buffer, because
+/// some GL drivers have no storage buffers in the vertex stage.
+pub trait Instance: Pod {
+    const ATTRIBUTES: &[wgpu::VertexAttribute];
+    /// Of the triangle strip that is drawn for each.
+    const VERTICES: u32;
+}
+
+/// A run of a list's items, to draw.
+pub struct Instances<'a> {
+    pub(super) slice: wgpu::BufferSlice<'a>,
+    pub(super) layout: wgpu::VertexBufferLayout<'static>,
+    pub(super) vertices: u32,
+    pub(super) count: u32,
+}
+
+impl<T: Instance> List<T> {
+    /// `range` must not be empty.
+    pub fn instances(&self, range: Range<u32>) -> Instances<'_> {
+        let array_stride = size_of::<T>() as u64;
+        let [start, end] = [range.start, range.end].map(|index| u64::from(index) * array_stride);
+        Instances {
+            slice: self.0.raw.slice(start..end),
+            layout: wgpu::VertexBufferLayout {
+                array_stride,
+                step_mode: wgpu::VertexStepMode::Instance,
+                attributes: T::ATTRIBUTES,
+            },
+            vertices: T::VERTICES,
+            count: range.end - range.start,
+        }
     }
 }

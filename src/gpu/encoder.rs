@@ -1,30 +1,37 @@
-//! Records passes. Pipelines and bind groups are made on first use and remembered, so a stage
-//! is a plain function that names its shader and its textures.
-
-use std::collections::{HashMap, HashSet};
+//! Records passes. Pipelines and bind groups are made on first use and cached, so a stage is a
+//! plain function that names its shader and its textures.
 
 use glam::UVec2;
 
-use super::pipeline::{Pipeline, bind_group};
+use super::bind::BindGroups;
+use super::buffer::Instances;
+use super::pipeline::{Pipeline, Raster};
+#[cfg(feature = "app")]
+use super::timer::StageTimer;
 use super::{Bind, Gpu, Kernel, Meter, Target, Texture};
 
 /// The `@workgroup_size`, each way, of shaders that share no memory.
 const WORKGROUP: u32 = 8;
 
-/// The last pass, which stays open. Dispatches in a row share one, and an interface can join
-/// the picture's: each spares a tiled GPU a flush.
+/// The last pass, which stays open. A stage's dispatches share one, and so do draws on one
+/// target: each pass saved spares a tiled GPU a flush.
 #[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Pass {
     Compute(wgpu::ComputePass<'static>),
-    Render(wgpu::RenderPass<'static>),
+    Render(wgpu::RenderPass<'static>, wgpu::TextureView),
 }
 
 pub struct Encoder {
     pub gpu: Gpu,
     pub meter: Meter,
-    sampler: wgpu::Sampler,
+    #[cfg(feature = "app")]
+    pub timer: Option<StageTimer>,
+    /// Compiles the pipeline of every pass, and records none.
+    pub compile_only: bool,
+    /// The label of the passes that begin now.
+    stage: &'static str,
     blank: Texture,
-    bind_groups: HashMap<(wgpu::BindGroupLayout, Vec<Bind>), wgpu::BindGroup>,
+    bind_groups: BindGroups,
     pass: Option<Pass>,
     commands: Option<wgpu::CommandEncoder>,
 }
@@ -34,22 +41,33 @@ impl Encoder {
         Self {
             gpu: gpu.clone(),
             meter: Meter::default(),
-            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
-                lod_max_clamp: 0.0,
-                ..Default::default()
-            }),
+            #[cfg(feature = "app")]
+            timer: None,
+            compile_only: false,
+            stage: "event",
             blank: Texture::sampled(gpu, "blank", UVec2::ONE, wgpu::TextureFormat::Rgba8Unorm),
-            bind_groups: HashMap::new(),
+            bind_groups: BindGroups::new(gpu),
             pass: None,
             commands: None,
         }
     }
 
-    /// Binds a texture that only a feature needs, or a blank while that feature is off.
+    /// Binds a texture, or in its absence one that reads as zero everywhere.
     pub fn optional(&self, texture: Option<&Texture>) -> Bind {
         texture.unwrap_or(&self.blank).read()
+    }
+
+    /// Records one stage. Its passes carry its name, in a debugger and in timings.
+    pub fn stage(&mut self, name: &'static str, record: impl FnOnce(&mut Self)) {
+        self.pass = None;
+        let outer = std::mem::replace(&mut self.stage, name);
+        record(self);
+        self.stage = outer;
+        #[cfg(feature = "app")]
+        if let Some(mut timer) = self.timer.take() {
+            timer.end_stage(name, self);
+            self.timer = Some(timer);
+        }
     }
 
     /// Runs a compute shader with at least this many threads.
@@ -65,57 +83,72 @@ impl Encoder {
         size: UVec2,
         tile: u32,
     ) {
-        let Pipeline { program, layout } = kernel.into().compute(&self.gpu, binds);
-        let group = self.bind_group(layout, binds);
-        self.pass.take_if(|pass| matches!(pass, Pass::Render(_)));
-        let mut pass = match self.pass.take() {
-            Some(Pass::Compute(pass)) => pass,
-            _ => self.commands().begin_compute_pass(&Default::default()).forget_lifetime(),
-        };
+        let kernel = kernel.into();
+        let Pipeline { program, layout } = kernel.compute(&self.gpu, binds);
+        if self.compile_only {
+            return;
+        }
+        let group = self.bind_groups.get(&self.gpu, kernel.shader.name, &layout, binds);
+        let open = self.pass.take().filter(|pass| matches!(pass, Pass::Compute(_)));
+        let mut pass =
+            if let Some(Pass::Compute(pass)) = open { pass } else { self.begin_compute() };
+        pass.insert_debug_marker(kernel.shader.name);
         pass.set_pipeline(&program);
         pass.set_bind_group(0, &group, &[]);
         pass.dispatch_workgroups(size.x.div_ceil(tile), size.y.div_ceil(tile), 1);
         self.pass = Some(Pass::Compute(pass));
-        self.meter.count_pass(binds, None);
+        self.meter.count_pass(binds, 0);
     }
 
-    /// Runs a fragment shader on every pixel of `target`.
+    /// Replaces every pixel of `target` with what a fragment shader gives.
     pub fn draw(&mut self, kernel: impl Into<Kernel>, binds: &[Bind], target: Target<'_>) {
-        let format = target.view.texture().format();
-        let Pipeline { program, layout } = kernel.into().render(&self.gpu, binds, format);
-        let group = self.bind_group(layout, binds);
-        self.meter.count_pass(binds, Some(target));
+        self.draw_as(kernel, binds, target, target.texture_format());
+    }
+
+    /// Like [`Encoder::draw`], on a view whose `format` need not be its texture's.
+    pub fn draw_as(
+        &mut self,
+        kernel: impl Into<Kernel>,
+        binds: &[Bind],
+        target: Target<'_>,
+        format: wgpu::TextureFormat,
+    ) {
+        let raster = Raster { target: format.into(), instances: None };
         self.pass = None;
-        let mut pass = self.commands().begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: target.view,
-                depth_slice: None,
-                resolve_target: None,
-                // Clears, which is free on tiled GPUs, where loading the old picture is not.
-                ops: wgpu::Operations::default(),
-            })],
-            ..Default::default()
+        // A clear is free on tiled GPUs, and loading the old picture is not.
+        let clear = wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT);
+        self.rasterise(&kernel.into(), binds, &raster, target, clear, |pass| pass.draw(0..3, 0..1));
+        self.meter.count_pass(binds, target.bytes());
+    }
+
+    /// Blends shapes of premultiplied colour over `target`. The meter counts `coverage`, the
+    /// share of the target that they are thought to touch.
+    pub fn blend(
+        &mut self,
+        kernel: impl Into<Kernel>,
+        binds: &[Bind],
+        instances: &Instances<'_>,
+        target: Target<'_>,
+        coverage: f32,
+    ) {
+        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let raster = Raster {
+            target: wgpu::ColorTargetState { blend, ..target.texture_format().into() },
+            instances: Some(instances.layout.clone()),
+        };
+        self.rasterise(&kernel.into(), binds, &raster, target, wgpu::LoadOp::Load, |pass| {
+            pass.set_vertex_buffer(0, instances.slice);
+            pass.draw(0..instances.vertices, 0..instances.count);
         });
-        pass.set_pipeline(&program);
-        pass.set_bind_group(0, &group, &[]);
-        pass.draw(0..3, 0..1);
-        let pass = pass.forget_lifetime();
-        self.pass = Some(Pass::Render(pass));
+        // Blending both reads and writes.
+        let blended = (2.0 * coverage * target.bytes() as f32) as u64;
+        self.meter.count_pass(binds, blended + instances.slice.size());
     }
 
-    /// Lets `paint` add to the draw that was just recorded.
+    /// Lets `paint` add to the render pass that was just recorded.
     pub fn paint_over(&mut self, paint: impl FnOnce(&mut wgpu::RenderPass<'static>)) {
-        if let Some(Pass::Render(pass)) = &mut self.pass {
+        if let Some(Pass::Render(pass, _)) = &mut self.pass {
             paint(pass);
-        }
-    }
-
-    /// Records one named stage. While the meter times stages, it also runs it and waits.
-    pub fn stage(&mut self, name: &'static str, record: impl FnOnce(&mut Self)) {
-        record(self);
-        if self.meter.is_timing() {
-            self.submit();
-            self.meter.lap(name, &self.gpu);
         }
     }
 
@@ -124,40 +157,139 @@ impl Encoder {
         if let Some(commands) = self.commands.take() {
             self.gpu.queue.submit([commands.finish()]);
         }
+        self.bind_groups.evict_orphans();
     }
 
-    /// Bind groups keep their textures alive, so call this after dropping any.
-    pub fn forget_bindings(&mut self) {
-        self.bind_groups.clear();
-    }
-
-    /// The memory of every texture and buffer that passes have used since `forget_bindings`.
-    #[expect(clippy::mutable_key_type, reason = "wgpu hashes resources by identity")]
+    /// The memory of every live texture and buffer that a pass has bound.
     pub fn bound_bytes(&self) -> u64 {
-        let mut seen = HashSet::new();
-        let binds = self.bind_groups.keys().flat_map(|(_, binds)| binds);
-        let sizes = binds.map(|bind| match bind {
-            Bind::Uniform(buffer) | Bind::List(buffer) => (bind.clone(), buffer.size()),
-            Bind::Read(texture) | Bind::Write(texture) => {
-                (texture.read(), texture.target().bytes())
-            }
-        });
-        sizes.filter_map(|(resource, bytes)| seen.insert(resource).then_some(bytes)).sum()
+        self.bind_groups.bytes()
     }
 
-    fn commands(&mut self) -> &mut wgpu::CommandEncoder {
-        self.commands
-            .get_or_insert_with(|| self.gpu.device.create_command_encoder(&Default::default()))
+    /// How many bind groups it has made. A new texture, buffer or pipeline needs one.
+    pub fn creations(&self) -> u64 {
+        self.bind_groups.created
     }
 
-    /// A new texture, buffer or pipeline needs a new bind group, so counting these counts all.
-    fn bind_group(&mut self, layout: wgpu::BindGroupLayout, binds: &[Bind]) -> wgpu::BindGroup {
-        let group = self.bind_groups.entry((layout, binds.to_vec()));
-        group
-            .or_insert_with_key(|(layout, binds)| {
-                self.meter.creations += 1;
-                bind_group(&self.gpu, layout, &self.sampler, binds)
-            })
-            .clone()
+    fn rasterise(
+        &mut self,
+        kernel: &Kernel,
+        binds: &[Bind],
+        raster: &Raster,
+        target: Target<'_>,
+        load: wgpu::LoadOp<wgpu::Color>,
+        draw: impl FnOnce(&mut wgpu::RenderPass<'static>),
+    ) {
+        let Pipeline { program, layout } = kernel.render(&self.gpu, binds, raster);
+        if self.compile_only {
+            return;
+        }
+        let group = self.bind_groups.get(&self.gpu, kernel.shader.name, &layout, binds);
+        let open = self
+            .pass
+            .take()
+            .filter(|pass| matches!(pass, Pass::Render(_, on) if on == target.view));
+        let mut pass = if let Some(Pass::Render(pass, _)) = open {
+            pass
+        } else {
+            self.begin_render(target, load)
+        };
+        pass.insert_debug_marker(kernel.shader.name);
+        pass.set_pipeline(&program);
+        pass.set_bind_group(0, &group, &[]);
+        draw(&mut pass);
+        self.pass = Some(Pass::Render(pass, target.view.clone()));
+    }
+
+    fn begin_compute(&mut self) -> wgpu::ComputePass<'static> {
+        let (label, queries) = (Some(self.stage), self.timestamp_queries());
+        let timestamp_writes =
+            queries.as_ref().map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: Some(*first),
+                end_of_pass_write_index: Some(first + 1),
+            });
+        let descriptor = wgpu::ComputePassDescriptor { label, timestamp_writes };
+        self.commands().begin_compute_pass(&descriptor).forget_lifetime()
+    }
+
+    fn begin_render(
+        &mut self,
+        target: Target<'_>,
+        load: wgpu::LoadOp<wgpu::Color>,
+    ) -> wgpu::RenderPass<'static> {
+        let queries = self.timestamp_queries();
+        let descriptor = wgpu::RenderPassDescriptor {
+            label: Some(self.stage),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: target.view,
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+            })],
+            timestamp_writes: queries.as_ref().map(|(query_set, first)| {
+                wgpu::RenderPassTimestampWrites {
+                    query_set,
+                    beginning_of_pass_write_index: Some(*first),
+                    end_of_pass_write_index: Some(first + 1),
+                }
+            }),
+            ..Default::default()
+        };
+        self.commands().begin_render_pass(&descriptor).forget_lifetime()
+    }
+
+    /// Where the next pass writes its two timestamps, while stages are timed that way.
+    fn timestamp_queries(&mut self) -> Option<(wgpu::QuerySet, u32)> {
+        #[cfg(feature = "app")]
+        return self.timer.as_mut()?.next_queries();
+        #[cfg(not(feature = "app"))]
+        None
+    }
+
+    /// Ends the open pass.
+    pub(super) fn commands(&mut self) -> &mut wgpu::CommandEncoder {
+        self.pass = None;
+        let descriptor = wgpu::CommandEncoderDescriptor { label: Some("liquide") };
+        self.commands.get_or_insert_with(|| self.gpu.device.create_command_encoder(&descriptor))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wgpu::TextureFormat::{R32Float, Rgba16Float};
+
+    use super::*;
+    use crate::gpu::{shader, test_gpu};
+
+    fn copy(encoder: &mut Encoder, from: &Texture, to: &Texture) {
+        encoder.dispatch(shader!("solver/regrid"), &[from.read(), to.write()], to.size());
+        encoder.submit();
+    }
+
+    #[test]
+    fn a_bind_group_is_kept_until_one_of_its_textures_is_dropped() {
+        let gpu = test_gpu();
+        let mut encoder = Encoder::new(&gpu);
+        let [a, b, c] = [0; 3].map(|_| Texture::storage(&gpu, "test", UVec2::ONE, Rgba16Float));
+        for _ in 0..2 {
+            copy(&mut encoder, &a, &b);
+            copy(&mut encoder, &a, &c);
+        }
+        assert_eq!((encoder.creations(), encoder.bind_groups.len()), (2, 2));
+        drop(c);
+        encoder.submit();
+        assert_eq!(encoder.bind_groups.len(), 1);
+    }
+
+    #[test]
+    fn one_shader_with_two_layouts_is_two_pipelines() {
+        let gpu = test_gpu();
+        let mut encoder = Encoder::new(&gpu);
+        encoder.compile_only = true;
+        let out = Texture::storage(&gpu, "test", UVec2::ONE, Rgba16Float);
+        for format in [Rgba16Float, Rgba16Float, R32Float] {
+            copy(&mut encoder, &Texture::sampled(&gpu, "test", UVec2::ONE, format), &out);
+        }
+        assert_eq!(gpu.pipeline_count(), 2);
     }
 }

@@ -1,6 +1,7 @@
 //! The GPU as the rest of the crate needs it: a device, textures, passes and readback.
 
 mod adapter;
+mod bind;
 mod buffer;
 mod encoder;
 mod meter;
@@ -8,20 +9,25 @@ mod pipeline;
 mod readback;
 mod shader;
 mod texture;
+#[cfg(feature = "app")]
+mod timer;
 #[cfg(test)]
 pub mod validation;
 
 use std::sync::{Arc, OnceLock};
 
 pub use adapter::{first_working, instance};
-pub use buffer::{List, Uniform};
+pub use bind::Bind;
+pub use buffer::{Instance, List, Uniform};
 pub use encoder::Encoder;
 pub use meter::Meter;
-pub use pipeline::{Bind, Kernel};
+pub use pipeline::Kernel;
 pub use readback::{Offscreen, Readback};
 pub use shader::Shader;
 pub(crate) use shader::shader;
 pub use texture::{Field, Target, Texture};
+#[cfg(feature = "app")]
+pub use timer::StageTimer;
 
 use crate::settings::GpuPreference;
 
@@ -88,6 +94,11 @@ impl Gpu {
     /// The most texels that a texture may have on a side.
     pub(crate) fn texture_limit(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d
+    }
+
+    #[cfg(test)]
+    pub(crate) fn pipeline_count(&self) -> usize {
+        self.pipelines.len()
     }
 
     /// Fails once the device is lost or wgpu has raised any error.

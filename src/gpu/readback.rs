@@ -35,7 +35,6 @@ pub struct Readback {
     buffer: wgpu::Buffer,
     row_bytes: usize,
     submission: wgpu::SubmissionIndex,
-    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
 }
 
 fn padded(row_bytes: usize) -> usize {
@@ -61,19 +60,27 @@ impl Readback {
         let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
         commands.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
         let submission = gpu.queue.submit([commands.finish()]);
-
-        let (tell, mapped) = mpsc::channel();
-        // Nobody listens if the readback was dropped.
-        buffer.map_async(wgpu::MapMode::Read, .., move |outcome| _ = tell.send(outcome));
-        Self { gpu: gpu.clone(), buffer, row_bytes, submission, mapped }
+        Self { gpu: gpu.clone(), buffer, row_bytes, submission }
     }
 
     /// The texels, top row first, with no padding.
     pub fn wait(self) -> Result<Vec<u8>, GpuError> {
-        self.gpu.wait_for(Some(self.submission))?;
-        self.mapped.recv().map_err(fault)?.map_err(fault)?;
-        let bytes = self.buffer.get_mapped_range(..).map_err(fault)?;
+        let bytes = map_and_wait(&self.gpu, &self.buffer, Some(self.submission))?;
         let rows = bytes.chunks(padded(self.row_bytes)).map(|row| &row[..self.row_bytes]);
         Ok(rows.collect::<Vec<_>>().concat())
     }
+}
+
+/// A buffer's contents once `submission` is done, or if none is named, all work so far.
+pub(super) fn map_and_wait(
+    gpu: &Gpu,
+    buffer: &wgpu::Buffer,
+    submission: Option<wgpu::SubmissionIndex>,
+) -> Result<wgpu::BufferView, GpuError> {
+    let (sender, mapped) = mpsc::channel();
+    // Nobody listens after a fault.
+    buffer.map_async(wgpu::MapMode::Read, .., move |outcome| _ = sender.send(outcome));
+    gpu.wait_for(submission)?;
+    mapped.recv().map_err(fault)?.map_err(fault)?;
+    buffer.get_mapped_range(..).map_err(fault)
 }

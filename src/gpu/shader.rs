@@ -17,18 +17,22 @@ macro_rules! shader {
 }
 pub(crate) use shader;
 
-const IMPORTABLE: [Shader; 11] = [
+const IMPORTABLE: &[Shader] = &[
     shader!("common/colour"),
+    shader!("common/quad"),
     shader!("common/sampling"),
     shader!("common/screen"),
     shader!("flame/metaballs"),
     shader!("flame/torch"),
     shader!("render/view"),
+    shader!("solver/advect_dye/fresh_ink"),
     shader!("solver/openings"),
     shader!("solver/params"),
     shader!("solver/project/levels"),
+    shader!("solver/segment"),
     shader!("solver/staggered"),
     shader!("solver/walls"),
+    shader!("sparks/spark"),
 ];
 
 /// Plain WGSL. Imports go after the text, each once, so that errors keep their line numbers.

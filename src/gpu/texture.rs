@@ -1,15 +1,19 @@
-//! Textures, and the pairs of them that a pass reads from and writes to.
+//! Textures, and ping-pong pairs of them.
+
+use std::sync::Arc;
 
 use bytemuck::Pod;
 use glam::UVec2;
 use wgpu::{TextureFormat, TextureUsages};
 
+use super::bind::Resource;
 use super::{Bind, Gpu};
 
 /// A 2D texture, which starts as zeros. Clones share it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub struct Texture {
     pub(super) view: wgpu::TextureView,
+    resource: Arc<Resource>,
 }
 
 impl Texture {
@@ -20,7 +24,17 @@ impl Texture {
 
     /// For render passes to draw on.
     pub fn drawable(gpu: &Gpu, label: &str, size: UVec2) -> Self {
-        Self::new(gpu, label, size, TextureFormat::Rgba8Unorm, TextureUsages::RENDER_ATTACHMENT)
+        Self::drawable_as(gpu, label, size, TextureFormat::Rgba8Unorm)
+    }
+
+    pub fn drawable_as(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat) -> Self {
+        Self::new(gpu, label, size, format, TextureUsages::RENDER_ATTACHMENT)
+    }
+
+    /// Half floats, for both kinds of pass.
+    pub fn blendable(gpu: &Gpu, label: &str, size: UVec2) -> Self {
+        let usage = TextureUsages::STORAGE_BINDING | TextureUsages::RENDER_ATTACHMENT;
+        Self::new(gpu, label, size, TextureFormat::Rgba16Float, usage)
     }
 
     /// For the CPU to fill.
@@ -47,7 +61,11 @@ impl Texture {
             usage: usage | always,
             view_formats: &[],
         });
-        Self { view: texture.create_view(&Default::default()) }
+        Self::from_view(texture.create_view(&Default::default()))
+    }
+
+    pub fn from_view(view: wgpu::TextureView) -> Self {
+        Self { resource: Arc::new(Resource::Texture(view.clone())), view }
     }
 
     pub fn size(&self) -> UVec2 {
@@ -55,7 +73,7 @@ impl Texture {
     }
 
     pub fn format(&self) -> TextureFormat {
-        self.view.texture().format()
+        self.target().texture_format()
     }
 
     pub(super) fn row_bytes(&self) -> u32 {
@@ -78,11 +96,21 @@ impl Texture {
     }
 
     pub fn read(&self) -> Bind {
-        Bind::Read(self.clone())
+        let ty = wgpu::BindingType::Texture {
+            sample_type: self.format().sample_type(None, None).expect("a colour format"),
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        Bind { resource: self.resource.clone(), ty }
     }
 
     pub fn write(&self) -> Bind {
-        Bind::Write(self.clone())
+        let ty = wgpu::BindingType::StorageTexture {
+            access: wgpu::StorageTextureAccess::WriteOnly,
+            format: self.format(),
+            view_dimension: wgpu::TextureViewDimension::D2,
+        };
+        Bind { resource: self.resource.clone(), ty }
     }
 
     pub fn target(&self) -> Target<'_> {
@@ -93,8 +121,9 @@ impl Texture {
 /// Where a picture is drawn.
 #[derive(Clone, Copy, Debug)]
 pub struct Target<'a> {
-    /// A view of a whole render attachment whose format is not sRGB: display values are
-    /// written to it as they are.
+    /// A view of a whole render attachment. An sRGB format shows the same picture as a plain
+    /// one, for one more pass. If the view's format is not its texture's, draw with
+    /// [`Engine::draw_as`](crate::Engine::draw_as).
     pub view: &'a wgpu::TextureView,
 }
 
@@ -103,8 +132,12 @@ impl Target<'_> {
         UVec2::new(self.view.texture().width(), self.view.texture().height())
     }
 
+    pub(crate) fn texture_format(self) -> TextureFormat {
+        self.view.texture().format()
+    }
+
     fn row_bytes(self) -> u32 {
-        self.size().x * self.view.texture().format().block_copy_size(None).unwrap_or(0)
+        self.size().x * self.texture_format().block_copy_size(None).unwrap_or(0)
     }
 
     pub(crate) fn bytes(self) -> u64 {
@@ -112,8 +145,8 @@ impl Target<'_> {
     }
 }
 
-/// A quantity on a grid. Half floats are the one storage format that every adapter can filter,
-/// and no pass may both read and write them, so there are two textures that take turns.
+/// A quantity on a grid, as a ping-pong pair. Half floats are the one storage format that every
+/// adapter can filter, and no pass may both read and write one texture of them.
 pub struct Field {
     latest: Texture,
     spare: Texture,
@@ -121,7 +154,7 @@ pub struct Field {
 
 impl Field {
     pub fn new(gpu: &Gpu, label: &str, size: UVec2) -> Self {
-        let texture = || Texture::storage(gpu, label, size, TextureFormat::Rgba16Float);
+        let texture = || Texture::blendable(gpu, label, size);
         Self { latest: texture(), spare: texture() }
     }
 
@@ -129,7 +162,7 @@ impl Field {
         &self.latest
     }
 
-    /// Binds the present values and the place for the next ones, which then count as the latest.
+    /// Swaps the pair. Returns the old values to read, and the new latest to write.
     pub fn advance(&mut self) -> (Bind, Bind) {
         std::mem::swap(&mut self.latest, &mut self.spare);
         (self.spare.read(), self.latest.write())

@@ -42,6 +42,16 @@ macro_rules! assert_layout {
 }
 pub(crate) use assert_layout;
 
+/// Like [`assert_layout`], and that the vertex attributes have those offsets too.
+macro_rules! assert_instance {
+    ($shader:expr, $name:ident { $($field:ident),+ $(,)? }) => {
+        $crate::gpu::validation::assert_layout!($shader, $name { $($field),+ });
+        let attributes = <$name as $crate::gpu::Instance>::ATTRIBUTES.iter();
+        assert!(attributes.map(|it| it.offset as usize).eq([$(std::mem::offset_of!($name, $field)),+]));
+    };
+}
+pub(crate) use assert_instance;
+
 fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()

@@ -40,7 +40,7 @@ pub enum Event {
         /// The number it was pressed with.
         pointer: u64,
     },
-    /// A few strokes draw themselves.
+    /// Starts a few automatic strokes.
     Burst,
     /// Empties the canvas of dye, motion, photo and walls, and keeps them for [`Event::Undo`].
     Clear,
@@ -48,6 +48,13 @@ pub enum Event {
     Undo,
     /// Lets the unattended torch burn down. A stroke, a burst or a change of flame relights it.
     Douse,
+    /// Warns that the steps will stop. The dye's fade eases off and the sparks die in time, so the
+    /// last picture is rich and clean. A stroke, a burst, ambient, or a change of flame or wind
+    /// cancels it.
+    Settle {
+        /// Simulated seconds until the last step.
+        seconds: f32,
+    },
     /// Replaces the settings.
     Settings(Box<Settings>),
     /// Resamples the grids for a picture of this many pixels.

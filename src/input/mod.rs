@@ -1,8 +1,8 @@
-//! From what people do to what the fluid feels. Plain logic, with no GPU and no wall clock.
+//! From pointer events to the forces and ink of each step. Plain logic, with no GPU and no wall clock.
 
 mod ambient;
+mod auto_stroke;
 mod event;
-mod ghost;
 mod random;
 mod stirrer;
 mod stroke;
@@ -10,7 +10,8 @@ mod symmetry;
 mod walls;
 
 pub use event::{Event, Tool, WALL_RADIUS};
+pub use random::Random;
 pub use stirrer::Stirrer;
-pub use stroke::{Brush, Segment, Wick};
-pub use symmetry::Mirrors;
+pub use stroke::{Segment, StepContext, Wick};
+pub use symmetry::SymmetryGroup;
 pub use walls::Walls;

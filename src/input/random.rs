@@ -1,4 +1,4 @@
-//! Chance that replays: a recorded take keeps only its seed, so this sequence must never change.
+//! Seeded random numbers. A take stores only its seed, so this sequence must never change.
 
 use std::ops::Range;
 

@@ -3,21 +3,23 @@
 use glam::Vec2;
 
 use super::ambient::Ambient;
-use super::ghost::Ghost;
+use super::auto_stroke::AutoStroke;
 use super::random::Random;
-use super::stroke::{Brush, Segment, Stroke, Wick};
-use super::{Mirrors, Tool};
+use super::stroke::{Segment, StepContext, Stroke, Wick};
+use super::{SymmetryGroup, Tool};
+use crate::settings::Brush;
 
 /// Presses beyond this many at once are ignored, and likewise bursts.
-const MOST_STROKES: usize = 64;
+const MAX_STROKES: usize = 64;
 /// Turns of the palette from one stroke to the next, and between fingers that are down together.
 /// Ten of the second land on ten different colours.
 const NEXT_STROKE: f32 = 0.1;
 const NEXT_FINGER: f32 = 0.3;
 
-/// What the fluid feels in one step.
+/// What the strokes do in one step.
 #[derive(Default)]
 pub struct Stirring {
+    /// Those with ink come first, and each is followed by its symmetric copies.
     pub segments: Vec<Segment>,
     pub wicks: Vec<Wick>,
 }
@@ -25,7 +27,7 @@ pub struct Stirring {
 pub struct Stirrer {
     /// With its pointer, until that lifts. A lifted stroke is still swept once more.
     strokes: Vec<(Option<u64>, Stroke)>,
-    ghosts: Vec<Ghost>,
+    auto_strokes: Vec<AutoStroke>,
     ambient: Ambient,
     /// Turns of the palette, at the latest stroke.
     hue: f32,
@@ -36,19 +38,25 @@ impl Stirrer {
     pub fn new(seed: u64) -> Self {
         let mut random = Random::new(seed);
         let hue = random.within(0.0..1.0);
-        Self { strokes: Vec::new(), ghosts: Vec::new(), ambient: Ambient::default(), hue, random }
+        Self {
+            strokes: Vec::new(),
+            auto_strokes: Vec::new(),
+            ambient: Ambient::default(),
+            hue,
+            random,
+        }
     }
 
     pub fn press(&mut self, pointer: u64, position: Vec2, pressure: f32, tool: Tool) {
         self.release(pointer);
-        if self.strokes.len() < MOST_STROKES {
+        if self.strokes.len() < MAX_STROKES {
             let together = self.strokes.iter().any(|(pointer, _)| pointer.is_some());
             self.hue = (self.hue + if together { NEXT_FINGER } else { NEXT_STROKE }).fract();
             self.strokes.push((Some(pointer), Stroke::new(tool, position, pressure, self.hue)));
         }
     }
 
-    /// If the pointer is down, moves it and gives its tool and where it was.
+    /// If the pointer is down, moves it and returns its tool and where it was.
     pub fn drag(&mut self, pointer: u64, position: Vec2, pressure: f32) -> Option<(Tool, Vec2)> {
         let (_, stroke) = self.strokes.iter_mut().find(|(held, _)| *held == Some(pointer))?;
         let before = stroke.position();
@@ -69,48 +77,58 @@ impl Stirrer {
     }
 
     pub fn burst(&mut self) {
-        if self.ghosts.len() < MOST_STROKES {
+        if self.auto_strokes.len() < MAX_STROKES {
             self.hue = (self.hue + NEXT_FINGER).fract();
-            self.ghosts.extend(Ghost::burst(self.hue, &mut self.random));
+            self.auto_strokes.extend(AutoStroke::burst(self.hue, &mut self.random));
         }
     }
 
-    /// Stops the strokes that draw themselves, so that a cleared canvas stays clear.
-    pub fn hush(&mut self) {
-        self.ghosts.clear();
+    /// Stops the strokes that no pointer draws, so that a cleared canvas stays clear.
+    pub fn cancel_auto_strokes(&mut self) {
+        self.auto_strokes.clear();
         self.strokes.retain(|(held, _)| held.is_some());
     }
 
-    /// While `alight`, a pointer that would paint holds a torch instead.
-    pub fn advance(&mut self, brush: &Brush<'_>, mirrors: &Mirrors, alight: bool) -> Stirring {
+    /// While `torch_lit`, a pointer that would paint holds a torch instead.
+    pub fn advance(
+        &mut self,
+        step: &StepContext<'_>,
+        symmetry: &SymmetryGroup,
+        torch_lit: bool,
+    ) -> Stirring {
         let (mut segments, mut wicks) = (Vec::new(), Vec::new());
         for (held, stroke) in self.strokes.iter_mut().filter(|(_, stroke)| stroke.tool.stirs()) {
             let paints = matches!(stroke.tool, Tool::Paint | Tool::Colour(_));
-            stroke.sweep(brush, !(paints && alight), &mut segments);
-            if paints && alight {
-                wicks.push(stroke.wick(brush.extent));
+            stroke.sweep(step, !(paints && torch_lit), &mut segments);
+            if paints && torch_lit {
+                wicks.push(stroke.wick(step.extent));
             } else if stroke.tool != Tool::Hover && held.is_none() && stroke.is_tap() {
-                self.ghosts.extend(Ghost::puff(stroke, &mut self.random));
+                // Silk's three jets would cross their strands, so they only push a dab of rings.
+                let silk = step.settings.brush == Brush::Silk;
+                segments.last_mut().filter(|_| silk).into_iter().for_each(Segment::make_dab);
+                let tool = if silk { Tool::Stir } else { stroke.tool };
+                self.auto_strokes.extend(AutoStroke::puff(stroke, tool, &mut self.random));
             }
         }
         self.strokes.retain(|(held, _)| held.is_some());
-        segments.retain(|segment| segment.push != Vec2::ZERO || segment.ink.w > 0.0);
+        segments.retain(|segment| segment.push != Vec2::ZERO || segment.has_ink());
 
         if !(segments.is_empty() && wicks.is_empty()) {
-            self.ambient.give_way();
-        } else if brush.settings.ambient {
-            for ghost in self.ambient.advance(brush, &mut self.hue, &mut self.random) {
-                ghost.sweep(brush, &mut segments);
+            self.ambient.pause();
+        } else if step.settings.ambient {
+            for stroke in self.ambient.advance(step, &mut self.hue, &mut self.random) {
+                stroke.sweep(step, &mut segments);
             }
         }
-        for ghost in &mut self.ghosts {
-            ghost.sweep(brush, &mut segments);
+        for stroke in &mut self.auto_strokes {
+            stroke.sweep(step, &mut segments);
         }
-        self.ghosts.retain(|ghost| !ghost.is_over());
+        self.auto_strokes.retain(|stroke| !stroke.is_over());
+        segments.sort_by_key(|segment| !segment.has_ink());
 
         Stirring {
-            segments: segments.into_iter().flat_map(|segment| mirrors.segments(segment)).collect(),
-            wicks: wicks.into_iter().flat_map(|wick| mirrors.wicks(wick)).collect(),
+            segments: segments.into_iter().flat_map(|segment| symmetry.segments(segment)).collect(),
+            wicks: wicks.into_iter().flat_map(|wick| symmetry.wicks(wick)).collect(),
         }
     }
 }
@@ -123,8 +141,8 @@ mod tests {
     use crate::settings::{Settings, Symmetry};
 
     fn advance(stirrer: &mut Stirrer, settings: &Settings) -> Vec<Segment> {
-        let brush = Brush { settings, extent: Vec2::ONE, seconds: 1.0 / 60.0, dry: false };
-        stirrer.advance(&brush, &Mirrors::new(settings.symmetry, Vec2::ONE), false).segments
+        let step = StepContext { settings, extent: Vec2::ONE, seconds: 1.0 / 60.0, dry: false };
+        stirrer.advance(&step, &SymmetryGroup::new(settings.symmetry, Vec2::ONE), false).segments
     }
 
     #[test]
@@ -132,7 +150,7 @@ mod tests {
         let mut stirrer = Stirrer::new(1);
         (0..10).for_each(|finger| stirrer.press(finger, Vec2::ZERO, 1.0, Tool::Paint));
         let segments = advance(&mut stirrer, &Settings::default());
-        let colours: Vec<_> = segments.iter().map(|it| it.ink / it.ink.w).collect();
+        let colours: Vec<_> = segments.iter().map(|it| it.ink.truncate()).collect();
         assert_eq!(colours.len(), 10);
         for (index, colour) in colours.iter().enumerate() {
             assert!(colours[..index].iter().all(|other| other.distance(*colour) > 0.1));
@@ -145,9 +163,9 @@ mod tests {
         stirrer.press(0, vec2(0.1, 0.3), 1.0, Tool::Paint);
         stirrer.drag(0, vec2(0.11, 0.31), 1.0);
         let settings = Settings { symmetry: Symmetry::Mirror, ..Settings::default() };
-        let [own, twin] = advance(&mut stirrer, &settings)[..] else { panic!("not a pair") };
-        assert!(twin.start.abs_diff_eq(vec2(0.9, 0.3), 1e-6));
-        assert_eq!((twin.push, twin.ink), (own.push * vec2(-1.0, 1.0), own.ink));
+        let [own, copy] = advance(&mut stirrer, &settings)[..] else { panic!("not a pair") };
+        assert!(copy.start.abs_diff_eq(vec2(0.9, 0.3), 1e-6));
+        assert_eq!((copy.push, copy.ink), (own.push * vec2(-1.0, 1.0), own.ink));
     }
 
     #[test]

@@ -1,13 +1,14 @@
 //! One pointer's path, turned into push and ink. Both scale with length and time, never with
 //! the number of events, so a gesture does the same at any event rate.
 
-use std::f32::consts::PI;
+use std::f32::consts::{PI, TAU};
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec4};
+use glam::{FloatExt, Vec2, Vec4};
 
 use super::Tool;
-use crate::settings::Settings;
+use crate::gpu::Instance;
+use crate::settings::{Colour, Settings};
 
 /// Where the Gaussian brush has fallen to 1/e, in short sides.
 const BRUSH_RADIUS: f32 = 0.066;
@@ -23,10 +24,18 @@ const DRIFT_PER_SIDE: f32 = 0.12;
 const DRIFT_PER_SECOND: f32 = 0.02;
 /// Seconds. A shorter gap between moves is a slow event rate; a longer one is a real stop.
 const LONGEST_EVENT_GAP: f32 = 0.05;
-const MOST_SEGMENTS: usize = 16;
+const MAX_SEGMENTS: usize = 16;
 
-/// A straight piece of a stroke, in short sides. `push` and `ink` are what a cell gets if the
-/// whole brush passes over it.
+/// Brush radii of path over which the strands' heading and curvature are smoothed, because a slow
+/// pointer moves in whole pixels.
+const HEADING_SMOOTHING: f32 = 0.12;
+const CURVATURE_SMOOTHING: f32 = 0.8;
+/// In short sides a second. Under a slower pointer the strands are rings.
+const STILL: f32 = 0.02;
+/// In short sides. So are they until it has moved this far.
+const JITTER: f32 = 0.006;
+
+/// A straight piece of a stroke, in short sides. See shaders/solver/segment.wgsl.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Segment {
@@ -36,6 +45,36 @@ pub struct Segment {
     pub length: f32,
     pub radius: f32,
     pub ink: Vec4,
+    pub strand_normal: Vec2,
+    pub curvature: f32,
+    pub strand_phase: f32,
+}
+
+impl Instance for Segment {
+    const ATTRIBUTES: &[wgpu::VertexAttribute] = &wgpu::vertex_attr_array![
+        0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32, 4 => Float32, 5 => Float32x4,
+        6 => Float32x2, 7 => Float32, 8 => Float32
+    ];
+    const VERTICES: u32 = 4;
+}
+
+impl Segment {
+    pub fn has_ink(&self) -> bool {
+        self.ink.w > 0.0
+    }
+
+    /// Makes it one whole pass of ink on the spot, in rings.
+    pub fn make_dab(&mut self) {
+        self.strand_normal = Vec2::ZERO;
+        if self.has_ink() {
+            self.ink.w = INK_PER_PASS * PI.sqrt() * self.radius / self.length;
+        }
+    }
+
+    /// The length over which one ordinary pass of the brush leaves as much ink.
+    pub fn inked_length(&self) -> f32 {
+        self.length * self.ink.w / INK_PER_PASS
+    }
 }
 
 /// Where a pressed pointer holds a torch, in short sides.
@@ -49,7 +88,7 @@ pub struct Wick {
 }
 
 /// What every stroke of one step shares.
-pub struct Brush<'a> {
+pub struct StepContext<'a> {
     pub settings: &'a Settings,
     /// The canvas's size in short sides.
     pub extent: Vec2,
@@ -68,6 +107,9 @@ pub struct Stroke {
     /// Where the last step left off, then every move since, from 0 to 1.
     path: Vec<Vec2>,
     velocity: Vec2,
+    /// Smoothed: a unit vector, and radians turned for each short side. Zero before any move.
+    heading: Vec2,
+    curvature: f32,
     still_for: f32,
     travelled: f32,
     age: f32,
@@ -82,6 +124,8 @@ impl Stroke {
             width: 1.0,
             path: vec![position],
             velocity: Vec2::ZERO,
+            heading: Vec2::ZERO,
+            curvature: 0.0,
             still_for: 0.0,
             travelled: 0.0,
             age: 0.0,
@@ -105,22 +149,26 @@ impl Stroke {
         self.age < 0.35 && self.travelled < 0.02
     }
 
-    /// Spends the path since the last step. With `inked` false it only pushes.
-    pub fn sweep(&mut self, brush: &Brush<'_>, inked: bool, segments: &mut Vec<Segment>) {
+    /// Turns the path since the last step into segments. With `inked` false it only pushes.
+    pub fn sweep(&mut self, step: &StepContext<'_>, inked: bool, segments: &mut Vec<Segment>) {
         let end = self.position();
-        let path: Vec<Vec2> = self.path.drain(..).map(|point| point * brush.extent).collect();
+        let path: Vec<Vec2> = self.path.drain(..).map(|point| point * step.extent).collect();
         self.path.push(end);
 
         let length: f32 = path.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
-        let elapsed = (self.still_for + brush.seconds).min(LONGEST_EVENT_GAP).max(brush.seconds);
+        let elapsed = (self.still_for + step.seconds).min(LONGEST_EVENT_GAP).max(step.seconds);
         let grip = GRIP * length / elapsed;
-        let push = brush.settings.physics().force * grip / (grip / HARDEST_PUSH).hypot(1.0);
+        let push = step.settings.physics().force * grip / (grip / HARDEST_PUSH).hypot(1.0);
         let radius =
-            BRUSH_RADIUS * brush.settings.brush_size * self.width * (0.5 + 0.5 * self.pressure);
+            BRUSH_RADIUS * step.settings.brush_size * self.width * (0.5 + 0.5 * self.pressure);
         let dwells = self.tool != Tool::Hover;
 
-        let count = ((2.0 * length / radius).ceil() as usize).clamp(1, MOST_SEGMENTS);
-        let seconds = brush.seconds / count as f32;
+        let velocity = (end * step.extent - path[0]) / step.seconds;
+        self.velocity = self.velocity.lerp(velocity, step.seconds / (step.seconds + 0.06));
+        let moving = self.travelled + length > JITTER && self.velocity.length() > STILL;
+
+        let count = ((2.0 * length / radius).ceil() as usize).clamp(1, MAX_SEGMENTS);
+        let seconds = step.seconds / count as f32;
         for ends in evenly_spaced(&path, length, count).windows(2) {
             let chord = ends[1] - ends[0];
             // The shader integrates along a segment, so even a still pointer needs some length.
@@ -130,32 +178,51 @@ impl Stroke {
             let density = self.pressure * (INK_PER_PASS * passes + INK_PER_SECOND * dwelt);
             let direction = chord.normalize_or(Vec2::X);
             self.hue += DRIFT_PER_SIDE * chord.length() + DRIFT_PER_SECOND * seconds;
+            self.steer(chord, radius);
+            let ink = self.colour(step).filter(|_| inked).map(|it| it.display().extend(density));
             segments.push(Segment {
                 start: ends[0],
                 direction,
                 push: direction * push * passes,
                 length: drawn_length,
                 radius,
-                ink: if inked { self.ink(brush) * density } else { Vec4::ZERO },
+                ink: ink.unwrap_or_default(),
+                strand_normal: if moving { self.heading.perp() } else { Vec2::ZERO },
+                curvature: self.curvature,
+                // Whole turns, so that the pattern does not jump where the hue wraps.
+                strand_phase: 3.0 * TAU * self.hue,
             });
         }
 
-        let velocity = (end * brush.extent - path[0]) / brush.seconds;
-        self.velocity = self.velocity.lerp(velocity, brush.seconds / (brush.seconds + 0.06));
         self.still_for = if length > 0.0 { 0.0 } else { elapsed };
         self.travelled += length;
-        self.age += brush.seconds;
+        self.age += step.seconds;
         self.hue = self.hue.fract();
     }
 
-    /// Light, and density in w, for each unit of density.
-    fn ink(&self, brush: &Brush<'_>) -> Vec4 {
-        let colour = match self.tool {
-            Tool::Colour(colour) => colour,
-            Tool::Paint | Tool::Hover if !brush.dry => brush.settings.palette.colour_at(self.hue),
-            _ => return Vec4::ZERO,
-        };
-        colour.display().powf(2.0).extend(1.0)
+    /// Turns the smoothed heading towards `chord`.
+    fn steer(&mut self, chord: Vec2, radius: f32) {
+        let Some(direction) = chord.try_normalize() else { return };
+        let share = |smoothing: f32| 1.0 - (-chord.length() / (smoothing * radius)).exp();
+        // Strands are the same either way along, so a reversal keeps them in place.
+        let direction = direction * direction.dot(self.heading).signum();
+        let heading =
+            self.heading.lerp(direction, share(HEADING_SMOOTHING)).normalize_or(direction);
+        let forwards = chord.dot(heading).signum();
+        let turn = (forwards * self.heading.perp_dot(heading) / chord.length())
+            .clamp(-1.0 / radius, 1.0 / radius);
+        self.curvature = self.curvature.lerp(turn, share(CURVATURE_SMOOTHING));
+        self.heading = heading;
+    }
+
+    fn colour(&self, step: &StepContext<'_>) -> Option<Colour> {
+        match self.tool {
+            Tool::Colour(colour) => Some(colour),
+            Tool::Paint | Tool::Hover if !step.dry => {
+                Some(step.settings.palette.colour_at(self.hue))
+            }
+            _ => None,
+        }
     }
 }
 
@@ -183,12 +250,12 @@ mod tests {
     use glam::vec2;
 
     use super::*;
-    use crate::gpu::validation::assert_layout;
+    use crate::gpu::validation::assert_instance;
 
     /// The push and ink that a straight drag leaves in all.
     fn totals(seconds: f32, step_rate: u32, event_rate: u32) -> (f32, f32) {
         let settings = Settings::default();
-        let brush = Brush {
+        let step = StepContext {
             settings: &settings,
             extent: Vec2::ONE,
             seconds: 1.0 / step_rate as f32,
@@ -196,12 +263,12 @@ mod tests {
         };
         let mut stroke = Stroke::new(Tool::Paint, Vec2::ZERO, 1.0, 0.0);
         let (mut segments, mut sent) = (Vec::new(), 0);
-        for step in 1..=(seconds * step_rate as f32) as u32 {
-            while sent < step * event_rate / step_rate {
+        for index in 1..=(seconds * step_rate as f32) as u32 {
+            while sent < index * event_rate / step_rate {
                 sent += 1;
                 stroke.move_to(vec2(sent as f32 / event_rate as f32 / seconds, 0.0));
             }
-            stroke.sweep(&brush, true, &mut segments);
+            stroke.sweep(&step, true, &mut segments);
         }
         let sum = |of: fn(&Segment) -> f32| segments.iter().map(|it| of(it) * it.length).sum();
         (sum(|it| it.push.x), sum(|it| it.ink.w))
@@ -226,9 +293,19 @@ mod tests {
 
     #[test]
     fn segment_matches_its_shader() {
-        assert_layout!(
-            crate::gpu::shader!("solver/stir"),
-            Segment { start, direction, push, length, radius, ink }
+        assert_instance!(
+            crate::gpu::shader!("solver/segment"),
+            Segment {
+                start,
+                direction,
+                push,
+                length,
+                radius,
+                ink,
+                strand_normal,
+                curvature,
+                strand_phase
+            }
         );
     }
 }

@@ -1,4 +1,4 @@
-//! Walls, kept as short rounded pieces and as the distance from each cell to the nearest.
+//! Walls, kept as short rounded pieces and as a signed distance field.
 
 use glam::{UVec2, Vec2, uvec2};
 
@@ -50,7 +50,7 @@ impl Walls {
         &self.distances
     }
 
-    /// Builds along a line given in short sides.
+    /// Adds a wall along a line given in short sides.
     pub fn draw(&mut self, [start, end]: [Vec2; 2], radius: f32) {
         let radius = radius.max(WALL_RADIUS);
         let count = (start.distance(end) / radius).ceil().max(1.0);

@@ -48,7 +48,6 @@ fn fit_pixels(
         &[source.read()],
         fitted.target(),
     );
-    encoder.forget_bindings();
     fitted
 }
 

@@ -1,17 +1,28 @@
 //! Stage 5: the picture. Its shaders are in shaders/render/.
 
+mod debug_view;
 mod fit;
 mod glow;
+mod output;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3};
 
+pub use debug_view::draw_field;
 pub use fit::{Backdrop, Fit, fit};
+pub use output::Output;
 
 use crate::gpu::{Encoder, Field, Gpu, Target, Texture, Uniform, shader};
 use crate::settings::{Background, Colour, Quality, Settings};
 use crate::solver::{Fluid, Layout};
+use crate::sparks::Sparks;
 use glow::Glow;
+
+/// The light quality composes this many pixels for each texel of dye, each way. At exactly 1 the
+/// whole picture would sharpen at each resampling, when texels and pixels line up.
+const LIGHT_PIXELS_PER_TEXEL: f32 = 1.25;
+/// Upscaling by less would cost more than it saves.
+const MIN_UPSCALE: f32 = 1.4;
 
 /// How one frame is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -30,16 +41,19 @@ struct View {
     background: Vec3,
     glow: f32,
     ahead: Vec2,
-    pixel: Vec2,
+    extent: Vec2,
     pixels_per_side: f32,
+    output_pixels_per_side: f32,
     shading: f32,
     sunrays: f32,
-    padding: f32,
+    fade: f32,
+    padding: Vec3,
 }
 
 /// What a frame shows.
 pub struct Subject<'a> {
     pub fluid: &'a Fluid,
+    pub sparks: &'a Sparks,
     pub settings: &'a Settings,
     pub backdrop: Option<&'a Backdrop>,
     pub look: Look,
@@ -48,7 +62,7 @@ pub struct Subject<'a> {
 pub struct Renderer {
     view: Uniform<View>,
     glow: Glow,
-    /// The light quality's picture, before it is enlarged.
+    /// The light quality's picture, before it is upscaled.
     small: Option<Texture>,
     /// Set this when the dye or the settings change: frames between steps share one glow.
     pub stale: bool,
@@ -70,12 +84,12 @@ impl Subject<'_> {
         !self.background().is_light() && (self.settings.glow > 0.0 || self.settings.sunrays > 0.0)
     }
 
-    /// The size at which the picture for a target is composed. Light spends no pixels finer than
-    /// its dye.
+    /// The size at which the picture for a target is composed.
     fn composed_size(&self, target: UVec2) -> UVec2 {
-        let dye = self.fluid.layout.dye;
-        let enlarged = self.settings.machine.quality == Quality::Light && dye.cmplt(target).all();
-        if enlarged { dye } else { target }
+        let capped = self.fluid.layout.dye.as_vec2() * LIGHT_PIXELS_PER_TEXEL;
+        let upscaled = self.settings.machine.quality == Quality::Light
+            && (capped * MIN_UPSCALE).cmple(target.as_vec2()).all();
+        if upscaled { capped.as_uvec2() } else { target }
     }
 }
 
@@ -91,36 +105,38 @@ impl Renderer {
             background: subject.background().display(),
             glow: settings.glow,
             ahead: look.ahead / fluid.layout.extent(),
-            pixel: size.as_vec2().recip(),
+            extent: fluid.layout.extent(),
             pixels_per_side: size.min_element() as f32,
+            output_pixels_per_side: target.size().min_element() as f32,
             shading: settings.shading,
             sunrays: settings.sunrays,
-            padding: 0.0,
+            fade: fluid.fade(),
+            padding: Vec3::ZERO,
         };
         self.view.write(&encoder.gpu, &view);
 
         encoder.stage("glow", |encoder| {
             if subject.glows() && std::mem::take(&mut self.stale) {
-                self.glow.spread(encoder, self.view.bind(), &fluid.shine, settings.sunrays > 0.0);
+                self.glow.update(encoder, self.view.bind(), fluid, settings.sunrays > 0.0);
             }
         });
+        self.small.take_if(|small| small.size() != size);
         encoder.stage("draw", |encoder| {
             if size == target.size() {
-                return self.compose(encoder, subject, target);
+                self.compose(encoder, subject, target);
+            } else {
+                let create = || Texture::drawable(&encoder.gpu, "small picture", size);
+                let small = self.small.get_or_insert_with(create).clone();
+                self.compose(encoder, subject, small.target());
+                encoder.draw(shader!("render/upscale"), &[small.read()], target);
             }
-            let small = self.small_picture(encoder, size);
-            self.compose(encoder, subject, small.target());
-            encoder.draw(shader!("render/enlarge"), &[small.read()], target);
+            subject.sparks.draw(
+                encoder,
+                &self.view.bind(),
+                subject.background().is_light(),
+                target,
+            );
         });
-    }
-
-    fn small_picture(&mut self, encoder: &mut Encoder, size: UVec2) -> Texture {
-        if self.small.take_if(|small| small.size() != size).is_some() {
-            encoder.forget_bindings();
-        }
-        self.small
-            .get_or_insert_with(|| Texture::drawable(&encoder.gpu, "small picture", size))
-            .clone()
     }
 
     fn compose(&self, encoder: &mut Encoder, subject: &Subject<'_>, target: Target<'_>) {
@@ -132,7 +148,6 @@ impl Renderer {
             shader!("render/compose").with([
                 ("INK", subject.background().is_light()),
                 ("FINE_DYE", target.size().cmple(fluid.layout.dye).all()),
-                ("ONE_TO_ONE", target.size() == fluid.layout.dye),
                 ("BETWEEN_STEPS", look.ahead > 0.0),
                 ("BACKDROP", backdrop.is_some()),
                 ("PAINT", paint.is_some()),
@@ -147,6 +162,7 @@ impl Renderer {
                 encoder.optional(backdrop),
                 encoder.optional(paint),
                 encoder.optional(walls),
+                encoder.optional(fluid.flow_map()),
             ],
             target,
         );
@@ -157,6 +173,16 @@ impl Renderer {
 fn view_matches_its_shader() {
     crate::gpu::validation::assert_layout!(
         shader!("render/view"),
-        View { background, glow, ahead, pixel, pixels_per_side, shading, sunrays }
+        View {
+            background,
+            glow,
+            ahead,
+            extent,
+            pixels_per_side,
+            output_pixels_per_side,
+            shading,
+            sunrays,
+            fade
+        }
     );
 }

@@ -69,6 +69,7 @@ struct EventText {
     size: Option<Vec<f64>>,
     photo: Option<String>,
     backdrop: Option<String>,
+    settle: Option<f64>,
 }
 
 /// Paths in the scene start from `folder`.
@@ -189,6 +190,10 @@ impl<'a> Builder<'a> {
         if let Some(source) = event.photo {
             let picture = self.pictures.load(self.folder, &source)?;
             self.cue(at, Event::Photo(picture));
+        }
+        if let Some(seconds) = event.settle {
+            time(seconds).map_err(|problem| format!("settle {problem}"))?;
+            self.cue(at, Event::Settle { seconds: seconds as f32 });
         }
         if let Some(name) = event.action {
             self.cue(at, action(&name)?);

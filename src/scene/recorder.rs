@@ -85,6 +85,7 @@ impl Recorder {
             Event::Clear => "action = \"clear\"".into(),
             Event::Undo => "action = \"undo\"".into(),
             Event::Douse => "action = \"douse\"".into(),
+            Event::Settle { seconds } => format!("settle = {seconds}"),
             Event::Settings(ref settings) => {
                 let before = std::mem::replace(&mut self.settings, without_paths(settings));
                 format!("settings = {}", toml::Value::from(self.settings.changes_from(&before)))

@@ -192,6 +192,7 @@ fn any_step() -> impl Strategy<Value = Step> {
         Event::Clear,
         Event::Undo,
         Event::Douse,
+        Event::Settle { seconds: 1.7 },
         Event::Settings(Box::new(settings)),
         Event::Settings(Box::default()),
         Event::Photo(picture.clone()),

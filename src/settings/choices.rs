@@ -49,6 +49,12 @@ choice! {
     Quality { Auto = "auto", Light = "light", Full = "full", Ultra = "ultra" }
 }
 
+choice! { Brush { Silk = "silk", Soft = "soft" } }
+
+choice! {
+    DebugView { Off = "off", Velocity = "velocity", Pressure = "pressure", Divergence = "divergence" }
+}
+
 choice! { Flame { Off = "off", Blue = "blue", Orange = "orange" } }
 
 choice! { FlameView { Torch = "torch", Classic = "classic" } }

@@ -16,7 +16,7 @@ mod table;
 mod text;
 
 pub use background::Background;
-pub use choices::{Choice, Flame, FlameView, GpuPreference, Quality};
+pub use choices::{Brush, Choice, DebugView, Flame, FlameView, GpuPreference, Quality};
 pub use colour::Colour;
 pub use error::SettingError;
 pub use file::SettingsFile;

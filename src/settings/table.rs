@@ -2,8 +2,8 @@
 //! the reference page all come from these rows.
 
 use super::{
-    Background, Colour, Flame, FlameView, GpuPreference, Mode, Palette, Physics, Quality, Slot,
-    Symmetry,
+    Background, Brush, Colour, DebugView, Flame, FlameView, GpuPreference, Mode, Palette, Physics,
+    Quality, Slot, Symmetry,
 };
 
 /// One row of the table.
@@ -105,8 +105,12 @@ settings! {
     background: Background = Background::Colour(Colour::BLACK), Background, Colour, "Background",
         "On a dark background the dye shines; on a light one it darkens, as ink does.";
 
+    brush: Brush = Brush::Silk, Choice, Look, "Brush",
+        "Silk draws fine strands in neighbouring hues; soft draws one smooth cloud.";
     brush_size: f32 = 1.0, Number(0.1..=5.0), Look, "Brush size",
         "How wide a stroke is.";
+    sparks: f32 = 1.0, Number(0.0..=5.0), Look, "Sparks",
+        "How many sparks fly from strokes and from the torch.";
     glow: f32 = 1.0, Number(0.0..=5.0), Look, "Glow",
         "How much light the brightest dye spills around it.";
     shading: f32 = 1.0, Number(0.0..=5.0), Look, "Shading",
@@ -139,6 +143,8 @@ settings! {
         "Which adapter to prefer, from the next start. Auto is the one that drives the display.";
     readout: bool = false, Switch, System, "Readout",
         "Shows the frame time, the quality and the adapter.";
+    debug_view: DebugView = DebugView::Off, Choice, System, "Debug view",
+        "Shows one of the solver's fields in place of the picture.";
 
     [each mode]
     dye_dissipation, Number(0.0..=20.0), "Fade",

@@ -1,4 +1,4 @@
-//! Stage 1: each cell looks back along the current, and takes the strokes' push.
+//! Stage 1: semi-Lagrangian advection of the velocity, and the strokes' forces.
 
 use super::Fluid;
 use crate::gpu::{Encoder, shader};
@@ -7,14 +7,14 @@ impl Fluid {
     pub fn advect_velocity(&mut self, encoder: &mut Encoder) {
         let walls = self.wall_distance.as_ref();
         encoder.dispatch(
-            shader!("solver/stir").with([("WALLS", walls.is_some()), ("FLAME", self.burning)]),
+            shader!("solver/splat_forces")
+                .with([("WALLS", walls.is_some()), ("FLAME", self.burning)]),
             &[
                 self.params.bind(),
                 self.segments.bind(),
                 self.torches.bind(),
                 encoder.optional(walls),
                 self.push.write(),
-                self.ink.write(),
             ],
             self.layout.cells,
         );

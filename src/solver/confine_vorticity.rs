@@ -1,25 +1,31 @@
-//! Stage 2: measure the spin and push it, so that curls keep their energy.
+//! Stage 2: vorticity confinement, which gives vortices back the energy that advection diffuses.
 
 use super::Fluid;
 use crate::gpu::{Encoder, shader};
 
-/// Nodes across the short side at which spin is measured. It sets the size of the smallest curls.
+/// Nodes across the short side at which vorticity is measured. It sets the size of the smallest curls.
 pub const LATTICE: u32 = 64;
-/// The nodes, each way, that a workgroup of measure_spin.wgsl writes.
+/// The nodes, each way, that a workgroup of measure_vorticity.wgsl writes.
 const TILE: u32 = 14;
 
 impl Fluid {
     pub fn confine_vorticity(&mut self, encoder: &mut Encoder) {
         encoder.dispatch_tiles(
-            shader!("solver/measure_spin"),
-            &[self.params.bind(), self.velocity.latest().read(), self.swirl.write()],
-            self.swirl.size(),
+            shader!("solver/measure_vorticity"),
+            &[self.params.bind(), self.velocity.latest().read(), self.confinement_force.write()],
+            self.confinement_force.size(),
             TILE,
         );
         let (velocity, confined) = self.velocity.advance();
         encoder.dispatch(
             shader!("solver/confine_vorticity"),
-            &[self.params.bind(), velocity, self.swirl.read(), self.multigrid.openings(), confined],
+            &[
+                self.params.bind(),
+                velocity,
+                self.confinement_force.read(),
+                self.multigrid.openings(),
+                confined,
+            ],
             self.layout.cells,
         );
     }

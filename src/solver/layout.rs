@@ -14,8 +14,6 @@ pub struct Layout {
     /// Of the velocity grid.
     pub cells: UVec2,
     pub dye: UVec2,
-    /// Whether dye is carried with cubic interpolation.
-    pub sharp: bool,
 }
 
 impl Layout {
@@ -35,13 +33,17 @@ impl Layout {
             // Halves evenly three times, and leaves cells square to within 4%.
             cells: in_multiples(shape * cells, 8),
             dye: in_multiples(shape * dye, DYE_BLOCK),
-            sharp: quality == Quality::Ultra,
         }
     }
 
     /// The canvas's size in short sides.
     pub fn extent(&self) -> Vec2 {
         self.cells.as_vec2() / self.cells.min_element() as f32
+    }
+
+    /// The flow map's size: a node on every corner of cells that are finer than the velocity's.
+    pub fn map_nodes(&self) -> UVec2 {
+        self.cells * 3 / 2 + 1
     }
 
     /// A grid of the canvas's shape, with `count` texels across its short side.

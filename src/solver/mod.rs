@@ -7,12 +7,12 @@ mod layout;
 mod params;
 mod project;
 mod readout;
-mod snapshot;
 #[cfg(test)]
-pub mod twins;
+pub mod reference;
+mod snapshot;
 
 use half::f16;
-use wgpu::TextureFormat::{R16Float, Rgba8Unorm, Rgba16Float};
+use wgpu::TextureFormat::{R16Float, Rgba16Float};
 
 pub use layout::Layout;
 pub use params::Forces;
@@ -20,33 +20,39 @@ pub use readout::Grid;
 pub use snapshot::Snapshot;
 
 use crate::flame::Torch;
-use crate::gpu::{Field, Gpu, List, Texture, Uniform};
+use crate::gpu::{Bind, Field, Gpu, List, Texture, Uniform};
 use crate::input::{Segment, Walls};
+use advect_dye::{Ink, ResampleSchedule};
 use params::Params;
 use project::Multigrid;
 
 /// Enough for 32 quick pointers with twelve arms each.
-const MOST_SEGMENTS: usize = 32 * 16 * 12;
-const MOST_TORCHES: usize = 32 * 12;
+const MAX_SEGMENTS: usize = 32 * 16 * 12;
+const MAX_TORCHES: usize = 32 * 12;
 
 pub struct Fluid {
     pub layout: Layout,
     /// x on each cell's left face, y on its top face, and heat and pressure at its centre.
     velocity: Field,
-    /// Premultiplied light, with density in alpha.
+    /// Premultiplied light, with density in alpha. Read it through [`Fluid::flow_map`], and
+    /// multiply it by [`Fluid::fade`].
     pub dye: Field,
+    /// The mean of each block of the dye, for the glow.
+    pub mean_dye: Texture,
     /// A photo's premultiplied display values.
     pub paint: Option<Field>,
     /// The mean velocity of each cell corner over the last step.
     pub current: Texture,
-    /// What each block of dye gives to the glow.
-    pub shine: Texture,
+    map: Field,
+    /// Whether `map` is in use. Just after a resampling it is not.
+    displaced: bool,
+    schedule: ResampleSchedule,
     pub wall_distance: Option<Texture>,
 
     // Scratch, within a step.
     push: Texture,
-    ink: Texture,
-    swirl: Texture,
+    ink: Ink,
+    confinement_force: Texture,
     multigrid: Multigrid,
     params: Uniform<Params>,
     segments: List<Segment>,
@@ -69,20 +75,40 @@ impl Fluid {
             dye: Field::new(gpu, "dye", layout.dye),
             paint: None,
             current: coarse("current", layout.cells + 1),
-            shine: Texture::storage(gpu, "shine", layout.dye / layout::DYE_BLOCK, Rgba8Unorm),
+            mean_dye: Texture::blendable(gpu, "mean dye", layout.dye / layout::DYE_BLOCK),
+            map: Field::new(gpu, "flow map", layout.map_nodes()),
+            displaced: false,
+            schedule: ResampleSchedule::default(),
             wall_distance: None,
             push: coarse("push", layout.cells),
-            ink: coarse("ink", layout.cells),
-            swirl: coarse("swirl", layout.lattice(confine_vorticity::LATTICE)),
+            ink: Ink::default(),
+            confinement_force: coarse(
+                "confinement force",
+                layout.lattice(confine_vorticity::LATTICE),
+            ),
             multigrid: Multigrid::new(gpu, layout.cells),
             params: Uniform::new(gpu),
-            segments: List::new(gpu, MOST_SEGMENTS),
-            torches: List::new(gpu, MOST_TORCHES),
+            segments: List::new(gpu, MAX_SEGMENTS),
+            torches: List::new(gpu, MAX_TORCHES),
             steps: 0,
             wind: 0.0,
             burning: false,
             symmetric: false,
         }
+    }
+
+    pub fn velocity(&self) -> &Texture {
+        self.velocity.latest()
+    }
+
+    /// What the last projection had to remove.
+    pub fn divergence(&self) -> &Texture {
+        self.multigrid.divergence()
+    }
+
+    /// See shaders/solver/params.wgsl.
+    pub fn params(&self) -> Bind {
+        self.params.bind()
     }
 
     /// `walls` must be on this fluid's grid.

@@ -4,16 +4,17 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat2, Vec2};
 
 use super::Fluid;
+use super::advect_dye::Ink;
 use crate::flame::Torch;
 use crate::gpu::Gpu;
-use crate::input::{Mirrors, Segment, WALL_RADIUS};
-use crate::settings::Physics;
+use crate::input::{Segment, SymmetryGroup, WALL_RADIUS};
+use crate::settings::{Brush, Physics};
 
-/// Turns `curl` into an acceleration, in short sides a second for each unit of measured spin.
+/// Turns `curl` into an acceleration, in short sides a second for each unit of vorticity.
 const CONFINEMENT_PER_CURL: f32 = 0.44 / 128.0;
 /// Per second.
 const COOLING: f32 = 2.4;
-const TWIN_PULL: f32 = 12.0;
+const SYMMETRY_RATE: f32 = 12.0;
 const WIND_EASING: f32 = 3.0;
 
 /// See shaders/solver/params.wgsl.
@@ -31,11 +32,14 @@ pub struct Params {
     outflow: f32,
     segment_count: u32,
     torch_count: u32,
-    twin: Mat2,
-    twin_share: f32,
+    symmetry: Mat2,
+    symmetry_share: f32,
     rounding_offset: u32,
     flame_phase: f32,
     wall_radius: f32,
+    extent: Vec2,
+    ink_gain: f32,
+    padding: f32,
 }
 
 /// Everything that acts on the fluid in one step.
@@ -44,11 +48,13 @@ pub struct Forces<'a> {
     pub physics: Physics,
     /// Short sides a second, from left to right.
     pub wind: f32,
+    pub brush: Brush,
+    /// Those with ink come first.
     pub segments: &'a [Segment],
     pub torches: &'a [Torch],
     /// While anything may still be hot.
     pub flame_phase: Option<f32>,
-    pub mirrors: &'a Mirrors,
+    pub symmetry: &'a SymmetryGroup,
 }
 
 impl Fluid {
@@ -61,32 +67,49 @@ impl Fluid {
             ..1e-3 if forces.wind == 0.0 => 0.0,
             wind => wind,
         };
-        let twin = forces.mirrors.twin(self.steps);
-        (self.burning, self.symmetric) = (forces.flame_phase.is_some(), twin.is_some());
+        let symmetry = forces.symmetry.nontrivial(self.steps);
+        (self.burning, self.symmetric) = (forces.flame_phase.is_some(), symmetry.is_some());
+        let written =
+            [self.segments.write(gpu, forces.segments), self.torches.write(gpu, forces.torches)];
+        self.ink = Ink::new(forces, written, self.layout.extent().element_product());
+
+        self.schedule.begin_step(
+            seconds,
+            kept(physics.dye_dissipation),
+            self.wall_distance.is_some(),
+        );
+        // Fire burns dye by its place on the canvas. Fluid that the wind has brought in since the
+        // last resampling has no texels to take ink.
+        let inflow = 2.0 * self.wind * self.schedule.age();
+        if self.burning || (self.wind > 0.0 && self.ink.left_margin < inflow) {
+            self.schedule.force();
+        }
 
         let params = Params {
             seconds,
-            dye_kept: kept(physics.dye_dissipation),
+            dye_kept: self.schedule.accumulated_fade(),
+            ink_gain: self.fade().recip(),
             velocity_kept: kept(physics.velocity_dissipation),
             heat_kept: kept(COOLING),
             confinement: physics.curl * CONFINEMENT_PER_CURL,
-            segment_count: self.segments.write(gpu, forces.segments),
-            torch_count: self.torches.write(gpu, forces.torches),
-            twin: twin.unwrap_or_default(),
-            twin_share: 0.5 * (1.0 - kept(TWIN_PULL)),
+            segment_count: written[0],
+            torch_count: written[1],
+            symmetry: symmetry.unwrap_or_default(),
+            symmetry_share: 0.5 * (1.0 - kept(SYMMETRY_RATE)),
             flame_phase: forces.flame_phase.unwrap_or_default(),
             ..self.standstill()
         };
         self.params.write(gpu, &params);
     }
 
-    /// A step of no length, which changes nothing.
+    /// A step of no length.
     pub(super) fn standstill(&self) -> Params {
         let [inflow, outflow] = self.multigrid.edge_shares().map(|share| share * self.wind);
         Params {
             cells: self.layout.cells.as_vec2(),
             cells_per_side: self.layout.cells.min_element() as f32,
-            dye_kept: 1.0,
+            extent: self.layout.extent(),
+            dye_kept: self.fade(),
             inflow,
             outflow,
             // Steps of the golden ratio spread each texel's roundings evenly over time.
@@ -113,11 +136,13 @@ fn params_matches_its_shader() {
             outflow,
             segment_count,
             torch_count,
-            twin,
-            twin_share,
+            symmetry,
+            symmetry_share,
             rounding_offset,
             flame_phase,
-            wall_radius
+            wall_radius,
+            extent,
+            ink_gain
         }
     );
 }

@@ -3,7 +3,7 @@
 use half::f16;
 
 use super::Fluid;
-use crate::gpu::{Gpu, GpuError, Readback, Texture};
+use crate::gpu::{Encoder, Gpu, GpuError, Readback, Texture, Uniform, shader};
 
 /// `N` numbers for each cell, row by row from the top.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,7 +31,15 @@ impl Fluid {
         read(gpu, self.velocity.latest(), self.layout.cells.min_element() as f32)
     }
 
+    /// Resampled into a copy, so that reading changes nothing.
     pub fn read_dye(&self, gpu: &Gpu) -> Result<Grid<3>, GpuError> {
-        read(gpu, self.dye.latest(), 1.0)
+        let [dye, mean] = [self.dye.latest(), &self.mean_dye]
+            .map(|it| Texture::blendable(gpu, "copy", it.size()));
+        let (mut encoder, params) = (Encoder::new(gpu), Uniform::new(gpu));
+        params.write(gpu, &self.standstill());
+        let (kernel, source) = (shader!("solver/advect_dye/resample"), self.dye.latest().read());
+        self.resample_into(&mut encoder, kernel.into(), params.bind(), source, dye.write(), &mean);
+        encoder.submit();
+        read(gpu, &dye, 1.0)
     }
 }

@@ -1,19 +1,22 @@
 //! Carrying a picture and its motion from one set of grids to another.
 
 use super::Fluid;
+use super::advect_dye::ResampleSchedule;
 use crate::gpu::{Encoder, Field, Texture, shader};
 
-/// A fluid's state. It shares that fluid's textures, so take it as the fluid is put away.
+/// A fluid's state, without its scratch textures.
 pub struct Snapshot {
     velocity: Texture,
     dye: Texture,
+    mean_dye: Texture,
     paint: Option<Texture>,
+    map: Option<Texture>,
+    schedule: ResampleSchedule,
     wind: f32,
 }
 
-fn resample(encoder: &mut Encoder, source: &Texture, field: &Field) {
-    let binds = [source.read(), field.latest().write()];
-    encoder.dispatch(shader!("solver/resample"), &binds, field.latest().size());
+fn regrid(encoder: &mut Encoder, source: &Texture, target: &Texture) {
+    encoder.dispatch(shader!("solver/regrid"), &[source.read(), target.write()], target.size());
 }
 
 impl Fluid {
@@ -21,27 +24,34 @@ impl Fluid {
         Snapshot {
             velocity: self.velocity.latest().clone(),
             dye: self.dye.latest().clone(),
+            map: self.flow_map().cloned(),
+            mean_dye: self.mean_dye,
             paint: self.paint.map(|paint| paint.latest().clone()),
+            schedule: self.schedule,
             wind: self.wind,
         }
     }
 
     /// Fills a new fluid from a snapshot of any size.
     pub fn restore(&mut self, encoder: &mut Encoder, snapshot: &Snapshot) {
-        resample(encoder, &snapshot.velocity, &self.velocity);
-        resample(encoder, &snapshot.dye, &self.dye);
+        regrid(encoder, &snapshot.velocity, self.velocity.latest());
+        regrid(encoder, &snapshot.dye, self.dye.latest());
+        regrid(encoder, &snapshot.mean_dye, &self.mean_dye);
+        if let Some(map) = &snapshot.map {
+            regrid(encoder, map, self.map.latest());
+        }
         if let Some(paint) = &snapshot.paint {
             self.lay_paint(encoder, paint);
         }
-        self.wind = snapshot.wind;
-        // The current and the shine follow from the rest.
+        self.displaced = snapshot.map.is_some();
+        (self.schedule, self.wind) = (snapshot.schedule, snapshot.wind);
         self.params.write(&encoder.gpu, &self.standstill());
-        self.advect_dye(encoder);
+        self.trace_current(encoder);
     }
 
     /// `picture` holds premultiplied display values.
     pub fn lay_paint(&mut self, encoder: &mut Encoder, picture: &Texture) {
         let paint = self.paint.insert(Field::new(&encoder.gpu, "paint", self.layout.dye));
-        resample(encoder, picture, paint);
+        regrid(encoder, picture, paint.latest());
     }
 }

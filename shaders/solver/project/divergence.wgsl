@@ -1,5 +1,5 @@
-// Stage 3, down the multigrid. Measures the flow out of each cell, and sums it for every
-// coarser level at once.
+// Stage 3, down the multigrid. Measures the divergence of each cell, and restricts it to every
+// coarser level at once, by summing.
 
 #import common/sampling
 #import solver/params

@@ -1,5 +1,5 @@
-// Stage 3, up the multigrid. Refines the coarser level's pressure onto this one, and relaxes it
-// with up to four weighted Jacobi sweeps without leaving workgroup memory.
+// Stage 3, up the multigrid. Prolongates the coarser level's pressure onto this one, and relaxes
+// the Poisson equation with up to four weighted Jacobi sweeps, all in workgroup memory.
 //
 // A thread holds a quad of cells in a vec4, in reading order: one cell of the coarser level.
 
@@ -13,10 +13,10 @@
 @group(0) @binding(4) var coarser: texture_2d<f32>;
 @group(0) @binding(5) var pressure_out: texture_storage_2d<r32float, write>;
 
-// In quads. Each sweep spoils one more cell of a tile's rim, so tiles overlap by that much.
+// In quads. Each sweep invalidates one more cell of a tile's halo, so tiles overlap by that much.
 const TILE = 16;
-const RIM = 2;
-// Two copies, used in turn, so that a sweep needs one barrier.
+const HALO = 2;
+// A ping-pong pair, so that a sweep needs one barrier.
 var<workgroup> quads: array<vec4f, 2 * TILE * TILE>;
 
 fn openness(quad: vec4u, face: u32) -> vec4f {
@@ -28,8 +28,8 @@ fn openings_at(cell: vec2i) -> u32 {
     return select(0u, textureLoad(openings, clamp(cell, vec2i(0), level.size - 1), 0).x, inside);
 }
 
-// Linear interpolation that reads nothing across a closed face.
-fn refined(quad: vec2i, open: vec4u) -> vec4f {
+// Prolongation: linear interpolation that reads nothing across a closed face.
+fn prolongate(quad: vec2i, open: vec4u) -> vec4f {
     let own = texel(coarser, quad).x;
     let rise = vec4f(
         texel(coarser, quad - vec2i(1, 0)).x,
@@ -45,7 +45,7 @@ fn refined(quad: vec2i, open: vec4u) -> vec4f {
 @compute @workgroup_size(TILE, TILE)
 fn main(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_id) thread: vec3u) {
     let local = vec2i(thread.xy);
-    let quad = vec2i(tile.xy) * (TILE - 2 * RIM) + local - RIM;
+    let quad = vec2i(tile.xy) * (TILE - 2 * HALO) + local - HALO;
     let cells = array(2 * quad, 2 * quad + vec2i(1, 0), 2 * quad + vec2i(0, 1), 2 * quad + 1);
 
     let origin = level_origin(level.index, textureDimensions(divergence).y);
@@ -56,7 +56,7 @@ fn main(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_id) thread
         texel(divergence, origin + cells[3]).x,
     );
     let open = vec4u(openings_at(cells[0]), openings_at(cells[1]), openings_at(cells[2]), openings_at(cells[3]));
-    var pressure = refined(quad, open);
+    var pressure = prolongate(quad, open);
 
     let before = max(local - 1, vec2i(0));
     let after = min(local + 1, vec2i(TILE - 1));
@@ -81,7 +81,7 @@ fn main(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_id) thread
         pressure += level.weights[sweep] * residual * saturate(faces) / max(faces, vec4f(1.0));
     }
 
-    if any(local < vec2i(RIM)) || any(local >= vec2i(TILE - RIM)) {
+    if any(local < vec2i(HALO)) || any(local >= vec2i(TILE - HALO)) {
         return;
     }
     for (var child = 0; child < 4; child++) {

@@ -1,4 +1,4 @@
-// Stage 3, the foot of the multigrid. The coarsest level is solved exactly, by one product
+// Stage 3, the bottom of the multigrid. The coarsest level is solved exactly, by one product
 // with the inverse of its matrix, which changes only with the walls.
 
 #import solver/project/levels

@@ -1,4 +1,4 @@
-// Stage 3, last. Removes the motion that would compress the fluid.
+// Stage 3, last. Subtracts the pressure's gradient, which leaves the velocity divergence-free.
 
 #import common/sampling
 #import solver/params
@@ -20,5 +20,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let open = textureLoad(openings, cell, 0).x;
     let correction = select(vec2f(0.0), own - behind, vec2(has(open, OPEN_LEFT), has(open, OPEN_TOP)));
     let projected = textureLoad(velocity, cell, 0) + vec4f(-correction, 0.0, own);
-    textureStore(velocity_out, cell, round_fairly(projected, cell));
+    textureStore(velocity_out, cell, round_stochastic(projected, cell));
 }

@@ -34,7 +34,7 @@ fn the_classic_flame_is_its_formula_at_every_pixel() {
     }
 }
 
-fn hearth() -> Rig {
+fn burning_rig() -> Rig {
     let mut rig = Rig::new([64, 64], &[("flame", "orange")]);
     rig.run(60);
     rig
@@ -42,7 +42,7 @@ fn hearth() -> Rig {
 
 #[test]
 fn the_unattended_torch_rises_from_the_bottom_and_burns_down() {
-    let mut rig = hearth();
+    let mut rig = burning_rig();
     let middle = |x: f32| (0.4..0.6).contains(&x);
     let burning = rig.dye_where(|x, y| middle(x) && y > 0.6);
     assert!(burning > 20.0 * rig.dye_where(|x, _| x < 0.2));
@@ -55,7 +55,7 @@ fn the_unattended_torch_rises_from_the_bottom_and_burns_down() {
 
 #[test]
 fn a_torch_burns_at_a_pressed_pointer_instead() {
-    let mut rig = hearth();
+    let mut rig = burning_rig();
     rig.trace(Tool::Paint, [[0.2, 0.5]; 50]);
     assert!(rig.dye_where(|x, _| x < 0.35) > 5.0 * rig.dye_where(|x, _| x > 0.35));
 }
@@ -63,7 +63,7 @@ fn a_torch_burns_at_a_pressed_pointer_instead() {
 #[test]
 fn a_gust_bends_the_torch() {
     let [leftwards, rightwards] = [[0.9, 0.4], [0.1, 0.6]].map(|[from, to]| {
-        let mut rig = hearth();
+        let mut rig = burning_rig();
         rig.swipe(Tool::Stir, [from, 0.68], [to, 0.68], 15).run(15);
         rig.dye_where(|x, _| x > 0.6) / rig.dye_where(|x, _| x < 0.4)
     });

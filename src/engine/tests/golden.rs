@@ -113,7 +113,12 @@ fn a_melted_photo() {
 #[test]
 fn the_take_of_the_first_version() {
     let take = include_str!("../../../tests/fixtures/take-v1.toml");
-    assert_golden("take-v1", &Rig::after(take).picture());
+    let picture = Rig::after(take).picture();
+    assert_golden("take-v1", &picture);
+    // Its picture in the release that wrote it is never renewed. Only the light may differ.
+    let released = image::load_from_memory(include_bytes!("../../../tests/fixtures/take-v1.png"));
+    let distance = perceptual_distance(&picture, &released.unwrap().into_rgba8());
+    assert!(distance[0] < 0.02, "{distance:?}");
 }
 
 #[test]

@@ -52,7 +52,11 @@ fn a_transparent_picture_has_real_alpha_and_no_dark_fringe() {
     assert!(rig.picture_as(transparent).pixels().all(|pixel| pixel[3] == 0));
 
     let (on_black, mut picture) = (rig.stir().picture(), rig.picture_as(transparent));
-    assert!(picture.pixels().all(|pixel| pixel[3] == 0 || brightest(pixel) == 255));
+    rig.set("sparks", "0");
+    // A spark over dye of another hue mixes with it, and so has no channel at full strength.
+    for (picture, least) in [(&picture, 200), (&rig.picture_as(transparent), 255)] {
+        assert!(picture.pixels().all(|pixel| pixel[3] == 0 || brightest(pixel) >= least));
+    }
     for pixel in picture.pixels_mut() {
         let alpha = u32::from(pixel[3]);
         pixel.0 = pixel.0.map(|value| (u32::from(value) * alpha / 255) as u8);
@@ -78,7 +82,10 @@ fn every_setting_that_concerns_the_picture_changes_it() {
         ("mode", "zen"),
         ("palette", "forest"),
         ("background", "#101828"),
+        ("brush", "soft"),
         ("brush_size", "2"),
+        ("sparks", "0"),
+        ("debug_view", "velocity"),
         ("glow", "0"),
         ("shading", "0"),
         ("sunrays", "1"),
@@ -112,4 +119,32 @@ fn sunrays_light_the_side_of_the_dye_that_faces_outwards() {
     });
     let gain = |x| (44..52).map(|y| brightest(&rayed[(x, y)]) - brightest(&plain[(x, y)])).max();
     assert!(gain(90) > Some(20) && gain(20) < Some(3), "{:?} {:?}", gain(90), gain(20));
+}
+
+#[test]
+fn yellow_and_orange_fade_through_amber_to_red() {
+    for colour in ["#ffe020", "#ff9010"] {
+        let mut rig =
+            Rig::new([64, 64], &[("palette", colour), ("brush", "soft"), ("sparks", "0")]);
+        let picture = rig.stir().run(60).picture();
+        let green_share = |levels: std::ops::Range<u8>| {
+            let pixels = picture.pixels().filter(|pixel| levels.contains(&pixel[0]));
+            let shares = Vec::from_iter(pixels.map(|it| f32::from(it[1]) / f32::from(it[0])));
+            shares.iter().sum::<f32>() / shares.len() as f32
+        };
+        let shares = [green_share(30..80), green_share(120..180), green_share(220..255)];
+        assert!(shares.is_sorted() && shares[0] < 0.4 && shares[2] > 0.45, "{colour}: {shares:?}");
+    }
+}
+
+#[test]
+fn only_fresh_fast_dye_is_white_hot_and_a_strong_glow_dazzles() {
+    let white = |picture: RgbaImage| share_of(&picture, |pixel| darkest(pixel) > 190);
+    let mut rig = Rig::new([128, 128], &[("palette", "#2050ff"), ("sparks", "0")]);
+    let fresh = white(rig.stir().picture());
+    rig.set("glow", "4");
+    let dazzling = white(rig.picture());
+    rig.set("glow", "1");
+    assert!((0.002..0.04).contains(&fresh) && dazzling > 1.5 * fresh, "{fresh} {dazzling}");
+    assert_eq!(white(rig.run(60).picture()), 0.0);
 }

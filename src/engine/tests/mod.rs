@@ -1,11 +1,14 @@
-//! What the engine promises, tried on a GPU. Every readback also fails on a validation error.
+//! Tests of the engine, on a GPU. Every readback also fails on a validation error.
 
 mod canvas;
 mod flame;
 mod golden;
+mod ink;
 mod look;
 mod physics;
 mod play;
+mod sparks;
+mod targets;
 
 use image::RgbaImage;
 
@@ -14,7 +17,7 @@ use crate::gpu::{Offscreen, test_gpu};
 use crate::input::{Event, Tool};
 use crate::scene::Scene;
 
-/// An engine, and the ways in which tests work it.
+/// An engine, with helpers to drive and measure it.
 struct Rig {
     engine: Engine,
 }
@@ -47,6 +50,11 @@ impl Rig {
         let mut settings = self.engine.settings().clone();
         settings.set(key, value).unwrap();
         self.engine.apply(Event::Settings(Box::new(settings)));
+    }
+
+    fn send(&mut self, event: Event) -> &mut Self {
+        self.engine.apply(event);
+        self
     }
 
     fn run(&mut self, steps: u32) -> &mut Self {

@@ -10,9 +10,9 @@ use crate::picture::Picture;
 
 #[test]
 fn symmetry_holds_long_after_the_stroke() {
-    let mirrors: [(_, fn(&RgbaImage) -> _); 3] =
+    let symmetry: [(_, fn(&RgbaImage) -> _); 3] =
         [("mirror", flip_horizontal), ("quad", flip_vertical), ("8", rotate90)];
-    for (symmetry, mirrored) in mirrors {
+    for (symmetry, mirrored) in symmetry {
         let mut rig = Rig::new([96, 96], &[("symmetry", symmetry), ("shading", "0")]);
         let picture = rig.swipe(Tool::Paint, [0.2, 0.3], [0.4, 0.45], 10).run(60).picture();
         let lopsided = difference(&picture, &mirrored(&picture));

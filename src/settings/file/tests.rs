@@ -75,6 +75,7 @@ fn a_file_of_the_first_version_opens() {
             gpu: GpuPreference::HighPerformance,
             hover: true,
             readout: true,
+            ..Settings::default().machine
         },
         ..Settings::default()
     };

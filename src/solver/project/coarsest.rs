@@ -3,7 +3,7 @@
 use super::openings::{FACES, Openings};
 
 /// Pressure in a closed region is known only up to a constant. This, on the diagonal, picks one.
-const ANCHOR: f64 = 1e-4;
+const REGULARISATION: f64 = 1e-4;
 
 /// The inverse of the negated Laplacian, row by row.
 pub fn inverse(openings: &Openings) -> Vec<f32> {
@@ -11,7 +11,7 @@ pub fn inverse(openings: &Openings) -> Vec<f32> {
     // Each row is the matrix's, then the identity's.
     let mut rows = vec![vec![0.0; 2 * count]; count];
     for (own, row) in rows.iter_mut().enumerate() {
-        (row[own], row[count + own]) = (ANCHOR, 1.0);
+        (row[own], row[count + own]) = (REGULARISATION, 1.0);
         for (_, way) in FACES.iter().filter(|(bit, _)| openings.cells[own] & bit != 0) {
             row[own] += 1.0;
             row[own.wrapping_add_signed((way.y * openings.size.x + way.x) as isize)] = -1.0;

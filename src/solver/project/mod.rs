@@ -1,5 +1,5 @@
-//! Stage 3: sixteen pressure passes, spent as multigrid, then remove the motion that would
-//! compress the fluid.
+//! Stage 3: projection. Sixteen multigrid passes find the pressure, and subtracting its gradient
+//! leaves the velocity divergence-free.
 
 mod coarsest;
 mod multigrid;

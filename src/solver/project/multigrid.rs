@@ -1,5 +1,5 @@
-//! The pressure solve: sum the divergence down the levels, solve the coarsest exactly, then
-//! refine and relax on the way back up.
+//! The Poisson solve for pressure, by multigrid: restrict the divergence down the levels, solve the
+//! coarsest exactly, then prolongate and relax on the way back up.
 
 use std::f32::consts::PI;
 
@@ -29,15 +29,16 @@ struct Level {
     sweeps: u32,
 }
 
-struct Tier {
-    level: Uniform<Level>,
+/// What one level holds on the GPU.
+struct LevelData {
+    constants: Uniform<Level>,
     openings: Texture,
     pressure: Texture,
 }
 
 pub struct Multigrid {
     /// Finest first.
-    tiers: Vec<Tier>,
+    levels: Vec<LevelData>,
     divergence: Texture,
     /// The divergence of every coarser level.
     stack: Texture,
@@ -57,13 +58,14 @@ impl Multigrid {
         let halve = |&size: &UVec2| (size.min_element() > COARSEST).then_some((size + 1) / 2);
         let sizes: Vec<UVec2> = std::iter::successors(Some(cells), halve).collect();
         let relaxed = sizes.len() as u32 - 1;
-        let tier = |(index, &size): (u32, &UVec2)| {
+        let level = |(index, &size): (u32, &UVec2)| {
             // Finer levels get any odd sweeps.
             let sweeps = (PRESSURE_PASSES - 1 - index).div_ceil(relaxed);
-            let level = Uniform::new(gpu);
-            level.write(gpu, &Level { weights: chebyshev_weights(sweeps), size, index, sweeps });
-            Tier {
-                level,
+            let constants = Uniform::new(gpu);
+            constants
+                .write(gpu, &Level { weights: chebyshev_weights(sweeps), size, index, sweeps });
+            LevelData {
+                constants,
                 openings: Texture::sampled(gpu, "openings", size, R8Uint),
                 pressure: Texture::storage(gpu, "pressure", size, R32Float),
             }
@@ -71,7 +73,7 @@ impl Multigrid {
         let padded = cells.map(|side| side.next_multiple_of(DIVERGENCE_TILE));
         let unknowns = sizes[relaxed as usize].element_product();
         let mut multigrid = Self {
-            tiers: (0..).zip(&sizes).map(tier).collect(),
+            levels: (0..).zip(&sizes).map(level).collect(),
             divergence: Texture::storage(gpu, "divergence", cells, R32Float),
             stack: Texture::storage(gpu, "divergence stack", padded / uvec2(2, 1), R32Float),
             inverse: Texture::sampled(gpu, "coarsest inverse", UVec2::splat(unknowns), R32Float),
@@ -85,8 +87,8 @@ impl Multigrid {
     pub fn set_fluid_cells(&mut self, gpu: &Gpu, fluid: &[bool]) {
         let mut openings = Openings::new(self.divergence.size(), fluid);
         self.edge_shares = openings.edge_shares();
-        for tier in &self.tiers[..self.tiers.len() - 1] {
-            tier.openings.upload(gpu, &openings.cells);
+        for level in &self.levels[..self.levels.len() - 1] {
+            level.openings.upload(gpu, &openings.cells);
             openings = openings.coarser();
         }
         self.inverse.upload(gpu, &coarsest::inverse(&openings));
@@ -94,7 +96,12 @@ impl Multigrid {
 
     /// Of the velocity grid.
     pub fn openings(&self) -> Bind {
-        self.tiers[0].openings.read()
+        self.levels[0].openings.read()
+    }
+
+    /// Of the velocity grid.
+    pub fn divergence(&self) -> &Texture {
+        &self.divergence
     }
 
     /// See [`Openings::edge_shares`].
@@ -102,7 +109,7 @@ impl Multigrid {
         self.edge_shares
     }
 
-    /// Records the passes, and gives the pressure whose gradient is what compresses `velocity`.
+    /// Records the passes, and returns the pressure whose gradient is the divergent part of `velocity`.
     pub fn solve(&self, encoder: &mut Encoder, params: Bind, velocity: &Texture) -> Bind {
         encoder.dispatch_tiles(
             shader!("solver/project/divergence"),
@@ -116,33 +123,33 @@ impl Multigrid {
             velocity.size(),
             DIVERGENCE_TILE,
         );
-        let coarsest = &self.tiers[self.tiers.len() - 1];
+        let coarsest = &self.levels[self.levels.len() - 1];
         encoder.dispatch(
             shader!("solver/project/solve_coarsest"),
             &[
-                coarsest.level.bind(),
+                coarsest.constants.bind(),
                 self.stack.read(),
                 self.inverse.read(),
                 coarsest.pressure.write(),
             ],
             coarsest.pressure.size(),
         );
-        for (index, [tier, coarser]) in self.tiers.array_windows().enumerate().rev() {
+        for (index, [level, coarser]) in self.levels.array_windows().enumerate().rev() {
             let divergence = if index == 0 { &self.divergence } else { &self.stack };
             encoder.dispatch_tiles(
                 shader!("solver/project/relax"),
                 &[
-                    tier.level.bind(),
+                    level.constants.bind(),
                     divergence.read(),
-                    tier.openings.read(),
+                    level.openings.read(),
                     coarser.pressure.read(),
-                    tier.pressure.write(),
+                    level.pressure.write(),
                 ],
-                tier.pressure.size(),
+                level.pressure.size(),
                 RELAX_TILE,
             );
         }
-        self.tiers[0].pressure.read()
+        self.levels[0].pressure.read()
     }
 }
 

@@ -1,4 +1,4 @@
-//! The stages again, on the CPU and as plainly as can be, to hold the shaders to.
+//! Reference implementations of the stages on the CPU, against which the shaders are tested.
 
 use std::f32::consts::{PI, TAU};
 
@@ -7,14 +7,14 @@ use half::f16;
 
 use super::{Fluid, Forces, Grid, Layout};
 use crate::gpu::{Encoder, Texture, test_gpu};
-use crate::input::Mirrors;
-use crate::settings::{Mode, Physics, Symmetry};
+use crate::input::SymmetryGroup;
+use crate::settings::{Brush, Mode, Physics, Symmetry};
 
 const SECONDS: f32 = 1.0 / 60.0;
 
 impl<const N: usize> Grid<N> {
     /// Bilinear, at a place counted in texels from the first one's centre.
-    fn between(&self, at: Vec2, channel: usize) -> f32 {
+    pub fn between(&self, at: Vec2, channel: usize) -> f32 {
         let at = at.clamp(Vec2::ZERO, vec2(self.columns as f32, self.rows as f32) - 1.001);
         let first = at.y as usize * self.columns + at.x as usize;
         let row = |first: usize| {
@@ -71,19 +71,19 @@ impl Grid<2> {
         let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
 
         let mut residual = inflow(&|cell, axis, _| self.cells[cell][axis].into());
-        let (mut pressure, mut heading) = (vec![0.0; count], residual.clone());
+        let (mut pressure, mut search) = (vec![0.0; count], residual.clone());
         let mut left = dot(&residual, &residual);
         let enough = 1e-7 * left;
         while left > enough {
-            let effect = inflow(&|cell, _, behind| heading[cell] - heading[behind]);
-            let stride = left / dot(&heading, &effect);
+            let effect = inflow(&|cell, _, behind| search[cell] - search[behind]);
+            let stride = left / dot(&search, &effect);
             for cell in 0..count {
-                pressure[cell] += stride * heading[cell];
+                pressure[cell] += stride * search[cell];
                 residual[cell] -= stride * effect[cell];
             }
             let before = std::mem::replace(&mut left, dot(&residual, &residual));
             (0..count)
-                .for_each(|cell| heading[cell] = residual[cell] + left / before * heading[cell]);
+                .for_each(|cell| search[cell] = residual[cell] + left / before * search[cell]);
         }
         let mut cells = vec![[0.0; 2]; count];
         for (cell, axis, behind) in faces {
@@ -104,10 +104,9 @@ impl Bench {
     const DYE: u32 = 256;
 
     /// Both functions take places from 0 to 1. `velocity` is in sides a second.
-    fn new(sharp: bool, velocity: impl Fn(Vec2) -> Vec2, dye: impl Fn(Vec2) -> f32) -> Self {
+    fn new(velocity: impl Fn(Vec2) -> Vec2, dye: impl Fn(Vec2) -> f32) -> Self {
         let gpu = test_gpu();
-        let layout =
-            Layout { cells: UVec2::splat(Self::CELLS), dye: UVec2::splat(Self::DYE), sharp };
+        let layout = Layout { cells: UVec2::splat(Self::CELLS), dye: UVec2::splat(Self::DYE) };
         let fluid = Fluid::new(&gpu, layout);
         let fill = |texture: &Texture, value: &dyn Fn(Vec2, f32) -> Vec4| {
             let side = texture.size().x;
@@ -131,10 +130,11 @@ impl Bench {
             seconds: SECONDS,
             physics,
             wind: 0.0,
+            brush: Brush::Soft,
             segments: &[],
             torches: &[],
             flame_phase: None,
-            mirrors: &Mirrors::new(Symmetry::Off, Vec2::ONE),
+            symmetry: &SymmetryGroup::new(Symmetry::Off, Vec2::ONE),
         };
         self.fluid.begin_step(&self.encoder.gpu, &forces);
         stage(&mut self.fluid, &mut self.encoder);
@@ -150,77 +150,87 @@ impl Bench {
     }
 }
 
-/// Whirls of two sizes, which cross no edge.
-fn whirls(place: Vec2) -> Vec2 {
-    let whirl = |count: f32| {
-        let (x, y) = (PI * count * place.x, PI * count * place.y);
-        vec2(x.sin() * y.cos(), -x.cos() * y.sin())
-    };
-    whirl(1.0) + 0.5 * whirl(4.0)
-}
-
-#[test]
-fn velocity_and_dye_are_carried_as_their_twins_are() {
-    let mut bench =
-        Bench::new(false, whirls, |place| 2.0 + (30.0 * place.x + 17.0 * place.y).sin());
-    let (velocity, dye) = (bench.velocity(), bench.dye());
-
-    bench.run(0.0, Fluid::advect_dye);
+/// Stage 4, by bilinear semi-Lagrangian advection of every texel.
+fn advected(dye: &Grid<3>, velocity: &Grid<2>) -> Grid<3> {
     let fineness = (Bench::DYE / Bench::CELLS) as f32;
     let carried = |(texel, _): (Vec2, _)| {
         [dye.between(velocity.departure((texel + 0.5) / fineness) * fineness - 0.5, 0); 3]
     };
-    let twin = Grid { cells: dye.places().map(carried).collect(), ..dye };
-    assert!(twin.distance_to(&bench.dye()) < 0.03 * twin.distance_to(&dye));
+    Grid { cells: dye.places().map(carried).collect(), ..*dye }
+}
+
+/// Vortices of two sizes, which cross no edge.
+fn vortices(place: Vec2) -> Vec2 {
+    let vortex = |count: f32| {
+        let (x, y) = (PI * count * place.x, PI * count * place.y);
+        vec2(x.sin() * y.cos(), -x.cos() * y.sin())
+    };
+    vortex(1.0) + 0.5 * vortex(4.0)
+}
+
+#[test]
+fn velocity_and_dye_are_carried_as_on_the_cpu() {
+    let mut bench = Bench::new(vortices, |place| 2.0 + (30.0 * place.x + 17.0 * place.y).sin());
+    let (velocity, dye) = (bench.velocity(), bench.dye());
+
+    bench.run(0.0, Fluid::advect_dye);
+    let expected = advected(&dye, &velocity);
+    assert!(expected.distance_to(&bench.dye()) < 0.03 * expected.distance_to(&dye));
 
     bench.run(0.0, Fluid::advect_velocity);
     let carried = |(cell, _): (Vec2, _)| {
         let at = |face: Vec2| velocity.velocity_at(velocity.departure(cell + face));
         [at(vec2(0.0, 0.5)).x, at(vec2(0.5, 0.0)).y]
     };
-    let twin = Grid { cells: velocity.places().map(carried).collect(), ..velocity };
-    let (error, change) = (twin.distance_to(&bench.velocity()), twin.distance_to(&velocity));
+    let expected = Grid { cells: velocity.places().map(carried).collect(), ..velocity };
+    let (error, change) =
+        (expected.distance_to(&bench.velocity()), expected.distance_to(&velocity));
     assert!(error < 0.1 * change, "{error} of {change}");
 }
 
 #[test]
 fn projection_converges_on_the_exact_solve() {
-    let spring =
+    let source =
         |place: Vec2| (place - 0.4) * 20.0 * (-(place - 0.4).length_squared() / 0.01).exp();
-    let mut bench = Bench::new(false, |place| 0.2 * whirls(place) + spring(place), |_| 0.0);
+    let mut bench = Bench::new(|place| 0.2 * vortices(place) + source(place), |_| 0.0);
     let before = bench.velocity();
-    let twin = before.projected();
+    let expected = before.projected();
     bench.run(0.0, Fluid::project);
-    let (error, change) = (twin.distance_to(&bench.velocity()), twin.distance_to(&before));
+    let (error, change) = (expected.distance_to(&bench.velocity()), expected.distance_to(&before));
     assert!(change > 0.5 && error < 0.2 * change, "one cycle leaves {error} of {change}");
     (0..3).for_each(|_| bench.run(0.0, Fluid::project));
-    assert!(twin.distance_to(&bench.velocity()) < 0.01);
+    assert!(expected.distance_to(&bench.velocity()) < 0.01);
 }
 
-/// Zalesak's test. It prints its figures for docs/method.md.
+/// Zalesak's test. It prints its figure for docs/method.md.
 #[test]
-fn sharp_advection_halves_the_error_of_a_slotted_disc_and_never_overshoots() {
+fn a_slotted_disc_keeps_its_shape_and_its_mass_through_a_turn() {
     let disc = |place: Vec2| {
         let offset = place - vec2(0.5, 0.27);
         f32::from(offset.length() < 0.15 && !(offset.x.abs() < 0.025 && offset.y > -0.1))
     };
-    let [plain, sharp] = [false, true].map(|sharp| {
-        let mut bench = Bench::new(sharp, |place| (place - 0.5).perp() * TAU / 3.0, disc);
-        let before = bench.dye();
-        (0..180).for_each(|_| bench.run(0.0, Fluid::advect_dye));
-        let after = bench.dye();
-        assert!(after.cells.iter().all(|cell| (0.0..=1.0).contains(&cell[0])));
-        let errors = before.cells.iter().zip(&after.cells).map(|(a, b)| (a[0] - b[0]).abs());
-        errors.sum::<f32>()
-    });
-    println!("slotted disc: {:.2} of the plain error", sharp / plain);
-    assert!(sharp < 0.5 * plain);
+    let mut bench = Bench::new(|place| (place - 0.5).perp() * TAU / 3.0, disc);
+    let (velocity, before) = (bench.velocity(), bench.dye());
+    let mut bilinear = before.clone();
+    for _ in 0..180 {
+        bench.run(0.0, Fluid::advect_dye);
+        bilinear = advected(&bilinear, &velocity);
+    }
+    let after = bench.dye();
+    let error = |grid: &Grid<3>| {
+        before.cells.iter().zip(&grid.cells).map(|(a, b)| (a[0] - b[0]).abs()).sum::<f32>()
+    };
+    let mass = |grid: &Grid<3>| grid.cells.iter().map(|cell| cell[0]).sum::<f32>();
+    let (share, gain) = (error(&after) / error(&bilinear), mass(&after) / mass(&before));
+    println!("slotted disc: {share:.2} of bilinear's error, {gain:.3} of its mass");
+    assert!(share < 0.33 && (gain - 1.0).abs() < 0.03);
+    assert!(after.cells.iter().all(|cell| (0.0..1.15).contains(&cell[0])));
 }
 
 #[test]
 fn fades_follow_the_decay_law_however_slow() {
     for (rate, steps) in [(0.05, 600), (1.3, 60)] {
-        let mut bench = Bench::new(false, |_| Vec2::ZERO, |_| 1.0);
+        let mut bench = Bench::new(|_| Vec2::ZERO, |_| 1.0);
         (0..steps).for_each(|_| bench.run(rate, Fluid::advect_dye));
         let law = (1.0 + rate * SECONDS).powi(-steps);
         let off = |cell: &[f32; 3]| (cell[0] / law - 1.0).abs();

@@ -1,4 +1,4 @@
-//! Strokes that draw themselves: a tap's puff, a burst, and ambient's wandering.
+//! Strokes that no pointer draws: those of a tap, of a burst and of ambient.
 
 use std::f32::consts::{PI, TAU};
 
@@ -6,10 +6,10 @@ use glam::{Vec2, vec2};
 
 use super::Tool;
 use super::random::Random;
-use super::stroke::{Brush, Segment, Stroke};
+use super::stroke::{Segment, StepContext, Stroke};
 
 /// An arc that eases in and out. Lengths are in short sides, angles in radians.
-pub struct Ghost {
+pub struct AutoStroke {
     pub stroke: Stroke,
     pub heading: f32,
     /// Turn for each short side travelled, at the start and at the end.
@@ -20,31 +20,34 @@ pub struct Ghost {
     pub age: f32,
 }
 
-impl Ghost {
-    /// Three little jets, which open a tap's dye like a flower.
-    pub fn puff(tap: &Stroke, random: &mut Random) -> impl Iterator<Item = Self> {
+impl AutoStroke {
+    /// Three short jets, outwards from a tap.
+    pub fn puff(tap: &Stroke, tool: Tool, random: &mut Random) -> impl Iterator<Item = Self> {
         let first = random.within(0.0..TAU);
-        (0..3).map(move |petal| {
+        (0..3).map(move |jet| {
             let mut stroke =
-                Stroke::new(tap.tool, tap.position(), tap.pressure, tap.hue + 0.03 * petal as f32);
+                Stroke::new(tool, tap.position(), tap.pressure, tap.hue + 0.03 * jet as f32);
             stroke.width = 0.8;
-            let heading = first + TAU * petal as f32 / 3.0;
+            let heading = first + TAU * jet as f32 / 3.0;
             Self { stroke, heading, bends: [0.0; 2], length: 0.11, seconds: 0.16, age: 0.0 }
         })
     }
 
-    /// A few quick arcs that wheel round the middle, in colours that follow on from `hue`.
+    /// A few quick arcs that circle the middle, in colours that follow on from `hue`.
     pub fn burst(hue: f32, random: &mut Random) -> Vec<Self> {
         let count = random.within(4.0..7.0) as u32;
-        let (first, hand) = (random.within(0.0..TAU), random.sign());
+        let (first, handedness) = (random.within(0.0..TAU), random.sign());
         let arc = |index: u32| {
             let share = index as f32 / count as f32;
-            let angle = first + hand * TAU * share + random.within(-0.3..0.3);
+            let angle = first + handedness * TAU * share + random.within(-0.3..0.3);
             let start = 0.5 + Vec2::from_angle(angle) * vec2(0.3, 0.27) * random.within(0.6..1.2);
             Self {
                 stroke: Stroke::new(Tool::Paint, start, 1.0, hue + 0.5 * share),
-                heading: angle + hand * random.within(1.3..2.3),
-                bends: [hand * random.within(0.0..2.5), hand * random.within(-2.0..4.0)],
+                heading: angle + handedness * random.within(1.3..2.3),
+                bends: [
+                    handedness * random.within(0.0..2.5),
+                    handedness * random.within(-2.0..4.0),
+                ],
                 length: random.within(0.3..0.5),
                 seconds: random.within(0.3..0.42),
                 age: -0.3 * share,
@@ -57,18 +60,18 @@ impl Ghost {
         self.age >= self.seconds
     }
 
-    pub fn sweep(&mut self, brush: &Brush<'_>, segments: &mut Vec<Segment>) {
+    pub fn sweep(&mut self, step: &StepContext<'_>, segments: &mut Vec<Segment>) {
         let before = self.progress();
-        self.age += brush.seconds;
+        self.age += step.seconds;
         if self.age <= 0.0 {
             return;
         }
         let stride = self.length * (self.progress() - before);
         let turn = stride * (self.bends[0] + (self.bends[1] - self.bends[0]) * self.progress());
-        let shift = Vec2::from_angle(self.heading + 0.5 * turn) * stride / brush.extent;
+        let shift = Vec2::from_angle(self.heading + 0.5 * turn) * stride / step.extent;
         self.heading += turn;
         self.stroke.move_to(self.stroke.position() + shift);
-        self.stroke.sweep(brush, true, segments);
+        self.stroke.sweep(step, true, segments);
     }
 
     /// The share of its length that it has drawn.

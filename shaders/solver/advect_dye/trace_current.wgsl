@@ -1,6 +1,5 @@
-// Stage 4, first half. Traces every cell corner one step back, and stores its mean velocity on
-// the way: the current. The fine dye grid then follows curved paths and stops at walls for the
-// price of a straight look-up.
+// Stage 4, first. Traces every cell corner one step back, and stores its mean velocity on the way:
+// the current. Whatever is then advected follows curved paths, and stops at walls, with one sample.
 
 #import solver/staggered
 #import solver/walls
@@ -20,7 +19,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let to_cells = params.seconds * params.cells_per_side;
-    // The midpoint rule: a straight trace would spiral out of every whirl.
+    // The midpoint rule (RK2): an Euler step would spiral out of every vortex.
     var current = velocity_at(velocity, corner - 0.5 * to_cells * velocity_at(velocity, corner));
 
     // Nothing comes from beyond an edge, except on the wind.

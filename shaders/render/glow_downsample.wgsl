@@ -1,4 +1,4 @@
-// Averages the shine down to a coarser level.
+// Downsamples the bright pass to a coarser level.
 
 #import common/sampling
 
@@ -11,5 +11,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if any(vec2f(id.xy) >= size) {
         return;
     }
-    textureStore(coarser_out, id.xy, look_around(finer, (vec2f(id.xy) + 0.5) / size, 0.25 / size));
+    textureStore(coarser_out, id.xy, box_filter(finer, (vec2f(id.xy) + 0.5) / size, 0.25 / size));
 }

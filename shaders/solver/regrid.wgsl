@@ -14,6 +14,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if all(size == textureDimensions(field)) {
         textureStore(field_out, id.xy, textureLoad(field, id.xy, 0));
     } else {
-        textureStore(field_out, id.xy, look_up(field, (vec2f(id.xy) + 0.5) / vec2f(size)));
+        textureStore(field_out, id.xy, bilinear(field, (vec2f(id.xy) + 0.5) / vec2f(size)));
     }
 }

@@ -7,5 +7,5 @@
 
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {
-    return look_up(picture, pixel.uv);
+    return bilinear(picture, pixel.uv);
 }

@@ -1,0 +1,31 @@
+// The bloom's bright pass: the light that each place gives to the glow, and its density.
+
+#import common/colour
+#import common/sampling
+#import render/view
+
+@group(0) @binding(2) var mean_dye: texture_2d<f32>;
+@group(0) @binding(3) var map: texture_2d<f32>;
+@group(0) @binding(4) var near_out: texture_storage_2d<rgba16float, write>;
+
+// A soft threshold. Both results are under 1.
+fn bright_pass(uv: vec2f) -> vec4f {
+    let source = uv + bilinear_nodes(map, uv).xy;
+    let dye = bilinear(mean_dye, source) * view.fade * step(0.0, source.x);
+    let peak = brightest(dye.rgb);
+    let density = MAX_DENSITY * dye.a;
+    return vec4f(dye.rgb * peak / ((peak + 0.8) * (peak + 2.5)), density / (density + 1.0));
+}
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let size = vec2f(textureDimensions(near_out));
+    if any(vec2f(id.xy) >= size) {
+        return;
+    }
+    var sum = vec4f(0.0);
+    for (var tap = 0u; tap < 4u; tap++) {
+        sum += bright_pass((vec2f(id.xy) + 0.25 + 0.5 * vec2f(vec2u(tap & 1u, tap >> 1u))) / size);
+    }
+    textureStore(near_out, id.xy, 0.25 * sum);
+}

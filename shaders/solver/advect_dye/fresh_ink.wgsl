@@ -1,0 +1,9 @@
+#import common/colour
+#import solver/params
+
+// What to blend over the dye, to add `density` of a `light`. New ink displaces old dye in
+// proportion, which caps the density and keeps crossing strokes from mixing to grey.
+fn fresh_ink(light: vec3f, density: f32) -> vec4f {
+    let displaced = min(params.ink_gain * density / (density + MAX_DENSITY), 1.0);
+    return vec4f(light * MAX_DENSITY, 1.0) * displaced;
+}

@@ -1,0 +1,104 @@
+// Stage 4, every few steps. Resamples the dye through the backward map, and applies its fade.
+// Dye is premultiplied light, with its density in alpha.
+
+#import common/sampling
+#import solver/params
+#import flame/torch
+
+// A photo's paint neither fades nor glows.
+override PAINT: bool = false;
+override FLAME: bool = false;
+
+@group(0) @binding(2) var dye: texture_2d<f32>;
+@group(0) @binding(3) var map: texture_2d<f32>;
+@group(0) @binding(4) var current: texture_2d<f32>;
+@group(0) @binding(5) var dye_out: texture_storage_2d<rgba16float, write>;
+@group(0) @binding(6) var mean_out: texture_storage_2d<rgba16float, write>;
+
+// A thread takes a block of texels, and reads the map only at its corners. The block's mean is
+// kept for the glow, which therefore never reads the whole dye.
+const BLOCK = 4;
+// How quickly the filter widens as the flow compresses the dye, and its widest.
+const ANTIALIASING = 0.3;
+const MAX_BLUR = 1.2;
+
+// The four weights of a Mitchell-Netravali cubic. With a `blur` of 0 it is Catmull-Rom, which
+// keeps detail; with 1 it is the B-spline, which cannot alias or ring.
+fn cubic_weights(t: f32, blur: f32) -> vec4f {
+    let s = 1.0 - t;
+    let catmull_rom = 0.5 * vec4f(-t * s * s, 2.0 + t * t * (3.0 * t - 5.0),
+        2.0 + s * s * (3.0 * s - 5.0), -t * t * s);
+    let b_spline = vec4f(s * s * s, 4.0 + t * t * (3.0 * t - 6.0),
+        4.0 + s * s * (3.0 * s - 6.0), t * t * t) / 6.0;
+    return mix(catmull_rom, b_spline, blur);
+}
+
+fn row_at(first: vec2i) -> mat4x4f {
+    return mat4x4f(texel(dye, first), texel(dye, first + vec2i(1, 0)),
+        texel(dye, first + vec2i(2, 0)), texel(dye, first + vec2i(3, 0)));
+}
+
+// `at` is in texels.
+fn bicubic(at: vec2f, blur: vec2f) -> vec4f {
+    let first = vec2i(floor(at - 0.5)) - 1;
+    let share = fract(at - 0.5);
+    let upper = row_at(first + vec2i(0, 1));
+    let lower = row_at(first + vec2i(0, 2));
+    let across = cubic_weights(share.x, blur.x);
+    let column = mat4x4f(row_at(first) * across, upper * across, lower * across,
+        row_at(first + vec2i(0, 3)) * across);
+    let value = column * cubic_weights(share.y, blur.y);
+
+    // The limiter stops ringing. It spares the dye's peaks, because a thin line whose peak is
+    // clipped between texels turns to beads.
+    let least = min(min(upper[1], upper[2]), min(lower[1], lower[2]));
+    let most = max(max(upper[1], upper[2]), max(lower[1], lower[2]));
+    return select(max(value, least), clamp(value, least, most), PAINT);
+}
+
+// Where the dye now at `corner` is in the texture, both in texels, and the heat at `corner`.
+fn source_of(corner: vec2i, size: vec2f) -> vec3f {
+    let uv = vec2f(corner) / size;
+    var heat = 0.0;
+    if FLAME {
+        heat = bilinear_nodes(current, uv).z;
+    }
+    return vec3f(vec2f(corner) + bilinear_nodes(map, uv).xy * size, heat);
+}
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let size = vec2f(textureDimensions(dye));
+    let first = vec2i(id.xy) * BLOCK;
+    if any(vec2f(first) >= size) {
+        return;
+    }
+    let sources = array(source_of(first, size), source_of(first + vec2i(BLOCK, 0), size),
+        source_of(first + vec2i(0, BLOCK), size), source_of(first + BLOCK, size));
+
+    // The map's Jacobian gives the footprint of one texel: over 1 where the dye is compressed.
+    let along_x = (sources[1] + sources[3] - sources[0] - sources[2]).xy / (2.0 * BLOCK);
+    let along_y = (sources[2] + sources[3] - sources[0] - sources[1]).xy / (2.0 * BLOCK);
+    let footprint_squared = along_x * along_x + along_y * along_y;
+    let blur = clamp(ANTIALIASING * (footprint_squared - 1.0), vec2f(0.0), vec2f(MAX_BLUR));
+
+    var sum = vec4f(0.0);
+    for (var index = 0; index < BLOCK * BLOCK; index++) {
+        let offset = vec2i(index % BLOCK, index / BLOCK);
+        let share = (vec2f(offset) + 0.5) / BLOCK;
+        let source = mix(mix(sources[0], sources[1], share.x), mix(sources[2], sources[3], share.x), share.y);
+        // The wind brings in no dye.
+        var value = bicubic(source.xy, blur) * step(0.0, source.x);
+        if FLAME {
+            value = burnt(value, source.z, params.seconds);
+        }
+        if !PAINT {
+            value *= params.dye_kept;
+        }
+        textureStore(dye_out, first + offset, round_stochastic(value, first + offset));
+        sum += value;
+    }
+    if !PAINT {
+        textureStore(mean_out, id.xy, sum / (BLOCK * BLOCK));
+    }
+}

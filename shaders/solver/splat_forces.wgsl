@@ -1,0 +1,49 @@
+// Stage 1, first half. Splats this step's strokes and torches into one field of push and heat.
+
+#import solver/segment
+#import solver/walls
+#import flame/torch
+
+override WALLS: bool = false;
+override FLAME: bool = false;
+
+@group(0) @binding(2) var<storage> segments: array<Segment>;
+@group(0) @binding(3) var<storage> torches: array<Torch>;
+@group(0) @binding(4) var wall_distance: texture_2d<f32>;
+// Velocity in xy and heat in z.
+@group(0) @binding(5) var push_out: texture_storage_2d<rgba16float, write>;
+
+fn reaches(source: vec2f, place: vec2f) -> bool {
+    return !WALLS || in_sight(wall_distance, place, source);
+}
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    if any(vec2f(id.xy) >= params.cells) {
+        return;
+    }
+    let place = (vec2f(id.xy) + 0.5) / params.cells_per_side;
+    var push = vec2f(0.0);
+    var heat = 0.0;
+    // Lavapipe 22.3 specialises a shader at every dispatch if only uniforms bound its loops, and
+    // leaks each copy. The arrays' lengths prevent that.
+    let segment_count = min(params.segment_count, arrayLength(&segments));
+    let torch_count = min(params.torch_count, arrayLength(&torches));
+    for (var index = 0u; index < segment_count; index++) {
+        let segment = segments[index];
+        let nearest = nearest_on(segment, place);
+        if distance(place, nearest) <= REACH * segment.radius && reaches(nearest, place) {
+            push += segment.push * gaussian_coverage(segment, place);
+        }
+    }
+    if FLAME {
+        for (var index = 0u; index < torch_count; index++) {
+            let torch = torches[index];
+            let fire = torch_fire(torch, place, params.flame_phase);
+            if fire > 0.0 && reaches(torch.wick, place) {
+                heat += fire * TORCH_HEAT * params.seconds;
+            }
+        }
+    }
+    textureStore(push_out, id.xy, vec4f(clamp(vec3f(push, heat), vec3f(-100.0), vec3f(100.0)), 0.0));
+}

@@ -1,0 +1,50 @@
+// Carries every spark along the current for one step, and ages it.
+
+#import solver/walls
+#import sparks/spark
+
+override WALLS: bool = false;
+
+// The run of the ring buffer that may be alive.
+struct Live {
+    first: u32,
+    count: u32,
+    // Seconds within which all must have died.
+    deadline: f32,
+}
+
+@group(0) @binding(2) var<uniform> live: Live;
+@group(0) @binding(3) var current: texture_2d<f32>;
+@group(0) @binding(4) var wall_distance: texture_2d<f32>;
+@group(0) @binding(5) var<storage, read_write> sparks: array<Spark>;
+
+// Per second.
+const DRAG = 2.2;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= live.count {
+        return;
+    }
+    let slot = (live.first + id.x) % arrayLength(&sparks);
+    var spark = sparks[slot];
+    let to_uv = params.seconds / params.extent;
+    // A spark is born on its stroke and moves out, so that it cannot be born beyond a wall.
+    let start = spark.position + select(vec2f(0.0), spark.velocity / params.extent, spark.age == 0.0);
+    // The current is known where the fluid arrives, so that place is found by fixed-point iteration.
+    var flow = vec2f(0.0);
+    for (var iteration = 0; iteration < 3; iteration++) {
+        flow = bilinear_nodes(current, start + flow * to_uv).xy;
+    }
+    spark.drift /= 1.0 + DRAG * params.seconds;
+    spark.velocity = flow + spark.drift;
+    let end = start + spark.velocity * to_uv;
+
+    let hurried = (1.0 - spark.age) / max(live.deadline, params.seconds);
+    spark.age += max(spark.ageing, hurried) * params.seconds;
+    if WALLS && free_share(wall_distance, spark.position * params.cells, end * params.cells) < 1.0 {
+        spark.age = 1.0;
+    }
+    spark.position = end;
+    sparks[slot] = spark;
+}

@@ -1,0 +1,55 @@
+// Draws each spark as a streak, as a camera's shutter would blur it.
+
+#import common/colour
+#import common/quad
+#import render/view
+#import sparks/spark
+
+// On a light background, sparks are flecks of ink.
+override INK: bool = false;
+
+// Seconds of motion in a streak, and the longest, in short sides.
+const SHUTTER = 0.02;
+const MAX_LENGTH = 0.03;
+// Half a streak's width, in short sides, for the faintest spark and the brightest.
+const RADIUS = vec2f(0.0009, 0.0017);
+// Radians a second.
+const TWINKLE_RATE = 17.0;
+
+struct Fragment {
+    @builtin(position) position: vec4f,
+    // From -1 to 1, along the streak and across it.
+    @location(0) within: vec2f,
+    @location(1) @interpolate(flat, either) colour: vec4f,
+}
+
+@vertex
+fn cover_streak(spark: Spark, @builtin(vertex_index) index: u32) -> Fragment {
+    let colour = unpack4x8unorm(spark.colour);
+    let twinkle = 0.5 + 0.5 * sin(TWINKLE_RATE * spark.age / spark.ageing + spark.twinkle_phase);
+    let envelope = saturate(12.0 * spark.age) * saturate(1.0 - spark.age * spark.age);
+
+    // A streak thinner than a pixel would flicker, so it is widened, and dimmed to match.
+    let true_radius = mix(RADIUS.x, RADIUS.y, colour.a);
+    let radius = max(true_radius, 1.1 / view.output_pixels_per_side);
+    let speed = length(spark.velocity);
+    let streak = min(speed * SHUTTER, MAX_LENGTH);
+    let opacity = saturate(2.8 * colour.a * envelope * mix(0.3, 1.0, twinkle * twinkle)) * true_radius / radius;
+
+    let direction = select(vec2f(1.0, 0.0), spark.velocity / speed, speed > 1e-5);
+    let within = 2.0 * quad_corner(index) - 1.0;
+    let offset = direction * (within.x * (0.5 * streak + radius) - 0.5 * streak)
+        + perpendicular(direction) * within.y * radius;
+    // A spark too faint to see gets no area.
+    let uv = spark.position + spark.velocity * view.ahead + offset / view.extent * step(0.01, opacity);
+
+    let hue = colour.rgb / max(brightest(colour.rgb), 1e-3);
+    let light = mix(hue, vec3f(1.0), (0.12 + 0.6 * colour.a) * saturate(1.0 - spark.age));
+    return Fragment(to_clip_space(uv), within, vec4f(select(light, 0.55 * colour.rgb, INK), 1.0) * opacity);
+}
+
+@fragment
+fn main(in: Fragment) -> @location(0) vec4f {
+    let falloff = saturate(1.0 - in.within * in.within);
+    return in.colour * falloff.x * falloff.y * falloff.y;
+}

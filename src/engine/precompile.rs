@@ -1,0 +1,41 @@
+//! Compiling pipelines ahead of need, so that none is compiled in the middle of a stroke.
+
+use glam::UVec2;
+
+use super::{Engine, LONGEST_STEP, Look};
+use crate::gpu::{Gpu, Texture};
+use crate::input::{Event, Tool};
+use crate::settings::{Flame, FlameView, Quality, Settings, Symmetry};
+
+/// Compiles what play from `settings` could need next, for targets of `format`: strokes, sparks,
+/// the torch, walls and symmetry, at every quality. It submits nothing, so any thread may call it.
+pub fn precompile(gpu: &Gpu, format: wgpu::TextureFormat, settings: &Settings) {
+    let mut settings = settings.with_quality(Quality::Light);
+    settings.flame_view = FlameView::Torch;
+    let mut engine = Engine::new(gpu, [1, 1], settings.clone(), 0);
+    engine.encoder.compile_only = true;
+    // One no larger than the dye, and one so much larger that the picture is upscaled.
+    let targets =
+        [1, 1024].map(|side| Texture::drawable_as(gpu, "none", UVec2::splat(side), format));
+    let press = |pointer, tool| Event::Press { pointer, position: [0.5; 2], pressure: 1.0, tool };
+
+    engine.apply(press(0, Tool::Paint));
+    for walls in [false, true] {
+        if walls {
+            engine.apply(press(1, Tool::Wall { radius: 0.0 }));
+        }
+        for flame in [Flame::Off, Flame::Orange] {
+            for symmetry in [Symmetry::Off, Symmetry::Mirror] {
+                engine.fire = Default::default();
+                engine.settings = Settings { flame, symmetry, ..settings.clone() };
+                engine.step(LONGEST_STEP);
+            }
+        }
+        for target in &targets {
+            for ahead in [0.0, 0.01] {
+                engine.draw(target.target(), Look { ahead, transparent: false });
+            }
+        }
+    }
+    engine.apply(Event::Resize([2, 1]));
+}

@@ -1,0 +1,91 @@
+//! Times stages: by GPU timestamps where the device has them, and otherwise by the wall clock.
+//! Either way it waits for the GPU after each stage, so timed frames are slower.
+
+use std::time::{Duration, Instant};
+
+use super::readback::map_and_wait;
+use super::{Encoder, Gpu, GpuError};
+
+/// Two for each pass of a stage.
+const QUERIES: u32 = 32;
+const QUERY_BYTES: u64 = wgpu::QUERY_SIZE as u64;
+
+pub struct StageTimer {
+    /// How long each stage took, in order.
+    pub laps: Vec<(&'static str, Duration)>,
+    timestamps: Option<Timestamps>,
+    lap_started: Instant,
+}
+
+struct Timestamps {
+    queries: wgpu::QuerySet,
+    written: u32,
+}
+
+impl StageTimer {
+    pub fn new(gpu: &Gpu) -> Self {
+        let create = || Timestamps {
+            queries: gpu.device.create_query_set(&wgpu::QuerySetDescriptor {
+                label: Some("stage timestamps"),
+                ty: wgpu::QueryType::Timestamp,
+                count: QUERIES,
+            }),
+            written: 0,
+        };
+        let timestamps =
+            gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(create);
+        Self { laps: Vec::new(), timestamps, lap_started: Instant::now() }
+    }
+
+    pub fn method(&self) -> &'static str {
+        if self.timestamps.is_some() { "GPU timestamps" } else { "wall clock" }
+    }
+
+    /// A query set, and the first of two unused queries in it.
+    pub(super) fn next_queries(&mut self) -> Option<(wgpu::QuerySet, u32)> {
+        let Timestamps { queries, written } = self.timestamps.as_mut()?;
+        *written += 2;
+        Some((queries.clone(), *written - 2))
+    }
+
+    pub(super) fn end_stage(&mut self, stage: &'static str, encoder: &mut Encoder) {
+        let time = match &mut self.timestamps {
+            Some(timestamps) => timestamps.span(encoder),
+            None => {
+                encoder.submit();
+                encoder.gpu.finish().map(|()| self.lap_started.elapsed())
+            }
+        };
+        // A fault stays on the device, for the caller's next check.
+        self.laps.extend(time.ok().map(|time| (stage, time)));
+        self.lap_started = Instant::now();
+    }
+}
+
+impl Timestamps {
+    /// From the start of the first pass that wrote any to the end of the last.
+    fn span(&mut self, encoder: &mut Encoder) -> Result<Duration, GpuError> {
+        use wgpu::BufferUsages as Usage;
+
+        let (gpu, count) = (encoder.gpu.clone(), std::mem::take(&mut self.written));
+        if count == 0 {
+            return Ok(Duration::ZERO);
+        }
+        let usages = [Usage::QUERY_RESOLVE | Usage::COPY_SRC, Usage::COPY_DST | Usage::MAP_READ];
+        let [resolved, readable] = usages.map(|usage| {
+            gpu.device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some("stage timestamps"),
+                size: u64::from(count) * QUERY_BYTES,
+                usage,
+                mapped_at_creation: false,
+            })
+        });
+        encoder.commands().resolve_query_set(&self.queries, 0..count, &resolved, 0);
+        encoder.commands().copy_buffer_to_buffer(&resolved, 0, &readable, 0, None);
+        encoder.submit();
+        let bytes = map_and_wait(&gpu, &readable, None)?;
+        let ticks = bytes.as_chunks().0.iter().map(|&tick| u64::from_ne_bytes(tick));
+        let span = ticks.clone().max().unwrap_or(0) - ticks.min().unwrap_or(0);
+        Ok(Duration::from_nanos(span).mul_f32(gpu.queue.get_timestamp_period()))
+    }
+}

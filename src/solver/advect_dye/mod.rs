@@ -1,0 +1,85 @@
+//! Stage 4: carry the dye, and a photo's paint, along the corrected current.
+//!
+//! Every resampling blurs the dye and costs a pass over all of it. So a coarse flow map is advected
+//! instead, the dye is drawn through it, and only every few steps is the dye itself resampled.
+
+mod ink;
+mod schedule;
+
+pub use ink::Ink;
+pub use schedule::ResampleSchedule;
+
+use super::Fluid;
+use super::layout::DYE_BLOCK;
+use crate::gpu::{Bind, Encoder, Kernel, Texture, shader};
+
+impl Fluid {
+    pub fn advect_dye(&mut self, encoder: &mut Encoder) {
+        self.trace_current(encoder);
+        self.advect_map(encoder);
+        if self.schedule.is_due() {
+            self.resample(encoder);
+        }
+        self.add_ink(encoder);
+    }
+
+    pub(super) fn trace_current(&self, encoder: &mut Encoder) {
+        let walls = self.wall_distance.as_ref();
+        encoder.dispatch(
+            shader!("solver/advect_dye/trace_current")
+                .with([("WALLS", walls.is_some()), ("FLAME", self.burning)]),
+            &[
+                self.params.bind(),
+                self.velocity.latest().read(),
+                encoder.optional(walls),
+                self.current.write(),
+            ],
+            self.current.size(),
+        );
+    }
+
+    fn advect_map(&mut self, encoder: &mut Encoder) {
+        let before = encoder.optional(self.flow_map());
+        let (_, after) = self.map.advance();
+        self.displaced = true;
+        encoder.dispatch(
+            shader!("solver/advect_dye/advect_map"),
+            &[self.params.bind(), before, self.current.read(), after],
+            self.map.latest().size(),
+        );
+    }
+
+    fn resample(&mut self, encoder: &mut Encoder) {
+        let resample = shader!("solver/advect_dye/resample");
+        let dye = (self.dye.advance(), resample.with([("FLAME", self.burning)]));
+        let paint = self.paint.as_mut().map(|it| (it.advance(), resample.with([("PAINT", true)])));
+        for ((before, after), kernel) in [dye].into_iter().chain(paint) {
+            self.resample_into(encoder, kernel, self.params.bind(), before, after, &self.mean_dye);
+        }
+        self.displaced = false;
+    }
+
+    pub(super) fn resample_into(
+        &self,
+        encoder: &mut Encoder,
+        kernel: Kernel,
+        params: Bind,
+        before: Bind,
+        after: Bind,
+        mean: &Texture,
+    ) {
+        let map = encoder.optional(self.flow_map());
+        let binds = [params, before, map, self.current.read(), after, mean.write()];
+        encoder.dispatch(kernel, &binds, self.layout.dye / DYE_BLOCK);
+    }
+
+    /// See shaders/solver/advect_dye/advect_map.wgsl. `None` stands for no displacement.
+    pub fn flow_map(&self) -> Option<&Texture> {
+        self.displaced.then_some(self.map.latest())
+    }
+
+    /// The dye's texture is to be multiplied by this.
+    pub fn fade(&self) -> f32 {
+        self.schedule.pending_fade()
+    }
+}

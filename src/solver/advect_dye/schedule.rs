@@ -1,0 +1,78 @@
+//! When the dye is resampled through the flow map.
+
+/// Simulated seconds between resamplings: eight ordinary steps. Over longer, a vortex winds the map
+/// tighter than its nodes can follow.
+const INTERVAL: f32 = 8.0 / 60.0;
+/// With walls. The map is interpolated in straight lines, which must not cut through one.
+const INTERVAL_WITH_WALLS: f32 = 0.05;
+/// Fresh ink is divided by the pending fade, which is accurate only while that is near 1.
+const MIN_FADE: f32 = 0.85;
+
+#[derive(Clone, Copy, Debug)]
+pub struct ResampleSchedule {
+    /// Since the last resampling: simulated seconds, and the share of the dye that is left.
+    age: f32,
+    fade: f32,
+    due: bool,
+}
+
+impl Default for ResampleSchedule {
+    fn default() -> Self {
+        Self { age: 0.0, fade: 1.0, due: false }
+    }
+}
+
+impl ResampleSchedule {
+    /// Starts a step in which the share `kept` of the dye survives.
+    pub fn begin_step(&mut self, seconds: f32, kept: f32, walls: bool) {
+        if self.due {
+            *self = Self::default();
+        }
+        self.age += seconds;
+        self.fade *= kept;
+        let interval = if walls { INTERVAL_WITH_WALLS } else { INTERVAL };
+        // Due if the next step would pass the interval by more than rounding.
+        self.due = self.age + seconds > 1.01 * interval || self.fade < MIN_FADE;
+    }
+
+    /// Makes this step resample.
+    pub fn force(&mut self) {
+        self.due = true;
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.due
+    }
+
+    /// Simulated seconds that the map spans, with this step.
+    pub fn age(&self) -> f32 {
+        self.age
+    }
+
+    /// The fade since the last resampling before this step.
+    pub fn accumulated_fade(&self) -> f32 {
+        self.fade
+    }
+
+    /// The fade that the dye's texture still lacks after this step.
+    pub fn pending_fade(&self) -> f32 {
+        if self.due { 1.0 } else { self.fade }
+    }
+}
+
+#[test]
+fn it_is_due_by_simulated_time_and_sooner_with_walls_or_a_quick_fade() {
+    let resamplings = |seconds: f32, kept: f32, walls: bool| {
+        let mut schedule = ResampleSchedule::default();
+        let due = |_: &u32| {
+            schedule.begin_step(seconds, kept, walls);
+            schedule.is_due()
+        };
+        (0..60).filter(due).count()
+    };
+    assert_eq!(resamplings(1.0 / 60.0, 0.99, false), 7);
+    assert_eq!(resamplings(1.0 / 480.0 * 1.1, 0.999, false), 1);
+    assert_eq!(resamplings(0.1, 0.99, false), 60);
+    assert_eq!(resamplings(1.0 / 60.0, 0.99, true), 20);
+    assert_eq!(resamplings(1.0 / 60.0, 0.9, false), 30);
+}

@@ -1,0 +1,72 @@
+//! Which slots of the sparks' ring buffer may hold a live one. The CPU knows when each was born,
+//! so it needs no readback to tell when all are dead.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+/// Past this many, new sparks replace the oldest.
+pub const CAPACITY: u32 = 1 << 16;
+
+#[derive(Default)]
+pub struct Ring {
+    /// The next slot to fill.
+    head: u32,
+    len: u32,
+    /// Each step's births, oldest first: their age in seconds, and their number.
+    batches: VecDeque<(f32, u32)>,
+}
+
+/// `count` slots from `first`, as the one or two runs that they make.
+fn runs(first: u32, count: u32) -> impl Iterator<Item = Range<u32>> {
+    let end = first + count;
+    [first..end.min(CAPACITY), 0..end.saturating_sub(CAPACITY)]
+        .into_iter()
+        .filter(|it| !it.is_empty())
+}
+
+impl Ring {
+    pub fn len(&self) -> u32 {
+        self.len.min(CAPACITY)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    pub fn first(&self) -> u32 {
+        (self.head + CAPACITY - self.len()) % CAPACITY
+    }
+
+    pub fn live(&self) -> impl Iterator<Item = Range<u32>> {
+        runs(self.first(), self.len())
+    }
+
+    /// Returns the slots for `count` new sparks, or for as many as fit.
+    pub fn push(&mut self, count: usize) -> impl Iterator<Item = Range<u32>> + use<> {
+        let (first, count) = (self.head, count.min(CAPACITY as usize) as u32);
+        self.batches.extend((count > 0).then_some((0.0, count)));
+        (self.head, self.len) = ((first + count) % CAPACITY, self.len + count);
+        runs(first, count)
+    }
+
+    /// Lets `seconds` pass, and forgets the sparks that are older than `max_life`.
+    pub fn age(&mut self, seconds: f32, max_life: f32) {
+        self.batches.iter_mut().for_each(|(age, _)| *age += seconds);
+        while let Some((_, count)) = self.batches.pop_front_if(|(age, _)| *age > max_life) {
+            self.len -= count;
+        }
+    }
+}
+
+#[test]
+fn births_wrap_round_and_the_oldest_expire_first() {
+    let mut ring = Ring::default();
+    ring.push(CAPACITY as usize - 10).for_each(drop);
+    ring.age(1.0, 1.5);
+    assert_eq!(Vec::from_iter(ring.push(30)), [CAPACITY - 10..CAPACITY, 0..20]);
+    assert_eq!(Vec::from_iter(ring.live()), [20..CAPACITY, 0..20]);
+    ring.age(1.0, 1.5);
+    assert_eq!(Vec::from_iter(ring.live()), [CAPACITY - 10..CAPACITY, 0..20]);
+    ring.age(1.0, 1.5);
+    assert!(ring.is_empty() && ring.live().next().is_none());
+}
