@@ -1,6 +1,6 @@
 //! The countdown to rest. With no input, the fluid runs for `idle_after` seconds and slows to a stop.
 
-/// Seconds over which the clock slows, or half of `idle_after` if that is less.
+/// Seconds over which the clock slows, or half of the countdown if that is less.
 const SLOWING_SECONDS: f32 = 1.2;
 
 /// The slowest that the clock runs before it stops, so that no step is empty.
@@ -10,33 +10,48 @@ const SLOWEST_RATE: f32 = 0.01;
 #[derive(Debug, Default)]
 pub struct Idle {
     /// Seconds since the fluid was last woken; `None` at rest.
-    quiet: Option<f32>,
+    elapsed: Option<f32>,
+    /// Seconds from then until the earliest rest, however short `idle_after` is.
+    minimum: f32,
 }
 
 impl Idle {
-    pub fn wake(&mut self) {
-        self.quiet = Some(0.0);
+    /// Restarts the countdown. It lasts at least `minimum` seconds, and as long as any earlier
+    /// minimum still needs.
+    pub fn wake(&mut self, minimum: f32) {
+        self.minimum = minimum.max(self.seconds_left(0.0));
+        self.elapsed = Some(0.0);
     }
 
     pub fn is_resting(&self) -> bool {
-        self.quiet.is_none()
+        self.elapsed.is_none()
     }
 
-    /// Seconds until rest.
+    /// The whole length of the countdown, in seconds.
+    pub fn duration(&self, idle_after: f32) -> f32 {
+        idle_after.max(self.minimum)
+    }
+
     pub fn seconds_left(&self, idle_after: f32) -> f32 {
-        self.quiet.map_or(0.0, |quiet| (idle_after - quiet).max(0.0))
+        self.elapsed.map_or(0.0, |elapsed| (self.duration(idle_after) - elapsed).max(0.0))
     }
 
-    /// Lets `seconds` pass, and returns the rate of the fluid's clock during them, from 1 to 0.
-    pub fn advance(&mut self, seconds: f32, idle_after: f32) -> f32 {
-        let Some(quiet) = self.quiet else { return 0.0 };
-        // The first step is always whole, so that even an `idle_after` of 0 shows its stroke.
-        let share = match quiet {
-            0.0 => 1.0,
-            _ => (self.seconds_left(idle_after) / SLOWING_SECONDS.min(idle_after / 2.0)).min(1.0),
-        };
-        self.quiet = Some(quiet + seconds).filter(|&quiet| quiet < idle_after);
+    /// The rate of the fluid's clock: 1, then a smoothstep down, and 0 at rest.
+    pub fn rate(&self, idle_after: f32) -> f32 {
+        if self.is_resting() {
+            return 0.0;
+        }
+        let slowing = SLOWING_SECONDS.min(self.duration(idle_after) / 2.0);
+        let left = self.seconds_left(idle_after);
+        let share = if left >= slowing { 1.0 } else { left / slowing };
         (share * share * (3.0 - 2.0 * share)).max(SLOWEST_RATE)
+    }
+
+    /// Lets `seconds` pass, and returns the clock's rate during them.
+    pub fn advance(&mut self, seconds: f32, idle_after: f32) -> f32 {
+        let (rate, duration) = (self.rate(idle_after), self.duration(idle_after));
+        self.elapsed = self.elapsed.map(|elapsed| elapsed + seconds).filter(|&it| it < duration);
+        rate
     }
 }
 
@@ -46,7 +61,7 @@ mod tests {
 
     /// The clock's rate at each step, from waking to rest.
     fn rates(idle: &mut Idle, idle_after: f32) -> Vec<f32> {
-        idle.wake();
+        idle.wake(0.0);
         std::iter::from_fn(|| (!idle.is_resting()).then(|| idle.advance(1.0 / 64.0, idle_after)))
             .collect()
     }
@@ -66,6 +81,16 @@ mod tests {
         let first = rates(&mut idle, 3.0);
         assert_eq!(idle.advance(3600.0, 3.0), 0.0);
         assert_eq!(rates(&mut idle, 3.0), first);
+    }
+
+    #[test]
+    fn a_minimum_outlasts_a_shorter_idle_after_and_a_later_waking() {
+        let mut idle = Idle::default();
+        idle.wake(1.0);
+        idle.advance(0.25, 0.0);
+        assert_eq!(rates(&mut idle, 0.0).len(), 48);
+        idle.wake(1.0);
+        assert_eq!(rates(&mut idle, 3.0).len(), 3 * 64);
     }
 
     #[test]

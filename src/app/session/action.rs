@@ -16,6 +16,9 @@ pub enum Action {
     ToggleAmbient,
     /// The settings in [`Status`](super::Status), after the panel has edited them.
     SetSettings(Box<Settings>),
+    /// The same after a reset button, which `UndoReset` can take back.
+    ResetSettings(Box<Settings>),
+    UndoReset,
     Burst,
     Clear,
     Undo,
@@ -24,16 +27,20 @@ pub enum Action {
     SetTool(Tool),
     SavePicture,
     ToggleRecording,
-    StopReplay,
+    /// These three are for pictures and takes that could not be written.
+    RetrySaving,
+    SaveElsewhere,
+    DiscardUnsaved,
+    LeaveReplay,
     /// Films the last take.
     Film(FilmFormat),
     /// Cancels the film, or declines the offer of one.
     CancelFilm,
     ChoosePhoto,
     ChooseBackground,
-    /// Opens a photo or a scene.
-    Open(PathBuf),
-    /// Leaves the innermost of these: a panel, the wall tools, fullscreen.
+    /// Opens one of these photos or scenes.
+    Open(Vec<PathBuf>),
+    /// Leaves the innermost of these: a panel, the wall tools, a replay, fullscreen.
     Back,
     Window(WindowAction),
 }

@@ -12,7 +12,6 @@ mod action;
 mod clock;
 mod perform;
 mod pointers;
-mod progress;
 mod quality;
 mod replay;
 mod saving;
@@ -26,15 +25,15 @@ use std::time::Duration;
 
 pub use action::{Action, Effect, Notice, WindowAction};
 pub use pointers::{Button, Input, TouchPhase};
-pub use status::{Film, Status};
+pub use status::{Film, ReplayPhase, Status};
 
-use super::storage::{Request, State};
+use super::storage::{Request, State, StateChange};
+use crate::drops::Drops;
 use crate::gpu::{Gpu, Target};
 use crate::input::Event;
 use crate::settings::{Quality, Settings};
 use clock::Clock;
 use pointers::Pointers;
-use progress::Progress;
 use quality::AutoQuality;
 use replay::Replay;
 use saving::Saving;
@@ -61,11 +60,13 @@ pub struct Session<S = Simulation> {
     simulation: S,
     clock: Clock,
     pointers: Pointers,
-    /// As the user chose them. The engine's copy has `quality = "auto"` resolved.
-    settings: Settings,
+    /// A replay has its own settings, and never changes these.
+    user_settings: Settings,
     auto_quality: AutoQuality,
     replay: Option<Replay>,
-    progress: Progress,
+    drops: Drops,
+    /// This session's copy of the state file.
+    state: State,
     saving: Saving,
     effects: Vec<Effect>,
 }
@@ -81,15 +82,17 @@ impl Session {
             simulation: Simulation::new(gpu, size, auto_quality.resolved(&settings), seed),
             clock: Clock::default(),
             pointers: Pointers::new(size),
-            settings,
+            user_settings: settings,
             auto_quality,
             replay: None,
-            progress: Progress::new(&state),
+            drops: Drops::default(),
+            state,
             saving: Saving::default(),
             effects: Vec::new(),
         };
-        session.pointers.set_hover(session.settings.machine.hover);
+        session.pointers.set_hover(session.user_settings.machine.hover);
         session.load_backdrop();
+        session.report_rescued();
         session
     }
 
@@ -102,10 +105,8 @@ impl Session {
     pub fn flush_input(&mut self, now: Duration) -> bool {
         let any = self.send_strokes();
         let dragged = self.pointers.take_dragged();
-        if !self.simulation.paused
-            && let Some(change) = self.progress.drag(dragged, now)
-        {
-            self.request(Request::SaveState(change));
+        if !self.simulation.paused && self.drops.drag(dragged, now) {
+            self.change_state(StateChange::Drop);
         }
         any
     }
@@ -114,9 +115,10 @@ impl Session {
         let strokes = self.pointers.take_strokes();
         if let Some(by_finger) = strokes.by_finger {
             self.auto_quality.note_pointer(by_finger);
+            self.leave_ended_replay();
             self.update_engine_settings();
-            if let Some(change) = self.progress.press(by_finger) {
-                self.request(Request::SaveState(change));
+            if !self.state.has_played || self.state.ended_on_touch != by_finger {
+                self.change_state(StateChange::Played { by_finger });
             }
         }
         if self.simulation.paused {
@@ -136,9 +138,7 @@ impl Session {
     /// Moves the fluid on to `now`. `period` is the intended time between frames.
     pub fn advance(&mut self, now: Duration, period: Duration) {
         self.flush_input(now);
-        if self.is_drawing() || self.replay.is_some() {
-            self.simulation.wake();
-        }
+        self.simulation.keep_awake = self.is_drawing() || self.is_replaying();
         if self.is_running() {
             if let Some(elapsed) = self.clock.elapsed(now) {
                 self.auto_quality.note_frame(elapsed, period);
@@ -147,9 +147,6 @@ impl Session {
             let tick = self.clock.tick(now, period);
             self.advance_replay(tick);
             self.simulation.advance(tick);
-        }
-        if self.replay.as_ref().is_some_and(Replay::is_over) {
-            self.stop_replay();
         }
         if self.simulation.take_is_full() {
             self.end_take();
@@ -214,15 +211,18 @@ impl Session {
     pub fn status(&self) -> Status {
         Status {
             settings: self.settings().clone(),
-            drops: self.progress.total_drops,
-            first_run: self.progress.last_by_finger.is_none(),
+            own_values: self.state.own.clone(),
+            can_undo_reset: !self.state.before_reset.is_empty(),
+            drops: self.state.drops,
+            first_run: !self.state.has_played,
             drawing: self.is_drawing(),
             paused: self.simulation.paused,
             can_undo: self.simulation.can_undo(),
             tool: self.pointers.tool,
             recorded: self.simulation.recorded().map(|length| length.as_secs()),
-            replaying: self.replay.is_some(),
+            replay: self.replay.as_ref().map(Replay::phase),
             film: self.saving.film,
+            unsaved: self.saving.unsaved,
         }
     }
 
@@ -233,6 +233,11 @@ impl Session {
 
     fn show(&mut self, notice: Notice) {
         self.effects.push(Effect::Show(notice));
+    }
+
+    fn change_state(&mut self, change: StateChange) {
+        self.state.apply(&change);
+        self.request(Request::SaveState(change));
     }
 
     fn request(&mut self, request: Request) {
@@ -259,10 +264,11 @@ impl<S> Session<S> {
             simulation: map(self.simulation),
             clock: self.clock,
             pointers: self.pointers,
-            settings: self.settings,
+            user_settings: self.user_settings,
             auto_quality: self.auto_quality,
             replay: self.replay,
-            progress: self.progress,
+            drops: self.drops,
+            state: self.state,
             saving: self.saving,
             effects: self.effects,
         }

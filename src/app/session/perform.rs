@@ -1,5 +1,6 @@
 //! What a session does for each action, and for each outcome from storage.
 
+use super::settings::next_in;
 use super::{Action, Effect, Film, Notice, Session, WindowAction};
 use crate::app::storage::{Outcome, Request};
 use crate::input::{Event, Tool, WALL_RADIUS};
@@ -11,32 +12,36 @@ impl Session {
         self.send_strokes();
         let painting = self.pointers.tool.stirs();
         match action {
-            Action::SetMode(mode) => self.edit_settings(|settings| {
+            Action::SetMode(mode) => self.edit_setting("mode", |settings, _| {
                 settings.mode = mode;
                 mode.to_string()
             }),
-            Action::NextFlame => self.edit_settings(|settings| {
+            Action::NextFlame => self.edit_setting("flame", |settings, _| {
                 settings.flame = settings.flame.next();
                 format!("Flame: {}", settings.flame)
             }),
-            Action::NextPalette => self.edit_settings(|settings| {
-                settings.palette = settings.palette.next();
-                format!("Palette: {}", settings.palette.name().unwrap_or_default())
+            Action::NextPalette => self.edit_setting("palette", |settings, own| {
+                settings.palette = next_in(&own.palettes(settings), &settings.palette);
+                format!("Palette: {}", settings.palette.name().unwrap_or("your own"))
             }),
-            Action::NextSymmetry => self.edit_settings(|settings| {
-                settings.symmetry = settings.symmetry.next();
+            Action::NextSymmetry => self.edit_setting("symmetry", |settings, own| {
+                settings.symmetry = next_in(&own.symmetries(settings), &settings.symmetry);
                 format!("Symmetry: {}", settings.symmetry)
             }),
-            Action::ToggleAmbient => self.edit_settings(|settings| {
+            Action::ToggleAmbient => self.edit_setting("ambient", |settings, _| {
                 settings.ambient ^= true;
                 format!("Ambient: {}", if settings.ambient { "on" } else { "off" })
             }),
             Action::SetSettings(settings) => self.set_settings(*settings),
+            Action::ResetSettings(settings) => self.reset_settings(*settings),
+            Action::UndoReset => self.undo_reset(),
             Action::Burst => {
+                self.leave_ended_replay();
                 self.set_paused(false);
                 self.simulation.send(Event::Burst);
             }
             Action::Clear => {
+                self.leave_ended_replay();
                 self.simulation.send(Event::Clear);
                 self.show(Notice::Brief("Cleared".into()));
             }
@@ -45,18 +50,23 @@ impl Session {
             Action::ToggleWalls if painting => {
                 self.pointers.tool = Tool::Wall { radius: WALL_RADIUS }
             }
-            Action::Back if painting => self.perform(Action::Window(WindowAction::LeaveFullscreen)),
-            Action::ToggleWalls | Action::Back => self.pointers.tool = Tool::Paint,
+            Action::ToggleWalls => self.pointers.tool = Tool::Paint,
             Action::SetTool(tool) => self.pointers.tool = tool,
             Action::SavePicture => self.save_picture(),
             Action::ToggleRecording if self.simulation.recorded().is_some() => self.end_take(),
             Action::ToggleRecording => self.start_take(),
-            Action::StopReplay => self.stop_replay(),
+            Action::RetrySaving => self.request(Request::RetrySaving),
+            Action::SaveElsewhere => self.request(Request::SaveElsewhere),
+            Action::DiscardUnsaved => self.request(Request::DiscardUnsaved),
+            Action::LeaveReplay => self.leave_replay(),
             Action::Film(format) => self.start_film(format),
             Action::CancelFilm => self.cancel_film(),
             Action::ChoosePhoto => self.request(Request::ChoosePhoto),
             Action::ChooseBackground => self.request(Request::ChooseBackground),
-            Action::Open(path) => self.request(Request::Open(path)),
+            Action::Open(paths) => self.request(Request::Open(paths)),
+            Action::Back if !painting => self.pointers.tool = Tool::Paint,
+            Action::Back if self.replay.is_some() => self.leave_replay(),
+            Action::Back => self.effects.push(Effect::Window(WindowAction::LeaveFullscreen)),
             Action::Window(action) => self.effects.push(Effect::Window(action)),
         }
     }
@@ -65,13 +75,20 @@ impl Session {
         self.send_strokes();
         match outcome {
             Outcome::Problem(problem) => self.show(Notice::Problem(problem)),
-            Outcome::Photo(picture) => self.simulation.send(Event::Photo(picture)),
+            Outcome::OpenedOneOf { path, files } => {
+                let name = path.file_name().unwrap_or_default().display();
+                self.show(Notice::Info(format!("Opened {name}, of {files} files")));
+            }
+            Outcome::Photo(picture) => {
+                self.leave_ended_replay();
+                self.simulation.send(Event::Photo(picture));
+            }
             Outcome::Scene(scene) => self.start_replay(*scene),
             Outcome::BackgroundChosen(path) => {
                 let background = Background::Image(path);
                 self.set_settings(Settings { background, ..self.settings().clone() });
             }
-            Outcome::NothingChosen => self.show(Notice::Brief("No picture chosen".into())),
+            Outcome::NothingChosen => self.show(Notice::Brief("Nothing chosen".into())),
             Outcome::Backdrop(path, picture) => {
                 // The user may have chosen another background while this one loaded.
                 if self.settings().background == Background::Image(path) {
@@ -83,13 +100,15 @@ impl Session {
                 self.show(Notice::saved(&path));
                 self.saving.take_saved(path);
             }
+            Outcome::Unsaved { files } => self.saving.unsaved = files,
             Outcome::FilmProgress { percent } => self.saving.film = Film::Underway { percent },
             Outcome::FilmSaved(path) => self.end_film(Film::None, Notice::saved(&path)),
             Outcome::FilmCancelled => self.end_film(Film::None, Notice::Brief("Cancelled".into())),
             // The offer stays, because the other format may still work.
             Outcome::FilmFailed(problem) => self.end_film(Film::Offered, Notice::Problem(problem)),
             Outcome::StateSaved(state) => {
-                self.progress.total_drops = self.progress.total_drops.max(state.drops)
+                self.state.drops = self.state.drops.max(state.drops);
+                self.state.own = state.own;
             }
         }
     }

@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use super::{Film, Notice, Session};
-use crate::app::storage::{FilmFormat, Request};
+use crate::app::storage::{FilmFormat, Request, StateChange};
 
 #[derive(Default)]
 pub struct Saving {
     pub film: Film,
+    /// How many pictures and takes could not be written.
+    pub unsaved: usize,
     last_take: PathBuf,
 }
 
@@ -29,7 +31,7 @@ impl Session {
     }
 
     pub(super) fn start_take(&mut self) {
-        self.stop_replay();
+        self.leave_replay();
         self.set_paused(false);
         self.end_strokes();
         if self.saving.film == Film::Offered {
@@ -47,6 +49,15 @@ impl Session {
                 self.show(Notice::Info("Nothing moved, so no take was saved".into()))
             }
             None => {}
+        }
+    }
+
+    /// Says where the last run put the files that it could not save in the usual folder.
+    pub(super) fn report_rescued(&mut self) {
+        if !self.state.rescued.is_empty() {
+            let paths = self.state.rescued.join(", ");
+            self.show(Notice::Problem(format!("What could not be saved last time is in {paths}")));
+            self.change_state(StateChange::Rescued(Vec::new()));
         }
     }
 

@@ -1,36 +1,80 @@
-//! Changing the settings: each change goes to the engine and to the settings file.
+//! Changing the settings. Each change goes to the engine and to the settings file, and whatever
+//! it replaces of the user's own making goes to the state file.
 
 use super::{Notice, Session};
-use crate::app::storage::Request;
+use crate::app::storage::{OwnValues, Request, StateChange};
 use crate::input::Event;
 use crate::settings::{Background, Settings};
 
 impl Session {
-    /// The settings in force.
+    /// The settings in force: the scene's during a replay, and otherwise the user's.
     pub fn settings(&self) -> &Settings {
-        &self.settings
+        self.replay.as_ref().map_or(&self.user_settings, |replay| &replay.settings)
     }
 
-    /// Applies `edit`, and shows the text that it returns.
-    pub(super) fn edit_settings(&mut self, edit: impl FnOnce(&mut Settings) -> String) {
-        let mut settings = self.settings.clone();
-        self.show(Notice::Brief(edit(&mut settings)));
-        self.set_settings(settings);
+    /// Lets `edit` change `key` in the user's settings, and shows the text that it returns. It
+    /// starts from the user's value even during a replay, which then uses the new value too.
+    pub(super) fn edit_setting(
+        &mut self,
+        key: &str,
+        edit: impl FnOnce(&mut Settings, &OwnValues) -> String,
+    ) {
+        let (mut user, mut in_force) = (self.user_settings.clone(), self.settings().clone());
+        self.show(Notice::Brief(edit(&mut user, &self.state.own)));
+        let copied = user.get(key).and_then(|value| in_force.set(key, &value));
+        copied.expect("the key is in the settings table");
+        self.replace_settings(user, in_force);
     }
 
-    pub(super) fn set_settings(&mut self, after: Settings) {
-        let before = std::mem::replace(&mut self.settings, after.clone());
-        if after.background != before.background {
+    /// Takes an edited copy of the settings in force. Only the edits reach the user's settings.
+    pub(super) fn set_settings(&mut self, edited: Settings) {
+        let user = match &self.replay {
+            Some(replay) => {
+                with_changes(&self.user_settings, &edited.changes_from(&replay.settings))
+            }
+            None => edited.clone(),
+        };
+        self.replace_settings(user, edited);
+    }
+
+    /// Like [`Session::set_settings`], but remembers the old values, with those of earlier resets.
+    pub(super) fn reset_settings(&mut self, reset: Settings) {
+        let before = self.user_settings.clone();
+        self.set_settings(reset);
+        let after = &self.user_settings;
+        let undone = with_changes(after, &self.state.before_reset);
+        let undone = with_changes(&undone, &before.changes_from(after));
+        self.change_state(StateChange::BeforeReset(undone.changes_from(after)));
+    }
+
+    pub(super) fn undo_reset(&mut self) {
+        let undo = |settings| with_changes(settings, &self.state.before_reset);
+        self.replace_settings(undo(&self.user_settings), undo(self.settings()));
+        self.change_state(StateChange::BeforeReset(toml::Table::new()));
+    }
+
+    /// `in_force` matters only during a replay.
+    fn replace_settings(&mut self, user: Settings, in_force: Settings) {
+        let shown = self.settings().clone();
+        let before = std::mem::replace(&mut self.user_settings, user.clone());
+        for change in self.state.own.changes(&shown, &before, &user) {
+            self.change_state(change);
+        }
+        self.pointers.set_hover(user.machine.hover);
+        self.request(Request::SaveSettings(Box::new([before, user])));
+        if let Some(replay) = &mut self.replay {
+            replay.settings = in_force;
+        }
+        if self.settings().background != shown.background {
             self.load_backdrop();
         }
-        self.pointers.set_hover(after.machine.hover);
-        self.request(Request::SaveSettings(Box::new([before, after])));
+        self.leave_ended_replay();
         self.update_engine_settings();
     }
 
     /// Asks for the background's picture, if it has one.
     pub(super) fn load_backdrop(&mut self) {
-        if let Background::Image(path) = &self.settings.background {
+        if let Background::Image(path) = &self.settings().background {
             self.request(Request::OpenBackdrop(path.clone()));
         }
     }
@@ -41,4 +85,16 @@ impl Session {
             self.simulation.send(Event::Settings(Box::new(resolved)));
         }
     }
+}
+
+/// `changes` is a table from [`Settings::changes_from`].
+pub(super) fn with_changes(settings: &Settings, changes: &toml::Table) -> Settings {
+    let mut changed = settings.clone();
+    changed.apply_layers(changes, &[]);
+    changed
+}
+
+/// The choice after `current`, or the first if there is none after it.
+pub(super) fn next_in<T: Clone + PartialEq>(choices: &[T], current: &T) -> T {
+    choices.iter().skip_while(|choice| *choice != current).nth(1).unwrap_or(&choices[0]).clone()
 }

@@ -15,8 +15,15 @@ use crate::settings::{Background, Flame, Settings};
 /// With no input, the torch is put out this many seconds before rest, so that no flame is frozen.
 const DOUSE_BEFORE_REST: f32 = 1.8;
 
+/// However short `idle_after` is, the fluid runs for this many seconds after a stroke, and after a
+/// burst or a change of flame or wind. That is enough for a tap's puff or a burst to be drawn whole.
+const RUN_AFTER_STROKE: f32 = 0.25;
+const RUN_AFTER_BURST: f32 = 1.0;
+
 pub struct Simulation {
     pub paused: bool,
+    /// Stops the countdown to rest, as a finger on the canvas does.
+    pub keep_awake: bool,
     engine: Engine,
     gpu: Gpu,
     /// Each take uses the next one.
@@ -53,6 +60,7 @@ impl Simulation {
     pub fn new(gpu: &Gpu, size: [u32; 2], settings: Settings, seed: u64) -> Self {
         let mut simulation = Self {
             paused: false,
+            keep_awake: false,
             engine: Engine::new(gpu, size, settings, seed),
             gpu: gpu.clone(),
             seed,
@@ -74,14 +82,13 @@ impl Simulation {
     /// Applies an event. Those that cause motion also wake the fluid.
     pub fn send(&mut self, event: Event) {
         match &event {
-            Event::Press { .. } | Event::Move { .. } | Event::Release { .. } | Event::Burst => {
-                self.wake()
-            }
+            Event::Press { .. } | Event::Move { .. } | Event::Release { .. } => self.wake(),
+            Event::Burst => self.wake_for(RUN_AFTER_BURST),
             Event::Settings(new) => {
                 let forces =
                     |settings: &Settings| (settings.flame, settings.flame_view, settings.wind);
                 if forces(new) != forces(self.settings()) {
-                    self.wake();
+                    self.wake_for(RUN_AFTER_BURST);
                 }
             }
             Event::Backdrop(picture) => self.backdrop = Some(picture.clone()),
@@ -95,43 +102,56 @@ impl Simulation {
 
     /// Restarts the countdown to rest.
     pub fn wake(&mut self) {
-        self.idle.wake();
+        self.wake_for(RUN_AFTER_STROKE);
+    }
+
+    fn wake_for(&mut self, minimum: f32) {
+        self.idle.wake(minimum);
         self.doused = false;
     }
 
     fn wake_if_burning(&mut self) {
         if self.settings().flame != Flame::Off {
-            self.wake();
+            self.wake_for(RUN_AFTER_BURST);
         }
     }
 
     pub fn is_running(&self) -> bool {
-        !self.paused && (self.settings().ambient || !self.idle.is_resting())
+        !self.paused && (self.cannot_rest() || !self.idle.is_resting())
+    }
+
+    fn cannot_rest(&self) -> bool {
+        self.keep_awake || self.settings().ambient
     }
 
     /// Takes one frame's steps. They get shorter as rest comes near.
     pub fn advance(&mut self, Tick { steps, seconds, ahead }: Tick) {
         let idle_after = self.settings().physics().idle_after;
-        if self.settings().ambient {
-            self.wake();
-        }
-        let mut rate = self.idle.advance(0.0, idle_after);
         for _ in 0..steps {
+            self.wake_if_unable_to_rest();
             self.prepare_for_rest(idle_after);
-            rate = self.idle.advance(seconds, idle_after);
+            let rate = self.idle.advance(seconds, idle_after);
             if rate > 0.0 {
                 self.step(rate * seconds);
             }
         }
-        self.ahead = if self.idle.is_resting() { 0.0 } else { rate * ahead };
+        self.wake_if_unable_to_rest();
+        self.ahead = self.idle.rate(idle_after) * ahead;
     }
 
     /// Sends the events that lead up to rest. It runs before every step.
     fn prepare_for_rest(&mut self, idle_after: f32) {
         let burning = self.settings().flame != Flame::Off && !self.doused;
-        if burning && self.idle.seconds_left(idle_after) < DOUSE_BEFORE_REST.min(0.9 * idle_after) {
+        let douse_at = DOUSE_BEFORE_REST.min(0.9 * self.idle.duration(idle_after));
+        if burning && self.idle.seconds_left(idle_after) < douse_at {
             self.doused = true;
             self.send(Event::Douse);
+        }
+    }
+
+    fn wake_if_unable_to_rest(&mut self) {
+        if self.cannot_rest() {
+            self.wake();
         }
     }
 

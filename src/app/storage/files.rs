@@ -1,6 +1,8 @@
 //! Keeps the settings file and the state file up to date.
 
-use super::{Outcome, Paths, Report, State, StateChange, StateFile};
+use std::path::{self, PathBuf};
+
+use super::{Outcome, Paths, Report, State, StateChange, StateFile, own_values};
 use crate::settings::{Settings, SettingsFile};
 
 pub enum Edit {
@@ -12,6 +14,7 @@ pub enum Edit {
 /// A file that cannot be written is reported once, and not again until a write has succeeded.
 pub struct Files {
     settings: SettingsFile,
+    settings_path: PathBuf,
     settings_failed: bool,
     state: StateFile,
     /// Changes that could not be written. They are tried again with the next ones.
@@ -25,10 +28,13 @@ impl Files {
         flags: &[(String, String)],
         report: Report,
     ) -> (Self, Settings, State) {
-        let (settings_file, settings, warnings) = SettingsFile::open(&paths.settings, flags);
+        // A background's path starts from this one, and may be set aside for later runs.
+        let settings_path = path::absolute(&paths.settings).unwrap_or_default();
+        let (settings_file, settings, warnings) = SettingsFile::open(&settings_path, flags);
         warnings.into_iter().for_each(|warning| report(Outcome::Problem(warning)));
         let files = Self {
             settings: settings_file,
+            settings_path,
             settings_failed: false,
             state: StateFile(paths.state.clone()),
             unsaved_state: Vec::new(),
@@ -50,15 +56,27 @@ impl Files {
                 (Edit::State(change), _) => state.push(change),
             }
         }
+        if !settings.is_empty() {
+            let (_, in_file, _) = SettingsFile::open(&self.settings_path, &[]);
+            state.extend(settings.iter().flat_map(|it| own_values::overwritten(&in_file, it)));
+        }
+        // The state goes first, so that a value is set aside before it is overwritten.
         if !state.is_empty() {
             self.write_state(state);
         }
         if !settings.is_empty() {
-            self.write_settings(&settings);
+            self.write_settings(settings);
         }
     }
 
-    fn write_settings(&mut self, changes: &[[Settings; 2]]) {
+    fn write_settings(&mut self, mut changes: Vec<[Settings; 2]>) {
+        // A value that could not be set aside stays in the settings file.
+        for unsaved in &self.unsaved_state {
+            let StateChange::SetAside { key, .. } = unsaved else { continue };
+            for [before, after] in &mut changes {
+                _ = before.get(key).and_then(|value| after.set(key, &value));
+            }
+        }
         let saved =
             changes.iter().try_for_each(|[before, after]| self.settings.save(before, after));
         let failed_before = std::mem::replace(&mut self.settings_failed, saved.is_err());

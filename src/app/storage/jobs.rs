@@ -1,11 +1,14 @@
-//! Opening, saving and filming. Each job runs on a thread of its own and reports one outcome.
+//! Opening, saving and filming. Each job runs on a thread of its own.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use rfd::{AsyncFileDialog, FileHandle};
+
+use super::outbox::{NewFile, Outbox};
 use super::{FilmFormat, Outcome, Report, film};
 use crate::export;
 use crate::gpu::Readback;
@@ -15,107 +18,166 @@ use crate::scene::Scene;
 /// A file chooser that returns nothing sooner than this was not cancelled: it never opened.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
+const PICTURE_EXTENSIONS: [&str; 11] =
+    ["png", "jpg", "jpeg", "webp", "gif", "bmp", "tif", "tiff", "heic", "heif", "avif"];
+
 pub type Failure = Box<dyn std::error::Error>;
 
 pub struct Jobs {
     report: Report,
-    /// Where pictures and takes are saved.
-    folder: PathBuf,
+    outbox: Arc<Mutex<Outbox>>,
     writers: Vec<JoinHandle<()>>,
     cancel_film: Arc<AtomicBool>,
 }
 
 impl Jobs {
+    /// Pictures and takes are saved in `folder`.
     pub fn new(folder: PathBuf, report: Report) -> Self {
-        Self { report, folder, writers: Vec::new(), cancel_film: Arc::default() }
+        let outbox = Arc::new(Mutex::new(Outbox::new(folder, report.clone())));
+        Self { report, outbox, writers: Vec::new(), cancel_film: Arc::default() }
     }
 
-    /// Starts a job that quitting may abandon.
+    /// Starts a job that quitting may abandon. Its error, if it has one, is reported.
     fn spawn(
         &self,
-        job: impl FnOnce() -> Result<Outcome, Failure> + Send + 'static,
+        job: impl FnOnce(&Report) -> Result<(), Failure> + Send + 'static,
     ) -> JoinHandle<()> {
         let report = self.report.clone();
         thread::spawn(move || {
-            report(job().unwrap_or_else(|error| Outcome::Problem(error.to_string())))
+            job(&report).unwrap_or_else(|error| report(Outcome::Problem(error.to_string())))
         })
     }
 
     /// Starts a job that quitting waits for.
-    fn spawn_writer(&mut self, job: impl FnOnce() -> Result<Outcome, Failure> + Send + 'static) {
+    fn spawn_writer(&mut self, job: impl FnOnce(&Report) -> Result<(), Failure> + Send + 'static) {
         self.writers.retain(|thread| !thread.is_finished());
         self.writers.push(self.spawn(job));
     }
 
-    pub fn open(&self, path: PathBuf) {
-        self.spawn(move || open_scene_or_photo(&path));
+    pub fn open(&self, paths: Vec<PathBuf>) {
+        self.spawn(move |report| open_one(paths, report));
     }
 
     pub fn open_backdrop(&self, path: PathBuf) {
-        self.spawn(move || Ok(Outcome::Backdrop(path.clone(), Arc::new(Picture::open(path)?))));
+        self.spawn(move |report| {
+            report(Outcome::Backdrop(path.clone(), Arc::new(Picture::open(path)?)));
+            Ok(())
+        });
     }
 
     pub fn choose_photo(&self) {
-        self.choose_picture("Melt a photo", |path| open_scene_or_photo(&path));
+        self.choose(picture_dialog("Melt a photo").pick_file(), |path, report| {
+            open_one(vec![path], report)
+        });
     }
 
     pub fn choose_background(&self) {
-        self.choose_picture("Choose a background", |path| Ok(Outcome::BackgroundChosen(path)));
+        self.choose(picture_dialog("Choose a background").pick_file(), |path, report| {
+            report(Outcome::BackgroundChosen(path));
+            Ok(())
+        });
     }
 
-    fn choose_picture(&self, title: &str, then: fn(PathBuf) -> Result<Outcome, Failure>) {
-        let extensions = ["png", "jpg", "jpeg", "webp", "PNG", "JPG", "JPEG", "WEBP"];
-        let dialog = rfd::AsyncFileDialog::new()
-            .set_title(title)
-            .add_filter("Pictures", &extensions)
-            .pick_file();
+    pub fn choose_folder(&self) {
+        let outbox = self.outbox.clone();
+        self.choose(AsyncFileDialog::new().set_title("Save in").pick_folder(), move |folder, _| {
+            lock(&outbox).retry_in(folder);
+            Ok(())
+        });
+    }
+
+    fn choose(
+        &self,
+        dialog: impl Future<Output = Option<FileHandle>> + Send + 'static,
+        then: impl FnOnce(PathBuf, &Report) -> Result<(), Failure> + Send + 'static,
+    ) {
         let opened = Instant::now();
-        self.spawn(move || match pollster::block_on(dialog) {
-            Some(file) => then(file.path().into()),
+        self.spawn(move |report| match pollster::block_on(dialog) {
+            Some(chosen) => then(chosen.path().into(), report),
             None if opened.elapsed() < QUICKEST_CANCEL => {
-                Err("no file chooser was found: install xdg-desktop-portal, or use --image".into())
+                Err("no file chooser was found: install xdg-desktop-portal or zenity".into())
             }
-            None => Ok(Outcome::NothingChosen),
+            None => {
+                report(Outcome::NothingChosen);
+                Ok(())
+            }
         });
     }
 
     pub fn save_picture(&mut self, pixels: Readback, size: [u32; 2]) {
-        let folder = self.folder.clone();
-        self.spawn_writer(move || {
+        let outbox = self.outbox.clone();
+        self.spawn_writer(move |_| {
             let png = export::png(&pixels.wait()?, size)?;
-            Ok(Outcome::PictureSaved(export::save_new(&folder, "png", &png)?))
+            lock(&outbox).save(NewFile::Picture(png));
+            Ok(())
         });
     }
 
-    pub fn save_take(&mut self, scene: String) {
-        let folder = self.folder.clone();
-        self.spawn_writer(move || {
-            Ok(Outcome::TakeSaved(export::save_new(&folder, "toml", scene.as_bytes())?))
+    pub fn with_outbox(&mut self, job: impl FnOnce(&mut Outbox) + Send + 'static) {
+        let outbox = self.outbox.clone();
+        self.spawn_writer(move |_| {
+            job(&mut lock(&outbox));
+            Ok(())
         });
     }
 
     pub fn film(&mut self, take: PathBuf, format: FilmFormat) {
         self.cancel_film = Arc::default();
-        let (report, cancel) = (self.report.clone(), self.cancel_film.clone());
-        self.spawn_writer(move || Ok(film::film(&take, format, &report, &cancel)));
+        let cancel = self.cancel_film.clone();
+        self.spawn_writer(move |report| {
+            report(film::film(&take, format, report, &cancel));
+            Ok(())
+        });
     }
 
     pub fn cancel_film(&self) {
         self.cancel_film.store(true, Ordering::Relaxed);
     }
 
-    /// Cancels a film, and waits for the jobs that write files.
-    pub fn finish(&mut self) {
+    /// Cancels a film, waits for the jobs that write files, and then calls [`Outbox::rescue`].
+    pub fn finish(&mut self, fallbacks: &[PathBuf]) -> Vec<PathBuf> {
         self.cancel_film();
         self.writers.drain(..).for_each(|thread| _ = thread.join());
+        lock(&self.outbox).rescue(fallbacks)
     }
+}
+
+fn lock(outbox: &Mutex<Outbox>) -> MutexGuard<'_, Outbox> {
+    outbox.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The filter lists capitals too, because it is case-sensitive on Linux.
+fn picture_dialog(title: &str) -> AsyncFileDialog {
+    let extensions =
+        [PICTURE_EXTENSIONS.map(String::from), PICTURE_EXTENSIONS.map(str::to_uppercase)];
+    AsyncFileDialog::new().set_title(title).add_filter("Pictures", extensions.as_flattened())
+}
+
+/// Opens the first of `paths` that can be opened. Scenes go first, because the pictures that come
+/// with a scene are usually the ones that it uses. If none opens, the error is the first one's.
+fn open_one(mut paths: Vec<PathBuf>, report: &Report) -> Result<(), Failure> {
+    paths.sort_by_key(|path| !is_scene(path));
+    let (files, mut first_error) = (paths.len(), None);
+    for path in paths {
+        match open(&path) {
+            Ok(opened) => {
+                report(opened);
+                if files > 1 {
+                    report(Outcome::OpenedOneOf { path, files });
+                }
+                return Ok(());
+            }
+            Err(error) => _ = first_error.get_or_insert(error),
+        }
+    }
+    first_error.map_or(Ok(()), Err)
 }
 
 fn is_scene(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
-fn open_scene_or_photo(path: &Path) -> Result<Outcome, Failure> {
+fn open(path: &Path) -> Result<Outcome, Failure> {
     Ok(match is_scene(path) {
         true => Outcome::Scene(Box::new(Scene::open(path, &[])?)),
         false => Outcome::Photo(Arc::new(Picture::open(path)?)),

@@ -5,12 +5,16 @@ mod batch_writer;
 mod files;
 mod film;
 mod jobs;
+mod outbox;
+mod own_values;
 mod state;
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use film::FilmFormat;
+pub use own_values::{BACKGROUNDS, OwnValues};
 pub use state::{State, StateChange, StateFile};
 
 use crate::gpu::Readback;
@@ -20,6 +24,7 @@ use crate::settings::{Settings, SettingsFile};
 use batch_writer::BatchWriter;
 use files::{Edit, Files};
 use jobs::Jobs;
+use outbox::{NewFile, Outbox};
 
 pub enum Request {
     /// Saves the difference between the settings before and after a change.
@@ -29,11 +34,15 @@ pub enum Request {
     SavePicture(Readback, [u32; 2]),
     /// A scene's text.
     SaveTake(String),
+    RetrySaving,
+    /// Asks for another folder for the files that could not be saved.
+    SaveElsewhere,
+    DiscardUnsaved,
     /// Films the take at this path.
     Film(PathBuf, FilmFormat),
     CancelFilm,
-    /// Opens a scene or a photo.
-    Open(PathBuf),
+    /// Opens one of these scenes or photos.
+    Open(Vec<PathBuf>),
     OpenBackdrop(PathBuf),
     ChoosePhoto,
     ChooseBackground,
@@ -43,6 +52,11 @@ pub enum Request {
 #[derive(Debug)]
 pub enum Outcome {
     Problem(String),
+    /// Several files were offered, and this is the one that opened.
+    OpenedOneOf {
+        path: PathBuf,
+        files: usize,
+    },
     Photo(Arc<Picture>),
     Scene(Box<Scene>),
     Backdrop(PathBuf, Arc<Picture>),
@@ -50,6 +64,10 @@ pub enum Outcome {
     NothingChosen,
     PictureSaved(PathBuf),
     TakeSaved(PathBuf),
+    /// How many pictures and takes are waiting because they could not be written.
+    Unsaved {
+        files: usize,
+    },
     FilmProgress {
         percent: u8,
     },
@@ -68,6 +86,8 @@ pub struct Paths {
     pub state: PathBuf,
     /// The folder for pictures, takes and films.
     pub pictures: PathBuf,
+    /// Folders to try on quitting, for files that could not be saved in `pictures`.
+    pub fallbacks: Vec<PathBuf>,
 }
 
 impl Paths {
@@ -78,6 +98,10 @@ impl Paths {
             settings: SettingsFile::default_path().unwrap_or_default(),
             state: StateFile::default_path().unwrap_or_default(),
             pictures: pictures.unwrap_or_default(),
+            fallbacks: [dirs::home_dir(), dirs::data_local_dir(), Some(std::env::temp_dir())]
+                .into_iter()
+                .flatten()
+                .collect(),
         }
     }
 }
@@ -86,6 +110,7 @@ impl Paths {
 pub struct Storage {
     jobs: Jobs,
     writer: BatchWriter<Edit>,
+    fallbacks: Vec<PathBuf>,
 }
 
 impl Storage {
@@ -104,6 +129,7 @@ impl Storage {
         let storage = Self {
             jobs: Jobs::new(paths.pictures, report),
             writer: BatchWriter::spawn(move |edits| files.write(edits)),
+            fallbacks: paths.fallbacks,
         };
         (storage, settings, state)
     }
@@ -114,10 +140,15 @@ impl Storage {
             Request::SaveSettings(change) => self.writer.send(Edit::Settings(change)),
             Request::SaveState(change) => self.writer.send(Edit::State(change)),
             Request::SavePicture(pixels, size) => self.jobs.save_picture(pixels, size),
-            Request::SaveTake(scene) => self.jobs.save_take(scene),
+            Request::SaveTake(scene) => {
+                self.jobs.with_outbox(|outbox| outbox.save(NewFile::Take(scene)))
+            }
+            Request::RetrySaving => self.jobs.with_outbox(Outbox::retry),
+            Request::SaveElsewhere => self.jobs.choose_folder(),
+            Request::DiscardUnsaved => self.jobs.with_outbox(Outbox::discard),
             Request::Film(take, format) => self.jobs.film(take, format),
             Request::CancelFilm => self.jobs.cancel_film(),
-            Request::Open(path) => self.jobs.open(path),
+            Request::Open(paths) => self.jobs.open(paths),
             Request::OpenBackdrop(path) => self.jobs.open_backdrop(path),
             Request::ChoosePhoto => self.jobs.choose_photo(),
             Request::ChooseBackground => self.jobs.choose_background(),
@@ -126,16 +157,24 @@ impl Storage {
 
     /// Cancels a film, and waits until everything else is written. Make no request after this.
     pub fn finish(&mut self) {
-        self.jobs.finish();
+        let rescued = self.jobs.finish(&self.fallbacks);
+        if !rescued.is_empty() {
+            // A program that was started from the desktop has no terminal, so the next run says where.
+            let paths = rescued.iter().map(|path| path.display().to_string()).collect();
+            self.writer.send(Edit::State(StateChange::Rescued(paths)));
+        }
         self.writer.finish();
     }
 }
 
-/// Problems and takes' paths are also printed, because they may come after the window has closed.
+/// Problems and saved files' paths are also printed, because they may come after the window has closed.
 fn print_to_terminal(outcome: &Outcome) {
     match outcome {
         Outcome::Problem(problem) | Outcome::FilmFailed(problem) => log::warn!("{problem}"),
-        Outcome::TakeSaved(path) => eprintln!("Saved {}", path.display()),
+        Outcome::PictureSaved(path) | Outcome::TakeSaved(path) => {
+            // Unlike `eprintln!`, this does not panic if the terminal has closed.
+            _ = writeln!(io::stderr(), "Saved {}", path.display())
+        }
         _ => {}
     }
 }

@@ -7,9 +7,10 @@ use std::path::PathBuf;
 use atomic_write_file::AtomicWriteFile;
 use serde::{Deserialize, Serialize};
 
+use super::OwnValues;
 use crate::settings::{ReadError, read_text};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub struct State {
@@ -19,16 +20,53 @@ pub struct State {
     pub ended_on_touch: bool,
     #[serde(default)]
     pub has_played: bool,
+    /// The paths of files that were saved on quitting, until the next run has shown them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rescued: Vec<String>,
+    #[serde(default, skip_serializing_if = "OwnValues::is_empty")]
+    pub own: OwnValues,
+    /// The settings that the panel's reset buttons replaced, in the settings file's form.
+    #[serde(default, skip_serializing_if = "toml::Table::is_empty")]
+    pub before_reset: toml::Table,
     /// Whatever a later release has added.
     #[serde(flatten)]
     unknown: toml::Table,
 }
 
 /// The file is updated by changes and not by totals, so that two windows can both add to it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum StateChange {
     Drop,
-    Played { by_finger: bool },
+    Played {
+        by_finger: bool,
+    },
+    Rescued(Vec<String>),
+    /// Adds to [`State::own`].
+    SetAside {
+        key: &'static str,
+        value: String,
+    },
+    /// Removes from [`State::own`].
+    Forget {
+        key: &'static str,
+        value: String,
+    },
+    BeforeReset(toml::Table),
+}
+
+impl State {
+    pub fn apply(&mut self, change: &StateChange) {
+        match change {
+            StateChange::Drop => self.drops = self.drops.saturating_add(1),
+            StateChange::Played { by_finger } => {
+                (self.has_played, self.ended_on_touch) = (true, *by_finger)
+            }
+            StateChange::Rescued(paths) => self.rescued.clone_from(paths),
+            StateChange::SetAside { key, value } => self.own.add(key, value),
+            StateChange::Forget { key, value } => self.own.remove(key, value),
+            StateChange::BeforeReset(settings) => self.before_reset.clone_from(settings),
+        }
+    }
 }
 
 pub struct StateFile(pub PathBuf);
@@ -63,14 +101,7 @@ impl StateFile {
             None => (State::default(), Some(self.set_aside()?)),
         };
         state.version = state.version.max(VERSION);
-        for change in changes {
-            match *change {
-                StateChange::Drop => state.drops = state.drops.saturating_add(1),
-                StateChange::Played { by_finger } => {
-                    (state.has_played, state.ended_on_touch) = (true, by_finger)
-                }
-            }
-        }
+        changes.iter().for_each(|change| state.apply(change));
         let mut file = AtomicWriteFile::open(&self.0)?;
         file.write_all(toml::to_string(&state).map_err(io::Error::other)?.as_bytes())?;
         file.commit()?;
@@ -106,6 +137,22 @@ mod tests {
     }
 
     #[test]
+    fn version_2_opens_whole_and_is_written_back_the_same() {
+        use crate::settings::{Settings, Symmetry};
+        let text = include_str!("../../../tests/fixtures/state-v2.toml");
+        let (_folder, file) = file_holding(text);
+        let (State { rescued, own, before_reset, .. }, _) = file.update(&[]).unwrap();
+        let defaults = Settings::default();
+        assert_eq!(rescued, ["liquide-001.toml"]);
+        assert_eq!(own.backgrounds(&defaults)[0].to_string(), "#f6f1e7");
+        assert_eq!(own.frame_limits(&defaults).last(), Some(&45));
+        assert_eq!(own.palettes(&defaults).last().unwrap().colours()[1].to_string(), "#2266ff");
+        assert_eq!(own.symmetries(&defaults).last(), Some(&Symmetry::Radial(5)));
+        assert_eq!(before_reset["modes"]["zen"]["curl"].as_float(), Some(20.0));
+        assert_eq!(fs::read_to_string(&file.0).unwrap(), text);
+    }
+
+    #[test]
     fn two_windows_at_once_both_count() {
         let (_folder, file) = file_holding("version = 1\ndrops = 5");
         std::thread::scope(|scope| {
@@ -131,11 +178,11 @@ mod tests {
 
     #[test]
     fn a_later_release_keeps_its_version_and_its_keys() {
-        let (_folder, file) = file_holding("version = 2\ndrops = 7\nstreak = 3");
+        let (_folder, file) = file_holding("version = 3\ndrops = 7\nstreak = 3");
         file.update(&[StateChange::Drop]).unwrap();
         let text = fs::read_to_string(&file.0).unwrap();
         assert!(
-            ["version = 2", "drops = 8", "streak = 3"].iter().all(|line| text.contains(line)),
+            ["version = 3", "drops = 8", "streak = 3"].iter().all(|line| text.contains(line)),
             "{text}"
         );
     }

@@ -1,7 +1,8 @@
 //! The bar along the bottom, the handle that replaces it when it hides, and its More tray.
 
 use egui::{
-    Align2, Color32, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2,
+    Align2, Color32, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, pos2,
+    vec2,
 };
 
 use super::counter::Counter;
@@ -150,8 +151,9 @@ pub fn handle(frame: &mut Frame<'_>, opacity: f32, counter: &Counter) -> bool {
     shown.inner
 }
 
-/// The More tray, which ends at y = `bottom`. Returns whether it stays open.
-pub fn more(frame: &mut Frame<'_>, bottom: f32) -> bool {
+/// The More tray, which ends at y = `bottom`. Returns whether it stays open. While it is `alone`,
+/// with no bar to close it from, it has a Close tile.
+pub fn more(frame: &mut Frame<'_>, bottom: f32, alone: bool) -> bool {
     let Status { settings, tool, recorded, paused, .. } = frame.status;
     let tiles = [
         (icons::BURST, "Burst", None, Action::Burst),
@@ -171,6 +173,7 @@ pub fn more(frame: &mut Frame<'_>, bottom: f32) -> bool {
         (icons::KEYS, "Keys", None, Action::Window(WindowAction::ToggleHelp)),
         (icons::QUIT, "Quit", None, Action::Window(WindowAction::Quit)),
     ];
+    let close = alone.then_some((icons::CLOSE, "Close", None, Action::Back));
     let columns = (frame.card_width(6.0 * widgets::TILE.x) / widgets::TILE.x).floor().max(1.0);
     let layer = frame.layer(
         "More",
@@ -179,16 +182,19 @@ pub fn more(frame: &mut Frame<'_>, bottom: f32) -> bool {
     );
     frame.card(layer, |ui, actions| {
         ui.set_width(columns * widgets::TILE.x + 0.5);
+        ui.set_max_height(style::height_inside_card(bottom - GAP));
         let mut stays_open = true;
-        ui.horizontal_wrapped(|ui| {
-            for (icon, name, chosen, action) in tiles {
+        let show_tiles = |ui: &mut Ui| {
+            for (icon, name, chosen, action) in close.into_iter().chain(tiles) {
                 if widgets::tile(ui, icon, name, chosen).clicked() {
-                    // People press these two several times in a row.
-                    stays_open = matches!(action, Action::Burst | Action::NextSymmetry);
+                    // People press the first two several times in a row. `Back` closes it itself.
+                    stays_open =
+                        matches!(action, Action::Burst | Action::NextSymmetry | Action::Back);
                     actions.push(action);
                 }
             }
-        });
+        };
+        ScrollArea::vertical().show(ui, |ui| ui.horizontal_wrapped(show_tiles));
         stays_open
     })
 }

@@ -1,16 +1,15 @@
 //! Choosing a palette and a background, and mixing colours of one's own.
 
 use egui::ecolor::HsvaGamma;
-use egui::{Align2, Color32, Stroke, Ui, Vec2, vec2};
+use egui::{Align2, Color32, Pos2, Response, Stroke, Ui, Vec2, vec2};
 
 use super::slider::{Scale, slider};
 use super::style::{DIM_TEXT, SMALL, TEXT, white};
 use super::{icons, widgets};
 use crate::app::session::Action;
+use crate::app::storage::BACKGROUNDS;
 use crate::settings::{Background, Colour, Palette};
 
-const BACKGROUNDS: [(&str, u32); 4] =
-    [("Black", 0x000000), ("Midnight", 0x0b1026), ("Paper", 0xf4ecdc), ("White", 0xffffff)];
 const PALETTE_TILE: Vec2 = vec2(55.0, 58.0);
 
 #[derive(Default)]
@@ -23,28 +22,26 @@ pub struct ColourEditor {
 }
 
 impl ColourEditor {
-    pub fn palette(&mut self, ui: &mut Ui, palette: &mut Palette) {
-        let own = Palette::custom(palette.colours().to_vec());
+    pub fn palette(&mut self, ui: &mut Ui, palette: &mut Palette, choices: Vec<Palette>) {
         ui.horizontal_wrapped(|ui| {
-            for option in Palette::built_in().chain(own) {
-                let (name, chosen) =
-                    (option.name().unwrap_or("own"), option.name() == palette.name());
-                let tile = widgets::pressable(ui, PALETTE_TILE, name, Some(chosen));
-                let centre = tile.rect.center() - vec2(0.0, 8.0);
-                match option.name() {
-                    None if !chosen => icons::paint(ui.painter(), icons::ADD, centre, TEXT),
-                    _ => widgets::paint_wheel(ui.painter(), &option, centre, 13.0),
-                }
-                let colour = if chosen { TEXT } else { DIM_TEXT };
-                ui.painter().text(
-                    centre + vec2(0.0, 24.0),
-                    Align2::CENTER_CENTER,
-                    name,
-                    SMALL,
-                    colour,
-                );
+            let mut own_names = (1..).map(|number| format!("own {number}"));
+            for choice in choices {
+                let name = choice.name().map(String::from).or_else(|| own_names.next());
+                let (tile, centre) =
+                    palette_tile(ui, &name.unwrap_or_default(), choice == *palette);
+                widgets::paint_wheel(ui.painter(), &choice, centre, 13.0);
                 if tile.clicked() {
-                    (*palette, self.mixing_background) = (option, false);
+                    (*palette, self.mixing_background) = (choice, false);
+                }
+            }
+            // A new palette starts as a copy of a built-in one.
+            if palette.name().is_some() {
+                let (tile, centre) = palette_tile(ui, "new", false);
+                icons::paint(ui.painter(), icons::ADD, centre, TEXT);
+                if let (true, Some(copy)) =
+                    (tile.clicked(), Palette::custom(palette.colours().into()))
+                {
+                    (*palette, self.mixing_background) = (copy, false);
                 }
             }
         });
@@ -86,12 +83,26 @@ impl ColourEditor {
         &mut self,
         ui: &mut Ui,
         background: &mut Background,
+        own: Vec<Background>,
         actions: &mut Vec<Action>,
     ) {
         ui.horizontal_wrapped(|ui| {
             for (name, colour) in BACKGROUNDS.map(|(name, hex)| (name, Colour::hex(hex))) {
                 if swatch(ui, name, colour, *background == Background::Colour(colour)) {
                     *background = Background::Colour(colour);
+                }
+            }
+            for choice in own {
+                let chosen = choice == *background;
+                let pressed = match &choice {
+                    Background::Colour(colour) => swatch(ui, &colour.to_string(), *colour, chosen),
+                    Background::Image(path) => {
+                        let name = path.file_name().unwrap_or_default().to_string_lossy();
+                        widgets::icon_button(ui, icons::PHOTO, &name, Some(chosen), TEXT).clicked()
+                    }
+                };
+                if pressed {
+                    *background = choice;
                 }
             }
             let is_image = matches!(background, Background::Image(_));
@@ -103,7 +114,7 @@ impl ColourEditor {
                     *background = Background::Colour(Colour::BLACK);
                 }
             }
-            if widgets::text_button(ui, "image", 0.0, Some(is_image)).clicked() {
+            if widgets::text_button(ui, "image", 0.0, None).clicked() {
                 actions.push(Action::ChooseBackground);
             }
         });
@@ -133,6 +144,15 @@ impl ColourEditor {
             *colour = Colour([red, green, blue]);
         }
     }
+}
+
+/// A named tile. Returns it, and the centre of the space for its picture.
+fn palette_tile(ui: &mut Ui, name: &str, chosen: bool) -> (Response, Pos2) {
+    let tile = widgets::pressable(ui, PALETTE_TILE, name, Some(chosen));
+    let centre = tile.rect.center() - vec2(0.0, 8.0);
+    let colour = if chosen { TEXT } else { DIM_TEXT };
+    ui.painter().text(centre + vec2(0.0, 24.0), Align2::CENTER_CENTER, name, SMALL, colour);
+    (tile, centre)
 }
 
 fn swatch(ui: &mut Ui, name: &str, colour: Colour, chosen: bool) -> bool {

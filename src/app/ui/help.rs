@@ -3,7 +3,7 @@
 use egui::{Align2, RichText, ScrollArea, pos2, vec2};
 
 use super::keys::{SHORTCUTS, Shortcut};
-use super::style::{ACCENT, GAP, TOUCH_TARGET};
+use super::style::{self, ACCENT, GAP};
 use super::{Frame, widgets};
 
 const COMMAND_KEY: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
@@ -14,11 +14,11 @@ pub fn show(frame: &mut Frame<'_>, bottom: f32) {
     let layer = frame.layer("Keys", Align2::CENTER_BOTTOM, pos2(screen.center().x, bottom));
     frame.card(layer, |ui, actions| {
         ui.set_width(width);
-        ui.set_max_height((bottom - 2.0 * GAP).max(2.0 * TOUCH_TARGET));
+        ui.set_max_height(style::height_inside_card(bottom - GAP));
         widgets::heading(ui, "Keys", actions);
         let row = |ui: &mut egui::Ui, shortcut: &Shortcut| {
             ui.label(RichText::new(shortcut.label.replace("Ctrl", COMMAND_KEY)).color(ACCENT));
-            ui.label(shortcut.help);
+            ui.add(egui::Label::new(shortcut.help).wrap());
             ui.end_row();
         };
         ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {

@@ -4,9 +4,11 @@ mod banners;
 mod bar;
 mod colours;
 mod counter;
+mod fonts;
 mod help;
 mod icons;
 pub mod keys;
+mod messages;
 mod panel;
 mod slider;
 mod style;
@@ -17,14 +19,26 @@ mod widgets;
 
 use egui::{Align2, Context, Pos2, Rect, Vec2};
 
+pub use fonts::system_fonts;
 pub use style::set_style;
 
 use super::session::{Action, Notice, Status, WindowAction};
-use banners::Toasts;
 use counter::Counter;
+use messages::Toasts;
 use panel::Panel;
 use style::{FADE_SECONDS, GAP};
 use visibility::BarVisibility;
+
+/// The smallest window that the controls are laid out for, in logical pixels.
+const SMALLEST_WINDOW: Vec2 = Vec2::new(320.0, 240.0);
+
+/// The height, in logical pixels, below which the bar leaves too little for a popup.
+const ROOM_FOR_BAR_AND_POPUP: f32 = 380.0;
+
+/// The most that the controls can be zoomed and still fit a window of this logical size.
+pub fn largest_zoom(window: Vec2) -> f32 {
+    (window / SMALLEST_WINDOW).min_elem()
+}
 
 /// What can be open besides the bar. Only one is, to leave room for the canvas.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,14 +116,26 @@ impl Controls {
         let hovered = context.pointer_latest_pos().is_some_and(|position| self.covers(position));
         let bar_wanted = self.bar.update(&frame, hovered, self.popup.is_some());
 
-        let bottom = self.show_bar(&mut frame, bar_wanted);
+        // In a small window a popup takes all the room, and the bar and the banners make way.
+        let window = context.content_rect();
+        let popup_alone = self.popup.is_some() && window.height() < ROOM_FOR_BAR_AND_POPUP;
+        let bottom = match popup_alone {
+            true => window.bottom() - GAP,
+            false => self.show_bar(&mut frame, bar_wanted),
+        };
         match self.popup {
-            Some(Popup::More) => _ = self.popup.take_if(|_| !bar::more(&mut frame, bottom)),
+            Some(Popup::More) => {
+                _ = self.popup.take_if(|_| !bar::more(&mut frame, bottom, popup_alone))
+            }
             Some(Popup::Settings) => self.panel.show(&mut frame, bottom),
             Some(Popup::Help) => help::show(&mut frame, bottom),
-            None => banners::hint(&mut frame),
+            None => messages::hint(&frame, bottom),
         }
-        banners::show(&mut frame, &mut self.toasts, readout);
+        let mut top = readout.map_or(GAP, |line| messages::readout(&frame, line));
+        if !popup_alone {
+            top = banners::show(&mut frame, top, bottom);
+        }
+        self.toasts.show(&frame, top);
 
         if status.settings.ambient && !bar_wanted {
             context.set_cursor_icon(egui::CursorIcon::None);

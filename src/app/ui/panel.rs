@@ -4,10 +4,10 @@ use egui::{Align2, ScrollArea, Ui, pos2};
 
 use super::colours::ColourEditor;
 use super::slider::{Scale, slider};
-use super::style::{GAP, TOUCH_TARGET};
+use super::style::{self, GAP};
 use super::{Frame, widgets};
-use crate::app::session::Action;
-use crate::settings::{Group, Mode, Setting, Settings, Slot, Symmetry};
+use crate::app::session::{Action, Status};
+use crate::settings::{Group, Setting, Settings, Slot, Symmetry};
 
 const PAGES: [(&str, Group); 5] = [
     ("Fluid", Group::EachMode),
@@ -19,7 +19,6 @@ const PAGES: [(&str, Group); 5] = [
 
 /// The sliders' exponent. The ranges are wide, and the useful numbers are at their low ends.
 const NUMBER_POWER: f32 = 2.5;
-const RATES: [u32; 4] = [0, 30, 60, 120];
 
 #[derive(Default)]
 pub struct Panel {
@@ -31,12 +30,12 @@ impl Panel {
     /// The panel runs along the right edge, down to y = `bottom`.
     pub fn show(&mut self, frame: &mut Frame<'_>, bottom: f32) {
         let (screen, width) = (frame.context.content_rect(), frame.card_width(334.0));
-        let before = &frame.status.settings;
+        let status = frame.status;
         let layer =
             frame.layer("Settings panel", Align2::RIGHT_TOP, pos2(screen.right() - GAP, GAP));
         frame.card(layer, |ui, actions| {
             ui.set_width(width);
-            ui.set_max_height((bottom - 2.0 * GAP).max(3.0 * TOUCH_TARGET));
+            ui.set_max_height(style::height_inside_card(bottom - GAP));
             widgets::heading(ui, "Settings", actions);
             ui.horizontal(|ui| {
                 for (page, (name, _)) in PAGES.into_iter().enumerate() {
@@ -52,21 +51,27 @@ impl Panel {
                     }
                 }
             });
-            let mut settings = before.clone();
+            let mut settings = status.settings.clone();
             let scroll = ScrollArea::vertical().id_salt(self.page).auto_shrink([false, true]);
-            scroll.show(ui, |ui| self.page(ui, &mut settings, actions));
-            if settings != *before {
+            scroll.show(ui, |ui| self.page(ui, status, &mut settings, actions));
+            if settings != status.settings {
                 actions.push(Action::SetSettings(Box::new(settings)));
             }
         });
     }
 
-    fn page(&mut self, ui: &mut Ui, settings: &mut Settings, actions: &mut Vec<Action>) {
+    fn page(
+        &mut self,
+        ui: &mut Ui,
+        status: &Status,
+        settings: &mut Settings,
+        actions: &mut Vec<Action>,
+    ) {
         let (name, group) = PAGES[self.page];
         let modes = Group::Mode.settings().filter(|_| group == Group::EachMode);
         for setting in modes.chain(group.settings()) {
             ui.add_space(GAP);
-            self.row(ui, setting, settings, actions);
+            self.row(ui, status, setting, settings, actions);
             widgets::note(ui, setting.help);
         }
         ui.add_space(GAP);
@@ -75,14 +80,18 @@ impl Panel {
             Group::EachMode => format!("Restore {mode}"),
             _ => format!("Reset {}", name.to_lowercase()),
         };
-        ui.horizontal(|ui| {
-            if widgets::text_button(ui, &reset, 0.0, None).clicked() {
-                group.settings().for_each(|setting| setting.reset(settings, mode));
+        ui.horizontal_wrapped(|ui| {
+            let mut pressed = |text: &str| widgets::text_button(ui, text, 0.0, None).clicked();
+            if pressed(&reset) {
+                let mut reset = settings.clone();
+                group.settings().for_each(|setting| setting.reset(&mut reset, mode));
+                actions.push(Action::ResetSettings(Box::new(reset)));
             }
-            if group == Group::System
-                && widgets::text_button(ui, "Reset everything", 0.0, None).clicked()
-            {
-                *settings = Settings::default();
+            if group == Group::System && pressed("Reset everything") {
+                actions.push(Action::ResetSettings(Box::default()));
+            }
+            if status.can_undo_reset && pressed("Undo reset") {
+                actions.push(Action::UndoReset);
             }
         });
     }
@@ -90,11 +99,12 @@ impl Panel {
     fn row(
         &mut self,
         ui: &mut Ui,
+        status: &Status,
         setting: &Setting,
         settings: &mut Settings,
         actions: &mut Vec<Action>,
     ) {
-        let mode: Mode = settings.mode;
+        let (mode, Status { own_values: own, settings: shown, .. }) = (settings.mode, status);
         let slot = (setting.slot)(settings, mode);
         if !matches!(slot, Slot::Number(..) | Slot::Switch(_)) {
             ui.add_space(GAP / 2.0);
@@ -112,8 +122,7 @@ impl Panel {
                 }
             }
             Slot::Rate(rate, _) => {
-                let rates: Vec<u32> =
-                    RATES.into_iter().chain((!RATES.contains(rate)).then_some(*rate)).collect();
+                let rates = own.frame_limits(shown);
                 if let Some(index) = widgets::choose(
                     ui,
                     rates.iter().map(u32::to_string),
@@ -122,16 +131,21 @@ impl Panel {
                     *rate = rates[index];
                 }
             }
-            Slot::Symmetry(symmetry) => symmetry_row(ui, symmetry),
-            Slot::Palette(palette) => self.colour_editor.palette(ui, palette),
-            Slot::Background(background) => self.colour_editor.background(ui, background, actions),
+            Slot::Symmetry(symmetry) => symmetry_row(ui, symmetry, &own.symmetries(shown)),
+            Slot::Palette(palette) => self.colour_editor.palette(ui, palette, own.palettes(shown)),
+            Slot::Background(background) => {
+                self.colour_editor.background(ui, background, own.backgrounds(shown), actions)
+            }
         }
     }
 }
 
-fn symmetry_row(ui: &mut Ui, symmetry: &mut Symmetry) {
-    if let Some(kind) = widgets::choose(ui, Symmetry::KIND_NAMES, Some(symmetry.kind())) {
-        *symmetry = Symmetry::KINDS[kind];
+/// `choices` starts with one symmetry of each kind.
+fn symmetry_row(ui: &mut Ui, symmetry: &mut Symmetry, choices: &[Symmetry]) {
+    if let Some(kind) = widgets::choose(ui, Symmetry::KIND_NAMES, Some(symmetry.kind()))
+        && kind != symmetry.kind()
+    {
+        *symmetry = choices[kind];
     }
     if let Symmetry::Radial(arms) = symmetry {
         let first = Symmetry::ARMS.start();

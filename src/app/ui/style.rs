@@ -30,7 +30,13 @@ pub fn card() -> egui::Frame {
         .inner_margin(4)
 }
 
+/// The height for the contents of a card that has `room` in all. One row always fits.
+pub fn height_inside_card(room: f32) -> f32 {
+    (room - card().total_margin().sum().y).max(TOUCH_TARGET)
+}
+
 pub fn set_style(context: &Context) {
+    context.add_font_provider(super::system_fonts());
     context.set_theme(Theme::Dark);
     context.all_styles_mut(|style| {
         style.text_styles.extend([(TextStyle::Body, BODY), (TextStyle::Small, SMALL)]);

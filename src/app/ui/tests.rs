@@ -3,7 +3,8 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::{By, NodeT, Queryable};
 
 use super::*;
-use crate::app::session::Film;
+use crate::app::session::{Film, ReplayPhase};
+use crate::app::storage::State;
 use crate::input::Tool;
 use crate::settings::{Group, Mode, Settings};
 
@@ -27,14 +28,19 @@ fn rig(size: Vec2, scale: f32) -> Rig {
         can_undo: true,
         tool: Tool::Paint,
         recorded: None,
-        replaying: false,
+        replay: None,
+        unsaved: 0,
+        own_values: <_>::default(),
+        can_undo_reset: false,
         film: Film::None,
     };
     let show = |ui: &mut egui::Ui, shown: &mut Shown| {
         for action in shown.controls.show(ui.ctx(), &shown.status, None) {
             shown.controls.perform(&action);
             match action {
-                Action::SetSettings(settings) => shown.status.settings = *settings,
+                Action::SetSettings(settings) | Action::ResetSettings(settings) => {
+                    shown.status.settings = *settings
+                }
                 action => shown.triggered.push(action),
             }
         }
@@ -88,21 +94,91 @@ fn every_key_has_a_button() {
     }
 }
 
-#[test]
-fn every_control_has_a_name_is_a_finger_wide_and_fits_the_window() {
-    for (size, scale) in [(vec2(360.0, 640.0), 1.0), (vec2(1920.0, 1080.0), 2.0)] {
-        let mut rig = rig(size, scale);
-        for opener in ["More", "Settings"].into_iter().chain(PAGES) {
-            press(&mut rig, opener);
-            let pressable = [Role::Button, Role::Slider, Role::Switch];
-            let by_role = By::new().predicate(move |node| pressable.contains(&node.role()));
-            for control in rig.get_all(by_role) {
-                let (name, rect) = (control.accesskit_node().label().unwrap(), control.rect());
-                assert!(!name.is_empty() && rect.size().min_elem() >= 44.0, "{name}: {rect}");
-                assert!(rect.left() >= 0.0 && rect.right() <= size.x, "{name}: {rect}");
-            }
-        }
+/// Every control has a name and is large enough for a finger. Every card is inside the window, and
+/// no control sticks out of its sides. Those that scroll may be above or below it.
+fn assert_usable(rig: &Rig, size: Vec2) {
+    let window = Rect::from_min_size(Pos2::ZERO, size).expand(0.5);
+    for card in &rig.state().controls.covered {
+        assert!(window.contains_rect(*card), "{card} in {size}");
     }
+    let pressable = [Role::Button, Role::Slider, Role::Switch];
+    for control in rig.get_all(By::new().predicate(move |node| pressable.contains(&node.role()))) {
+        let (name, rect) = (control.accesskit_node().label().unwrap(), control.rect());
+        assert!(!name.is_empty() && rect.size().min_elem() >= 44.0, "{name}: {rect}");
+        assert!(rect.left() >= 0.0 && rect.right() <= size.x, "{name}: {rect} in {size}");
+    }
+}
+
+#[test]
+fn every_control_is_usable_in_any_window_from_320_by_240() {
+    let sizes = [(320.0, 240.0), (320.0, 380.0), (360.0, 640.0), (900.0, 240.0), (1920.0, 1080.0)];
+    for (size, scale) in sizes.map(Vec2::from).into_iter().zip([4.5, 1.0, 1.0, 1.0, 2.0]) {
+        let mut rig = rig(size, scale);
+        assert_usable(&rig, size);
+        for opener in ["More", "Settings"].into_iter().chain(PAGES) {
+            if opener == "Settings" {
+                rig.state_mut().controls.perform(&Action::Back);
+                rig.run();
+            }
+            press(&mut rig, opener);
+            assert_usable(&rig, size);
+        }
+        rig.state_mut().controls.toggle(Popup::Help);
+        rig.run();
+        assert_usable(&rig, size);
+        press(&mut rig, "Close");
+
+        let status = &mut rig.state_mut().status;
+        (status.unsaved, status.recorded, status.replay) = (2, Some(61), Some(ReplayPhase::Ended));
+        (status.paused, status.tool, status.film) = (true, Tool::Erase, Film::Offered);
+        rig.run();
+        assert_usable(&rig, size);
+    }
+}
+
+#[test]
+fn the_last_control_of_the_smallest_panel_and_tray_can_be_scrolled_to_and_pressed() {
+    let mut rig = rig(SMALLEST_WINDOW, 1.0);
+    for [opener, last] in [["More", "Quit"], ["Settings", "Restore flow"]] {
+        press(&mut rig, opener);
+        rig.get_by_role_and_label(Role::Button, last).scroll_to_me();
+        rig.run();
+        rig.state_mut().status.settings.modes[0].curl = 1.0;
+        press(&mut rig, last);
+    }
+    assert!(rig.state().triggered.contains(&Action::Window(WindowAction::Quit)));
+    assert_eq!(rig.state().status.settings, Settings::default());
+}
+
+#[test]
+fn the_panel_offers_the_values_that_were_set_aside() {
+    let mut rig = laptop();
+    let state: State =
+        toml::from_str(include_str!("../../../tests/fixtures/state-v2.toml")).unwrap();
+    rig.state_mut().status.own_values = state.own;
+    for name in ["Settings", "Colour", "own 1", "#f6f1e7", "Play", "radial", "System", "45"] {
+        press(&mut rig, name);
+    }
+    let value = |key| rig.state().status.settings.get(key).unwrap();
+    assert_eq!(
+        ["palette", "background", "symmetry", "max_fps"].map(value),
+        [r##"["#ff5500", "#2266ff"]"##, "#f6f1e7", "5", "45"]
+    );
+}
+
+#[test]
+fn system_fonts_are_loaded_only_for_text_that_needs_them() {
+    let mut rig = laptop();
+    let loaded = |rig: &Rig| rig.ctx.fonts(|fonts| fonts.discovered_fonts().len());
+    for opener in ["More", "Keys", "Settings"].into_iter().chain(PAGES) {
+        press(&mut rig, opener);
+    }
+    assert_eq!(loaded(&rig), 0);
+    // The harness panics on a character that no font has.
+    let path = "图片/写真です/사진/صور/चित्र/liquide-001.png";
+    rig.state_mut().controls.show_notice(Notice::saved(path.as_ref()));
+    rig.run_steps(2);
+    assert!(loaded(&rig) >= 3);
 }
 
 #[test]

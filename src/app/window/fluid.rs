@@ -64,7 +64,6 @@ impl FluidView {
         self.window.handle(event);
         match event {
             WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => self.read_monitor(),
-            WindowEvent::DroppedFile(path) => self.perform(Action::Open(path.clone())),
             _ => {}
         }
     }
@@ -113,6 +112,9 @@ impl FluidView {
         event_loop: &ActiveEventLoop,
         storage: &mut Storage,
     ) -> Option<Duration> {
+        if let Some(paths) = self.window.take_dropped_files() {
+            self.perform(Action::Open(paths));
+        }
         if self.session.flush_input(now()) {
             self.pacer.request(now());
         }

@@ -157,7 +157,7 @@ impl App {
             None if burst => view.perform(Action::Burst),
             None => {}
         }
-        image.into_iter().for_each(|path| view.perform(Action::Open(path)));
+        image.into_iter().for_each(|path| view.perform(Action::Open(vec![path])));
         Ok(View::Fluid(Box::new(view)))
     }
 

@@ -1,5 +1,6 @@
 //! The winit window itself: its size, title, monitor and visibility.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -33,6 +34,7 @@ pub struct NativeWindow {
     titled_mode: Mode,
     occluded: bool,
     resize_settles: Option<Duration>,
+    dropped_files: Vec<PathBuf>,
 }
 
 impl NativeWindow {
@@ -56,7 +58,13 @@ impl NativeWindow {
             attributes, "liquide", "liquide",
         );
         let window = Arc::new(event_loop.create_window(attributes)?);
-        Ok(Self { window, titled_mode: mode, occluded: false, resize_settles: None })
+        Ok(Self {
+            window,
+            titled_mode: mode,
+            occluded: false,
+            resize_settles: None,
+            dropped_files: Vec::new(),
+        })
     }
 
     pub fn winit(&self) -> &Arc<Window> {
@@ -66,6 +74,7 @@ impl NativeWindow {
     pub fn handle(&mut self, event: &WindowEvent) {
         match *event {
             WindowEvent::Resized(_) => self.resize_settles = Some(now() + SETTLING_TIME),
+            WindowEvent::DroppedFile(ref path) => self.dropped_files.push(path.clone()),
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
             _ => {}
         }
@@ -104,6 +113,11 @@ impl NativeWindow {
     /// Returns true once for each resize, when it has settled.
     pub fn take_settled_resize(&mut self, now: Duration) -> bool {
         self.resize_settles.take_if(|settles| *settles <= now).is_some()
+    }
+
+    /// winit sends one event for each file of a drop, so call this after the batch of events.
+    pub fn take_dropped_files(&mut self) -> Option<Vec<PathBuf>> {
+        Some(std::mem::take(&mut self.dropped_files)).filter(|paths| !paths.is_empty())
     }
 
     pub fn is_hidden(&self) -> bool {

@@ -16,6 +16,9 @@ use super::{Message, now};
 use crate::app::session::{Action, Notice, Status};
 use crate::app::ui::{self, Controls};
 
+/// Below this nothing can be read, and a window one pixel wide would round its glyphs to nothing.
+const SMALLEST_ZOOM: f32 = 0.1;
+
 /// Everything outside egui that the controls' layout depends on.
 #[derive(PartialEq)]
 pub struct Content {
@@ -30,6 +33,8 @@ pub struct Overlay {
     context: egui::Context,
     input: egui_winit::State,
     captured: Captured,
+    /// The zoom that the user chose with Ctrl and + or -. A small window uses less.
+    zoom: f32,
     shown: Option<Content>,
     /// When egui next needs to run, if it does.
     due: Option<Duration>,
@@ -67,6 +72,7 @@ impl Overlay {
             context,
             input,
             captured: Captured::default(),
+            zoom: 1.0,
             shown: None,
             due: None,
             requested: false,
@@ -160,10 +166,17 @@ impl Overlay {
             return None;
         }
         let Content { status, readout, size } = self.shown.insert(content);
+        let logical_size =
+            egui::vec2(size[0] as f32, size[1] as f32) / window.scale_factor() as f32;
+        let zoom = self.zoom.min(ui::largest_zoom(logical_size)).max(SMALLEST_ZOOM);
+        self.context.options_mut(|options| options.zoom_factor = zoom);
         let mut actions = Vec::new();
         let output = self.context.run_ui(self.input.take_egui_input(window), |ui| {
             actions.extend(self.controls.show(ui.ctx(), status, readout.as_deref()));
         });
+        if self.context.zoom_factor() != zoom {
+            self.zoom = self.context.zoom_factor();
+        }
         self.input.handle_platform_output(window, output.platform_output);
         // egui asks for no frame with a delay of `Duration::MAX`.
         let delay = output.viewport_output.get(&ViewportId::ROOT).map(|root| root.repaint_delay);

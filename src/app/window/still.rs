@@ -15,6 +15,7 @@ use winit::window::Window;
 use super::AppError;
 use super::native::{NativeWindow, Placement};
 use crate::app::session::{Action, WindowAction};
+use crate::app::ui;
 use crate::gpu::GpuError;
 use crate::settings::Mode;
 
@@ -104,7 +105,8 @@ fn cover(still: &RgbImage, [width, height]: [u32; 2]) -> RgbImage {
 /// White text on a darkened band along the bottom, from the glyphs that egui rasterises.
 fn write_caption(picture: &mut RgbImage, caption: &str, scale: f32) {
     let room = Vec2::new(picture.width() as f32, picture.height() as f32) / scale;
-    let mut fonts = Fonts::new(TextOptions::default(), FontDefinitions::default());
+    let mut fonts = Fonts::new(TextOptions::default(), FontDefinitions::default())
+        .with_font_providers(vec![ui::system_fonts()]);
     let (font, wrap) = (FontId::proportional(TEXT_SIZE), (room.x - 2.0 * MARGIN).max(TEXT_SIZE));
     let text =
         fonts.with_pixels_per_point(scale).layout(caption.into(), font, Color32::WHITE, wrap);
@@ -143,6 +145,19 @@ mod tests {
             let mut picture = cover(&still, size);
             write_caption(&mut picture, "No adapter", 2.0);
             assert_eq!(<[u32; 2]>::from(picture.dimensions()), size);
+        }
+    }
+
+    /// Without a font for them, any two characters would be the same box.
+    #[test]
+    fn the_caption_has_glyphs_for_other_scripts() {
+        let drawn = |caption| {
+            let mut picture = RgbImage::new(80, 60);
+            write_caption(&mut picture, caption, 1.0);
+            picture
+        };
+        for [one, other] in [["图", "片"], ["사", "진"], ["ص", "و"], ["च", "र"]] {
+            assert!(drawn(one) != drawn(other), "{one} and {other}");
         }
     }
 }

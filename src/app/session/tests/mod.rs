@@ -1,0 +1,148 @@
+mod files;
+mod own_values;
+mod play;
+mod replay;
+mod takes;
+
+use std::fs;
+use std::path::Path;
+use std::sync::{Arc, mpsc};
+
+use glam::Vec2;
+use tempfile::TempDir;
+
+use super::*;
+use crate::app::storage::{FilmFormat, Outcome, Paths, Storage};
+use crate::export::Camera;
+use crate::gpu::test_gpu;
+use crate::picture::Picture;
+use crate::scene::Scene;
+use crate::settings::Mode;
+
+const SIZE: [u32; 2] = [96, 64];
+const PERIOD: Duration = Duration::from_micros(16_667);
+/// Few, long frames keep the tests quick.
+const SLOW_FRAME: Duration = Duration::from_millis(90);
+
+/// A shell with no window: a session, storage in a temporary home, and a simulated clock.
+struct Run {
+    session: Session,
+    storage: Storage,
+    outcomes: mpsc::Receiver<Outcome>,
+    notices: Vec<Notice>,
+    now: Duration,
+}
+
+impl Run {
+    fn at(home: &Path) -> Self {
+        Self::with_flags(home, &[])
+    }
+
+    fn with_flags(home: &Path, flags: &[(&str, &str)]) -> Self {
+        let (sender, outcomes) = mpsc::channel();
+        let paths = Paths {
+            settings: home.join("settings.toml"),
+            state: home.join("state.toml"),
+            pictures: home.join("Pictures"),
+            fallbacks: vec![home.join("Pictures/inside"), home.join("fallback")],
+        };
+        let flags = Vec::from_iter(flags.iter().map(|&(key, value)| (key.into(), value.into())));
+        let (storage, settings, state) =
+            Storage::open(paths, &flags, move |outcome| _ = sender.send(outcome));
+        let startup = Startup { settings, state, seed: 1, monitor: None };
+        let session = Session::new(&test_gpu(), SIZE, startup);
+        Self { session, storage, outcomes, notices: Vec::new(), now: Duration::ZERO }
+    }
+
+    fn apply_effects(&mut self) {
+        for effect in self.session.take_effects() {
+            match effect {
+                Effect::Show(notice) => self.notices.push(notice),
+                Effect::Storage(request) => self.storage.request(request),
+                Effect::Window(_) => {}
+            }
+        }
+    }
+
+    fn perform(&mut self, action: Action) {
+        self.session.perform(action);
+        self.apply_effects();
+    }
+
+    fn frame(&mut self, after: Duration) {
+        self.now += after;
+        self.session.advance(self.now, PERIOD);
+        self.apply_effects();
+    }
+
+    fn touch(&mut self, phase: TouchPhase, x: f32) {
+        let touch = Input::Touch { id: 1, phase, position: Vec2::new(x, 30.0), force: None };
+        self.session.input(touch, false);
+        self.frame(PERIOD);
+    }
+
+    /// Across and half way back, which earns one Drop.
+    fn sweep(&mut self) {
+        self.touch(TouchPhase::Started, 5.0);
+        [30.0, 60.0, 90.0, 70.0].into_iter().for_each(|x| self.touch(TouchPhase::Moved, x));
+        self.touch(TouchPhase::Ended, 50.0);
+    }
+
+    fn seconds_until_rest(&mut self) -> f32 {
+        let start = self.now;
+        while self.session.is_running() {
+            self.frame(SLOW_FRAME);
+        }
+        (self.now - start).as_secs_f32()
+    }
+
+    /// Passes storage's outcomes to the session until `done`.
+    fn wait(&mut self, done: impl Fn(&Self) -> bool) {
+        self.apply_effects();
+        while !done(self) {
+            let outcome = self.outcomes.recv_timeout(Duration::from_secs(120)).unwrap();
+            self.session.handle_outcome(outcome);
+            self.apply_effects();
+        }
+    }
+
+    fn wait_for_film(&mut self, film: Film) {
+        self.wait(|run| run.session.status().film == film);
+    }
+
+    fn problem(&mut self) -> String {
+        self.wait(|run| matches!(run.notices.last(), Some(Notice::Problem(_))));
+        format!("{:?}", self.notices.pop())
+    }
+
+    fn pixels(&mut self) -> Vec<u8> {
+        self.session.simulation.capture().unwrap().wait().unwrap()
+    }
+
+    fn setting(&self, key: &str) -> String {
+        self.session.settings().get(key).unwrap()
+    }
+
+    /// The settings in force with one change, as the panel sends them.
+    fn edited(&self, key: &str, value: &str) -> Box<Settings> {
+        let mut settings = self.session.settings().clone();
+        settings.set(key, value).unwrap();
+        Box::new(settings)
+    }
+
+    fn edit(&mut self, key: &str, value: &str) {
+        self.perform(Action::SetSettings(self.edited(key, value)));
+    }
+
+    fn quit(mut self) {
+        self.session.end_take();
+        self.apply_effects();
+        self.storage.finish();
+    }
+}
+
+fn run() -> (TempDir, Run) {
+    let home = TempDir::new().unwrap();
+    let run = Run::at(home.path());
+    (home, run)
+}

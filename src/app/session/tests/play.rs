@@ -1,0 +1,71 @@
+use super::*;
+
+#[test]
+fn it_rests_after_the_last_stroke_and_controls_do_not_wake_it() {
+    let (_home, mut run) = run();
+    assert!(!run.session.is_running());
+    run.sweep();
+    assert!((2.9..3.2).contains(&run.seconds_until_rest()));
+
+    let picture = run.pixels();
+    run.perform(Action::SetMode(Mode::Swirl));
+    run.frame(Duration::from_secs(3600));
+    assert!(!run.session.is_running() && run.pixels() == picture);
+    run.perform(Action::Burst);
+    assert!((4.9..5.2).contains(&run.seconds_until_rest()));
+}
+
+#[test]
+fn the_torch_goes_out_before_rest() {
+    let (_home, mut run) = run();
+    run.perform(Action::NextFlame);
+    (0..10).for_each(|_| run.frame(SLOW_FRAME));
+    let bright = |pixels: Vec<u8>| pixels.chunks(4).filter(|pixel| pixel[2] > 150).count();
+    assert!(bright(run.pixels()) > 20);
+    run.seconds_until_rest();
+    assert_eq!(bright(run.pixels()), 0);
+}
+
+#[test]
+fn a_pause_holds_the_picture_even_under_a_finger() {
+    let (_home, mut run) = run();
+    run.sweep();
+    run.perform(Action::TogglePause);
+    let picture = run.pixels();
+    run.sweep();
+    assert!(!run.session.is_running() && run.pixels() == picture);
+}
+
+#[test]
+fn back_leaves_the_wall_tools_before_it_leaves_fullscreen() {
+    let (_home, mut run) = run();
+    run.perform(Action::ToggleWalls);
+    run.session.perform(Action::Back);
+    assert!(run.session.status().tool.stirs() && run.session.take_effects().is_empty());
+    run.session.perform(Action::Back);
+    let effects = run.session.take_effects();
+    assert!(matches!(effects[..], [Effect::Window(WindowAction::LeaveFullscreen)]));
+}
+
+/// How many pixels are not black.
+fn lit(pixels: &[u8]) -> usize {
+    pixels.chunks(4).filter(|pixel| pixel[..3].iter().any(|&value| value > 40)).count()
+}
+
+#[test]
+fn an_idle_after_of_zero_runs_under_a_finger_and_stops_when_it_lifts() {
+    let home = TempDir::new().unwrap();
+    let mut run = Run::with_flags(home.path(), &[("idle_after", "0")]);
+    run.touch(TouchPhase::Started, 5.0);
+    run.touch(TouchPhase::Moved, 60.0);
+    let moved = run.pixels();
+    (0..5).for_each(|_| run.frame(SLOW_FRAME));
+    assert!(lit(&moved) > 100 && run.session.is_running() && run.pixels() != moved);
+    run.touch(TouchPhase::Ended, 60.0);
+    assert!(run.seconds_until_rest() < 0.3);
+
+    run.perform(Action::Clear);
+    run.perform(Action::Burst);
+    assert!(run.seconds_until_rest() < 1.2);
+    assert!(lit(&run.pixels()) > 1000);
+}

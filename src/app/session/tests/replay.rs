@@ -1,0 +1,84 @@
+use super::*;
+
+const SCENE: &str = r#"
+    version = 1
+    duration = 0.5
+    settings = { mode = "zen", palette = "ink", symmetry = "quad", glow = 3 }
+    event = [{ at = 0.3, settings = { shading = 0 } }]
+"#;
+
+/// A run whose user has the ember palette, at the start of the scene.
+fn replaying(home: &Path) -> Run {
+    fs::write(home.join("settings.toml"), "palette = \"ember\"").unwrap();
+    let mut run = Run::at(home);
+    run.session.handle_outcome(Outcome::Scene(Box::new(Scene::from_text(SCENE))));
+    run
+}
+
+fn play_to_the_end(run: &mut Run) {
+    while run.session.is_replaying() {
+        run.frame(SLOW_FRAME);
+    }
+}
+
+#[test]
+fn the_last_picture_keeps_the_scenes_look_until_the_user_plays_on() {
+    let ways_to_leave: [fn(&mut Run); 4] = [
+        |run| run.perform(Action::LeaveReplay),
+        |run| run.perform(Action::Back),
+        |run| run.perform(Action::Burst),
+        |run| run.touch(TouchPhase::Started, 9.0),
+    ];
+    for leave in ways_to_leave {
+        let home = TempDir::new().unwrap();
+        let mut run = replaying(home.path());
+        play_to_the_end(&mut run);
+        assert_eq!(run.session.status().replay, Some(ReplayPhase::Ended));
+        assert_eq!(run.session.simulation.settings().mode, Mode::Zen);
+
+        leave(&mut run);
+        let engine = run.session.simulation.settings().with_quality(Quality::Auto);
+        assert_eq!(engine.changes_from(&Settings::default()), toml::toml! { palette = "ember" });
+    }
+}
+
+#[test]
+fn changes_during_and_after_a_replay_start_from_the_users_values_and_save_nothing_of_the_scenes() {
+    let home = TempDir::new().unwrap();
+    let mut run = replaying(home.path());
+    run.perform(Action::NextPalette);
+    run.perform(Action::SetMode(Mode::Flow));
+    run.edit("sunrays", "2");
+    play_to_the_end(&mut run);
+    let shown = ["palette", "mode", "sunrays", "glow", "shading"].map(|key| run.setting(key));
+    assert_eq!(shown, ["ocean", "flow", "2.0", "3.0", "0.0"]);
+
+    run.perform(Action::NextSymmetry);
+    let expected = toml::toml! { palette = "ocean" sunrays = 2.0 symmetry = "mirror" };
+    assert_eq!(run.session.settings().changes_from(&Settings::default()), expected);
+    run.quit();
+    assert_eq!(
+        Run::at(home.path()).session.settings().changes_from(&Settings::default()),
+        expected
+    );
+}
+
+#[test]
+fn the_users_background_picture_comes_back_after_a_scene_with_its_own() {
+    let home = TempDir::new().unwrap();
+    for (name, colour) in [("red.png", [99, 0, 0]), ("blue.png", [0, 0, 99])] {
+        image::RgbImage::from_pixel(3, 2, colour.into()).save(home.path().join(name)).unwrap();
+    }
+    fs::write(home.path().join("settings.toml"), "background = \"red.png\"").unwrap();
+    let scene = home.path().join("scene.toml");
+    fs::write(&scene, "version = 1\nduration = 1\n[settings]\nbackground = \"blue.png\"").unwrap();
+    let mut run = Run::at(home.path());
+    run.session.handle_outcome(Outcome::Scene(Box::new(Scene::open(&scene, &[]).unwrap())));
+    run.session.take_effects();
+    run.frame(SLOW_FRAME);
+    assert!(run.pixels()[2] > 90);
+
+    run.perform(Action::LeaveReplay);
+    run.session.handle_outcome(run.outcomes.recv_timeout(Duration::from_secs(120)).unwrap());
+    assert!(run.pixels()[0] > 90);
+}

@@ -1,0 +1,75 @@
+use super::*;
+
+#[test]
+fn a_take_of_everything_renders_to_the_last_frame_that_was_shown() {
+    let (home, mut run) = run();
+    run.sweep();
+    run.perform(Action::ToggleRecording);
+    let photo = Picture::of(image::RgbaImage::from_fn(8, 8, |x, y| {
+        [30 * x as u8, 9, 30 * y as u8, 200].into()
+    }));
+    run.session.handle_outcome(Outcome::Photo(Arc::new(photo)));
+    run.sweep();
+    let finer = Settings::default().with_quality(Quality::Full);
+    for action in [
+        Action::ToggleWalls,
+        Action::ToggleWalls,
+        Action::Clear,
+        Action::Undo,
+        Action::SetSettings(Box::new(finer)),
+        Action::NextSymmetry,
+        Action::Burst,
+        Action::TogglePause,
+        Action::TogglePause,
+        Action::NextFlame,
+        Action::SetMode(Mode::Swirl),
+        Action::ToggleAmbient,
+    ] {
+        run.perform(action);
+        run.sweep();
+        run.frame(Duration::from_millis(47));
+    }
+    run.session.resize([64, 80]);
+    run.perform(Action::ToggleAmbient);
+    run.frame(Duration::from_secs(9));
+    run.perform(Action::ToggleRecording);
+    run.wait_for_film(Film::Offered);
+
+    let take = Scene::open(&home.path().join("Pictures/liquide-001.toml"), &[]).unwrap();
+    let (size, duration) = (take.size, take.duration);
+    let mut camera = Camera::new(&test_gpu(), take, size).unwrap();
+    camera.advance_to(duration);
+    assert!(camera.shoot(false).read().wait().unwrap() == run.pixels());
+}
+
+#[test]
+fn a_take_is_filmed_in_the_background_unless_that_is_cancelled() {
+    let (home, mut run) = run();
+    run.perform(Action::ToggleRecording);
+    run.sweep();
+    run.perform(Action::ToggleRecording);
+    run.wait_for_film(Film::Offered);
+    for (cancelled, format, name) in [
+        (true, FilmFormat::Video, "Pictures/liquide-001.mp4"),
+        (false, FilmFormat::Gif, "Pictures/liquide-001.gif"),
+    ] {
+        run.perform(Action::Film(format));
+        if cancelled {
+            run.perform(Action::CancelFilm);
+        }
+        run.wait_for_film(Film::None);
+        assert_eq!(home.path().join(name).exists(), !cancelled);
+    }
+}
+
+#[test]
+fn quitting_saves_a_take() {
+    let (home, mut run) = run();
+    run.perform(Action::ToggleRecording);
+    run.sweep();
+    run.quit();
+    assert!(
+        Scene::open(&home.path().join("Pictures/liquide-001.toml"), &[]).unwrap().play().count()
+            > 5
+    );
+}

@@ -1,0 +1,161 @@
+//! The user's own values for the settings whose controls otherwise offer a fixed list: a typed or
+//! mixed palette, a background, an arm count and a frame limit. When a key or a button replaces
+//! one, it is set aside here, and the control offers it from then on.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::StateChange;
+use crate::settings::{Background, Colour, Palette, Settings, Symmetry};
+
+/// The fixed lists that the panel offers.
+pub const FRAME_LIMITS: [u32; 4] = [0, 30, 60, 120];
+pub const BACKGROUNDS: [(&str, u32); 4] =
+    [("Black", 0x000000), ("Midnight", 0x0b1026), ("Paper", 0xf4ecdc), ("White", 0xffffff)];
+
+/// How many values are kept for one setting. Past this, the oldest is dropped.
+const MOST_KEPT: usize = 12;
+
+/// A setting that can have own values.
+struct Kind {
+    key: &'static str,
+    /// Whether its value is missing from the fixed list.
+    is_own: fn(&Settings) -> bool,
+    /// Whether the panel can edit its value in place, as a slider edits a colour.
+    is_editable: fn(&Settings) -> bool,
+}
+
+const PALETTE: Kind = Kind {
+    key: "palette",
+    is_own: |settings| settings.palette.name().is_none(),
+    is_editable: |settings| settings.palette.name().is_none(),
+};
+const BACKGROUND: Kind = Kind {
+    key: "background",
+    is_own: |settings| {
+        BACKGROUNDS
+            .iter()
+            .all(|&(_, hex)| settings.background != Background::Colour(Colour::hex(hex)))
+    },
+    is_editable: |settings| {
+        (BACKGROUND.is_own)(settings) && matches!(settings.background, Background::Colour(_))
+    },
+};
+const SYMMETRY: Kind = Kind {
+    key: "symmetry",
+    is_own: |settings| !Symmetry::KINDS.contains(&settings.symmetry),
+    is_editable: |settings| matches!(settings.symmetry, Symmetry::Radial(_)),
+};
+const FRAME_LIMIT: Kind = Kind {
+    key: "max_fps",
+    is_own: |settings| !FRAME_LIMITS.contains(&settings.machine.max_fps),
+    is_editable: |_| false,
+};
+const KINDS: [Kind; 4] = [PALETTE, BACKGROUND, SYMMETRY, FRAME_LIMIT];
+
+impl Kind {
+    fn text(&self, settings: &Settings) -> String {
+        settings.get(self.key).expect("the key is in the settings table")
+    }
+
+    fn differs(&self, a: &Settings, b: &Settings) -> bool {
+        self.text(a) != self.text(b)
+    }
+
+    fn set_aside(&self, settings: &Settings) -> StateChange {
+        StateChange::SetAside { key: self.key, value: self.text(settings) }
+    }
+}
+
+/// For each key, the values as `--set` takes them, oldest first.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+pub struct OwnValues(BTreeMap<String, Vec<String>>);
+
+impl OwnValues {
+    /// The built-in palettes, then the user's.
+    pub fn palettes(&self, current: &Settings) -> Vec<Palette> {
+        Palette::built_in().chain(self.with(&PALETTE, current).map(|own| own.palette)).collect()
+    }
+
+    /// The user's backgrounds alone.
+    pub fn backgrounds(&self, current: &Settings) -> Vec<Background> {
+        self.with(&BACKGROUND, current).map(|own| own.background).collect()
+    }
+
+    /// One symmetry of each kind. The user's arm counts, if any, replace the default count.
+    pub fn symmetries(&self, current: &Settings) -> Vec<Symmetry> {
+        let own = Vec::from_iter(self.with(&SYMMETRY, current).map(|own| own.symmetry));
+        let is_replaced = |kind: &Symmetry| matches!(kind, Symmetry::Radial(_)) && !own.is_empty();
+        Symmetry::KINDS.into_iter().filter(|kind| !is_replaced(kind)).chain(own.clone()).collect()
+    }
+
+    /// The usual frame limits, then the user's.
+    pub fn frame_limits(&self, current: &Settings) -> Vec<u32> {
+        let own = self.with(&FRAME_LIMIT, current).map(|own| own.machine.max_fps);
+        FRAME_LIMITS.into_iter().chain(own).collect()
+    }
+
+    /// Settings that hold each own value of `kind`: those set aside, and then the current one.
+    fn with(&self, kind: &Kind, current: &Settings) -> impl Iterator<Item = Settings> {
+        let unlisted = (kind.is_own)(current) && !self.contains(kind, current);
+        let listed = self.0.get(kind.key).into_iter().flatten().filter_map(|value| {
+            let mut settings = Settings::default();
+            settings.set(kind.key, value).ok().map(|()| settings)
+        });
+        listed.chain(unlisted.then(|| current.clone()))
+    }
+
+    fn contains(&self, kind: &Kind, settings: &Settings) -> bool {
+        self.0.get(kind.key).is_some_and(|values| values.contains(&kind.text(settings)))
+    }
+
+    /// What to remember when the user's settings go from `before` to `after`. `shown` is what the
+    /// controls showed, which is not `before` during a replay.
+    pub fn changes(
+        &self,
+        shown: &Settings,
+        before: &Settings,
+        after: &Settings,
+    ) -> Vec<StateChange> {
+        let change = |kind: &Kind| {
+            let edited = [before, after].into_iter().all(kind.is_editable)
+                && !kind.differs(shown, before)
+                && !self.contains(kind, after);
+            match (edited, self.contains(kind, before)) {
+                (true, true) => {
+                    Some(StateChange::Forget { key: kind.key, value: kind.text(before) })
+                }
+                (false, false) => Some(kind.set_aside(before)),
+                _ => None,
+            }
+        };
+        let changed = |kind: &&Kind| (kind.is_own)(before) && kind.differs(before, after);
+        KINDS.iter().filter(changed).filter_map(change).collect()
+    }
+
+    pub(super) fn add(&mut self, key: &str, value: &str) {
+        let values = self.0.entry(key.into()).or_default();
+        if !values.iter().any(|listed| listed == value) {
+            values.push(value.into());
+            values.drain(..values.len().saturating_sub(MOST_KEPT));
+        }
+    }
+
+    pub(super) fn remove(&mut self, key: &str, value: &str) {
+        self.0.get_mut(key).into_iter().for_each(|values| values.retain(|listed| listed != value));
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+/// Sets aside the own values in the settings file that saving a change would overwrite, and that
+/// the session never had: a flag hid them, or they were typed after the start.
+pub fn overwritten(in_file: &Settings, [before, after]: &[Settings; 2]) -> Vec<StateChange> {
+    let is_lost = |kind: &&Kind| {
+        (kind.is_own)(in_file) && kind.differs(before, after) && kind.differs(in_file, before)
+    };
+    KINDS.iter().filter(is_lost).map(|kind| kind.set_aside(in_file)).collect()
+}
