@@ -14,6 +14,7 @@ mod timer;
 #[cfg(test)]
 pub mod validation;
 
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, OnceLock};
 
 pub use adapter::{first_working, instance};
@@ -112,12 +113,18 @@ impl Gpu {
     }
 
     fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<(), GpuError> {
-        // Polling a lost device panics.
-        self.check()?;
-        self.device
-            .poll(wgpu::PollType::Wait { submission_index, timeout: None })
-            .map_err(|error| GpuError::Fault(error.to_string()))?;
+        let wait = wgpu::PollType::Wait { submission_index, timeout: None };
+        self.catch_loss(|| self.device.poll(wait))?
+            .map_err(|it| GpuError::Fault(it.to_string()))?;
         self.check()
+    }
+
+    /// Makes a call that panics on a lost device, as `poll` does. Checking first is not enough,
+    /// because this call may be the one that finds the device lost.
+    pub(crate) fn catch_loss<T>(&self, call: impl FnOnce() -> T) -> Result<T, GpuError> {
+        self.check()?;
+        panic::catch_unwind(AssertUnwindSafe(call))
+            .map_err(|_| self.check().err().unwrap_or(GpuError::Fault("device lost".into())))
     }
 }
 

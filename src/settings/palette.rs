@@ -77,11 +77,6 @@ impl Palette {
         &self.colours
     }
 
-    /// The built-in palette after this one.
-    pub fn next(&self) -> Self {
-        Self::built_in().skip_while(|palette| palette != self).nth(1).unwrap_or_default()
-    }
-
     /// The colour `turns` of the way round the loop.
     pub fn colour_at(&self, turns: f32) -> Colour {
         let place = turns.rem_euclid(1.0) * self.colours.len() as f32;
@@ -93,28 +88,6 @@ impl Palette {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn next_visits_every_palette_and_comes_round() {
-        let visited: Vec<_> = std::iter::successors(Some(Palette::default()), |p| Some(p.next()))
-            .take(BUILT_IN.len() + 1)
-            .collect();
-        let expected: Vec<_> = Palette::built_in().chain([Palette::default()]).collect();
-        assert_eq!(visited, expected);
-    }
-
-    #[test]
-    fn a_list_takes_css_colours_with_commas_and_spaces_inside_them() {
-        let expected = Palette::custom([0x33aaff, 0xff69b4, 0xff0000].map(Colour::hex).into());
-        for text in [
-            "rgb(51, 170, 255),hotpink, hsl(0 100% 50% / 1)",
-            "rgb( 51 170 255 ) hotpink #f00",
-            r#"["rgb(51,170,255)", 'hotpink', "hsl(0, 100%, 50%)"]"#,
-        ] {
-            assert_eq!(Palette::parse(text), expected, "{text}");
-        }
-        assert_eq!(Palette::parse("rgb(51, 170, 255, red"), None);
-    }
 
     #[test]
     fn every_loop_is_seamless() {

@@ -27,10 +27,6 @@ impl Symmetry {
             Self::Radial(_) => 3,
         }
     }
-
-    pub fn next(self) -> Self {
-        Self::KINDS[(self.kind() + 1) % Self::KINDS.len()]
-    }
 }
 
 impl fmt::Display for Symmetry {

@@ -4,6 +4,14 @@ use std::time::Duration;
 
 use crate::engine::{LONGEST_STEP, STEP_SECONDS};
 
+/// Frame times are averaged over about this many seconds. A display shows frames evenly even when
+/// the program starts them unevenly, so raw frame times would make the motion uneven.
+const SMOOTHING_SECONDS: f32 = 0.25;
+
+/// Two lengths of time within this share of each other count as equal. So 59.94 Hz and 60.05 Hz
+/// both take one ordinary step in every frame, and no error builds up into a skipped or double one.
+const TOLERANCE: f32 = 0.04;
+
 /// What one frame does.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tick {
@@ -19,8 +27,11 @@ pub struct Tick {
 pub struct Clock {
     /// `None` while stopped.
     last_frame: Option<Duration>,
-    /// Seconds that have passed and are not yet simulated. A little below zero after an early frame.
-    owed: f32,
+    /// The intended frame time and the moving average of the real one, in seconds.
+    period: f32,
+    average: f32,
+    /// Seconds that have been shown and are not yet simulated.
+    ahead: f32,
 }
 
 impl Clock {
@@ -34,34 +45,51 @@ impl Clock {
         self.last_frame.map(|last| now - last)
     }
 
-    /// `period` is the time that frames are meant to take.
+    /// `period` is the intended time between frames.
     pub fn tick(&mut self, now: Duration, period: Duration) -> Tick {
         let period = period.as_secs_f32();
-        // Up to about 60 Hz each frame is one step, and jitter is absorbed. Faster displays draw
-        // between steps.
-        let lockstep = period > 0.95 * STEP_SECONDS;
-        let usual = if period > 1.05 * STEP_SECONDS { period } else { STEP_SECONDS };
-        let due = if lockstep { usual / 2.0 } else { usual };
-        self.owed += self.elapsed(now).map_or(usual, |elapsed| elapsed.as_secs_f32());
+        let elapsed = self.elapsed(now).map(|elapsed| elapsed.as_secs_f32());
         self.last_frame = Some(now);
-
-        let mut tick = Tick::default();
-        if self.owed >= due {
-            // More steps would put a slow machine further behind, so it takes a longer one.
-            let spent = if self.owed < due + usual { usual } else { self.owed };
-            self.owed -= spent;
-            tick.steps = (usual / LONGEST_STEP).ceil() as u32;
-            tick.seconds = (spent / tick.steps as f32).min(LONGEST_STEP);
+        if std::mem::replace(&mut self.period, period) != period {
+            self.average = period;
         }
-        Tick { ahead: if lockstep { 0.0 } else { self.owed }, ..tick }
+        let seconds = elapsed.map_or(period.max(STEP_SECONDS), |elapsed| self.smooth(elapsed));
+        self.ahead += seconds;
+
+        // Up to about 60 Hz each frame is one step. Faster displays also draw between steps.
+        if period >= (1.0 - TOLERANCE) * STEP_SECONDS || self.ahead >= 2.0 * STEP_SECONDS {
+            // More steps would put a slow machine further behind, so it takes a longer one.
+            let steps = (period / LONGEST_STEP).ceil().max(1.0);
+            let seconds = snap(std::mem::take(&mut self.ahead) / steps, STEP_SECONDS);
+            Tick { steps: steps as u32, seconds: seconds.min(LONGEST_STEP), ahead: 0.0 }
+        } else if self.ahead >= STEP_SECONDS {
+            self.ahead -= STEP_SECONDS;
+            Tick { steps: 1, seconds: STEP_SECONDS, ahead: self.ahead }
+        } else {
+            Tick { ahead: self.ahead, ..Tick::default() }
+        }
     }
+
+    /// The seconds to show for a frame that came `elapsed` after the last.
+    fn smooth(&mut self, elapsed: f32) -> f32 {
+        // A stall is not jitter: in the average, it would speed up the frames after it.
+        if elapsed > 2.0 * self.average + STEP_SECONDS / 2.0 {
+            return elapsed;
+        }
+        self.average += (elapsed - self.average) * (self.period / SMOOTHING_SECONDS).min(1.0);
+        snap(self.average, self.period)
+    }
+}
+
+fn snap(seconds: f32, to: f32) -> f32 {
+    if (seconds / to - 1.0).abs() < TOLERANCE { to } else { seconds }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// The ticks of frames that come these many seconds apart, on a display of `hertz`.
+    /// The ticks of frames that come these many seconds apart, when `hertz` is intended.
     fn ticks(hertz: f32, gaps: impl IntoIterator<Item = f32>) -> Vec<Tick> {
         let (mut clock, mut now) = (Clock::default(), Duration::ZERO);
         let period = Duration::from_secs_f32(1.0 / hertz);
@@ -73,37 +101,50 @@ mod tests {
         gaps.into_iter().map(tick).collect()
     }
 
+    /// The gaps in a minute of frames at `hertz`, each of which starts up to 3 ms late.
+    fn jittery(hertz: f32) -> impl Iterator<Item = f32> {
+        let delay = |frame: u32| 3e-3 * (frame.wrapping_mul(2_654_435_761) >> 24) as f32 / 256.0;
+        (0..60 * hertz as u32).map(move |frame| 1.0 / hertz + delay(frame + 1) - delay(frame))
+    }
+
     fn simulated(tick: &Tick) -> f32 {
         tick.steps as f32 * tick.seconds
     }
 
-    #[test]
-    fn a_jittery_60_hz_display_takes_one_ordinary_step_a_frame() {
-        let ticks = ticks(60.0, (0..600).map(|frame| STEP_SECONDS + [0.005, -0.005][frame % 2]));
-        let ordinary = Tick { steps: 1, seconds: STEP_SECONDS, ahead: 0.0 };
-        assert!(ticks.iter().all(|&tick| tick == ordinary));
+    /// How far the picture moves on in each frame, in seconds.
+    fn shown(ticks: &[Tick]) -> impl Iterator<Item = f32> {
+        ticks.windows(2).map(|pair| simulated(&pair[1]) + pair[1].ahead - pair[0].ahead)
     }
 
     #[test]
-    fn a_fast_display_shows_a_new_moment_each_frame_with_no_more_steps() {
-        for hertz in [75, 120, 144, 165, 240] {
-            let gap = 1.0 / hertz as f32;
-            let ticks = ticks(hertz as f32, vec![gap; hertz]);
-            assert!((59..=60).contains(&ticks.iter().map(|tick| tick.steps).sum::<u32>()));
-            for pair in ticks.windows(2) {
-                let advance = simulated(&pair[1]) + pair[1].ahead - pair[0].ahead;
-                assert!((advance - gap).abs() < 1e-5, "{pair:?} at {hertz} Hz");
-                assert!((0.0..STEP_SECONDS).contains(&pair[1].ahead));
+    fn near_60_hz_every_frame_is_one_ordinary_step_whatever_rate_is_reported() {
+        let ordinary = Tick { steps: 1, seconds: STEP_SECONDS, ahead: 0.0 };
+        for real in [59.94, 60.0, 60.05] {
+            for reported in [real, 59.0, 60.0] {
+                assert!(ticks(reported, jittery(real)).iter().all(|&tick| tick == ordinary));
             }
         }
     }
 
     #[test]
-    fn a_slow_machine_plays_in_real_time_with_one_step_a_frame() {
-        for (hertz, gap) in [(60.0, 0.022), (60.0, 0.07), (144.0, 0.04), (30.0, 0.034)] {
-            let ticks = ticks(hertz, [gap; 100]);
-            assert!(ticks.iter().all(|tick| tick.steps == 1));
-            assert!((ticks.iter().map(simulated).sum::<f32>() - 100.0 * gap).abs() < 0.02);
+    fn motion_is_even_at_every_refresh_rate_with_no_more_than_60_steps_a_second() {
+        for hertz in [28.8, 50.0, 59.94, 60.0, 60.05, 75.0, 120.0, 144.0, 165.0, 240.0] {
+            let ticks = ticks(hertz, jittery(hertz));
+            assert!(shown(&ticks).all(|seconds| (seconds * hertz - 1.0).abs() < 0.002), "{hertz}");
+            assert!(ticks.iter().map(|tick| tick.steps).sum::<u32>() <= 3601, "{hertz}");
+            assert!(ticks.iter().all(|tick| (0.0..STEP_SECONDS).contains(&tick.ahead)));
+        }
+    }
+
+    #[test]
+    fn a_slow_machine_plays_evenly_in_real_time_with_one_step_a_frame_at_most() {
+        for (hertz, gap) in [(60.0, 0.022), (60.0, 0.07), (144.0, 0.04), (240.0, 1.0 / 120.0)] {
+            let ticks = ticks(hertz, [gap; 400]);
+            assert!(ticks.iter().all(|tick| tick.steps <= 1));
+            assert!(
+                shown(&ticks[300..]).all(|seconds| (seconds / gap - 1.0).abs() < 0.01),
+                "{gap}"
+            );
         }
     }
 
@@ -121,11 +162,10 @@ mod tests {
 
     #[test]
     fn a_stopped_clock_starts_again_with_no_jump() {
-        let (mut clock, start, period) =
-            (Clock::default(), Duration::ZERO, Duration::from_millis(7));
-        clock.tick(start, period);
+        let (mut clock, period) = (Clock::default(), Duration::from_millis(7));
+        clock.tick(Duration::ZERO, period);
         clock.stop();
-        let tick = clock.tick(start + Duration::from_secs(3600), period);
+        let tick = clock.tick(Duration::from_secs(3600), period);
         assert_eq!(tick, Tick { steps: 1, seconds: STEP_SECONDS, ahead: 0.0 });
     }
 }

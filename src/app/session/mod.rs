@@ -140,6 +140,11 @@ impl Session {
         self.flush_input(now);
         self.simulation.keep_awake = self.is_drawing() || self.is_replaying();
         if self.is_running() {
+            // A film in the background shares the GPU, and a chosen quality is not `Auto`'s.
+            let filming = matches!(self.saving.film, Film::Underway { .. });
+            if filming || self.settings().machine.quality != Quality::Auto {
+                self.ignore_frame_time();
+            }
             if let Some(elapsed) = self.clock.elapsed(now) {
                 self.auto_quality.note_frame(elapsed, period);
                 self.update_engine_settings();
@@ -170,6 +175,11 @@ impl Session {
         self.clock.stop();
     }
 
+    /// Call before [`Session::advance`] if something other than the GPU may have delayed this frame.
+    pub fn ignore_frame_time(&mut self) {
+        self.auto_quality.ignore_next_frame();
+    }
+
     /// Resamples the grids for a canvas of `size` pixels.
     pub fn resize(&mut self, size: [u32; 2]) {
         if size != self.simulation.size() {
@@ -191,6 +201,11 @@ impl Session {
     /// Whether the fluid is moving, and so needs frames.
     pub fn is_running(&self) -> bool {
         self.simulation.is_running()
+    }
+
+    /// Whether ambient or a replay is keeping the fluid moving.
+    pub fn plays_by_itself(&self) -> bool {
+        !self.simulation.paused && (self.settings().ambient || self.is_replaying())
     }
 
     /// Whether a button or a finger is down on the canvas.

@@ -11,6 +11,9 @@ const MOST_LATENESS: f32 = 1.5;
 /// How much `lateness` falls in each second of frames that are on time.
 const RECOVERY_RATE: f32 = 0.25;
 
+/// The most seconds that one frame adds to `lateness`, so that a few long stalls are not enough.
+const MOST_PER_FRAME: f32 = 0.1;
+
 /// A longer gap is a stall or a hidden window, and says nothing about speed.
 const STALL: Duration = Duration::from_millis(500);
 
@@ -23,6 +26,7 @@ pub struct AutoQuality {
     light_for_this_run: bool,
     last_run_ended_on_touch: bool,
     low_density: bool,
+    ignores_next_frame: bool,
     /// Seconds spent in late frames, less what has been recovered since.
     lateness: f32,
 }
@@ -60,12 +64,17 @@ impl AutoQuality {
         self.last_run_ended_on_touch = false;
     }
 
+    pub fn ignore_next_frame(&mut self) {
+        self.ignores_next_frame = true;
+    }
+
     /// A frame came `elapsed` after the one before, and was meant to take `period`.
     pub fn note_frame(&mut self, elapsed: Duration, period: Duration) {
-        if elapsed < STALL {
+        if !std::mem::take(&mut self.ignores_next_frame) && elapsed < STALL {
             let missed = elapsed > period.max(GOOD_ENOUGH).mul_f32(1.4);
             let weight = if missed { 1.0 } else { -RECOVERY_RATE };
-            self.lateness = (self.lateness + weight * elapsed.as_secs_f32()).max(0.0);
+            self.lateness =
+                (self.lateness + weight * elapsed.as_secs_f32().min(MOST_PER_FRAME)).max(0.0);
             self.light_for_this_run |= self.lateness > MOST_LATENESS;
         }
     }
@@ -127,6 +136,19 @@ mod tests {
         assert_eq!(auto.resolve(Auto), Light);
         play(&mut auto, 16, &[16]);
         assert_eq!(auto.resolve(Auto), Light);
+    }
+
+    #[test]
+    fn a_run_of_shader_compiles_and_frames_that_the_window_system_delayed_do_not() {
+        let compiles = [[400; 8].as_slice(), &[16; 992]].concat();
+        assert_eq!(after(|auto| play(auto, 16, &compiles)), Full);
+        let dragged = |auto: &mut AutoQuality| {
+            for _ in 0..1000 {
+                auto.ignore_next_frame();
+                auto.note_frame(Duration::from_millis(50), Duration::from_millis(16));
+            }
+        };
+        assert_eq!(after(dragged), Full);
     }
 
     #[test]

@@ -32,14 +32,14 @@ impl FluidView {
     /// Opens a GPU for `window`, and shows the window.
     pub fn new(
         event_loop: &ActiveEventLoop,
-        window: NativeWindow,
+        mut window: NativeWindow,
         startup: Startup,
         proxy: EventLoopProxy<Message>,
     ) -> Result<Self, GpuError> {
         let graphics = Graphics::open(event_loop, window.winit(), startup.settings.machine.gpu)?;
         let limit = graphics.gpu.texture_limit();
         let size = drawable_size(window.size(), limit).unwrap_or([1, 1]);
-        let monitor = window.monitor().map(|(monitor, _)| monitor);
+        let (monitor, millihertz) = window.poll_monitor(now()).unzip();
         let mut view = Self {
             session: Session::new(&graphics.gpu, size, Startup { monitor, ..startup }),
             graphics,
@@ -49,7 +49,7 @@ impl FluidView {
             readout: Readout::default(),
             faults: Faults::default(),
         };
-        view.read_monitor();
+        view.pacer.set_refresh_rate(millihertz.flatten());
         view.window.winit().set_visible(true);
         view.pacer.request(now());
         Ok(view)
@@ -62,10 +62,6 @@ impl FluidView {
             self.session.input(input, on_control);
         }
         self.window.handle(event);
-        match event {
-            WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => self.read_monitor(),
-            _ => {}
-        }
     }
 
     /// Tab and Space are shortcuts, except while a control has the focus.
@@ -89,14 +85,7 @@ impl FluidView {
         self.overlay.handle_accessibility(event);
     }
 
-    fn read_monitor(&mut self) {
-        if let Some((monitor, millihertz)) = self.window.monitor() {
-            self.session.set_monitor(monitor);
-            self.pacer.set_refresh_rate(millihertz);
-        }
-    }
-
-    pub fn apply_effects(&mut self, event_loop: &ActiveEventLoop, storage: &mut Storage) {
+    fn apply_effects(&mut self, event_loop: &ActiveEventLoop, storage: &mut Storage) {
         for effect in self.session.take_effects() {
             match effect {
                 Effect::Show(notice) => self.overlay.show_notice(notice),
@@ -119,6 +108,7 @@ impl FluidView {
             self.pacer.request(now());
         }
         self.apply_effects(event_loop, storage);
+        self.window.keep_screen_on(event_loop, self.session.plays_by_itself());
         if let Some(due) = self.overlay.take_frame_request() {
             self.pacer.request(due);
         }
@@ -128,32 +118,68 @@ impl FluidView {
         self.pacer.deadline()
     }
 
-    /// Draws a frame. After an error, call [`FluidView::recover`].
+    /// Does one half of a frame. After an error, call [`FluidView::recover`].
+    ///
+    /// Under vsync, acquiring a texture blocks for most of a refresh. So the first half acquires one
+    /// and returns to the event loop, which delivers the input that came meanwhile. The second half
+    /// draws, with that input.
     pub fn redraw(&mut self) -> Result<(), GpuError> {
-        let (now, settings) = (now(), self.session.settings());
+        match self.graphics.acquired.take() {
+            None => {
+                self.begin_frame();
+                self.graphics.acquired = self.acquire()?;
+                if self.graphics.acquired.is_some() {
+                    self.window.winit().request_redraw();
+                }
+                Ok(())
+            }
+            Some(frame) if self.graphics.surface.fits(&frame, self.window.size()) => {
+                self.draw(frame)
+            }
+            // Wayland may disconnect a maximised window that presents its old size.
+            Some(outdated) => {
+                drop(outdated);
+                self.acquire()?.map_or(Ok(()), |frame| self.draw(frame))
+            }
+        }
+    }
+
+    fn begin_frame(&mut self) {
+        if let Some((monitor, millihertz)) = self.window.poll_monitor(now()) {
+            self.session.set_monitor(monitor);
+            self.pacer.set_refresh_rate(millihertz);
+        }
+        let settings = self.session.settings();
         self.pacer
-            .set_cap(settings.machine.max_fps, settings.ambient && !self.session.is_drawing());
-        self.pacer.begin_frame(now);
+            .set_limit(settings.machine.max_fps, settings.ambient && !self.session.is_drawing());
+        self.pacer.begin_frame(now());
+    }
+
+    fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>, GpuError> {
         let acquired = match self.window.is_hidden() {
             true => Acquired::Hidden,
             false => self.graphics.surface.acquire(self.window.size())?,
         };
         match acquired {
-            Acquired::Frame(frame) => self.draw(frame, now)?,
-            Acquired::Retry => self.pacer.request(now),
+            Acquired::Frame(frame) => return Ok(Some(frame)),
+            Acquired::Retry => self.pacer.request(now()),
             Acquired::Hidden => self.session.stop_clock(),
         }
-        Ok(())
+        Ok(None)
     }
 
-    fn draw(&mut self, frame: wgpu::SurfaceTexture, now: Duration) -> Result<(), GpuError> {
+    fn draw(&mut self, frame: wgpu::SurfaceTexture) -> Result<(), GpuError> {
+        let now = now();
         let size = [frame.texture.width(), frame.texture.height()];
         if self.window.take_settled_resize(now) {
             self.session.resize(size);
         }
+        if self.window.may_be_throttled(now) {
+            self.session.ignore_frame_time();
+        }
         self.readout.note_frame(self.session.frame_time(now));
         self.session.advance(now, self.pacer.period());
-        let actions = self.update_controls(size);
+        let actions = self.update_controls(size)?;
 
         let view = frame.texture.create_view(&Default::default());
         self.session.draw(Target { view: &view }, |pass| self.graphics.painter.paint(pass));
@@ -168,17 +194,16 @@ impl FluidView {
     }
 
     /// Returns the actions that the user triggered in the controls.
-    fn update_controls(&mut self, size: [u32; 2]) -> Vec<Action> {
+    fn update_controls(&mut self, size: [u32; 2]) -> Result<Vec<Action>, GpuError> {
         let status = self.session.status();
         self.window.set_title(status.settings.mode);
         let readout = status.settings.machine.readout;
         let readout = readout.then(|| self.readout.line(&self.session, &self.graphics.gpu));
         let content = Content { status, readout, size };
         let Some((meshes, actions)) = self.overlay.update(self.window.winit(), content) else {
-            return Vec::new();
+            return Ok(Vec::new());
         };
-        self.graphics.painter.upload(meshes);
-        actions
+        self.graphics.painter.upload(meshes).map(|()| actions)
     }
 
     /// Continues on a new device. Fails if there is none, or if faults keep coming.
@@ -201,8 +226,10 @@ impl FluidView {
         Ok(Self { session: suspended.resume(&graphics.gpu), graphics, ..self })
     }
 
-    pub fn end_take(&mut self) {
+    /// Call before dropping the view or recovering it.
+    pub fn save_take(&mut self, event_loop: &ActiveEventLoop, storage: &mut Storage) {
         self.session.end_take();
+        self.apply_effects(event_loop, storage);
     }
 
     pub fn status(&self) -> Status {

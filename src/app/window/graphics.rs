@@ -16,6 +16,8 @@ const MOST_FAULTS: u32 = 3;
 const FAULT_INTERVAL: Duration = Duration::from_secs(30);
 
 pub struct Graphics {
+    /// A texture that waits to be drawn on. It must be dropped before `surface`.
+    pub acquired: Option<wgpu::SurfaceTexture>,
     pub painter: Painter,
     pub surface: Surface,
     pub gpu: Gpu,
@@ -29,8 +31,9 @@ impl Graphics {
         preference: GpuPreference,
     ) -> Result<Self, GpuError> {
         let instance = gpu::instance(Some(Box::new(event_loop.owned_display_handle())));
-        let (Device { gpu, .. }, surface) = Device::open(&instance, window.clone(), preference)?;
-        Ok(Self { painter: Painter::new(&gpu, surface.format), surface, gpu })
+        let (Device { gpu, .. }, surface) =
+            Device::open(&instance, window.clone(), window.inner_size().into(), preference)?;
+        Ok(Self { acquired: None, painter: Painter::new(&gpu, surface.format), surface, gpu })
     }
 }
 

@@ -1,9 +1,13 @@
 //! The desktop shell: winit's event loop, and one window. The window shows the fluid, or a still
 //! picture where no GPU can run it.
 
+mod alarm;
+mod display;
 mod fluid;
 mod graphics;
+mod inhibitor;
 mod input;
+mod monitor;
 mod native;
 mod overlay;
 mod pacer;
@@ -22,7 +26,7 @@ use std::time::{Duration, Instant};
 use egui_winit::accesskit_winit;
 use winit::application::ApplicationHandler;
 use winit::event::{KeyEvent, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents, EventLoop, EventLoopProxy};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::keyboard::ModifiersState;
 use winit::window::WindowId;
 
@@ -31,6 +35,7 @@ use super::storage::{Outcome, Paths, Storage};
 use super::ui::keys;
 use crate::gpu::GpuError;
 use crate::scene::Scene;
+use alarm::Alarm;
 use fluid::FluidView;
 use native::{NativeWindow, Placement};
 use still::StillView;
@@ -72,12 +77,7 @@ fn now() -> Duration {
 
 /// Opens the window, and returns when it is closed.
 pub fn run(launch: Launch) -> Result<(), AppError> {
-    let event_loop = EventLoop::with_user_event().build().map_err(|error| {
-        log::info!("{error}");
-        AppError::NoDisplay
-    })?;
-    // Otherwise a mouse move anywhere on the desktop would wake the process.
-    event_loop.listen_device_events(DeviceEvents::Never);
+    let event_loop = display::event_loop()?;
     let proxy = event_loop.create_proxy();
     ctrlc::set_handler(move || _ = proxy.send_event(Message::Quit))?;
     let mut app = App::new(launch, event_loop.create_proxy());
@@ -90,6 +90,7 @@ pub fn run(launch: Launch) -> Result<(), AppError> {
 enum Message {
     Storage(Outcome),
     Accessibility(accesskit_winit::Event),
+    Alarm,
     Quit,
 }
 
@@ -112,6 +113,8 @@ struct App {
     view: View,
     storage: Storage,
     proxy: EventLoopProxy<Message>,
+    /// Only Windows needs one.
+    alarm: Option<Alarm>,
     modifiers: ModifiersState,
     result: Result<(), AppError>,
 }
@@ -128,6 +131,7 @@ impl App {
         Self {
             view: View::Unopened(Box::new((launch, startup))),
             storage,
+            alarm: cfg!(windows).then(|| alarm(proxy.clone())),
             proxy,
             modifiers: ModifiersState::empty(),
             result: Ok(()),
@@ -217,23 +221,32 @@ impl App {
         true
     }
 
-    fn apply_effects(&mut self, event_loop: &ActiveEventLoop) {
-        if let View::Fluid(view) = &mut self.view {
-            view.apply_effects(event_loop, &mut self.storage);
-        }
+    /// Finishes a batch of events, and sets the timer. With no deadline, the process sleeps until
+    /// the next event.
+    fn schedule(&mut self, event_loop: &ActiveEventLoop) {
+        let deadline = match &mut self.view {
+            View::Fluid(view) => view.finish_batch(event_loop, &mut self.storage),
+            _ => None,
+        };
+        let wait_until = |deadline| ControlFlow::WaitUntil(*EPOCH + deadline);
+        event_loop.set_control_flow(deadline.map_or(ControlFlow::Wait, wait_until));
+        self.alarm.iter().for_each(|alarm| alarm.set(deadline));
     }
 
     fn save_take(&mut self, event_loop: &ActiveEventLoop) {
         if let View::Fluid(view) = &mut self.view {
-            view.end_take();
+            view.save_take(event_loop, &mut self.storage);
         }
-        self.apply_effects(event_loop);
     }
 
     fn fail(&mut self, event_loop: &ActiveEventLoop, error: AppError) {
         self.result = Err(error);
         event_loop.exit();
     }
+}
+
+fn alarm(proxy: EventLoopProxy<Message>) -> Alarm {
+    Alarm::spawn(move || _ = proxy.send_event(Message::Alarm))
 }
 
 impl ApplicationHandler<Message> for App {
@@ -247,6 +260,7 @@ impl ApplicationHandler<Message> for App {
     fn user_event(&mut self, event_loop: &ActiveEventLoop, message: Message) {
         match (message, &mut self.view) {
             (Message::Quit, _) => event_loop.exit(),
+            (Message::Alarm, _) => self.schedule(event_loop),
             (Message::Storage(outcome), View::Fluid(view)) => view.handle_outcome(outcome),
             (Message::Accessibility(event), View::Fluid(view)) => {
                 view.handle_accessibility(event.window_event)
@@ -258,7 +272,11 @@ impl ApplicationHandler<Message> for App {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match &event {
             WindowEvent::CloseRequested => event_loop.exit(),
-            WindowEvent::RedrawRequested => return self.redraw(event_loop),
+            WindowEvent::RedrawRequested => {
+                self.redraw(event_loop);
+                // In Windows' modal loop, `about_to_wait` is never called.
+                return self.schedule(event_loop);
+            }
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::KeyboardInput { event: key, is_synthetic: false, .. }
                 if key.state.is_pressed() && self.press_key(event_loop, key) =>
@@ -274,14 +292,8 @@ impl ApplicationHandler<Message> for App {
         }
     }
 
-    /// Runs after each batch of events. With no deadline, the process sleeps until the next event.
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let deadline = match &mut self.view {
-            View::Fluid(view) => view.finish_batch(event_loop, &mut self.storage),
-            _ => None,
-        };
-        let wait_until = |deadline| ControlFlow::WaitUntil(*EPOCH + deadline);
-        event_loop.set_control_flow(deadline.map_or(ControlFlow::Wait, wait_until));
+        self.schedule(event_loop);
     }
 
     /// Drops the surface while the display's connection is open, and finishes writing. On macOS,

@@ -10,6 +10,8 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Icon, Theme, Window};
 
+use super::inhibitor::Inhibitor;
+use super::monitor::MonitorTracker;
 use super::now;
 use crate::app::session::{Monitor, WindowAction};
 use crate::settings::Mode;
@@ -20,6 +22,9 @@ const USUAL_SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 800.0);
 /// A resize has settled once the window has kept one size for this long. Until then the picture
 /// is stretched, because every resampling of the grids blurs it.
 const SETTLING_TIME: Duration = Duration::from_millis(150);
+
+/// How long a window counts as moving after a move or a resize.
+const MOVE_TIME: Duration = Duration::from_millis(500);
 
 /// How a window opens.
 #[derive(Clone, Copy)]
@@ -32,7 +37,11 @@ pub struct Placement {
 pub struct NativeWindow {
     window: Arc<Window>,
     titled_mode: Mode,
+    monitor: MonitorTracker,
+    inhibitor: Inhibitor,
+    focused: bool,
     occluded: bool,
+    moving_until: Duration,
     resize_settles: Option<Duration>,
     dropped_files: Vec<PathBuf>,
 }
@@ -61,7 +70,11 @@ impl NativeWindow {
         Ok(Self {
             window,
             titled_mode: mode,
+            monitor: MonitorTracker::default(),
+            inhibitor: Inhibitor::default(),
+            focused: true,
             occluded: false,
+            moving_until: Duration::ZERO,
             resize_settles: None,
             dropped_files: Vec::new(),
         })
@@ -73,11 +86,21 @@ impl NativeWindow {
 
     pub fn handle(&mut self, event: &WindowEvent) {
         match *event {
-            WindowEvent::Resized(_) => self.resize_settles = Some(now() + SETTLING_TIME),
-            WindowEvent::DroppedFile(ref path) => self.dropped_files.push(path.clone()),
+            WindowEvent::Resized(_) => {
+                self.resize_settles = Some(now() + SETTLING_TIME);
+                self.note_move();
+            }
+            WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => self.note_move(),
+            WindowEvent::Focused(focused) => self.focused = focused,
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
+            WindowEvent::DroppedFile(ref path) => self.dropped_files.push(path.clone()),
             _ => {}
         }
+    }
+
+    fn note_move(&mut self) {
+        self.moving_until = now() + MOVE_TIME;
+        self.monitor.invalidate();
     }
 
     pub fn perform(&self, event_loop: &ActiveEventLoop, action: WindowAction) {
@@ -133,11 +156,20 @@ impl NativeWindow {
         Placement { size, fullscreen: self.is_fullscreen() }
     }
 
-    /// The monitor that the window is on, and its refresh rate in millihertz.
-    pub fn monitor(&self) -> Option<(Monitor, Option<u32>)> {
-        let handle = self.window.current_monitor()?;
-        let monitor = Monitor { size: handle.size().into(), scale_factor: handle.scale_factor() };
-        Some((monitor, handle.refresh_rate_millihertz()))
+    /// Returns the window's monitor and its refresh rate in millihertz, if they have changed.
+    pub fn poll_monitor(&mut self, now: Duration) -> Option<(Monitor, Option<u32>)> {
+        self.monitor.poll(&self.window, now)
+    }
+
+    /// Whether the window system may be delaying frames: the window is being moved or resized, or
+    /// is behind a dialog or another window.
+    pub fn may_be_throttled(&self, now: Duration) -> bool {
+        !self.focused || now < self.moving_until
+    }
+
+    /// Keeps the screen from blanking while `playing`, if the window is fullscreen and visible.
+    pub fn keep_screen_on(&mut self, event_loop: &ActiveEventLoop, playing: bool) {
+        self.inhibitor.set(event_loop, playing && self.is_fullscreen() && !self.is_hidden());
     }
 }
 

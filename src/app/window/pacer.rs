@@ -1,125 +1,166 @@
-//! When the next frame is drawn. With none requested there is no deadline, and the process sleeps.
+//! Decides when the next frame starts. With none requested there is no deadline, and the process
+//! sleeps. Nothing here reads a clock or depends on winit.
 
 use std::time::Duration;
 
-/// Frames a second in ambient, unless `max_fps` says otherwise.
+/// The frame limit in ambient, unless `max_fps` gives another.
 const AMBIENT_FPS: u32 = 30;
 
-/// Assumed of a display that does not tell its rate.
-const USUAL_MILLIHERTZ: u32 = 60_000;
+/// Assumed for a display that does not report its rate.
+const USUAL_HERTZ: f64 = 60.0;
 
-/// The timer runs this much ahead of the display, so that it sets the pace only where presenting
-/// does not wait, as on a remote desktop.
-const DISPLAY_LEAD: f32 = 0.98;
+/// With no frame limit, the timer's interval is this share of a refresh. It runs a little fast, so
+/// that vsync sets the pace, and it matters only where there is no vsync, as on a remote desktop.
+const TIMER_LEAD: f64 = 0.98;
+
+/// A frame limit may be exceeded by this factor, so that a limit of 60 does not halve 60.05 Hz.
+const LIMIT_TOLERANCE: f64 = 1.01;
 
 #[derive(Debug)]
 pub struct Pacer {
-    display_period: Duration,
-    /// Zero where nothing caps the rate.
-    capped_period: Duration,
+    refresh_hertz: f64,
+    /// Frames a second; 0 for no limit.
+    limit: u32,
     /// The next frame starts no sooner.
-    slot: Duration,
+    next_slot: Duration,
     requested: Option<Duration>,
-}
-
-fn period_of(millihertz: u32) -> Duration {
-    Duration::from_secs(1000).checked_div(millihertz).unwrap_or_default()
 }
 
 impl Default for Pacer {
     fn default() -> Self {
-        let display_period = period_of(USUAL_MILLIHERTZ);
-        Self {
-            display_period,
-            capped_period: Duration::ZERO,
-            slot: Duration::ZERO,
-            requested: None,
-        }
+        Self { refresh_hertz: USUAL_HERTZ, limit: 0, next_slot: Duration::ZERO, requested: None }
     }
 }
 
 impl Pacer {
     pub fn set_refresh_rate(&mut self, millihertz: Option<u32>) {
-        let millihertz = millihertz.filter(|&rate| rate > 0);
-        self.display_period = period_of(millihertz.unwrap_or(USUAL_MILLIHERTZ));
+        self.refresh_hertz = match millihertz.map(|rate| f64::from(rate) / 1000.0) {
+            None | Some(0.0) => USUAL_HERTZ,
+            // Windows rounds the television rates down: it reports 59.94 Hz as 59.
+            Some(hertz @ (59.0 | 119.0 | 143.0 | 239.0)) => (hertz + 1.0) / 1.001,
+            Some(hertz) => hertz,
+        };
     }
 
-    /// `ambient` is whether the fluid is stirring itself with nobody joining in.
-    pub fn set_cap(&mut self, max_fps: u32, ambient: bool) {
-        let fps = if max_fps == 0 && ambient { AMBIENT_FPS } else { max_fps };
-        self.capped_period = period_of(fps.saturating_mul(1000));
+    /// `ambient` is whether the fluid is stirring itself while nobody touches it.
+    pub fn set_limit(&mut self, max_fps: u32, ambient: bool) {
+        self.limit = if max_fps == 0 && ambient { AMBIENT_FPS } else { max_fps };
     }
 
-    /// The time that a frame is meant to take.
+    /// A frame lasts a whole number of refreshes. Otherwise frames would alternate in length.
+    fn refreshes_per_frame(&self) -> f64 {
+        match self.limit {
+            0 => 1.0,
+            limit => (self.refresh_hertz / (f64::from(limit) * LIMIT_TOLERANCE)).ceil(),
+        }
+    }
+
+    /// The intended time between frames.
     pub fn period(&self) -> Duration {
-        self.display_period.max(self.capped_period)
+        Duration::from_secs_f64(self.refreshes_per_frame() / self.refresh_hertz)
     }
 
-    /// Asks for a frame at `time`, or as soon after as the pace allows.
+    /// Asks for a frame at `time`, or in the first slot after it.
     pub fn request(&mut self, time: Duration) {
         self.requested = Some(self.requested.map_or(time, |requested| requested.min(time)));
     }
 
     pub fn deadline(&self) -> Option<Duration> {
-        self.requested.map(|requested| requested.max(self.slot))
+        self.requested.map(|requested| requested.max(self.next_slot))
     }
 
-    /// Whether to ask the window for a redraw now. It says so once: a compositor that withholds
-    /// the redraw from a hidden window leaves no timer running.
+    /// Whether to ask the window for a redraw now. It is true once for each request, so no timer
+    /// keeps running when a compositor withholds the redraw from a hidden window.
     pub fn take_due(&mut self, now: Duration) -> bool {
         let due = self.deadline().is_some_and(|deadline| deadline <= now);
         self.requested.take_if(|_| due).is_some()
     }
 
-    /// A frame starts. Slots follow one another exactly, so that late timers cannot lower the rate.
+    /// Each slot is counted from the last slot, not from `now`, so late timers do not add up.
     pub fn begin_frame(&mut self, now: Duration) {
         self.requested = None;
-        let interval = self.display_period.mul_f32(DISPLAY_LEAD).max(self.capped_period);
-        if now >= self.slot + interval {
-            self.slot = now + interval;
-        } else if now >= self.slot {
-            self.slot += interval;
+        let lead = if self.refreshes_per_frame() == 1.0 { TIMER_LEAD } else { 1.0 };
+        let interval = self.period().mul_f64(lead);
+        if now >= self.next_slot + interval {
+            self.next_slot = now + interval;
+        } else if now >= self.next_slot {
+            self.next_slot += interval;
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
 
-    /// Frames in a second, where presenting never waits and each timer fires a millisecond late.
-    fn frame_rate(display_hertz: u32, max_fps: u32, ambient: bool) -> usize {
-        let start = Duration::ZERO;
+    fn pacer(hertz: f64, max_fps: u32, ambient: bool) -> Pacer {
         let mut pacer = Pacer::default();
-        pacer.set_refresh_rate(Some(display_hertz * 1000));
-        pacer.set_cap(max_fps, ambient);
-        let frames = std::iter::successors(Some(start), |&now| {
+        pacer.set_refresh_rate(Some((1000.0 * hertz).round() as u32));
+        pacer.set_limit(max_fps, ambient);
+        pacer
+    }
+
+    /// Simulates 2000 frames on a display with vsync. Timers fire up to 2 ms late, and a frame
+    /// waits until the one before it is on screen. Returns the frames' lengths, in refreshes.
+    fn frame_lengths(mut pacer: Pacer, hertz: f64) -> Vec<u32> {
+        let (mut now, mut last_refresh, mut lengths) = (1e-4, 0, BTreeSet::new());
+        for frame in 0..2000_u32 {
+            pacer.begin_frame(Duration::from_secs_f64(now));
+            now = now.max(f64::from(last_refresh) / hertz);
+            let refresh = (last_refresh + 1).max((now * hertz).ceil() as u32);
+            lengths.extend((frame > 0).then_some(refresh - last_refresh));
+            last_refresh = refresh;
+            pacer.request(Duration::from_secs_f64(now));
+            let delay = 2e-3 * f64::from(frame.wrapping_mul(2_654_435_761) >> 24) / 256.0;
+            now = pacer.deadline().unwrap().as_secs_f64() + delay;
+        }
+        lengths.into_iter().collect()
+    }
+
+    #[test]
+    fn all_frames_last_the_same_whole_number_of_refreshes() {
+        // The refreshes in a frame with no limit, with limits of 120, 60 and 45, and in ambient.
+        for (hertz, expected) in [
+            (50.0, [1, 1, 1, 2, 2]),
+            (59.94, [1, 1, 1, 2, 2]),
+            (60.0, [1, 1, 1, 2, 2]),
+            (60.05, [1, 1, 1, 2, 2]),
+            (75.0, [1, 1, 2, 2, 3]),
+            (120.0, [1, 1, 2, 3, 4]),
+            (144.0, [1, 2, 3, 4, 5]),
+            (165.0, [1, 2, 3, 4, 6]),
+            (240.0, [1, 2, 4, 6, 8]),
+        ] {
+            let limits = [(0, false), (120, true), (60, false), (45, false), (0, true)];
+            let lengths =
+                limits.map(|(fps, ambient)| frame_lengths(pacer(hertz, fps, ambient), hertz));
+            assert_eq!(lengths, expected.map(|length| vec![length]), "{hertz} Hz");
+        }
+    }
+
+    #[test]
+    fn a_rate_that_windows_rounded_down_does_not_drift() {
+        assert_eq!(frame_lengths(pacer(59.0, 0, true), 60.0 / 1.001), [2]);
+    }
+
+    #[test]
+    fn with_no_vsync_the_timer_keeps_close_to_the_displays_rate() {
+        let mut pacer = pacer(144.0, 0, false);
+        let frames = std::iter::successors(Some(Duration::ZERO), |&now| {
             pacer.begin_frame(now);
             pacer.request(now);
             Some(pacer.deadline()? + Duration::from_millis(1))
         });
-        frames.take_while(|&now| now < start + Duration::from_secs(1)).count()
-    }
-
-    #[test]
-    fn frames_follow_the_display_unless_max_fps_is_lower() {
-        assert_eq!(frame_rate(144, 0, false), 147);
-        assert_eq!(frame_rate(144, 45, false), 45);
-        assert_eq!(frame_rate(60, 240, false), 62);
-    }
-
-    #[test]
-    fn ambient_runs_at_30_unless_max_fps_says_otherwise() {
-        assert_eq!(frame_rate(144, 0, true), 30);
-        assert_eq!(frame_rate(144, 90, true), 90);
+        assert_eq!(frames.take_while(|now| now.as_secs() == 0).count(), 147);
     }
 
     #[test]
     fn a_frame_is_asked_for_once_and_then_there_is_no_timer() {
-        let start = Duration::ZERO;
-        let (mut pacer, later) = (Pacer::default(), start + Duration::from_secs(1));
+        let (mut pacer, later) = (Pacer::default(), Duration::from_secs(1));
         pacer.request(later);
-        assert!(!pacer.take_due(start));
+        assert!(!pacer.take_due(Duration::ZERO));
         assert!(pacer.take_due(later));
         assert_eq!(pacer.deadline(), None);
     }

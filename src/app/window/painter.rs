@@ -4,7 +4,7 @@ use egui::epaint::{ImageDelta, textures::TexturesDelta};
 use egui::{ClippedPrimitive, ColorImage, TextureId, TextureOptions};
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
 
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, GpuError};
 
 /// One layout of the controls, ready to upload.
 pub struct Meshes {
@@ -35,7 +35,7 @@ impl Painter {
     }
 
     /// Replaces what [`Painter::paint`] draws.
-    pub fn upload(&mut self, mut meshes: Meshes) {
+    pub fn upload(&mut self, mut meshes: Meshes) -> Result<(), GpuError> {
         for (&id, deltas) in &meshes.textures.set {
             deltas.iter().for_each(|delta| self.upload_texture(id, delta));
         }
@@ -45,7 +45,10 @@ impl Painter {
         let Gpu { device, queue, .. } = &self.gpu;
         // Only paint callbacks would record into the encoder, and there are none.
         let mut unused = device.create_command_encoder(&Default::default());
-        self.renderer.update_buffers(device, queue, &mut unused, primitives, screen);
+        // egui panics if it gets no staging buffer.
+        self.gpu.catch_loss(|| {
+            _ = self.renderer.update_buffers(device, queue, &mut unused, primitives, screen)
+        })
     }
 
     /// Draws within the picture's render pass, so the controls need no pass of their own.
@@ -53,5 +56,26 @@ impl Painter {
         if let Some(Meshes { primitives, screen, .. }) = &self.uploaded {
             self.renderer.render(pass, primitives, screen);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::test_gpu;
+
+    #[test]
+    fn uploading_to_a_lost_device_is_an_error_and_not_a_panic() {
+        let gpu = test_gpu();
+        let mut painter = Painter::new(&gpu, wgpu::TextureFormat::Rgba8Unorm);
+        let context = egui::Context::default();
+        let output = context.run_ui(Default::default(), |ui| _ = ui.label("liquide"));
+        gpu.device.destroy();
+        let uploaded = painter.upload(Meshes {
+            primitives: context.tessellate(output.shapes, 1.0),
+            textures: output.textures_delta,
+            screen: ScreenDescriptor { size_in_pixels: [64; 2], pixels_per_point: 1.0 },
+        });
+        assert!(matches!(uploaded, Err(GpuError::Fault(_))));
     }
 }

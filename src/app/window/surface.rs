@@ -25,17 +25,23 @@ impl Device {
     pub fn open(
         instance: &wgpu::Instance,
         window: WindowHandle,
+        size: [u32; 2],
         preference: GpuPreference,
     ) -> Result<(Self, Surface), GpuError> {
         gpu::first_working(instance, preference, |adapter, gpu| {
             let device = Self { gpu, instance: instance.clone(), adapter: adapter.clone() };
-            let surface = device.create_surface(window.clone())?;
+            let surface = device.create_surface(window.clone(), size)?;
             device.try_one_step()?;
             Ok((device, surface))
         })
     }
 
-    pub fn create_surface(&self, window: WindowHandle) -> Result<Surface, GpuError> {
+    /// Also configures it for `size` pixels, because some adapters fail only at that point.
+    pub fn create_surface(
+        &self,
+        window: WindowHandle,
+        size: [u32; 2],
+    ) -> Result<Surface, GpuError> {
         let unsuitable =
             |reason: &str| GpuError::Unsuitable { adapter: self.gpu.name(), reason: reason.into() };
         let surface = self.instance.create_surface(window.clone()).ok();
@@ -47,14 +53,16 @@ impl Device {
         let format = formats
             .find(|format| matches!(format, Bgra8Unorm | Rgba8Unorm))
             .ok_or_else(|| unsuitable("it has no plain 8-bit surface"))?;
-        Ok(Surface {
+        let mut surface = Surface {
             format,
             surface: Some(surface),
             configured_size: None,
             gpu: self.gpu.clone(),
             instance: self.instance.clone(),
             window,
-        })
+        };
+        surface.configured(drawable_size(size, self.gpu.texture_limit()).unwrap_or([1, 1]))?;
+        Ok(surface)
     }
 
     /// Shows whether the driver accepts the shaders. The first frame reuses the pipelines.
@@ -130,6 +138,12 @@ impl Surface {
         Ok(Acquired::Retry)
     }
 
+    /// Whether a texture from [`Surface::acquire`] still suits a window of `size` pixels.
+    pub fn fits(&self, frame: &wgpu::SurfaceTexture, size: [u32; 2]) -> bool {
+        let acquired = [frame.texture.width(), frame.texture.height()];
+        drawable_size(size, self.gpu.texture_limit()) == Some(acquired)
+    }
+
     pub fn present(&self, frame: wgpu::SurfaceTexture) {
         self.gpu.queue.present(frame);
     }
@@ -146,7 +160,9 @@ fn configuration(
         width,
         height,
         present_mode: wgpu::PresentMode::Fifo,
-        desired_maximum_frame_latency: 1,
+        // 1 has the least delay. But Metal then has two drawables, and a fullscreen window keeps one
+        // on screen for longer, which makes frames stutter.
+        desired_maximum_frame_latency: if cfg!(target_os = "macos") { 2 } else { 1 },
         alpha_mode: wgpu::CompositeAlphaMode::Auto,
         view_formats: Vec::new(),
     }

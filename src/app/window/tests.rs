@@ -4,7 +4,8 @@ use std::process::Command;
 
 use wgpu::CurrentSurfaceTexture::{Lost, Outdated, Timeout};
 use wgpu::rwh::{self, HasDisplayHandle};
-use winit::event_loop::OwnedDisplayHandle;
+use winit::event::{DeviceId, Touch, TouchPhase};
+use winit::event_loop::{EventLoop, OwnedDisplayHandle};
 use winit::platform::pump_events::EventLoopExtPumpEvents;
 use winit::platform::x11::EventLoopBuilderExtX11;
 use x11rb::connection::Connection;
@@ -12,7 +13,7 @@ use x11rb::protocol::xproto::{ConnectionExt, ImageFormat, WindowClass};
 
 use super::surface::{Acquired, Device};
 use super::*;
-use crate::app::session::Session;
+use crate::app::session::{ReplayPhase, Session};
 use crate::app::storage::State;
 use crate::gpu::{self, Target};
 use crate::settings::Settings;
@@ -96,6 +97,75 @@ fn a_lost_surface_and_a_lost_device_recover_until_the_still_picture_takes_over()
     });
 }
 
+#[test]
+fn input_that_arrives_while_a_texture_is_acquired_is_drawn_on_that_texture() {
+    on_a_display(|event_loop| {
+        let mut pumped = Pumped::open(event_loop);
+        pumped.play_a_burst();
+        pumped.run_until(|pumped| pumped.fluid().graphics.acquired.is_none());
+        let view = pumped.fluid();
+        view.redraw().unwrap();
+        assert!(view.graphics.acquired.is_some());
+
+        let (device_id, phase, location) = (DeviceId::dummy(), TouchPhase::Started, (9, 9).into());
+        view.handle(&WindowEvent::Touch(Touch { device_id, phase, location, force: None, id: 1 }));
+        view.redraw().unwrap();
+        assert!(view.graphics.acquired.is_none(), "it was presented");
+        assert!(view.session.frame_time(now()).is_some(), "the touch woke the fluid in that frame");
+    });
+}
+
+/// Passes on only what Windows does while the user moves or resizes the window.
+struct ModalLoop<'a>(&'a mut App);
+
+impl ApplicationHandler<Message> for ModalLoop<'_> {
+    fn resumed(&mut self, _: &ActiveEventLoop) {}
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, message: Message) {
+        self.0.user_event(event_loop, message);
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        self.0.window_event(event_loop, id, event);
+    }
+}
+
+#[test]
+fn the_alarm_keeps_frames_coming_in_a_modal_loop() {
+    on_a_display(|event_loop| {
+        let mut pumped = Pumped::open(event_loop);
+        pumped.app.alarm = Some(alarm(pumped.event_loop.create_proxy()));
+        // With a limit, the next frame always waits for a timer.
+        let mut settings = pumped.fluid().status().settings;
+        settings.machine.max_fps = 3;
+        pumped.fluid().perform(Action::SetSettings(Box::new(settings)));
+        pumped.fluid().perform(Action::Burst);
+        pumped.run_until(|_| true);
+        assert!(pumped.fluid().session.is_running());
+        wait_until(|| {
+            let timeout = Some(Duration::from_millis(20));
+            pumped.event_loop.pump_app_events(timeout, &mut ModalLoop(&mut pumped.app));
+            !pumped.fluid().session.is_running()
+        });
+    });
+}
+
+#[test]
+fn files_that_are_dropped_together_are_opened_together() {
+    on_a_display(|event_loop| {
+        let mut pumped = Pumped::open(event_loop);
+        let folder = tempfile::tempdir().unwrap();
+        for (name, mode) in [("first.toml", "zen"), ("second.toml", "swirl")] {
+            let path = folder.path().join(name);
+            let scene = format!("version = 1\nduration = 0.3\nsettings.mode = '{mode}'");
+            std::fs::write(&path, scene).unwrap();
+            pumped.fluid().handle(&WindowEvent::DroppedFile(path));
+        }
+        pumped.run_until(|pumped| pumped.fluid().status().replay == Some(ReplayPhase::Ended));
+        assert_eq!(pumped.fluid().status().settings.mode.name(), "zen");
+    });
+}
+
 /// An X11 window that another connection made, as a screensaver is given.
 struct ForeignWindow {
     display: OwnedDisplayHandle,
@@ -142,8 +212,8 @@ fn one_device_draws_two_sessions_in_two_windows_that_are_not_winits() {
         let (ids, size) = ([left.id, right.id], ForeignWindow::SIZE);
         let [left, right] = [left, right].map(std::sync::Arc::new);
         let (instance, preference) = (gpu::instance(None), Settings::default().machine.gpu);
-        let (device, first) = Device::open(&instance, left, preference).unwrap();
-        let mut surfaces = [first, device.create_surface(right).unwrap()];
+        let (device, first) = Device::open(&instance, left, size, preference).unwrap();
+        let mut surfaces = [first, device.create_surface(right, size).unwrap()];
 
         for (surface, background) in surfaces.iter_mut().zip(["#ff0000", "#0000ff"]) {
             let mut settings = Settings::default();
@@ -161,5 +231,20 @@ fn one_device_draws_two_sessions_in_two_windows_that_are_not_winits() {
         };
         wait_until(|| ids.map(is_bright) == [[true, false, false], [false, false, true]]);
         device.gpu.finish().unwrap();
+    });
+}
+
+#[test]
+fn a_device_that_cannot_configure_a_surface_fails_as_the_surface_is_made() {
+    on_a_display(|event_loop| {
+        let (connection, _) = x11rb::connect(None).unwrap();
+        let window = ForeignWindow::new(&connection, event_loop.owned_display_handle(), 0);
+        let (window, size) = (std::sync::Arc::new(window), ForeignWindow::SIZE);
+        let (instance, preference) = (gpu::instance(None), Settings::default().machine.gpu);
+        let (device, surface) = Device::open(&instance, window.clone(), size, preference).unwrap();
+        drop(surface);
+        device.gpu.device.destroy();
+        device.gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        assert!(matches!(device.create_surface(window, size), Err(GpuError::Fault(_))));
     });
 }

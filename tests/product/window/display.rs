@@ -7,7 +7,8 @@ use std::process::{Child, Command, Stdio};
 
 use image::{Rgb, RgbImage};
 use x11rb::connection::Connection;
-use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
+use x11rb::protocol::screensaver;
+use x11rb::protocol::xproto::{Blanking, ConnectionExt, Exposures, ImageFormat};
 
 use crate::process::{signal, wait_until};
 use crate::support::{Home, succeed};
@@ -100,11 +101,24 @@ impl Display {
         socket.read_exact(&mut [0; 8]).unwrap();
     }
 
-    /// `words` are split at spaces. It gives what was printed.
+    /// `words` are split at spaces. Returns what was printed.
     pub fn xdotool(&self, words: &str) -> String {
         succeed(Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &self.name))
             .trim()
             .into()
+    }
+
+    /// Makes the server blank the screen after a second with no input.
+    pub fn blank_quickly(&self) {
+        let (connection, _) = x11rb::connect(Some(&self.name)).unwrap();
+        let request = connection.set_screen_saver(1, 0, Blanking::DEFAULT, Exposures::DEFAULT);
+        request.unwrap().check().unwrap();
+    }
+
+    pub fn is_blanked(&self) -> bool {
+        let (connection, screen) = x11rb::connect(Some(&self.name)).unwrap();
+        let request = screensaver::query_info(&connection, connection.setup().roots[screen].root);
+        request.unwrap().reply().unwrap().state == u8::from(screensaver::State::ON)
     }
 
     pub fn screenshot(&self) -> RgbImage {

@@ -1,4 +1,4 @@
-//! Other backends, other display servers, and windows that are knocked about.
+//! Other backends, other display servers, and violent resizing.
 
 use super::*;
 
@@ -44,7 +44,7 @@ fn two_hundred_quick_resizes_keep_the_picture() {
 
 /// The compositor is itself a window on the X server, which gives it a mouse and a screenshot.
 #[test]
-fn on_wayland_a_drag_paints_and_comes_to_rest() {
+fn on_wayland_the_refresh_rate_is_learnt_and_a_drag_paints_and_comes_to_rest() {
     let (home, display) = (Home::new(), Display::plain());
     let mut weston = Command::new("weston");
     weston.args([
@@ -60,6 +60,7 @@ fn on_wayland_a_drag_paints_and_comes_to_rest() {
     wait_until("the compositor listens", || home.path("wayland").exists());
 
     let mut liquide = home.liquide("--mode bloom --set opening_burst=false");
+    liquide.env("RUST_LOG", "liquide=info").stderr(fs::File::create(home.path("log")).unwrap());
     let process = Server(liquide.env("WAYLAND_DISPLAY", "wayland").spawn().unwrap());
     let toy = Toy { process, display, window: String::new() };
     toy.wait_to_see("the hint", |screen| {
@@ -67,4 +68,5 @@ fn on_wayland_a_drag_paints_and_comes_to_rest() {
     });
     toy.drag(120);
     assert!(dyed(&toy.rest(), 0..400) > 0.1);
+    assert!(fs::read_to_string(home.path("log")).unwrap().contains("refreshes at 60 Hz"));
 }

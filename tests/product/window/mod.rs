@@ -1,5 +1,6 @@
 //! The window, in a real X server, judged by screenshots.
 
+mod desktop;
 mod display;
 mod faults;
 mod mouse_and_keys;
@@ -18,6 +19,8 @@ use display::{Display, SIZE, Server};
 pub const NO_ADAPTER: [(&str, &str); 2] =
     [("VK_ICD_FILENAMES", "/none"), ("WGPU_BACKEND", "vulkan")];
 
+const SCALE_FACTOR: &str = "WINIT_X11_SCALE_FACTOR";
+
 /// liquide, filling a display.
 struct Toy {
     process: Server,
@@ -33,7 +36,10 @@ impl Toy {
 
     fn launch(display: Display, command: &mut Command) -> Self {
         command.args(["--size", &format!("{}x{}", SIZE[0], SIZE[1]), "--seed", "1"]);
-        command.args(["--set", "opening_burst=false"]).env("WINIT_X11_SCALE_FACTOR", "1");
+        command.args(["--set", "opening_burst=false"]);
+        if command.get_envs().all(|(name, _)| name != SCALE_FACTOR) {
+            command.env(SCALE_FACTOR, "1");
+        }
         let process = Server(command.env("DISPLAY", &display.name).spawn().unwrap());
         let window = display.xdotool("search --sync --onlyvisible --class liquide");
         display.xdotool(&format!("windowfocus --sync {window}"));
@@ -64,7 +70,7 @@ impl Toy {
         wait_until(what, || shows(&self.display.screenshot()));
     }
 
-    /// The picture that it sleeps on. Five seconds outlast every timer that a control sets.
+    /// Waits until it sleeps, and returns the picture. Five seconds outlast every timer that a control sets.
     fn rest(&self) -> RgbImage {
         wait_until("it rests", || self.process.sleeps_for(5));
         self.display.screenshot()
@@ -78,7 +84,7 @@ impl Toy {
 }
 
 impl Server {
-    /// Whether its main thread is not once woken, and no thread uses any CPU time.
+    /// Whether its main thread is never woken, and no thread uses any CPU time.
     fn sleeps_for(&self, seconds: u64) -> bool {
         let activity = || {
             let read = |file| fs::read_to_string(format!("/proc/{}/{file}", self.0.id())).unwrap();

@@ -2,7 +2,7 @@ use image::buffer::ConvertBuffer;
 use image::imageops::crop_imm;
 
 use super::*;
-use crate::support::succeed;
+use crate::support::{SCENE, succeed};
 
 /// To within a level, by which drivers' roundings for two pixel formats may differ.
 fn alike(a: &RgbImage, b: &RgbImage) -> bool {
@@ -65,10 +65,26 @@ fn a_saved_picture_and_a_rendered_take_are_what_the_window_showed() {
 }
 
 #[test]
-fn a_scene_replays_in_the_window() {
+fn a_scene_replays_in_the_window_and_the_title_follows_its_mode() {
     let home = Home::new();
-    Toy::open(&home, "play scene.toml")
-        .wait_to_see("the stroke", |screen| dyed(screen, 150..250) > 0.1);
+    home.write("zen.toml", &SCENE.replace("[settings]", "[settings]\nmode = 'zen'"));
+    let toy = Toy::open(&home, "play zen.toml");
+    toy.wait_to_see("the stroke", |screen| dyed(screen, 150..250) > 0.1);
+    toy.wait_for_mode("zen");
+    toy.press("Escape");
+    toy.wait_for_mode("flow");
+}
+
+#[test]
+fn a_take_that_cannot_be_saved_goes_to_the_home_folder_on_quitting() {
+    let home = Home::new();
+    home.write("Pictures", "a plain file");
+    let toy = Toy::open(&home, "--set idle_after=0");
+    toy.press("r");
+    toy.drag(200);
+    toy.wait_to_see("the stroke", |screen| dyed(screen, 150..250) > 0.1);
+    toy.quit();
+    assert!(fs::read_to_string(home.path("liquide-001.toml")).unwrap().contains("[[stroke]]"));
 }
 
 #[test]

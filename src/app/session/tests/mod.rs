@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::app::storage::{FilmFormat, Outcome, Paths, Storage};
 use crate::export::Camera;
-use crate::gpu::test_gpu;
+use crate::gpu::{self, test_gpu};
 use crate::picture::Picture;
 use crate::scene::Scene;
 use crate::settings::Mode;

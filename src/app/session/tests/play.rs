@@ -69,3 +69,24 @@ fn an_idle_after_of_zero_runs_under_a_finger_and_stops_when_it_lifts() {
     assert!(run.seconds_until_rest() < 1.2);
     assert!(lit(&run.pixels()) > 1000);
 }
+
+#[test]
+fn a_suspended_session_holds_nothing_of_its_device_and_resumes_on_another() {
+    let (instance, settings) = (gpu::instance(None), Settings::default());
+    let first = gpu::first_working(&instance, settings.machine.gpu, |_, gpu| Ok(gpu)).unwrap();
+    let startup = Startup { settings, state: State::default(), seed: 1, monitor: None };
+    let mut session = Session::new(&first, SIZE, startup);
+    [Action::ToggleWalls, Action::Burst].into_iter().for_each(|action| session.perform(action));
+    session.advance(Duration::ZERO, PERIOD);
+    let in_use = || {
+        let hub = instance.generate_report().unwrap().hub;
+        [hub.adapters, hub.devices, hub.textures, hub.buffers].map(|it| it.num_kept_from_user)
+    };
+    drop(first);
+    assert_ne!(in_use(), [0; 4]);
+    let suspended = session.suspend();
+    assert_eq!(in_use(), [0; 4]);
+
+    let session = suspended.resume(&test_gpu());
+    assert!(session.is_running() && !session.status().tool.stirs());
+}
