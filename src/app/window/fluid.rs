@@ -174,7 +174,7 @@ impl FluidView {
         if self.window.take_settled_resize(now) {
             self.session.resize(size);
         }
-        if self.window.may_be_throttled(now) {
+        if self.window.may_be_throttled(now) || self.graphics.precompiler.is_busy() {
             self.session.ignore_frame_time();
         }
         self.readout.note_frame(self.session.frame_time(now));
@@ -186,6 +186,7 @@ impl FluidView {
         self.graphics.gpu.check()?;
         self.window.winit().pre_present_notify();
         self.graphics.surface.present(frame);
+        self.graphics.precompiler.request(self.session.settings());
 
         let next = if self.session.is_running() { Some(now) } else { self.window.resize_settles() };
         next.into_iter().for_each(|next| self.pacer.request(next));

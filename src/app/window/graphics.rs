@@ -7,7 +7,9 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use super::painter::Painter;
+use super::precompiler::Precompiler;
 use super::surface::{Device, Surface};
+use crate::engine::precompile;
 use crate::gpu::{self, Gpu, GpuError};
 use crate::settings::GpuPreference;
 
@@ -18,6 +20,7 @@ const FAULT_INTERVAL: Duration = Duration::from_secs(30);
 pub struct Graphics {
     /// A texture that waits to be drawn on. It must be dropped before `surface`.
     pub acquired: Option<wgpu::SurfaceTexture>,
+    pub precompiler: Precompiler,
     pub painter: Painter,
     pub surface: Surface,
     pub gpu: Gpu,
@@ -33,7 +36,9 @@ impl Graphics {
         let instance = gpu::instance(Some(Box::new(event_loop.owned_display_handle())));
         let (Device { gpu, .. }, surface) =
             Device::open(&instance, window.clone(), window.inner_size().into(), preference)?;
-        Ok(Self { acquired: None, painter: Painter::new(&gpu, surface.format), surface, gpu })
+        let (shared, format) = (gpu.clone(), surface.format);
+        let precompiler = Precompiler::spawn(move |settings| precompile(&shared, format, settings));
+        Ok(Self { acquired: None, precompiler, painter: Painter::new(&gpu, format), surface, gpu })
     }
 }
 

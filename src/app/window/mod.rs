@@ -12,6 +12,7 @@ mod native;
 mod overlay;
 mod pacer;
 mod painter;
+mod precompiler;
 mod readout;
 mod still;
 mod surface;

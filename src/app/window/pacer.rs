@@ -47,7 +47,8 @@ impl Pacer {
         self.limit = if max_fps == 0 && ambient { AMBIENT_FPS } else { max_fps };
     }
 
-    /// A frame lasts a whole number of refreshes. Otherwise frames would alternate in length.
+    /// A frame lasts a whole number of refreshes. Otherwise frames would alternate in length. wgpu
+    /// does not say when a refresh happens, so the timer has the display's rate but not its phase.
     fn refreshes_per_frame(&self) -> f64 {
         match self.limit {
             0 => 1.0,
@@ -102,10 +103,10 @@ mod tests {
         pacer
     }
 
-    /// Simulates 2000 frames on a display with vsync. Timers fire up to 2 ms late, and a frame
+    /// Simulates 2000 frames on a display with vsync, from just after a refresh. Timers fire up to 2 ms late, and a frame
     /// waits until the one before it is on screen. Returns the frames' lengths, in refreshes.
     fn frame_lengths(mut pacer: Pacer, hertz: f64) -> Vec<u32> {
-        let (mut now, mut last_refresh, mut lengths) = (1e-4, 0, BTreeSet::new());
+        let (mut now, mut last_refresh, mut lengths) = (100.0 / hertz + 1e-4, 100, BTreeSet::new());
         for frame in 0..2000_u32 {
             pacer.begin_frame(Duration::from_secs_f64(now));
             now = now.max(f64::from(last_refresh) / hertz);

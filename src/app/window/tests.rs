@@ -11,10 +11,12 @@ use winit::platform::x11::EventLoopBuilderExtX11;
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ConnectionExt, ImageFormat, WindowClass};
 
+use super::graphics::Graphics;
 use super::surface::{Acquired, Device};
 use super::*;
 use crate::app::session::{ReplayPhase, Session};
 use crate::app::storage::State;
+use crate::engine::precompile;
 use crate::gpu::{self, Target};
 use crate::settings::Settings;
 
@@ -115,6 +117,25 @@ fn input_that_arrives_while_a_texture_is_acquired_is_drawn_on_that_texture() {
     });
 }
 
+#[test]
+fn the_torchs_pipelines_are_compiled_before_it_is_lit() {
+    on_a_display(|event_loop| {
+        let mut pumped = Pumped::open(event_loop);
+        pumped.play_a_burst();
+        // What a precompile with these settings leaves on a device of its own.
+        let (reference, format) = (gpu::test_gpu(), pumped.fluid().graphics.surface.format);
+        precompile(&reference, format, pumped.fluid().session.settings());
+        pumped.run_until(|pumped| {
+            let Graphics { gpu, precompiler, .. } = &pumped.fluid().graphics;
+            gpu.pipeline_count() >= reference.pipeline_count() && !precompiler.is_busy()
+        });
+        let compiled = pumped.fluid().graphics.gpu.pipeline_count();
+        pumped.fluid().perform(Action::NextFlame);
+        pumped.play_a_burst();
+        assert_eq!(pumped.fluid().graphics.gpu.pipeline_count(), compiled);
+    });
+}
+
 /// Passes on only what Windows does while the user moves or resizes the window.
 struct ModalLoop<'a>(&'a mut App);
 
@@ -157,7 +178,8 @@ fn files_that_are_dropped_together_are_opened_together() {
         let folder = tempfile::tempdir().unwrap();
         for (name, mode) in [("first.toml", "zen"), ("second.toml", "swirl")] {
             let path = folder.path().join(name);
-            let scene = format!("version = 1\nduration = 0.3\nsettings.mode = '{mode}'");
+            let scene =
+                format!("version = 1\nsize = [9, 9]\nduration = 0.3\nsettings.mode = '{mode}'");
             std::fs::write(&path, scene).unwrap();
             pumped.fluid().handle(&WindowEvent::DroppedFile(path));
         }

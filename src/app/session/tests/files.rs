@@ -94,7 +94,7 @@ fn of_several_files_a_scene_opens_or_else_the_first_good_picture() {
     let [notes, red, blue, scene] =
         ["notes.txt", "red.png", "blue.png", "scene.toml"].map(|name| home.path().join(name));
     fs::write(&notes, "no picture").unwrap();
-    fs::write(&scene, "version = 1\nduration = 1").unwrap();
+    fs::write(&scene, "version = 1\nsize = [9, 9]\nduration = 1").unwrap();
     for (path, colour) in [(&red, [255, 0, 0]), (&blue, [0, 0, 255])] {
         image::RgbImage::from_pixel(3, 2, colour.into()).save(path).unwrap();
     }

@@ -2,6 +2,7 @@ use super::*;
 
 const SCENE: &str = r#"
     version = 1
+    size = [96, 64]
     duration = 0.5
     settings = { mode = "zen", palette = "ink", symmetry = "quad", glow = 3 }
     event = [{ at = 0.3, settings = { shading = 0 } }]
@@ -71,7 +72,11 @@ fn the_users_background_picture_comes_back_after_a_scene_with_its_own() {
     }
     fs::write(home.path().join("settings.toml"), "background = \"red.png\"").unwrap();
     let scene = home.path().join("scene.toml");
-    fs::write(&scene, "version = 1\nduration = 1\n[settings]\nbackground = \"blue.png\"").unwrap();
+    fs::write(
+        &scene,
+        "version = 1\nsize = [9, 9]\nduration = 1\n[settings]\nbackground = \"blue.png\"",
+    )
+    .unwrap();
     let mut run = Run::at(home.path());
     run.session.handle_outcome(Outcome::Scene(Box::new(Scene::open(&scene, &[]).unwrap())));
     run.session.take_effects();
