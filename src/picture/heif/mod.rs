@@ -30,8 +30,8 @@ pub fn read(path: &Path, file: &mut impl BufRead) -> Result<Option<Source<'stati
     }
     command.args("-frames:v 1 -c:v png -compression_level 0 -f image2pipe -".split(' '));
     let remedy = "or save the picture as JPEG or PNG";
-    let output = command.output().map_err(|error| {
-        format!("it is {format}, which needs ffmpeg ({error}): install ffmpeg, {remedy}")
+    let output = command.output().map_err(|_| {
+        format!("it is {format}, and ffmpeg could not be run to read it: install ffmpeg, {remedy}")
     })?;
     // Some versions return one tile of a tiled picture. Chroma subsampling may cost one pixel.
     let is_whole = |source: &Source<'_>| {
