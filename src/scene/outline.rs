@@ -117,7 +117,8 @@ impl Part<'_> {
             };
             let offsets = self.ranges.iter().cloned().flatten().take(span.start + 1);
             let before = &self.text[..self.text.floor_char_boundary(offsets.last().unwrap_or(0))];
-            let line = self.text[before.rfind('\n').map_or(0, |end| end + 1)..].lines().next();
+            let line =
+                self.text[before.rfind('\n').map_or(0, |end| end + 1)..].split(['\r', '\n']).next();
             let excerpt: String = line.unwrap_or_default().trim().chars().take(40).collect();
             format!("line {} ({excerpt}): {}", before.matches('\n').count() + 1, error.message())
         })

@@ -61,6 +61,7 @@ fn what_cannot_be_played_is_refused_by_name() {
     for (text, expected) in [
         (String::new(), "missing field `version`"),
         (HEADER.replace("duration = 0.1", ""), "missing field `duration`"),
+        (HEADER.replace('\n', "\r"), "line 1 (version = 1): carriage return"),
         (with("sede = 3"), "line 4 (sede = 3): unknown field `sede`"),
         (
             with("shiny = 3").replace("version = 1", "version = 2"),
