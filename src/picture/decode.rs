@@ -27,7 +27,7 @@ impl<'a> Source<'a> {
         let format = ImageReader::new(&mut file).with_guessed_format()?.format();
         let format = format
             .filter(ImageFormat::reading_enabled)
-            .ok_or("it is not a PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC or AVIF picture")?;
+            .ok_or("it is not a PNG, JPEG, WebP, GIF, BMP or TIFF picture")?;
         let icc = match format {
             ImageFormat::Bmp => profile::from_bmp(&mut file)?,
             // Once it has limits, the decoder drops a profile that is large beside the picture.

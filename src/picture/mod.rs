@@ -3,6 +3,7 @@
 mod alpha;
 mod decode;
 mod embed;
+#[cfg(feature = "app")]
 mod heif;
 mod profile;
 #[cfg(test)]
@@ -40,7 +41,7 @@ type Cause = Box<dyn std::error::Error>;
 
 impl Picture {
     /// Reads a PNG, JPEG, WebP, GIF, BMP or TIFF file, whatever its name ends in, and converts it
-    /// to sRGB. For HEIC and AVIF it runs `ffmpeg`.
+    /// to sRGB. With the `app` feature it also reads HEIC and AVIF, by running `ffmpeg`.
     ///
     /// # Errors
     ///
@@ -48,11 +49,12 @@ impl Picture {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, PictureError> {
         let path = path.as_ref();
         let read = || -> Result<Self, Cause> {
-            let mut file = BufReader::new(File::open(path)?);
-            match heif::read(path, &mut file)? {
-                Some(source) => embed::reencoded(source),
-                None => embed::read(file),
+            let file = &mut BufReader::new(File::open(path)?);
+            #[cfg(feature = "app")]
+            if let Some(source) = heif::read(path, file)? {
+                return embed::reencoded(source);
             }
+            embed::read(file)
         };
         read().map_err(|cause| PictureError::new(path.display(), &cause))
     }

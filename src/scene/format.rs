@@ -12,7 +12,7 @@ use super::{
     Change, Cue, EMBEDDED_BACKGROUND, LONGEST, LONGEST_SIDE, Point, Scene, Stroke, VERSION,
 };
 use crate::input::{Event, Tool, WALL_RADIUS};
-use crate::settings::{Background, Settings};
+use crate::settings::{Background, Brush, Settings};
 
 /// Seconds. With shorter steps, a small file could take days to play.
 const SHORTEST_STEP: f32 = 1e-5;
@@ -99,7 +99,9 @@ pub fn parse(text: &str, folder: &Path, flags: &[(String, String)]) -> Result<Sc
 fn parse_head(head: &Part<'_>) -> Result<HeadText, String> {
     // A newer scene may have new keys, and then its version is the thing to report.
     head.parse().or_else(|problem| {
-        head.parse().map_or(Ok(()), |Versioned { version }| check_version(version))?;
+        if let Ok(Versioned { version }) = head.parse() {
+            defaults(version)?;
+        }
         Err(problem)
     })
 }
@@ -121,12 +123,12 @@ impl<'a> Builder<'a> {
         folder: &'a Path,
         flags: &'a [(String, String)],
     ) -> Result<Self, String> {
-        check_version(head.version)?;
+        let defaults = defaults(head.version)?;
         let scene = Scene {
             size: sides(&head.size)?,
             duration: time(head.duration).map_err(|problem| format!("duration {problem}"))?,
             seed: head.seed,
-            settings: layered(Settings::default(), &head.settings, flags)?,
+            settings: layered(defaults, &head.settings, flags)?,
             cues: Vec::new(),
             strokes: Vec::new(),
             steps: None,
@@ -251,10 +253,12 @@ fn action(name: &str) -> Result<Event, String> {
     }
 }
 
-fn check_version(version: f64) -> Result<(), String> {
+/// The settings that a scene of this version starts from.
+fn defaults(version: f64) -> Result<Settings, String> {
     match version {
-        _ if version == VERSION as f64 => Ok(()),
-        _ if version > VERSION as f64 => {
+        1.0 => Ok(Settings { brush: Brush::Soft, sparks: 0.0, ..Settings::default() }),
+        2.0 => Ok(Settings::default()),
+        _ if version > f64::from(VERSION) => {
             Err(format!("version {version} is from a newer liquide: update to play it"))
         }
         _ => Err(format!("version cannot be {version}: write version = {VERSION}")),

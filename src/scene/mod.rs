@@ -19,7 +19,8 @@ use crate::settings::{ReadError, Settings, read_text};
 
 pub const LONGEST_SIDE: u32 = 8192;
 const LONGEST: Duration = Duration::from_secs(3600);
-const VERSION: i64 = 1;
+/// The version that takes are written in. Every older one is read.
+const VERSION: u32 = 2;
 /// Stands for the path of a take's background image, which a `backdrop` event embeds.
 const EMBEDDED_BACKGROUND: &str = "backdrop.embedded";
 

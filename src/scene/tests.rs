@@ -7,9 +7,9 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::input::Tool;
 use crate::picture::Picture;
-use crate::settings::{Background, Colour, Mode};
+use crate::settings::{Background, Brush, Colour, Mode};
 
-const HEADER: &str = "version = 1\nsize = [64, 48]\nduration = 0.1\n";
+const HEADER: &str = "version = 2\nsize = [64, 48]\nduration = 0.1\n";
 
 fn steps(text: &str) -> Vec<Step> {
     Scene::from_text(text).play().collect()
@@ -61,12 +61,13 @@ fn what_cannot_be_played_is_refused_by_name() {
     for (text, expected) in [
         (String::new(), "missing field `version`"),
         (HEADER.replace("duration = 0.1", ""), "missing field `duration`"),
-        (HEADER.replace('\n', "\r"), "line 1 (version = 1): carriage return"),
+        (HEADER.replace('\n', "\r"), "line 1 (version = 2): carriage return"),
         (with("sede = 3"), "line 4 (sede = 3): unknown field `sede`"),
         (
-            with("shiny = 3").replace("version = 1", "version = 2"),
-            "version 2 is from a newer liquide",
+            with("shiny = 3").replace("version = 2", "version = 3"),
+            "version 3 is from a newer liquide",
         ),
+        (HEADER.replace("version = 2", "version = 1.5"), "version cannot be 1.5"),
         (HEADER.replace("0.1", "nan"), "duration cannot be NaN"),
         (HEADER.replace("0.1", "3601"), "duration cannot be 3601"),
         (HEADER.replace("0.1", "\"long\""), "line 3 (duration"),
@@ -101,6 +102,39 @@ fn flags_win_over_changes_in_the_middle_too() {
     let events = Vec::from_iter(scene.play().flat_map(|step| step.events));
     let expected = Settings { mode: Mode::Zen, glow: 0.0, ..Settings::default() };
     assert_eq!(events, [Event::Settings(Box::new(expected))]);
+}
+
+#[test]
+fn version_1_keeps_the_soft_brush_and_no_sparks_unless_it_or_a_flag_sets_them() {
+    let look = |version: u32, rest: &str, flags: &[(String, String)]| {
+        let change = "[[event]]\nat = 0.05\nsettings = { glow = 2 }";
+        let text = format!("version = {version}\nsize = [8, 8]\nduration = 0.1\n{rest}\n{change}");
+        let scene = format::parse(&text, Path::new(""), flags).unwrap();
+        let first = (scene.settings.brush, scene.settings.sparks);
+        let events = Vec::from_iter(scene.play().flat_map(|step| step.events));
+        let [Event::Settings(last)] = &events[..] else { panic!("{events:?}") };
+        assert_eq!((last.brush, last.sparks), first);
+        first
+    };
+    assert_eq!(look(1, "", &[]), (Brush::Soft, 0.0));
+    assert_eq!(look(1, "settings.sparks = 2", &[]), (Brush::Soft, 2.0));
+    assert_eq!(look(1, "", &[("brush".into(), "silk".into())]), (Brush::Silk, 0.0));
+    assert_eq!(look(2, "", &[]), (Brush::Silk, Settings::default().sparks));
+}
+
+#[test]
+fn a_take_of_version_2_opens_whole() {
+    let scene = Scene::from_text(include_str!("../../tests/fixtures/take-v2.toml"));
+    let Settings { brush, sparks, ref background, .. } = scene.settings;
+    assert_eq!((scene.size, brush, sparks), ([320, 240], Brush::Silk, 2.0));
+    assert_eq!(*background, Background::Image(EMBEDDED_BACKGROUND.into()));
+    let events = Vec::from_iter(scene.play().flat_map(|step| step.events));
+    let Event::Backdrop(card) = &events[0] else { panic!("{:?}", events[0]) };
+    assert_eq!(card.pixels()[(0, 0)].0, [200, 40, 40, 255]);
+    let count = |kind: fn(&Event) -> bool| events.iter().filter(|event| kind(event)).count();
+    assert_eq!(count(|event| matches!(event, Event::Press { .. } | Event::Release { .. })), 2);
+    assert_eq!(count(|event| matches!(event, Event::Settings(it) if it.mode == Mode::Swirl)), 1);
+    assert_eq!(count(|event| *event == Event::Burst), 1);
 }
 
 #[test]
