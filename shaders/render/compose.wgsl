@@ -8,8 +8,9 @@
 
 // The dye darkens a light background instead of shining on a dark one.
 override INK: bool = false;
-// The dye has at least one texel for each pixel.
+// The dye has at least one texel for each pixel, or so many that one sample would alias.
 override FINE_DYE: bool = false;
+override MINIFIED: bool = false;
 override BETWEEN_STEPS: bool = false;
 override BACKDROP: bool = false;
 override PAINT: bool = false;
@@ -37,9 +38,18 @@ fn over(front: vec4f, back: vec4f) -> vec4f {
     return front + back * (1.0 - front.a);
 }
 
-fn dye_at(uv: vec2f) -> vec4f {
-    // The wind brings in no dye.
-    return bilinear(dye, uv) * select(0.0, view.fade, uv.x >= 0.0);
+// Where the fluid that is now at `uv` lies in the textures of dye and paint.
+fn source_of(uv: vec2f) -> vec2f {
+    return uv + bilinear(map, uv * view.map_scale + view.map_offset).xy;
+}
+
+fn carried(field: texture_2d<f32>, source: vec2f) -> vec4f {
+    // The wind brings in nothing.
+    let inside = step(0.0, source.x);
+    if MINIFIED {
+        return box_filter(field, source, 0.25 / (view.extent * view.pixels_per_side)) * inside;
+    }
+    return bilinear(field, source) * inside;
 }
 
 // From 0 to 1.
@@ -50,13 +60,13 @@ fn height_of(value: vec4f) -> f32 {
 }
 
 // Relief shading: above 0 where the dye faces the lamp, and below where it faces away.
-fn facing_lamp(value: vec4f, source: vec2f) -> f32 {
+fn facing_lamp(value: vec4f, uv: vec2f) -> f32 {
     let height = height_of(value);
     // Derivatives are free, but come in squares of four pixels, which show on dye that is finer.
     var rise = dot(vec2f(dpdxFine(height), dpdyFine(height)), TOWARDS_LAMP);
-    let to_neighbour = mat2x2f(dpdx(source), dpdy(source)) * TOWARDS_LAMP;
     if FINE_DYE {
-        rise = height_of(dye_at(source + to_neighbour)) - height;
+        let neighbour = uv + TOWARDS_LAMP / (view.extent * view.pixels_per_side);
+        rise = height_of(carried(dye, source_of(neighbour)) * view.fade) - height;
     }
     // The response falls again past STEEPEST, because shading an edge one pixel wide makes it jagged.
     let slope = -rise * RELIEF_HEIGHT * view.pixels_per_side;
@@ -108,23 +118,28 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     if BETWEEN_STEPS {
         uv -= bilinear_nodes(current, uv).xy * view.ahead;
     }
-    let source = uv + bilinear_nodes(map, uv).xy;
 
     var picture = select(vec4f(view.background, 1.0), vec4f(0.0), TRANSPARENT);
     if BACKDROP {
         picture = over(bilinear(backdrop, pixel.uv), picture);
     }
     if PAINT {
-        picture = over(bilinear(paint, source) * step(0.0, source.x), picture);
+        picture = over(carried(paint, source_of(uv)), picture);
     }
-    let value = dye_at(source);
-    let facing = facing_lamp(value, source);
     var glowing = vec4f(0.0);
+    if !INK {
+        glowing = bilinear(glow, uv);
+    }
+    var value = vec4f(0.0);
+    // The glow also marks where there is no dye, which need not be read.
+    if glowing.a > -0.99 {
+        value = carried(dye, source_of(uv)) * view.fade;
+    }
+    let facing = facing_lamp(value, uv);
     if INK {
         picture = over(as_ink(value, facing), picture);
     } else {
-        glowing = bilinear(glow, uv);
-        picture = over(screen_blend(as_light(value, facing, glowing.a), glowing.rgb), picture);
+        picture = over(screen_blend(as_light(value, facing, saturate(glowing.a)), glowing.rgb), picture);
     }
     if WALLS {
         picture = over(wall(pixel.uv, glowing.rgb), picture);

@@ -1,5 +1,5 @@
 // Joins a close halo and the wide skirt into the glow, as display values. Alpha is incandescence:
-// how white the brightest dye there turns, for being dense and fast.
+// how white the brightest dye there turns, for being dense and fast. It is -1 where no dye is near.
 
 #import common/colour
 #import common/sampling
@@ -14,6 +14,8 @@ const HALO = 0.6;
 const SKIRT = 0.4;
 // The halo's gain where the dye is white hot.
 const HOT_HALO = 1.5;
+// A density far too faint to show.
+const NO_DYE = 2e-5;
 
 // A cubic B-spline from four bilinear samples. Bilinear alone would show the skirt's texels.
 fn b_spline(field: texture_2d<f32>, uv: vec2f) -> vec4f {
@@ -36,20 +38,21 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let uv = (vec2f(id.xy) + 0.5) / size;
     // Nine bilinear taps make the binomial filter 1 4 6 4 1, each way.
-    var halo = vec3f(0.0);
+    var halo = vec4f(0.0);
     for (var y = -1.0; y <= 1.0; y += 1.0) {
         for (var x = -1.0; x <= 1.0; x += 1.0) {
             let weight = (6.0 - abs(x)) * (6.0 - abs(y)) / 256.0;
-            halo += weight * bilinear(near, uv + 1.2 * vec2f(x, y) / size).rgb;
+            halo += weight * bilinear(near, uv + 1.2 * vec2f(x, y) / size);
         }
     }
     let speed = length(box_filter(velocity, uv, 1.0 / size).xy);
-    let hot = smoothstep(0.12, 0.42, brightest(halo)) * speed / (speed + 0.35);
+    let hot = smoothstep(0.12, 0.42, brightest(halo.rgb)) * speed / (speed + 0.35);
 
-    let light = view.glow * (HALO * (1.0 + HOT_HALO * hot) * halo + SKIRT * b_spline(skirt, uv).rgb);
+    let light = view.glow * (HALO * (1.0 + HOT_HALO * hot) * halo.rgb + SKIRT * b_spline(skirt, uv).rgb);
     // Light that is too strong for its hue spills into the other channels, as on film.
     let peak = brightest(light);
-    let exposed = (light + 0.12 * peak * peak) / (1.0 + 0.5 * peak);
+    let exposed = (light + 0.2 * peak * peak) / (1.0 + 0.5 * peak);
     let glow = saturate(to_display(shift_dim_hues(exposed, 1.6 * sqrt(peak))));
-    textureStore(glow_out, id.xy, vec4f(glow, saturate(1.5 * hot * sqrt(view.glow))));
+    let incandescence = saturate(1.5 * hot * sqrt(view.glow));
+    textureStore(glow_out, id.xy, vec4f(glow, select(incandescence, -1.0, halo.a < NO_DYE)));
 }

@@ -5,6 +5,9 @@ struct View {
     glow: f32,
     // The shift in uv for each unit of velocity, on a frame between two steps.
     ahead: vec2f,
+    // From uv on the canvas to uv in the flow map, whose outer texels lie on the edges.
+    map_scale: vec2f,
+    map_offset: vec2f,
     // The canvas's size in short sides.
     extent: vec2f,
     // The short sides of the composed picture and of the output, which may be larger.

@@ -42,7 +42,7 @@ impl Glow {
     pub fn update(&mut self, encoder: &mut Encoder, view: Bind, fluid: &Fluid, sunrays: bool) {
         let Self { near, far, skirt, merged, .. } = &*self;
         let map = encoder.optional(fluid.flow_map());
-        let binds = [view.clone(), fluid.mean_dye.read(), map, near.write()];
+        let binds = [view.clone(), fluid.mean_dye.latest().read(), map, near.write()];
         encoder.dispatch(shader!("render/glow_prefilter"), &binds, near.size());
         encoder.dispatch(
             shader!("render/glow_downsample"),

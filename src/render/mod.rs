@@ -41,6 +41,8 @@ struct View {
     background: Vec3,
     glow: f32,
     ahead: Vec2,
+    map_scale: Vec2,
+    map_offset: Vec2,
     extent: Vec2,
     pixels_per_side: f32,
     output_pixels_per_side: f32,
@@ -101,10 +103,13 @@ impl Renderer {
     pub fn draw(&mut self, encoder: &mut Encoder, subject: &Subject<'_>, target: Target<'_>) {
         let Subject { fluid, settings, look, .. } = *subject;
         let size = subject.composed_size(target.size());
+        let map_texel = fluid.layout.map_nodes().as_vec2().recip();
         let view = View {
             background: subject.background().display(),
             glow: settings.glow,
             ahead: look.ahead / fluid.layout.extent(),
+            map_scale: 1.0 - map_texel,
+            map_offset: 0.5 * map_texel,
             extent: fluid.layout.extent(),
             pixels_per_side: size.min_element() as f32,
             output_pixels_per_side: target.size().min_element() as f32,
@@ -148,6 +153,7 @@ impl Renderer {
             shader!("render/compose").with([
                 ("INK", subject.background().is_light()),
                 ("FINE_DYE", target.size().cmple(fluid.layout.dye).all()),
+                ("MINIFIED", (target.size() * 3 / 2).cmple(fluid.layout.dye).all()),
                 ("BETWEEN_STEPS", look.ahead > 0.0),
                 ("BACKDROP", backdrop.is_some()),
                 ("PAINT", paint.is_some()),
@@ -177,6 +183,8 @@ fn view_matches_its_shader() {
             background,
             glow,
             ahead,
+            map_scale,
+            map_offset,
             extent,
             pixels_per_side,
             output_pixels_per_side,

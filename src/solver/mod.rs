@@ -38,7 +38,7 @@ pub struct Fluid {
     /// multiply it by [`Fluid::fade`].
     pub dye: Field,
     /// The mean of each block of the dye, for the glow.
-    pub mean_dye: Texture,
+    pub mean_dye: Field,
     /// A photo's premultiplied display values.
     pub paint: Option<Field>,
     /// The mean velocity of each cell corner over the last step.
@@ -75,7 +75,7 @@ impl Fluid {
             dye: Field::new(gpu, "dye", layout.dye),
             paint: None,
             current: coarse("current", layout.cells + 1),
-            mean_dye: Texture::blendable(gpu, "mean dye", layout.dye / layout::DYE_BLOCK),
+            mean_dye: Field::new(gpu, "mean dye", layout.dye / layout::DYE_BLOCK),
             map: Field::new(gpu, "flow map", layout.map_nodes()),
             displaced: false,
             schedule: ResampleSchedule::default(),

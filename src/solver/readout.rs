@@ -33,13 +33,16 @@ impl Fluid {
 
     /// Resampled into a copy, so that reading changes nothing.
     pub fn read_dye(&self, gpu: &Gpu) -> Result<Grid<3>, GpuError> {
-        let [dye, mean] = [self.dye.latest(), &self.mean_dye]
-            .map(|it| Texture::blendable(gpu, "copy", it.size()));
-        let (mut encoder, params) = (Encoder::new(gpu), Uniform::new(gpu));
+        let mut encoder = Encoder::new(gpu);
+        let params = Uniform::new(gpu);
         params.write(gpu, &self.standstill());
-        let (kernel, source) = (shader!("solver/advect_dye/resample"), self.dye.latest().read());
-        self.resample_into(&mut encoder, kernel.into(), params.bind(), source, dye.write(), &mean);
+        let [(dye, copy), (mean, _)] = [self.dye.latest(), self.mean_dye.latest()].map(|source| {
+            let copy = Texture::blendable(gpu, "copy", source.size());
+            ((source.read(), copy.write()), copy)
+        });
+        let kernel = shader!("solver/advect_dye/resample").into();
+        self.dispatch_resample(&mut encoder, kernel, params.bind(), dye, mean);
         encoder.submit();
-        read(gpu, &dye, 1.0)
+        read(gpu, &copy, 1.0)
     }
 }

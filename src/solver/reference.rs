@@ -120,6 +120,8 @@ impl Bench {
             Vec4::new(left.x, top.y, 0.0, 0.0)
         });
         fill(fluid.dye.latest(), &|corner, half| Vec4::splat(dye(corner + half)));
+        // Anything but zero, at which the resampling would take a block for clear.
+        fill(fluid.mean_dye.latest(), &|_, _| Vec4::ONE);
         Self { encoder: Encoder::new(&gpu), fluid }
     }
 

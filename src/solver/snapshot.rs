@@ -25,7 +25,7 @@ impl Fluid {
             velocity: self.velocity.latest().clone(),
             dye: self.dye.latest().clone(),
             map: self.flow_map().cloned(),
-            mean_dye: self.mean_dye,
+            mean_dye: self.mean_dye.latest().clone(),
             paint: self.paint.map(|paint| paint.latest().clone()),
             schedule: self.schedule,
             wind: self.wind,
@@ -36,7 +36,7 @@ impl Fluid {
     pub fn restore(&mut self, encoder: &mut Encoder, snapshot: &Snapshot) {
         regrid(encoder, &snapshot.velocity, self.velocity.latest());
         regrid(encoder, &snapshot.dye, self.dye.latest());
-        regrid(encoder, &snapshot.mean_dye, &self.mean_dye);
+        regrid(encoder, &snapshot.mean_dye, self.mean_dye.latest());
         if let Some(map) = &snapshot.map {
             regrid(encoder, map, self.map.latest());
         }

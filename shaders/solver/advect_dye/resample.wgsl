@@ -12,8 +12,9 @@ override FLAME: bool = false;
 @group(0) @binding(2) var dye: texture_2d<f32>;
 @group(0) @binding(3) var map: texture_2d<f32>;
 @group(0) @binding(4) var current: texture_2d<f32>;
-@group(0) @binding(5) var dye_out: texture_storage_2d<rgba16float, write>;
-@group(0) @binding(6) var mean_out: texture_storage_2d<rgba16float, write>;
+@group(0) @binding(5) var mean: texture_2d<f32>;
+@group(0) @binding(6) var dye_out: texture_storage_2d<rgba16float, write>;
+@group(0) @binding(7) var mean_out: texture_storage_2d<rgba16float, write>;
 
 // A thread takes a block of texels, and reads the map only at its corners. The block's mean is
 // kept for the glow, which therefore never reads the whole dye.
@@ -21,6 +22,10 @@ const BLOCK = 4;
 // How quickly the filter widens as the flow compresses the dye, and its widest.
 const ANTIALIASING = 0.3;
 const MAX_BLUR = 1.2;
+// An alpha far too faint to show, and the widest footprint, in texels, at which no dye can lie
+// unseen between a block's corners.
+const NO_DYE = 1e-6;
+const MAX_GAP = 1.5;
 
 // The four weights of a Mitchell-Netravali cubic. With a `blur` of 0 it is Catmull-Rom, which
 // keeps detail; with 1 it is the B-spline, which cannot alias or ring.
@@ -82,8 +87,19 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let footprint_squared = along_x * along_x + along_y * along_y;
     let blur = clamp(ANTIALIASING * (footprint_squared - 1.0), vec2f(0.0), vec2f(MAX_BLUR));
 
+    // Most of a canvas is usually clear, and needs no filtering.
+    var nearby = 0.0;
+    for (var corner = 0; corner < 4; corner++) {
+        nearby += bilinear(mean, sources[corner].xy / size).a;
+    }
+    let clear = !PAINT && nearby < NO_DYE && all(footprint_squared < vec2f(MAX_GAP * MAX_GAP));
+    let filtered = select(BLOCK * BLOCK, 0, clear);
+    for (var index = filtered; index < BLOCK * BLOCK; index++) {
+        textureStore(dye_out, first + vec2i(index % BLOCK, index / BLOCK), vec4f(0.0));
+    }
+
     var sum = vec4f(0.0);
-    for (var index = 0; index < BLOCK * BLOCK; index++) {
+    for (var index = 0; index < filtered; index++) {
         let offset = vec2i(index % BLOCK, index / BLOCK);
         let share = (vec2f(offset) + 0.5) / BLOCK;
         let source = mix(mix(sources[0], sources[1], share.x), mix(sources[2], sources[3], share.x), share.y);

@@ -1,10 +1,9 @@
 // One level of the multigrid. Level 0 is the velocity grid, and each next one is half as fine.
 struct Level {
-    // One for each sweep.
+    // One for each sweep. A level that takes fewer than four has zeros.
     weights: vec4f,
     size: vec2i,
     index: u32,
-    sweeps: u32,
 }
 
 // Where a level starts in its divergence texture. The coarser levels share one, stacked

@@ -17,7 +17,7 @@
 const TILE = 16;
 const HALO = 2;
 // A ping-pong pair, so that a sweep needs one barrier.
-var<workgroup> quads: array<vec4f, 2 * TILE * TILE>;
+var<workgroup> quads: array<array<f32, 4>, 2 * TILE * TILE>;
 
 fn openness(quad: vec4u, face: u32) -> vec4f {
     return select(vec4f(0.0), vec4f(1.0), (quad & vec4u(face)) != vec4u(0u));
@@ -60,16 +60,18 @@ fn main(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_id) thread
 
     let before = max(local - 1, vec2i(0));
     let after = min(local + 1, vec2i(TILE - 1));
-    for (var sweep = 0u; sweep < level.sweeps; sweep++) {
+    for (var sweep = 0u; sweep < 4u; sweep++) {
         let copy = i32(sweep & 1u) * TILE * TILE;
         let row = copy + local.y * TILE;
-        quads[row + local.x] = pressure;
+        quads[row + local.x] = array(pressure.x, pressure.y, pressure.z, pressure.w);
         workgroupBarrier();
 
-        let lefts = vec4f(quads[row + before.x].yw, pressure.xz).xzyw;
-        let rights = vec4f(pressure.yw, quads[row + after.x].xz).xzyw;
-        let tops = vec4f(quads[copy + before.y * TILE + local.x].zw, pressure.xy);
-        let bottoms = vec4f(pressure.zw, quads[copy + after.y * TILE + local.x].xy);
+        let lefts = vec4f(quads[row + before.x][1], pressure.x, quads[row + before.x][3], pressure.z);
+        let rights = vec4f(pressure.y, quads[row + after.x][0], pressure.w, quads[row + after.x][2]);
+        let above = copy + before.y * TILE + local.x;
+        let below = copy + after.y * TILE + local.x;
+        let tops = vec4f(quads[above][2], quads[above][3], pressure.xy);
+        let bottoms = vec4f(pressure.zw, quads[below][0], quads[below][1]);
 
         let left = openness(open, OPEN_LEFT);
         let right = openness(open, OPEN_RIGHT);

@@ -11,15 +11,16 @@
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let cell = vec2i(id.xy);
-    if any(cell >= level.size) {
+    let size = vec2i(textureDimensions(pressure_out));
+    if any(cell >= size) {
         return;
     }
     let origin = level_origin(level.index, textureDimensions(divergence).y);
-    let own = cell.y * level.size.x + cell.x;
+    let own = cell.y * size.x + cell.x;
     var pressure = 0.0;
-    for (var y = 0; y < level.size.y; y++) {
-        for (var x = 0; x < level.size.x; x++) {
-            let influence = textureLoad(inverse, vec2i(own, y * level.size.x + x), 0).x;
+    for (var y = 0; y < size.y; y++) {
+        for (var x = 0; x < size.x; x++) {
+            let influence = textureLoad(inverse, vec2i(own, y * size.x + x), 0).x;
             pressure -= influence * textureLoad(divergence, origin + vec2i(x, y), 0).x;
         }
     }

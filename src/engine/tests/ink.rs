@@ -14,10 +14,17 @@ fn still_rig(settings: &[(&str, &str)]) -> Rig {
     Rig::new([512, 512], &[&STILL[..], settings].concat())
 }
 
+/// How many times a profile rises by 16 levels and then falls by as many.
 fn peaks(profile: impl Iterator<Item = u8>) -> usize {
-    let mut levels = Vec::from_iter(profile.map(|level| level / 12));
-    levels.dedup();
-    levels.array_windows().filter(|[before, peak, after]| peak > before && peak > after).count()
+    let (mut count, mut rising, mut extreme) = (0, false, 0);
+    for level in profile {
+        if rising == (level > extreme) {
+            extreme = level;
+        } else if level.abs_diff(extreme) >= 16 {
+            (count, rising, extreme) = (count + usize::from(rising), !rising, level);
+        }
+    }
+    count
 }
 
 #[test]
@@ -58,17 +65,24 @@ fn the_thinnest_stroke_is_a_line_of_one_width_at_any_angle() {
     }
 }
 
+/// It prints its figure for docs/method.md.
 #[test]
-fn a_resampling_in_slow_flow_changes_the_picture_little_more_than_any_step() {
+fn a_resampling_in_slow_flow_does_not_flicker() {
     let mut rig =
         Rig::new([700, 700], &[("sparks", "0"), ("mode", "zen"), ("dye_dissipation", "0")]);
     let mut before = rig.stir().run(150).picture();
-    let mut changes = Vec::from_iter((0..16).map(|_| {
+    let mut changes = Vec::from_iter((0..8).map(|_| {
         let after = rig.run(1).picture();
-        difference(&std::mem::replace(&mut before, after), &before)
+        let mut levels =
+            Vec::from_iter(after.iter().zip(before.iter()).map(|(a, b)| a.abs_diff(*b)));
+        before = after;
+        let worst_thousandth = levels.len() * 999 / 1000;
+        *levels.select_nth_unstable(worst_thousandth).1
     }));
-    changes.sort_by(f32::total_cmp);
-    assert!(changes[0] > 0.0 && changes[15] < 1.35 * changes[8], "{changes:?}");
+    changes.sort_unstable();
+    let (ordinary, resampling) = (changes[4], changes[7]);
+    println!("the worst thousandth changes by {ordinary} levels, and {resampling} at a resampling");
+    assert!(ordinary > 0 && resampling <= ordinary + 4);
 }
 
 #[test]

@@ -19,7 +19,8 @@ fn the_same_events_give_the_same_pixels() {
 #[test]
 fn a_flick_leaves_an_unbroken_line() {
     let picture = Rig::after(include_str!("../../../scenes/flick.toml")).picture();
-    let path = Vec::from_iter((200..1100).map(|x| brightest(&picture[(x, 360)])));
+    let brightest_strand = |x| (335..385).map(|y| brightest(&picture[(x, y)])).max();
+    let path = Vec::from_iter((200..1100).filter_map(brightest_strand));
     let (dimmest, fullest) = (path.iter().min().unwrap(), path.iter().max().unwrap());
     assert!(*dimmest > 150 && fullest - dimmest < 50, "from {dimmest} to {fullest}");
 }

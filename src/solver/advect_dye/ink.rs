@@ -43,7 +43,7 @@ impl Fluid {
     pub(super) fn add_ink(&self, encoder: &mut Encoder) {
         let (ink, walls) = (self.ink, self.wall_distance.as_ref());
         // The mean takes the same ink, so that the glow is current between resamplings.
-        for target in [self.dye.latest().target(), self.mean_dye.target()] {
+        for target in [self.dye.latest().target(), self.mean_dye.latest().target()] {
             if ink.segments > 0 {
                 encoder.blend(
                     shader!("solver/advect_dye/stroke_ink")

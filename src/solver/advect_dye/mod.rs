@@ -51,25 +51,26 @@ impl Fluid {
 
     fn resample(&mut self, encoder: &mut Encoder) {
         let resample = shader!("solver/advect_dye/resample");
+        let mean = self.mean_dye.advance();
         let dye = (self.dye.advance(), resample.with([("FLAME", self.burning)]));
         let paint = self.paint.as_mut().map(|it| (it.advance(), resample.with([("PAINT", true)])));
-        for ((before, after), kernel) in [dye].into_iter().chain(paint) {
-            self.resample_into(encoder, kernel, self.params.bind(), before, after, &self.mean_dye);
+        for (field, kernel) in [dye].into_iter().chain(paint) {
+            self.dispatch_resample(encoder, kernel, self.params.bind(), field, mean.clone());
         }
         self.displaced = false;
     }
 
-    pub(super) fn resample_into(
+    /// `field` and `mean` are each what to read and where to write.
+    pub(super) fn dispatch_resample(
         &self,
         encoder: &mut Encoder,
         kernel: Kernel,
         params: Bind,
-        before: Bind,
-        after: Bind,
-        mean: &Texture,
+        field: (Bind, Bind),
+        mean: (Bind, Bind),
     ) {
         let map = encoder.optional(self.flow_map());
-        let binds = [params, before, map, self.current.read(), after, mean.write()];
+        let binds = [params, field.0, map, self.current.read(), mean.0, field.1, mean.1];
         encoder.dispatch(kernel, &binds, self.layout.dye / DYE_BLOCK);
     }
 

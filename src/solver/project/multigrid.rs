@@ -26,7 +26,7 @@ struct Level {
     weights: Vec4,
     size: UVec2,
     index: u32,
-    sweeps: u32,
+    padding: u32,
 }
 
 /// What one level holds on the GPU.
@@ -50,7 +50,8 @@ pub struct Multigrid {
 /// inverse roots of a Chebyshev polynomial on eigenvalues from 0.2 to 2.
 fn chebyshev_weights(sweeps: u32) -> Vec4 {
     let root = |sweep: usize| 1.1 + 0.9 * (PI * (sweep as f32 + 0.5) / sweeps as f32).cos();
-    Vec4::from_array(std::array::from_fn(root)).recip()
+    let weight = |sweep: usize| if sweep < sweeps as usize { root(sweep).recip() } else { 0.0 };
+    Vec4::from_array(std::array::from_fn(weight))
 }
 
 impl Multigrid {
@@ -63,7 +64,7 @@ impl Multigrid {
             let sweeps = (PRESSURE_PASSES - 1 - index).div_ceil(relaxed);
             let constants = Uniform::new(gpu);
             constants
-                .write(gpu, &Level { weights: chebyshev_weights(sweeps), size, index, sweeps });
+                .write(gpu, &Level { weights: chebyshev_weights(sweeps), size, index, padding: 0 });
             LevelData {
                 constants,
                 openings: Texture::sampled(gpu, "openings", size, R8Uint),
@@ -157,6 +158,6 @@ impl Multigrid {
 fn level_matches_its_shader() {
     crate::gpu::validation::assert_layout!(
         shader!("solver/project/levels"),
-        Level { weights, size, index, sweeps }
+        Level { weights, size, index }
     );
 }
