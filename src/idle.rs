@@ -36,12 +36,21 @@ impl Idle {
         self.elapsed.map_or(0.0, |elapsed| (self.duration(idle_after) - elapsed).max(0.0))
     }
 
+    /// The least that the fluid's own clock will advance before rest.
+    pub fn simulated_seconds_left(&self, idle_after: f32) -> f32 {
+        (self.seconds_left(idle_after) - self.slowing(idle_after) / 2.0).max(0.0)
+    }
+
+    fn slowing(&self, idle_after: f32) -> f32 {
+        SLOWING_SECONDS.min(self.duration(idle_after) / 2.0)
+    }
+
     /// The rate of the fluid's clock: 1, then a smoothstep down, and 0 at rest.
     pub fn rate(&self, idle_after: f32) -> f32 {
         if self.is_resting() {
             return 0.0;
         }
-        let slowing = SLOWING_SECONDS.min(self.duration(idle_after) / 2.0);
+        let slowing = self.slowing(idle_after);
         let left = self.seconds_left(idle_after);
         let share = if left >= slowing { 1.0 } else { left / slowing };
         (share * share * (3.0 - 2.0 * share)).max(SLOWEST_RATE)

@@ -8,8 +8,7 @@
 
 // The dye darkens a light background instead of shining on a dark one.
 override INK: bool = false;
-// The dye has at least one texel for each pixel, or so many that one sample would alias.
-override FINE_DYE: bool = false;
+// The dye has so many texels for each pixel that one sample would alias.
 override MINIFIED: bool = false;
 override BETWEEN_STEPS: bool = false;
 override BACKDROP: bool = false;
@@ -23,26 +22,19 @@ override TRANSPARENT: bool = false;
 @group(0) @binding(5) var backdrop: texture_2d<f32>;
 @group(0) @binding(6) var paint: texture_2d<f32>;
 @group(0) @binding(7) var wall_distance: texture_2d<f32>;
+// See relief.wgsl. With no shading it is the flow map itself.
 @group(0) @binding(8) var map: texture_2d<f32>;
 
 // The brightness that the tone map takes half way to its limit.
 const HALF_BRIGHT = 0.9;
 // Over 1, so that fresh dye reaches full light.
 const EXPOSURE = 1.5;
-// How high the thickest dye stands, in short sides, and the slope that is shaded most.
-const RELIEF_HEIGHT = 0.02;
-const STEEPEST = 0.9;
-const TOWARDS_LAMP = vec2f(-1.0, -1.0);
 
 fn over(front: vec4f, back: vec4f) -> vec4f {
     return front + back * (1.0 - front.a);
 }
 
-// Where the fluid that is now at `uv` lies in the textures of dye and paint.
-fn source_of(uv: vec2f) -> vec2f {
-    return uv + bilinear(map, uv * view.map_scale + view.map_offset).xy;
-}
-
+// `source` is in the texture of dye or paint.
 fn carried(field: texture_2d<f32>, source: vec2f) -> vec4f {
     // The wind brings in nothing.
     let inside = step(0.0, source.x);
@@ -50,27 +42,6 @@ fn carried(field: texture_2d<f32>, source: vec2f) -> vec4f {
         return box_filter(field, source, 0.25 / (view.extent * view.pixels_per_side)) * inside;
     }
     return bilinear(field, source) * inside;
-}
-
-// From 0 to 1.
-fn height_of(value: vec4f) -> f32 {
-    let thickness = select(brightest(value.rgb), MAX_DENSITY * value.a, INK);
-    let level = thickness * (1.0 / (thickness + HALF_BRIGHT));
-    return level * (2.0 - level);
-}
-
-// Relief shading: above 0 where the dye faces the lamp, and below where it faces away.
-fn facing_lamp(value: vec4f, uv: vec2f) -> f32 {
-    let height = height_of(value);
-    // Derivatives are free, but come in squares of four pixels, which show on dye that is finer.
-    var rise = dot(vec2f(dpdxFine(height), dpdyFine(height)), TOWARDS_LAMP);
-    if FINE_DYE {
-        let neighbour = uv + TOWARDS_LAMP / (view.extent * view.pixels_per_side);
-        rise = height_of(carried(dye, source_of(neighbour)) * view.fade) - height;
-    }
-    // The response falls again past STEEPEST, because shading an edge one pixel wide makes it jagged.
-    let slope = -rise * RELIEF_HEIGHT * view.pixels_per_side;
-    return view.shading * slope / (1.0 + slope * slope / (STEEPEST * STEEPEST));
 }
 
 // A Reinhard tone map of the brightest channel, which keeps the hue. Hot peaks then whiten.
@@ -118,13 +89,16 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     if BETWEEN_STEPS {
         uv -= bilinear_nodes(current, uv).xy * view.ahead;
     }
+    let mapped = bilinear(map, uv * view.map_scale + view.map_offset);
+    let source = uv + mapped.xy;
+    let facing = view.shading * mapped.z;
 
     var picture = select(vec4f(view.background, 1.0), vec4f(0.0), TRANSPARENT);
     if BACKDROP {
         picture = over(bilinear(backdrop, pixel.uv), picture);
     }
     if PAINT {
-        picture = over(carried(paint, source_of(uv)), picture);
+        picture = over(carried(paint, source), picture);
     }
     var glowing = vec4f(0.0);
     if !INK {
@@ -133,9 +107,8 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     var value = vec4f(0.0);
     // The glow also marks where there is no dye, which need not be read.
     if glowing.a > -0.99 {
-        value = carried(dye, source_of(uv)) * view.fade;
+        value = carried(dye, source) * view.fade;
     }
-    let facing = facing_lamp(value, uv);
     if INK {
         picture = over(as_ink(value, facing), picture);
     } else {

@@ -13,7 +13,7 @@
 const HALO = 0.6;
 const SKIRT = 0.4;
 // The halo's gain where the dye is white hot.
-const HOT_HALO = 1.5;
+const HOT_HALO = 2.2;
 // A density far too faint to show.
 const NO_DYE = 2e-5;
 
@@ -48,7 +48,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let speed = length(box_filter(velocity, uv, 1.0 / size).xy);
     let hot = smoothstep(0.12, 0.42, brightest(halo.rgb)) * speed / (speed + 0.35);
 
-    let light = view.glow * (HALO * (1.0 + HOT_HALO * hot) * halo.rgb + SKIRT * b_spline(skirt, uv).rgb);
+    // The square root in `to_display` would make a high setting look only a little brighter.
+    let strength = view.glow * (0.75 + 0.25 * view.glow);
+    let light = strength * (HALO * (1.0 + HOT_HALO * hot) * halo.rgb + SKIRT * b_spline(skirt, uv).rgb);
     // Light that is too strong for its hue spills into the other channels, as on film.
     let peak = brightest(light);
     let exposed = (light + 0.2 * peak * peak) / (1.0 + 0.5 * peak);

@@ -14,7 +14,7 @@ pub fn precompile(gpu: &Gpu, format: wgpu::TextureFormat, settings: &Settings) {
     settings.flame_view = FlameView::Torch;
     let mut engine = Engine::new(gpu, [1, 1], settings.clone(), 0);
     engine.encoder.compile_only = true;
-    // Much smaller than the dye, a little smaller, and so much larger that it is upscaled.
+    // Much smaller than the dye, about its size, and so much larger that it is upscaled.
     let targets =
         [1, 500, 1024].map(|side| Texture::drawable_as(gpu, "none", UVec2::splat(side), format));
     let press = |pointer, tool| Event::Press { pointer, position: [0.5; 2], pressure: 1.0, tool };

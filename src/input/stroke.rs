@@ -71,9 +71,9 @@ impl Segment {
         }
     }
 
-    /// The length over which one ordinary pass of the brush leaves as much ink.
+    /// The length over which one pass of the ordinary brush leaves as much ink.
     pub fn inked_length(&self) -> f32 {
-        self.length * self.ink.w / INK_PER_PASS
+        self.length * (self.ink.w / INK_PER_PASS) * (self.radius / BRUSH_RADIUS)
     }
 }
 

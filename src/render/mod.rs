@@ -7,6 +7,7 @@ mod output;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3};
+use wgpu::TextureFormat::Rgba16Float;
 
 pub use debug_view::draw_field;
 pub use fit::{Backdrop, Fit, fit};
@@ -64,9 +65,11 @@ pub struct Subject<'a> {
 pub struct Renderer {
     view: Uniform<View>,
     glow: Glow,
+    /// See shaders/render/relief.wgsl. It exists while there is shading.
+    relief: Option<Texture>,
     /// The light quality's picture, before it is upscaled.
     small: Option<Texture>,
-    /// Set this when the dye or the settings change: frames between steps share one glow.
+    /// Set this when the dye or the settings change: frames between steps share one glow and relief.
     pub stale: bool,
 }
 
@@ -97,7 +100,13 @@ impl Subject<'_> {
 
 impl Renderer {
     pub fn new(gpu: &Gpu, layout: &Layout) -> Self {
-        Self { view: Uniform::new(gpu), glow: Glow::new(gpu, layout), small: None, stale: true }
+        Self {
+            view: Uniform::new(gpu),
+            glow: Glow::new(gpu, layout),
+            relief: None,
+            small: None,
+            stale: true,
+        }
     }
 
     pub fn draw(&mut self, encoder: &mut Encoder, subject: &Subject<'_>, target: Target<'_>) {
@@ -120,8 +129,12 @@ impl Renderer {
         };
         self.view.write(&encoder.gpu, &view);
 
+        let stale = std::mem::take(&mut self.stale);
         encoder.stage("glow", |encoder| {
-            if subject.glows() && std::mem::take(&mut self.stale) {
+            if stale {
+                self.update_relief(encoder, subject);
+            }
+            if stale && subject.glows() {
                 self.glow.update(encoder, self.view.bind(), fluid, settings.sunrays > 0.0);
             }
         });
@@ -144,6 +157,22 @@ impl Renderer {
         });
     }
 
+    fn update_relief(&mut self, encoder: &mut Encoder, subject: &Subject<'_>) {
+        if subject.settings.shading == 0.0 {
+            self.relief = None;
+            return;
+        }
+        let (fluid, size) = (subject.fluid, subject.fluid.layout.map_nodes());
+        let create = || Texture::storage(&encoder.gpu, "relief", size, Rgba16Float);
+        let relief = self.relief.get_or_insert_with(create);
+        let map = encoder.optional(fluid.flow_map());
+        encoder.dispatch(
+            shader!("render/relief").with([("INK", subject.background().is_light())]),
+            &[self.view.bind(), fluid.mean_dye.latest().read(), map, relief.write()],
+            size,
+        );
+    }
+
     fn compose(&self, encoder: &mut Encoder, subject: &Subject<'_>, target: Target<'_>) {
         let Subject { fluid, look, .. } = *subject;
         let backdrop = subject.backdrop().map(|backdrop| &backdrop.texture);
@@ -152,7 +181,6 @@ impl Renderer {
         encoder.draw(
             shader!("render/compose").with([
                 ("INK", subject.background().is_light()),
-                ("FINE_DYE", target.size().cmple(fluid.layout.dye).all()),
                 ("MINIFIED", (target.size() * 3 / 2).cmple(fluid.layout.dye).all()),
                 ("BETWEEN_STEPS", look.ahead > 0.0),
                 ("BACKDROP", backdrop.is_some()),
@@ -168,7 +196,7 @@ impl Renderer {
                 encoder.optional(backdrop),
                 encoder.optional(paint),
                 encoder.optional(walls),
-                encoder.optional(fluid.flow_map()),
+                encoder.optional(self.relief.as_ref().or(fluid.flow_map())),
             ],
             target,
         );

@@ -43,7 +43,7 @@ impl Layout {
 
     /// The flow map's size: a node on every corner of cells that are finer than the velocity's.
     pub fn map_nodes(&self) -> UVec2 {
-        self.cells * 3 / 2 + 1
+        self.cells * 5 / 4 + 1
     }
 
     /// A grid of the canvas's shape, with `count` texels across its short side.

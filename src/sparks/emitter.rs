@@ -11,7 +11,7 @@ use crate::input::{Random, Segment, StepContext, SymmetryGroup};
 /// At a `sparks` of 1: for each short side that the brush passes over, and for each second that a
 /// torch burns.
 const PER_SIDE: f32 = 2600.0;
-const EMBERS_PER_SECOND: f32 = 130.0;
+const EMBERS_PER_SECOND: f32 = 320.0;
 /// The soft cap on births a second, at a `sparks` of 1. Ten fingers would otherwise hide the dye.
 const MAX_RATE: f32 = 9000.0;
 /// In short sides a second.
@@ -81,7 +81,7 @@ impl Emitter {
         let sideways = self.0.within(-1.0..1.0);
         Spark {
             velocity: torch.size * vec2(0.3 * sideways, -self.0.within(0.2..1.2)),
-            drift: vec2(0.3 * sideways, -self.0.within(0.0..0.4)),
+            drift: vec2(0.45 * sideways, -self.0.within(0.0..0.5)),
             ..self.spark(torch.rim.powf(0.4), 2)
         }
     }

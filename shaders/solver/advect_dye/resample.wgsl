@@ -20,7 +20,7 @@ override FLAME: bool = false;
 // kept for the glow, which therefore never reads the whole dye.
 const BLOCK = 4;
 // How quickly the filter widens as the flow compresses the dye, and its widest.
-const ANTIALIASING = 0.3;
+const ANTIALIASING = 0.25;
 const MAX_BLUR = 1.2;
 // An alpha far too faint to show, and the widest footprint, in texels, at which no dye can lie
 // unseen between a block's corners.

@@ -64,9 +64,10 @@ fn strands(across: f32, phase: f32) -> f32 {
     return 0.04 + broad * broad * (1.2 + 2.8 * fine);
 }
 
-// Turns a colour about the grey axis, by a small angle.
+// Turns a colour about the grey axis, by a small angle. Yellow turns less, as it soon looks green.
 fn rotate_hue(colour: vec3f, radians: f32) -> vec3f {
-    let rotated = max(colour + radians * cross(vec3f(0.57735), colour), vec3f(0.0));
+    let yellowness = saturate(min(colour.r, colour.g) - colour.b);
+    let rotated = max(colour + radians * (1.0 - 0.65 * yellowness) * cross(vec3f(0.57735), colour), vec3f(0.0));
     return rotated * (brightest(colour) / max(brightest(rotated), 1e-4));
 }
 

@@ -14,6 +14,8 @@ use crate::settings::{Background, Flame, Settings};
 
 /// With no input, the torch is put out this many seconds before rest, so that no flame is frozen.
 const DOUSE_BEFORE_REST: f32 = 1.8;
+/// The fade starts to ease off, and the sparks to die, this many seconds before rest.
+const SETTLE_BEFORE_REST: f32 = 2.7;
 
 /// However short `idle_after` is, the fluid runs for this many seconds after a stroke, and after a
 /// burst or a change of flame or wind. That is enough for a tap's puff or a burst to be drawn whole.
@@ -29,7 +31,9 @@ pub struct Simulation {
     /// Each take uses the next one.
     seed: u64,
     idle: Idle,
+    /// Whether this countdown has sent [`Event::Douse`] and [`Event::Settle`].
     doused: bool,
+    settling: bool,
     /// How many seconds past the last step the picture is drawn.
     ahead: f32,
     /// Kept, because a new engine and a new take both need it.
@@ -66,6 +70,7 @@ impl Simulation {
             seed,
             idle: Idle::default(),
             doused: false,
+            settling: false,
             ahead: 0.0,
             backdrop: None,
             take: None,
@@ -107,7 +112,7 @@ impl Simulation {
 
     fn wake_for(&mut self, minimum: f32) {
         self.idle.wake(minimum);
-        self.doused = false;
+        (self.doused, self.settling) = (false, false);
     }
 
     fn wake_if_burning(&mut self) {
@@ -129,7 +134,7 @@ impl Simulation {
         let idle_after = self.settings().physics().idle_after;
         for _ in 0..steps {
             self.wake_if_unable_to_rest();
-            self.prepare_for_rest(idle_after);
+            self.prepare_for_rest(idle_after, seconds);
             let rate = self.idle.advance(seconds, idle_after);
             if rate > 0.0 {
                 self.step(rate * seconds);
@@ -139,13 +144,19 @@ impl Simulation {
         self.ahead = self.idle.rate(idle_after) * ahead;
     }
 
-    /// Sends the events that lead up to rest. It runs before every step.
-    fn prepare_for_rest(&mut self, idle_after: f32) {
+    /// Sends the events that lead up to rest. It runs before every step, of `seconds`.
+    fn prepare_for_rest(&mut self, idle_after: f32, seconds: f32) {
         let burning = self.settings().flame != Flame::Off && !self.doused;
         let douse_at = DOUSE_BEFORE_REST.min(0.9 * self.idle.duration(idle_after));
         if burning && self.idle.seconds_left(idle_after) < douse_at {
             self.doused = true;
             self.send(Event::Douse);
+        }
+        let settle_at = SETTLE_BEFORE_REST.min(self.idle.duration(idle_after));
+        let due = self.idle.seconds_left(idle_after) - seconds < settle_at;
+        if due && !self.settling && !self.cannot_rest() {
+            self.settling = true;
+            self.send(Event::Settle { seconds: self.idle.simulated_seconds_left(idle_after) });
         }
     }
 

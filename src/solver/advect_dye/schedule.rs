@@ -1,12 +1,12 @@
 //! When the dye is resampled through the flow map.
 
-/// Simulated seconds between resamplings: eight ordinary steps. Over longer, a vortex winds the map
+/// Simulated seconds between resamplings: ten ordinary steps. Over longer, a vortex winds the map
 /// tighter than its nodes can follow.
-const INTERVAL: f32 = 8.0 / 60.0;
+const INTERVAL: f32 = 10.0 / 60.0;
 /// With walls. The map is interpolated in straight lines, which must not cut through one.
 const INTERVAL_WITH_WALLS: f32 = 0.05;
 /// Fresh ink is divided by the pending fade, which is accurate only while that is near 1.
-const MIN_FADE: f32 = 0.85;
+const MIN_FADE: f32 = 0.8;
 
 #[derive(Clone, Copy, Debug)]
 pub struct ResampleSchedule {
@@ -70,9 +70,9 @@ fn it_is_due_by_simulated_time_and_sooner_with_walls_or_a_quick_fade() {
         };
         (0..60).filter(due).count()
     };
-    assert_eq!(resamplings(1.0 / 60.0, 0.99, false), 7);
-    assert_eq!(resamplings(1.0 / 480.0 * 1.1, 0.999, false), 1);
+    assert_eq!(resamplings(1.0 / 60.0, 0.99, false), 6);
+    assert_eq!(resamplings(1.0 / 500.0, 0.999, false), 1);
     assert_eq!(resamplings(0.1, 0.99, false), 60);
     assert_eq!(resamplings(1.0 / 60.0, 0.99, true), 20);
-    assert_eq!(resamplings(1.0 / 60.0, 0.9, false), 30);
+    assert_eq!(resamplings(1.0 / 60.0, 0.85, false), 30);
 }
