@@ -2,7 +2,8 @@
 //!
 //! The [`Engine`] knows no window and no wall clock, so any wgpu program can hold one: send it
 //! [`Event`]s, [`step`](Engine::step) it and [`draw`](Engine::draw) it. `examples/embed.rs` is a
-//! whole program that does.
+//! whole program that does. With `default-features = false` the crate is the engine alone, with no
+//! window, controls or command line, and it never waits for the GPU.
 //!
 //! ```no_run
 //! # fn frame(device: wgpu::Device, queue: wgpu::Queue, view: &wgpu::TextureView) {
@@ -18,13 +19,19 @@
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
+// The engine has crate-private items that only the app uses.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
 // Each module imports only from those in its own group and the groups below.
+#[cfg(feature = "app")]
 mod cli;
 
+#[cfg(feature = "app")]
 mod app;
 
+#[cfg(feature = "app")]
 mod bench;
+#[cfg(feature = "app")]
 mod export;
 
 mod engine;
@@ -34,18 +41,24 @@ mod render;
 mod solver;
 mod sparks;
 
+#[cfg(feature = "app")]
 mod drops;
+#[cfg(feature = "app")]
 mod idle;
 mod input;
 mod picture;
+#[cfg(feature = "app")]
 mod scene;
 
 mod gpu;
 
+#[cfg(feature = "app")]
 mod ffmpeg;
+#[cfg(feature = "app")]
 mod platform;
 mod settings;
 
+#[cfg(feature = "app")]
 #[doc(hidden)]
 pub use cli::main;
 pub use engine::{Engine, LONGEST_STEP, Look, STEP_SECONDS};

@@ -2,6 +2,8 @@
 
 mod canvas;
 mod events;
+#[cfg(feature = "app")]
+mod inspect;
 mod precompile;
 mod settling;
 #[cfg(test)]
@@ -12,10 +14,11 @@ use glam::UVec2;
 pub use precompile::precompile;
 
 pub use crate::render::Look;
+#[cfg(feature = "app")]
 pub use crate::solver::Grid;
 
 use crate::flame::{self, ClassicView, Fire};
-use crate::gpu::{Encoder, Gpu, GpuError, Target};
+use crate::gpu::{Encoder, Gpu, Target};
 use crate::input::{StepContext, Stirrer, SymmetryGroup};
 use crate::render::{self, Backdrop, Output, Subject};
 use crate::settings::{DebugView, Flame, FlameView, Physics, Settings};
@@ -208,27 +211,5 @@ impl Engine {
 
     pub(crate) fn undo_crosses_restart(&self) -> bool {
         self.cleared_earlier && self.can_undo()
-    }
-
-    pub(crate) fn read_velocity(&self) -> Result<Grid<2>, GpuError> {
-        self.canvas.fluid.read_velocity(&self.encoder.gpu)
-    }
-
-    pub(crate) fn read_dye(&self) -> Result<Grid<3>, GpuError> {
-        self.canvas.fluid.read_dye(&self.encoder.gpu)
-    }
-
-    /// For its meter and its timer.
-    pub(crate) fn encoder(&mut self) -> &mut Encoder {
-        &mut self.encoder
-    }
-
-    pub(crate) fn dye_bytes(&self) -> u64 {
-        self.canvas.fluid.dye.latest().target().bytes()
-    }
-
-    /// The memory of every texture and buffer that frames use.
-    pub(crate) fn gpu_bytes(&self) -> u64 {
-        self.encoder.bound_bytes()
     }
 }

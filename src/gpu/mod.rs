@@ -1,11 +1,15 @@
 //! The GPU as the rest of the crate needs it: a device, textures, passes and readback.
 
+#[cfg(feature = "app")]
 mod adapter;
 mod bind;
 mod buffer;
+#[cfg(feature = "app")]
+mod device;
 mod encoder;
 mod meter;
 mod pipeline;
+#[cfg(feature = "app")]
 mod readback;
 mod shader;
 mod texture;
@@ -14,38 +18,26 @@ mod timer;
 #[cfg(test)]
 pub mod validation;
 
-use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, OnceLock};
 
+#[cfg(feature = "app")]
 pub use adapter::{first_working, instance};
 pub use bind::Bind;
 pub use buffer::{Instance, List, Uniform};
+#[cfg(feature = "app")]
+pub use device::GpuError;
+#[cfg(test)]
+pub use device::test_gpu;
 pub use encoder::Encoder;
 pub use meter::Meter;
 pub use pipeline::Kernel;
+#[cfg(feature = "app")]
 pub use readback::{Offscreen, Readback};
 pub use shader::Shader;
 pub(crate) use shader::shader;
 pub use texture::{Field, Target, Texture};
 #[cfg(feature = "app")]
 pub use timer::StageTimer;
-
-use crate::settings::GpuPreference;
-
-/// Why the GPU cannot do the work.
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum GpuError {
-    #[error("no graphics adapter was found: {}", adapter::REMEDY)]
-    NoAdapter,
-    #[error("no graphics adapter is named like \"{0}\": change or unset WGPU_ADAPTER_NAME")]
-    NoneNamed(String),
-    #[error("{adapter} cannot run the fluid ({reason}): {}", adapter::REMEDY)]
-    Unsuitable { adapter: String, reason: String },
-    #[error("{} by {} pixels is more than this adapter's {limit} a side: choose a smaller size", size[0], size[1])]
-    TooLarge { size: [u32; 2], limit: u32 },
-    #[error("the graphics device failed ({0}): try again, or update the graphics driver")]
-    Fault(String),
-}
 
 /// A wgpu device and its queue. Clones share them.
 #[derive(Clone, Debug)]
@@ -64,34 +56,6 @@ impl Gpu {
         Self { device, queue, pipelines: Arc::default(), fault: Arc::default() }
     }
 
-    /// Like [`Gpu::new`], but errors and device loss are kept for [`Gpu::check`], not panicked on.
-    fn watched(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        let gpu = Self::new(device, queue);
-        let fault = Arc::clone(&gpu.fault);
-        gpu.device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            fault
-                .get_or_init(|| error.to_string().split_whitespace().collect::<Vec<_>>().join(" "));
-        }));
-        let fault = Arc::clone(&gpu.fault);
-        gpu.device.set_device_lost_callback(move |reason, message| {
-            fault.get_or_init(|| format!("device lost: {reason:?} {message}").trim_end().into());
-        });
-        gpu
-    }
-
-    /// The best adapter, for work with no window.
-    pub(crate) fn headless(preference: GpuPreference) -> Result<Self, GpuError> {
-        first_working(&instance(None), preference, |_, gpu| Ok(gpu))
-    }
-
-    pub(crate) fn name(&self) -> String {
-        adapter::describe(&self.device.adapter_info())
-    }
-
-    pub(crate) fn is_software(&self) -> bool {
-        self.device.adapter_info().device_type == wgpu::DeviceType::Cpu
-    }
-
     /// The most texels that a texture may have on a side.
     pub(crate) fn texture_limit(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d
@@ -101,35 +65,4 @@ impl Gpu {
     pub(crate) fn pipeline_count(&self) -> usize {
         self.pipelines.len()
     }
-
-    /// Fails once the device is lost or wgpu has raised any error.
-    pub(crate) fn check(&self) -> Result<(), GpuError> {
-        self.fault.get().map_or(Ok(()), |fault| Err(GpuError::Fault(fault.clone())))
-    }
-
-    /// Waits until the GPU has done all that was submitted.
-    pub(crate) fn finish(&self) -> Result<(), GpuError> {
-        self.wait_for(None)
-    }
-
-    fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<(), GpuError> {
-        let wait = wgpu::PollType::Wait { submission_index, timeout: None };
-        self.catch_loss(|| self.device.poll(wait))?
-            .map_err(|it| GpuError::Fault(it.to_string()))?;
-        self.check()
-    }
-
-    /// Makes a call that panics on a lost device, as `poll` does. Checking first is not enough,
-    /// because this call may be the one that finds the device lost.
-    pub(crate) fn catch_loss<T>(&self, call: impl FnOnce() -> T) -> Result<T, GpuError> {
-        self.check()?;
-        panic::catch_unwind(AssertUnwindSafe(call))
-            .map_err(|_| self.check().err().unwrap_or(GpuError::Fault("device lost".into())))
-    }
-}
-
-/// A device of the test's own, so that one test's fault cannot fail another.
-#[cfg(test)]
-pub fn test_gpu() -> Gpu {
-    Gpu::headless(GpuPreference::LowPower).expect("GPU tests need an adapter; lavapipe will do")
 }

@@ -4,6 +4,7 @@ mod background;
 mod choices;
 mod colour;
 mod error;
+#[cfg(feature = "app")]
 mod file;
 mod modes;
 mod palette;
@@ -13,16 +14,19 @@ mod slot;
 mod sources;
 mod symmetry;
 mod table;
+#[cfg(feature = "app")]
 mod text;
 
 pub use background::Background;
 pub use choices::{Brush, Choice, DebugView, Flame, FlameView, GpuPreference, Quality};
 pub use colour::Colour;
 pub use error::SettingError;
+#[cfg(feature = "app")]
 pub use file::SettingsFile;
 pub use modes::{Mode, Physics};
 pub use palette::Palette;
 pub use slot::Slot;
 pub use symmetry::Symmetry;
 pub use table::{Group, Machine, Setting, Settings, TABLE};
+#[cfg(feature = "app")]
 pub use text::{ReadError, read_text};

@@ -6,6 +6,7 @@ mod confine_vorticity;
 mod layout;
 mod params;
 mod project;
+#[cfg(feature = "app")]
 mod readout;
 #[cfg(test)]
 pub mod reference;
@@ -16,6 +17,7 @@ use wgpu::TextureFormat::{R16Float, Rgba16Float};
 
 pub use layout::Layout;
 pub use params::Forces;
+#[cfg(feature = "app")]
 pub use readout::Grid;
 pub use snapshot::Snapshot;
 

@@ -90,3 +90,17 @@ fn a_suspended_session_holds_nothing_of_its_device_and_resumes_on_another() {
     let session = suspended.resume(&test_gpu());
     assert!(session.is_running() && !session.status().tool.stirs());
 }
+
+#[test]
+fn the_picture_at_rest_holds_no_spark_however_soon_it_rests() {
+    for idle_after in ["0", "0.4", "3"] {
+        let (_home, mut run) = run();
+        run.edit("idle_after", idle_after);
+        run.edit("sparks", "5");
+        run.sweep();
+        run.seconds_until_rest();
+        let at_rest = run.pixels();
+        run.edit("sparks", "0");
+        assert!(run.pixels() == at_rest, "{idle_after}");
+    }
+}

@@ -1,0 +1,86 @@
+//! A device that liquide owns: its faults, and waiting for it. An embedder does both for itself.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+
+use super::{Gpu, adapter, first_working, instance};
+use crate::settings::GpuPreference;
+
+/// Why the GPU cannot do the work.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum GpuError {
+    #[error("no graphics adapter was found: {}", adapter::REMEDY)]
+    NoAdapter,
+    #[error("no graphics adapter is named like \"{0}\": change or unset WGPU_ADAPTER_NAME")]
+    NoneNamed(String),
+    #[error("{adapter} cannot run the fluid ({reason}): {}", adapter::REMEDY)]
+    Unsuitable { adapter: String, reason: String },
+    #[error("{} by {} pixels is more than this adapter's {limit} a side: choose a smaller size", size[0], size[1])]
+    TooLarge { size: [u32; 2], limit: u32 },
+    #[error("the graphics device failed ({0}): try again, or update the graphics driver")]
+    Fault(String),
+}
+
+impl Gpu {
+    /// Like [`Gpu::new`], but errors and device loss are kept for [`Gpu::check`], not panicked on.
+    pub(super) fn watched(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        let gpu = Self::new(device, queue);
+        let fault = Arc::clone(&gpu.fault);
+        gpu.device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            fault
+                .get_or_init(|| error.to_string().split_whitespace().collect::<Vec<_>>().join(" "));
+        }));
+        let fault = Arc::clone(&gpu.fault);
+        gpu.device.set_device_lost_callback(move |reason, message| {
+            fault.get_or_init(|| format!("device lost: {reason:?} {message}").trim_end().into());
+        });
+        gpu
+    }
+
+    /// The best adapter, for work with no window.
+    pub(crate) fn headless(preference: GpuPreference) -> Result<Self, GpuError> {
+        first_working(&instance(None), preference, |_, gpu| Ok(gpu))
+    }
+
+    pub(crate) fn name(&self) -> String {
+        adapter::describe(&self.device.adapter_info())
+    }
+
+    pub(crate) fn is_software(&self) -> bool {
+        self.device.adapter_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Fails once the device is lost or wgpu has raised any error.
+    pub(crate) fn check(&self) -> Result<(), GpuError> {
+        self.fault.get().map_or(Ok(()), |fault| Err(GpuError::Fault(fault.clone())))
+    }
+
+    /// Waits until the GPU has done all that was submitted.
+    pub(crate) fn finish(&self) -> Result<(), GpuError> {
+        self.wait_for(None)
+    }
+
+    pub(super) fn wait_for(
+        &self,
+        submission_index: Option<wgpu::SubmissionIndex>,
+    ) -> Result<(), GpuError> {
+        let wait = wgpu::PollType::Wait { submission_index, timeout: None };
+        self.catch_loss(|| self.device.poll(wait))?
+            .map_err(|it| GpuError::Fault(it.to_string()))?;
+        self.check()
+    }
+
+    /// Makes a call that panics on a lost device, as `poll` does. Checking first is not enough,
+    /// because this call may be the one that finds the device lost.
+    pub(crate) fn catch_loss<T>(&self, call: impl FnOnce() -> T) -> Result<T, GpuError> {
+        self.check()?;
+        panic::catch_unwind(AssertUnwindSafe(call))
+            .map_err(|_| self.check().err().unwrap_or(GpuError::Fault("device lost".into())))
+    }
+}
+
+/// A device of the test's own, so that one test's fault cannot fail another.
+#[cfg(test)]
+pub fn test_gpu() -> Gpu {
+    Gpu::headless(GpuPreference::LowPower).expect("GPU tests need an adapter; lavapipe will do")
+}
