@@ -1,6 +1,6 @@
 //! Banners along the top. Each names a lasting state, such as recording, and has buttons for it.
 
-use egui::{Align, Align2, Layout, RichText, ScrollArea, Ui, pos2, vec2};
+use egui::{Align, Align2, Layout, Rangef, RichText, ScrollArea, Ui, pos2, vec2};
 
 use super::style::{self, ALERT, GAP, TEXT, TOUCH_TARGET};
 use super::{Frame, icons, widgets};
@@ -86,18 +86,18 @@ fn banners(&Status { recorded, replay, paused, tool, film, unsaved, .. }: &Statu
     [unsaved, recording, replay, paused, walls, film].into_iter().flatten().collect()
 }
 
-/// Shows the banners as rows of one card, which scrolls if they do not fit between y = `top` and
-/// `bottom`. Returns the y below the card.
-pub fn show(frame: &mut Frame<'_>, top: f32, bottom: f32) -> f32 {
+/// Shows the banners as rows of one card, which scrolls if they do not fit in `room`, a range of y.
+/// Returns the y below the card.
+pub fn show(frame: &mut Frame<'_>, room: Rangef) -> f32 {
     let banners = banners(frame.status);
     if banners.is_empty() {
-        return top;
+        return room.min;
     }
     let (centre, width) =
         (frame.context.content_rect().center().x, frame.card_width(f32::INFINITY));
-    let layer = frame.layer("Banners", Align2::CENTER_TOP, pos2(centre, top));
-    frame.card(layer.order(egui::Order::Foreground), |ui, actions| {
-        ui.set_max_size(vec2(width, style::height_inside_card(bottom - top)));
+    let layer = frame.layer("Banners", Align2::CENTER_TOP, pos2(centre, room.min));
+    frame.card(layer, |ui, actions| {
+        ui.set_max_size(vec2(width, style::height_inside_card(room)));
         ScrollArea::vertical().min_scrolled_height(0.0).show(ui, |ui| {
             for banner in banners {
                 let row = Layout::left_to_right(Align::Center).with_main_wrap(true);
@@ -107,5 +107,5 @@ pub fn show(frame: &mut Frame<'_>, top: f32, bottom: f32) -> f32 {
             }
         });
     });
-    frame.covered.last().map_or(top, |card| card.bottom() + GAP)
+    frame.covered.last().map_or(room.min, |card| card.bottom() + GAP)
 }

@@ -1,8 +1,8 @@
 //! The bar along the bottom, the handle that replaces it when it hides, and its More tray.
 
 use egui::{
-    Align2, Color32, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, pos2,
-    vec2,
+    Align2, Color32, Rangef, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2,
+    WidgetInfo, pos2, vec2,
 };
 
 use super::counter::Counter;
@@ -151,9 +151,9 @@ pub fn handle(frame: &mut Frame<'_>, opacity: f32, counter: &Counter) -> bool {
     shown.inner
 }
 
-/// The More tray, which ends at y = `bottom`. Returns whether it stays open. While it is `alone`,
+/// The More tray, at the bottom of `room`. Returns whether it stays open. While it is `alone`,
 /// with no bar to close it from, it has a Close tile.
-pub fn more(frame: &mut Frame<'_>, bottom: f32, alone: bool) -> bool {
+pub fn more(frame: &mut Frame<'_>, room: Rangef, alone: bool) -> bool {
     let Status { settings, tool, recorded, paused, .. } = frame.status;
     let tiles = [
         (icons::BURST, "Burst", None, Action::Burst),
@@ -178,11 +178,11 @@ pub fn more(frame: &mut Frame<'_>, bottom: f32, alone: bool) -> bool {
     let layer = frame.layer(
         "More",
         Align2::CENTER_BOTTOM,
-        pos2(frame.context.content_rect().center().x, bottom),
+        pos2(frame.context.content_rect().center().x, room.max),
     );
     frame.card(layer, |ui, actions| {
         ui.set_width(columns * widgets::TILE.x + 0.5);
-        ui.set_max_height(style::height_inside_card(bottom - GAP));
+        ui.set_max_height(style::height_inside_card(room));
         let mut stays_open = true;
         let show_tiles = |ui: &mut Ui| {
             for (icon, name, chosen, action) in close.into_iter().chain(tiles) {

@@ -1,32 +1,36 @@
 //! The list of keys.
 
-use egui::{Align2, RichText, ScrollArea, pos2, vec2};
+use egui::{Align2, Label, Rangef, RichText, ScrollArea, Ui, pos2};
 
 use super::keys::{SHORTCUTS, Shortcut};
 use super::style::{self, ACCENT, GAP};
 use super::{Frame, widgets};
 
+/// The width of the first column, in logical pixels.
+const KEYS_WIDTH: f32 = 92.0;
 const COMMAND_KEY: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
 
-/// The list ends at y = `bottom`.
-pub fn show(frame: &mut Frame<'_>, bottom: f32) {
+/// The list sits at the bottom of `room`, a range of y.
+pub fn show(frame: &mut Frame<'_>, room: Rangef) {
     let (screen, width) = (frame.context.content_rect(), frame.card_width(330.0));
-    let layer = frame.layer("Keys", Align2::CENTER_BOTTOM, pos2(screen.center().x, bottom));
+    let layer = frame.layer("Keys", Align2::CENTER_BOTTOM, pos2(screen.center().x, room.max));
     frame.card(layer, |ui, actions| {
         ui.set_width(width);
-        ui.set_max_height(style::height_inside_card(bottom - GAP));
+        ui.set_max_height(style::height_inside_card(room));
         widgets::heading(ui, "Keys", actions);
-        let row = |ui: &mut egui::Ui, shortcut: &Shortcut| {
-            ui.label(RichText::new(shortcut.label.replace("Ctrl", COMMAND_KEY)).color(ACCENT));
-            ui.add(egui::Label::new(shortcut.help).wrap());
-            ui.end_row();
-        };
         ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
-            let grid = egui::Grid::new("keys").spacing(vec2(20.0, 6.0));
-            widgets::inset(ui, |ui| {
-                grid.show(ui, |ui| SHORTCUTS.iter().for_each(|shortcut| row(ui, shortcut)))
-            });
+            ui.spacing_mut().item_spacing.y = 6.0;
+            widgets::inset(ui, |ui| SHORTCUTS.iter().for_each(|shortcut| row(ui, shortcut)));
             ui.add_space(GAP);
         });
+    });
+}
+
+fn row(ui: &mut Ui, shortcut: &Shortcut) {
+    ui.horizontal_top(|ui| {
+        let keys =
+            ui.label(RichText::new(shortcut.label.replace("Ctrl", COMMAND_KEY)).color(ACCENT));
+        ui.add_space(KEYS_WIDTH - keys.rect.width());
+        ui.add(Label::new(shortcut.help).wrap());
     });
 }

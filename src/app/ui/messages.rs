@@ -1,9 +1,9 @@
 //! Text that presses pass through: toasts, the first run's hint and the readout.
 
-use egui::{Align2, Color32, RichText, pos2, vec2};
+use egui::{Align2, Color32, Rangef, RichText, pos2, vec2};
 
 use super::Frame;
-use super::style::{self, ALERT, DIM_TEXT, FADE_SECONDS, GAP, SMALL, TEXT};
+use super::style::{self, ALERT, DIM_TEXT, FADE_SECONDS, GAP, SMALL, TEXT, TOUCH_TARGET};
 use crate::app::session::Notice;
 
 /// The toasts' names for screen readers. No more than these are shown at once.
@@ -38,15 +38,15 @@ impl Toasts {
     }
 }
 
-/// The line of instructions that shows until the user's first stroke. It stays above y = `bottom`.
-pub fn hint(frame: &Frame<'_>, bottom: f32) {
-    let status = frame.status;
-    let wanted = status.first_run && status.replay.is_none() && !status.settings.ambient;
+/// The line of instructions that shows until the user's first stroke, if it fits in `room`.
+pub fn hint(frame: &Frame<'_>, room: Rangef) {
+    let (status, centre) = (frame.status, frame.context.content_rect().center());
+    let place = pos2(centre.x, centre.y.min(room.max - TOUCH_TARGET));
+    let fits = place.y - TOUCH_TARGET / 2.0 > room.min;
+    let wanted = status.first_run && status.replay.is_none() && !status.settings.ambient && fits;
     let id = egui::Id::unique("hint");
     let opacity = frame.context.animate_bool_with_time(id, wanted, 2.0 * FADE_SECONDS);
     if opacity > 0.0 {
-        let centre = frame.context.content_rect().center();
-        let place = pos2(centre.x, centre.y.min(bottom - style::TOUCH_TARGET));
         let layer = frame.layer("Hint", Align2::CENTER_CENTER, place);
         text_card(frame, layer, "Drag anywhere to stir. H lists the keys.", TEXT, opacity);
     }
@@ -74,11 +74,17 @@ fn text_card(
     opacity: f32,
 ) -> f32 {
     let wrap = frame.card_width(640.0) - 3.0 * GAP;
+    let size_before =
+        frame.context.memory(|memory| memory.area_rect(layer.layer().id)).map(|it| it.size());
     let shown =
         layer.interactable(false).order(egui::Order::Foreground).show(frame.context, |ui| {
             ui.multiply_opacity(opacity);
             let galley = ui.painter().layout(text.into(), style::BODY, colour, wrap);
             style::card().inner_margin(vec2(2.0 * GAP, GAP)).show(ui, |ui| ui.label(galley));
         });
+    // egui centres a layer by its size in the frame before.
+    if size_before.is_none_or(|size| (size - shown.response.rect.size()).length() > 1.0) {
+        frame.context.request_repaint();
+    }
     shown.response.rect.bottom()
 }

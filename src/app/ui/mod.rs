@@ -17,7 +17,7 @@ mod tests;
 mod visibility;
 mod widgets;
 
-use egui::{Align2, Context, Pos2, Rect, Vec2};
+use egui::{Align2, Context, Pos2, Rangef, Rect, Vec2};
 
 pub use fonts::system_fonts;
 pub use style::set_style;
@@ -123,24 +123,28 @@ impl Controls {
             true => window.bottom() - GAP,
             false => self.show_bar(&mut frame, bar_wanted),
         };
-        match self.popup {
-            Some(Popup::More) => {
-                _ = self.popup.take_if(|_| !bar::more(&mut frame, bottom, popup_alone))
-            }
-            Some(Popup::Settings) => self.panel.show(&mut frame, bottom),
-            Some(Popup::Help) => help::show(&mut frame, bottom),
-            None => messages::hint(&frame, bottom),
-        }
         let mut top = readout.map_or(GAP, |line| messages::readout(&frame, line));
         if !popup_alone {
-            top = banners::show(&mut frame, top, bottom);
+            let limit = if self.popup.is_some() { top + (bottom - top) / 3.0 } else { bottom };
+            top = banners::show(&mut frame, Rangef::new(top, limit));
+        }
+        let room = Rangef::new(top, bottom);
+        match self.popup {
+            Some(Popup::More) => {
+                self.popup.take_if(|_| !bar::more(&mut frame, room, popup_alone));
+            }
+            Some(Popup::Settings) => self.panel.show(&mut frame, room),
+            Some(Popup::Help) => help::show(&mut frame, room),
+            None => messages::hint(&frame, room),
         }
         self.toasts.show(&frame, top);
 
         if status.settings.ambient && !bar_wanted {
             context.set_cursor_icon(egui::CursorIcon::None);
         }
-        if self.popup != popup_before || !frame.actions.is_empty() {
+        // egui places a layer by its size in the frame before, so a new size needs another frame.
+        if self.popup != popup_before || self.covered != frame.covered || !frame.actions.is_empty()
+        {
             context.request_repaint();
         }
         self.covered = frame.covered;

@@ -1,6 +1,6 @@
 //! The settings panel. Every row of it comes from the settings table.
 
-use egui::{Align2, ScrollArea, Ui, pos2};
+use egui::{Align2, Rangef, ScrollArea, Ui, pos2};
 
 use super::colours::ColourEditor;
 use super::slider::{Scale, slider};
@@ -27,15 +27,15 @@ pub struct Panel {
 }
 
 impl Panel {
-    /// The panel runs along the right edge, down to y = `bottom`.
-    pub fn show(&mut self, frame: &mut Frame<'_>, bottom: f32) {
+    /// The panel runs along the right edge, within `room`, a range of y.
+    pub fn show(&mut self, frame: &mut Frame<'_>, room: Rangef) {
         let (screen, width) = (frame.context.content_rect(), frame.card_width(334.0));
         let status = frame.status;
         let layer =
-            frame.layer("Settings panel", Align2::RIGHT_TOP, pos2(screen.right() - GAP, GAP));
+            frame.layer("Settings panel", Align2::RIGHT_TOP, pos2(screen.right() - GAP, room.min));
         frame.card(layer, |ui, actions| {
             ui.set_width(width);
-            ui.set_max_height(style::height_inside_card(bottom - GAP));
+            ui.set_max_height(style::height_inside_card(room));
             widgets::heading(ui, "Settings", actions);
             ui.horizontal(|ui| {
                 for (page, (name, _)) in PAGES.into_iter().enumerate() {

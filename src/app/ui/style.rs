@@ -1,6 +1,6 @@
 //! The look of the controls: dark and nearly colourless, so that the fluid stands out.
 
-use egui::{Color32, Context, FontId, Stroke, TextStyle, Theme, vec2};
+use egui::{Color32, Context, FontId, Rangef, Stroke, TextStyle, Theme, vec2};
 
 /// The least size of anything that can be pressed, in logical pixels.
 pub const TOUCH_TARGET: f32 = 44.0;
@@ -30,9 +30,9 @@ pub fn card() -> egui::Frame {
         .inner_margin(4)
 }
 
-/// The height for the contents of a card that has `room` in all. One row always fits.
-pub fn height_inside_card(room: f32) -> f32 {
-    (room - card().total_margin().sum().y).max(TOUCH_TARGET)
+/// The height for the contents of a card that must fit in `room`. One row always fits.
+pub fn height_inside_card(room: Rangef) -> f32 {
+    (room.span() - card().total_margin().sum().y).max(TOUCH_TARGET)
 }
 
 pub fn set_style(context: &Context) {

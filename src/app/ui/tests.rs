@@ -94,11 +94,13 @@ fn every_key_has_a_button() {
     }
 }
 
-/// Every control has a name and is large enough for a finger. Every card is inside the window, and
-/// no control sticks out of its sides. Those that scroll may be above or below it.
+/// Every control has a name and is large enough for a finger. The cards are inside the window and do
+/// not overlap, and no control sticks out of its sides. Those that scroll may be above or below it.
 fn assert_usable(rig: &Rig, size: Vec2) {
     let window = Rect::from_min_size(Pos2::ZERO, size).expand(0.5);
-    for card in &rig.state().controls.covered {
+    let cards = &rig.state().controls.covered;
+    for (index, card) in cards.iter().enumerate() {
+        assert!(!cards[..index].iter().any(|other| other.intersects(*card)), "{cards:?} in {size}");
         assert!(window.contains_rect(*card), "{card} in {size}");
     }
     let pressable = [Role::Button, Role::Slider, Role::Switch];
@@ -126,13 +128,17 @@ fn every_control_is_usable_in_any_window_from_320_by_240() {
         rig.state_mut().controls.toggle(Popup::Help);
         rig.run();
         assert_usable(&rig, size);
+        assert!(rig.get_by_label("Flow, bloom, swirl, zen").rect().height() < 25.0, "one line");
         press(&mut rig, "Close");
 
         let status = &mut rig.state_mut().status;
         (status.unsaved, status.recorded, status.replay) = (2, Some(61), Some(ReplayPhase::Ended));
         (status.paused, status.tool, status.film) = (true, Tool::Erase, Film::Offered);
-        rig.run();
-        assert_usable(&rig, size);
+        for popup in [None, Some(Popup::Settings), Some(Popup::More), Some(Popup::Help)] {
+            rig.state_mut().controls.popup = popup;
+            rig.run();
+            assert_usable(&rig, size);
+        }
     }
 }
 
@@ -179,6 +185,16 @@ fn system_fonts_are_loaded_only_for_text_that_needs_them() {
     rig.state_mut().controls.show_notice(Notice::saved(path.as_ref()));
     rig.run_steps(2);
     assert!(loaded(&rig) >= 3);
+}
+
+#[test]
+fn a_toast_that_replaces_a_shorter_one_is_centred() {
+    let mut rig = laptop();
+    for text in ["Short", "A notice that is a good deal longer than the one before it"] {
+        rig.state_mut().controls.show_notice(Notice::Brief(text.into()));
+        rig.run();
+        assert!((rig.get_by_label(text).rect().center().x - 640.0).abs() < 2.0);
+    }
 }
 
 #[test]

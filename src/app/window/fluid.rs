@@ -138,7 +138,7 @@ impl FluidView {
             }
             // Wayland may disconnect a maximised window that presents its old size.
             Some(outdated) => {
-                drop(outdated);
+                self.graphics.surface.discard(outdated);
                 self.acquire()?.map_or(Ok(()), |frame| self.draw(frame))
             }
         }

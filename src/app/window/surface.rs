@@ -144,6 +144,12 @@ impl Surface {
         drawable_size(size, self.gpu.texture_limit()) == Some(acquired)
     }
 
+    /// Vulkan does not take back a texture that was never presented, so the swap chain is remade.
+    pub fn discard(&mut self, frame: wgpu::SurfaceTexture) {
+        drop(frame);
+        self.configured_size = None;
+    }
+
     pub fn present(&self, frame: wgpu::SurfaceTexture) {
         self.gpu.queue.present(frame);
     }

@@ -1,5 +1,7 @@
 //! What the desktop around the window does to it.
 
+use std::os::unix::fs::PermissionsExt;
+
 use super::*;
 
 #[test]
@@ -39,4 +41,25 @@ fn at_a_scale_factor_too_large_for_the_window_the_bar_fits_and_works() {
     });
     toy.display.xdotool("mousemove 442 260 click 1");
     toy.wait_for_mode("zen");
+}
+
+/// The file chooser is a stand-in for zenity, which chooses the folder `elsewhere`.
+#[test]
+fn a_picture_that_could_not_be_saved_can_be_saved_elsewhere() {
+    let home = Home::new();
+    home.write("Pictures", "a plain file");
+    home.write("zenity", "#!/bin/sh\necho \"$HOME/elsewhere\"\n");
+    fs::set_permissions(home.path("zenity"), PermissionsExt::from_mode(0o755)).unwrap();
+    let no_bus = format!("unix:path={}", home.path("no-bus").display());
+    let mut liquide = home.liquide("");
+    liquide.env("PATH", home.path("")).env("DBUS_SESSION_BUS_ADDRESS", no_bus);
+    let toy = Toy::launch(Display::plain(), &mut liquide);
+    toy.press("s");
+    toy.wait_to_see("the banner", |screen| {
+        screen[(370, 15)].0 != [0; 3] && dyed(screen, 8..60) > 0.0
+    });
+    wait_until("it is saved", || {
+        toy.display.xdotool("mousemove 370 35 sleep 0.2 mousemove 371 35 click 1");
+        home.path("elsewhere/liquide-001.png").exists()
+    });
 }
