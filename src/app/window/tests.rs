@@ -137,17 +137,25 @@ fn the_torchs_pipelines_are_compiled_before_it_is_lit() {
 }
 
 /// Passes on only what Windows does while the user moves or resizes the window.
-struct ModalLoop<'a>(&'a mut App);
+struct ModalLoop<'a> {
+    app: &'a mut App,
+    alarm_rang: bool,
+    frames_after_an_alarm: u32,
+}
 
 impl ApplicationHandler<Message> for ModalLoop<'_> {
     fn resumed(&mut self, _: &ActiveEventLoop) {}
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, message: Message) {
-        self.0.user_event(event_loop, message);
+        self.alarm_rang |= matches!(message, Message::Alarm);
+        self.app.user_event(event_loop, message);
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
-        self.0.window_event(event_loop, id, event);
+        if event == WindowEvent::RedrawRequested && std::mem::take(&mut self.alarm_rang) {
+            self.frames_after_an_alarm += 1;
+        }
+        self.app.window_event(event_loop, id, event);
     }
 }
 
@@ -156,17 +164,16 @@ fn the_alarm_keeps_frames_coming_in_a_modal_loop() {
     on_a_display(|event_loop| {
         let mut pumped = Pumped::open(event_loop);
         pumped.app.alarm = Some(alarm(pumped.event_loop.create_proxy()));
-        // With a limit, the next frame always waits for a timer.
+        // With so low a limit, each frame waits for a timer, even on a slow machine.
         let mut settings = pumped.fluid().status().settings;
-        settings.machine.max_fps = 3;
+        (settings.machine.max_fps, settings.ambient) = (2, true);
         pumped.fluid().perform(Action::SetSettings(Box::new(settings)));
-        pumped.fluid().perform(Action::Burst);
         pumped.run_until(|_| true);
-        assert!(pumped.fluid().session.is_running());
+        let mut modal =
+            ModalLoop { app: &mut pumped.app, alarm_rang: false, frames_after_an_alarm: 0 };
         wait_until(|| {
-            let timeout = Some(Duration::from_millis(20));
-            pumped.event_loop.pump_app_events(timeout, &mut ModalLoop(&mut pumped.app));
-            !pumped.fluid().session.is_running()
+            pumped.event_loop.pump_app_events(Some(Duration::from_millis(20)), &mut modal);
+            modal.frames_after_an_alarm == 3
         });
     });
 }
