@@ -17,7 +17,7 @@ pub fn attach_to_terminal() {
 }
 
 /// Calls `handler` on Ctrl+C, SIGTERM and SIGHUP. If SIGHUP is ignored, as under `nohup`, it stays so.
-pub fn on_interrupt(handler: fn()) -> Result<(), ctrlc::Error> {
+pub fn on_interrupt(handler: impl FnMut() + Send + 'static) -> Result<(), ctrlc::Error> {
     // SAFETY: SIG_IGN runs no code. The call returns the signal's previous disposition.
     #[cfg(unix)]
     let ignore_hangup = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };

@@ -53,7 +53,7 @@ shortcuts! {
     "H", "This list", [Plain('h') => Window(ToggleHelp), Plain('?') => Window(ToggleHelp)];
     "Arrows", "Move between the controls", [];
     "F", "Fullscreen", [Plain('f') => Window(ToggleFullscreen), Key::F11 => Window(ToggleFullscreen)];
-    "Esc", "Leave a panel or fullscreen", [Key::Escape => Back];
+    "Esc", "Back, or leave fullscreen", [Key::Escape => Back];
     "Ctrl+Q", "Quit", [Command('q') => Window(Quit)];
     "Right drag", "Stir, and add no dye", [];
 }

@@ -35,6 +35,7 @@ use super::session::{Action, Startup};
 use super::storage::{Outcome, Paths, Storage};
 use super::ui::keys;
 use crate::gpu::GpuError;
+use crate::platform;
 use crate::scene::Scene;
 use alarm::Alarm;
 use fluid::FluidView;
@@ -80,7 +81,7 @@ fn now() -> Duration {
 pub fn run(launch: Launch) -> Result<(), AppError> {
     let event_loop = display::event_loop()?;
     let proxy = event_loop.create_proxy();
-    ctrlc::set_handler(move || _ = proxy.send_event(Message::Quit))?;
+    platform::on_interrupt(move || _ = proxy.send_event(Message::Quit))?;
     let mut app = App::new(launch, event_loop.create_proxy());
     event_loop.run_app(&mut app)?;
     app.result
