@@ -1,7 +1,7 @@
 //! `cargo bench --bench frame`: every stage's time, and the ratios that docs/performance.md gives.
 //!
 //! `PEER`, if set, names a program that plays the scene given as its argument in the peer, and
-//! prints JSON with `frame_ms.median`.
+//! prints JSON with `frame_ms.median`. It takes the peer's settings as JSON after `--options`.
 
 use std::error::Error;
 use std::process::Command;
@@ -9,7 +9,9 @@ use std::process::Command;
 use serde_json::Value;
 
 /// The cases take turns, so that a busy spell of the machine falls on all of them alike.
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 3;
+/// The size of dye at which the peer is as sharp as liquide, by benches/sharpness.rs.
+const MATCHING_DYE: u32 = 1536;
 const STAGES: [&str; 6] =
     ["advect_velocity", "confine_vorticity", "project", "advect_dye", "glow", "draw"];
 
@@ -43,13 +45,25 @@ impl Case {
         figures
     }
 
+    /// liquide's mean frame, so that the frames that resample count. The peer's are all alike.
+    fn frame_path(&self) -> &'static str {
+        if self.is_liquide() { "/frame_ms/mean" } else { "/frame_ms/median" }
+    }
+
+    fn is_liquide(&self) -> bool {
+        self.reports[0]["stages_ms"].is_object()
+    }
+
+    fn frame(&self) -> f64 {
+        self.median(self.frame_path())
+    }
+
     fn median(&self, path: &str) -> f64 {
         self.figures(path).get(ROUNDS / 2).copied().unwrap_or(f64::NAN)
     }
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    const FRAME: &str = "/frame_ms/median";
     let liquide = env!("CARGO_BIN_EXE_liquide");
     let mut cases = vec![
         Case::new("one finger", liquide, "bench --json scenes/one-finger.toml"),
@@ -60,7 +74,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     if let Ok(peer) = std::env::var("PEER") {
         cases.push(Case::new("peer, one", &peer, "scenes/one-finger.toml"));
         cases.push(Case::new("peer, ten", &peer, "scenes/ten-fingers.toml"));
-        ratios.extend([[3, 0], [4, 1]]);
+        let sharp = format!(r#"scenes/one-finger.toml --options {{"DYE_RESOLUTION":{MATCHING_DYE}}}"#);
+        cases.push(Case::new("peer, as sharp", &peer, &sharp));
+        ratios.extend([[3, 0], [4, 1], [5, 0]]);
     }
     for _ in 0..ROUNDS {
         cases.iter_mut().try_for_each(Case::run)?;
@@ -68,20 +84,23 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     println!("Medians of {ROUNDS} rounds on {}, in ms", cases[0].reports[0]["adapter"]);
     for case in &cases {
-        let frames = case.figures(FRAME);
+        let frames = case.figures(case.frame_path());
         println!(
             "{:<20}{:7.2}  (from {} to {})",
             case.name,
-            case.median(FRAME),
+            case.frame(),
             frames[0],
             frames[ROUNDS - 1]
         );
-        for stage in STAGES.iter().filter(|_| case.reports[0]["stages_ms"].is_object()) {
-            println!("  {stage:<18}{:7.2}", case.median(&format!("/stages_ms/{stage}")));
+        if case.is_liquide() {
+            println!("  {:<18}{:7.2}", "slowest frame", case.median("/frame_ms/max"));
+            for stage in STAGES {
+                println!("  {stage:<18}{:7.2}", case.median(&format!("/stages_ms/{stage}")));
+            }
         }
     }
     for [over, under] in ratios.into_iter().map(|pair| pair.map(|index| &cases[index])) {
-        println!("{} / {}: {:.2}", over.name, under.name, over.median(FRAME) / under.median(FRAME));
+        println!("{} / {}: {:.2}", over.name, under.name, over.frame() / under.frame());
     }
     Ok(())
 }
