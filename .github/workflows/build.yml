@@ -9,47 +9,92 @@ on:
 permissions:
   contents: read
 
+env:
+  RUSTUP_TOOLCHAIN: "1.95"
+
+defaults:
+  run:
+    shell: bash
+
 jobs:
-  test:
+  test-linux:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
+      - uses: actions/checkout@v6
+      - uses: mamba-org/setup-micromamba@v3
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile default
       - run: .ci/run
 
-  package:
-    strategy:
-      fail-fast: false
-      matrix:
-        include:
-          # The oldest system, so that its C library is old enough for the others.
-          - system: ubuntu-22.04
-            build: cargo install --locked cargo-deb && cargo deb --locked --output dist/
-          - system: windows-latest
-            build: cargo build --release --locked && cp target/release/liquide.exe dist
-          - system: macos-latest
-            build: packaging/macos/bundle && ditto -c -k --keepParent target/liquide.app dist/liquide-macos.zip
-    runs-on: ${{ matrix.system }}
-    defaults:
-      run:
-        shell: bash
+  test-windows:
+    runs-on: windows-2025
+    env:
+      # The runner has no GPU, so its Direct3D 12 adapter is WARP.
+      WGPU_BACKEND: dx12
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
-      - run: mkdir dist && ${{ matrix.build }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/checkout@v6
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: choco install ffmpeg --yes --no-progress
+      - run: cargo test --locked --no-fail-fast
+
+  test-macos:
+    runs-on: macos-26
+    steps:
+      - uses: actions/checkout@v6
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: brew install ffmpeg
+      - run: cargo test --locked --no-fail-fast
+
+  package-linux:
+    runs-on: ubuntu-24.04
+    # The oldest system that the package supports, so that its C library is old enough for the others.
+    container: ubuntu:22.04
+    env:
+      # The container has no Rust, and this is the one that the script installs.
+      RUSTUP_TOOLCHAIN: stable
+    steps:
+      - uses: actions/checkout@v6
+      - run: packaging/linux/deb
+      - uses: actions/upload-artifact@v7
         with:
-          name: ${{ matrix.system }}
-          path: dist
+          name: linux
+          path: target/debian/*.deb
+
+  package-windows:
+    runs-on: windows-2025
+    steps:
+      - uses: actions/checkout@v6
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: cargo build --release --locked
+      - name: Check that it imports no Visual C++ runtime
+        run: |
+          if grep -aioE '(vcruntime|msvcp)[0-9_]+\.dll' target/release/liquide.exe; then exit 1; fi
+          target/release/liquide.exe --version
+      - uses: actions/upload-artifact@v7
+        with:
+          name: windows
+          path: target/release/liquide.exe
+
+  package-macos:
+    runs-on: macos-26
+    steps:
+      - uses: actions/checkout@v6
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: packaging/macos/bundle
+      - run: lipo target/liquide.app/Contents/MacOS/liquide -verify_arch arm64 x86_64
+      - run: ditto -c -k --keepParent target/liquide.app liquide-macos.zip
+      - uses: actions/upload-artifact@v7
+        with:
+          name: macos
+          path: liquide-macos.zip
 
   release:
     if: startsWith(github.ref, 'refs/tags/')
-    needs: [test, package]
+    needs: [test-linux, test-windows, test-macos, package-linux, package-windows, package-macos]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
