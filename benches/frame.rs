@@ -74,7 +74,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     if let Ok(peer) = std::env::var("PEER") {
         cases.push(Case::new("peer, one", &peer, "scenes/one-finger.toml"));
         cases.push(Case::new("peer, ten", &peer, "scenes/ten-fingers.toml"));
-        let sharp = format!(r#"scenes/one-finger.toml --options {{"DYE_RESOLUTION":{MATCHING_DYE}}}"#);
+        let sharp =
+            format!(r#"scenes/one-finger.toml --options {{"DYE_RESOLUTION":{MATCHING_DYE}}}"#);
         cases.push(Case::new("peer, as sharp", &peer, &sharp));
         ratios.extend([[3, 0], [4, 1], [5, 0]]);
     }

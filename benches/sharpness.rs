@@ -30,7 +30,9 @@ fn measure(name: &str, program: &str, arguments: &str) -> Result<(), Box<dyn Err
 
 fn main() -> Result<(), Box<dyn Error>> {
     const PLAIN: &str = "render scenes/eight.toml --set glow=0 --set shading=0 --set sparks=0";
-    for (quality, brush) in [("light", "soft"), ("full", "soft"), ("ultra", "soft"), ("full", "silk")] {
+    for (quality, brush) in
+        [("light", "soft"), ("full", "soft"), ("ultra", "soft"), ("full", "silk")]
+    {
         let arguments = format!("{PLAIN} --set quality={quality} --set brush={brush} --out");
         measure(&format!("{quality}, {brush}"), env!("CARGO_BIN_EXE_liquide"), &arguments)?;
     }

@@ -144,10 +144,10 @@ impl fmt::Display for Report {
 #[test]
 fn a_full_frame_at_1080p_keeps_to_its_budgets_and_makes_nothing() {
     let scene = Scene::from_text(
-        &include_str!("../scenes/ten-fingers.toml").replace("duration = ", "duration = 0.5 #"),
+        &include_str!("../scenes/ten-fingers.toml").replace("duration = ", "duration = 1 #"),
     );
     let report = run(&crate::gpu::test_gpu(), &scene, [1920, 1080]).unwrap();
-    assert_eq!((report.frames, report.creations), (30, 0));
+    assert_eq!((report.frames, report.creations), (60, 0));
     assert!((20.0..25.0).contains(&report.passes_per_frame), "{report}");
     // Reading the dye and writing the picture alone take 16.7 MB.
     assert!((17_000_000..40_000_000).contains(&report.bytes_per_frame), "{report}");

@@ -31,6 +31,9 @@ _liquide() {
             liquide,play)
                 cmd="liquide__subcmd__play"
                 ;;
+            liquide,presets)
+                cmd="liquide__subcmd__presets"
+                ;;
             liquide,render)
                 cmd="liquide__subcmd__render"
                 ;;
@@ -49,6 +52,9 @@ _liquide() {
             liquide__subcmd__help,play)
                 cmd="liquide__subcmd__help__subcmd__play"
                 ;;
+            liquide__subcmd__help,presets)
+                cmd="liquide__subcmd__help__subcmd__presets"
+                ;;
             liquide__subcmd__help,render)
                 cmd="liquide__subcmd__help__subcmd__render"
                 ;;
@@ -59,7 +65,7 @@ _liquide() {
 
     case "${cmd}" in
         liquide)
-            opts="-h -V --mode --quality --size --fullscreen --seed --image --config --set --help --version render bench play info completions help"
+            opts="-h -V --mode --quality --size --fullscreen --lock --seed --image --config --preset --set --help --version render bench play presets info completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -89,6 +95,10 @@ _liquide() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --preset)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --set)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -101,13 +111,17 @@ _liquide() {
             return 0
             ;;
         liquide__subcmd__bench)
-            opts="-h --size --set --json --help"
+            opts="-h --size --preset --set --json --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --preset)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -137,7 +151,7 @@ _liquide() {
             return 0
             ;;
         liquide__subcmd__help)
-            opts="render bench play info completions help"
+            opts="render bench play presets info completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -220,6 +234,20 @@ _liquide() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        liquide__subcmd__help__subcmd__presets)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         liquide__subcmd__help__subcmd__render)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -249,7 +277,7 @@ _liquide() {
             return 0
             ;;
         liquide__subcmd__play)
-            opts="-h --mode --quality --size --fullscreen --seed --image --config --set --help"
+            opts="-h --mode --quality --size --fullscreen --lock --seed --image --config --preset --set --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -279,6 +307,10 @@ _liquide() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --preset)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --set)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -290,8 +322,22 @@ _liquide() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        liquide__subcmd__presets)
+            opts="-h --json --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         liquide__subcmd__render)
-            opts="-h --out --fps --fields --transparent --size --set --help"
+            opts="-h --out --fps --fields --transparent --size --preset --set --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -324,6 +370,10 @@ _liquide() {
                     return 0
                     ;;
                 --size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --preset)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

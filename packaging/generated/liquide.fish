@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_liquide_global_optspecs
-    string join \n mode= quality= size= fullscreen seed= image= config= set= h/help V/version
+    string join \n mode= quality= size= fullscreen lock seed= image= config= preset= set= h/help V/version
 end
 
 function __fish_liquide_needs_command
@@ -36,13 +36,16 @@ complete -c liquide -n "__fish_liquide_needs_command" -l size -d 'The window\'s 
 complete -c liquide -n "__fish_liquide_needs_command" -l seed -d 'Fix the colours and the bursts' -r
 complete -c liquide -n "__fish_liquide_needs_command" -l image -d 'A photo to melt: PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC or AVIF' -r -F
 complete -c liquide -n "__fish_liquide_needs_command" -l config -d 'A settings file to use instead of the usual one' -r -F
+complete -c liquide -n "__fish_liquide_needs_command" -l preset -d 'The look to use: a name from `liquide presets`, or a .toml file' -r
 complete -c liquide -n "__fish_liquide_needs_command" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
 complete -c liquide -n "__fish_liquide_needs_command" -l fullscreen -d 'Fill the screen'
+complete -c liquide -n "__fish_liquide_needs_command" -l lock -d 'Hide the controls, for a child or a kiosk. Hold L or the padlock to unlock'
 complete -c liquide -n "__fish_liquide_needs_command" -s h -l help -d 'Print help'
 complete -c liquide -n "__fish_liquide_needs_command" -s V -l version -d 'Print version'
 complete -c liquide -n "__fish_liquide_needs_command" -f -a "render" -d 'Film a scene, with no window'
 complete -c liquide -n "__fish_liquide_needs_command" -f -a "bench" -d 'Time a scene, with no window'
 complete -c liquide -n "__fish_liquide_needs_command" -f -a "play" -d 'Replay a scene in the window, where you can join in'
+complete -c liquide -n "__fish_liquide_needs_command" -f -a "presets" -d 'List the presets, with your own'
 complete -c liquide -n "__fish_liquide_needs_command" -f -a "info" -d 'Show the adapter, the files that liquide keeps and your Drops'
 complete -c liquide -n "__fish_liquide_needs_command" -f -a "completions" -d 'Print a shell\'s completion script'
 complete -c liquide -n "__fish_liquide_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
@@ -50,10 +53,12 @@ complete -c liquide -n "__fish_liquide_using_subcommand render" -l out -d 'A .pn
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l fps -d 'Frames a second. It never changes the speed of the fluid' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l fields -d 'Also save the last step\'s velocity.npy and dye.npy here' -r -f -a "(__fish_complete_directories)"
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l size -d 'The picture\'s size in pixels [default: the scene\'s]' -r
+complete -c liquide -n "__fish_liquide_using_subcommand render" -l preset -d 'The look to use: a name from `liquide presets`, or a .toml file' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l transparent -d 'Leave out the background colour (PNG only)'
 complete -c liquide -n "__fish_liquide_using_subcommand render" -s h -l help -d 'Print help'
 complete -c liquide -n "__fish_liquide_using_subcommand bench" -l size -d 'The picture\'s size in pixels [default: the scene\'s]' -r
+complete -c liquide -n "__fish_liquide_using_subcommand bench" -l preset -d 'The look to use: a name from `liquide presets`, or a .toml file' -r
 complete -c liquide -n "__fish_liquide_using_subcommand bench" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
 complete -c liquide -n "__fish_liquide_using_subcommand bench" -l json -d 'Print JSON'
 complete -c liquide -n "__fish_liquide_using_subcommand bench" -s h -l help -d 'Print help'
@@ -69,15 +74,20 @@ complete -c liquide -n "__fish_liquide_using_subcommand play" -l size -d 'The wi
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l seed -d 'Fix the colours and the bursts' -r
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l image -d 'A photo to melt: PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC or AVIF' -r -F
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l config -d 'A settings file to use instead of the usual one' -r -F
+complete -c liquide -n "__fish_liquide_using_subcommand play" -l preset -d 'The look to use: a name from `liquide presets`, or a .toml file' -r
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l fullscreen -d 'Fill the screen'
+complete -c liquide -n "__fish_liquide_using_subcommand play" -l lock -d 'Hide the controls, for a child or a kiosk. Hold L or the padlock to unlock'
 complete -c liquide -n "__fish_liquide_using_subcommand play" -s h -l help -d 'Print help'
+complete -c liquide -n "__fish_liquide_using_subcommand presets" -l json -d 'Print JSON'
+complete -c liquide -n "__fish_liquide_using_subcommand presets" -s h -l help -d 'Print help'
 complete -c liquide -n "__fish_liquide_using_subcommand info" -l json -d 'Print JSON'
 complete -c liquide -n "__fish_liquide_using_subcommand info" -s h -l help -d 'Print help'
 complete -c liquide -n "__fish_liquide_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play info completions help" -f -a "render" -d 'Film a scene, with no window'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play info completions help" -f -a "bench" -d 'Time a scene, with no window'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play info completions help" -f -a "play" -d 'Replay a scene in the window, where you can join in'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play info completions help" -f -a "info" -d 'Show the adapter, the files that liquide keeps and your Drops'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play info completions help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play info completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play presets info completions help" -f -a "render" -d 'Film a scene, with no window'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play presets info completions help" -f -a "bench" -d 'Time a scene, with no window'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play presets info completions help" -f -a "play" -d 'Replay a scene in the window, where you can join in'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play presets info completions help" -f -a "presets" -d 'List the presets, with your own'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play presets info completions help" -f -a "info" -d 'Show the adapter, the files that liquide keeps and your Drops'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play presets info completions help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play presets info completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

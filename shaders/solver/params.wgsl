@@ -27,6 +27,9 @@ struct Params {
     extent: vec2f,
     // Undoes the fade that the draw will apply, so that fresh ink shows at full strength.
     ink_gain: f32,
+    drop_count: u32,
+    // The upward acceleration of dense dye.
+    buoyancy: f32,
 }
 
 @group(0) @binding(1) var<uniform> params: Params;

@@ -17,6 +17,8 @@ struct Segment {
     @location(7) curvature: f32,
     // Radians. It picks the strands' pattern.
     @location(8) strand_phase: f32,
+    // Where a pen's line left off. It is 0 at the start of a stroke.
+    @location(9) start_radius: f32,
 }
 
 // In brush radii. Past this the Gaussian is cut off, at about a ten-thousandth of its peak.

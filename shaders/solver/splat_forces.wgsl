@@ -1,17 +1,22 @@
-// Stage 1, first half. Splats this step's strokes and torches into one field of push and heat.
+// Stage 1, first half. Splats this step's strokes, torches and buoyancy into one field of push and
+// heat.
 
+#import common/colour
 #import solver/segment
 #import solver/walls
 #import flame/torch
 
 override WALLS: bool = false;
 override FLAME: bool = false;
+override RISE: bool = false;
 
 @group(0) @binding(2) var<storage> segments: array<Segment>;
 @group(0) @binding(3) var<storage> torches: array<Torch>;
 @group(0) @binding(4) var wall_distance: texture_2d<f32>;
+@group(0) @binding(5) var mean_dye: texture_2d<f32>;
+@group(0) @binding(6) var map: texture_2d<f32>;
 // Velocity in xy and heat in z.
-@group(0) @binding(5) var push_out: texture_storage_2d<rgba16float, write>;
+@group(0) @binding(7) var push_out: texture_storage_2d<rgba16float, write>;
 
 fn reaches(source: vec2f, place: vec2f) -> bool {
     return !WALLS || in_sight(wall_distance, place, source);
@@ -35,6 +40,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         if distance(place, nearest) <= REACH * segment.radius && reaches(nearest, place) {
             push += segment.push * gaussian_coverage(segment, place);
         }
+    }
+    if RISE {
+        // The Boussinesq approximation: dye is lighter or heavier only in the force that it feels.
+        let uv = place / params.extent;
+        let density = MAX_DENSITY * params.dye_kept * bilinear(mean_dye, uv + bilinear_nodes(map, uv).xy).a;
+        push.y -= params.buoyancy * params.seconds * density / (density + 1.0);
     }
     if FLAME {
         for (var index = 0u; index < torch_count; index++) {

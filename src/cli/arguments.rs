@@ -6,7 +6,7 @@ use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
 
 use crate::export::Output;
-use crate::scene::{LONGEST_SIDE, Scene, SceneError};
+use crate::scene::LONGEST_SIDE;
 use crate::settings::{Choice, Mode, Quality, Settings};
 
 /// A fluid toy. Drag with a mouse or ten fingers, press 1 to 4 for the modes, and H for help.
@@ -38,6 +38,12 @@ pub enum Command {
         #[command(flatten)]
         window: Window,
     },
+    /// List the presets, with your own
+    Presets {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Show the adapter, the files that liquide keeps and your Drops
     Info {
         /// Print JSON
@@ -65,6 +71,9 @@ pub struct Window {
     /// Fill the screen
     #[arg(long)]
     pub fullscreen: bool,
+    /// Hide the controls, for a child or a kiosk. Hold L or the padlock to unlock
+    #[arg(long)]
+    pub lock: bool,
     /// Fix the colours and the bursts
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -80,6 +89,9 @@ pub struct Window {
 
 #[derive(Args)]
 struct Overrides {
+    /// The look to use: a name from `liquide presets`, or a .toml file
+    #[arg(long, value_name = "NAME|FILE", allow_hyphen_values = true)]
+    preset: Option<String>,
     /// Change a setting for this run, as in --set palette=ember
     #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
     set: Vec<(String, String)>,
@@ -88,10 +100,10 @@ struct Overrides {
 #[derive(Args)]
 pub struct Filming {
     /// A scene or a take [default: the built-in demo]
-    scene: Option<PathBuf>,
+    pub scene: Option<PathBuf>,
     /// The picture's size in pixels [default: the scene's]
     #[arg(long, value_name = "WxH", value_parser = size)]
-    size: Option<[u32; 2]>,
+    pub size: Option<[u32; 2]>,
     #[command(flatten)]
     overrides: Overrides,
 }
@@ -120,16 +132,20 @@ impl Window {
     pub fn flags(&self) -> Vec<(String, String)> {
         let named = [("mode", &self.mode), ("quality", &self.quality)];
         let named = named.into_iter().filter_map(|(key, value)| Some((key.into(), value.clone()?)));
-        named.chain(self.overrides.set.clone()).collect()
+        named.chain(self.overrides.flags()).collect()
     }
 }
 
 impl Filming {
-    /// The scene, and the size to film it at.
-    pub fn open(&self) -> Result<(Scene, [u32; 2]), SceneError> {
-        let scene = Scene::open_or_demo(self.scene.as_deref(), &self.overrides.set)?;
-        let size = self.size.unwrap_or(scene.size);
-        Ok((scene, size))
+    pub fn flags(&self) -> Vec<(String, String)> {
+        self.overrides.flags()
+    }
+}
+
+impl Overrides {
+    fn flags(&self) -> Vec<(String, String)> {
+        let preset = self.preset.iter().map(|preset| ("preset".into(), preset.clone()));
+        preset.chain(self.set.clone()).collect()
     }
 }
 
@@ -145,6 +161,9 @@ fn size(text: &str) -> Result<[u32; 2], String> {
 
 fn setting(text: &str) -> Result<(String, String), String> {
     let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, as in mode=zen")?;
-    Settings::default().set(key, value).map_err(|error| error.to_string())?;
+    // A preset may be one of the user's, and is checked once those have been read.
+    if key.trim() != "preset" {
+        Settings::default().set(key, value).map_err(|error| error.to_string())?;
+    }
     Ok((key.into(), value.into()))
 }

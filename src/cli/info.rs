@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::app::StateFile;
 use crate::gpu::Gpu;
-use crate::settings::{Settings, SettingsFile};
+use crate::settings::{PresetFolder, Presets, Settings, SettingsFile};
 
 #[derive(Serialize)]
 pub struct Info {
@@ -17,13 +17,14 @@ pub struct Info {
     reason: Option<String>,
     config_file: Option<String>,
     state_file: Option<String>,
+    presets_folder: Option<String>,
     drops: u64,
 }
 
 pub fn gather() -> Info {
     let (config, state) = (SettingsFile::default_path(), StateFile::default_path());
-    let settings =
-        config.as_ref().map_or_else(Settings::default, |path| SettingsFile::open(path, &[]).1);
+    let open = |path| SettingsFile::open(path, &[], &mut Presets::built_in().clone()).1;
+    let settings = config.as_ref().map_or_else(Settings::default, open);
     let gpu = Gpu::headless(settings.machine.gpu);
     let shown = |path: &PathBuf| path.display().to_string();
     Info {
@@ -32,6 +33,7 @@ pub fn gather() -> Info {
         reason: gpu.err().map(|error| error.to_string()),
         config_file: config.as_ref().map(shown),
         state_file: state.as_ref().map(shown),
+        presets_folder: config.as_ref().map(|_| shown(&PresetFolder::usual().0)),
         drops: state.map_or(0, |path| StateFile(path).read().drops),
     }
 }
@@ -46,6 +48,7 @@ impl fmt::Display for Info {
         }
         writeln!(out, "settings  {}", or_none(&self.config_file))?;
         writeln!(out, "state     {}", or_none(&self.state_file))?;
+        writeln!(out, "presets   {}", or_none(&self.presets_folder))?;
         write!(out, "Drops     {}", self.drops)
     }
 }

@@ -4,19 +4,22 @@ mod arguments;
 mod info;
 #[cfg(test)]
 mod packaged;
+mod presets;
 mod render;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
 use crate::gpu::Gpu;
-use crate::scene::Scene;
+use crate::scene::{DEMO, Scene};
+use crate::settings::PresetFolder;
 use crate::{app, bench};
-use arguments::{Arguments, Command, Window};
+use arguments::{Arguments, Command, Filming, Window};
 
-type Outcome = Result<(), Box<dyn std::error::Error>>;
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 /// The whole program. Wrong usage exits with 2, and any other failure with 1.
 pub fn main() -> ExitCode {
@@ -36,16 +39,14 @@ pub fn main() -> ExitCode {
 fn run(Arguments { command, window }: Arguments) -> Outcome {
     match command {
         None => open_window(window, None),
-        Some(Command::Play { scene, window }) => {
-            let scene = Scene::open(&scene, &window.flags())?;
-            open_window(window, Some(scene))
-        }
+        Some(Command::Play { scene, window }) => open_window(window, Some(scene)),
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Bench { filming, json }) => {
-            let (scene, size) = filming.open()?;
+            let (scene, size) = open_scene(&filming)?;
             let report = bench::run(&Gpu::headless(scene.settings.machine.gpu)?, &scene, size)?;
             print(&report, json)
         }
+        Some(Command::Presets { json }) => print(&presets::Listing::of(&presets::read()), json),
         Some(Command::Info { json }) => print(&info::gather(), json),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
@@ -55,10 +56,25 @@ fn run(Arguments { command, window }: Arguments) -> Outcome {
     }
 }
 
-fn open_window(window: Window, scene: Option<Scene>) -> Outcome {
-    let flags = window.flags();
-    let Window { size, fullscreen, seed, image, config, .. } = window;
-    Ok(app::run(app::Launch { config, flags, size, fullscreen, seed, image, scene })?)
+fn open_window(window: Window, scene: Option<PathBuf>) -> Outcome {
+    // The window reads the presets again, and shows their faults itself.
+    let (mut flags, (mut presets, _)) = (window.flags(), PresetFolder::usual().read());
+    let preset = presets::resolve_flag(&mut flags, &mut presets)?;
+    let scene = scene.map(|path| Scene::open(&path, &flags, &presets)).transpose()?;
+    let Window { size, fullscreen, lock, seed, image, config, .. } = window;
+    Ok(app::run(app::Launch { config, flags, preset, size, fullscreen, lock, seed, image, scene })?)
+}
+
+/// The scene, and the size to film it at.
+fn open_scene(filming: &Filming) -> Outcome<(Scene, [u32; 2])> {
+    let (mut flags, mut presets) = (filming.flags(), presets::read());
+    presets::resolve_flag(&mut flags, &mut presets)?;
+    let scene = match &filming.scene {
+        Some(path) => Scene::open(path, &flags, &presets)?,
+        None => Scene::embedded(DEMO, &flags, &presets)?,
+    };
+    let size = filming.size.unwrap_or(scene.size);
+    Ok((scene, size))
 }
 
 fn print(report: &(impl serde::Serialize + std::fmt::Display), json: bool) -> Outcome {

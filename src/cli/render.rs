@@ -6,8 +6,8 @@ use std::time::Duration;
 use clap::error::ErrorKind;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::Outcome;
 use super::arguments::Render;
+use super::{Outcome, open_scene};
 use crate::export::{self, Format, Options};
 use crate::gpu::Gpu;
 use crate::platform;
@@ -19,7 +19,7 @@ pub fn run(Render { out, fps, fields, transparent, filming }: Render) -> Outcome
         let problem = "--transparent needs PNG: write one .png, or frames like f-%04d.png\n";
         clap::Error::raw(ErrorKind::ArgumentConflict, problem).exit();
     }
-    let (scene, size) = filming.open()?;
+    let (scene, size) = open_scene(&filming)?;
     let gpu = Gpu::headless(scene.settings.machine.gpu)?;
     platform::on_interrupt(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
 

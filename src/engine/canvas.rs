@@ -24,6 +24,13 @@ pub struct SavedCanvas {
     pub blank: bool,
 }
 
+impl SavedCanvas {
+    /// Of its dye and paint.
+    pub fn bytes(&self) -> u64 {
+        self.fluid.bytes()
+    }
+}
+
 impl Canvas {
     pub fn new(gpu: &Gpu, layout: Layout) -> Self {
         Self {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
+use super::canvas::SavedCanvas;
 use super::{Engine, Settling};
 use crate::flame::Fire;
 use crate::input::{Event, Stirrer, SymmetryGroup, Tool};
@@ -42,6 +43,10 @@ impl Engine {
             }
             Event::Clear => self.clear(),
             Event::Undo => self.undo(),
+            Event::Swap => {
+                self.history.keep_only_latest();
+                self.undo();
+            }
             Event::Douse => self.fire.doused = true,
             Event::Settle { seconds } if seconds.is_nan() => {}
             Event::Settle { seconds } => {
@@ -79,7 +84,7 @@ impl Engine {
     /// Clears, as [`Event::Clear`] does, and from here on behaves as a new engine would.
     pub(crate) fn restart(&mut self, seed: u64) {
         self.clear();
-        self.cleared_earlier = true;
+        self.history.note_restart();
         (self.stirrer, self.fire, self.clock) = (Stirrer::new(seed), Fire::default(), 0.0);
         (self.emitter, self.settling) = (Emitter::new(seed), Settling::NEVER);
     }
@@ -127,18 +132,21 @@ impl Engine {
         }
     }
 
-    /// Clearing twice loses nothing: a blank canvas does not take the last picture's place.
-    fn clear(&mut self) {
+    /// Leaves an empty canvas, and returns what was on it.
+    fn take_canvas(&mut self) -> SavedCanvas {
         self.stirrer.cancel_auto_strokes();
-        let before = self.canvas.replace(&self.encoder.gpu, self.canvas.fluid.layout);
-        if !before.blank {
-            (self.cleared, self.cleared_earlier) = (Some(before), false);
-        }
+        self.canvas.replace(&self.encoder.gpu, self.canvas.fluid.layout)
+    }
+
+    fn clear(&mut self) {
+        let cleared = self.take_canvas();
+        self.history.push(cleared, self.magnification());
     }
 
     fn undo(&mut self) {
-        if let Some(cleared) = self.cleared.take() {
-            self.clear();
+        if let Some(cleared) = self.history.pop() {
+            let replaced = self.take_canvas();
+            self.history.push_last(replaced, self.magnification());
             self.canvas.restore(&mut self.encoder, cleared);
         }
     }

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod events;
+mod history;
 #[cfg(feature = "app")]
 mod inspect;
 mod precompile;
@@ -19,12 +20,13 @@ pub use crate::solver::Grid;
 
 use crate::flame::{self, ClassicView, Fire};
 use crate::gpu::{Encoder, Gpu, Target};
-use crate::input::{StepContext, Stirrer, SymmetryGroup};
+use crate::input::{StepContext, Stirrer, Stirring, SymmetryGroup};
 use crate::render::{self, Backdrop, Output, Subject};
 use crate::settings::{DebugView, Flame, FlameView, Physics, Settings};
 use crate::solver::{Forces, Layout};
 use crate::sparks::Emitter;
-use canvas::{Canvas, SavedCanvas};
+use canvas::Canvas;
+use history::History;
 use settling::Settling;
 
 /// The length of a step, in seconds, on a machine that keeps up.
@@ -41,9 +43,7 @@ pub struct Engine {
     /// The number of pixels in a film that is larger than `size`. A resize does not change it.
     film_pixels: Option<f32>,
     canvas: Canvas,
-    cleared: Option<SavedCanvas>,
-    /// Whether `cleared` is from before the last restart, and so unknown to a take.
-    cleared_earlier: bool,
+    history: History,
     backdrop: Option<Backdrop>,
     classic: ClassicView,
     output: Output,
@@ -80,8 +80,7 @@ impl Engine {
             size,
             film_pixels: (magnification > 1.0)
                 .then(|| (size.as_vec2() * magnification).element_product()),
-            cleared: None,
-            cleared_earlier: false,
+            history: History::default(),
             backdrop: None,
             classic: ClassicView::new(gpu),
             stirrer: Stirrer::new(seed),
@@ -93,7 +92,8 @@ impl Engine {
         }
     }
 
-    /// Moves the fluid on by `seconds`, at most [`LONGEST_STEP`]. It never waits for the GPU.
+    /// Lets `seconds` pass, at most [`LONGEST_STEP`]. The fluid's own clock gains that times the
+    /// `speed` setting. It never waits for the GPU.
     pub fn step(&mut self, seconds: f32) {
         if seconds.is_nan() || seconds <= 0.0 {
             return;
@@ -141,6 +141,7 @@ impl Engine {
 
     fn record_picture(&mut self, target: Target<'_>, format: wgpu::TextureFormat, look: Look) {
         let (classic, settings) = (self.shows_classic_flame(), &self.settings);
+        let look = Look { ahead: look.ahead * settings.speed, ..look };
         let Canvas { fluid, sparks, renderer, .. } =
             self.canvas.with_walls_uploaded(&self.encoder.gpu);
         let draw = |encoder: &mut Encoder, target: Target<'_>| match settings.machine.debug_view {
@@ -163,32 +164,35 @@ impl Engine {
 
     /// Turns what has happened since the last step into forces, and hands them to the fluid.
     fn gather_forces(&mut self, seconds: f32) {
-        self.clock += f64::from(seconds);
         let (settings, gpu) = (&self.settings, &self.encoder.gpu);
         let Canvas { fluid, sparks, renderer, blank, .. } = self.canvas.with_walls_uploaded(gpu);
         let extent = fluid.layout.extent();
         let step = StepContext { settings, extent, seconds, dry: fluid.paint.is_some() };
+        let simulated = step.simulated();
+        self.clock += f64::from(simulated.seconds);
         let symmetry = SymmetryGroup::new(settings.symmetry, extent);
-        let stirring = self.stirrer.advance(&step, &symmetry, settings.flame != Flame::Off);
-        let torches = self.fire.advance(&step, &stirring.wicks);
-        let births = self.emitter.emit(&step, &stirring.segments, &torches, &symmetry);
-        sparks.begin_step(gpu, &births, seconds, self.settling.left());
+        let Stirring { marks, wicks } =
+            self.stirrer.advance(&step, &symmetry, settings.flame != Flame::Off);
+        let torches = self.fire.advance(&step, &wicks);
+        let births = self.emitter.emit(&simulated, &marks, &torches, &symmetry);
+        sparks.begin_step(gpu, &births, simulated.seconds, self.settling.left(settings.speed));
         if !settings.ambient {
             self.settling.pass(seconds);
         }
         let dye_dissipation = settings.physics().dye_dissipation * self.settling.fade_rate();
         let forces = Forces {
-            seconds,
+            seconds: simulated.seconds,
             physics: Physics { dye_dissipation, ..settings.physics() },
             brush: settings.brush,
             wind: settings.wind,
-            segments: &stirring.segments,
+            rise: settings.rise,
+            marks: &marks,
             torches: &torches,
             flame_phase: self.fire.is_warm().then(|| flame::phase(self.clock)),
             symmetry: &symmetry,
         };
         fluid.begin_step(gpu, &forces);
-        *blank &= stirring.segments.is_empty() && torches.is_empty();
+        *blank &= marks.is_empty() && torches.is_empty();
         renderer.stale = true;
     }
 
@@ -205,11 +209,12 @@ impl Engine {
         self.size.into()
     }
 
-    pub(crate) fn can_undo(&self) -> bool {
-        self.cleared.is_some()
+    pub(crate) fn history(&self) -> &History {
+        &self.history
     }
 
-    pub(crate) fn undo_crosses_restart(&self) -> bool {
-        self.cleared_earlier && self.can_undo()
+    /// Keeps only as many cleared canvases as this many undos can reach.
+    pub(crate) fn expect_undos(&mut self, undos: usize) {
+        self.history.limit(undos);
     }
 }

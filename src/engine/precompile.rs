@@ -28,7 +28,8 @@ pub fn precompile(gpu: &Gpu, format: wgpu::TextureFormat, settings: &Settings) {
             for symmetry in [Symmetry::Off, Symmetry::Mirror] {
                 engine.fire = Default::default();
                 engine.settings = Settings { flame, symmetry, ..settings.clone() };
-                engine.step(LONGEST_STEP);
+                // A drop falls in the step after its hold begins.
+                (0..3).for_each(|_| engine.step(LONGEST_STEP));
             }
         }
         for target in &targets {

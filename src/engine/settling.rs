@@ -3,7 +3,7 @@
 /// The share of the approach over which the dye's fade eases to a stop.
 const EASING: f32 = 0.5;
 
-/// Both times are in simulated seconds.
+/// Both times are in seconds of steps.
 #[derive(Clone, Copy, Debug)]
 pub struct Settling {
     duration: f32,
@@ -23,8 +23,9 @@ impl Settling {
         self.left = (self.left - seconds).max(0.0);
     }
 
-    pub fn left(&self) -> f32 {
-        self.left
+    /// In simulated seconds.
+    pub fn left(&self, speed: f32) -> f32 {
+        (self.left * speed).min(f32::MAX)
     }
 
     /// Multiplies the dye's dissipation. It stops before the motion does, so the picture stays rich.

@@ -26,8 +26,9 @@ impl Camera {
         let (played, filmed) = (UVec2::from(scene.size).as_vec2(), UVec2::from(size).as_vec2());
         let magnification = (filmed.min_element() / played.min_element()).max(1.0);
         let scene = scene.resized((filmed / magnification).round().as_uvec2().into());
-        let engine =
+        let mut engine =
             Engine::magnified(gpu, scene.size, scene.settings.clone(), scene.seed, magnification);
+        engine.expect_undos(scene.undos());
         Ok(Self { engine, gpu: gpu.clone(), player: scene.play(), picture, ahead: 0.0 })
     }
 

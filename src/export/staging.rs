@@ -73,8 +73,12 @@ fn remove_abandoned(parent: &Path) {
     }
 }
 
-/// Saves `bytes` as `liquide-001.EXTENSION`, or the first such name after it that is free.
-pub fn save_new(folder: &Path, extension: &str, bytes: &[u8]) -> Result<PathBuf, ExportError> {
+/// Saves `bytes` under the `name` for the number 1, or for the first number whose name is free.
+pub fn save_new(
+    folder: &Path,
+    name: impl Fn(u32) -> String,
+    bytes: &[u8],
+) -> Result<PathBuf, ExportError> {
     let save = || {
         let staging = Staging::within(folder)?;
         let mut file = File::create(staging.file("new"))?;
@@ -85,7 +89,7 @@ pub fn save_new(folder: &Path, extension: &str, bytes: &[u8]) -> Result<PathBuf,
         let mut number = 0;
         loop {
             number += 1;
-            let path = folder.join(format!("liquide-{number:03}.{extension}"));
+            let path = folder.join(name(number));
             match staged.persist_noclobber(&path) {
                 Ok(()) => return Ok(path),
                 Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => {
@@ -105,7 +109,8 @@ mod tests {
     #[test]
     fn saving_never_overwrites() {
         let folder = TempDir::new().unwrap();
-        let paths = [b"a", b"b"].map(|bytes| save_new(folder.path(), "png", bytes).unwrap());
+        let paths =
+            [b"a", b"b"].map(|bytes| save_new(folder.path(), |it| it.to_string(), bytes).unwrap());
         assert_eq!(paths.map(|path| fs::read(path).unwrap()), [b"a", b"b"]);
         assert_eq!(folder.path().read_dir().unwrap().count(), 2);
     }

@@ -61,7 +61,7 @@ impl Fire {
 
     /// A torch at every wick, or the unattended one when there is none.
     pub fn advance(&mut self, step: &StepContext<'_>, wicks: &[Wick]) -> Vec<Torch> {
-        self.warmth = (self.warmth - step.seconds).max(0.0);
+        self.warmth = (self.warmth - step.simulated().seconds).max(0.0);
         let Some(colour) = super::colour(step.settings.flame) else {
             self.fuel = 0.0;
             return Vec::new();

@@ -4,9 +4,11 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, vec2};
 
-use super::Tool;
+use super::dropper::Dropper;
 use super::random::Random;
-use super::stroke::{Segment, StepContext, Stroke};
+use super::stroke::{StepContext, Stroke};
+use super::{Marks, Tool};
+use crate::settings::Brush;
 
 /// An arc that eases in and out. Lengths are in short sides, angles in radians.
 pub struct AutoStroke {
@@ -60,18 +62,28 @@ impl AutoStroke {
         self.age >= self.seconds
     }
 
-    pub fn sweep(&mut self, step: &StepContext<'_>, segments: &mut Vec<Segment>) {
+    /// With the drop brush it floats a drop, and combs away from it.
+    pub fn sweep(&mut self, step: &StepContext<'_>, dropper: &mut Dropper, marks: &mut Marks) {
         let before = self.progress();
         self.age += step.seconds;
         if self.age <= 0.0 {
             return;
+        }
+        let brush = match step.settings.brush {
+            // A comb alone would leave an empty canvas empty.
+            Brush::Comb => Some(Brush::Silk),
+            brush => Some(brush),
+        }
+        .filter(|_| self.stroke.tool != Tool::Stir);
+        if brush == Some(Brush::Drop) && self.stroke.drop.is_none() {
+            dropper.float(step, &mut self.stroke);
         }
         let stride = self.length * (self.progress() - before);
         let turn = stride * (self.bends[0] + (self.bends[1] - self.bends[0]) * self.progress());
         let shift = Vec2::from_angle(self.heading + 0.5 * turn) * stride / step.extent;
         self.heading += turn;
         self.stroke.move_to(self.stroke.position() + shift);
-        self.stroke.sweep(step, true, segments);
+        self.stroke.sweep(step, brush, marks);
     }
 
     /// The share of its length that it has drawn.

@@ -44,15 +44,18 @@ pub enum Event {
     Burst,
     /// Empties the canvas of dye, motion, photo and walls, and keeps them for [`Event::Undo`].
     Clear,
-    /// Swaps the canvas with the one that was last cleared.
+    /// Brings back the canvas that was last cleared. Up to four are kept, and the one that this
+    /// replaces joins the end of them, so repeated undos visit each in turn.
     Undo,
+    /// Swaps the canvas with the one that was last cleared, and forgets any earlier ones.
+    Swap,
     /// Lets the unattended torch burn down. A stroke, a burst or a change of flame relights it.
     Douse,
     /// Warns that the steps will stop. The dye's fade eases off and the sparks die in time, so the
     /// last picture is rich and clean. A stroke, a burst, ambient, or a change of flame or wind
     /// cancels it.
     Settle {
-        /// Simulated seconds until the last step.
+        /// Seconds of steps that are still to come.
         seconds: f32,
     },
     /// Replaces the settings.

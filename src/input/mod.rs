@@ -2,7 +2,10 @@
 
 mod ambient;
 mod auto_stroke;
+mod bleed;
+mod dropper;
 mod event;
+mod marks;
 mod random;
 mod stirrer;
 mod stroke;
@@ -10,8 +13,9 @@ mod symmetry;
 mod walls;
 
 pub use event::{Event, Tool, WALL_RADIUS};
+pub use marks::{InkDrop, Marks, Segment};
 pub use random::Random;
-pub use stirrer::Stirrer;
-pub use stroke::{Segment, StepContext, Wick};
+pub use stirrer::{Stirrer, Stirring};
+pub use stroke::{StepContext, Wick};
 pub use symmetry::SymmetryGroup;
 pub use walls::Walls;

@@ -4,9 +4,11 @@ use glam::Vec2;
 
 use super::ambient::Ambient;
 use super::auto_stroke::AutoStroke;
+use super::bleed::WetInk;
+use super::dropper::Dropper;
 use super::random::Random;
-use super::stroke::{Segment, StepContext, Stroke, Wick};
-use super::{SymmetryGroup, Tool};
+use super::stroke::{StepContext, Stroke, Wick};
+use super::{Marks, Segment, SymmetryGroup, Tool};
 use crate::settings::Brush;
 
 /// Presses beyond this many at once are ignored, and likewise bursts.
@@ -17,10 +19,9 @@ const NEXT_STROKE: f32 = 0.1;
 const NEXT_FINGER: f32 = 0.3;
 
 /// What the strokes do in one step.
-#[derive(Default)]
 pub struct Stirring {
-    /// Those with ink come first, and each is followed by its symmetric copies.
-    pub segments: Vec<Segment>,
+    /// Segments with ink come first, and each mark is followed by its symmetric copies.
+    pub marks: Marks,
     pub wicks: Vec<Wick>,
 }
 
@@ -29,6 +30,8 @@ pub struct Stirrer {
     strokes: Vec<(Option<u64>, Stroke)>,
     auto_strokes: Vec<AutoStroke>,
     ambient: Ambient,
+    dropper: Dropper,
+    wet_ink: WetInk,
     /// Turns of the palette, at the latest stroke.
     hue: f32,
     random: Random,
@@ -42,6 +45,8 @@ impl Stirrer {
             strokes: Vec::new(),
             auto_strokes: Vec::new(),
             ambient: Ambient::default(),
+            dropper: Dropper::default(),
+            wet_ink: WetInk::default(),
             hue,
             random,
         }
@@ -86,6 +91,8 @@ impl Stirrer {
     /// Stops the strokes that no pointer draws, so that a cleared canvas stays clear.
     pub fn cancel_auto_strokes(&mut self) {
         self.auto_strokes.clear();
+        self.dropper.cancel();
+        self.wet_ink = WetInk::default();
         self.strokes.retain(|(held, _)| held.is_some());
     }
 
@@ -96,40 +103,62 @@ impl Stirrer {
         symmetry: &SymmetryGroup,
         torch_lit: bool,
     ) -> Stirring {
-        let (mut segments, mut wicks) = (Vec::new(), Vec::new());
+        let (mut marks, mut wicks) = (Marks::default(), Vec::new());
         for (held, stroke) in self.strokes.iter_mut().filter(|(_, stroke)| stroke.tool.stirs()) {
             let paints = matches!(stroke.tool, Tool::Paint | Tool::Colour(_));
-            stroke.sweep(step, !(paints && torch_lit), &mut segments);
-            if paints && torch_lit {
-                wicks.push(stroke.wick(step.extent));
-            } else if stroke.tool != Tool::Hover && held.is_none() && stroke.is_tap() {
+            let burns = paints && torch_lit;
+            let brush = Some(step.settings.brush).filter(|_| !burns && stroke.tool != Tool::Stir);
+            stroke.sweep(step, brush, &mut marks);
+            match brush {
+                _ if burns => wicks.push(stroke.wick(step.extent)),
+                _ if stroke.tool == Tool::Hover => {}
+                Some(Brush::Drop) => {
+                    self.dropper.follow(step, stroke, held.is_some(), &mut marks.drops)
+                }
+                Some(Brush::Pen | Brush::Comb) => {}
+                _ if held.is_some() || !stroke.is_tap() => {}
+                Some(Brush::Soft) => self.auto_strokes.extend(AutoStroke::puff(
+                    stroke,
+                    stroke.tool,
+                    &mut self.random,
+                )),
                 // Silk's three jets would cross their strands, so they only push a dab of rings.
-                let silk = step.settings.brush == Brush::Silk;
-                segments.last_mut().filter(|_| silk).into_iter().for_each(Segment::make_dab);
-                let tool = if silk { Tool::Stir } else { stroke.tool };
-                self.auto_strokes.extend(AutoStroke::puff(stroke, tool, &mut self.random));
+                Some(Brush::Silk) | None => {
+                    marks.segments.last_mut().into_iter().for_each(Segment::make_dab);
+                    self.auto_strokes.extend(AutoStroke::puff(
+                        stroke,
+                        Tool::Stir,
+                        &mut self.random,
+                    ));
+                }
             }
         }
         self.strokes.retain(|(held, _)| held.is_some());
-        segments.retain(|segment| segment.push != Vec2::ZERO || segment.has_ink());
+        marks.segments.retain(|segment| segment.push != Vec2::ZERO || segment.has_ink());
 
-        if !(segments.is_empty() && wicks.is_empty()) {
+        let touched = !(marks.is_empty() && wicks.is_empty());
+        self.advance_auto_strokes(&step.simulated(), touched, &mut marks);
+        self.dropper.advance(step.seconds, &mut marks.drops);
+        marks.bleeds = self.wet_ink.advance(step, &marks.pen_lines);
+        marks.segments.sort_by_key(|segment| !segment.has_ink());
+        Stirring {
+            marks: symmetry.marks(marks),
+            wicks: wicks.into_iter().flat_map(|wick| symmetry.wicks(wick)).collect(),
+        }
+    }
+
+    fn advance_auto_strokes(&mut self, step: &StepContext<'_>, touched: bool, marks: &mut Marks) {
+        if touched {
             self.ambient.pause();
         } else if step.settings.ambient {
             for stroke in self.ambient.advance(step, &mut self.hue, &mut self.random) {
-                stroke.sweep(step, &mut segments);
+                stroke.sweep(step, &mut self.dropper, marks);
             }
         }
         for stroke in &mut self.auto_strokes {
-            stroke.sweep(step, &mut segments);
+            stroke.sweep(step, &mut self.dropper, marks);
         }
         self.auto_strokes.retain(|stroke| !stroke.is_over());
-        segments.sort_by_key(|segment| !segment.has_ink());
-
-        Stirring {
-            segments: segments.into_iter().flat_map(|segment| symmetry.segments(segment)).collect(),
-            wicks: wicks.into_iter().flat_map(|wick| symmetry.wicks(wick)).collect(),
-        }
     }
 }
 
@@ -142,7 +171,10 @@ mod tests {
 
     fn advance(stirrer: &mut Stirrer, settings: &Settings) -> Vec<Segment> {
         let step = StepContext { settings, extent: Vec2::ONE, seconds: 1.0 / 60.0, dry: false };
-        stirrer.advance(&step, &SymmetryGroup::new(settings.symmetry, Vec2::ONE), false).segments
+        stirrer
+            .advance(&step, &SymmetryGroup::new(settings.symmetry, Vec2::ONE), false)
+            .marks
+            .segments
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Mat2, Vec2, vec2};
 
-use super::{Segment, Wick};
+use super::{InkDrop, Marks, Segment, Wick};
 use crate::settings::Symmetry;
 
 /// Rotations and reflections about the middle of the canvas. The first is always the identity.
@@ -52,7 +52,20 @@ impl SymmetryGroup {
         self.transforms.iter().map(move |&transform| ends.map(|end| self.place(transform, end)))
     }
 
-    pub fn segments(&self, segment: Segment) -> impl Iterator<Item = Segment> {
+    /// Each mark, followed by its copies.
+    pub fn marks(&self, Marks { segments, pen_lines, bleeds, drops }: Marks) -> Marks {
+        let [segments, pen_lines, bleeds] = [segments, pen_lines, bleeds]
+            .map(|list| list.into_iter().flat_map(|it| self.segments(it)).collect());
+        let copies = |drop: InkDrop| {
+            self.transforms().map(move |transform| InkDrop {
+                centre: self.place(transform, drop.centre),
+                ..drop
+            })
+        };
+        Marks { segments, pen_lines, bleeds, drops: drops.into_iter().flat_map(copies).collect() }
+    }
+
+    fn segments(&self, segment: Segment) -> impl Iterator<Item = Segment> {
         self.transforms.iter().map(move |&transform| Segment {
             start: self.place(transform, segment.start),
             direction: transform * segment.direction,

@@ -12,7 +12,7 @@ use super::{
     Change, Cue, EMBEDDED_BACKGROUND, LONGEST, LONGEST_SIDE, Point, Scene, Stroke, VERSION,
 };
 use crate::input::{Event, Tool, WALL_RADIUS};
-use crate::settings::{Background, Brush, Settings};
+use crate::settings::{Background, Brush, Presets, Settings};
 
 /// Seconds. With shorter steps, a small file could take days to play.
 const SHORTEST_STEP: f32 = 1e-5;
@@ -73,12 +73,17 @@ struct EventText {
 }
 
 /// Paths in the scene start from `folder`.
-pub fn parse(text: &str, folder: &Path, flags: &[(String, String)]) -> Result<Scene, String> {
+pub fn parse(
+    text: &str,
+    folder: &Path,
+    flags: &[(String, String)],
+    presets: &Presets,
+) -> Result<Scene, String> {
     let outline = Outline::new(text);
     let head = outline.head();
     let mut batches = head.batches().map(|batch| parse_head(&batch)).peekable();
     let first = batches.peek().expect("there is always a batch").as_ref()?;
-    let mut builder = Builder::new(first, folder, flags)?;
+    let mut builder = Builder::new(first, folder, flags, presets)?;
     for batch in batches {
         let HeadText { steps, event, stroke, .. } = batch?;
         builder.add_steps(steps)?;
@@ -110,6 +115,8 @@ struct Builder<'a> {
     scene: Scene,
     folder: &'a Path,
     flags: &'a [(String, String)],
+    presets: &'a Presets,
+    version: f64,
     pictures: Pictures,
     /// The images that the `background` setting names, and from when.
     backgrounds: Vec<(Duration, PathBuf)>,
@@ -122,13 +129,14 @@ impl<'a> Builder<'a> {
         head: &HeadText,
         folder: &'a Path,
         flags: &'a [(String, String)],
+        presets: &'a Presets,
     ) -> Result<Self, String> {
         let defaults = defaults(head.version)?;
         let scene = Scene {
             size: sides(&head.size)?,
             duration: time(head.duration).map_err(|problem| format!("duration {problem}"))?,
             seed: head.seed,
-            settings: layered(defaults, &head.settings, flags)?,
+            settings: layered(presets, defaults, &head.settings, flags)?,
             cues: Vec::new(),
             strokes: Vec::new(),
             steps: None,
@@ -136,7 +144,16 @@ impl<'a> Builder<'a> {
         let backgrounds =
             Vec::from_iter(image_path(&scene.settings).map(|it| (Duration::ZERO, it)));
         let pictures = Pictures::default();
-        Ok(Self { scene, folder, flags, pictures, backgrounds, has_backdrop_event: false })
+        Ok(Self {
+            scene,
+            folder,
+            flags,
+            presets,
+            version: head.version,
+            pictures,
+            backgrounds,
+            has_backdrop_event: false,
+        })
     }
 
     fn finish(mut self) -> Result<Scene, String> {
@@ -179,8 +196,18 @@ impl<'a> Builder<'a> {
             self.cue(at, Event::Resize(sides(&size)?));
         }
         if let Some(mut table) = event.settings {
-            table.retain(|key, _| !self.is_flagged(key));
-            let changed = layered(Settings::default(), &table, &[])?;
+            if let Some(name) = table.remove("preset").filter(|_| !self.is_flagged("preset")) {
+                // The player knows no presets, so it gets all of this one's values.
+                let named = Table::from_iter([("preset".into(), name)]);
+                let mut values = layered(self.presets, Settings::default(), &named, &[])?;
+                values = layered(self.presets, values, &table, &[])?;
+                table.extend(values.picture_table());
+            }
+            let has_preset_flag = self.is_flagged("preset");
+            table.retain(|key, _| {
+                !self.is_flagged(key) && !(has_preset_flag && Presets::overrides(key))
+            });
+            let changed = layered(self.presets, Settings::default(), &table, &[])?;
             self.backgrounds.extend(image_path(&changed).map(|path| (at, path)));
             self.scene.cues.push(Cue { at, change: Change::Settings(table.to_string().into()) });
         }
@@ -198,7 +225,7 @@ impl<'a> Builder<'a> {
             self.cue(at, Event::Settle { seconds: seconds as f32 });
         }
         if let Some(name) = event.action {
-            self.cue(at, action(&name)?);
+            self.cue(at, action(&name, self.version)?);
         }
         Ok(())
     }
@@ -225,11 +252,12 @@ impl<'a> Builder<'a> {
 }
 
 fn layered(
+    presets: &Presets,
     mut settings: Settings,
     table: &Table,
     flags: &[(String, String)],
 ) -> Result<Settings, String> {
-    match settings.apply_layers(table, flags).first() {
+    match presets.apply_layers(&mut settings, table, flags).first() {
         Some(error) => Err(error.to_string()),
         None => Ok(settings),
     }
@@ -243,13 +271,16 @@ fn image_path(settings: &Settings) -> Option<PathBuf> {
     }
 }
 
-fn action(name: &str) -> Result<Event, String> {
+fn action(name: &str, version: f64) -> Result<Event, String> {
     match name.to_lowercase().as_str() {
         "burst" => Ok(Event::Burst),
         "clear" => Ok(Event::Clear),
+        // The release that wrote version 1 kept one cleared canvas.
+        "undo" if version == 1.0 => Ok(Event::Swap),
         "undo" => Ok(Event::Undo),
+        "swap" => Ok(Event::Swap),
         "douse" => Ok(Event::Douse),
-        _ => Err(format!("action cannot be {name:?}: it takes burst, clear, undo or douse")),
+        _ => Err(format!("action cannot be {name:?}: it takes burst, clear, undo, swap or douse")),
     }
 }
 

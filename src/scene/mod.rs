@@ -15,8 +15,9 @@ pub use player::{Player, Step};
 pub use recorder::Recorder;
 
 use crate::input::{Event, Tool};
-use crate::settings::{ReadError, Settings, read_text};
+use crate::settings::{Presets, ReadError, Settings, read_text};
 
+pub const DEMO: &str = include_str!("../../assets/scenes/demo.toml");
 pub const LONGEST_SIDE: u32 = 8192;
 const LONGEST: Duration = Duration::from_secs(3600);
 /// The version that takes are written in. Every older one is read.
@@ -77,28 +78,34 @@ pub enum SceneError {
 
 impl Scene {
     /// `flags` override the scene's own settings, from start to end.
-    pub fn open(path: &Path, flags: &[(String, String)]) -> Result<Self, SceneError> {
-        format::parse(&read_text(path)?, path.parent().unwrap_or(path), flags)
+    pub fn open(
+        path: &Path,
+        flags: &[(String, String)],
+        presets: &Presets,
+    ) -> Result<Self, SceneError> {
+        format::parse(&read_text(path)?, path.parent().unwrap_or(path), flags, presets)
             .map_err(|problem| SceneError::Invalid { path: path.into(), problem })
     }
 
-    /// Like [`Scene::open`], with the built-in demo where there is no path.
-    pub fn open_or_demo(
-        path: Option<&Path>,
+    /// Like [`Scene::open`], for a scene that is part of the program.
+    pub fn embedded(
+        text: &str,
         flags: &[(String, String)],
+        presets: &Presets,
     ) -> Result<Self, SceneError> {
-        match path {
-            Some(path) => Self::open(path, flags),
-            None => {
-                format::parse(include_str!("../../assets/scenes/demo.toml"), Path::new(""), flags)
-                    .map_err(|problem| SceneError::Invalid { path: "the demo".into(), problem })
-            }
-        }
+        format::parse(text, Path::new(""), flags, presets)
+            .map_err(|problem| SceneError::Invalid { path: "the built-in scene".into(), problem })
     }
 
     #[cfg(test)]
     pub fn from_text(text: &str) -> Self {
-        format::parse(text, Path::new(""), &[]).unwrap()
+        Self::embedded(text, &[], Presets::built_in()).unwrap()
+    }
+
+    /// How many times it brings back a cleared canvas.
+    pub fn undos(&self) -> usize {
+        let is_undo = |cue: &&Cue| matches!(cue.change, Change::Event(Event::Undo | Event::Swap));
+        self.cues.iter().filter(is_undo).count()
     }
 
     /// The same motion on a canvas of another size. A take's resizes follow in proportion.

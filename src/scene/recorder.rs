@@ -84,6 +84,7 @@ impl Recorder {
             Event::Burst => "action = \"burst\"".into(),
             Event::Clear => "action = \"clear\"".into(),
             Event::Undo => "action = \"undo\"".into(),
+            Event::Swap => "action = \"swap\"".into(),
             Event::Douse => "action = \"douse\"".into(),
             Event::Settle { seconds } => format!("settle = {seconds}"),
             Event::Settings(ref settings) => {

@@ -49,7 +49,7 @@ choice! {
     Quality { Auto = "auto", Light = "light", Full = "full", Ultra = "ultra" }
 }
 
-choice! { Brush { Silk = "silk", Soft = "soft" } }
+choice! { Brush { Silk = "silk", Soft = "soft", Pen = "pen", Drop = "drop", Comb = "comb" } }
 
 choice! {
     DebugView { Off = "off", Velocity = "velocity", Pressure = "pressure", Divergence = "divergence" }
@@ -62,6 +62,18 @@ choice! { FlameView { Torch = "torch", Classic = "classic" } }
 choice! {
     /// `Auto` is the adapter that the system lists first, which is the one that drives the display.
     GpuPreference { Auto = "auto", LowPower = "low-power", HighPerformance = "high-performance" }
+}
+
+impl Brush {
+    pub fn about(self) -> &'static str {
+        match self {
+            Self::Silk => "Fine strands of colour",
+            Self::Soft => "One smooth cloud",
+            Self::Pen => "A crisp line that stays put",
+            Self::Drop => "Tap or hold for discs, drag to comb",
+            Self::Comb => "Drags the colour that is there",
+        }
+    }
 }
 
 impl Flame {

@@ -54,6 +54,11 @@ impl Colour {
         lightness > 0.65
     }
 
+    /// In Oklab, where 0.02 is just noticeable.
+    pub(crate) fn distance(self, other: Self) -> f32 {
+        self.oklab().difference(other.oklab())
+    }
+
     /// The colour `share` of the way to `other`, interpolated in Oklab.
     pub(crate) fn blend(self, other: Self, share: f32) -> Self {
         Self::from_srgb(self.oklab().lerp_rect(other.oklab(), share).convert())

@@ -33,6 +33,19 @@ impl SettingError {
         Self { key: key.into(), cause: format!("{key} cannot be \"{text}\""), remedy }
     }
 
+    pub(super) fn unknown_preset(name: &str, known: &[&str]) -> Self {
+        let name = shortened(name);
+        let remedy = match nearest(&name, known) {
+            Some(meant) => format!("did you mean \"{meant}\"?"),
+            None => format!("the presets are {}", known.join(", ")),
+        };
+        Self { key: "preset".into(), cause: format!("there is no preset \"{name}\""), remedy }
+    }
+
+    pub(super) fn not_for_presets(key: &str, reason: &str) -> Self {
+        Self { key: key.into(), cause: format!("a preset cannot set {key}"), remedy: reason.into() }
+    }
+
     /// The key at fault, as it was written: `glow`, or `modes.zen.curl`.
     pub fn key(&self) -> &str {
         &self.key
@@ -50,7 +63,7 @@ fn shortened(text: &str) -> String {
 /// The name with the smallest edit distance from `typo`, if it is close enough.
 fn nearest<'a>(typo: &str, names: &'a [impl AsRef<str>]) -> Option<&'a str> {
     let typo = typo.to_lowercase();
-    let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&typo, name);
+    let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&typo, &name.to_lowercase());
     let best = names.iter().map(AsRef::as_ref).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     best.filter(|name| likeness(name) >= 0.5)
 }

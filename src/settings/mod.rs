@@ -8,6 +8,7 @@ mod error;
 mod file;
 mod modes;
 mod palette;
+mod presets;
 #[cfg(test)]
 mod reference;
 mod slot;
@@ -25,8 +26,13 @@ pub use error::SettingError;
 pub use file::SettingsFile;
 pub use modes::{Mode, Physics};
 pub use palette::Palette;
+pub(crate) use presets::with_built_in_names;
+pub use presets::{DEFAULT_PRESET, Origin, Preset, Presets};
+#[cfg(feature = "app")]
+pub use presets::{PresetError, PresetFolder, check_name};
 pub use slot::Slot;
+pub use sources::is_preset_key;
 pub use symmetry::Symmetry;
 pub use table::{Group, Machine, Setting, Settings, TABLE};
 #[cfg(feature = "app")]
-pub use text::{ReadError, read_text};
+pub use text::{ReadError, line_of, read_text};

@@ -27,6 +27,15 @@ impl Mode {
         self.names()[self as usize]
     }
 
+    pub fn about(self) -> &'static str {
+        match self {
+            Self::Flow => "Balanced",
+            Self::Bloom => "Colour lingers and glows",
+            Self::Swirl => "Keeps turning",
+            Self::Zen => "Clears and settles",
+        }
+    }
+
     pub fn default_physics(self) -> Physics {
         let (dye_dissipation, velocity_dissipation, curl, force, idle_after) = match self {
             Self::Flow => (0.6, 0.25, 32.0, 1.0, 3.0),

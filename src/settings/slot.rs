@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use toml::Value;
 
-use super::{Background, Choice, Palette, Symmetry};
+use super::{Background, Choice, Palette, Presets, Symmetry};
 
 /// A setting's value, borrowed from its [`Settings`](super::Settings), with what it may be.
 pub enum Slot<'a> {
@@ -16,6 +16,8 @@ pub enum Slot<'a> {
     Symmetry(&'a mut Symmetry),
     Palette(&'a mut Palette),
     Background(&'a mut Background),
+    /// The name of the preset that the other values started from.
+    Preset(&'a mut String),
 }
 
 /// Off and on, by turns.
@@ -40,6 +42,7 @@ impl Slot<'_> {
             }
             Self::Palette(palette) => **palette = Palette::parse(text)?,
             Self::Background(background) => **background = Background::parse(text)?,
+            Self::Preset(name) => **name = Presets::built_in().find(text).ok()?.name().into(),
         }
         Some(())
     }
@@ -61,6 +64,7 @@ impl Slot<'_> {
                 None => Vec::from_iter(palette.colours().iter().map(ToString::to_string)).into(),
             },
             Self::Background(background) => background.to_string().into(),
+            Self::Preset(name) => name.as_str().into(),
         }
     }
 
@@ -75,7 +79,7 @@ impl Slot<'_> {
     /// The words that it takes, from which to correct a typo.
     pub(super) fn words(&self) -> Vec<&'static str> {
         match self {
-            Self::Number(..) | Self::Rate(..) | Self::Background(_) => Vec::new(),
+            Self::Number(..) | Self::Rate(..) | Self::Background(_) | Self::Preset(_) => Vec::new(),
             Self::Switch(_) => SWITCH_WORDS[..2].to_vec(),
             Self::Choice(choice) => choice.names().to_vec(),
             Self::Symmetry(_) => Symmetry::KIND_NAMES[..3].to_vec(),
@@ -93,6 +97,7 @@ impl Slot<'_> {
             Self::Symmetry(_) => format!("a number of arms {}", span(&Symmetry::ARMS)),
             Self::Palette(_) => format!("a list of up to {} colours", Palette::LONGEST),
             Self::Background(_) => "a colour like \"#101828\" or an image's path".into(),
+            Self::Preset(_) => "the name of a built-in preset, or of one of your own".into(),
         };
         if options.is_empty() { last } else { format!("{} or {last}", options.join(", ")) }
     }

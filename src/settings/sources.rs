@@ -2,20 +2,24 @@
 
 use toml::{Table, Value};
 
-use super::{Group, Mode, Setting, SettingError, Settings, TABLE};
+use super::{Group, Mode, Presets, Setting, SettingError, Settings, TABLE};
 
 /// The table that holds a table for each mode, as in `[modes.zen]`.
 pub(super) const MODES: &str = "modes";
 
 impl Settings {
     /// Changes one setting, as `--set KEY=VALUE` does. A mode's own number is set for the
-    /// current mode, unless the key names another, as `modes.zen.curl` does.
+    /// current mode, unless the key names another, as `modes.zen.curl` does. Setting `preset` to
+    /// a built-in name replaces every setting that shapes the picture, so set it first.
     ///
     /// # Errors
     ///
     /// If there is no such key, or it cannot take the value. Nothing changes then.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), SettingError> {
         let (key, value) = (key.trim(), unquoted(value.trim()));
+        if key == "preset" {
+            return Presets::built_in().find(value).map(|preset| self.adopt(&preset.settings));
+        }
         let (setting, mode) = self.locate(key)?;
         let mut slot = (setting.slot)(self, mode);
         slot.read(value).ok_or_else(|| SettingError::bad_value(key, value, &slot))
@@ -43,7 +47,7 @@ impl Settings {
     }
 
     /// Applies a file's table and then the flags, and reports the keys that it passed over. The
-    /// mode is settled first, so that flat keys such as `curl` go to the starting mode.
+    /// preset goes first and then the mode, so that flat keys such as `curl` go to the starting mode.
     pub(crate) fn apply_layers(
         &mut self,
         table: &Table,
@@ -54,21 +58,32 @@ impl Settings {
         // `[modes.zen]` is the more specific, so it goes after the flat keys and wins.
         entries.sort_by_key(|(key, _)| key.contains('.'));
         entries.extend_from_slice(flags);
-        entries.sort_by_key(|(key, _)| key.trim() != "mode");
+        entries.sort_by_key(|(key, _)| (key.trim() != "preset", key.trim() != "mode"));
         entries.iter().filter_map(|(key, value)| self.set(key, value).err()).collect()
     }
 
-    /// The table that turns `before` into exactly these settings.
+    /// The table that turns `before` into exactly these settings, but for the preset's name.
     pub(crate) fn changes_from(&self, before: &Self) -> Table {
-        let (mut before, mut after) = (before.clone(), self.clone());
+        let mut before = before.clone();
+        self.table_of(|setting, mode, value| {
+            setting.group != Group::Preset && *value != (setting.slot)(&mut before, mode).written()
+        })
+    }
+
+    /// Every value that a preset holds.
+    pub(crate) fn picture_table(&self) -> Table {
+        self.table_of(|setting, _, _| setting.is_in_presets())
+    }
+
+    fn table_of(&self, mut wanted: impl FnMut(&Setting, Mode, &Value) -> bool) -> Table {
+        let mut settings = self.clone();
         let mut changes_among = |per_mode: bool, mode: Mode| -> Table {
             TABLE
                 .iter()
                 .filter(|setting| (setting.group == Group::EachMode) == per_mode)
                 .filter_map(|setting| {
-                    let value = (setting.slot)(&mut after, mode).written();
-                    let changed = value != (setting.slot)(&mut before, mode).written();
-                    changed.then(|| (setting.key.into(), value))
+                    let value = (setting.slot)(&mut settings, mode).written();
+                    wanted(setting, mode, &value).then(|| (setting.key.into(), value))
                 })
                 .collect()
         };
@@ -84,6 +99,11 @@ impl Settings {
         }
         changes
     }
+}
+
+/// Whether a key at the top of a file is one that a preset holds.
+pub fn is_preset_key(key: &str) -> bool {
+    key == MODES || TABLE.iter().any(|setting| setting.key == key && setting.is_in_presets())
 }
 
 /// The row that a key names, and the mode that it is meant for.
@@ -118,7 +138,7 @@ fn flatten(table: &Table, prefix: &str, entries: &mut Vec<(String, String)>) {
 }
 
 /// Some shells hand on the quotes of `--set mode="zen"`.
-fn unquoted(text: &str) -> &str {
+pub(super) fn unquoted(text: &str) -> &str {
     let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
     inside('"').or_else(|| inside('\'')).unwrap_or(text)
 }
@@ -168,7 +188,7 @@ mod tests {
         assert!(refusal("palette", "Aurorra").contains("did you mean \"aurora\"?"));
         assert!(refusal("brush-sise", "1").contains("did you mean \"brush_size\"?"));
         assert!(refusal("modes.zne.curl", "1").contains("did you mean \"modes.zen.curl\"?"));
-        assert!(refusal("xyzzy", "1").contains("the settings are mode, palette"));
+        assert!(refusal("xyzzy", "1").contains("the settings are preset, mode, palette"));
         assert!(refusal("mode", &"é".repeat(100_000)).len() < 300);
     }
 
@@ -242,6 +262,7 @@ mod tests {
 
         #[test]
         fn changes_survive_being_written_out(mut before in any_settings(), after in any_settings()) {
+            before.preset.clone_from(&after.preset);
             let text = after.changes_from(&before).to_string();
             prop_assert_eq!(before.apply_layers(&text.parse().unwrap(), &[]), []);
             prop_assert_eq!(&before, &after);

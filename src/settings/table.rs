@@ -1,9 +1,11 @@
 //! The one table of settings. The struct, its defaults, `--set`, the file, scenes, the panel and
 //! the reference page all come from these rows.
 
+use std::ops::RangeInclusive;
+
 use super::{
-    Background, Brush, Colour, DebugView, Flame, FlameView, GpuPreference, Mode, Palette, Physics,
-    Quality, Slot, Symmetry,
+    Background, Brush, Colour, DEFAULT_PRESET, DebugView, Flame, FlameView, GpuPreference, Mode,
+    Palette, Physics, Quality, Slot, Symmetry,
 };
 
 /// One row of the table.
@@ -15,6 +17,8 @@ pub struct Setting {
     /// A plain sentence on what it means.
     pub help: &'static str,
     pub group: Group,
+    /// Whether it is a field of [`Machine`].
+    pub of_machine: bool,
     /// Finds its value. The mode matters only in [`Group::EachMode`].
     pub slot: fn(&mut Settings, Mode) -> Slot<'_>,
 }
@@ -22,6 +26,7 @@ pub struct Setting {
 /// Settings that belong together, in the panel and in the reference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Group {
+    Preset,
     Mode,
     /// The numbers that each mode has its own copy of.
     EachMode,
@@ -74,6 +79,7 @@ macro_rules! settings {
                 label: $label,
                 help: $help,
                 group: Group::$group,
+                of_machine: false,
                 slot: |settings, _| Slot::$slot(&mut settings.$key $(, $range)?),
             },)+
             $(Setting {
@@ -81,6 +87,7 @@ macro_rules! settings {
                 label: $m_label,
                 help: $m_help,
                 group: Group::$m_group,
+                of_machine: true,
                 slot: |settings, _| Slot::$m_slot(&mut settings.machine.$m_key $(, $m_range)?),
             },)+
             $(Setting {
@@ -88,6 +95,7 @@ macro_rules! settings {
                 label: $number_label,
                 help: $number_help,
                 group: Group::EachMode,
+                of_machine: false,
                 slot: |settings, mode| {
                     Slot::Number(&mut settings.modes[mode as usize].$number, $span)
                 },
@@ -97,6 +105,8 @@ macro_rules! settings {
 }
 
 settings! {
+    preset: String = DEFAULT_PRESET.into(), Preset, Preset, "Presets",
+        "A whole look. The other keys that shape the picture apply on top of it.";
     mode: Mode = Mode::Flow, Choice, Mode, "Mode",
         "Flow is balanced, bloom lingers, swirl keeps turning and zen settles.";
 
@@ -106,9 +116,11 @@ settings! {
         "On a dark background the dye shines; on a light one it darkens, as ink does.";
 
     brush: Brush = Brush::Silk, Choice, Look, "Brush",
-        "Silk draws fine strands in neighbouring hues; soft draws one smooth cloud.";
-    brush_size: f32 = 1.0, Number(0.1..=5.0), Look, "Brush size",
+        "Silk draws strands, soft a cloud and pen a line; drop floats discs, and comb only drags.";
+    brush_size: f32 = 1.0, Number(Settings::BRUSH_SIZES), Look, "Brush size",
         "How wide a stroke is.";
+    bleed: f32 = 0.0, Number(0.0..=3.0), Look, "Bleed",
+        "How far the pen's line feathers, as wet ink does on paper.";
     sparks: f32 = 1.0, Number(0.0..=5.0), Look, "Sparks",
         "How many sparks fly from strokes and from the torch.";
     glow: f32 = 1.0, Number(0.0..=5.0), Look, "Glow",
@@ -126,6 +138,10 @@ settings! {
         "Repeats every stroke in a mirror, in four quarters or round the centre.";
     wind: f32 = 0.0, Number(0.0..=2.0), Play, "Wind",
         "A steady stream from the left, in short sides of the window a second.";
+    speed: f32 = 1.0, Number(0.1..=2.0), Play, "Speed",
+        "Simulated seconds for each real one: under 1 is slow motion.";
+    rise: f32 = 0.0, Number(-2.0..=2.0), Play, "Rise",
+        "Above 0, dye floats up like smoke; below, it sinks like ink.";
     ambient: bool = false, Switch, Play, "Ambient",
         "The fluid stirs itself, and never rests.";
 
@@ -160,6 +176,8 @@ settings! {
 }
 
 impl Settings {
+    pub(crate) const BRUSH_SIZES: RangeInclusive<f32> = 0.1..=5.0;
+
     /// The numbers of the current mode.
     pub(crate) fn physics(&self) -> Physics {
         self.modes[self.mode as usize]
@@ -172,10 +190,15 @@ impl Settings {
 }
 
 impl Setting {
-    /// Puts its default back.
-    pub fn reset(&self, settings: &mut Settings, mode: Mode) {
-        let default = (self.slot)(&mut Settings::default(), mode).text();
-        (self.slot)(settings, mode).read(&default);
+    /// Gives it the value that it has in `source`.
+    pub fn copy(&self, source: &Settings, settings: &mut Settings, mode: Mode) {
+        let value = (self.slot)(&mut source.clone(), mode).text();
+        (self.slot)(settings, mode).read(&value);
+    }
+
+    /// Whether a preset holds it. One that turned `ambient` on would never let the window rest.
+    pub fn is_in_presets(&self) -> bool {
+        !self.of_machine && !["preset", "ambient"].contains(&self.key)
     }
 }
 

@@ -33,3 +33,9 @@ pub fn read_text(path: &Path) -> Result<String, ReadError> {
     }
     String::from_utf8(bytes).map_err(|_| ReadError::NotUtf8(path.into()))
 }
+
+/// The line, counted from 1, on which a parser's `span` starts.
+pub fn line_of(text: &str, span: Option<std::ops::Range<usize>>) -> usize {
+    let before = text.bytes().take(span.map_or(0, |span| span.start));
+    1 + before.filter(|byte| *byte == b'\n').count()
+}

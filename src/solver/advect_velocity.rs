@@ -1,4 +1,4 @@
-//! Stage 1: semi-Lagrangian advection of the velocity, and the strokes' forces.
+//! Stage 1: semi-Lagrangian advection of the velocity, and the forces on it.
 
 use super::Fluid;
 use crate::gpu::{Encoder, shader};
@@ -7,13 +7,18 @@ impl Fluid {
     pub fn advect_velocity(&mut self, encoder: &mut Encoder) {
         let walls = self.wall_distance.as_ref();
         encoder.dispatch(
-            shader!("solver/splat_forces")
-                .with([("WALLS", walls.is_some()), ("FLAME", self.burning)]),
+            shader!("solver/splat_forces").with([
+                ("WALLS", walls.is_some()),
+                ("FLAME", self.burning),
+                ("RISE", self.buoyant),
+            ]),
             &[
                 self.params.bind(),
                 self.segments.bind(),
                 self.torches.bind(),
                 encoder.optional(walls),
+                encoder.optional(self.buoyant.then_some(self.mean_dye.latest())),
+                encoder.optional(self.flow_map().filter(|_| self.buoyant)),
                 self.push.write(),
             ],
             self.layout.cells,

@@ -23,7 +23,7 @@ pub use snapshot::Snapshot;
 
 use crate::flame::Torch;
 use crate::gpu::{Bind, Field, Gpu, List, Texture, Uniform};
-use crate::input::{Segment, Walls};
+use crate::input::{InkDrop, Segment, Walls};
 use advect_dye::{Ink, ResampleSchedule};
 use params::Params;
 use project::Multigrid;
@@ -31,6 +31,7 @@ use project::Multigrid;
 /// Enough for 32 quick pointers with twelve arms each.
 const MAX_SEGMENTS: usize = 32 * 16 * 12;
 const MAX_TORCHES: usize = 32 * 12;
+const MAX_DROPS: usize = 12 * 12;
 
 pub struct Fluid {
     pub layout: Layout,
@@ -59,12 +60,14 @@ pub struct Fluid {
     params: Uniform<Params>,
     segments: List<Segment>,
     torches: List<Torch>,
+    drops: List<InkDrop>,
 
     steps: u32,
     /// Short sides a second, easing towards the setting.
     wind: f32,
     burning: bool,
     symmetric: bool,
+    buoyant: bool,
 }
 
 impl Fluid {
@@ -92,10 +95,12 @@ impl Fluid {
             params: Uniform::new(gpu),
             segments: List::new(gpu, MAX_SEGMENTS),
             torches: List::new(gpu, MAX_TORCHES),
+            drops: List::new(gpu, MAX_DROPS),
             steps: 0,
             wind: 0.0,
             burning: false,
             symmetric: false,
+            buoyant: false,
         }
     }
 

@@ -4,10 +4,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat2, Vec2};
 
 use super::Fluid;
-use super::advect_dye::Ink;
+use super::advect_dye::{Ink, Written};
 use crate::flame::Torch;
 use crate::gpu::Gpu;
-use crate::input::{Segment, SymmetryGroup, WALL_RADIUS};
+use crate::input::{Marks, SymmetryGroup, WALL_RADIUS};
 use crate::settings::{Brush, Physics};
 
 /// Turns `curl` into an acceleration, in short sides a second for each unit of vorticity.
@@ -16,6 +16,8 @@ const CONFINEMENT_PER_CURL: f32 = 0.44 / 128.0;
 const COOLING: f32 = 2.4;
 const SYMMETRY_RATE: f32 = 12.0;
 const WIND_EASING: f32 = 3.0;
+/// Turns `rise` into an acceleration, in short sides a second squared.
+const BUOYANCY_PER_RISE: f32 = 3.0;
 
 /// See shaders/solver/params.wgsl.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -39,7 +41,9 @@ pub struct Params {
     wall_radius: f32,
     extent: Vec2,
     ink_gain: f32,
-    padding: f32,
+    drop_count: u32,
+    buoyancy: f32,
+    padding: [f32; 3],
 }
 
 /// Everything that acts on the fluid in one step.
@@ -48,9 +52,10 @@ pub struct Forces<'a> {
     pub physics: Physics,
     /// Short sides a second, from left to right.
     pub wind: f32,
+    pub rise: f32,
     pub brush: Brush,
-    /// Those with ink come first.
-    pub segments: &'a [Segment],
+    /// Segments with ink come first.
+    pub marks: &'a Marks,
     pub torches: &'a [Torch],
     /// While anything may still be hot.
     pub flame_phase: Option<f32>,
@@ -69,8 +74,13 @@ impl Fluid {
         };
         let symmetry = forces.symmetry.nontrivial(self.steps);
         (self.burning, self.symmetric) = (forces.flame_phase.is_some(), symmetry.is_some());
-        let written =
-            [self.segments.write(gpu, forces.segments), self.torches.write(gpu, forces.torches)];
+        self.buoyant = forces.rise != 0.0;
+        let Marks { segments, pen_lines, bleeds, drops } = forces.marks;
+        let written = Written {
+            segments: self.segments.write(gpu, &[&segments[..], pen_lines, bleeds].concat()),
+            torches: self.torches.write(gpu, forces.torches),
+            drops: self.drops.write(gpu, drops),
+        };
         self.ink = Ink::new(forces, written, self.layout.extent().element_product());
 
         self.schedule.begin_step(
@@ -78,10 +88,11 @@ impl Fluid {
             kept(physics.dye_dissipation),
             self.wall_distance.is_some(),
         );
-        // Fire burns dye by its place on the canvas. Fluid that the wind has brought in since the
-        // last resampling has no texels to take ink.
+        // Fire and drops act on dye by its place on the canvas. Fluid that the wind has brought in
+        // since the last resampling has no texels to take ink.
         let inflow = 2.0 * self.wind * self.schedule.age();
-        if self.burning || (self.wind > 0.0 && self.ink.left_margin < inflow) {
+        if self.burning || self.ink.has_drops || (self.wind > 0.0 && self.ink.left_margin < inflow)
+        {
             self.schedule.force();
         }
 
@@ -92,8 +103,10 @@ impl Fluid {
             velocity_kept: kept(physics.velocity_dissipation),
             heat_kept: kept(COOLING),
             confinement: physics.curl * CONFINEMENT_PER_CURL,
-            segment_count: written[0],
-            torch_count: written[1],
+            segment_count: written.segments.min(segments.len() as u32),
+            torch_count: written.torches,
+            drop_count: written.drops,
+            buoyancy: forces.rise * BUOYANCY_PER_RISE,
             symmetry: symmetry.unwrap_or_default(),
             symmetry_share: 0.5 * (1.0 - kept(SYMMETRY_RATE)),
             flame_phase: forces.flame_phase.unwrap_or_default(),
@@ -142,7 +155,9 @@ fn params_matches_its_shader() {
             flame_phase,
             wall_radius,
             extent,
-            ink_gain
+            ink_gain,
+            drop_count,
+            buoyancy
         }
     );
 }

@@ -15,6 +15,13 @@ pub struct Snapshot {
     wind: f32,
 }
 
+impl Snapshot {
+    /// Of its dye and paint, beside which the rest is small.
+    pub fn bytes(&self) -> u64 {
+        self.paint.iter().chain([&self.dye]).map(|texture| texture.target().bytes()).sum()
+    }
+}
+
 fn regrid(encoder: &mut Encoder, source: &Texture, target: &Texture) {
     encoder.dispatch(shader!("solver/regrid"), &[source.read(), target.write()], target.size());
 }

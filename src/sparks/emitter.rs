@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, vec2};
 
 use super::{MAX_LIFE, Spark};
 use crate::flame::Torch;
-use crate::input::{Random, Segment, StepContext, SymmetryGroup};
+use crate::input::{Marks, Random, Segment, StepContext, SymmetryGroup};
 
 /// At a `sparks` of 1: for each short side that the brush passes over, and for each second that a
 /// torch burns.
@@ -25,11 +25,11 @@ impl Emitter {
         Self(Random::new(!seed))
     }
 
-    /// One step's births. `segments` holds each segment followed by its symmetric copies.
+    /// One step's births. In `marks`, each segment is followed by its symmetric copies.
     pub fn emit(
         &mut self,
         step: &StepContext<'_>,
-        segments: &[Segment],
+        marks: &Marks,
         torches: &[Torch],
         symmetry: &SymmetryGroup,
     ) -> Vec<Spark> {
@@ -37,10 +37,11 @@ impl Emitter {
         if step.settings.sparks == 0.0 {
             return births;
         }
-        let passes: f32 = segments.iter().map(Segment::inked_length).sum();
+        let segments = marks.segments.iter().chain(&marks.pen_lines);
+        let passes: f32 = segments.clone().map(Segment::inked_length).sum();
         let rate = (PER_SIDE * passes / step.seconds) / MAX_RATE;
         let per_side = step.settings.sparks * PER_SIDE / rate.hypot(1.0);
-        for segment in segments.iter().step_by(symmetry.order()) {
+        for segment in segments.step_by(symmetry.order()) {
             for _ in 0..self.count(per_side * segment.inked_length()) {
                 let spark = self.at_stroke(segment);
                 births.extend(symmetry.transforms().map(|transform| Spark {

@@ -2,12 +2,16 @@
 // Dye is premultiplied light, with its density in alpha.
 
 #import common/sampling
+#import solver/advect_dye/drops
 #import solver/params
 #import flame/torch
 
 // A photo's paint neither fades nor glows.
 override PAINT: bool = false;
 override FLAME: bool = false;
+// Marbling drops are too sharp for the flow map, so each texel is traced through them here.
+override DROPS: bool = false;
+override WALLS: bool = false;
 
 @group(0) @binding(2) var dye: texture_2d<f32>;
 @group(0) @binding(3) var map: texture_2d<f32>;
@@ -15,6 +19,8 @@ override FLAME: bool = false;
 @group(0) @binding(5) var mean: texture_2d<f32>;
 @group(0) @binding(6) var dye_out: texture_storage_2d<rgba16float, write>;
 @group(0) @binding(7) var mean_out: texture_storage_2d<rgba16float, write>;
+@group(0) @binding(8) var<storage> drops: array<InkDrop>;
+@group(0) @binding(9) var wall_distance: texture_2d<f32>;
 
 // A thread takes a block of texels, and reads the map only at its corners. The block's mean is
 // kept for the glow, which therefore never reads the whole dye.
@@ -58,7 +64,7 @@ fn bicubic(at: vec2f, blur: vec2f) -> vec4f {
     // clipped between texels turns to beads.
     let least = min(min(upper[1], upper[2]), min(lower[1], lower[2]));
     let most = max(max(upper[1], upper[2]), max(lower[1], lower[2]));
-    return select(max(value, least), clamp(value, least, most), PAINT);
+    return select(max(value, least), clamp(value, least, most), PAINT || DROPS);
 }
 
 // Where the dye now at `corner` is in the texture, both in texels, and the heat at `corner`.
@@ -69,6 +75,29 @@ fn source_of(corner: vec2i, size: vec2f) -> vec3f {
         heat = bilinear_nodes(current, uv).z;
     }
     return vec3f(vec2f(corner) + bilinear_nodes(map, uv).xy * size, heat);
+}
+
+// The dye at `uv` once this step's drops have grown, the latest on top.
+fn marbled(uv: vec2f, size: vec2f, blur: vec2f) -> vec4f {
+    var place = uv * params.extent;
+    var fresh = vec4f(0.0);
+    var uncovered = 1.0;
+    for (var index = min(params.drop_count, arrayLength(&drops)); index > 0u; index--) {
+        let drop = drops[index - 1u];
+        var coverage = drop_coverage(drop, place, params.extent.y / size.y);
+        var before = before_drop(drop, place);
+        if WALLS {
+            if coverage > 0.0 && !in_sight(wall_distance, place, drop.centre) {
+                coverage = 0.0;
+            }
+            before = mix(place, before, free_share(wall_distance, place * params.cells_per_side, before * params.cells_per_side));
+        }
+        fresh += uncovered * coverage * select(drop_dye(drop), vec4f(0.0), PAINT);
+        uncovered *= 1.0 - coverage;
+        place = before;
+    }
+    let source = place / params.extent + bilinear_nodes(map, place / params.extent).xy;
+    return fresh + uncovered * bicubic(source * size, blur) * step(0.0, source.x);
 }
 
 @compute @workgroup_size(8, 8)
@@ -92,7 +121,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var corner = 0; corner < 4; corner++) {
         nearby += bilinear(mean, sources[corner].xy / size).a;
     }
-    let clear = !PAINT && nearby < NO_DYE && all(footprint_squared < vec2f(MAX_GAP * MAX_GAP));
+    let clear = !PAINT && !DROPS && nearby < NO_DYE && all(footprint_squared < vec2f(MAX_GAP * MAX_GAP));
     let filtered = select(BLOCK * BLOCK, 0, clear);
     for (var index = filtered; index < BLOCK * BLOCK; index++) {
         textureStore(dye_out, first + vec2i(index % BLOCK, index / BLOCK), vec4f(0.0));
@@ -105,6 +134,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let source = mix(mix(sources[0], sources[1], share.x), mix(sources[2], sources[3], share.x), share.y);
         // The wind brings in no dye.
         var value = bicubic(source.xy, blur) * step(0.0, source.x);
+        if DROPS {
+            value = marbled((vec2f(first + offset) + 0.5) / size, size, blur);
+        }
         if FLAME {
             value = burnt(value, source.z, params.seconds);
         }

@@ -1,15 +1,8 @@
-// Stage 4, last. Blends each segment's ink into the dye's texture, at its full resolution. A texel
-// takes the brush at the place where the forward map says that it now is.
+// Stage 4, last. Blends the ink of the silk and soft brushes into the dye, at its full resolution.
 
-#import solver/advect_dye/fresh_ink
-#import solver/segment
-#import solver/walls
+#import solver/advect_dye/ink_quad
 
 override SILK: bool = false;
-override WALLS: bool = false;
-
-@group(0) @binding(2) var map: texture_2d<f32>;
-@group(0) @binding(3) var wall_distance: texture_2d<f32>;
 
 // How far ink reaches, in brush radii.
 const SOFT_REACH = 2.7;
@@ -17,35 +10,9 @@ const SILK_REACH = 1.6;
 // Radians of hue from the middle of a silk stroke to each side.
 const HUE_SPREAD = 0.28;
 
-struct Fragment {
-    @builtin(position) position: vec4f,
-    @location(0) uv: vec2f,
-    // The segment's fields, packed into few varyings.
-    @location(1) @interpolate(flat, either) start_and_direction: vec4f,
-    @location(2) @interpolate(flat, either) length_and_radius: vec2f,
-    @location(3) @interpolate(flat, either) ink: vec4f,
-    @location(4) @interpolate(flat, either) strands: vec4f,
-}
-
-// A box round the texels that are now under the brush: its outline, through the backward map.
 @vertex
 fn cover_brush(segment: Segment, @builtin(vertex_index) index: u32) -> Fragment {
-    let axes = mat2x2f(segment.direction, perpendicular(segment.direction));
-    let reach = select(SOFT_REACH, SILK_REACH, SILK) * segment.radius;
-    let half_size = vec2f(0.5 * segment.length + reach, reach);
-    let middle = segment.start + 0.5 * segment.length * segment.direction;
-    var low = vec2f(1e9);
-    var high = vec2f(-1e9);
-    for (var point = 0; point < 49; point++) {
-        let place = middle + axes * (half_size * (vec2f(vec2i(point % 7, point / 7)) / 3.0 - 1.0));
-        let source = place + bilinear_nodes(map, place / params.extent).xy * params.extent;
-        low = min(low, source * axes);
-        high = max(high, source * axes);
-    }
-    let uv = axes * mix(low, high, quad_corner(index)) / params.extent;
-    return Fragment(to_clip_space(uv), uv, vec4f(segment.start, segment.direction),
-        vec2f(segment.length, segment.radius), segment.ink,
-        vec4f(segment.strand_normal, segment.curvature, segment.strand_phase));
+    return cover_segment(segment, select(SOFT_REACH, SILK_REACH, SILK) * segment.radius, index);
 }
 
 // The distance across the strands, in brush radii: from the stroke's arc, or from a still pointer.
@@ -95,17 +62,13 @@ fn soft(segment: Segment, place: vec2f) -> vec4f {
 
 @fragment
 fn main(in: Fragment) -> @location(0) vec4f {
-    let segment = Segment(in.start_and_direction.xy, in.start_and_direction.zw, vec2f(0.0),
-        in.length_and_radius.x, in.length_and_radius.y, in.ink, in.strands.xy, in.strands.z, in.strands.w);
-    let place = (in.uv + bilinear_nodes(map, in.uv).zw) * params.extent;
+    let segment = segment_of(in);
+    let place = place_of(in);
     var brush: vec4f;
     if SILK {
         brush = silk(segment, place);
     } else {
         brush = soft(segment, place);
     }
-    if WALLS && brush.a > 0.0 && !in_sight(wall_distance, place, nearest_on(segment, place)) {
-        brush.a = 0.0;
-    }
-    return fresh_ink(brush.rgb * brush.rgb, max(segment.ink.a * brush.a, 0.0));
+    return fresh_ink(brush.rgb * brush.rgb, unless_hidden(segment.ink.a * brush.a, segment, place));
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::app::storage::{FilmFormat, Request};
 use crate::input::Tool;
-use crate::settings::{Mode, Settings};
+use crate::settings::{Brush, Mode, Palette, Settings};
 
 /// Something that the user asks for, with a key or a control.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +12,10 @@ pub enum Action {
     SetMode(Mode),
     NextFlame,
     NextPalette,
+    SetPalette(Palette),
+    NextBrush,
+    SetBrush(Brush),
+    Preset(PresetAction),
     NextSymmetry,
     ToggleAmbient,
     /// The settings in [`Status`](super::Status), after the panel has edited them.
@@ -25,6 +29,9 @@ pub enum Action {
     TogglePause,
     ToggleWalls,
     SetTool(Tool),
+    /// Keeps the picture as it is now, for a `SavePicture` that comes before `ReleasePicture`.
+    HoldPicture,
+    ReleasePicture,
     SavePicture,
     ToggleRecording,
     /// These three are for pictures and takes that could not be written.
@@ -32,17 +39,37 @@ pub enum Action {
     SaveElsewhere,
     DiscardUnsaved,
     LeaveReplay,
+    /// Offers again to film the last take.
+    OfferFilm,
     /// Films the last take.
     Film(FilmFormat),
     /// Cancels the film, or declines the offer of one.
     CancelFilm,
     ChoosePhoto,
     ChooseBackground,
-    /// Opens one of these photos or scenes.
+    /// Opens one of these photos, presets or scenes.
     Open(Vec<PathBuf>),
     /// Leaves the innermost of these: a panel, the wall tools, a replay, fullscreen.
     Back,
+    /// The user has found the bar or the keys.
+    NoteControlsUsed,
+    Lock,
+    Unlock,
     Window(WindowAction),
+}
+
+/// Those with no name are for the preset in use.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PresetAction {
+    Next,
+    Previous,
+    Choose(String),
+    /// Saves the look in force as a new preset.
+    SaveAs(String),
+    RenameTo(String),
+    Delete,
+    Share,
+    LoadThumbnails,
 }
 
 /// An action on the window or its panels. The session returns it as an [`Effect`].

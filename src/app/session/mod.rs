@@ -10,8 +10,10 @@
 
 mod action;
 mod clock;
+mod lock;
 mod perform;
 mod pointers;
+mod presets;
 mod quality;
 mod replay;
 mod saving;
@@ -23,17 +25,18 @@ mod tests;
 
 use std::time::Duration;
 
-pub use action::{Action, Effect, Notice, WindowAction};
+pub use action::{Action, Effect, Notice, PresetAction, WindowAction};
 pub use pointers::{Button, Input, TouchPhase};
-pub use status::{Film, ReplayPhase, Status};
+pub use status::{Film, GalleryEntry, ReplayPhase, Status, Thumbnail};
 
-use super::storage::{Request, State, StateChange};
+use super::storage::{Request, State, StateChange, Stored};
 use crate::drops::Drops;
 use crate::gpu::{Gpu, Target};
 use crate::input::Event;
 use crate::settings::{Quality, Settings};
 use clock::Clock;
 use pointers::Pointers;
+use presets::Library;
 use quality::AutoQuality;
 use replay::Replay;
 use saving::Saving;
@@ -41,8 +44,7 @@ use simulation::{Simulation, Suspended};
 
 /// What a session starts from.
 pub struct Startup {
-    pub settings: Settings,
-    pub state: State,
+    pub stored: Stored,
     pub seed: u64,
     pub monitor: Option<Monitor>,
 }
@@ -62,6 +64,8 @@ pub struct Session<S = Simulation> {
     pointers: Pointers,
     /// A replay has its own settings, and never changes these.
     user_settings: Settings,
+    library: Library,
+    locked: bool,
     auto_quality: AutoQuality,
     replay: Option<Replay>,
     drops: Drops,
@@ -74,7 +78,7 @@ pub struct Session<S = Simulation> {
 impl Session {
     /// Starts with an empty canvas of `size` pixels.
     pub fn new(gpu: &Gpu, size: [u32; 2], startup: Startup) -> Self {
-        let Startup { settings, state, seed, monitor } = startup;
+        let Startup { stored: Stored { settings, presets, state }, seed, monitor } = startup;
         let mut auto_quality = AutoQuality::new(state.ended_on_touch);
         auto_quality.note_adapter(gpu.is_software());
         monitor.into_iter().for_each(|monitor| auto_quality.note_monitor(monitor));
@@ -83,6 +87,8 @@ impl Session {
             clock: Clock::default(),
             pointers: Pointers::new(size),
             user_settings: settings,
+            library: Library::new(presets),
+            locked: false,
             auto_quality,
             replay: None,
             drops: Drops::default(),
@@ -105,7 +111,7 @@ impl Session {
     pub fn flush_input(&mut self, now: Duration) -> bool {
         let any = self.send_strokes();
         let dragged = self.pointers.take_dragged();
-        if !self.simulation.paused && self.drops.drag(dragged, now) {
+        if !self.simulation.paused && !self.locked && self.drops.drag(dragged, now) {
             self.change_state(StateChange::Drop);
         }
         any
@@ -117,14 +123,16 @@ impl Session {
             self.auto_quality.note_pointer(by_finger);
             self.leave_ended_replay();
             self.update_engine_settings();
-            if !self.state.has_played || self.state.ended_on_touch != by_finger {
+            self.simulation.paused = false;
+            self.decline_film();
+            if !self.locked && (!self.state.has_played || self.state.ended_on_touch != by_finger) {
                 self.change_state(StateChange::Played { by_finger });
             }
         }
         if self.simulation.paused {
-            return strokes.by_finger.is_some();
+            return false;
         }
-        let any = !strokes.events.is_empty();
+        let any = !strokes.events.is_empty() || strokes.by_finger.is_some();
         strokes.events.into_iter().for_each(|event| self.simulation.send(event));
         any
     }
@@ -140,9 +148,10 @@ impl Session {
         self.flush_input(now);
         self.simulation.keep_awake = self.is_drawing() || self.is_replaying();
         if self.is_running() {
-            // A film in the background shares the GPU, and a chosen quality is not `Auto`'s.
+            // A film or a thumbnail shares the GPU, and a chosen quality is not `Auto`'s.
             let filming = matches!(self.saving.film, Film::Underway { .. });
-            if filming || self.settings().machine.quality != Quality::Auto {
+            if filming || self.library.is_busy() || self.settings().machine.quality != Quality::Auto
+            {
                 self.ignore_frame_time();
             }
             if let Some(elapsed) = self.clock.elapsed(now) {
@@ -195,6 +204,7 @@ impl Session {
     /// Drops everything that refers to the GPU, including the picture.
     pub fn suspend(mut self) -> Session<Suspended> {
         self.end_take();
+        self.saving.held_picture = None;
         self.map_simulation(Simulation::suspend)
     }
 
@@ -226,10 +236,15 @@ impl Session {
     pub fn status(&self) -> Status {
         Status {
             settings: self.settings().clone(),
+            untweaked: self.untweaked(),
+            gallery: self.library.gallery.clone(),
             own_values: self.state.own.clone(),
-            can_undo_reset: !self.state.before_reset.is_empty(),
+            can_undo_reset: self.state.before_reset.contains_key(&self.user_settings.preset),
             drops: self.state.drops,
             first_run: !self.state.has_played,
+            has_used_controls: self.state.has_used_controls,
+            by_finger: self.state.ended_on_touch,
+            locked: self.locked,
             drawing: self.is_drawing(),
             paused: self.simulation.paused,
             can_undo: self.simulation.can_undo(),
@@ -237,6 +252,7 @@ impl Session {
             recorded: self.simulation.recorded().map(|length| length.as_secs()),
             replay: self.replay.as_ref().map(Replay::phase),
             film: self.saving.film,
+            has_take: self.saving.last_take.is_some(),
             unsaved: self.saving.unsaved,
         }
     }
@@ -280,6 +296,8 @@ impl<S> Session<S> {
             clock: self.clock,
             pointers: self.pointers,
             user_settings: self.user_settings,
+            library: self.library,
+            locked: self.locked,
             auto_quality: self.auto_quality,
             replay: self.replay,
             drops: self.drops,

@@ -2,14 +2,17 @@
 
 use super::settings::next_in;
 use super::{Action, Effect, Film, Notice, Session, WindowAction};
-use crate::app::storage::{Outcome, Request};
+use crate::app::storage::{Outcome, Request, StateChange};
 use crate::input::{Event, Tool, WALL_RADIUS};
-use crate::settings::{Background, Settings};
+use crate::settings::{Background, Brush, Settings};
 
 impl Session {
     pub fn perform(&mut self, action: Action) {
         // Strokes that arrived before the action must reach the engine before it.
         self.send_strokes();
+        if self.locked {
+            return self.perform_while_locked(&action);
+        }
         let painting = self.pointers.tool.stirs();
         match action {
             Action::SetMode(mode) => self.edit_setting("mode", |settings, _| {
@@ -24,6 +27,12 @@ impl Session {
                 settings.palette = next_in(&own.palettes(settings), &settings.palette);
                 format!("Palette: {}", settings.palette.name().unwrap_or("your own"))
             }),
+            Action::SetPalette(palette) => {
+                self.set_settings(Settings { palette, ..self.settings().clone() })
+            }
+            Action::NextBrush => self.set_brush(next_in(&Brush::ALL, &self.user_settings.brush)),
+            Action::SetBrush(brush) => self.set_brush(brush),
+            Action::Preset(action) => self.perform_on_presets(action),
             Action::NextSymmetry => self.edit_setting("symmetry", |settings, own| {
                 settings.symmetry = next_in(&own.symmetries(settings), &settings.symmetry);
                 format!("Symmetry: {}", settings.symmetry)
@@ -43,7 +52,6 @@ impl Session {
             Action::Clear => {
                 self.leave_ended_replay();
                 self.simulation.send(Event::Clear);
-                self.show(Notice::Brief("Cleared".into()));
             }
             Action::Undo => self.undo(),
             Action::TogglePause => self.set_paused(!self.simulation.paused),
@@ -52,6 +60,8 @@ impl Session {
             }
             Action::ToggleWalls => self.pointers.tool = Tool::Paint,
             Action::SetTool(tool) => self.pointers.tool = tool,
+            Action::HoldPicture => self.hold_picture(),
+            Action::ReleasePicture => self.saving.held_picture = None,
             Action::SavePicture => self.save_picture(),
             Action::ToggleRecording if self.simulation.recorded().is_some() => self.end_take(),
             Action::ToggleRecording => self.start_take(),
@@ -59,6 +69,7 @@ impl Session {
             Action::SaveElsewhere => self.request(Request::SaveElsewhere),
             Action::DiscardUnsaved => self.request(Request::DiscardUnsaved),
             Action::LeaveReplay => self.leave_replay(),
+            Action::OfferFilm => self.saving.offer_film(),
             Action::Film(format) => self.start_film(format),
             Action::CancelFilm => self.cancel_film(),
             Action::ChoosePhoto => self.request(Request::ChoosePhoto),
@@ -67,6 +78,10 @@ impl Session {
             Action::Back if !painting => self.pointers.tool = Tool::Paint,
             Action::Back if self.replay.is_some() => self.leave_replay(),
             Action::Back => self.effects.push(Effect::Window(WindowAction::LeaveFullscreen)),
+            Action::NoteControlsUsed if self.state.has_used_controls => {}
+            Action::NoteControlsUsed => self.change_state(StateChange::UsedControls),
+            Action::Lock => self.lock(),
+            Action::Unlock => {}
             Action::Window(action) => self.effects.push(Effect::Window(action)),
         }
     }
@@ -84,6 +99,11 @@ impl Session {
                 self.simulation.send(Event::Photo(picture));
             }
             Outcome::Scene(scene) => self.start_replay(*scene),
+            Outcome::Preset(_) | Outcome::BackgroundChosen(_) if self.locked => {}
+            Outcome::Preset(preset) => self.add_preset(*preset),
+            Outcome::PresetRenamed { from, to } => self.note_preset_renamed(&from, &to),
+            Outcome::PresetDeleted(name) => self.note_preset_deleted(&name),
+            Outcome::Thumbnail(name, picture) => self.library.set_thumbnail(name, picture),
             Outcome::BackgroundChosen(path) => {
                 let background = Background::Image(path);
                 self.set_settings(Settings { background, ..self.settings().clone() });
@@ -95,7 +115,9 @@ impl Session {
                     self.simulation.send(Event::Backdrop(picture));
                 }
             }
-            Outcome::PictureSaved(path) => self.show(Notice::saved(&path)),
+            Outcome::PictureSaved(path) | Outcome::PresetShared(path) => {
+                self.show(Notice::saved(&path))
+            }
             Outcome::TakeSaved(path) => {
                 self.show(Notice::saved(&path));
                 self.saving.take_saved(path);
@@ -113,15 +135,23 @@ impl Session {
         }
     }
 
+    fn set_brush(&mut self, brush: Brush) {
+        self.pointers.tool = Tool::Paint;
+        self.edit_setting("brush", |settings, _| {
+            settings.brush = brush;
+            format!("{brush}: {}", brush.about())
+        });
+    }
+
     fn end_film(&mut self, film: Film, notice: Notice) {
         self.saving.film = film;
         self.show(notice);
     }
 
     fn undo(&mut self) {
-        let text =
-            if self.simulation.can_undo() { "Brought back" } else { "Nothing to bring back" };
-        self.show(Notice::Brief(text.into()));
+        if !self.simulation.can_undo() {
+            return self.show(Notice::Brief("Nothing to bring back".into()));
+        }
         // A take cannot hold a picture that was made before it began.
         if self.simulation.undo_crosses_restart() {
             self.end_take();

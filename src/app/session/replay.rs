@@ -113,7 +113,9 @@ impl Session {
         let Some(replay) = &mut self.replay else { return };
         replay.release_pointers().for_each(|release| self.simulation.send(release));
         replay.settings.ambient = false;
-        if self.user_settings.ambient || replay.settings == self.user_settings {
+        if self.user_settings.ambient
+            || replay.settings.changes_from(&self.user_settings).is_empty()
+        {
             self.leave_replay();
         }
         self.update_engine_settings();

@@ -4,29 +4,45 @@ use std::path::PathBuf;
 
 use super::{Film, Notice, Session};
 use crate::app::storage::{FilmFormat, Request, StateChange};
+use crate::gpu::Readback;
 
 #[derive(Default)]
 pub struct Saving {
     pub film: Film,
     /// How many pictures and takes could not be written.
     pub unsaved: usize,
-    last_take: PathBuf,
+    pub last_take: Option<PathBuf>,
+    /// The picture from when the Save button went down, and its size.
+    pub held_picture: Option<(Readback, [u32; 2])>,
 }
 
 impl Saving {
     pub fn take_saved(&mut self, path: PathBuf) {
-        self.last_take = path;
-        if self.film == Film::None {
+        self.last_take = Some(path);
+        self.offer_film();
+    }
+
+    pub fn offer_film(&mut self) {
+        if self.film == Film::None && self.last_take.is_some() {
             self.film = Film::Offered;
         }
     }
 }
 
 impl Session {
-    pub(super) fn save_picture(&mut self) {
+    pub(super) fn hold_picture(&mut self) {
         match self.simulation.capture() {
-            Ok(pixels) => self.request(Request::SavePicture(pixels, self.simulation.size())),
+            Ok(pixels) => self.saving.held_picture = Some((pixels, self.simulation.size())),
             Err(error) => self.show(Notice::Problem(error.to_string())),
+        }
+    }
+
+    pub(super) fn save_picture(&mut self) {
+        if self.saving.held_picture.is_none() {
+            self.hold_picture();
+        }
+        if let Some((pixels, size)) = self.saving.held_picture.take() {
+            self.request(Request::SavePicture(pixels, size));
         }
     }
 
@@ -34,9 +50,7 @@ impl Session {
         self.leave_replay();
         self.set_paused(false);
         self.end_strokes();
-        if self.saving.film == Film::Offered {
-            self.saving.film = Film::None;
-        }
+        self.decline_film();
         self.simulation.start_take();
     }
 
@@ -62,8 +76,16 @@ impl Session {
     }
 
     pub(super) fn start_film(&mut self, format: FilmFormat) {
-        self.saving.film = Film::Underway { percent: 0 };
-        self.request(Request::Film(self.saving.last_take.clone(), format));
+        if let Some(take) = self.saving.last_take.clone() {
+            self.saving.film = Film::Underway { percent: 0 };
+            self.request(Request::Film(take, format));
+        }
+    }
+
+    pub(super) fn decline_film(&mut self) {
+        if self.saving.film == Film::Offered {
+            self.saving.film = Film::None;
+        }
     }
 
     pub(super) fn cancel_film(&mut self) {

@@ -4,7 +4,7 @@
 use super::{Notice, Session};
 use crate::app::storage::{OwnValues, Request, StateChange};
 use crate::input::Event;
-use crate::settings::{Background, Settings};
+use crate::settings::{Background, Brush, Settings};
 
 impl Session {
     /// The settings in force: the scene's during a replay, and otherwise the user's.
@@ -28,12 +28,7 @@ impl Session {
 
     /// Takes an edited copy of the settings in force. Only the edits reach the user's settings.
     pub(super) fn set_settings(&mut self, edited: Settings) {
-        let user = match &self.replay {
-            Some(replay) => {
-                with_changes(&self.user_settings, &edited.changes_from(&replay.settings))
-            }
-            None => edited.clone(),
-        };
+        let user = with_changes(&self.user_settings, &edited.changes_from(self.settings()));
         self.replace_settings(user, edited);
     }
 
@@ -42,19 +37,28 @@ impl Session {
         let before = self.user_settings.clone();
         self.set_settings(reset);
         let after = &self.user_settings;
-        let undone = with_changes(after, &self.state.before_reset);
+        let undone = with_changes(after, &self.before_reset());
         let undone = with_changes(&undone, &before.changes_from(after));
-        self.change_state(StateChange::BeforeReset(undone.changes_from(after)));
+        self.set_before_reset(undone.changes_from(after));
     }
 
     pub(super) fn undo_reset(&mut self) {
-        let undo = |settings| with_changes(settings, &self.state.before_reset);
+        let undo = |settings| with_changes(settings, &self.before_reset());
         self.replace_settings(undo(&self.user_settings), undo(self.settings()));
-        self.change_state(StateChange::BeforeReset(toml::Table::new()));
+        self.set_before_reset(toml::Table::new());
+    }
+
+    fn before_reset(&self) -> toml::Table {
+        self.state.before_reset.get(&self.user_settings.preset).cloned().unwrap_or_default()
+    }
+
+    fn set_before_reset(&mut self, settings: toml::Table) {
+        let preset = self.user_settings.preset.clone();
+        self.change_state(StateChange::BeforeReset { preset, settings });
     }
 
     /// `in_force` matters only during a replay.
-    fn replace_settings(&mut self, user: Settings, in_force: Settings) {
+    pub(super) fn replace_settings(&mut self, user: Settings, in_force: Settings) {
         let shown = self.settings().clone();
         let before = std::mem::replace(&mut self.user_settings, user.clone());
         for change in self.state.own.changes(&shown, &before, &user) {
@@ -80,7 +84,11 @@ impl Session {
     }
 
     pub(super) fn update_engine_settings(&mut self) {
-        let resolved = self.auto_quality.resolved(self.settings());
+        let mut resolved = self.auto_quality.resolved(self.settings());
+        // Under the lock every touch paints, and a comb adds no dye.
+        if self.locked && resolved.brush == Brush::Comb {
+            resolved.brush = Brush::Silk;
+        }
         if resolved != *self.simulation.settings() {
             self.simulation.send(Event::Settings(Box::new(resolved)));
         }

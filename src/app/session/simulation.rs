@@ -88,7 +88,7 @@ impl Simulation {
     pub fn send(&mut self, event: Event) {
         match &event {
             Event::Press { .. } | Event::Move { .. } | Event::Release { .. } => self.wake(),
-            Event::Burst => self.wake_for(RUN_AFTER_BURST),
+            Event::Burst => self.wake_for(RUN_AFTER_BURST / self.settings().speed),
             Event::Settings(new) => {
                 let forces =
                     |settings: &Settings| (settings.flame, settings.flame_view, settings.wind);
@@ -234,11 +234,11 @@ impl Simulation {
     }
 
     pub fn can_undo(&self) -> bool {
-        self.engine.can_undo()
+        !self.engine.history().is_empty()
     }
 
     /// Whether an undo would bring back a picture from before the last restart.
     pub fn undo_crosses_restart(&self) -> bool {
-        self.engine.undo_crosses_restart()
+        self.engine.history().crosses_restart()
     }
 }

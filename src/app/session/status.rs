@@ -1,17 +1,28 @@
 //! A snapshot of a session, for the controls to show.
 
+use std::sync::Arc;
+
+use image::RgbaImage;
+
 use crate::app::storage::OwnValues;
 use crate::input::Tool;
-use crate::settings::Settings;
+use crate::settings::{Origin, Settings};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Status {
     pub settings: Settings,
+    /// What the reset buttons go back to: the preset in use, as its file has it.
+    pub untweaked: Settings,
+    pub gallery: Arc<[GalleryEntry]>,
     pub own_values: OwnValues,
     pub can_undo_reset: bool,
     pub drops: u64,
     /// The user has never made a stroke, in this run or an earlier one.
     pub first_run: bool,
+    pub has_used_controls: bool,
+    /// The last stroke, in this run or an earlier one, was a finger's.
+    pub by_finger: bool,
+    pub locked: bool,
     /// A button or a finger is down on the canvas.
     pub drawing: bool,
     pub paused: bool,
@@ -21,8 +32,25 @@ pub struct Status {
     pub recorded: Option<u64>,
     pub replay: Option<ReplayPhase>,
     pub film: Film,
+    pub has_take: bool,
     /// How many pictures and takes could not be written.
     pub unsaved: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GalleryEntry {
+    pub name: String,
+    pub about: String,
+    pub origin: Origin,
+    pub thumbnail: Thumbnail,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Thumbnail {
+    NotRequested,
+    Requested,
+    Failed,
+    Ready(Arc<RgbaImage>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,14 +1,16 @@
-//! Keeps the settings file and the state file up to date.
+//! Keeps the settings file, the state file and the folder of presets up to date.
 
 use std::path::{self, PathBuf};
 
-use super::{Outcome, Paths, Report, State, StateChange, StateFile, own_values};
-use crate::settings::{Settings, SettingsFile};
+use super::jobs::Failure;
+use super::{Outcome, Paths, PresetEdit, Report, StateChange, StateFile, Stored, own_values};
+use crate::settings::{Preset, PresetFolder, Settings, SettingsFile};
 
 pub enum Edit {
     /// The settings before and after a change.
     Settings(Box<[Settings; 2]>),
     State(StateChange),
+    Presets(PresetEdit),
 }
 
 /// A file that cannot be written is reported once, and not again until a write has succeeded.
@@ -16,6 +18,7 @@ pub struct Files {
     settings: SettingsFile,
     settings_path: PathBuf,
     settings_failed: bool,
+    presets: PresetFolder,
     state: StateFile,
     /// Changes that could not be written. They are tried again with the next ones.
     unsaved_state: Vec<StateChange>,
@@ -26,39 +29,79 @@ impl Files {
     pub fn open(
         paths: &Paths,
         flags: &[(String, String)],
+        preset: Option<Preset>,
         report: Report,
-    ) -> (Self, Settings, State) {
+    ) -> (Self, Stored) {
         // A background's path starts from this one, and may be set aside for later runs.
         let settings_path = path::absolute(&paths.settings).unwrap_or_default();
-        let (settings_file, settings, warnings) = SettingsFile::open(&settings_path, flags);
-        warnings.into_iter().for_each(|warning| report(Outcome::Problem(warning)));
+        let (mut presets, problems) = paths.presets.read();
+        preset.into_iter().for_each(|preset| presets.insert(preset));
+        let (settings_file, settings, warnings) =
+            SettingsFile::open(&settings_path, flags, &mut presets);
+        problems.into_iter().chain(warnings).for_each(|warning| report(Outcome::Problem(warning)));
         let files = Self {
             settings: settings_file,
             settings_path,
             settings_failed: false,
+            presets: paths.presets.clone(),
             state: StateFile(paths.state.clone()),
             unsaved_state: Vec::new(),
             report,
         };
         let state = files.state.read();
-        (files, settings, state)
+        (files, Stored { settings, presets, state })
     }
 
     pub fn write(&mut self, edits: Vec<Edit>) {
         let (mut settings, mut state) = (Vec::<[Settings; 2]>::new(), Vec::new());
         for edit in edits {
             match (edit, settings.last_mut()) {
-                // A change that starts where the last one ended extends it.
-                (Edit::Settings(next), Some([_, after])) if next[0] == *after => {
+                // A change that starts where the last one ended, in the same preset, extends it.
+                (Edit::Settings(next), Some([before, after]))
+                    if next[0] == *after
+                        && before.preset == after.preset
+                        && after.preset == next[1].preset =>
+                {
                     [_, *after] = *next
                 }
                 (Edit::Settings(next), _) => settings.push(*next),
                 (Edit::State(change), _) => state.push(change),
+                (Edit::Presets(edit), _) => {
+                    self.write_changes(std::mem::take(&mut settings), std::mem::take(&mut state));
+                    self.edit_presets(edit).unwrap_or_else(|error| self.warn(error.to_string()));
+                }
             }
         }
-        if !settings.is_empty() {
-            let (_, in_file, _) = SettingsFile::open(&self.settings_path, &[]);
-            state.extend(settings.iter().flat_map(|it| own_values::overwritten(&in_file, it)));
+        self.write_changes(settings, state);
+    }
+
+    fn edit_presets(&self, edit: PresetEdit) -> Result<(), Failure> {
+        match edit {
+            PresetEdit::Add(preset) => self.presets.add(&preset)?,
+            PresetEdit::Rename { from, to } => {
+                self.presets.rename(&from, &to)?;
+                let moved = self.settings.rename_preset(&from, Some(&to));
+                (self.report)(Outcome::PresetRenamed { from, to });
+                moved?;
+            }
+            PresetEdit::Delete(name) => {
+                self.presets.delete(&name)?;
+                let removed = self.settings.rename_preset(&name, None);
+                (self.report)(Outcome::PresetDeleted(name));
+                removed?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write_changes(&mut self, settings: Vec<[Settings; 2]>, mut state: Vec<StateChange>) {
+        for change @ [before, _] in
+            settings.iter().filter(|[before, after]| before.preset == after.preset)
+        {
+            let (mut presets, _) = self.presets.read();
+            let flags = [("preset".into(), before.preset.clone())];
+            let (_, in_file, _) = SettingsFile::open(&self.settings_path, &flags, &mut presets);
+            state.extend(own_values::overwritten(&in_file, change));
         }
         // The state goes first, so that a value is set aside before it is overwritten.
         if !state.is_empty() {

@@ -11,6 +11,7 @@ use super::{Outcome, Report};
 use crate::export::{self, ExportError, Options, Output};
 use crate::gpu::Gpu;
 use crate::scene::Scene;
+use crate::settings::Presets;
 
 /// A GIF is for a chat or a web page, where more pixels and frames make it too large to send.
 const GIF_SIDE: f32 = 640.0;
@@ -39,7 +40,7 @@ fn try_film(
     report: &Report,
     cancel: &AtomicBool,
 ) -> Result<PathBuf, Failure> {
-    let scene = Scene::open(take, &[])?;
+    let scene = Scene::open(take, &[], Presets::built_in())?;
     let recorded_size = UVec2::from(scene.size).as_vec2();
     let (extension, scale, fps) = match format {
         FilmFormat::Video => ("mp4", 1.0, 60),

@@ -9,11 +9,12 @@ use std::time::{Duration, Instant};
 use rfd::{AsyncFileDialog, FileHandle};
 
 use super::outbox::{NewFile, Outbox};
-use super::{FilmFormat, Outcome, Report, film};
+use super::{FilmFormat, Outcome, Report, film, thumbnails};
 use crate::export;
 use crate::gpu::Readback;
 use crate::picture::Picture;
 use crate::scene::Scene;
+use crate::settings::{Origin, Preset, PresetError, PresetFolder};
 
 /// A file chooser that returns nothing sooner than this was not cancelled: it never opened.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
@@ -26,15 +27,26 @@ pub type Failure = Box<dyn std::error::Error>;
 pub struct Jobs {
     report: Report,
     outbox: Arc<Mutex<Outbox>>,
+    pictures: PathBuf,
+    presets: PresetFolder,
     writers: Vec<JoinHandle<()>>,
     cancel_film: Arc<AtomicBool>,
+    quitting: Arc<AtomicBool>,
 }
 
 impl Jobs {
-    /// Pictures and takes are saved in `folder`.
-    pub fn new(folder: PathBuf, report: Report) -> Self {
-        let outbox = Arc::new(Mutex::new(Outbox::new(folder, report.clone())));
-        Self { report, outbox, writers: Vec::new(), cancel_film: Arc::default() }
+    /// Pictures and takes are saved in `pictures`.
+    pub fn new(pictures: PathBuf, presets: PresetFolder, report: Report) -> Self {
+        let outbox = Arc::new(Mutex::new(Outbox::new(pictures.clone(), report.clone())));
+        Self {
+            report,
+            outbox,
+            pictures,
+            presets,
+            writers: Vec::new(),
+            cancel_film: Arc::default(),
+            quitting: Arc::default(),
+        }
     }
 
     /// Starts a job that quitting may abandon. Its error, if it has one, is reported.
@@ -55,7 +67,8 @@ impl Jobs {
     }
 
     pub fn open(&self, paths: Vec<PathBuf>) {
-        self.spawn(move |report| open_one(paths, report));
+        let presets = self.presets.clone();
+        self.spawn(move |report| open_one(paths, &presets, report));
     }
 
     pub fn open_backdrop(&self, path: PathBuf) {
@@ -66,8 +79,9 @@ impl Jobs {
     }
 
     pub fn choose_photo(&self) {
-        self.choose(picture_dialog("Melt a photo").pick_file(), |path, report| {
-            open_one(vec![path], report)
+        let presets = self.presets.clone();
+        self.choose(picture_dialog("Melt a photo").pick_file(), move |path, report| {
+            open_one(vec![path], &presets, report)
         });
     }
 
@@ -113,6 +127,31 @@ impl Jobs {
         });
     }
 
+    pub fn share_preset(&mut self, preset: Preset) {
+        let folder = self.pictures.clone();
+        self.spawn_writer(move |report| {
+            let name = |number| match number {
+                1 => format!("{}.toml", preset.name()),
+                _ => format!("{} {number}.toml", preset.name()),
+            };
+            report(Outcome::PresetShared(export::save_new(
+                &folder,
+                name,
+                preset.text().as_bytes(),
+            )?));
+            Ok(())
+        });
+    }
+
+    /// Quitting waits for it, because a driver may crash if its process ends in mid-call.
+    pub fn make_thumbnails(&mut self, presets: Vec<Preset>) {
+        let quitting = self.quitting.clone();
+        self.spawn_writer(move |report| {
+            thumbnails::make(presets, report, &quitting);
+            Ok(())
+        });
+    }
+
     pub fn with_outbox(&mut self, job: impl FnOnce(&mut Outbox) + Send + 'static) {
         let outbox = self.outbox.clone();
         self.spawn_writer(move |_| {
@@ -137,6 +176,7 @@ impl Jobs {
     /// Cancels a film, waits for the jobs that write files, and then calls [`Outbox::rescue`].
     pub fn finish(&mut self, fallbacks: &[PathBuf]) -> Vec<PathBuf> {
         self.cancel_film();
+        self.quitting.store(true, Ordering::Relaxed);
         self.writers.drain(..).for_each(|thread| _ = thread.join());
         lock(&self.outbox).rescue(fallbacks)
     }
@@ -153,13 +193,17 @@ fn picture_dialog(title: &str) -> AsyncFileDialog {
     AsyncFileDialog::new().set_title(title).add_filter("Pictures", extensions.as_flattened())
 }
 
-/// Opens the first of `paths` that can be opened. Scenes go first, because the pictures that come
+/// Opens the first of `paths` that can be opened. Scenes and presets go first, because the pictures that come
 /// with a scene are usually the ones that it uses. If none opens, the error is the first one's.
-fn open_one(mut paths: Vec<PathBuf>, report: &Report) -> Result<(), Failure> {
-    paths.sort_by_key(|path| !is_scene(path));
+fn open_one(
+    mut paths: Vec<PathBuf>,
+    presets: &PresetFolder,
+    report: &Report,
+) -> Result<(), Failure> {
+    paths.sort_by_key(|path| !is_toml(path));
     let (files, mut first_error) = (paths.len(), None);
     for path in paths {
-        match open(&path) {
+        match open(&path, presets, report) {
             Ok(opened) => {
                 report(opened);
                 if files > 1 {
@@ -173,13 +217,26 @@ fn open_one(mut paths: Vec<PathBuf>, report: &Report) -> Result<(), Failure> {
     first_error.map_or(Ok(()), Err)
 }
 
-fn is_scene(path: &Path) -> bool {
+fn is_toml(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
-fn open(path: &Path) -> Result<Outcome, Failure> {
-    Ok(match is_scene(path) {
-        true => Outcome::Scene(Box::new(Scene::open(path, &[])?)),
-        false => Outcome::Photo(Arc::new(Picture::open(path)?)),
-    })
+fn open(path: &Path, presets: &PresetFolder, report: &Report) -> Result<Outcome, Failure> {
+    if !is_toml(path) {
+        return Ok(Outcome::Photo(Arc::new(Picture::open(path)?)));
+    }
+    match Preset::open(path, Origin::Own) {
+        Err(PresetError::IsScene(_) | PresetError::TooLarge(_)) => {
+            Ok(Outcome::Scene(Box::new(Scene::open(path, &[], &presets.read().0)?)))
+        }
+        opened => {
+            let (preset, mut problems) = opened?;
+            // Some other program's TOML file must not become a preset that changes nothing.
+            if preset.is_plain() && !problems.is_empty() {
+                return Err(problems.swap_remove(0).into());
+            }
+            problems.into_iter().for_each(|problem| report(Outcome::Problem(problem)));
+            Ok(Outcome::Preset(Box::new(preset)))
+        }
+    }
 }

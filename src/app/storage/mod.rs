@@ -1,4 +1,4 @@
-//! Files: the settings, the state, pictures, takes and films. After the start, all reading and
+//! Files: the settings, the state, presets, pictures, takes and films. After the start, all reading and
 //! writing is on other threads, so that no frame waits for a disk.
 
 mod batch_writer;
@@ -8,19 +8,22 @@ mod jobs;
 mod outbox;
 mod own_values;
 mod state;
+mod thumbnails;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use image::RgbaImage;
+
 pub use film::FilmFormat;
-pub use own_values::{BACKGROUNDS, OwnValues};
+pub use own_values::{BACKGROUNDS, OwnValues, SWATCHES, swatch};
 pub use state::{State, StateChange, StateFile};
 
 use crate::gpu::Readback;
 use crate::picture::Picture;
 use crate::scene::Scene;
-use crate::settings::{Settings, SettingsFile};
+use crate::settings::{Preset, PresetFolder, Presets, Settings, SettingsFile};
 use batch_writer::BatchWriter;
 use files::{Edit, Files};
 use jobs::Jobs;
@@ -30,6 +33,10 @@ pub enum Request {
     /// Saves the difference between the settings before and after a change.
     SaveSettings(Box<[Settings; 2]>),
     SaveState(StateChange),
+    EditPresets(PresetEdit),
+    /// Saves a copy in the folder for pictures.
+    SharePreset(Box<Preset>),
+    Thumbnails(Vec<Preset>),
     /// RGBA8 pixels and their size.
     SavePicture(Readback, [u32; 2]),
     /// A scene's text.
@@ -41,11 +48,17 @@ pub enum Request {
     /// Films the take at this path.
     Film(PathBuf, FilmFormat),
     CancelFilm,
-    /// Opens one of these scenes or photos.
+    /// Opens one of these scenes, presets or photos.
     Open(Vec<PathBuf>),
     OpenBackdrop(PathBuf),
     ChoosePhoto,
     ChooseBackground,
+}
+
+pub enum PresetEdit {
+    Add(Box<Preset>),
+    Rename { from: String, to: String },
+    Delete(String),
 }
 
 /// The result of a [`Request`].
@@ -59,6 +72,15 @@ pub enum Outcome {
     },
     Photo(Arc<Picture>),
     Scene(Box<Scene>),
+    Preset(Box<Preset>),
+    PresetRenamed {
+        from: String,
+        to: String,
+    },
+    PresetDeleted(String),
+    PresetShared(PathBuf),
+    /// A preset's name, and its picture unless that could not be made.
+    Thumbnail(String, Option<Arc<RgbaImage>>),
     Backdrop(PathBuf, Arc<Picture>),
     BackgroundChosen(PathBuf),
     NothingChosen,
@@ -84,6 +106,7 @@ type Report = Arc<dyn Fn(Outcome) + Send + Sync>;
 pub struct Paths {
     pub settings: PathBuf,
     pub state: PathBuf,
+    pub presets: PresetFolder,
     /// The folder for pictures, takes and films.
     pub pictures: PathBuf,
     /// Folders to try on quitting, for files that could not be saved in `pictures`.
@@ -97,11 +120,29 @@ impl Paths {
         Self {
             settings: SettingsFile::default_path().unwrap_or_default(),
             state: StateFile::default_path().unwrap_or_default(),
+            presets: PresetFolder::usual(),
             pictures: pictures.unwrap_or_default(),
             fallbacks: [dirs::home_dir(), dirs::data_local_dir(), Some(std::env::temp_dir())]
                 .into_iter()
                 .flatten()
                 .collect(),
+        }
+    }
+}
+
+/// What earlier runs left.
+pub struct Stored {
+    pub settings: Settings,
+    pub presets: Presets,
+    pub state: State,
+}
+
+impl Default for Stored {
+    fn default() -> Self {
+        Self {
+            settings: Settings::default(),
+            presets: Presets::built_in().clone(),
+            state: State::default(),
         }
     }
 }
@@ -114,24 +155,26 @@ pub struct Storage {
 }
 
 impl Storage {
-    /// Reads the settings, with `flags` applied over them, and the state. `report` receives every
-    /// outcome, starting with any problems in those files.
+    /// Reads the settings, with `flags` applied over them, the presets and the state. `preset` is
+    /// one from outside the user's folder. `report` receives every outcome, starting with any
+    /// problems in those files.
     pub fn open(
         paths: Paths,
         flags: &[(String, String)],
+        preset: Option<Preset>,
         report: impl Fn(Outcome) + Send + Sync + 'static,
-    ) -> (Self, Settings, State) {
+    ) -> (Self, Stored) {
         let report: Report = Arc::new(move |outcome| {
             print_to_terminal(&outcome);
             report(outcome);
         });
-        let (mut files, settings, state) = Files::open(&paths, flags, report.clone());
+        let (mut files, stored) = Files::open(&paths, flags, preset, report.clone());
         let storage = Self {
-            jobs: Jobs::new(paths.pictures, report),
+            jobs: Jobs::new(paths.pictures, paths.presets, report),
             writer: BatchWriter::spawn(move |edits| files.write(edits)),
             fallbacks: paths.fallbacks,
         };
-        (storage, settings, state)
+        (storage, stored)
     }
 
     /// Returns at once. Call it on the main thread, because macOS opens dialogs only there.
@@ -139,6 +182,9 @@ impl Storage {
         match request {
             Request::SaveSettings(change) => self.writer.send(Edit::Settings(change)),
             Request::SaveState(change) => self.writer.send(Edit::State(change)),
+            Request::EditPresets(edit) => self.writer.send(Edit::Presets(edit)),
+            Request::SharePreset(preset) => self.jobs.share_preset(*preset),
+            Request::Thumbnails(presets) => self.jobs.make_thumbnails(presets),
             Request::SavePicture(pixels, size) => self.jobs.save_picture(pixels, size),
             Request::SaveTake(scene) => {
                 self.jobs.with_outbox(|outbox| outbox.save(NewFile::Take(scene)))
@@ -171,7 +217,7 @@ impl Storage {
 fn print_to_terminal(outcome: &Outcome) {
     match outcome {
         Outcome::Problem(problem) | Outcome::FilmFailed(problem) => log::warn!("{problem}"),
-        Outcome::PictureSaved(path) | Outcome::TakeSaved(path) => {
+        Outcome::PictureSaved(path) | Outcome::TakeSaved(path) | Outcome::PresetShared(path) => {
             // Unlike `eprintln!`, this does not panic if the terminal has closed.
             _ = writeln!(io::stderr(), "Saved {}", path.display())
         }

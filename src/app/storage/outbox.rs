@@ -66,7 +66,8 @@ impl Outbox {
                 NewFile::Picture(png) => ("png", png, Outcome::PictureSaved),
                 NewFile::Take(scene) => ("toml", scene.as_bytes(), Outcome::TakeSaved),
             };
-            let path = export::save_new(&self.folder, extension, bytes)?;
+            let name = |number| format!("liquide-{number:03}.{extension}");
+            let path = export::save_new(&self.folder, name, bytes)?;
             self.waiting.remove(0);
             paths.push(path.clone());
             (self.report)(outcome(path));

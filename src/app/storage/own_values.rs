@@ -13,6 +13,25 @@ use crate::settings::{Background, Colour, Palette, Settings, Symmetry};
 pub const FRAME_LIMITS: [u32; 4] = [0, 30, 60, 120];
 pub const BACKGROUNDS: [(&str, u32); 4] =
     [("Black", 0x000000), ("Midnight", 0x0b1026), ("Paper", 0xf4ecdc), ("White", 0xffffff)];
+pub const SWATCHES: [(&str, u32); 12] = [
+    ("Red", 0xff1414),
+    ("Orange", 0xff7a14),
+    ("Yellow", 0xffd61e),
+    ("Green", 0x1ee650),
+    ("Turquoise", 0x14e6c8),
+    ("Sky", 0x28aaff),
+    ("Blue", 0x2846ff),
+    ("Violet", 0x9632ff),
+    ("Pink", 0xff46b4),
+    ("Brown", 0x8c501e),
+    ("White", 0xffffff),
+    ("Black", 0x14141a),
+];
+
+/// The palette of one colour.
+pub fn swatch(colour: Colour) -> Palette {
+    Palette::custom(vec![colour]).expect("one colour is a list")
+}
 
 /// How many values are kept for one setting. Past this, the oldest is dropped.
 const MOST_KEPT: usize = 12;
@@ -22,14 +41,21 @@ struct Kind {
     key: &'static str,
     /// Whether its value is missing from the fixed list.
     is_own: fn(&Settings) -> bool,
-    /// Whether the panel can edit its value in place, as a slider edits a colour.
-    is_editable: fn(&Settings) -> bool,
+    /// Whether the second value is an edit of the first, as a slider makes, and not another choice.
+    is_edit: fn([&Settings; 2]) -> bool,
 }
 
 const PALETTE: Kind = Kind {
     key: "palette",
-    is_own: |settings| settings.palette.name().is_none(),
-    is_editable: |settings| settings.palette.name().is_none(),
+    is_own: |Settings { palette, .. }| {
+        palette.name().is_none()
+            && SWATCHES.iter().all(|&(_, hex)| palette.colours() != [Colour::hex(hex)])
+    },
+    is_edit: |[before, after]| {
+        let lost =
+            before.palette.colours().iter().filter(|it| !after.palette.colours().contains(it));
+        (PALETTE.is_own)(after) && lost.count() <= 1
+    },
 };
 const BACKGROUND: Kind = Kind {
     key: "background",
@@ -38,19 +64,20 @@ const BACKGROUND: Kind = Kind {
             .iter()
             .all(|&(_, hex)| settings.background != Background::Colour(Colour::hex(hex)))
     },
-    is_editable: |settings| {
-        (BACKGROUND.is_own)(settings) && matches!(settings.background, Background::Colour(_))
+    is_edit: |both| {
+        both.iter()
+            .all(|it| (BACKGROUND.is_own)(it) && matches!(it.background, Background::Colour(_)))
     },
 };
 const SYMMETRY: Kind = Kind {
     key: "symmetry",
     is_own: |settings| !Symmetry::KINDS.contains(&settings.symmetry),
-    is_editable: |settings| matches!(settings.symmetry, Symmetry::Radial(_)),
+    is_edit: |both| both.iter().all(|it| matches!(it.symmetry, Symmetry::Radial(_))),
 };
 const FRAME_LIMIT: Kind = Kind {
     key: "max_fps",
     is_own: |settings| !FRAME_LIMITS.contains(&settings.machine.max_fps),
-    is_editable: |_| false,
+    is_edit: |_| false,
 };
 const KINDS: [Kind; 4] = [PALETTE, BACKGROUND, SYMMETRY, FRAME_LIMIT];
 
@@ -119,7 +146,7 @@ impl OwnValues {
         after: &Settings,
     ) -> Vec<StateChange> {
         let change = |kind: &Kind| {
-            let edited = [before, after].into_iter().all(kind.is_editable)
+            let edited = (kind.is_edit)([before, after])
                 && !kind.differs(shown, before)
                 && !self.contains(kind, after);
             match (edited, self.contains(kind, before)) {
@@ -130,7 +157,10 @@ impl OwnValues {
                 _ => None,
             }
         };
-        let changed = |kind: &&Kind| (kind.is_own)(before) && kind.differs(before, after);
+        // A change of preset replaces nothing: each preset keeps its values.
+        let changed = |kind: &&Kind| {
+            before.preset == after.preset && (kind.is_own)(before) && kind.differs(before, after)
+        };
         KINDS.iter().filter(changed).filter_map(change).collect()
     }
 

@@ -1,5 +1,6 @@
 //! The state file: what is kept between runs apart from the settings, such as the Drops total.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -20,14 +21,16 @@ pub struct State {
     pub ended_on_touch: bool,
     #[serde(default)]
     pub has_played: bool,
+    #[serde(default)]
+    pub has_used_controls: bool,
     /// The paths of files that were saved on quitting, until the next run has shown them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rescued: Vec<String>,
     #[serde(default, skip_serializing_if = "OwnValues::is_empty")]
     pub own: OwnValues,
-    /// The settings that the panel's reset buttons replaced, in the settings file's form.
-    #[serde(default, skip_serializing_if = "toml::Table::is_empty")]
-    pub before_reset: toml::Table,
+    /// For each preset, the settings that reset buttons replaced, in the settings file's form.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub before_reset: BTreeMap<String, toml::Table>,
     /// Whatever a later release has added.
     #[serde(flatten)]
     unknown: toml::Table,
@@ -40,6 +43,7 @@ pub enum StateChange {
     Played {
         by_finger: bool,
     },
+    UsedControls,
     Rescued(Vec<String>),
     /// Adds to [`State::own`].
     SetAside {
@@ -51,7 +55,10 @@ pub enum StateChange {
         key: &'static str,
         value: String,
     },
-    BeforeReset(toml::Table),
+    BeforeReset {
+        preset: String,
+        settings: toml::Table,
+    },
 }
 
 impl State {
@@ -64,7 +71,11 @@ impl State {
             StateChange::Rescued(paths) => self.rescued.clone_from(paths),
             StateChange::SetAside { key, value } => self.own.add(key, value),
             StateChange::Forget { key, value } => self.own.remove(key, value),
-            StateChange::BeforeReset(settings) => self.before_reset.clone_from(settings),
+            StateChange::UsedControls => self.has_used_controls = true,
+            StateChange::BeforeReset { preset, settings } => {
+                self.before_reset.insert(preset.clone(), settings.clone());
+                self.before_reset.retain(|_, settings| !settings.is_empty());
+            }
         }
     }
 }
@@ -148,7 +159,7 @@ mod tests {
         assert_eq!(own.frame_limits(&defaults).last(), Some(&45));
         assert_eq!(own.palettes(&defaults).last().unwrap().colours()[1].to_string(), "#2266ff");
         assert_eq!(own.symmetries(&defaults).last(), Some(&Symmetry::Radial(5)));
-        assert_eq!(before_reset["modes"]["zen"]["curl"].as_float(), Some(20.0));
+        assert_eq!(before_reset["default"]["modes"]["zen"]["curl"].as_float(), Some(20.0));
         assert_eq!(fs::read_to_string(&file.0).unwrap(), text);
     }
 

@@ -3,10 +3,48 @@
 use egui::{Align, Align2, Layout, Rangef, RichText, ScrollArea, Ui, pos2, vec2};
 
 use super::style::{self, ALERT, GAP, TEXT, TOUCH_TARGET};
+use super::timeout::Timeout;
 use super::{Frame, icons, widgets};
 use crate::app::session::{Action, Film, ReplayPhase, Status};
 use crate::app::storage::FilmFormat;
 use crate::input::{Tool, WALL_RADIUS};
+
+/// Seconds for which an undo, and a film of a take, are offered. Both stay under More.
+const UNDO_OFFER: f64 = 4.5;
+const FILM_OFFER: f64 = 12.0;
+
+/// The banners that go away by themselves.
+#[derive(Default)]
+pub struct Offers {
+    undo: Timeout,
+    undo_text: &'static str,
+    film: Timeout,
+}
+
+impl Offers {
+    pub fn note(&mut self, action: &Action) {
+        match action {
+            Action::Clear => (self.undo, self.undo_text) = (Timeout::Starting, "Cleared"),
+            Action::Undo => (self.undo, self.undo_text) = (Timeout::Starting, "Brought back"),
+            _ => {}
+        }
+    }
+
+    /// Call in every frame.
+    pub fn update(&mut self, frame: &mut Frame<'_>) {
+        if frame.status.drawing || !frame.status.can_undo || !self.undo.runs(frame, UNDO_OFFER) {
+            self.undo = Timeout::Over;
+        }
+        match (frame.status.film, self.film) {
+            (Film::Offered, Timeout::Over) => self.film = Timeout::Starting,
+            (Film::Offered, _) => {}
+            _ => return self.film = Timeout::Over,
+        }
+        if !self.film.runs(frame, FILM_OFFER) {
+            frame.actions.push(Action::CancelFilm);
+        }
+    }
+}
 
 struct Banner {
     text: String,
@@ -88,8 +126,12 @@ fn banners(&Status { recorded, replay, paused, tool, film, unsaved, .. }: &Statu
 
 /// Shows the banners as rows of one card, which scrolls if they do not fit in `room`, a range of y.
 /// Returns the y below the card.
-pub fn show(frame: &mut Frame<'_>, room: Rangef) -> f32 {
-    let banners = banners(frame.status);
+pub fn show(frame: &mut Frame<'_>, room: Rangef, offers: &Offers) -> f32 {
+    let mut banners = banners(frame.status);
+    banners.extend(
+        (offers.undo != Timeout::Over)
+            .then(|| Banner::new(offers.undo_text, [("Undo", Action::Undo)])),
+    );
     if banners.is_empty() {
         return room.min;
     }

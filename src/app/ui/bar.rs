@@ -1,200 +1,141 @@
-//! The bar along the bottom, the handle that replaces it when it hides, and its More tray.
+//! The bar along the bottom, and the handle that replaces it when it hides.
 
-use egui::{
-    Align2, Color32, Rangef, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2,
-    WidgetInfo, pos2, vec2,
-};
+use egui::{Align2, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
 
 use super::counter::Counter;
 use super::style::{self, GAP, TEXT, TOUCH_TARGET, white};
-use super::{Frame, Popup, Status, icons, widgets};
-use crate::app::session::{Action, WindowAction};
-use crate::settings::{Flame, Mode, Symmetry};
+use super::{Frame, Popup, icons, widgets};
+use crate::app::session::{Action, Status};
 
 /// Logical pixels between the bar and the window's edge.
 pub const MARGIN: f32 = 12.0;
-const MODE_WIDTH: f32 = 64.0;
-const DIVIDER: f32 = 13.0;
-const BUTTONS: f32 = 6.0;
+const BUTTONS: f32 = 7.0;
+const BUTTON_WIDTH: f32 = 56.0;
+const BUTTON_HEIGHT: f32 = 50.0;
+const DIVIDER: f32 = 9.0;
 
-/// The bar takes presses only while `wanted`. Returns its rectangle, and whether More was pressed.
-pub fn show(
-    frame: &mut Frame<'_>,
-    opacity: f32,
-    wanted: bool,
-    open: Option<Popup>,
-    counter: &Counter,
-) -> (Rect, bool) {
-    let (status, room) = (frame.status, frame.card_width(f32::INFINITY));
-    let one_row =
-        room >= 4.0 * MODE_WIDTH + BUTTONS * TOUCH_TARGET + 2.0 * DIVIDER + counter.width();
-    let place = frame.context.content_rect().center_bottom() - vec2(0.0, MARGIN);
-    let layer =
-        frame.layer("Bar", Align2::CENTER_BOTTOM, place).fade_in(false).interactable(wanted);
-    let shown = layer.show(frame.context, |ui| {
-        ui.multiply_opacity(opacity);
-        let actions = &mut frame.actions;
-        let rows = |ui: &mut Ui| {
-            let first = ui.horizontal(|ui| {
-                let width = ((room - counter.width()) / 4.0).min(MODE_WIDTH);
-                for mode in Mode::ALL {
-                    if widgets::text_button(
-                        ui,
-                        mode.name(),
-                        width,
-                        Some(status.settings.mode == mode),
-                    )
-                    .clicked()
-                    {
-                        actions.push(Action::SetMode(mode));
-                    }
-                }
-                let more_pressed = one_row.then(|| {
-                    divider(ui);
-                    let more_pressed = buttons(ui, status, open, actions);
-                    divider(ui);
-                    more_pressed
-                });
-                counter.show(ui);
-                more_pressed
-            });
-            let spread =
-                (first.response.rect.width() - BUTTONS * TOUCH_TARGET).max(0.0) / (BUTTONS - 1.0);
-            ui.spacing_mut().item_spacing.x = spread.floor();
-            first
-                .inner
-                .unwrap_or_else(|| ui.horizontal(|ui| buttons(ui, status, open, actions)).inner)
-        };
-        style::card().show(ui, rows).inner
-    });
-    frame.covered.extend(wanted.then_some(shown.response.rect));
-    (shown.response.rect, shown.inner)
+#[derive(Default)]
+pub struct Bar {
+    pub counter: Counter,
+    /// Whether the Save button was down in the last frame.
+    saving: bool,
 }
 
-fn divider(ui: &mut Ui) {
-    let (_, rect) = ui.allocate_space(vec2(DIVIDER, TOUCH_TARGET));
-    ui.painter().vline(rect.center().x, rect.y_range().shrink(12.0), Stroke::new(1.0, white(0.14)));
-}
+impl Bar {
+    /// Whether it has room for the Drops. If not, they are under More.
+    pub fn shows_counter(&self, frame: &Frame<'_>) -> bool {
+        frame.card_width(f32::INFINITY) >= BUTTONS * BUTTON_WIDTH + DIVIDER + self.counter.width()
+    }
 
-/// Returns whether More was pressed.
-fn buttons(ui: &mut Ui, status: &Status, open: Option<Popup>, actions: &mut Vec<Action>) -> bool {
-    let fire = match status.settings.flame {
-        Flame::Off => TEXT,
-        Flame::Blue => Color32::from_rgb(110, 160, 255),
-        Flame::Orange => Color32::from_rgb(255, 140, 60),
-    };
-    let flame = widgets::icon_button(
-        ui,
-        icons::FLAME,
-        "Flame",
-        Some(status.settings.flame != Flame::Off),
-        fire,
-    );
-    let palette =
-        widgets::pressable(ui, Vec2::ZERO, "Next palette", None).on_hover_text("Next palette");
-    widgets::paint_wheel(ui.painter(), &status.settings.palette, palette.rect.center(), 10.0);
-    let clear = widgets::icon_button(ui, icons::CLEAR, "Clear", None, TEXT);
-    let undo = ui.add_enabled_ui(status.can_undo, |ui| {
-        widgets::icon_button(ui, icons::UNDO, "Undo the clear", None, TEXT)
-    });
-    let [more, settings] =
-        [(icons::MORE, "More", Popup::More), (icons::SETTINGS, "Settings", Popup::Settings)].map(
-            |(icon, name, popup)| {
-                widgets::icon_button(ui, icon, name, Some(open == Some(popup)), TEXT)
-            },
-        );
-    let pressed = [
-        (flame, Action::NextFlame),
-        (palette, Action::NextPalette),
-        (clear, Action::Clear),
-        (undo.inner, Action::Undo),
-        (settings, Action::Window(WindowAction::ToggleSettings)),
-    ];
-    actions.extend(
-        pressed.into_iter().filter_map(|(button, action)| button.clicked().then_some(action)),
-    );
-    more.clicked()
-}
-
-/// Returns whether the handle was tapped. A new Drop shows above it for a moment.
-pub fn handle(frame: &mut Frame<'_>, opacity: f32, counter: &Counter) -> bool {
-    let layer =
-        frame.layer("Handle", Align2::CENTER_BOTTOM, frame.context.content_rect().center_bottom());
-    let shown = layer.fade_in(false).show(frame.context, |ui| {
-        let response = ui.allocate_response(vec2(2.0 * TOUCH_TARGET, TOUCH_TARGET), Sense::CLICK);
-        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Show the controls"));
-        ui.multiply_opacity(opacity);
-        // In ambient, a fixed mark would cause burn-in on a television.
-        if !frame.status.settings.ambient {
-            let pill = Rect::from_center_size(
-                response.rect.center_bottom() - vec2(0.0, MARGIN),
-                vec2(36.0, 4.0),
-            );
-            ui.painter().rect(
-                pill,
-                2.0,
-                white(0.35),
-                Stroke::new(1.0, Color32::from_black_alpha(70)),
-                StrokeKind::Outside,
-            );
-        }
-        if let Some(spread) = counter.ripple {
-            let centre = response.rect.center_top() + vec2(0.0, GAP);
-            ui.multiply_opacity((8.0 * spread).min(3.0 * (1.0 - spread)).min(1.0));
-            let rect = Rect::from_center_size(centre, vec2(counter.width(), 26.0));
-            ui.painter().rect_filled(rect, 13.0, style::CARD_FILL.gamma_multiply(0.7));
-            counter.paint(ui.painter(), rect);
-        }
-        response.clicked()
-    });
-    frame.covered.push(shown.response.rect);
-    shown.inner
-}
-
-/// The More tray, at the bottom of `room`. Returns whether it stays open. While it is `alone`,
-/// with no bar to close it from, it has a Close tile.
-pub fn more(frame: &mut Frame<'_>, room: Rangef, alone: bool) -> bool {
-    let Status { settings, tool, recorded, paused, .. } = frame.status;
-    let tiles = [
-        (icons::BURST, "Burst", None, Action::Burst),
-        (icons::AMBIENT, "Ambient", Some(settings.ambient), Action::ToggleAmbient),
-        (
-            icons::SYMMETRY,
-            "Symmetry",
-            Some(settings.symmetry != Symmetry::Off),
-            Action::NextSymmetry,
-        ),
-        (icons::WALLS, "Walls", Some(!tool.stirs()), Action::ToggleWalls),
-        (icons::PHOTO, "Melt a photo", None, Action::ChoosePhoto),
-        (icons::SAVE, "Save", None, Action::SavePicture),
-        (icons::RECORD, "Record", Some(recorded.is_some()), Action::ToggleRecording),
-        (icons::PAUSE, "Pause", Some(*paused), Action::TogglePause),
-        (icons::FULLSCREEN, "Fullscreen", None, Action::Window(WindowAction::ToggleFullscreen)),
-        (icons::KEYS, "Keys", None, Action::Window(WindowAction::ToggleHelp)),
-        (icons::QUIT, "Quit", None, Action::Window(WindowAction::Quit)),
-    ];
-    let close = alone.then_some((icons::CLOSE, "Close", None, Action::Back));
-    let columns = (frame.card_width(6.0 * widgets::TILE.x) / widgets::TILE.x).floor().max(1.0);
-    let layer = frame.layer(
-        "More",
-        Align2::CENTER_BOTTOM,
-        pos2(frame.context.content_rect().center().x, room.max),
-    );
-    frame.card(layer, |ui, actions| {
-        ui.set_width(columns * widgets::TILE.x + 0.5);
-        ui.set_max_height(style::height_inside_card(room));
-        let mut stays_open = true;
-        let show_tiles = |ui: &mut Ui| {
-            for (icon, name, chosen, action) in close.into_iter().chain(tiles) {
-                if widgets::tile(ui, icon, name, chosen).clicked() {
-                    // People press the first two several times in a row. `Back` closes it itself.
-                    stays_open =
-                        matches!(action, Action::Burst | Action::NextSymmetry | Action::Back);
-                    actions.push(action);
-                }
+    /// It takes presses only while `wanted`. Returns its rectangle, and the popup whose button was
+    /// pressed.
+    pub fn show(
+        &mut self,
+        frame: &mut Frame<'_>,
+        opacity: f32,
+        wanted: bool,
+        open: Option<Popup>,
+    ) -> (Rect, Option<Popup>) {
+        let width =
+            (frame.card_width(f32::INFINITY) / BUTTONS).floor().clamp(TOUCH_TARGET, BUTTON_WIDTH);
+        let (status, shows_counter) = (frame.status, self.shows_counter(frame));
+        let place = frame.context.content_rect().center_bottom() - vec2(0.0, MARGIN);
+        let layer =
+            frame.layer("Bar", Align2::CENTER_BOTTOM, place).fade_in(false).interactable(wanted);
+        let row = |ui: &mut Ui| {
+            let pressed = self.buttons(ui, status, width, open, &mut frame.actions);
+            if shows_counter {
+                let (_, rect) = ui.allocate_space(vec2(DIVIDER, BUTTON_HEIGHT));
+                ui.painter().vline(
+                    rect.center().x,
+                    rect.y_range().shrink(13.0),
+                    Stroke::new(1.0, white(0.14)),
+                );
+                self.counter.show(ui);
             }
+            pressed
         };
-        ScrollArea::vertical().show(ui, |ui| ui.horizontal_wrapped(show_tiles));
-        stays_open
-    })
+        let shown = layer.show(frame.context, |ui| {
+            ui.multiply_opacity(opacity);
+            style::card().show(ui, |ui| ui.horizontal(row).inner).inner
+        });
+        frame.covered.extend(wanted.then_some(shown.response.rect));
+        (shown.response.rect, shown.inner)
+    }
+
+    fn buttons(
+        &mut self,
+        ui: &mut Ui,
+        status: &Status,
+        width: f32,
+        open: Option<Popup>,
+        actions: &mut Vec<Action>,
+    ) -> Option<Popup> {
+        let settings = &status.settings;
+        let mut button = |icon, name, popup: Option<Popup>| {
+            let chosen = popup.map(|popup| open == Some(popup));
+            (widgets::tile(ui, vec2(width, BUTTON_HEIGHT), icon, name, chosen, true), popup)
+        };
+        let buttons: [(Response, Option<Popup>); BUTTONS as usize] = [
+            button(icons::PRESETS, "Presets", Some(Popup::Presets)),
+            button(icons::of_mode(settings.mode), "Mode", Some(Popup::Mode)),
+            button(icons::of_brush(settings.brush), "Brush", Some(Popup::Brush)),
+            button(&[], "Colour", Some(Popup::Colour)),
+            button(icons::CLEAR, "Clear", None),
+            button(icons::SAVE, "Save", None),
+            button(icons::MORE, "More", Some(Popup::More)),
+        ];
+        let [.., (colour, _), (clear, _), (save, _), _] = &buttons;
+        widgets::paint_wheel(
+            ui.painter(),
+            &settings.palette,
+            widgets::icon_centre(colour.rect),
+            9.5,
+        );
+        actions.extend(clear.clicked().then_some(Action::Clear));
+
+        // The fluid moves on while a finger is down, so the picture is taken as it lands.
+        let was_saving = std::mem::replace(&mut self.saving, save.is_pointer_button_down_on());
+        actions.extend((self.saving && !was_saving).then_some(Action::HoldPicture));
+        actions.extend(save.clicked().then_some(Action::SavePicture));
+        actions.extend((was_saving && !self.saving).then_some(Action::ReleasePicture));
+
+        let (_, pressed) = buttons.iter().find(|(button, _)| button.clicked())?;
+        actions.extend((!status.has_used_controls).then_some(Action::NoteControlsUsed));
+        *pressed
+    }
+
+    /// Returns whether the handle was tapped. A new Drop shows above it for a moment.
+    pub fn handle(&self, frame: &mut Frame<'_>, opacity: f32) -> bool {
+        let layer = frame.layer(
+            "Handle",
+            Align2::CENTER_BOTTOM,
+            frame.context.content_rect().center_bottom(),
+        );
+        let shown = layer.fade_in(false).show(frame.context, |ui| {
+            let response =
+                ui.allocate_response(vec2(2.0 * TOUCH_TARGET, TOUCH_TARGET), Sense::CLICK);
+            response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Show the controls"));
+            ui.multiply_opacity(opacity);
+            // In ambient, a fixed mark would cause burn-in on a television.
+            if !frame.status.settings.ambient {
+                let tab = Rect::from_center_size(
+                    response.rect.center_bottom() - vec2(0.0, 15.0),
+                    vec2(44.0, 18.0),
+                );
+                ui.painter().rect_filled(tab, 9.0, style::CARD_FILL.gamma_multiply(0.6));
+                icons::paint(ui.painter(), icons::UP, tab.center(), TEXT.gamma_multiply(0.7));
+            }
+            if let Some(spread) = self.counter.ripple {
+                let centre = response.rect.center_top() + vec2(0.0, GAP / 2.0);
+                ui.multiply_opacity((8.0 * spread).min(3.0 * (1.0 - spread)).min(1.0));
+                let rect = Rect::from_center_size(centre, vec2(self.counter.width(), 26.0));
+                ui.painter().rect_filled(rect, 13.0, style::CARD_FILL.gamma_multiply(0.7));
+                self.counter.paint(ui.painter(), rect);
+            }
+            response.clicked()
+        });
+        frame.covered.push(shown.response.rect);
+        shown.inner
+    }
 }

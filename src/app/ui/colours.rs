@@ -24,15 +24,8 @@ pub struct ColourEditor {
 impl ColourEditor {
     pub fn palette(&mut self, ui: &mut Ui, palette: &mut Palette, choices: Vec<Palette>) {
         ui.horizontal_wrapped(|ui| {
-            let mut own_names = (1..).map(|number| format!("own {number}"));
-            for choice in choices {
-                let name = choice.name().map(String::from).or_else(|| own_names.next());
-                let (tile, centre) =
-                    palette_tile(ui, &name.unwrap_or_default(), choice == *palette);
-                widgets::paint_wheel(ui.painter(), &choice, centre, 13.0);
-                if tile.clicked() {
-                    (*palette, self.mixing_background) = (choice, false);
-                }
+            if let Some(choice) = palette_tiles(ui, palette, choices) {
+                (*palette, self.mixing_background) = (choice, false);
             }
             // A new palette starts as a copy of a built-in one.
             if palette.name().is_some() {
@@ -58,7 +51,13 @@ impl ColourEditor {
         self.selected = self.selected.min(colours.len() - 1);
         ui.horizontal_wrapped(|ui| {
             for (index, &colour) in colours.iter().enumerate() {
-                if swatch(ui, &format!("Colour {}", index + 1), colour, index == self.selected) {
+                if swatch(
+                    ui,
+                    Vec2::ZERO,
+                    &format!("Colour {}", index + 1),
+                    colour,
+                    index == self.selected,
+                ) {
                     (self.selected, self.mixing_background) = (index, false);
                 }
             }
@@ -88,14 +87,16 @@ impl ColourEditor {
     ) {
         ui.horizontal_wrapped(|ui| {
             for (name, colour) in BACKGROUNDS.map(|(name, hex)| (name, Colour::hex(hex))) {
-                if swatch(ui, name, colour, *background == Background::Colour(colour)) {
+                if swatch(ui, Vec2::ZERO, name, colour, *background == Background::Colour(colour)) {
                     *background = Background::Colour(colour);
                 }
             }
             for choice in own {
                 let chosen = choice == *background;
                 let pressed = match &choice {
-                    Background::Colour(colour) => swatch(ui, &colour.to_string(), *colour, chosen),
+                    Background::Colour(colour) => {
+                        swatch(ui, Vec2::ZERO, &colour.to_string(), *colour, chosen)
+                    }
                     Background::Image(path) => {
                         let name = path.file_name().unwrap_or_default().to_string_lossy();
                         widgets::icon_button(ui, icons::PHOTO, &name, Some(chosen), TEXT).clicked()
@@ -146,6 +147,18 @@ impl ColourEditor {
     }
 }
 
+/// Returns the choice that was pressed.
+pub fn palette_tiles(ui: &mut Ui, current: &Palette, choices: Vec<Palette>) -> Option<Palette> {
+    let mut own_names = (1..).map(|number| format!("own {number}"));
+    let is_pressed = |choice: &Palette| {
+        let name = choice.name().map(String::from).or_else(|| own_names.next());
+        let (tile, centre) = palette_tile(ui, &name.unwrap_or_default(), choice == current);
+        widgets::paint_wheel(ui.painter(), choice, centre, 13.0);
+        tile.clicked()
+    };
+    choices.into_iter().filter(is_pressed).last()
+}
+
 /// A named tile. Returns it, and the centre of the space for its picture.
 fn palette_tile(ui: &mut Ui, name: &str, chosen: bool) -> (Response, Pos2) {
     let tile = widgets::pressable(ui, PALETTE_TILE, name, Some(chosen));
@@ -155,13 +168,13 @@ fn palette_tile(ui: &mut Ui, name: &str, chosen: bool) -> (Response, Pos2) {
     (tile, centre)
 }
 
-fn swatch(ui: &mut Ui, name: &str, colour: Colour, chosen: bool) -> bool {
-    let response = widgets::pressable(ui, Vec2::ZERO, name, Some(chosen));
+pub fn swatch(ui: &mut Ui, size: Vec2, name: &str, colour: Colour, chosen: bool) -> bool {
+    let response = widgets::pressable(ui, size, name, Some(chosen));
     ui.painter().circle(
         response.rect.center(),
-        12.0,
+        14.0,
         widgets::colour32(colour),
         Stroke::new(1.0, white(0.35)),
     );
-    response.clicked()
+    widgets::named(response, name).clicked()
 }

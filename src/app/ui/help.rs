@@ -1,9 +1,9 @@
 //! The list of keys.
 
-use egui::{Align2, Label, Rangef, RichText, ScrollArea, Ui, pos2};
+use egui::{Label, Rangef, RichText, Ui};
 
 use super::keys::{SHORTCUTS, Shortcut};
-use super::style::{self, ACCENT, GAP};
+use super::style::{ACCENT, GAP};
 use super::{Frame, widgets};
 
 /// The width of the first column, in logical pixels.
@@ -12,17 +12,10 @@ const COMMAND_KEY: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" }
 
 /// The list sits at the bottom of `room`, a range of y.
 pub fn show(frame: &mut Frame<'_>, room: Rangef) {
-    let (screen, width) = (frame.context.content_rect(), frame.card_width(330.0));
-    let layer = frame.layer("Keys", Align2::CENTER_BOTTOM, pos2(screen.center().x, room.max));
-    frame.card(layer, |ui, actions| {
-        ui.set_width(width);
-        ui.set_max_height(style::height_inside_card(room));
-        widgets::heading(ui, "Keys", actions);
-        ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 6.0;
-            widgets::inset(ui, |ui| SHORTCUTS.iter().for_each(|shortcut| row(ui, shortcut)));
-            ui.add_space(GAP);
-        });
+    frame.sheet("Keys", 330.0, room, |ui, _| {
+        ui.spacing_mut().item_spacing.y = 6.0;
+        widgets::inset(ui, |ui| SHORTCUTS.iter().for_each(|shortcut| row(ui, shortcut)));
+        ui.add_space(GAP);
     });
 }
 

@@ -1,14 +1,17 @@
 //! The one table of keyboard shortcuts. The window and the help panel both read it.
 
 use crate::app::session::Action::{self, *};
+use crate::app::session::PresetAction::{Next, Previous};
 use crate::app::session::WindowAction::{Quit, ToggleFullscreen, ToggleHelp, ToggleSettings};
 use crate::settings::Mode::{Bloom, Flow, Swirl, Zen};
-use Key::{Command, Plain};
+use Key::{Command, Plain, Shifted};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Key {
     /// A digit, a sign or a letter in lower case.
     Plain(char),
+    /// The same with Shift. With no binding of its own, it does what the plain key does.
+    Shifted(char),
     /// The same with Ctrl, or with Cmd on macOS.
     Command(char),
     Space,
@@ -40,6 +43,8 @@ shortcuts! {
     ];
     "5", "Flame: blue, orange, off", [Plain('5') => NextFlame];
     "Space", "Burst", [Key::Space => Burst];
+    "N, Shift+N", "Next and previous preset", [Plain('n') => Preset(Next), Shifted('n') => Preset(Previous)];
+    "B", "Next brush", [Plain('b') => NextBrush];
     "K", "Next palette", [Plain('k') => NextPalette];
     "M", "Symmetry", [Plain('m') => NextSymmetry];
     "W", "Walls", [Plain('w') => ToggleWalls];
@@ -49,6 +54,7 @@ shortcuts! {
     "P", "Pause", [Plain('p') => TogglePause];
     "S", "Save a picture", [Plain('s') => SavePicture, Command('s') => SavePicture];
     "R", "Record a take", [Plain('r') => ToggleRecording];
+    "L", "Lock; hold it to unlock", [Plain('l') => Lock];
     "Tab", "Settings", [Key::Tab => Window(ToggleSettings)];
     "H", "This list", [Plain('h') => Window(ToggleHelp), Plain('?') => Window(ToggleHelp)];
     "Arrows", "Move between the controls", [];
@@ -63,5 +69,8 @@ pub fn bindings() -> impl Iterator<Item = &'static (Key, Action)> {
 }
 
 pub fn action(key: Key) -> Option<Action> {
-    bindings().find(|(bound, _)| *bound == key).map(|(_, action)| action.clone())
+    match (bindings().find(|(bound, _)| *bound == key), key) {
+        (None, Shifted(character)) => action(Plain(character)),
+        (binding, _) => binding.map(|(_, action)| action.clone()),
+    }
 }

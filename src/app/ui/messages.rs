@@ -4,10 +4,18 @@ use egui::{Align2, Color32, Rangef, RichText, pos2, vec2};
 
 use super::Frame;
 use super::style::{self, ALERT, DIM_TEXT, FADE_SECONDS, GAP, SMALL, TEXT, TOUCH_TARGET};
+use super::timeout::Timeout;
 use crate::app::session::Notice;
 
 /// The toasts' names for screen readers. No more than these are shown at once.
 const TOAST_NAMES: [&str; 3] = ["Notice", "Second notice", "Third notice"];
+
+const FOR_ANYONE: &str = "Drag anywhere to stir.";
+const FOR_MOUSE: &str = "Drag anywhere to stir. H lists the keys.";
+const FOR_FINGER: &str = "Use all your fingers, and try the Presets below.";
+/// A window that opens under a resting cursor gets a move or two.
+const MOVES_OF_A_MOUSE: u32 = 4;
+const FINGER_HINT_SECONDS: f64 = 4.5;
 
 /// Each notice with the time at which it disappears, which is set when it is first shown.
 #[derive(Default)]
@@ -26,9 +34,9 @@ impl Toasts {
         self.0.retain(|(_, until)| until.is_none_or(|until| until > now));
         for ((notice, until), name) in self.0.iter_mut().zip(TOAST_NAMES) {
             let (text, seconds, colour) = match notice {
-                Notice::Brief(text) => (text, 1.2, TEXT),
-                Notice::Info(text) => (text, 4.0, TEXT),
-                Notice::Problem(text) => (text, 8.0, ALERT.lerp_to_gamma(TEXT, 0.4)),
+                Notice::Brief(text) => (&*text, 1.0 + text.len() as f64 / 30.0, TEXT),
+                Notice::Info(text) => (&*text, 4.0, TEXT),
+                Notice::Problem(text) => (&*text, 8.0, ALERT.lerp_to_gamma(TEXT, 0.4)),
             };
             let left = (*until.get_or_insert(now + seconds) - now) as f32;
             frame.context.request_repaint_after_secs((left - FADE_SECONDS).max(0.0));
@@ -38,17 +46,51 @@ impl Toasts {
     }
 }
 
-/// The line of instructions that shows until the user's first stroke, if it fits in `room`.
-pub fn hint(frame: &Frame<'_>, room: Rangef) {
-    let (status, centre) = (frame.status, frame.context.content_rect().center());
-    let place = pos2(centre.x, centre.y.min(room.max - TOUCH_TARGET));
-    let fits = place.y - TOUCH_TARGET / 2.0 > room.min;
-    let wanted = status.first_run && status.replay.is_none() && !status.settings.ambient && fits;
-    let id = egui::Id::unique("hint");
-    let opacity = frame.context.animate_bool_with_time(id, wanted, 2.0 * FADE_SECONDS);
-    if opacity > 0.0 {
-        let layer = frame.layer("Hint", Align2::CENTER_CENTER, place);
-        text_card(frame, layer, "Drag anywhere to stir. H lists the keys.", TEXT, opacity);
+/// The line of instructions for a new user: one until the first stroke, and then, for a finger,
+/// another for a moment.
+#[derive(Default)]
+pub struct Hint {
+    mouse_moves: u32,
+    for_finger: Timeout,
+    /// What it last said, which stays while it fades.
+    text: &'static str,
+}
+
+impl Hint {
+    /// Returns whether the hint changes.
+    pub fn note_mouse_move(&mut self) -> bool {
+        self.mouse_moves = self.mouse_moves.saturating_add(1);
+        self.mouse_moves == MOVES_OF_A_MOUSE
+    }
+
+    /// It shows only if it fits in `room`.
+    pub fn show(&mut self, frame: &Frame<'_>, room: Rangef) {
+        let (status, centre) = (frame.status, frame.context.content_rect().center());
+        let mut place = pos2(centre.x, centre.y.min(room.max - TOUCH_TARGET));
+        let fits = place.y - TOUCH_TARGET / 2.0 > room.min;
+        let text = if status.first_run {
+            self.for_finger = Timeout::Starting;
+            Some(if self.mouse_moves >= MOVES_OF_A_MOUSE { FOR_MOUSE } else { FOR_ANYONE })
+        } else {
+            let is_due = status.by_finger && !status.has_used_controls && !status.drawing;
+            (is_due && self.for_finger.runs(frame, FINGER_HINT_SECONDS)).then_some(FOR_FINGER)
+        };
+        self.text = text.unwrap_or(self.text);
+        if self.text == FOR_FINGER {
+            place.y = room.max - 0.7 * TOUCH_TARGET;
+        }
+        let wanted = text.is_some() && status.replay.is_none() && !status.settings.ambient && fits;
+        let id = egui::Id::unique("hint");
+        let opacity = frame.context.animate_bool_with_time(id, wanted, 2.0 * FADE_SECONDS);
+        if opacity > 0.0 {
+            text_card(
+                frame,
+                frame.layer("Hint", Align2::CENTER_CENTER, place),
+                self.text,
+                TEXT,
+                opacity,
+            );
+        }
     }
 }
 

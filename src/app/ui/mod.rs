@@ -2,29 +2,37 @@
 
 mod banners;
 mod bar;
+mod choosers;
 mod colours;
 mod counter;
 mod fonts;
+mod gallery;
 mod help;
 mod icons;
 pub mod keys;
 mod messages;
+mod more;
+mod padlock;
 mod panel;
 mod slider;
 mod style;
 #[cfg(test)]
 mod tests;
+mod timeout;
 mod visibility;
 mod widgets;
 
-use egui::{Align2, Context, Pos2, Rangef, Rect, Vec2};
+use egui::{Align2, Context, Pos2, Rangef, Rect, ScrollArea, Vec2, pos2};
 
 pub use fonts::system_fonts;
 pub use style::set_style;
 
 use super::session::{Action, Notice, Status, WindowAction};
-use counter::Counter;
-use messages::Toasts;
+use banners::Offers;
+use bar::Bar;
+use gallery::Gallery;
+use messages::{Hint, Toasts};
+use padlock::Padlock;
 use panel::Panel;
 use style::{FADE_SECONDS, GAP};
 use visibility::BarVisibility;
@@ -43,18 +51,27 @@ pub fn largest_zoom(window: Vec2) -> f32 {
 /// What can be open besides the bar. Only one is, to leave room for the canvas.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Popup {
+    Presets,
+    Mode,
+    Brush,
+    Colour,
     More,
     Settings,
     Help,
+    Quit,
 }
 
 #[derive(Default)]
 pub struct Controls {
-    bar: BarVisibility,
+    bar: Bar,
+    visibility: BarVisibility,
     popup: Option<Popup>,
     panel: Panel,
+    gallery: Gallery,
+    offers: Offers,
+    hint: Hint,
     toasts: Toasts,
-    counter: Counter,
+    padlock: Padlock,
     /// Where the controls were in the last frame.
     covered: Vec<Rect>,
 }
@@ -75,9 +92,17 @@ impl Controls {
         self.covered.iter().any(|rect| rect.contains(position))
     }
 
-    /// Returns whether the move needs a frame, to reveal the bar.
+    /// Returns whether the move needs a frame, to reveal the bar or change the hint.
     pub fn note_mouse_move(&mut self) -> bool {
-        self.bar.note_mouse_move()
+        self.visibility.note_mouse_move() | self.hint.note_mouse_move()
+    }
+
+    pub fn hold_unlock_key(&mut self, held: bool) {
+        self.padlock.key_held = held;
+    }
+
+    pub fn forget_textures(&mut self) {
+        self.gallery.close();
     }
 
     pub fn show_notice(&mut self, notice: Notice) {
@@ -86,6 +111,7 @@ impl Controls {
 
     /// Performs an action that opens or closes a popup. Returns false for any other.
     pub fn perform(&mut self, action: &Action) -> bool {
+        self.offers.note(action);
         match action {
             Action::Window(WindowAction::ToggleSettings) => self.toggle(Popup::Settings),
             Action::Window(WindowAction::ToggleHelp) => self.toggle(Popup::Help),
@@ -109,38 +135,15 @@ impl Controls {
         let now = context.input(|input| input.time);
         let mut frame = Frame { context, status, now, actions: Vec::new(), covered: Vec::new() };
         let popup_before = self.popup;
-        if status.drawing {
-            // The settings stay open, so that their effect can be tried.
-            self.popup.take_if(|popup| *popup != Popup::Settings);
+        if status.locked {
+            self.popup = None;
+            self.padlock.show(&mut frame);
+            self.toasts.show(&frame, frame.covered[0].bottom() + GAP);
+        } else {
+            self.show_unlocked(&mut frame, readout);
         }
-        let hovered = context.pointer_latest_pos().is_some_and(|position| self.covers(position));
-        let bar_wanted = self.bar.update(&frame, hovered, self.popup.is_some());
-
-        // In a small window a popup takes all the room, and the bar and the banners make way.
-        let window = context.content_rect();
-        let popup_alone = self.popup.is_some() && window.height() < ROOM_FOR_BAR_AND_POPUP;
-        let bottom = match popup_alone {
-            true => window.bottom() - GAP,
-            false => self.show_bar(&mut frame, bar_wanted),
-        };
-        let mut top = readout.map_or(GAP, |line| messages::readout(&frame, line));
-        if !popup_alone {
-            let limit = if self.popup.is_some() { top + (bottom - top) / 3.0 } else { bottom };
-            top = banners::show(&mut frame, Rangef::new(top, limit));
-        }
-        let room = Rangef::new(top, bottom);
-        match self.popup {
-            Some(Popup::More) => {
-                self.popup.take_if(|_| !bar::more(&mut frame, room, popup_alone));
-            }
-            Some(Popup::Settings) => self.panel.show(&mut frame, room),
-            Some(Popup::Help) => help::show(&mut frame, room),
-            None => messages::hint(&frame, room),
-        }
-        self.toasts.show(&frame, top);
-
-        if status.settings.ambient && !bar_wanted {
-            context.set_cursor_icon(egui::CursorIcon::None);
+        if self.popup != Some(Popup::Presets) {
+            self.gallery.close();
         }
         // egui places a layer by its size in the frame before, so a new size needs another frame.
         if self.popup != popup_before || self.covered != frame.covered || !frame.actions.is_empty()
@@ -151,21 +154,62 @@ impl Controls {
         frame.actions
     }
 
+    fn show_unlocked(&mut self, frame: &mut Frame<'_>, readout: Option<&str>) {
+        let &mut Frame { context, status, .. } = frame;
+        if status.drawing {
+            // The settings stay open, so that their effect can be tried.
+            self.popup.take_if(|popup| *popup != Popup::Settings);
+        }
+        let hovered = context.pointer_latest_pos().is_some_and(|position| self.covers(position));
+        let bar_wanted = self.visibility.update(frame, hovered, self.popup.is_some());
+        self.offers.update(frame);
+
+        // In a small window a popup takes all the room, and the bar and the banners make way.
+        let window = context.content_rect();
+        let popup_alone = self.popup.is_some() && window.height() < ROOM_FOR_BAR_AND_POPUP;
+        let bottom = match popup_alone {
+            true => window.bottom() - GAP,
+            false => self.show_bar(frame, bar_wanted),
+        };
+        let mut top = readout.map_or(GAP, |line| messages::readout(frame, line));
+        if !popup_alone {
+            let limit = if self.popup.is_some() { top + (bottom - top) / 3.0 } else { bottom };
+            top = banners::show(frame, Rangef::new(top, limit), &self.offers);
+        }
+        let room = Rangef::new(top, bottom);
+        match self.popup {
+            Some(Popup::Presets) => self.gallery.show(frame, room),
+            Some(Popup::Mode) => choosers::mode(frame, room),
+            Some(Popup::Brush) => choosers::brush(frame, room),
+            Some(Popup::Colour) => choosers::colour(frame, room),
+            Some(Popup::More) => {
+                let counter = (!self.bar.shows_counter(frame)).then_some(&self.bar.counter);
+                self.popup = more::show(frame, room, popup_alone, counter);
+            }
+            Some(Popup::Settings) => self.panel.show(frame, room),
+            Some(Popup::Help) => help::show(frame, room),
+            Some(Popup::Quit) => more::confirm_quit(frame, room),
+            None => self.hint.show(frame, room),
+        }
+        self.toasts.show(frame, top);
+        if status.settings.ambient && !bar_wanted {
+            context.set_cursor_icon(egui::CursorIcon::None);
+        }
+    }
+
     /// Cross-fades between the bar and its handle. Returns the lowest y that a popup may reach.
     fn show_bar(&mut self, frame: &mut Frame<'_>, wanted: bool) -> f32 {
         let id = egui::Id::unique("bar");
         let opacity = frame.context.animate_bool_with_time(id, wanted, FADE_SECONDS);
         let mut bottom = frame.context.content_rect().bottom() - bar::MARGIN;
-        self.counter.update(frame);
+        self.bar.counter.update(frame);
         if opacity > 0.0 {
-            let (rect, more_pressed) = bar::show(frame, opacity, wanted, self.popup, &self.counter);
-            if more_pressed {
-                self.toggle(Popup::More);
-            }
+            let (rect, pressed) = self.bar.show(frame, opacity, wanted, self.popup);
+            pressed.into_iter().for_each(|popup| self.toggle(popup));
             bottom = rect.top() - GAP;
         }
-        if opacity < 1.0 && bar::handle(frame, 1.0 - opacity, &self.counter) {
-            self.bar.reveal(frame.now);
+        if opacity < 1.0 && self.bar.handle(frame, 1.0 - opacity) {
+            self.visibility.reveal(frame.now);
         }
         bottom
     }
@@ -188,6 +232,31 @@ impl Frame<'_> {
             .show(self.context, |ui| style::card().show(ui, |ui| add(ui, &mut self.actions)).inner);
         self.covered.push(shown.response.rect);
         shown.inner
+    }
+
+    /// A titled card of up to `width` at the bottom of `room`, whose contents scroll.
+    fn sheet(
+        &mut self,
+        title: &'static str,
+        width: f32,
+        room: Rangef,
+        add: impl FnOnce(&mut egui::Ui, &mut Vec<Action>),
+    ) {
+        let (centre, width) = (self.context.content_rect().center().x, self.card_width(width));
+        self.card(
+            self.layer(title, Align2::CENTER_BOTTOM, pos2(centre, room.max)),
+            |ui, actions| {
+                ui.set_width(width);
+                ui.set_max_height(style::height_inside_card(room));
+                widgets::heading(ui, title, actions);
+                ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| add(ui, actions));
+            },
+        );
+    }
+
+    /// Whether more than one pointer is down, as under a palm. No setting is changed then.
+    fn is_crowded(&self) -> bool {
+        self.status.drawing || self.context.input(|input| input.multi_touch().is_some())
     }
 
     /// The width that a card's contents may have, up to `most`.

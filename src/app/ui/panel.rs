@@ -17,9 +17,6 @@ const PAGES: [(&str, Group); 5] = [
     ("System", Group::System),
 ];
 
-/// The sliders' exponent. The ranges are wide, and the useful numbers are at their low ends.
-const NUMBER_POWER: f32 = 2.5;
-
 #[derive(Default)]
 pub struct Panel {
     page: usize,
@@ -30,7 +27,7 @@ impl Panel {
     /// The panel runs along the right edge, within `room`, a range of y.
     pub fn show(&mut self, frame: &mut Frame<'_>, room: Rangef) {
         let (screen, width) = (frame.context.content_rect(), frame.card_width(334.0));
-        let status = frame.status;
+        let (status, crowded) = (frame.status, frame.is_crowded());
         let layer =
             frame.layer("Settings panel", Align2::RIGHT_TOP, pos2(screen.right() - GAP, room.min));
         frame.card(layer, |ui, actions| {
@@ -54,7 +51,7 @@ impl Panel {
             let mut settings = status.settings.clone();
             let scroll = ScrollArea::vertical().id_salt(self.page).auto_shrink([false, true]);
             scroll.show(ui, |ui| self.page(ui, status, &mut settings, actions));
-            if settings != status.settings {
+            if settings != status.settings && !crowded {
                 actions.push(Action::SetSettings(Box::new(settings)));
             }
         });
@@ -84,11 +81,13 @@ impl Panel {
             let mut pressed = |text: &str| widgets::text_button(ui, text, 0.0, None).clicked();
             if pressed(&reset) {
                 let mut reset = settings.clone();
-                group.settings().for_each(|setting| setting.reset(&mut reset, mode));
+                group
+                    .settings()
+                    .for_each(|setting| setting.copy(&status.untweaked, &mut reset, mode));
                 actions.push(Action::ResetSettings(Box::new(reset)));
             }
             if group == Group::System && pressed("Reset everything") {
-                actions.push(Action::ResetSettings(Box::default()));
+                actions.push(Action::ResetSettings(Box::new(status.untweaked.clone())));
             }
             if status.can_undo_reset && pressed("Undo reset") {
                 actions.push(Action::UndoReset);
@@ -113,8 +112,10 @@ impl Panel {
         }
         match slot {
             Slot::Number(number, range) => {
-                slider(ui, setting.label, number, &Scale { range, power: NUMBER_POWER })
+                slider(ui, setting.label, number, &Scale::of_setting(range))
             }
+            // The gallery is its control.
+            Slot::Preset(_) => {}
             Slot::Switch(on) => widgets::switch(ui, setting.label, on),
             Slot::Choice(choice) => {
                 if let Some(index) = widgets::choose(ui, choice.names(), Some(choice.chosen())) {

@@ -1,10 +1,13 @@
-//! A slider for a finger: a drag along it sets it, and a drag across it scrolls the panel.
+//! A slider. A mouse sets it anywhere on the rail. A finger must drag the knob along it, so that a
+//! poke or a passing stroke changes nothing; any other drag scrolls the panel.
 
 use std::ops::RangeInclusive;
 
 use egui::accesskit::Action as Request;
 use egui::style::ScrollAnimation;
-use egui::{Align2, EventFilter, Key, Rangef, Response, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use egui::{
+    Align2, EventFilter, Key, Pos2, Rangef, Response, Sense, Stroke, Ui, WidgetInfo, pos2, vec2,
+};
 
 use super::style::{ACCENT, BODY, DIM_TEXT, TEXT, TOUCH_TARGET, white};
 use super::widgets::mark_focus;
@@ -21,6 +24,11 @@ pub struct Scale {
 }
 
 impl Scale {
+    /// Most ranges are wide, with the useful numbers at their low ends.
+    pub fn of_setting(range: RangeInclusive<f32>) -> Self {
+        Self { power: if *range.start() < 0.0 { 1.0 } else { 2.5 }, range }
+    }
+
     fn share(&self, value: f32) -> f32 {
         egui::remap_clamp(value, self.range.clone(), 0.0..=1.0).powf(self.power.recip())
     }
@@ -29,11 +37,14 @@ impl Scale {
     fn value(&self, share: f32) -> f32 {
         let exact = egui::lerp(self.range.clone(), share.clamp(0.0, 1.0).powf(self.power));
         let steps = match exact {
+            // Coarse enough that a finger can find 0 in the middle.
+            _ if *self.range.start() < 0.0 => 10.0,
             ..1.0 => 100.0,
             ..10.0 => 10.0,
             _ => 1.0,
         };
-        (exact * steps).round() / steps
+        // Adding 0 turns -0 into 0.
+        (exact * steps).round() / steps + 0.0
     }
 
     /// The nearest other value, a nudge or more in `direction`.
@@ -49,8 +60,14 @@ pub fn slider(ui: &mut Ui, name: &str, value: &mut f32, scale: &Scale) {
         .allocate_response(vec2(ui.available_width(), TOUCH_TARGET + 6.0), Sense::click_and_drag());
     let row = response.rect.shrink2(vec2(12.0, 0.0));
     let rail = Rangef::new(row.left() + KNOB, row.right() - KNOB);
-    if let Some(pointer) = response.interact_pointer_pos().filter(|_| is_being_set(ui, &response)) {
-        *value = scale.value(egui::remap(pointer.x, rail, 0.0..=1.0));
+    if let Some(pointer) = response.interact_pointer_pos() {
+        let grip = Grip::of(ui, &response, *value, egui::lerp(rail, scale.share(*value)));
+        match grip.is_setting(ui, &response, pointer) {
+            true => *value = scale.value(egui::remap(pointer.x - grip.offset, rail, 0.0..=1.0)),
+            false => *value = grip.value_before,
+        }
+    } else {
+        ui.data_mut(|data| data.remove::<Grip>(response.id));
     }
     let direction = nudges(ui, &response);
     if direction != 0.0 {
@@ -80,21 +97,62 @@ pub fn slider(ui: &mut Ui, name: &str, value: &mut f32, scale: &Scale) {
     painter.circle_filled(knob, KNOB, TEXT);
 }
 
-/// Whether the pointer is setting the slider. The first few pixels of a drag decide.
-fn is_being_set(ui: &mut Ui, response: &Response) -> bool {
-    let travel =
-        ui.input(|input| Some(input.pointer.latest_pos()? - input.pointer.press_origin()?));
-    let along = ui.data_mut(|data| {
-        let along = data.get_temp_mut_or(response.id, true);
-        if let Some(travel) = travel.filter(|_| response.drag_started()) {
-            *along = travel.x.abs() >= travel.y.abs();
-        }
-        *along
-    });
-    if response.dragged() && !along {
-        ui.scroll_with_delta_animation(vec2(0.0, response.drag_delta().y), ScrollAnimation::none());
+/// How a press took hold of a slider.
+#[derive(Clone, Copy)]
+struct Grip {
+    value_before: f32,
+    by_finger: bool,
+    /// From the knob to where a finger landed, in logical pixels.
+    offset: f32,
+    /// Whether the drag began along the rail. Its first few pixels decide.
+    along: Option<bool>,
+    /// Whether a second finger has come down meanwhile, as under a palm.
+    crowded: bool,
+}
+
+impl Grip {
+    fn of(ui: &Ui, response: &Response, value: f32, knob: f32) -> Self {
+        let (by_finger, origin, latest) = ui.input(|input| {
+            let touched =
+                input.events.iter().any(|event| matches!(event, egui::Event::Touch { .. }));
+            (
+                touched || input.any_touches(),
+                input.pointer.press_origin(),
+                input.pointer.latest_pos(),
+            )
+        });
+        let offset = origin.filter(|_| by_finger).map_or(0.0, |origin| origin.x - knob);
+        let crowded = ui.input(|input| input.multi_touch().is_some());
+        ui.data_mut(|data| {
+            let grip = data.get_temp_mut_or(
+                response.id,
+                Self { value_before: value, by_finger, offset, along: None, crowded: false },
+            );
+            if let (Some(origin), Some(latest), true) = (origin, latest, response.drag_started()) {
+                grip.along = Some((latest.x - origin.x).abs() >= (latest.y - origin.y).abs());
+            }
+            grip.crowded |= crowded;
+            *grip
+        })
     }
-    response.clicked() || (response.dragged() && along)
+
+    fn is_setting(self, ui: &mut Ui, response: &Response, pointer: Pos2) -> bool {
+        if response.dragged() && self.along == Some(false) {
+            ui.scroll_with_delta_animation(
+                vec2(0.0, response.drag_delta().y),
+                ScrollAnimation::none(),
+            );
+        }
+        if !self.by_finger {
+            return response.clicked() || self.along == Some(true);
+        }
+        // A finger that goes on far past the slider was making a stroke.
+        let is_near = response.rect.expand(1.5 * TOUCH_TARGET).contains(pointer);
+        self.along == Some(true)
+            && self.offset.abs() <= TOUCH_TARGET / 2.0
+            && is_near
+            && !self.crowded
+    }
 }
 
 /// The direction that the arrow keys or a screen reader ask for: -1, 0 or 1.

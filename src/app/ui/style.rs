@@ -16,6 +16,7 @@ pub const CARD_FILL: Color32 = Color32::from_rgba_premultiplied(15, 16, 23, 240)
 
 pub const BODY: FontId = FontId::proportional(16.0);
 pub const SMALL: FontId = FontId::proportional(13.0);
+pub const CAPTION: FontId = FontId::proportional(12.0);
 
 /// White with this opacity.
 pub fn white(alpha: f32) -> Color32 {
@@ -38,6 +39,8 @@ pub fn height_inside_card(room: Rangef) -> f32 {
 pub fn set_style(context: &Context) {
     context.add_font_provider(super::system_fonts());
     context.set_theme(Theme::Dark);
+    // A slow press is still a press, as a small child or an unsteady hand makes it.
+    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     context.all_styles_mut(|style| {
         style.text_styles.extend([(TextStyle::Body, BODY), (TextStyle::Small, SMALL)]);
         style.visuals.override_text_color = Some(TEXT);
@@ -46,6 +49,8 @@ pub fn set_style(context: &Context) {
         style.spacing.item_spacing = vec2(0.0, 0.0);
         style.spacing.interact_size.y = 0.0;
         style.interaction.selectable_labels = false;
+        // A text cursor that blinked would keep the window awake.
+        style.visuals.text_cursor.blink = false;
         style.animation_time = FADE_SECONDS / 2.0;
     });
 }

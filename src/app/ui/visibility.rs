@@ -1,4 +1,5 @@
 //! When the bar is visible. It appears on demand, and hides for a stroke or after a time unused.
+//! Until the user has found the controls, it stays.
 
 use egui::{FocusDirection, Key};
 
@@ -61,7 +62,9 @@ impl BarVisibility {
             context.request_repaint_after_secs(seconds_left as f32);
         }
         let in_use = !status.drawing && ((self.visible && hovered) || focused.is_some());
-        self.visible = seconds_left > 0.0 || popup_open || in_use;
+        let unexplored =
+            !status.has_used_controls && !status.settings.ambient && status.replay.is_none();
+        self.visible = seconds_left > 0.0 || popup_open || in_use || unexplored;
         self.visible
     }
 }

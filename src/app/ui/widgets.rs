@@ -7,13 +7,14 @@ use egui::{
 };
 
 use super::icons::{self, Icon};
-use super::style::{ACCENT, BODY, DIM_TEXT, RADIUS, SMALL, TEXT, TOUCH_TARGET, white};
+use super::style::{ACCENT, BODY, CAPTION, DIM_TEXT, RADIUS, SMALL, TEXT, TOUCH_TARGET, white};
 use crate::app::session::Action;
 use crate::settings::{Colour, Palette};
 
 /// Logical pixels on each side of a button's text.
 const PADDING: f32 = 12.0;
-pub const TILE: Vec2 = vec2(80.0, 68.0);
+/// Seconds for which a finger must stay on an icon to see its name.
+const LONG_PRESS: f32 = 0.4;
 
 pub fn colour32(Colour([red, green, blue]): Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
@@ -21,14 +22,25 @@ pub fn colour32(Colour([red, green, blue]): Colour) -> Color32 {
 
 /// The part that every button shares. `chosen` is `None` for a button with no on or off state.
 pub fn pressable(ui: &mut Ui, size: Vec2, name: &str, chosen: Option<bool>) -> Response {
-    let response = ui.allocate_response(size.max(Vec2::splat(TOUCH_TARGET)), Sense::click());
+    button_area(ui, size, name, chosen, ui.is_enabled())
+}
+
+fn button_area(
+    ui: &mut Ui,
+    size: Vec2,
+    name: &str,
+    chosen: Option<bool>,
+    enabled: bool,
+) -> Response {
+    let sense = if enabled { Sense::click() } else { Sense::hover() };
+    let response = ui.allocate_response(size.max(Vec2::splat(TOUCH_TARGET)), sense);
     response.widget_info(|| match chosen {
-        Some(chosen) => WidgetInfo::selected(Role::Button, ui.is_enabled(), chosen, name),
-        None => WidgetInfo::labeled(Role::Button, ui.is_enabled(), name),
+        Some(chosen) => WidgetInfo::selected(Role::Button, enabled, chosen, name),
+        None => WidgetInfo::labeled(Role::Button, enabled, name),
     });
     let highlights = [
         (chosen == Some(true), 0.13),
-        (response.hovered(), 0.06),
+        (enabled && response.hovered(), 0.06),
         (response.is_pointer_button_down_on(), 0.08),
     ];
     let alpha = highlights.iter().filter_map(|&(on, alpha)| on.then_some(alpha)).sum();
@@ -88,17 +100,67 @@ pub fn icon_button(
 ) -> Response {
     let response = pressable(ui, Vec2::ZERO, name, chosen);
     icons::paint(ui.painter(), icon, response.rect.center(), colour);
-    response.on_hover_text(name)
+    named(response, name)
+}
+
+/// Shows `name` on hover, and under a finger that stays.
+pub fn named(response: Response, name: &str) -> Response {
+    let held_for = response.ctx.input(|input| {
+        let is_here =
+            input.any_touches() && response.interact_rect.contains(input.pointer.press_origin()?);
+        let since = input.pointer.press_start_time().filter(|_| is_here)?;
+        Some((input.time - since) as f32)
+    });
+    match held_for {
+        None => return response.on_hover_text(name),
+        Some(seconds @ ..LONG_PRESS) => {
+            response.ctx.request_repaint_after_secs(LONG_PRESS - seconds)
+        }
+        // Above it, where the hand does not hide it.
+        Some(_) => {
+            let mut tooltip = egui::Tooltip::for_widget(&response);
+            tooltip.popup = tooltip.popup.align(egui::RectAlign::TOP).gap(16.0);
+            tooltip.show(|ui| ui.label(name));
+        }
+    }
+    response
+}
+
+/// Where a tile's icon goes.
+pub fn icon_centre(tile: Rect) -> egui::Pos2 {
+    tile.center() - vec2(0.0, 8.0)
 }
 
 /// An icon over its name.
-pub fn tile(ui: &mut Ui, icon: Icon, name: &str, chosen: Option<bool>) -> Response {
-    let response = pressable(ui, TILE, name, chosen);
-    let (centre, colour) =
-        (response.rect.center(), if chosen == Some(true) { ACCENT } else { TEXT });
-    icons::paint(ui.painter(), icon, centre - vec2(0.0, 10.0), colour);
-    ui.painter().text(centre + vec2(0.0, 17.0), Align2::CENTER_CENTER, name, SMALL, colour);
+pub fn tile(
+    ui: &mut Ui,
+    size: Vec2,
+    icon: Icon,
+    name: &str,
+    chosen: Option<bool>,
+    enabled: bool,
+) -> Response {
+    let response = button_area(ui, size, name, chosen, enabled);
+    let colour = match (enabled, chosen) {
+        (false, _) => white(0.25),
+        (true, Some(true)) => ACCENT,
+        (true, _) => TEXT,
+    };
+    let centre = icon_centre(response.rect);
+    icons::paint(ui.painter(), icon, centre, colour);
+    ui.painter().text(centre + vec2(0.0, 22.0), Align2::CENTER_CENTER, name, CAPTION, colour);
     response
+}
+
+/// A row with an icon, a name and a line about it. Returns whether it was pressed.
+pub fn option(ui: &mut Ui, icon: Icon, name: &str, about: &str, chosen: bool) -> bool {
+    let response = pressable(ui, vec2(ui.available_width(), 48.0), name, Some(chosen));
+    ui.ctx().accesskit_node_builder(response.id, |node| node.set_description(about));
+    let (left, colour) = (response.rect.left_center(), if chosen { ACCENT } else { TEXT });
+    icons::paint(ui.painter(), icon, left + vec2(24.0, 0.0), colour);
+    ui.painter().text(left + vec2(48.0, -9.0), Align2::LEFT_CENTER, name, BODY, colour);
+    ui.painter().text(left + vec2(48.0, 10.0), Align2::LEFT_CENTER, about, SMALL, DIM_TEXT);
+    response.clicked()
 }
 
 pub fn switch(ui: &mut Ui, name: &str, on: &mut bool) {

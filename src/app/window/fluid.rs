@@ -36,7 +36,8 @@ impl FluidView {
         startup: Startup,
         proxy: EventLoopProxy<Message>,
     ) -> Result<Self, GpuError> {
-        let graphics = Graphics::open(event_loop, window.winit(), startup.settings.machine.gpu)?;
+        let graphics =
+            Graphics::open(event_loop, window.winit(), startup.stored.settings.machine.gpu)?;
         let limit = graphics.gpu.texture_limit();
         let size = drawable_size(window.size(), limit).unwrap_or([1, 1]);
         let (monitor, millihertz) = window.poll_monitor(now()).unzip();
@@ -59,15 +60,28 @@ impl FluidView {
         let drawing = self.session.is_drawing();
         let on_control = self.overlay.handle(self.window.winit(), event, drawing);
         if let Some(input) = input::pointer(event) {
-            self.session.input(input, on_control);
+            // Under the lock, even a touch on the padlock paints.
+            self.session.input(input, on_control && !self.session.is_locked());
         }
         self.window.handle(event);
     }
 
-    /// Tab and Space are shortcuts, except while a control has the focus.
+    /// Tab and Space are shortcuts except while a control has the focus, and so are the other keys
+    /// except while a name is being typed.
     pub fn controls_want(&self, key: &KeyEvent) -> bool {
-        self.overlay.has_focus()
-            && matches!(key.logical_key, Key::Named(NamedKey::Tab | NamedKey::Space))
+        match key.logical_key {
+            Key::Named(NamedKey::Tab | NamedKey::Space) => self.overlay.has_focus(),
+            Key::Named(NamedKey::Escape) => false,
+            _ => self.overlay.is_typing(),
+        }
+    }
+
+    /// Every key makes a burst. Holding the lock's own key, and no other, unlocks.
+    pub fn handle_locked_key(&mut self, usual_action: Option<Action>, pressed: bool) {
+        self.overlay.hold_unlock_key(pressed && usual_action == Some(Action::Lock));
+        if pressed {
+            self.perform(Action::Burst);
+        }
     }
 
     pub fn perform(&mut self, action: Action) {
@@ -223,7 +237,7 @@ impl FluidView {
         if let Some(atlas) = self.overlay.font_atlas() {
             graphics.painter.upload_font_atlas(atlas);
         }
-        self.overlay.invalidate();
+        self.overlay.forget_textures();
         Ok(Self { session: suspended.resume(&graphics.gpu), graphics, ..self })
     }
 

@@ -53,6 +53,7 @@ pub fn key(
         Character(text) if command => letter(text, physical).map(Key::Command),
         _ if command => None,
         _ if digit(physical).is_some() => digit(physical).map(Key::Plain),
+        Character(text) if modifiers.shift_key() => letter(text, physical).map(Key::Shifted),
         Character(text) => letter(text, physical).map(Key::Plain),
         Named(NamedKey::Space) => Some(Key::Space),
         Named(NamedKey::Tab) => Some(Key::Tab),
@@ -88,7 +89,7 @@ fn letter(text: &str, physical: PhysicalKey) -> Option<char> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::session::{Action, WindowAction};
+    use crate::app::session::{Action, PresetAction, WindowAction};
     use crate::app::ui::keys;
     use crate::settings::Mode;
 
@@ -103,6 +104,11 @@ mod tests {
         assert_eq!(typed("4", KeyCode::Numpad4, none), Some(Action::SetMode(Mode::Zen)));
         assert_eq!(typed("a", KeyCode::KeyQ, none), Some(Action::ToggleAmbient));
         assert_eq!(typed("C", KeyCode::KeyC, ModifiersState::SHIFT), Some(Action::Clear));
+        let presets = [none, ModifiersState::SHIFT].map(|shift| typed("N", KeyCode::KeyN, shift));
+        assert_eq!(
+            presets,
+            [PresetAction::Next, PresetAction::Previous].map(|it| Some(Action::Preset(it)))
+        );
         assert_eq!(typed("з", KeyCode::KeyP, none), Some(Action::TogglePause));
     }
 

@@ -32,11 +32,12 @@ use winit::keyboard::ModifiersState;
 use winit::window::WindowId;
 
 use super::session::{Action, Startup};
-use super::storage::{Outcome, Paths, Storage};
+use super::storage::{Outcome, Paths, Storage, Stored};
 use super::ui::keys;
 use crate::gpu::GpuError;
 use crate::platform;
 use crate::scene::Scene;
+use crate::settings::{Brush, Preset};
 use alarm::Alarm;
 use fluid::FluidView;
 use native::{NativeWindow, Placement};
@@ -47,9 +48,12 @@ use still::StillView;
 pub struct Launch {
     pub config: Option<PathBuf>,
     pub flags: Vec<(String, String)>,
+    /// One that the flags name, from a file outside the user's folder.
+    pub preset: Option<Preset>,
     /// In pixels.
     pub size: Option<[u32; 2]>,
     pub fullscreen: bool,
+    pub lock: bool,
     pub seed: Option<u64>,
     pub image: Option<PathBuf>,
     pub scene: Option<Scene>,
@@ -127,9 +131,9 @@ impl App {
         paths.settings = launch.config.take().unwrap_or(paths.settings);
         let sender = proxy.clone();
         let report = move |outcome| _ = sender.send_event(Message::Storage(outcome));
-        let (storage, settings, state) = Storage::open(paths, &launch.flags, report);
+        let (storage, stored) = Storage::open(paths, &launch.flags, launch.preset.take(), report);
         let seed = launch.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
-        let startup = Startup { settings, state, seed, monitor: None };
+        let startup = Startup { stored, seed, monitor: None };
         Self {
             view: View::Unopened(Box::new((launch, startup))),
             storage,
@@ -143,11 +147,14 @@ impl App {
     fn open(
         &self,
         event_loop: &ActiveEventLoop,
-        Launch { size, fullscreen, image, scene, .. }: Launch,
+        Launch { size, fullscreen, lock, image, scene, .. }: Launch,
         startup: Startup,
     ) -> Result<View, AppError> {
-        let (mode, drops) = (startup.settings.mode, startup.state.drops);
-        let burst = startup.settings.machine.opening_burst && image.is_none();
+        let Stored { settings, state, .. } = &startup.stored;
+        let (mode, drops) = (settings.mode, state.drops);
+        // A pen's burst would scribble on a clean page.
+        let burst =
+            settings.machine.opening_burst && image.is_none() && settings.brush != Brush::Pen;
         let size = size.or(scene.as_ref().map(|scene| scene.size));
         let placement = Placement { size, fullscreen };
         let window = NativeWindow::open(event_loop, placement, mode)?;
@@ -164,6 +171,9 @@ impl App {
             None => {}
         }
         image.into_iter().for_each(|path| view.perform(Action::Open(vec![path])));
+        if lock {
+            view.perform(Action::Lock);
+        }
         Ok(View::Fluid(Box::new(view)))
     }
 
@@ -209,18 +219,34 @@ impl App {
         });
     }
 
-    /// Returns whether the key was a shortcut. If not, it is for the controls.
-    fn press_key(&mut self, event_loop: &ActiveEventLoop, event: &KeyEvent) -> bool {
+    /// Returns whether the key is for the controls: it is no shortcut, and they are not locked.
+    fn handle_key(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        event: &KeyEvent,
+        synthetic: bool,
+    ) -> bool {
         let key = input::key(&event.logical_key, event.physical_key, self.modifiers);
-        let Some(action) = key.and_then(keys::action) else { return false };
+        let pressed = event.state.is_pressed() && !synthetic;
+        if let View::Fluid(view) = &mut self.view
+            && view.session.is_locked()
+        {
+            if !event.repeat {
+                view.handle_locked_key(key.and_then(keys::action), pressed);
+            }
+            return false;
+        }
+        let Some(action) = key.and_then(keys::action).filter(|_| pressed) else { return true };
         match &mut self.view {
-            View::Fluid(view) if view.controls_want(event) => return false,
+            View::Fluid(view) if view.controls_want(event) => return true,
             _ if event.repeat => {}
-            View::Fluid(view) => view.perform(action),
+            View::Fluid(view) => {
+                [Action::NoteControlsUsed, action].into_iter().for_each(|it| view.perform(it))
+            }
             View::Still(view) => view.perform(event_loop, action),
             View::Unopened(_) | View::Closed => {}
         }
-        true
+        false
     }
 
     /// Finishes a batch of events, and sets the timer. With no deadline, the process sleeps until
@@ -280,8 +306,8 @@ impl ApplicationHandler<Message> for App {
                 return self.schedule(event_loop);
             }
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
-            WindowEvent::KeyboardInput { event: key, is_synthetic: false, .. }
-                if key.state.is_pressed() && self.press_key(event_loop, key) =>
+            WindowEvent::KeyboardInput { event: key, is_synthetic, .. }
+                if !self.handle_key(event_loop, key, *is_synthetic) =>
             {
                 return;
             }

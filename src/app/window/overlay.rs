@@ -95,6 +95,21 @@ impl Overlay {
         self.context.memory(|memory| memory.focused().is_some())
     }
 
+    pub fn is_typing(&self) -> bool {
+        self.context.text_edit_focused()
+    }
+
+    pub fn hold_unlock_key(&mut self, held: bool) {
+        self.controls.hold_unlock_key(held);
+        self.invalidate();
+    }
+
+    /// Call on a new device, which has none of the controls' pictures.
+    pub fn forget_textures(&mut self) {
+        self.controls.forget_textures();
+        self.invalidate();
+    }
+
     /// Returns whether the action was one for the controls, such as opening a panel.
     pub fn perform(&mut self, action: &Action) -> bool {
         self.invalidate();

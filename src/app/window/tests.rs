@@ -15,7 +15,6 @@ use super::graphics::Graphics;
 use super::surface::{Acquired, Device};
 use super::*;
 use crate::app::session::{ReplayPhase, Session};
-use crate::app::storage::State;
 use crate::engine::precompile;
 use crate::gpu::{self, Target};
 use crate::settings::Settings;
@@ -247,7 +246,11 @@ fn one_device_draws_two_sessions_in_two_windows_that_are_not_winits() {
         for (surface, background) in surfaces.iter_mut().zip(["#ff0000", "#0000ff"]) {
             let mut settings = Settings::default();
             settings.set("background", background).unwrap();
-            let startup = Startup { settings, state: State::default(), seed: 1, monitor: None };
+            let startup = Startup {
+                stored: Stored { settings, ..Stored::default() },
+                seed: 1,
+                monitor: None,
+            };
             let Ok(Acquired::Frame(frame)) = surface.acquire(size) else { panic!("no frame") };
             let view = frame.texture.create_view(&Default::default());
             Session::new(&device.gpu, size, startup).draw(Target { view: &view }, |_| {});

@@ -34,3 +34,26 @@ fn resizes_of_every_shape_keep_the_picture_and_hold_no_memory_back() {
     assert!(difference(&rig.picture(), &before) < 1.0);
     assert!(rig.run(2).engine.gpu_bytes() <= bytes);
 }
+
+/// Marks the canvas at `x`, and clears it. Returns the picture that was cleared.
+fn mark_and_clear(rig: &mut Rig, x: f32) -> RgbaImage {
+    let picture = rig.swipe(Tool::Paint, [x, 0.3], [x, 0.7], 2).run(1).picture();
+    rig.send(Event::Clear);
+    picture
+}
+
+#[test]
+fn undo_visits_the_last_four_pictures_in_turn_and_loses_none() {
+    let mut rig = Rig::new([64, 64], &[]);
+    let pictures = [0.1, 0.3, 0.5, 0.7, 0.9].map(|x| mark_and_clear(&mut rig, x));
+    for index in [4, 3, 2, 1, 4] {
+        assert!(difference(&rig.send(Event::Undo).picture(), &pictures[index]) < 0.1, "{index}");
+    }
+}
+
+#[test]
+fn a_swap_reaches_only_the_last_picture() {
+    let mut rig = Rig::new([64, 64], &[]);
+    let pictures = [0.2, 0.8].map(|x| mark_and_clear(&mut rig, x));
+    assert!(difference(&rig.send(Event::Swap).send(Event::Swap).picture(), &pictures[1]) < 0.1);
+}

@@ -80,7 +80,10 @@ fn a_frame_between_steps_is_on_the_way_to_the_next() {
 #[test]
 fn every_setting_that_concerns_the_picture_changes_it() {
     let changes = [
+        ("preset", "storm"),
         ("mode", "zen"),
+        ("speed", "0.5"),
+        ("rise", "1"),
         ("palette", "forest"),
         ("background", "#101828"),
         ("brush", "soft"),
@@ -100,8 +103,16 @@ fn every_setting_that_concerns_the_picture_changes_it() {
         ("curl", "0"),
         ("force", "3"),
     ];
-    let elsewhere =
-        ["flame_view", "hover", "opening_burst", "max_fps", "gpu", "readout", "idle_after"];
+    let elsewhere = [
+        "bleed",
+        "flame_view",
+        "hover",
+        "opening_burst",
+        "max_fps",
+        "gpu",
+        "readout",
+        "idle_after",
+    ];
     assert_eq!(changes.len() + elsewhere.len(), TABLE.len(), "a new setting belongs in one list");
 
     let picture =

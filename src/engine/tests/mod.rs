@@ -5,6 +5,7 @@ mod flame;
 mod golden;
 mod ink;
 mod look;
+mod marks;
 mod physics;
 mod play;
 mod sparks;

@@ -7,6 +7,7 @@ use super::super::{
     Background, Colour, Flame, FlameView, GpuPreference, Machine, Quality, Symmetry,
 };
 use super::*;
+use crate::settings::Mode;
 
 /// A settings file in a folder of its own.
 struct Home(TempDir);
@@ -27,7 +28,8 @@ impl Home {
     }
 
     fn open(&self) -> (Settings, Vec<String>) {
-        let (_, settings, warnings) = SettingsFile::open(self.path(), &[]);
+        let (_, settings, warnings) =
+            SettingsFile::open(self.path(), &[], &mut Presets::built_in().clone());
         (settings, warnings)
     }
 
@@ -42,7 +44,7 @@ fn change(
     flags: &[(String, String)],
     changes: &[(&str, &str)],
 ) -> Result<Settings, FileError> {
-    let (file, before, _) = SettingsFile::open(path, flags);
+    let (file, before, _) = SettingsFile::open(path, flags, &mut Presets::built_in().clone());
     let mut after = before.clone();
     for (key, value) in changes {
         after.set(key, value).unwrap();
@@ -152,7 +154,7 @@ fn flags_and_ambient_are_not_saved() {
     assert!(!path.exists());
 
     change(&path, &flags, &[("ambient", "true"), ("mode", "zen")]).unwrap();
-    let (_, settings, warnings) = SettingsFile::open(&path, &[]);
+    let (_, settings, warnings) = SettingsFile::open(&path, &[], &mut Presets::built_in().clone());
     assert_eq!((settings, warnings), (Settings { mode: Mode::Zen, ..Settings::default() }, vec![]));
     assert!(fs::read_to_string(path).unwrap().contains("version = 1"));
 }

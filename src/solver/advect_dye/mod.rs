@@ -6,7 +6,7 @@
 mod ink;
 mod schedule;
 
-pub use ink::Ink;
+pub use ink::{Ink, Written};
 pub use schedule::ResampleSchedule;
 
 use super::Fluid;
@@ -52,8 +52,13 @@ impl Fluid {
     fn resample(&mut self, encoder: &mut Encoder) {
         let resample = shader!("solver/advect_dye/resample");
         let mean = self.mean_dye.advance();
-        let dye = (self.dye.advance(), resample.with([("FLAME", self.burning)]));
-        let paint = self.paint.as_mut().map(|it| (it.advance(), resample.with([("PAINT", true)])));
+        let drops = ("DROPS", self.ink.has_drops);
+        let walls = ("WALLS", self.ink.has_drops && self.wall_distance.is_some());
+        let dye = (self.dye.advance(), resample.with([("FLAME", self.burning), drops, walls]));
+        let paint = self
+            .paint
+            .as_mut()
+            .map(|it| (it.advance(), resample.with([("PAINT", true), drops, walls])));
         for (field, kernel) in [dye].into_iter().chain(paint) {
             self.dispatch_resample(encoder, kernel, self.params.bind(), field, mean.clone());
         }
@@ -70,7 +75,9 @@ impl Fluid {
         mean: (Bind, Bind),
     ) {
         let map = encoder.optional(self.flow_map());
-        let binds = [params, field.0, map, self.current.read(), mean.0, field.1, mean.1];
+        let (drops, walls) = (self.drops.bind(), encoder.optional(self.wall_distance.as_ref()));
+        let binds =
+            [params, field.0, map, self.current.read(), mean.0, field.1, mean.1, drops, walls];
         encoder.dispatch(kernel, &binds, self.layout.dye / DYE_BLOCK);
     }
 

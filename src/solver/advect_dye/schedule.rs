@@ -71,7 +71,7 @@ fn it_is_due_by_simulated_time_and_sooner_with_walls_or_a_quick_fade() {
         (0..60).filter(due).count()
     };
     assert_eq!(resamplings(1.0 / 60.0, 0.99, false), 6);
-    assert_eq!(resamplings(1.0 / 500.0, 0.999, false), 1);
+    assert_eq!(resamplings(1.0 / 300.0, 0.999, false), 1);
     assert_eq!(resamplings(0.1, 0.99, false), 60);
     assert_eq!(resamplings(1.0 / 60.0, 0.99, true), 20);
     assert_eq!(resamplings(1.0 / 60.0, 0.85, false), 30);

@@ -77,6 +77,8 @@ pub struct Strokes {
 pub struct Pointers {
     /// What the left button and fingers do.
     pub tool: Tool,
+    /// The right button does the same as the left.
+    pub only_paints: bool,
     hover: bool,
     /// In pixels.
     size: Vec2,
@@ -95,6 +97,7 @@ impl Pointers {
     pub fn new(size: [u32; 2]) -> Self {
         Self {
             tool: Tool::Paint,
+            only_paints: false,
             hover: false,
             size: nonzero(size),
             cursor: None,
@@ -185,6 +188,7 @@ impl Pointers {
 
     fn press_button(&mut self, button: Button) {
         let tool = match (button, self.tool) {
+            (_, tool) if self.only_paints => tool,
             (Button::Left, tool) => tool,
             (Button::Right, Tool::Wall { .. }) => Tool::Erase,
             (Button::Right, _) => Tool::Stir,

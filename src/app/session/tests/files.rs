@@ -51,7 +51,13 @@ fn with_unsaved_files(home: &Path) -> Run {
 }
 
 fn assert_saved_in(folder: &Path) {
-    assert!(Scene::open(&folder.join("liquide-001.toml"), &[]).unwrap().play().count() > 5);
+    assert!(
+        Scene::open(&folder.join("liquide-001.toml"), &[], Presets::built_in())
+            .unwrap()
+            .play()
+            .count()
+            > 5
+    );
     assert_eq!(image::open(folder.join("liquide-001.png")).unwrap().width(), SIZE[0]);
 }
 

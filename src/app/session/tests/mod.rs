@@ -1,6 +1,8 @@
 mod files;
+mod lock;
 mod own_values;
 mod play;
+mod presets;
 mod replay;
 mod takes;
 
@@ -17,7 +19,7 @@ use crate::export::Camera;
 use crate::gpu::{self, test_gpu};
 use crate::picture::Picture;
 use crate::scene::Scene;
-use crate::settings::Mode;
+use crate::settings::{Mode, PresetFolder, Presets};
 
 const SIZE: [u32; 2] = [96, 64];
 const PERIOD: Duration = Duration::from_micros(16_667);
@@ -43,13 +45,14 @@ impl Run {
         let paths = Paths {
             settings: home.join("settings.toml"),
             state: home.join("state.toml"),
+            presets: PresetFolder(home.join("presets")),
             pictures: home.join("Pictures"),
             fallbacks: vec![home.join("Pictures/inside"), home.join("fallback")],
         };
         let flags = Vec::from_iter(flags.iter().map(|&(key, value)| (key.into(), value.into())));
-        let (storage, settings, state) =
-            Storage::open(paths, &flags, move |outcome| _ = sender.send(outcome));
-        let startup = Startup { settings, state, seed: 1, monitor: None };
+        let (storage, stored) =
+            Storage::open(paths, &flags, None, move |outcome| _ = sender.send(outcome));
+        let startup = Startup { stored, seed: 1, monitor: None };
         let session = Session::new(&test_gpu(), SIZE, startup);
         Self { session, storage, outcomes, notices: Vec::new(), now: Duration::ZERO }
     }

@@ -27,13 +27,36 @@ fn the_torch_goes_out_before_rest() {
 }
 
 #[test]
-fn a_pause_holds_the_picture_even_under_a_finger() {
+fn a_pause_holds_the_picture_until_the_next_stroke() {
     let (_home, mut run) = run();
-    run.sweep();
+    run.touch(TouchPhase::Started, 5.0);
     run.perform(Action::TogglePause);
     let picture = run.pixels();
-    run.sweep();
+    run.touch(TouchPhase::Ended, 60.0);
     assert!(!run.session.is_running() && run.pixels() == picture);
+    run.sweep();
+    assert!(!run.session.status().paused && lit(&run.pixels()) > lit(&picture) + 100);
+}
+
+#[test]
+fn save_keeps_the_picture_from_when_its_button_went_down() {
+    let (home, mut run) = run();
+    run.sweep();
+    let mut expected = Vec::new();
+    for slid_off in [false, true] {
+        let landed = run.pixels();
+        run.perform(Action::HoldPicture);
+        run.frame(SLOW_FRAME);
+        if slid_off {
+            run.perform(Action::ReleasePicture);
+        }
+        expected.push(if slid_off { run.pixels() } else { landed });
+        run.perform(Action::SavePicture);
+        run.notices.clear();
+        run.wait(|run| !run.notices.is_empty());
+    }
+    let saved = |name| image::open(home.path().join(name)).unwrap().into_rgba8().into_raw();
+    assert!(expected == ["Pictures/liquide-001.png", "Pictures/liquide-002.png"].map(saved));
 }
 
 #[test]
@@ -74,7 +97,7 @@ fn an_idle_after_of_zero_runs_under_a_finger_and_stops_when_it_lifts() {
 fn a_suspended_session_holds_nothing_of_its_device_and_resumes_on_another() {
     let (instance, settings) = (gpu::instance(None), Settings::default());
     let first = gpu::first_working(&instance, settings.machine.gpu, |_, gpu| Ok(gpu)).unwrap();
-    let startup = Startup { settings, state: State::default(), seed: 1, monitor: None };
+    let startup = Startup { stored: Stored::default(), seed: 1, monitor: None };
     let mut session = Session::new(&first, SIZE, startup);
     [Action::ToggleWalls, Action::Burst].into_iter().for_each(|action| session.perform(action));
     session.advance(Duration::ZERO, PERIOD);

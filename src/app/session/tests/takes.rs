@@ -35,7 +35,9 @@ fn a_take_of_everything_renders_to_the_last_frame_that_was_shown() {
     run.perform(Action::ToggleRecording);
     run.wait_for_film(Film::Offered);
 
-    let take = Scene::open(&home.path().join("Pictures/liquide-001.toml"), &[]).unwrap();
+    let take =
+        Scene::open(&home.path().join("Pictures/liquide-001.toml"), &[], Presets::built_in())
+            .unwrap();
     let (size, duration) = (take.size, take.duration);
     let mut camera = Camera::new(&test_gpu(), take, size).unwrap();
     camera.advance_to(duration);
@@ -69,7 +71,10 @@ fn quitting_saves_a_take() {
     run.sweep();
     run.quit();
     assert!(
-        Scene::open(&home.path().join("Pictures/liquide-001.toml"), &[]).unwrap().play().count()
+        Scene::open(&home.path().join("Pictures/liquide-001.toml"), &[], Presets::built_in())
+            .unwrap()
+            .play()
+            .count()
             > 5
     );
 }

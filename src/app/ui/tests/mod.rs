@@ -1,12 +1,14 @@
+mod touch;
+
 use egui::{Key, Role, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{By, NodeT, Queryable};
 
 use super::*;
-use crate::app::session::{Film, ReplayPhase};
+use crate::app::session::{Film, GalleryEntry, PresetAction, ReplayPhase, Thumbnail};
 use crate::app::storage::State;
 use crate::input::Tool;
-use crate::settings::{Group, Mode, Settings};
+use crate::settings::{Brush, Group, Mode, Origin, Presets, Settings};
 
 struct Shown {
     controls: Controls,
@@ -19,7 +21,21 @@ type Rig = Harness<'static, Shown>;
 const PAGES: [&str; 5] = ["Fluid", "Colour", "Look", "Play", "System"];
 
 fn rig(size: Vec2, scale: f32) -> Rig {
+    let entry = |name: &str, origin| GalleryEntry {
+        name: name.into(),
+        about: String::new(),
+        origin,
+        thumbnail: Thumbnail::Failed,
+    };
+    let built_in =
+        Presets::built_in().all().iter().map(|preset| entry(preset.name(), preset.origin));
     let status = Status {
+        untweaked: Settings::default(),
+        gallery: built_in.chain([entry("mine 1", Origin::Own)]).collect(),
+        has_used_controls: true,
+        by_finger: false,
+        locked: false,
+        has_take: true,
         settings: Settings::default(),
         drops: 1234,
         first_run: false,
@@ -64,8 +80,20 @@ fn laptop() -> Rig {
 }
 
 fn press(rig: &mut Rig, name: &str) {
-    rig.get_all_by_role_and_label(Role::Button, name).last().unwrap().click();
+    button(rig, name).scroll_to_me();
     rig.run();
+    button(rig, name).click();
+    rig.run();
+}
+
+/// The highest of that name, so a popup's before the bar's.
+fn button<'a>(rig: &'a Rig, name: &'a str) -> egui_kittest::Node<'a> {
+    let buttons = rig.get_all_by_role_and_label(Role::Button, name);
+    buttons.min_by(|a, b| a.rect().top().total_cmp(&b.rect().top())).unwrap()
+}
+
+fn open_settings(rig: &mut Rig) {
+    ["More", "Settings"].into_iter().for_each(|name| press(rig, name));
 }
 
 fn shows(rig: &Rig, text: &str) -> bool {
@@ -76,9 +104,13 @@ fn shows(rig: &Rig, text: &str) -> bool {
 fn every_key_has_a_button() {
     let mut rig = laptop();
     // Press every button that the bar and each popup show.
-    for popup in [None, Some(Popup::More), Some(Popup::Help)] {
+    let popups =
+        [Popup::Presets, Popup::Mode, Popup::Brush, Popup::Colour, Popup::More, Popup::Quit];
+    for popup in [None].into_iter().chain(popups.map(Some)) {
         let open = |rig: &mut Rig| {
             rig.state_mut().controls.popup = popup;
+            rig.state_mut().controls.gallery.close();
+            rig.state_mut().controls.offers = Offers::default();
             rig.state_mut().controls.note_mouse_move();
             rig.run();
         };
@@ -90,7 +122,16 @@ fn every_key_has_a_button() {
         }
     }
     for (key, action) in keys::bindings() {
-        assert!(rig.state().triggered.contains(action), "{key:?} has no button");
+        // What a key steps through, buttons choose directly.
+        let does_it = |pressed: &Action| match (action, pressed) {
+            (Action::NextBrush, Action::SetBrush(_))
+            | (Action::NextPalette, Action::SetPalette(_)) => true,
+            (Action::Preset(_), Action::Preset(pressed)) => {
+                matches!(pressed, PresetAction::Choose(_))
+            }
+            _ => action == pressed,
+        };
+        assert!(rig.state().triggered.iter().any(does_it), "{key:?} has no button");
     }
 }
 
@@ -117,13 +158,21 @@ fn every_control_is_usable_in_any_window_from_320_by_240() {
     for (size, scale) in sizes.map(Vec2::from).into_iter().zip([4.5, 1.0, 1.0, 1.0, 2.0]) {
         let mut rig = rig(size, scale);
         assert_usable(&rig, size);
-        for opener in ["More", "Settings"].into_iter().chain(PAGES) {
-            if opener == "Settings" {
-                rig.state_mut().controls.perform(&Action::Back);
-                rig.run();
+        let routes: [&[&str]; 6] = [
+            &["Presets", "Save as new"],
+            &["Mode"],
+            &["Brush"],
+            &["Colour"],
+            &["More", "Quit"],
+            &["More", "Settings"],
+        ];
+        for route in routes {
+            rig.state_mut().controls.perform(&Action::Back);
+            rig.run();
+            for name in route.iter().chain(PAGES.iter().filter(|_| route.contains(&"Settings"))) {
+                press(&mut rig, name);
+                assert_usable(&rig, size);
             }
-            press(&mut rig, opener);
-            assert_usable(&rig, size);
         }
         rig.state_mut().controls.toggle(Popup::Help);
         rig.run();
@@ -145,12 +194,9 @@ fn every_control_is_usable_in_any_window_from_320_by_240() {
 #[test]
 fn the_last_control_of_the_smallest_panel_and_tray_can_be_scrolled_to_and_pressed() {
     let mut rig = rig(SMALLEST_WINDOW, 1.0);
-    for [opener, last] in [["More", "Quit"], ["Settings", "Restore flow"]] {
-        press(&mut rig, opener);
-        rig.get_by_role_and_label(Role::Button, last).scroll_to_me();
-        rig.run();
-        rig.state_mut().status.settings.modes[0].curl = 1.0;
-        press(&mut rig, last);
+    rig.state_mut().status.settings.modes[0].curl = 1.0;
+    for name in ["More", "Settings", "Restore flow", "Close", "More", "Quit", "Quit"] {
+        press(&mut rig, name);
     }
     assert!(rig.state().triggered.contains(&Action::Window(WindowAction::Quit)));
     assert_eq!(rig.state().status.settings, Settings::default());
@@ -160,9 +206,10 @@ fn the_last_control_of_the_smallest_panel_and_tray_can_be_scrolled_to_and_presse
 fn the_panel_offers_the_values_that_were_set_aside() {
     let mut rig = laptop();
     let state: State =
-        toml::from_str(include_str!("../../../tests/fixtures/state-v2.toml")).unwrap();
+        toml::from_str(include_str!("../../../../tests/fixtures/state-v2.toml")).unwrap();
     rig.state_mut().status.own_values = state.own;
-    for name in ["Settings", "Colour", "own 1", "#f6f1e7", "Play", "radial", "System", "45"] {
+    for name in ["More", "Settings", "Colour", "own 1", "#f6f1e7", "Play", "radial", "System", "45"]
+    {
         press(&mut rig, name);
     }
     let value = |key| rig.state().status.settings.get(key).unwrap();
@@ -176,7 +223,9 @@ fn the_panel_offers_the_values_that_were_set_aside() {
 fn system_fonts_are_loaded_only_for_text_that_needs_them() {
     let mut rig = laptop();
     let loaded = |rig: &Rig| rig.ctx.fonts(|fonts| fonts.discovered_fonts().len());
-    for opener in ["More", "Keys", "Settings"].into_iter().chain(PAGES) {
+    for opener in
+        ["Presets", "Mode", "Brush", "More", "Keys", "More", "Settings"].into_iter().chain(PAGES)
+    {
         press(&mut rig, opener);
     }
     assert_eq!(loaded(&rig), 0);
@@ -200,7 +249,7 @@ fn a_toast_that_replaces_a_shorter_one_is_centred() {
 #[test]
 fn the_panel_explains_every_setting() {
     let mut rig = laptop();
-    press(&mut rig, "Settings");
+    open_settings(&mut rig);
     let groups = [Group::EachMode, Group::Colour, Group::Look, Group::Play, Group::System];
     for (page, group) in PAGES.into_iter().zip(groups) {
         press(&mut rig, page);
@@ -212,7 +261,7 @@ fn the_panel_explains_every_setting() {
 fn a_modes_number_can_be_changed_by_pointer_or_keyboard_and_restored() {
     let mut rig = laptop();
     let curl = |rig: &Rig| rig.state().status.settings.physics().curl;
-    press(&mut rig, "Settings");
+    open_settings(&mut rig);
     rig.get_by_role_and_label(Role::Slider, "Curl").click();
     rig.run();
     let clicked = curl(&rig);
@@ -231,11 +280,11 @@ fn a_modes_number_can_be_changed_by_pointer_or_keyboard_and_restored() {
 #[test]
 fn the_keyboard_alone_reaches_the_bar() {
     let mut rig = laptop();
-    for key in [Key::ArrowRight, Key::Tab, Key::Enter] {
+    for key in [Key::ArrowRight, Key::Tab, Key::Tab, Key::Tab, Key::Tab, Key::Enter] {
         rig.key_press(key);
         rig.run();
     }
-    assert_eq!(rig.state().triggered, [Action::SetMode(Mode::Bloom)]);
+    assert_eq!(rig.state().triggered, [Action::Clear]);
 }
 
 #[test]
@@ -244,15 +293,14 @@ fn a_stroke_takes_the_hint_and_the_bar_away_and_the_handle_brings_the_bar_back()
     rig.state_mut().status.first_run = true;
     rig.run();
     assert!(shows(&rig, "Drag anywhere"));
-    let zen = rig.get_by_label("zen").rect().center();
-    assert!(rig.state().controls.covers(zen));
+    assert!(rig.state().controls.covers(rig.get_by_label("Brush").rect().center()));
 
     for drawing in [true, false] {
         let status = &mut rig.state_mut().status;
         (status.first_run, status.drawing) = (false, drawing);
         rig.run();
     }
-    assert!(!shows(&rig, "Drag anywhere") && !shows(&rig, "zen"));
+    assert!(!shows(&rig, "Drag anywhere") && !shows(&rig, "Brush"));
     press(&mut rig, "Show the controls");
     assert!(shows(&rig, "1234 Drops"));
 }
@@ -266,4 +314,33 @@ fn left_alone_with_the_panel_open_the_controls_ask_for_no_frame() {
     let root = &rig.output().viewport_output[&egui::ViewportId::ROOT];
     assert_eq!(root.repaint_delay, std::time::Duration::MAX);
     assert!(shows(&rig, "Restore flow"));
+}
+
+#[test]
+fn a_preset_gets_a_typed_name_unless_that_is_taken_and_is_deleted_only_on_a_second_press() {
+    let mut rig = laptop();
+    rig.state_mut().status.untweaked.preset = "mine 1".into();
+    ["Presets", "Save as new"].into_iter().for_each(|name| press(&mut rig, name));
+    for (typed, is_taken) in [("Storm", true), ("y", false)] {
+        rig.get_by_role_and_label(Role::TextInput, "Name").type_text(typed);
+        rig.run();
+        assert_eq!(shows(&rig, "That name is taken"), is_taken);
+    }
+    rig.key_press(Key::Enter);
+    rig.run();
+    ["Delete", "Cancel", "Delete", "Delete"].into_iter().for_each(|name| press(&mut rig, name));
+    let expected = [PresetAction::SaveAs("Stormy".into()), PresetAction::Delete];
+    assert_eq!(rig.state().triggered, expected.map(Action::Preset));
+}
+
+#[test]
+fn the_offers_of_an_undo_and_of_a_film_go_away_by_themselves() {
+    let mut rig = laptop();
+    rig.state_mut().status.film = Film::Offered;
+    press(&mut rig, "Clear");
+    assert!(shows(&rig, "Cleared") && shows(&rig, "Film it?"));
+    rig.run_steps(300);
+    assert!(!shows(&rig, "Cleared") && !rig.state().triggered.contains(&Action::CancelFilm));
+    rig.run_steps(320);
+    assert!(rig.state().triggered.contains(&Action::CancelFilm));
 }

@@ -1,23 +1,24 @@
 //! One pointer's path, turned into push and ink. Both scale with length and time, never with
 //! the number of events, so a gesture does the same at any event rate.
 
+mod comb;
+mod pen;
+
 use std::f32::consts::{PI, TAU};
 
-use bytemuck::{Pod, Zeroable};
-use glam::{FloatExt, Vec2, Vec4};
+use glam::{FloatExt, Vec2};
 
-use super::Tool;
-use crate::gpu::Instance;
-use crate::settings::{Colour, Settings};
+use super::{InkDrop, Marks, Segment, Tool};
+use crate::settings::{Brush, Colour, Settings};
 
 /// Where the Gaussian brush has fallen to 1/e, in short sides.
-const BRUSH_RADIUS: f32 = 0.066;
+pub const BRUSH_RADIUS: f32 = 0.066;
 /// The share of a slow pointer's speed that the fluid takes on, and the most it ever takes,
 /// in short sides a second.
 const GRIP: f32 = 0.8;
 const HARDEST_PUSH: f32 = 4.0;
 /// Density left by one pass of the brush, and by each second that it dwells.
-const INK_PER_PASS: f32 = 3.4;
+pub const INK_PER_PASS: f32 = 3.4;
 const INK_PER_SECOND: f32 = 4.0;
 /// Turns of the palette. Slow, because quickly changing hues mix to grey.
 const DRIFT_PER_SIDE: f32 = 0.12;
@@ -34,48 +35,8 @@ const CURVATURE_SMOOTHING: f32 = 0.8;
 const STILL: f32 = 0.02;
 /// In short sides. So are they until it has moved this far.
 const JITTER: f32 = 0.006;
-
-/// A straight piece of a stroke, in short sides. See shaders/solver/segment.wgsl.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub struct Segment {
-    pub start: Vec2,
-    pub direction: Vec2,
-    pub push: Vec2,
-    pub length: f32,
-    pub radius: f32,
-    pub ink: Vec4,
-    pub strand_normal: Vec2,
-    pub curvature: f32,
-    pub strand_phase: f32,
-}
-
-impl Instance for Segment {
-    const ATTRIBUTES: &[wgpu::VertexAttribute] = &wgpu::vertex_attr_array![
-        0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32, 4 => Float32, 5 => Float32x4,
-        6 => Float32x2, 7 => Float32, 8 => Float32
-    ];
-    const VERTICES: u32 = 4;
-}
-
-impl Segment {
-    pub fn has_ink(&self) -> bool {
-        self.ink.w > 0.0
-    }
-
-    /// Makes it one whole pass of ink on the spot, in rings.
-    pub fn make_dab(&mut self) {
-        self.strand_normal = Vec2::ZERO;
-        if self.has_ink() {
-            self.ink.w = INK_PER_PASS * PI.sqrt() * self.radius / self.length;
-        }
-    }
-
-    /// The length over which one pass of the ordinary brush leaves as much ink.
-    pub fn inked_length(&self) -> f32 {
-        self.length * (self.ink.w / INK_PER_PASS) * (self.radius / BRUSH_RADIUS)
-    }
-}
+/// In short sides. A pointer that has moved less has stayed on the spot.
+const TAP_DISTANCE: f32 = 0.02;
 
 /// Where a pressed pointer holds a torch, in short sides.
 #[derive(Clone, Copy, Debug)]
@@ -88,6 +49,7 @@ pub struct Wick {
 }
 
 /// What every stroke of one step shares.
+#[derive(Clone, Copy)]
 pub struct StepContext<'a> {
     pub settings: &'a Settings,
     /// The canvas's size in short sides.
@@ -97,6 +59,35 @@ pub struct StepContext<'a> {
     pub dry: bool,
 }
 
+impl StepContext<'_> {
+    /// The same step on the fluid's clock. Pointers move in real time at any `speed`.
+    pub fn simulated(&self) -> Self {
+        Self { seconds: self.seconds * self.settings.speed, ..*self }
+    }
+}
+
+/// A pointer's path during one step, in short sides.
+struct Travel {
+    path: Vec<Vec2>,
+    length: f32,
+    /// The seconds that the pointer took over it.
+    elapsed: f32,
+}
+
+impl Travel {
+    /// The speed that it gives the fluid, in short sides a second.
+    fn push(&self, settings: &Settings) -> f32 {
+        let grip = GRIP * self.length / self.elapsed;
+        settings.physics().force * grip / (grip / HARDEST_PUSH).hypot(1.0)
+    }
+
+    /// Its equal stretches: as few as are no longer than `longest`, and no more than `most`.
+    fn stretches(&self, longest: f32, most: usize) -> Vec<[Vec2; 2]> {
+        let count = ((self.length / longest).ceil() as usize).clamp(1, most);
+        evenly_spaced(&self.path, self.length, count).array_windows().copied().collect()
+    }
+}
+
 pub struct Stroke {
     pub tool: Tool,
     pub pressure: f32,
@@ -104,6 +95,10 @@ pub struct Stroke {
     pub hue: f32,
     /// Multiplies the brush's radius.
     pub width: f32,
+    /// The marbling drop that it has floated.
+    pub drop: Option<InkDrop>,
+    /// The radius of the pen's line so far. Zero before it has drawn.
+    pen_radius: f32,
     /// Where the last step left off, then every move since, from 0 to 1.
     path: Vec<Vec2>,
     velocity: Vec2,
@@ -112,7 +107,7 @@ pub struct Stroke {
     curvature: f32,
     still_for: f32,
     travelled: f32,
-    age: f32,
+    pub age: f32,
 }
 
 impl Stroke {
@@ -122,6 +117,8 @@ impl Stroke {
             pressure,
             hue,
             width: 1.0,
+            drop: None,
+            pen_radius: 0.0,
             path: vec![position],
             velocity: Vec2::ZERO,
             heading: Vec2::ZERO,
@@ -144,32 +141,56 @@ impl Stroke {
         Wick { position: self.position() * extent, velocity: self.velocity, age: self.age }
     }
 
-    /// Whether it has been brief and has barely moved.
-    pub fn is_tap(&self) -> bool {
-        self.age < 0.35 && self.travelled < 0.02
+    pub fn is_on_the_spot(&self) -> bool {
+        self.travelled < TAP_DISTANCE
     }
 
-    /// Turns the path since the last step into segments. With `inked` false it only pushes.
-    pub fn sweep(&mut self, step: &StepContext<'_>, inked: bool, segments: &mut Vec<Segment>) {
+    /// Whether it has been brief and has barely moved.
+    pub fn is_tap(&self) -> bool {
+        self.age < 0.35 && self.is_on_the_spot()
+    }
+
+    /// Turns the path since the last step into marks. With no `brush` it only pushes.
+    pub fn sweep(&mut self, step: &StepContext<'_>, brush: Option<Brush>, marks: &mut Marks) {
         let end = self.position();
         let path: Vec<Vec2> = self.path.drain(..).map(|point| point * step.extent).collect();
         self.path.push(end);
+        let velocity = (end * step.extent - path[0]) / step.seconds;
+        self.velocity = self.velocity.lerp(velocity, step.seconds / (step.seconds + 0.06));
+        let travel = Travel {
+            length: path.windows(2).map(|pair| pair[0].distance(pair[1])).sum(),
+            elapsed: (self.still_for + step.seconds).min(LONGEST_EVENT_GAP).max(step.seconds),
+            path,
+        };
 
-        let length: f32 = path.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
-        let elapsed = (self.still_for + step.seconds).min(LONGEST_EVENT_GAP).max(step.seconds);
-        let grip = GRIP * length / elapsed;
-        let push = step.settings.physics().force * grip / (grip / HARDEST_PUSH).hypot(1.0);
+        match brush {
+            Some(Brush::Pen) => self.write(step, &travel, &mut marks.pen_lines),
+            Some(Brush::Drop | Brush::Comb) => self.comb(step, &travel, &mut marks.segments),
+            _ => self.paint(step, &travel, brush.is_some(), &mut marks.segments),
+        }
+        self.still_for = if travel.length > 0.0 { 0.0 } else { travel.elapsed };
+        self.travelled += travel.length;
+        self.age += step.seconds;
+        self.hue = self.hue.fract();
+    }
+
+    /// The silk and soft brushes.
+    fn paint(
+        &mut self,
+        step: &StepContext<'_>,
+        travel: &Travel,
+        inked: bool,
+        segments: &mut Vec<Segment>,
+    ) {
+        let push = travel.push(step.settings);
         let radius =
             BRUSH_RADIUS * step.settings.brush_size * self.width * (0.5 + 0.5 * self.pressure);
         let dwells = self.tool != Tool::Hover;
+        let moving = self.travelled + travel.length > JITTER && self.velocity.length() > STILL;
 
-        let velocity = (end * step.extent - path[0]) / step.seconds;
-        self.velocity = self.velocity.lerp(velocity, step.seconds / (step.seconds + 0.06));
-        let moving = self.travelled + length > JITTER && self.velocity.length() > STILL;
-
-        let count = ((2.0 * length / radius).ceil() as usize).clamp(1, MAX_SEGMENTS);
-        let seconds = step.seconds / count as f32;
-        for ends in evenly_spaced(&path, length, count).windows(2) {
+        let stretches = travel.stretches(0.5 * radius, MAX_SEGMENTS);
+        let seconds = step.seconds / stretches.len() as f32;
+        for ends in stretches {
             let chord = ends[1] - ends[0];
             // The shader integrates along a segment, so even a still pointer needs some length.
             let drawn_length = chord.length().max(0.05 * radius);
@@ -179,7 +200,10 @@ impl Stroke {
             let direction = chord.normalize_or(Vec2::X);
             self.hue += DRIFT_PER_SIDE * chord.length() + DRIFT_PER_SECOND * seconds;
             self.steer(chord, radius);
-            let ink = self.colour(step).filter(|_| inked).map(|it| it.display().extend(density));
+            let colour = self
+                .colour(step)
+                .filter(|_| inked && (!step.dry || matches!(self.tool, Tool::Colour(_))));
+            let ink = colour.map(|it| it.display().extend(density));
             segments.push(Segment {
                 start: ends[0],
                 direction,
@@ -191,13 +215,9 @@ impl Stroke {
                 curvature: self.curvature,
                 // Whole turns, so that the pattern does not jump where the hue wraps.
                 strand_phase: 3.0 * TAU * self.hue,
+                ..Segment::default()
             });
         }
-
-        self.still_for = if length > 0.0 { 0.0 } else { elapsed };
-        self.travelled += length;
-        self.age += step.seconds;
-        self.hue = self.hue.fract();
     }
 
     /// Turns the smoothed heading towards `chord`.
@@ -218,9 +238,7 @@ impl Stroke {
     fn colour(&self, step: &StepContext<'_>) -> Option<Colour> {
         match self.tool {
             Tool::Colour(colour) => Some(colour),
-            Tool::Paint | Tool::Hover if !step.dry => {
-                Some(step.settings.palette.colour_at(self.hue))
-            }
+            Tool::Paint | Tool::Hover => Some(step.settings.palette.colour_at(self.hue)),
             _ => None,
         }
     }
@@ -250,7 +268,6 @@ mod tests {
     use glam::vec2;
 
     use super::*;
-    use crate::gpu::validation::assert_instance;
 
     /// The push and ink that a straight drag leaves in all.
     fn totals(seconds: f32, step_rate: u32, event_rate: u32) -> (f32, f32) {
@@ -262,15 +279,16 @@ mod tests {
             dry: false,
         };
         let mut stroke = Stroke::new(Tool::Paint, Vec2::ZERO, 1.0, 0.0);
-        let (mut segments, mut sent) = (Vec::new(), 0);
+        let (mut marks, mut sent) = (Marks::default(), 0);
         for index in 1..=(seconds * step_rate as f32) as u32 {
             while sent < index * event_rate / step_rate {
                 sent += 1;
                 stroke.move_to(vec2(sent as f32 / event_rate as f32 / seconds, 0.0));
             }
-            stroke.sweep(&step, true, &mut segments);
+            stroke.sweep(&step, Some(Brush::Silk), &mut marks);
         }
-        let sum = |of: fn(&Segment) -> f32| segments.iter().map(|it| of(it) * it.length).sum();
+        let sum =
+            |of: fn(&Segment) -> f32| marks.segments.iter().map(|it| of(it) * it.length).sum();
         (sum(|it| it.push.x), sum(|it| it.ink.w))
     }
 
@@ -289,23 +307,5 @@ mod tests {
         let pushes = [2.0, 1.0, 0.5, 0.1, 0.05].map(|seconds| totals(seconds, 60, 60).0);
         assert!(pushes.is_sorted() && pushes[2] > 3.0 * pushes[0], "{pushes:?}");
         assert!(pushes[4] < HARDEST_PUSH);
-    }
-
-    #[test]
-    fn segment_matches_its_shader() {
-        assert_instance!(
-            crate::gpu::shader!("solver/segment"),
-            Segment {
-                start,
-                direction,
-                push,
-                length,
-                radius,
-                ink,
-                strand_normal,
-                curvature,
-                strand_phase
-            }
-        );
     }
 }

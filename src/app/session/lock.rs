@@ -1,0 +1,34 @@
+//! The lock, for a small child or a kiosk: every touch paints, and nothing is saved or changed.
+
+use super::{Action, Notice, Session};
+use crate::input::{Event, Tool};
+
+impl Session {
+    pub fn is_locked(&self) -> bool {
+        self.locked
+    }
+
+    pub(super) fn lock(&mut self) {
+        self.end_take();
+        self.set_paused(false);
+        self.pointers.tool = Tool::Paint;
+        self.set_locked(true);
+        self.show(Notice::Info("Locked. To unlock, hold L or the padlock for 3 seconds".into()));
+    }
+
+    pub(super) fn perform_while_locked(&mut self, action: &Action) {
+        match action {
+            Action::Burst => self.simulation.send(Event::Burst),
+            Action::Unlock => {
+                self.set_locked(false);
+                self.show(Notice::Brief("Unlocked".into()));
+            }
+            _ => {}
+        }
+    }
+
+    fn set_locked(&mut self, locked: bool) {
+        (self.locked, self.pointers.only_paints) = (locked, locked);
+        self.update_engine_settings();
+    }
+}

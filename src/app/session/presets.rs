@@ -1,0 +1,177 @@
+//! Choosing, saving and sharing presets. Each keeps the user's changes to it, so that trying
+//! another loses nothing.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use image::RgbaImage;
+
+use super::{GalleryEntry, Notice, PresetAction, Session, Thumbnail};
+use crate::app::storage::{PresetEdit, Request};
+use crate::settings::{Background, DEFAULT_PRESET, Origin, Preset, Presets, Settings, check_name};
+
+/// The presets and their pictures.
+pub struct Library {
+    presets: Presets,
+    thumbnails: BTreeMap<String, Thumbnail>,
+    /// Both, in the form that the controls take.
+    pub gallery: Arc<[GalleryEntry]>,
+}
+
+impl Library {
+    pub fn new(presets: Presets) -> Self {
+        let mut library = Self { presets, thumbnails: BTreeMap::new(), gallery: Arc::default() };
+        library.update_gallery();
+        library
+    }
+
+    fn update_gallery(&mut self) {
+        let entry = |preset: &Preset| GalleryEntry {
+            name: preset.name().into(),
+            about: preset.about.clone(),
+            origin: preset.origin,
+            thumbnail: self
+                .thumbnails
+                .get(preset.name())
+                .cloned()
+                .unwrap_or(Thumbnail::NotRequested),
+        };
+        self.gallery = self.presets.all().iter().map(entry).collect();
+    }
+
+    pub fn set_thumbnail(&mut self, name: String, picture: Option<Arc<RgbaImage>>) {
+        self.thumbnails.insert(name, picture.map_or(Thumbnail::Failed, Thumbnail::Ready));
+        self.update_gallery();
+    }
+
+    /// Whether a thumbnail is being made, which shares the GPU.
+    pub fn is_busy(&self) -> bool {
+        self.gallery.iter().any(|entry| entry.thumbnail == Thumbnail::Requested)
+    }
+
+    /// The presets whose pictures have yet to be asked for. From now on they count as asked for.
+    fn request_thumbnails(&mut self) -> Vec<Preset> {
+        let mut presets = self.presets.all().to_vec();
+        presets.retain(|preset| !self.thumbnails.contains_key(preset.name()));
+        self.thumbnails.extend(presets.iter().map(|it| (it.name().into(), Thumbnail::Requested)));
+        self.update_gallery();
+        presets
+    }
+
+    fn insert(&mut self, preset: Preset) {
+        self.thumbnails.remove(preset.name());
+        self.presets.insert(preset);
+        self.update_gallery();
+    }
+
+    fn remove(&mut self, name: &str) {
+        self.thumbnails.remove(name);
+        self.presets.remove(name);
+        self.update_gallery();
+    }
+}
+
+impl Session {
+    /// The one that the user's settings started from.
+    fn preset(&self) -> &Preset {
+        let presets = &self.library.presets;
+        presets.find(&self.user_settings.preset).unwrap_or(&presets.all()[0])
+    }
+
+    pub(super) fn untweaked(&self) -> Settings {
+        self.preset().settings.clone()
+    }
+
+    pub(super) fn perform_on_presets(&mut self, action: PresetAction) {
+        let name = self.user_settings.preset.clone();
+        match action {
+            PresetAction::Next => self.step_preset(1),
+            PresetAction::Previous => self.step_preset(self.library.gallery.len() - 1),
+            PresetAction::Choose(name) => self.choose_preset(&name),
+            PresetAction::SaveAs(name) => {
+                let about = format!("Made from {}", self.user_settings.preset);
+                let lost_image = matches!(self.settings().background, Background::Image(_));
+                self.add_preset(Preset { about, ..Preset::of(&name, self.settings()) });
+                if lost_image {
+                    self.show(Notice::Info(
+                        "A preset cannot hold a picture, so its background is black".into(),
+                    ));
+                }
+            }
+            PresetAction::RenameTo(to) => {
+                self.request(Request::EditPresets(PresetEdit::Rename { from: name, to }))
+            }
+            PresetAction::Delete => self.request(Request::EditPresets(PresetEdit::Delete(name))),
+            PresetAction::Share => {
+                let about = self.preset().about.clone();
+                let shared = Preset { about, ..Preset::of(&name, &self.user_settings) };
+                self.request(Request::SharePreset(Box::new(shared)));
+            }
+            PresetAction::LoadThumbnails => {
+                let presets = self.library.request_thumbnails();
+                self.request(Request::Thumbnails(presets));
+            }
+        }
+    }
+
+    fn step_preset(&mut self, places: usize) {
+        let gallery = self.library.gallery.clone();
+        let index = gallery.iter().position(|entry| entry.name == self.user_settings.preset);
+        self.choose_preset(&gallery[(index.unwrap_or(0) + places) % gallery.len()].name);
+    }
+
+    fn choose_preset(&mut self, name: &str) {
+        if let Some(left) = self.library.presets.find_mut(&self.user_settings.preset) {
+            left.tweaked = Some(self.user_settings.clone());
+        }
+        let Ok(Preset { settings, tweaked, about, .. }) = self.library.presets.find(name) else {
+            return;
+        };
+        let (mut user, mut in_force) = (self.user_settings.clone(), self.settings().clone());
+        for settings_to_change in [&mut user, &mut in_force] {
+            settings_to_change.adopt(tweaked.as_ref().unwrap_or(settings));
+        }
+        let text = if about.is_empty() {
+            user.preset.clone()
+        } else {
+            format!("{}: {about}", user.preset)
+        };
+        self.show(Notice::Brief(text));
+        self.replace_settings(user, in_force);
+    }
+
+    /// Keeps a new or dropped preset under a free name, and changes to it. One that is already
+    /// there is only chosen.
+    pub(super) fn add_preset(&mut self, mut preset: Preset) {
+        let is_same = |known: &Preset| {
+            known.origin != Origin::Flag && known.settings.changes_from(&preset.settings).is_empty()
+        };
+        if !self.library.presets.find(preset.name()).is_ok_and(is_same) {
+            let wanted = Some(preset.name().trim()).filter(|name| check_name(name).is_ok());
+            preset.rename(&self.library.presets.free_name(wanted.unwrap_or("shared")));
+            self.request(Request::EditPresets(PresetEdit::Add(Box::new(preset.clone()))));
+            self.library.insert(preset.clone());
+        }
+        self.choose_preset(preset.name());
+    }
+
+    pub(super) fn note_preset_renamed(&mut self, from: &str, to: &str) {
+        let Ok(mut preset) = self.library.presets.find(from).cloned() else { return };
+        preset.rename(to);
+        self.library.remove(from);
+        self.library.insert(preset);
+        if self.user_settings.preset == from {
+            self.user_settings.preset = to.into();
+            self.update_engine_settings();
+        }
+        self.show(Notice::Brief(format!("Renamed to {to}")));
+    }
+
+    pub(super) fn note_preset_deleted(&mut self, name: &str) {
+        if self.user_settings.preset == name {
+            self.choose_preset(DEFAULT_PRESET);
+        }
+        self.library.remove(name);
+        self.show(Notice::Brief(format!("Deleted {name}")));
+    }
+}

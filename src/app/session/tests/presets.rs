@@ -1,0 +1,175 @@
+use super::*;
+use crate::settings::{Colour, Origin};
+
+const OWN: &str = "version = 1\n# Warm.\npalette = ['#ff5500', '#2266ff']\ncurl = 7 # gentle\nmax_fps = 45\n\n\
+                   [modes.zen]\nforce = 2\n";
+
+impl Run {
+    fn preset(&mut self, action: PresetAction) {
+        self.perform(Action::Preset(action));
+    }
+
+    fn choose(&mut self, name: &str) {
+        self.preset(PresetAction::Choose(name.into()));
+    }
+
+    fn own_presets(&self) -> Vec<String> {
+        let gallery = self.session.status().gallery;
+        gallery.iter().filter(|it| it.origin == Origin::Own).map(|it| it.name.clone()).collect()
+    }
+}
+
+fn home_with_own_settings() -> TempDir {
+    let home = TempDir::new().unwrap();
+    fs::write(home.path().join("settings.toml"), OWN).unwrap();
+    home
+}
+
+#[test]
+fn every_preset_keeps_its_tweaks_and_the_users_own_settings_come_back_after_a_restart() {
+    let home = home_with_own_settings();
+    let mut run = Run::at(home.path());
+    let own = run.session.settings().clone();
+    run.preset(PresetAction::Next);
+    assert_eq!(
+        ["preset", "palette", "max_fps"].map(|key| run.setting(key)),
+        ["storm", "neon", "45"]
+    );
+    run.edit("glow", "2");
+    run.perform(Action::SetMode(Mode::Zen));
+    let storm = run.session.settings().clone();
+    (1..Presets::built_in().all().len()).for_each(|_| run.preset(PresetAction::Next));
+    assert_eq!(*run.session.settings(), own);
+    run.preset(PresetAction::Previous);
+    run.quit();
+
+    let mut run = Run::at(home.path());
+    assert_eq!(run.setting("preset"), "classic");
+    for (name, expected) in [("storm", &storm), ("default", &own)] {
+        run.choose(name);
+        assert_eq!(run.session.settings(), expected);
+    }
+    assert_eq!(run.session.status().own_values, <_>::default());
+    run.quit();
+    let text = fs::read_to_string(home.path().join("settings.toml")).unwrap();
+    let top = text.split("[presets").next().unwrap();
+    assert!(
+        OWN.lines()
+            .filter(|line| !line.contains("force") && !line.contains("modes"))
+            .all(|line| top.contains(line)),
+        "{text}"
+    );
+    assert_eq!(*Run::at(home.path()).session.settings(), own);
+}
+
+#[test]
+fn a_flagged_preset_is_not_saved_but_a_tweak_to_it_is() {
+    let home = home_with_own_settings();
+    let mut run = Run::with_flags(home.path(), &[("preset", "ink"), ("bleed", "2")]);
+    assert_eq!(["brush", "bleed", "max_fps"].map(|key| run.setting(key)), ["pen", "2.0", "45"]);
+    run.edit("brush_size", "3");
+    run.quit();
+    assert!(fs::read_to_string(home.path().join("settings.toml")).unwrap().starts_with(OWN));
+    let mut run = Run::at(home.path());
+    assert_eq!(["preset", "brush_size"].map(|key| run.setting(key)), ["default", "1.0"]);
+    run.choose("ink");
+    assert_eq!(["bleed", "brush_size"].map(|key| run.setting(key)), ["1.0", "3.0"]);
+}
+
+#[test]
+fn a_preset_is_saved_renamed_shared_deleted_and_dropped_back_in() {
+    let home = home_with_own_settings();
+    let mut run = Run::at(home.path());
+    let own = run.session.settings().clone();
+    run.choose("smoke");
+    run.edit("rise", "2");
+    run.preset(PresetAction::SaveAs("mine".into()));
+    run.edit("glow", "3");
+    run.preset(PresetAction::RenameTo("雲 2".into()));
+    run.wait(|run| run.own_presets() == ["雲 2"]);
+    run.quit();
+
+    let mut run = Run::at(home.path());
+    let look = run.session.settings().clone();
+    assert_eq!(["preset", "rise", "glow"].map(|key| run.setting(key)), ["雲 2", "2.0", "3.0"]);
+    run.preset(PresetAction::Share);
+    run.wait(|run| matches!(run.notices.last(), Some(Notice::Info(_))));
+    run.preset(PresetAction::Delete);
+    run.wait(|run| run.own_presets().is_empty());
+    assert_eq!(*run.session.settings(), own);
+    assert_eq!(home.path().join("presets").read_dir().unwrap().count(), 0);
+
+    for _ in 0..2 {
+        run.choose("default");
+        run.perform(Action::Open(vec![home.path().join("Pictures/雲 2.toml")]));
+        run.wait(|run| *run.session.settings() == look);
+    }
+    run.quit();
+    let run = Run::at(home.path());
+    assert_eq!((run.own_presets(), run.session.settings()), (vec!["雲 2".into()], &look));
+}
+
+#[test]
+fn a_dropped_file_that_is_no_preset_is_reported_and_not_kept() {
+    let (home, mut run) = run();
+    fs::write(home.path().join("Cargo.toml"), "[package]\nname = 'x'").unwrap();
+    run.perform(Action::Open(vec![home.path().join("Cargo.toml")]));
+    assert!(run.problem().contains("there is no setting") && run.own_presets().is_empty());
+}
+
+#[test]
+fn every_preset_gets_a_thumbnail_unlike_the_others() {
+    let (_home, mut run) = run();
+    run.edit("palette", "lime");
+    run.preset(PresetAction::SaveAs("mine".into()));
+    run.preset(PresetAction::LoadThumbnails);
+    run.wait(|run| !run.session.library.is_busy());
+    let gallery = run.session.status().gallery;
+    let pictures = Vec::from_iter(gallery.iter().map(|entry| match &entry.thumbnail {
+        Thumbnail::Ready(picture) => picture,
+        _ => panic!("{} has no picture", entry.name),
+    }));
+    for (index, picture) in pictures.iter().enumerate() {
+        for other in &pictures[..index] {
+            let apart = picture
+                .pixels()
+                .zip(other.pixels())
+                .filter(|(a, b)| (0..3).any(|it| a[it].abs_diff(b[it]) > 40));
+            assert!(apart.count() > picture.pixels().len() / 5, "{}", gallery[index].name);
+        }
+    }
+    let green = pictures.last().unwrap().pixels().filter(|pixel| pixel[1] > 150 && pixel[2] < 100);
+    assert!(green.count() > 2000);
+}
+
+#[test]
+fn a_take_holds_a_presets_values_and_not_its_name() {
+    let (home, mut run) = run();
+    run.choose("marble");
+    run.preset(PresetAction::SaveAs("secret".into()));
+    run.perform(Action::ToggleRecording);
+    run.perform(Action::Burst);
+    (0..4).for_each(|_| run.frame(SLOW_FRAME));
+    run.choose("ink");
+    run.sweep();
+    let shown = run.pixels();
+    run.quit();
+    let text = fs::read_to_string(home.path().join("Pictures/liquide-001.toml")).unwrap();
+    let mut camera = Camera::new(&test_gpu(), Scene::from_text(&text), SIZE).unwrap();
+    while camera.take_step() {}
+    assert!(!text.contains("secret") && camera.shoot(false).read().wait().unwrap() == shown);
+}
+
+#[test]
+fn a_swatch_or_the_picker_never_destroys_a_palette_of_ones_own() {
+    for colours in [[0xff1414, 0x2846ff], [0x123456, 0x654321]] {
+        let home = home_with_own_settings();
+        let mut run = Run::at(home.path());
+        let own = run.session.settings().palette.clone();
+        for colour in colours {
+            run.perform(Action::SetPalette(crate::app::storage::swatch(Colour::hex(colour))));
+        }
+        let kept = run.session.status().own_values.palettes(&Settings::default());
+        assert_eq!(Vec::from_iter(kept.iter().filter(|it| it.name().is_none())), [&own]);
+    }
+}

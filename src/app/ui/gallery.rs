@@ -1,0 +1,221 @@
+//! The gallery of presets, and the buttons that save, rename, share and delete them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use egui::{
+    Align2, Color32, ColorImage, Key, Rangef, Rect, Stroke, StrokeKind, TextEdit, TextureHandle,
+    TextureOptions, Ui, pos2, vec2,
+};
+use image::RgbaImage;
+
+use super::style::{ACCENT, BODY, DIM_TEXT, GAP, SMALL, TEXT, TOUCH_TARGET, white};
+use super::{Frame, widgets};
+use crate::app::session::{Action, GalleryEntry, PresetAction, Status, Thumbnail};
+use crate::settings::{Origin, check_name};
+
+/// In logical pixels.
+const WIDTH: f32 = 820.0;
+const LEAST_TILE_WIDTH: f32 = 140.0;
+const CAPTION: f32 = 22.0;
+const INSET: f32 = 5.0;
+
+/// What is being asked, in place of the pictures.
+enum Question {
+    NewName(String),
+    Rename(String),
+    Delete,
+}
+
+#[derive(Default)]
+pub struct Gallery {
+    question: Option<Question>,
+    /// By preset, each with the picture that it was made from.
+    textures: BTreeMap<String, (Arc<RgbaImage>, TextureHandle)>,
+}
+
+impl Gallery {
+    /// Frees its textures, and drops its question.
+    pub fn close(&mut self) {
+        *self = Self::default();
+    }
+
+    pub fn show(&mut self, frame: &mut Frame<'_>, room: Rangef) {
+        let status = frame.status;
+        if status.gallery.iter().any(|entry| entry.thumbnail == Thumbnail::NotRequested) {
+            frame.actions.push(Action::Preset(PresetAction::LoadThumbnails));
+        }
+        let name = &status.untweaked.preset;
+        let (title, width) = match self.question {
+            None => ("Presets", WIDTH),
+            Some(Question::NewName(_)) => ("Save as a preset", 340.0),
+            Some(Question::Rename(_)) => ("Rename the preset", 340.0),
+            Some(Question::Delete) => ("Delete the preset", 340.0),
+        };
+        frame.sheet(title, width, room, |ui, actions| {
+            let answer = match &mut self.question {
+                None => return self.pictures(ui, status, actions),
+                Some(Question::NewName(text)) => {
+                    ask_name(ui, status, text, "").map(|it| it.map(PresetAction::SaveAs))
+                }
+                Some(Question::Rename(text)) => {
+                    ask_name(ui, status, text, name).map(|it| it.map(PresetAction::RenameTo))
+                }
+                Some(Question::Delete) => {
+                    widgets::inset(ui, |ui| ui.label(format!("Delete {name} for good?")));
+                    ask(ui, "Delete", true).map(|yes| yes.then_some(PresetAction::Delete))
+                }
+            };
+            if let Some(answer) = answer {
+                self.question = None;
+                actions.extend(answer.map(Action::Preset));
+                ui.ctx().request_repaint();
+            }
+        });
+    }
+
+    fn pictures(&mut self, ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+        let columns = (ui.available_width() / LEAST_TILE_WIDTH).floor().max(2.0);
+        let width = (ui.available_width() / columns).floor();
+        ui.horizontal_wrapped(|ui| {
+            for entry in status.gallery.iter() {
+                if self.tile(ui, entry, width, entry.name == status.untweaked.preset) {
+                    actions.extend([
+                        Action::Preset(PresetAction::Choose(entry.name.clone())),
+                        Action::Back,
+                    ]);
+                }
+            }
+        });
+        ui.horizontal_wrapped(|ui| self.buttons(ui, status, actions));
+    }
+
+    fn tile(&mut self, ui: &mut Ui, entry: &GalleryEntry, width: f32, chosen: bool) -> bool {
+        let size = vec2(width - 2.0 * INSET, ((width - 2.0 * INSET) * 9.0 / 16.0).round());
+        let tile = widgets::pressable(
+            ui,
+            vec2(width, size.y + INSET + CAPTION),
+            &entry.name,
+            Some(chosen),
+        );
+        let picture = Rect::from_min_size(tile.rect.min + vec2(INSET, INSET), size);
+        ui.painter().rect_filled(picture, 10.0, white(0.05));
+        if let Thumbnail::Ready(pixels) = &entry.thumbnail
+            && ui.is_rect_visible(picture)
+        {
+            egui::Image::new(self.texture(ui, &entry.name, pixels))
+                .corner_radius(10)
+                .paint_at(ui, picture);
+        }
+        let edge = if chosen { Stroke::new(2.0, ACCENT) } else { Stroke::new(1.0, white(0.1)) };
+        ui.painter().rect_stroke(picture, 10.0, edge, StrokeKind::Inside);
+        ui.painter().with_clip_rect(tile.rect.shrink2(vec2(INSET, 0.0))).text(
+            pos2(picture.center().x, picture.bottom() + CAPTION / 2.0),
+            Align2::CENTER_CENTER,
+            &entry.name,
+            SMALL,
+            if chosen { TEXT } else { DIM_TEXT },
+        );
+        ui.ctx().accesskit_node_builder(tile.id, |node| node.set_description(entry.about.as_str()));
+        if entry.about.is_empty() {
+            tile.clicked()
+        } else {
+            widgets::named(tile, &entry.about).clicked()
+        }
+    }
+
+    fn texture(&mut self, ui: &Ui, name: &str, pixels: &Arc<RgbaImage>) -> &TextureHandle {
+        if !self.textures.get(name).is_some_and(|(known, _)| Arc::ptr_eq(known, pixels)) {
+            let size = [pixels.width(), pixels.height()].map(|side| side as usize);
+            let image = ColorImage::from_rgba_unmultiplied(size, pixels);
+            let texture = ui.ctx().load_texture(name, image, TextureOptions::LINEAR);
+            self.textures.insert(name.into(), (pixels.clone(), texture));
+        }
+        &self.textures[name].1
+    }
+
+    fn buttons(&mut self, ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+        let Status { settings, untweaked, gallery, .. } = status;
+        let name = &untweaked.preset;
+        let is_own = gallery.iter().any(|entry| entry.name == *name && entry.origin == Origin::Own);
+        let mut restored = settings.clone();
+        restored.adopt(untweaked);
+        let mut pressed = |text: &str| widgets::text_button(ui, text, 0.0, None).clicked();
+        if pressed("Save as new") {
+            // The name is filled in, so that a finger with no keyboard can save too.
+            let mut names = (1..=gallery.len()).map(|number| format!("mine {number}"));
+            self.question = names.find(|it| !is_taken(status, it)).map(Question::NewName);
+        }
+        if pressed("Share") {
+            actions.push(Action::Preset(PresetAction::Share));
+        }
+        if is_own && pressed("Rename") {
+            self.question = Some(Question::Rename(name.clone()));
+        }
+        if is_own && pressed("Delete") {
+            self.question = Some(Question::Delete);
+        }
+        if !restored.changes_from(settings).is_empty() {
+            if pressed("Restore") {
+                actions.push(Action::ResetSettings(Box::new(restored)));
+            }
+        } else if status.can_undo_reset && pressed("Undo restore") {
+            actions.push(Action::UndoReset);
+        }
+    }
+}
+
+fn is_taken(status: &Status, name: &str) -> bool {
+    status.gallery.iter().any(|entry| entry.name.to_lowercase() == name.to_lowercase())
+}
+
+/// Returns the answer once there is one: a free name, or `None` for Cancel. `own` counts as free.
+fn ask_name(ui: &mut Ui, status: &Status, text: &mut String, own: &str) -> Option<Option<String>> {
+    let edit = TextEdit::singleline(text)
+        .font(BODY)
+        .background_color(Color32::BLACK)
+        .margin(vec2(GAP, 12.0));
+    let size = vec2(ui.available_width() - 24.0, TOUCH_TARGET);
+    let field = widgets::inset(ui, |ui| ui.add_sized(size, edit));
+    ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Name"));
+    let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    // Focusing it again in mid-press would take the press from a button.
+    if ui.memory(|memory| memory.focused().is_none()) && !ui.input(|input| input.pointer.any_down())
+    {
+        field.request_focus();
+        select_all(ui, field.id, text);
+    }
+
+    let name = text.trim();
+    let problem = match check_name(name) {
+        Err(error) => Some(error.to_string()),
+        Ok(()) if is_taken(status, name) && name.to_lowercase() != own.to_lowercase() => {
+            Some("That name is taken".into())
+        }
+        Ok(()) => None,
+    };
+    widgets::note(ui, problem.as_deref().unwrap_or(" "));
+    let answer =
+        ask(ui, "Save", problem.is_none()).or((entered && problem.is_none()).then_some(true));
+    answer.map(|yes| yes.then(|| name.into()))
+}
+
+fn select_all(ui: &Ui, id: egui::Id, text: &str) {
+    use egui::text::{CCursor, CCursorRange};
+    let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(
+        CCursor::new(0),
+        CCursor::new(text.chars().count()),
+    )));
+    state.store(ui.ctx(), id);
+}
+
+/// A row of two buttons. Returns whether the one that was pressed is the first.
+fn ask(ui: &mut Ui, yes: &str, possible: bool) -> Option<bool> {
+    let row = ui.horizontal(|ui| {
+        let yes = ui.add_enabled_ui(possible, |ui| widgets::text_button(ui, yes, 0.0, None)).inner;
+        let no = widgets::text_button(ui, "Cancel", 0.0, None);
+        (yes.clicked() || no.clicked()).then_some(yes.clicked())
+    });
+    row.inner
+}

@@ -1,0 +1,65 @@
+//! `liquide presets`, and finding the preset that `--preset` names.
+
+use std::fmt;
+use std::path::Path;
+
+use clap::error::ErrorKind;
+use serde::Serialize;
+
+use crate::settings::{Origin, Preset, PresetError, PresetFolder, Presets};
+
+#[derive(Serialize)]
+pub struct Listing(Vec<Entry>);
+
+#[derive(Serialize)]
+struct Entry {
+    name: String,
+    about: String,
+    built_in: bool,
+}
+
+impl Listing {
+    pub fn of(presets: &Presets) -> Self {
+        let entry = |preset: &Preset| Entry {
+            name: preset.name().into(),
+            about: preset.about.clone(),
+            built_in: preset.origin == Origin::BuiltIn,
+        };
+        Self(presets.all().iter().map(entry).collect())
+    }
+}
+
+impl fmt::Display for Listing {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&Vec::from_iter(self.0.iter().map(|entry| entry.name.as_str())).join("\n"))
+    }
+}
+
+/// The built-in presets and the user's. Faults in their files are printed as warnings.
+pub fn read() -> Presets {
+    let (presets, problems) = PresetFolder::usual().read();
+    problems.iter().for_each(|problem| log::warn!("{problem}"));
+    presets
+}
+
+/// Checks the preset that `flags` name. If it is a file, that is added to `presets` and returned,
+/// and the flag gets its name.
+pub fn resolve_flag(
+    flags: &mut [(String, String)],
+    presets: &mut Presets,
+) -> Result<Option<Preset>, PresetError> {
+    let Some((_, value)) = flags.iter_mut().rfind(|(key, _)| key.trim() == "preset") else {
+        return Ok(None);
+    };
+    let Err(unknown) = presets.find(value) else { return Ok(None) };
+    let path = Path::new(value);
+    if path.extension().is_none() && !path.is_file() {
+        clap::Error::raw(ErrorKind::InvalidValue, format!("{unknown}\n")).exit();
+    }
+    let (mut preset, problems) = Preset::open(path, Origin::Flag)?;
+    problems.iter().for_each(|problem| log::warn!("{problem}"));
+    *value = presets.free_name(preset.name());
+    preset.rename(value);
+    presets.insert(preset.clone());
+    Ok(Some(preset))
+}

@@ -1,0 +1,146 @@
+//! The pen, drops and the comb, and the `speed` and `rise` settings.
+
+use super::*;
+
+const PAPER: [u8; 4] = [255; 4];
+
+fn on_paper(brush: &str, settings: &[(&str, &str)]) -> Rig {
+    let base =
+        [("preset", "marble"), ("background", "white"), ("brush_size", "1"), ("brush", brush)];
+    Rig::new([256, 256], &[&base, settings].concat())
+}
+
+impl Rig {
+    fn tap(&mut self, position: [f32; 2], steps_held: usize) -> &mut Self {
+        self.trace(Tool::Paint, vec![position; 1 + steps_held]).run(12)
+    }
+}
+
+/// How many pixels of a column are inked, with partly inked ones in proportion.
+fn line_width(picture: &RgbaImage, x: u32) -> f32 {
+    (0..picture.height()).map(|y| 1.0 - f32::from(darkest(&picture[(x, y)])) / 255.0).sum()
+}
+
+#[test]
+fn a_pens_line_thins_with_speed_and_widens_with_pressure() {
+    let width = |steps: u32, pressure: f32| {
+        let mut rig = on_paper("pen", &[("palette", "black"), ("brush_size", "2")]);
+        rig.send(Event::Press { pointer: 0, position: [0.1, 0.5], pressure, tool: Tool::Paint });
+        for step in 1..=steps {
+            let position = [0.1 + 0.8 * step as f32 / steps as f32, 0.5];
+            rig.send(Event::Move { pointer: 0, position, pressure }).run(1);
+        }
+        line_width(&rig.picture(), 180)
+    };
+    let widths = [width(8, 1.0), width(40, 1.0), width(40, 2.0)];
+    assert!(
+        widths[0] > 1.0 && widths[1] > 1.4 * widths[0] && widths[2] > 1.6 * widths[1],
+        "{widths:?}"
+    );
+}
+
+#[test]
+fn in_the_draw_preset_a_line_stays_in_every_mode_until_it_is_stirred() {
+    for mode in ["flow", "swirl"] {
+        let mut rig = Rig::new([96, 96], &[("preset", "draw"), ("mode", mode), ("sparks", "0")]);
+        let drawn = rig.swipe(Tool::Paint, [0.2, 0.5], [0.8, 0.5], 10).run(20).picture();
+        assert!(!is_black(&drawn) && rig.run(40).picture() == drawn, "{mode}");
+        let stirred = rig.swipe(Tool::Stir, [0.5, 0.2], [0.5, 0.8], 10).run(10).picture();
+        assert!(difference(&stirred, &drawn) > 1.0, "{mode}");
+    }
+}
+
+#[test]
+fn wet_ink_feathers_unevenly_and_then_dries() {
+    let [dry, wet] = ["0", "1"].map(|bleed| {
+        let mut rig = on_paper("pen", &[("palette", "black"), ("bleed", bleed)]);
+        let picture = rig.swipe(Tool::Paint, [0.1, 0.5], [0.9, 0.5], 20).run(60).picture();
+        assert!(rig.run(12).picture() == picture);
+        let widths = Vec::from_iter((80..200).map(|x| line_width(&picture, x)));
+        [
+            widths.iter().copied().fold(f32::MAX, f32::min),
+            widths.iter().copied().fold(0.0, f32::max),
+        ]
+    });
+    assert!(dry[1] - dry[0] < 0.3 && wet[0] > dry[1] && wet[1] - wet[0] > 1.0, "{dry:?} {wet:?}");
+}
+
+/// The colours from the centre outwards to the paper, and the radius at which each ends.
+fn rings(picture: &RgbaImage) -> Vec<([u8; 4], usize)> {
+    let row = Vec::from_iter((128..256).map(|x| picture[(x, 128)].0));
+    let is_alike =
+        |a: &[u8; 4], b: &[u8; 4]| (0..3).all(|channel| a[channel].abs_diff(b[channel]) < 6);
+    let ends = row.chunk_by(is_alike).scan(0, |end, run| {
+        *end += run.len();
+        Some((run[run.len() / 2], *end, run.len()))
+    });
+    ends.filter(|&(.., width)| width > 3).map(|(colour, end, _)| (colour, end)).collect()
+}
+
+#[test]
+fn taps_on_one_spot_make_sharp_rings_of_equal_area_in_contrasting_colours() {
+    let mut rig = on_paper("drop", &[]);
+    (0..4).for_each(|_| _ = rig.tap([0.5; 2], 1));
+    let rings = rings(&rig.picture());
+    assert_eq!(rings.len(), 5, "{rings:?}");
+    for (index, [(colour, radius), (next, _)]) in rings.array_windows().enumerate() {
+        let expected = 0.105 * 256.0 * (index as f32 + 1.0).sqrt();
+        assert!((*radius as f32 - expected).abs() < 2.0, "{rings:?}");
+        assert!((0..3).any(|channel| colour[channel].abs_diff(next[channel]) > 60), "{rings:?}");
+    }
+}
+
+#[test]
+fn one_ink_alternates_with_clear_rings_and_a_hold_makes_a_larger_drop() {
+    let mut rig = on_paper("drop", &[("palette", "navy")]);
+    let tapped = rings(&rig.tap([0.5; 2], 1).picture())[0].1;
+    let rings = rings(&rig.tap([0.5; 2], 50).picture());
+    assert!(rings[0].0 == PAPER && rings[1].0 != PAPER && rings[0].1 > tapped * 4 / 3, "{rings:?}");
+}
+
+#[test]
+fn a_drop_does_not_cross_a_wall() {
+    let mut rig = on_paper("drop", &[("brush_size", "3")]);
+    rig.trace(Tool::Wall { radius: 0.0 }, [[0.6, 0.0], [0.6, 1.0]])
+        .tap([0.5; 2], 1)
+        .tap([0.5; 2], 1);
+    assert!(rig.dye_where(|x, _| x < 0.55) > 0.05 && rig.dye_where(|x, _| x > 0.63) < 1e-5);
+}
+
+#[test]
+fn a_comb_adds_no_dye_and_draws_an_edge_into_teeth_at_any_speed() {
+    for steps in [12, 48] {
+        let mut rig = on_paper("comb", &[]);
+        assert_eq!(rig.swipe(Tool::Paint, [0.1, 0.5], [0.3, 0.5], 4).run(20).dye(), 0.0);
+        rig.set("brush", "pen");
+        rig.swipe(Tool::Paint, [0.4, 0.0], [0.4, 1.0], 30).run(1).set("brush", "comb");
+        let picture = rig.swipe(Tool::Paint, [0.1, 0.5], [0.9, 0.5], steps).run(20).picture();
+        let place = |y| (0..256).min_by_key(|&x| darkest(&picture[(x, y)])).unwrap() as i32;
+        let moves = Vec::from_iter(
+            (40..216).step_by(3).map(|y| place(y + 3) - place(y)).filter(|it| *it != 0),
+        );
+        let turns = moves.chunk_by(|a, b| a.signum() == b.signum()).count();
+        assert!(turns >= 16 && moves.iter().any(|it| it.abs() > 3), "{steps}: {moves:?}");
+    }
+}
+
+#[test]
+fn half_the_speed_for_twice_as_long_is_the_same_burst() {
+    let [usual, slow] = [("1", 1.0), ("0.5", 2.0)].map(|(speed, longer)| {
+        let mut rig = Rig::new([96, 64], &[("speed", speed)]);
+        rig.send(Event::Burst);
+        (0..30).for_each(|_| rig.engine.step(longer * STEP_SECONDS));
+        rig.picture_as(Look { ahead: longer * 0.01, ..Look::default() })
+    });
+    assert!(usual == slow && !is_black(&usual));
+}
+
+#[test]
+fn dye_floats_up_or_sinks_as_rise_says() {
+    let [sunk, level, risen] = ["-1", "0", "1"].map(|rise| {
+        let mut rig = Rig::new([64, 64], &[("rise", rise), ("force", "0")]);
+        rig.swipe(Tool::Paint, [0.45, 0.5], [0.55, 0.5], 4).run(50);
+        rig.dye_where(|_, y| y < 0.5) / (2.0 * rig.dye())
+    });
+    assert!(sunk < 0.15 && (0.3..0.7).contains(&level) && risen > 0.85, "{sunk} {level} {risen}");
+}

@@ -1,0 +1,137 @@
+use std::fs;
+
+use tempfile::TempDir;
+
+use super::*;
+use crate::scene::Scene;
+use crate::settings::{Brush, Mode, Symmetry};
+
+fn open(text: impl AsRef<[u8]>) -> Result<(Preset, Vec<String>), PresetError> {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("mine.toml"), text).unwrap();
+    Preset::open(&folder.path().join("mine.toml"), Origin::Own)
+}
+
+fn flags(pairs: &[(&str, &str)]) -> Vec<(String, String)> {
+    pairs.iter().map(|&(key, value)| (key.into(), value.into())).collect()
+}
+
+fn built_in(name: &str) -> Settings {
+    Presets::built_in().find(name).unwrap().settings.clone()
+}
+
+#[test]
+fn every_built_in_preset_is_a_clean_file_with_a_scene_and_four_different_modes() {
+    let assets = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("assets");
+    let all = Presets::built_in().all();
+    assert_eq!(all.len(), assets.join("presets").read_dir().unwrap().count());
+    for preset in all {
+        let file = format!("{}.toml", preset.name());
+        let read = Preset::open(&assets.join("presets").join(&file), Origin::BuiltIn).unwrap();
+        assert_eq!(read, (preset.clone(), Vec::new()));
+        assert!(!preset.about.is_empty() && check_name(preset.name()).is_ok());
+        let scene = Scene::open(&assets.join("scenes").join(&file), &[], Presets::built_in());
+        assert_eq!(scene.unwrap().settings, preset.settings);
+        let modes = preset.settings.modes;
+        assert!((1..4).all(|mode| !modes[..mode].contains(&modes[mode])), "{file}");
+    }
+    assert_eq!(built_in(DEFAULT_PRESET), Settings::default());
+}
+
+#[test]
+fn a_file_of_the_first_version_opens_however_it_was_saved_and_is_written_back_whole() {
+    let clean = include_str!("../../../tests/fixtures/preset-v1.toml");
+    let (preset, problems) = open(clean).unwrap();
+    let Settings { brush, rise, symmetry, modes, .. } = preset.settings;
+    assert_eq!((brush, rise, symmetry), (Brush::Pen, -0.5, Symmetry::Radial(5)));
+    assert_eq!(
+        (modes[Mode::Zen as usize].curl, &*preset.about, problems),
+        (7.0, "Five pens", vec![])
+    );
+    assert_eq!(open(format!("\u{feff}{}", clean.replace('\n', "\r\n"))).unwrap().0, preset);
+    assert_eq!(open(preset.text()).unwrap(), (preset, vec![]));
+}
+
+#[test]
+fn a_preset_sets_nothing_of_the_machine_names_no_file_and_keeps_its_good_keys() {
+    let text = "glow = 3\nquality = 'ultra'\nambient = true\npreset = 'ink'\nbackground = '../a.png'\nsprks = 2\nwind = 9";
+    let (preset, problems) = open(text).unwrap();
+    assert_eq!(
+        preset.settings,
+        Settings { preset: "mine".into(), glow: 3.0, ..Settings::default() }
+    );
+    for report in
+        ["set quality", "set ambient", "set preset", "to a file", "\"sparks\"?", "wind cannot"]
+    {
+        assert!(
+            problems.iter().any(|it| it.contains(report) && it.contains("mine.toml")),
+            "{report}"
+        );
+    }
+    for (text, report) in
+        [("glow = 1\nglow", "line 2"), ("duration = 1", "scene"), (&"#".repeat(70_000), "64 KiB")]
+    {
+        assert!(open(text).unwrap_err().to_string().contains(report), "{report}");
+    }
+}
+
+#[test]
+fn a_name_must_suit_a_file_on_every_system() {
+    for name in ["mine 1", "雨の夜", "Comet", "compose"] {
+        assert_eq!(check_name(name), Ok(()));
+    }
+    for name in ["", " ", "../up", "a\\b", "what?", ".hidden", "NUL", "com1", &"x".repeat(41)] {
+        assert!(check_name(name).is_err(), "{name}");
+    }
+}
+
+#[test]
+fn the_folder_never_overwrites_and_a_users_preset_replaces_a_built_in_one_of_its_name() {
+    let home = TempDir::new().unwrap();
+    let folder = PresetFolder(home.path().join("presets"));
+    let [storm, other] = ["Storm", "other"].map(|name| Preset::of(name, &built_in("ink")));
+    [&storm, &other].into_iter().for_each(|preset| folder.add(preset).unwrap());
+    assert!(folder.add(&other).is_err() && folder.rename("other", "Storm").is_err());
+    fs::write(folder.0.join("broken.toml"), "=").unwrap();
+
+    let (mut presets, problems) = folder.read();
+    assert!(matches!(&problems[..], [only] if only.contains("broken.toml, line 1")));
+    assert_eq!((presets.find("storm"), presets.all().last()), (Ok(&storm), Some(&other)));
+    assert_eq!(presets.free_name("OTHER"), "OTHER 2");
+    ["storm", "other"].into_iter().for_each(|name| presets.remove(name));
+    assert_eq!(presets, *Presets::built_in());
+}
+
+#[test]
+fn a_scenes_keys_apply_over_its_preset_and_a_flagged_preset_replaces_its_look() {
+    let text = "version = 1\nsize = [8, 8]\nduration = 1\n\
+                [settings]\nglow = 0\nwind = 1\nquality = 'light'\npreset = 'storm'\n\
+                [[event]]\nat = 0.5\nsettings = { preset = 'ink', flame = 'blue' }";
+    let ends = |flags: &[(String, String)]| {
+        let scene = Scene::embedded(text, flags, Presets::built_in()).unwrap();
+        let first = scene.settings.clone();
+        let Some(crate::Event::Settings(last)) = scene.play().flat_map(|step| step.events).last()
+        else {
+            panic!("no change of settings")
+        };
+        [first, *last]
+    };
+    let changes = |settings: &Settings, preset| {
+        Vec::from_iter(settings.changes_from(&built_in(preset)).into_iter().map(|(key, _)| key))
+    };
+    let [first, last] = ends(&[]);
+    assert_eq!(changes(&first, "storm"), ["glow", "quality", "wind"]);
+    assert_eq!(changes(&last, "ink"), ["flame", "quality"]);
+    let [first, last] = ends(&flags(&[("sparks", "3"), ("preset", "marble")]));
+    assert_eq!(changes(&first, "marble"), ["quality", "sparks", "wind"]);
+    assert_eq!(changes(&last, "marble"), ["flame", "quality", "sparks", "wind"]);
+}
+
+#[test]
+fn setting_a_preset_keeps_the_machines_settings_and_a_typo_is_corrected() {
+    let mut settings = Settings::default();
+    settings.apply_layers(&Table::new(), &flags(&[("max_fps", "30"), ("wind", "1")]));
+    settings.set("preset", "Storm").unwrap();
+    assert_eq!((settings.machine.max_fps, settings.wind, settings.glow), (30, 0.0, 4.0));
+    assert!(settings.set("preset", "strom").unwrap_err().to_string().contains("\"storm\"?"));
+}
