@@ -41,6 +41,7 @@ mod render;
 mod solver;
 mod sparks;
 
+mod audio;
 #[cfg(feature = "app")]
 mod drops;
 #[cfg(feature = "app")]
@@ -58,6 +59,7 @@ mod ffmpeg;
 mod platform;
 mod settings;
 
+pub use audio::{Analyser, Sound};
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub use cli::main;

@@ -53,11 +53,15 @@ complete -c liquide -n "__fish_liquide_using_subcommand render" -l out -d 'A .pn
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l fps -d 'Frames a second. It never changes the speed of the fluid' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l fields -d 'Also save the last step\'s velocity.npy and dye.npy here' -r -f -a "(__fish_complete_directories)"
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l size -d 'The picture\'s size in pixels [default: the scene\'s]' -r
+complete -c liquide -n "__fish_liquide_using_subcommand render" -l audio -d 'Music to dance to, which a video also gets as its sound: WAV, FLAC, MP3, Ogg Vorbis or AAC' -r -F
+complete -c liquide -n "__fish_liquide_using_subcommand render" -l duration -d 'How long it lasts [default: as long as the scene says, or else as the music]' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l preset -d 'The look to use: a name from `liquide presets`, or a .toml file' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l transparent -d 'Leave out the background colour (PNG only)'
 complete -c liquide -n "__fish_liquide_using_subcommand render" -s h -l help -d 'Print help'
 complete -c liquide -n "__fish_liquide_using_subcommand bench" -l size -d 'The picture\'s size in pixels [default: the scene\'s]' -r
+complete -c liquide -n "__fish_liquide_using_subcommand bench" -l audio -d 'Music to dance to, which a video also gets as its sound: WAV, FLAC, MP3, Ogg Vorbis or AAC' -r -F
+complete -c liquide -n "__fish_liquide_using_subcommand bench" -l duration -d 'How long it lasts [default: as long as the scene says, or else as the music]' -r
 complete -c liquide -n "__fish_liquide_using_subcommand bench" -l preset -d 'The look to use: a name from `liquide presets`, or a .toml file' -r
 complete -c liquide -n "__fish_liquide_using_subcommand bench" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
 complete -c liquide -n "__fish_liquide_using_subcommand bench" -l json -d 'Print JSON'

@@ -15,7 +15,8 @@ struct View {
     output_pixels_per_side: f32,
     shading: f32,
     sunrays: f32,
-    // The share of the dye's texture that has not faded since it was resampled.
+    // The share of the dye's texture that has not faded since it was resampled, times the music's
+    // pulse.
     fade: f32,
 }
 

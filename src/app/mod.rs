@@ -6,7 +6,9 @@
 //! | `ui` | The controls: shows a `Status`, and returns `Action`s. |
 //! | `session` | The toy's behaviour: takes `Input` and `Action`s, and returns `Effect`s. |
 //! | `storage` | Reads and writes files on other threads: takes `Request`s, and reports `Outcome`s. |
+//! | `listener` | Listens to a sound device on another thread, and reports what it has `Heard`. |
 
+mod listener;
 mod session;
 mod storage;
 mod ui;

@@ -1,12 +1,13 @@
 //! The arguments, with every check that does not need to open a file.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
 
 use crate::export::Output;
-use crate::scene::LONGEST_SIDE;
+use crate::scene::{LONGEST, LONGEST_SIDE};
 use crate::settings::{Choice, Mode, Quality, Settings};
 
 /// A fluid toy. Drag with a mouse or ten fingers, press 1 to 4 for the modes, and H for help.
@@ -99,11 +100,17 @@ struct Overrides {
 
 #[derive(Args)]
 pub struct Filming {
-    /// A scene or a take [default: the built-in demo]
+    /// A scene or a take [default: the built-in demo, or with --audio an empty canvas]
     pub scene: Option<PathBuf>,
     /// The picture's size in pixels [default: the scene's]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
+    /// Music to dance to, which a video also gets as its sound: WAV, FLAC, MP3, Ogg Vorbis or AAC
+    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
+    pub audio: Option<PathBuf>,
+    /// How long it lasts [default: as long as the scene says, or else as the music]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub duration: Option<Duration>,
     #[command(flatten)]
     overrides: Overrides,
 }
@@ -157,6 +164,14 @@ fn size(text: &str) -> Result<[u32; 2], String> {
         .ok_or_else(|| {
             format!("write a size like 1280x720, with each side from 1 to {LONGEST_SIDE}")
         })
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let duration =
+        text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let duration = duration.filter(|it| !it.is_zero() && *it <= LONGEST);
+    duration
+        .ok_or_else(|| format!("write a number of seconds over 0, and up to {}", LONGEST.as_secs()))
 }
 
 fn setting(text: &str) -> Result<(String, String), String> {

@@ -14,7 +14,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::gpu::Gpu;
-use crate::scene::{DEMO, Scene};
+use crate::scene::{DEMO, EMPTY, Overrides, Scene};
 use crate::settings::PresetFolder;
 use crate::{app, bench};
 use arguments::{Arguments, Command, Filming, Window};
@@ -60,7 +60,8 @@ fn open_window(window: Window, scene: Option<PathBuf>) -> Outcome {
     // The window reads the presets again, and shows their faults itself.
     let (mut flags, (mut presets, _)) = (window.flags(), PresetFolder::usual().read());
     let preset = presets::resolve_flag(&mut flags, &mut presets)?;
-    let scene = scene.map(|path| Scene::open(&path, &flags, &presets)).transpose()?;
+    let overrides = Overrides { presets: &presets, ..Overrides::flags(&flags) };
+    let scene = scene.map(|path| Scene::open(&path, &overrides)).transpose()?;
     let Window { size, fullscreen, lock, seed, image, config, .. } = window;
     Ok(app::run(app::Launch { config, flags, preset, size, fullscreen, lock, seed, image, scene })?)
 }
@@ -69,9 +70,12 @@ fn open_window(window: Window, scene: Option<PathBuf>) -> Outcome {
 fn open_scene(filming: &Filming) -> Outcome<(Scene, [u32; 2])> {
     let (mut flags, mut presets) = (filming.flags(), presets::read());
     presets::resolve_flag(&mut flags, &mut presets)?;
+    let (audio, duration) = (filming.audio.clone(), filming.duration);
+    let overrides = Overrides { flags: &flags, presets: &presets, audio, duration };
     let scene = match &filming.scene {
-        Some(path) => Scene::open(path, &flags, &presets)?,
-        None => Scene::embedded(DEMO, &flags, &presets)?,
+        Some(path) => Scene::open(path, &overrides)?,
+        None if filming.audio.is_some() => Scene::embedded(EMPTY, &overrides)?,
+        None => Scene::embedded(DEMO, &overrides)?,
     };
     let size = filming.size.unwrap_or(scene.size);
     Ok((scene, size))

@@ -6,8 +6,9 @@ use glam::Vec2;
 
 use super::canvas::SavedCanvas;
 use super::{Engine, Settling};
+use crate::audio::Sound;
 use crate::flame::Fire;
-use crate::input::{Event, Stirrer, SymmetryGroup, Tool};
+use crate::input::{Event, MAX_STRENGTH, Pulse, Stirrer, SymmetryGroup, Tool};
 use crate::picture::Picture;
 use crate::render::{Backdrop, Fit, fit};
 use crate::settings::Settings;
@@ -40,6 +41,19 @@ impl Engine {
             Event::Burst => {
                 self.stirrer.burst();
                 self.wake();
+            }
+            Event::Splash { position, strength, colour } => {
+                let Some((place, _)) = sanitised(position.unwrap_or_default(), strength) else {
+                    return;
+                };
+                self.stirrer.splash(position.map(|_| place), strength.min(MAX_STRENGTH), colour);
+                self.wake();
+            }
+            Event::Sound(sound) => {
+                self.stirrer.dance.hear(Sound::from_array(sound.to_array()));
+                if !sound.is_silence() {
+                    self.wake();
+                }
             }
             Event::Clear => self.clear(),
             Event::Undo => self.undo(),
@@ -86,7 +100,8 @@ impl Engine {
         self.clear();
         self.history.note_restart();
         (self.stirrer, self.fire, self.clock) = (Stirrer::new(seed), Fire::default(), 0.0);
-        (self.emitter, self.settling) = (Emitter::new(seed), Settling::NEVER);
+        (self.emitter, self.settling, self.pulse) =
+            (Emitter::new(seed), Settling::NEVER, Pulse::NONE);
     }
 
     /// Cancels the approach to rest.

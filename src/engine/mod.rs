@@ -20,7 +20,7 @@ pub use crate::solver::Grid;
 
 use crate::flame::{self, ClassicView, Fire};
 use crate::gpu::{Encoder, Gpu, Target};
-use crate::input::{StepContext, Stirrer, Stirring, SymmetryGroup};
+use crate::input::{Pulse, StepContext, Stirrer, Stirring, SymmetryGroup};
 use crate::render::{self, Backdrop, Output, Subject};
 use crate::settings::{DebugView, Flame, FlameView, Physics, Settings};
 use crate::solver::{Forces, Layout};
@@ -51,6 +51,8 @@ pub struct Engine {
     fire: Fire,
     emitter: Emitter,
     settling: Settling,
+    /// Of the last step.
+    pulse: Pulse,
     /// Simulated seconds.
     clock: f64,
 }
@@ -87,6 +89,7 @@ impl Engine {
             fire: Fire::default(),
             emitter: Emitter::new(seed),
             settling: Settling::NEVER,
+            pulse: Pulse::NONE,
             output: Output::default(),
             clock: 0.0,
         }
@@ -141,7 +144,7 @@ impl Engine {
 
     fn record_picture(&mut self, target: Target<'_>, format: wgpu::TextureFormat, look: Look) {
         let (classic, settings) = (self.shows_classic_flame(), &self.settings);
-        let look = Look { ahead: look.ahead * settings.speed, ..look };
+        let look = Look { ahead: look.ahead * settings.speed * self.pulse.surge, ..look };
         let Canvas { fluid, sparks, renderer, .. } =
             self.canvas.with_walls_uploaded(&self.encoder.gpu);
         let draw = |encoder: &mut Encoder, target: Target<'_>| match settings.machine.debug_view {
@@ -153,7 +156,14 @@ impl Engine {
                 let backdrop = self.backdrop.as_ref();
                 renderer.draw(
                     encoder,
-                    &Subject { fluid, sparks, settings, backdrop, look },
+                    &Subject {
+                        fluid,
+                        sparks,
+                        settings,
+                        backdrop,
+                        look,
+                        brightness: self.pulse.brightness,
+                    },
                     target,
                 );
             }
@@ -165,9 +175,15 @@ impl Engine {
     /// Turns what has happened since the last step into forces, and hands them to the fluid.
     fn gather_forces(&mut self, seconds: f32) {
         let (settings, gpu) = (&self.settings, &self.encoder.gpu);
+        self.pulse = self.stirrer.dance.begin_step(seconds, settings);
+        if self.stirrer.is_touched() {
+            // A finger stirs even in a break.
+            self.pulse.surge = self.pulse.surge.max(1.0);
+        }
+        let speed = settings.speed * self.pulse.surge;
         let Canvas { fluid, sparks, renderer, blank, .. } = self.canvas.with_walls_uploaded(gpu);
         let extent = fluid.layout.extent();
-        let step = StepContext { settings, extent, seconds, dry: fluid.paint.is_some() };
+        let step = StepContext { settings, extent, seconds, dry: fluid.paint.is_some(), speed };
         let simulated = step.simulated();
         self.clock += f64::from(simulated.seconds);
         let symmetry = SymmetryGroup::new(settings.symmetry, extent);
@@ -179,7 +195,8 @@ impl Engine {
         if !settings.ambient {
             self.settling.pass(seconds);
         }
-        let dye_dissipation = settings.physics().dye_dissipation * self.settling.fade_rate();
+        let dye_dissipation =
+            (settings.physics().dye_dissipation + self.pulse.fade) * self.settling.fade_rate();
         let forces = Forces {
             seconds: simulated.seconds,
             physics: Physics { dye_dissipation, ..settings.physics() },

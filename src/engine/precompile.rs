@@ -5,7 +5,7 @@ use glam::UVec2;
 use super::{Engine, LONGEST_STEP, Look};
 use crate::gpu::{Gpu, Texture};
 use crate::input::{Event, Tool};
-use crate::settings::{Flame, FlameView, Quality, Settings, Symmetry};
+use crate::settings::{Audio, Flame, FlameView, Quality, Settings, Symmetry};
 
 /// Compiles what play from `settings` could need next, for targets of `format`: strokes, sparks,
 /// the torch, walls and symmetry, at every quality. It submits nothing, so any thread may call it.
@@ -28,7 +28,10 @@ pub fn precompile(gpu: &Gpu, format: wgpu::TextureFormat, settings: &Settings) {
             for symmetry in [Symmetry::Off, Symmetry::Mirror] {
                 engine.fire = Default::default();
                 engine.settings = Settings { flame, symmetry, ..settings.clone() };
-                // A drop falls in the step after its hold begins.
+                if settings.machine.audio != Audio::Off {
+                    engine.apply(Event::Splash { position: None, strength: 1.0, colour: None });
+                }
+                // A held drop begins in the third step, and by then a splash has spread.
                 (0..3).for_each(|_| engine.step(LONGEST_STEP));
             }
         }

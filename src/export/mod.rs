@@ -5,6 +5,7 @@ mod fields;
 mod gif;
 mod output;
 mod sequence;
+mod soundtrack;
 mod staging;
 mod video;
 
@@ -20,6 +21,7 @@ pub use staging::save_new;
 
 use crate::gpu::{Gpu, GpuError, Readback};
 use crate::scene::Scene;
+use soundtrack::Soundtrack;
 use staging::Staging;
 
 /// Frames on their way from the GPU to the encoder. It bounds the memory of a film of any length.
@@ -73,7 +75,7 @@ pub fn film(
     let failed = writing(&output.path);
     let fps =
         if output.format == Format::Gif { options.fps.min(gif::FASTEST) } else { options.fps };
-    let duration = scene.duration;
+    let (duration, music) = (scene.duration, scene.music.clone());
     let frames = ((duration.as_secs_f64() * f64::from(fps)).round() as u64).max(1);
     let mut camera = Camera::new(gpu, scene, options.size)?;
     let staging = Staging::beside(&output.path).map_err(&failed)?;
@@ -87,7 +89,12 @@ pub fn film(
         }
         _ => Vec::new(),
     };
-    let mut sink = output.sink(&staging, options.size, fps, cancel)?;
+    let music = music.filter(|_| matches!(output.format, Format::Video(_)));
+    let decode = |music: PathBuf| {
+        Soundtrack::decode(&music, Duration::from_secs(frames) / fps, &staging.file(""))
+    };
+    let sound = music.map(decode).transpose().map_err(&failed)?;
+    let mut sink = output.sink(&staging, options.size, fps, sound, cancel)?;
     let check_cancel =
         || if cancel.load(Ordering::Relaxed) { Err(ExportError::Cancelled) } else { Ok(()) };
 

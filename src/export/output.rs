@@ -11,6 +11,7 @@ use image::{ExtendedColorType, ImageEncoder};
 
 use super::gif::Gif;
 use super::sequence::Pattern;
+use super::soundtrack::Soundtrack;
 use super::staging::Staging;
 use super::video::{Container, Video};
 use super::{ExportError, Sink, writing};
@@ -56,17 +57,20 @@ impl Output {
         staging: &Staging,
         size: [u32; 2],
         fps: u32,
+        sound: Option<Soundtrack>,
         cancel: &'a AtomicBool,
     ) -> Result<Box<dyn Sink + 'a>, ExportError> {
         let file = staging.file(self.path.file_name().unwrap_or_default());
         Ok(match self.format.clone() {
             Format::Gif => Box::new(Gif::create(&file, size, fps).map_err(writing(&self.path))?),
-            Format::Video(container) => match Video::start(&file, container, size, fps, cancel) {
-                Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-                    return Err(ExportError::NoFfmpeg);
+            Format::Video(container) => {
+                match Video::start(&file, container, size, fps, sound, cancel) {
+                    Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                        return Err(ExportError::NoFfmpeg);
+                    }
+                    video => Box::new(video.map_err(writing(&self.path))?),
                 }
-                video => Box::new(video.map_err(writing(&self.path))?),
-            },
+            }
             format => Box::new(Pngs { file, format, size, written: 0 }),
         })
     }

@@ -10,6 +10,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use super::Sink;
+use super::soundtrack::Soundtrack;
 use crate::ffmpeg;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +46,14 @@ impl Container {
             Self::WebM => &[VP9, "libvpx -crf 8 -b:v 200M"],
         }
     }
+
+    /// The last of each is ffmpeg's own, which every build has.
+    fn sound_encoders(self) -> &'static [&'static str] {
+        match self {
+            Self::Mp4 => &["aac -b:a 256k"],
+            Self::WebM => &["libopus -b:a 192k", "opus -strict experimental -b:a 192k"],
+        }
+    }
 }
 
 pub struct Video<'a> {
@@ -52,6 +61,7 @@ pub struct Video<'a> {
     /// Collects ffmpeg's standard error, which would stall it if nobody read it.
     log: Option<JoinHandle<String>>,
     cancel: &'a AtomicBool,
+    sound: Option<Soundtrack>,
 }
 
 impl<'a> Video<'a> {
@@ -62,6 +72,7 @@ impl<'a> Video<'a> {
         container: Container,
         [width, height]: [u32; 2],
         fps: u32,
+        sound: Option<Soundtrack>,
         cancel: &'a AtomicBool,
     ) -> io::Result<Self> {
         let filters = TO_YUV
@@ -74,7 +85,7 @@ impl<'a> Video<'a> {
             )
         };
         let works = |encoder: &&&str| {
-            Self::spawn(&(options(encoder) + " -f null"), "-".into(), cancel).is_ok_and(
+            Self::spawn(None, &(options(encoder) + " -f null"), "-".into(), cancel).is_ok_and(
                 |mut trial| {
                     let black = vec![0; 4 * width as usize * height as usize];
                     trial.add(black).and_then(|()| trial.wait()).is_ok()
@@ -87,12 +98,32 @@ impl<'a> Video<'a> {
         if container == Container::Mp4 {
             options += " -movflags +faststart";
         }
-        Self::spawn(&options, ffmpeg::file(file), cancel)
+        if sound.is_some() {
+            let works = |encoder: &&&str| {
+                let trial = format!("-f lavfi -i anullsrc=r=48000 -t 0.1 -c:a {encoder} -f null");
+                Self::spawn(None, &trial, "-".into(), cancel).is_ok_and(|mut it| it.wait().is_ok())
+            };
+            let encoders = container.sound_encoders();
+            options +=
+                &format!(" -ar 48000 -c:a {}", encoders.iter().find(works).unwrap_or(&encoders[0]));
+        }
+        Self::spawn(sound, &options, ffmpeg::file(file), cancel)
     }
 
-    fn spawn(options: &str, output: OsString, cancel: &'a AtomicBool) -> io::Result<Self> {
+    fn spawn(
+        sound: Option<Soundtrack>,
+        options: &str,
+        output: OsString,
+        cancel: &'a AtomicBool,
+    ) -> io::Result<Self> {
         let (mut stderr, writer) = io::pipe()?;
-        let process = ffmpeg::command()
+        let mut command = ffmpeg::command();
+        if let Some(Soundtrack { file, sample_rate }) = &sound {
+            command
+                .args(["-f", "f32le", "-ac", "2", "-ar", &sample_rate.to_string(), "-i"])
+                .arg(ffmpeg::file(file));
+        }
+        let process = command
             .args(options.split(' '))
             .arg(output)
             .stdin(Stdio::piped())
@@ -104,7 +135,7 @@ impl<'a> Video<'a> {
             _ = stderr.read_to_end(&mut log);
             String::from_utf8_lossy(&log).into()
         });
-        Ok(Self { process, log: Some(log), cancel })
+        Ok(Self { process, log: Some(log), cancel, sound })
     }
 
     /// Runs `blocking`, which waits on ffmpeg, and kills ffmpeg if the film is cancelled meanwhile.
@@ -146,7 +177,8 @@ impl Sink for Video<'_> {
     }
 
     fn finish(mut self: Box<Self>) -> io::Result<()> {
-        self.wait()
+        self.wait()?;
+        self.sound.take().map_or(Ok(()), |sound| sound.file.close())
     }
 }
 

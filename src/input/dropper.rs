@@ -68,9 +68,16 @@ impl Dropper {
         let ink = colour.map_or(Vec4::ZERO, |colour| colour.display().extend(DENSITY));
         let drop = InkDrop { ink, centre, radius_squared: radius * radius, padding: 0.0 };
         stroke.drop = Some(drop);
+        self.spread(drop);
+    }
+
+    /// Grows `drop` to its whole size over the next few steps.
+    pub fn spread(&mut self, drop: InkDrop) {
         // Two drops that spread from one place at once would interleave, so the older one finishes.
-        for (older, _) in
-            self.spreading.iter_mut().filter(|(it, _)| it.centre.distance(centre) < radius)
+        for (older, _) in self
+            .spreading
+            .iter_mut()
+            .filter(|(it, _)| it.centre.distance_squared(drop.centre) < drop.radius_squared)
         {
             older.radius_squared = f32::INFINITY;
         }

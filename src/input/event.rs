@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::audio::Sound;
 use crate::picture::Picture;
 use crate::settings::{Colour, Settings};
 
@@ -42,6 +43,17 @@ pub enum Event {
     },
     /// Starts a few automatic strokes.
     Burst,
+    /// A ring of dye that appears at the next step, and spreads as a stone's ripple does.
+    Splash {
+        /// Its centre. With none, the seed picks one.
+        position: Option<[f32; 2]>,
+        /// From 0 to 5, where 1 is ordinary. It sets the size and the push.
+        strength: f32,
+        /// With none, the palette gives it.
+        colour: Option<Colour>,
+    },
+    /// What an [`Analyser`](crate::Analyser) has heard. The fluid dances while these keep coming.
+    Sound(Sound),
     /// Empties the canvas of dye, motion, photo and walls, and keeps them for [`Event::Undo`].
     Clear,
     /// Brings back the canvas that was last cleared. Up to four are kept, and the one that this
@@ -52,7 +64,7 @@ pub enum Event {
     /// Lets the unattended torch burn down. A stroke, a burst or a change of flame relights it.
     Douse,
     /// Warns that the steps will stop. The dye's fade eases off and the sparks die in time, so the
-    /// last picture is rich and clean. A stroke, a burst, ambient, or a change of flame or wind
+    /// last picture is rich and clean. A stroke, a burst, sound, ambient, or a change of flame or wind
     /// cancels it.
     Settle {
         /// Seconds of steps that are still to come.

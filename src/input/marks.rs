@@ -16,6 +16,8 @@ pub struct Marks {
     /// The ink that spreads from pen lines while they are wet.
     pub bleeds: Vec<Segment>,
     pub drops: Vec<InkDrop>,
+    /// Segments that shed sparks, and leave nothing else.
+    pub glitter: Vec<Segment>,
 }
 
 impl Marks {

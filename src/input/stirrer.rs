@@ -5,13 +5,15 @@ use glam::Vec2;
 use super::ambient::Ambient;
 use super::auto_stroke::AutoStroke;
 use super::bleed::WetInk;
+use super::dance::Dance;
 use super::dropper::Dropper;
 use super::random::Random;
+use super::splash::Splash;
 use super::stroke::{StepContext, Stroke, Wick};
 use super::{Marks, Segment, SymmetryGroup, Tool};
-use crate::settings::Brush;
+use crate::settings::{Brush, Colour};
 
-/// Presses beyond this many at once are ignored, and likewise bursts.
+/// Presses beyond this many at once are ignored, and likewise bursts and splashes.
 const MAX_STROKES: usize = 64;
 /// Turns of the palette from one stroke to the next, and between fingers that are down together.
 /// Ten of the second land on ten different colours.
@@ -29,6 +31,8 @@ pub struct Stirrer {
     /// With its pointer, until that lifts. A lifted stroke is still swept once more.
     strokes: Vec<(Option<u64>, Stroke)>,
     auto_strokes: Vec<AutoStroke>,
+    splashes: Vec<Splash>,
+    pub dance: Dance,
     ambient: Ambient,
     dropper: Dropper,
     wet_ink: WetInk,
@@ -44,6 +48,8 @@ impl Stirrer {
         Self {
             strokes: Vec::new(),
             auto_strokes: Vec::new(),
+            splashes: Vec::new(),
+            dance: Dance::new(seed),
             ambient: Ambient::default(),
             dropper: Dropper::default(),
             wet_ink: WetInk::default(),
@@ -88,9 +94,24 @@ impl Stirrer {
         }
     }
 
+    pub fn splash(&mut self, position: Option<Vec2>, strength: f32, colour: Option<Colour>) {
+        if self.splashes.len() < MAX_STROKES && strength > 0.0 {
+            self.hue = (self.hue + NEXT_STROKE).fract();
+            let mut anywhere = || self.random.within(0.2..0.8);
+            let position = position.unwrap_or_else(|| Vec2::new(anywhere(), anywhere()));
+            self.splashes.push(Splash { position, strength, colour, hue: self.hue });
+        }
+    }
+
+    /// Whether a pointer is down.
+    pub fn is_touched(&self) -> bool {
+        self.strokes.iter().any(|(held, stroke)| held.is_some() && stroke.tool != Tool::Hover)
+    }
+
     /// Stops the strokes that no pointer draws, so that a cleared canvas stays clear.
     pub fn cancel_auto_strokes(&mut self) {
         self.auto_strokes.clear();
+        self.splashes.clear();
         self.dropper.cancel();
         self.wet_ink = WetInk::default();
         self.strokes.retain(|(held, _)| held.is_some());
@@ -136,7 +157,11 @@ impl Stirrer {
         self.strokes.retain(|(held, _)| held.is_some());
         marks.segments.retain(|segment| segment.push != Vec2::ZERO || segment.has_ink());
 
-        let touched = !(marks.is_empty() && wicks.is_empty());
+        let touched = !(marks.is_empty() && wicks.is_empty()) || self.dance.is_on();
+        self.dance.advance(step, symmetry.order(), &mut self.splashes, &mut marks);
+        for splash in self.splashes.drain(..) {
+            splash.make(step, &mut self.dropper, &mut self.random, &mut marks);
+        }
         self.advance_auto_strokes(&step.simulated(), touched, &mut marks);
         self.dropper.advance(step.seconds, &mut marks.drops);
         marks.bleeds = self.wet_ink.advance(step, &marks.pen_lines);
@@ -170,7 +195,13 @@ mod tests {
     use crate::settings::{Settings, Symmetry};
 
     fn advance(stirrer: &mut Stirrer, settings: &Settings) -> Vec<Segment> {
-        let step = StepContext { settings, extent: Vec2::ONE, seconds: 1.0 / 60.0, dry: false };
+        let step = StepContext {
+            settings,
+            extent: Vec2::ONE,
+            seconds: 1.0 / 60.0,
+            dry: false,
+            speed: 1.0,
+        };
         stirrer
             .advance(&step, &SymmetryGroup::new(settings.symmetry, Vec2::ONE), false)
             .marks

@@ -53,8 +53,8 @@ impl SymmetryGroup {
     }
 
     /// Each mark, followed by its copies.
-    pub fn marks(&self, Marks { segments, pen_lines, bleeds, drops }: Marks) -> Marks {
-        let [segments, pen_lines, bleeds] = [segments, pen_lines, bleeds]
+    pub fn marks(&self, Marks { segments, pen_lines, bleeds, drops, glitter }: Marks) -> Marks {
+        let [segments, pen_lines, bleeds, glitter] = [segments, pen_lines, bleeds, glitter]
             .map(|list| list.into_iter().flat_map(|it| self.segments(it)).collect());
         let copies = |drop: InkDrop| {
             self.transforms().map(move |transform| InkDrop {
@@ -62,7 +62,13 @@ impl SymmetryGroup {
                 ..drop
             })
         };
-        Marks { segments, pen_lines, bleeds, drops: drops.into_iter().flat_map(copies).collect() }
+        Marks {
+            segments,
+            pen_lines,
+            bleeds,
+            glitter,
+            drops: drops.into_iter().flat_map(copies).collect(),
+        }
     }
 
     fn segments(&self, segment: Segment) -> impl Iterator<Item = Segment> {

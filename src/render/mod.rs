@@ -60,6 +60,8 @@ pub struct Subject<'a> {
     pub settings: &'a Settings,
     pub backdrop: Option<&'a Backdrop>,
     pub look: Look,
+    /// Multiplies the dye.
+    pub brightness: f32,
 }
 
 pub struct Renderer {
@@ -124,7 +126,7 @@ impl Renderer {
             output_pixels_per_side: target.size().min_element() as f32,
             shading: settings.shading,
             sunrays: settings.sunrays,
-            fade: fluid.fade(),
+            fade: fluid.fade() * subject.brightness,
             padding: Vec3::ZERO,
         };
         self.view.write(&encoder.gpu, &view);

@@ -9,10 +9,12 @@ use toml::Table;
 use super::outline::{Outline, Part};
 use super::pictures::Pictures;
 use super::{
-    Change, Cue, EMBEDDED_BACKGROUND, LONGEST, LONGEST_SIDE, Point, Scene, Stroke, VERSION,
+    Change, Cue, EMBEDDED_BACKGROUND, LONGEST, LONGEST_SIDE, Overrides, Point, Scene, Stroke,
+    VERSION,
 };
-use crate::input::{Event, Tool, WALL_RADIUS};
-use crate::settings::{Background, Brush, Presets, Settings};
+use crate::audio::Sound;
+use crate::input::{Event, MAX_STRENGTH, Tool, WALL_RADIUS};
+use crate::settings::{Background, Brush, Colour, Presets, Settings};
 
 /// Seconds. With shorter steps, a small file could take days to play.
 const SHORTEST_STEP: f32 = 1e-5;
@@ -27,7 +29,8 @@ struct Versioned {
 struct HeadText {
     version: f64,
     size: Vec<f64>,
-    duration: f64,
+    duration: Option<f64>,
+    audio: Option<PathBuf>,
     #[serde(default)]
     seed: u64,
     steps: Option<Vec<(u32, f32)>>,
@@ -70,20 +73,29 @@ struct EventText {
     photo: Option<String>,
     backdrop: Option<String>,
     settle: Option<f64>,
+    sound: Option<[f32; 7]>,
+    /// These three are for a splash.
+    position: Option<[f32; 2]>,
+    strength: Option<f32>,
+    #[serde(alias = "colour")]
+    color: Option<String>,
 }
 
 /// Paths in the scene start from `folder`.
-pub fn parse(
-    text: &str,
-    folder: &Path,
-    flags: &[(String, String)],
-    presets: &Presets,
-) -> Result<Scene, String> {
+pub fn parse(text: &str, folder: &Path, overrides: &Overrides<'_>) -> Result<Scene, String> {
+    let Overrides { flags, presets, .. } = *overrides;
     let outline = Outline::new(text);
     let head = outline.head();
     let mut batches = head.batches().map(|batch| parse_head(&batch)).peekable();
     let first = batches.peek().expect("there is always a batch").as_ref()?;
     let mut builder = Builder::new(first, folder, flags, presets)?;
+    let audio = overrides.audio.clone().or(first.audio.as_ref().map(|path| folder.join(path)));
+    let duration = overrides.duration.or(first.duration.map(|_| builder.scene.duration));
+    if audio.is_none() && duration.is_none() {
+        return Err(
+            "missing field `duration`: give the seconds that it lasts, or its `audio`".into()
+        );
+    }
     for batch in batches {
         let HeadText { steps, event, stroke, .. } = batch?;
         builder.add_steps(steps)?;
@@ -97,6 +109,10 @@ pub fn parse(
     for table in outline.strokes() {
         let parse = |batch: Part<'_>| batch.parse().map(|OneStroke { stroke: [stroke] }| stroke);
         builder.add_stroke(table.batches().map(parse))?;
+    }
+    builder.scene.duration = duration.unwrap_or(LONGEST);
+    if let Some(path) = audio {
+        builder.scene.add_music(path, duration.is_none())?;
     }
     builder.finish()
 }
@@ -132,9 +148,12 @@ impl<'a> Builder<'a> {
         presets: &'a Presets,
     ) -> Result<Self, String> {
         let defaults = defaults(head.version)?;
+        let duration =
+            head.duration.map(time).transpose().map_err(|problem| format!("duration {problem}"))?;
         let scene = Scene {
             size: sides(&head.size)?,
-            duration: time(head.duration).map_err(|problem| format!("duration {problem}"))?,
+            duration: duration.unwrap_or(LONGEST),
+            music: None,
             seed: head.seed,
             settings: layered(presets, defaults, &head.settings, flags)?,
             cues: Vec::new(),
@@ -192,6 +211,7 @@ impl<'a> Builder<'a> {
 
     fn add_cues(&mut self, event: EventText) -> Result<(), String> {
         let at = time(event.at).map_err(|problem| format!("at {problem}"))?;
+        let action = action(&event, self.version)?;
         if let Some(size) = event.size {
             self.cue(at, Event::Resize(sides(&size)?));
         }
@@ -224,9 +244,13 @@ impl<'a> Builder<'a> {
             time(seconds).map_err(|problem| format!("settle {problem}"))?;
             self.cue(at, Event::Settle { seconds: seconds as f32 });
         }
-        if let Some(name) = event.action {
-            self.cue(at, action(&name, self.version)?);
+        if let Some(numbers) = event.sound {
+            if !numbers.iter().all(|number| (0.0..=1.0).contains(number)) {
+                return Err(format!("sound cannot be {numbers:?}: each number takes 0 to 1"));
+            }
+            self.cue(at, Event::Sound(Sound::from_array(numbers)));
         }
+        action.into_iter().for_each(|action| self.cue(at, action));
         Ok(())
     }
 
@@ -271,8 +295,15 @@ fn image_path(settings: &Settings) -> Option<PathBuf> {
     }
 }
 
-fn action(name: &str, version: f64) -> Result<Event, String> {
-    match name.to_lowercase().as_str() {
+fn action(event: &EventText, version: f64) -> Result<Option<Event>, String> {
+    let name = event.action.as_deref().map(str::to_lowercase);
+    if name.as_deref() == Some("splash") {
+        return splash(event).map(Some);
+    }
+    if event.position.is_some() || event.strength.is_some() || event.color.is_some() {
+        return Err("only a splash has a position, a strength or a color".into());
+    }
+    let action = |name: String| match &*name {
         "burst" => Ok(Event::Burst),
         "clear" => Ok(Event::Clear),
         // The release that wrote version 1 kept one cleared canvas.
@@ -280,8 +311,26 @@ fn action(name: &str, version: f64) -> Result<Event, String> {
         "undo" => Ok(Event::Undo),
         "swap" => Ok(Event::Swap),
         "douse" => Ok(Event::Douse),
-        _ => Err(format!("action cannot be {name:?}: it takes burst, clear, undo, swap or douse")),
+        _ => Err(format!(
+            "action cannot be {name:?}: it takes burst, splash, clear, undo, swap or douse"
+        )),
+    };
+    name.map(action).transpose()
+}
+
+fn splash(&EventText { position, strength, ref color, .. }: &EventText) -> Result<Event, String> {
+    let strength = strength.unwrap_or(1.0);
+    if !(0.0..=MAX_STRENGTH).contains(&strength) {
+        return Err(format!("strength cannot be {strength}: it takes 0 to {MAX_STRENGTH}"));
     }
+    if let Some(place) = position.filter(|place| !place.iter().all(|it| it.is_finite())) {
+        return Err(format!("position cannot be {place:?}: it takes two finite numbers"));
+    }
+    Ok(Event::Splash { position, strength, colour: color.as_deref().map(colour).transpose()? })
+}
+
+fn colour(text: &str) -> Result<Colour, String> {
+    text.parse().map_err(|error| format!("color {text:?} is {error}"))
 }
 
 /// The settings that a scene of this version starts from.
@@ -349,9 +398,7 @@ fn add_points(points: &mut Vec<Point>, rows: &[Vec<f64>]) -> Result<(), String> 
 fn tool(stroke: &StrokeText) -> Result<Tool, String> {
     let name = stroke.tool.as_deref().unwrap_or("paint").to_lowercase();
     match (name.as_str(), &stroke.color, stroke.radius) {
-        ("paint", Some(text), None) => {
-            text.parse().map(Tool::Colour).map_err(|error| format!("color {text:?} is {error}"))
-        }
+        ("paint", Some(text), None) => colour(text).map(Tool::Colour),
         ("paint", None, None) => Ok(Tool::Paint),
         ("hover", None, None) => Ok(Tool::Hover),
         ("stir", None, None) => Ok(Tool::Stir),

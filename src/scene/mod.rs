@@ -1,6 +1,7 @@
 //! Scenes: everything that shapes a picture, written down. docs/scenes.md has the format.
 
 mod format;
+mod music;
 mod outline;
 mod pictures;
 mod player;
@@ -18,8 +19,10 @@ use crate::input::{Event, Tool};
 use crate::settings::{Presets, ReadError, Settings, read_text};
 
 pub const DEMO: &str = include_str!("../../assets/scenes/demo.toml");
+/// What music plays on when no scene is given.
+pub const EMPTY: &str = "version = 2\nsize = [1280, 720]";
 pub const LONGEST_SIDE: u32 = 8192;
-const LONGEST: Duration = Duration::from_secs(3600);
+pub const LONGEST: Duration = Duration::from_secs(3600);
 /// The version that takes are written in. Every older one is read.
 const VERSION: u32 = 2;
 /// Stands for the path of a take's background image, which a `backdrop` event embeds.
@@ -31,6 +34,8 @@ pub struct Scene {
     pub size: [u32; 2],
     pub duration: Duration,
     pub seed: u64,
+    /// The file whose sound a film of it has.
+    pub music: Option<PathBuf>,
     /// At the start.
     pub settings: Settings,
     /// In order of time.
@@ -38,6 +43,26 @@ pub struct Scene {
     strokes: Vec<Stroke>,
     /// A take's steps, run-length encoded as a count and seconds. Other scenes have 60 a second.
     steps: Option<Vec<(u32, f32)>>,
+}
+
+/// What replaces a scene's own values, from start to end.
+#[derive(Clone)]
+pub struct Overrides<'a> {
+    pub flags: &'a [(String, String)],
+    /// Those that the scene and the flags may name.
+    pub presets: &'a Presets,
+    pub audio: Option<PathBuf>,
+    pub duration: Option<Duration>,
+}
+
+impl<'a> Overrides<'a> {
+    pub fn flags(flags: &'a [(String, String)]) -> Self {
+        Self { flags, presets: Presets::built_in(), audio: None, duration: None }
+    }
+
+    pub fn none() -> Self {
+        Self::flags(&[])
+    }
 }
 
 /// Anything but a stroke, at its time.
@@ -74,32 +99,24 @@ pub enum SceneError {
     Unreadable(#[from] ReadError),
     #[error("{}: {problem}", path.display())]
     Invalid { path: PathBuf, problem: String },
+    #[error("{0}")]
+    Overrides(String),
 }
 
 impl Scene {
-    /// `flags` override the scene's own settings, from start to end.
-    pub fn open(
-        path: &Path,
-        flags: &[(String, String)],
-        presets: &Presets,
-    ) -> Result<Self, SceneError> {
-        format::parse(&read_text(path)?, path.parent().unwrap_or(path), flags, presets)
+    pub fn open(path: &Path, overrides: &Overrides<'_>) -> Result<Self, SceneError> {
+        format::parse(&read_text(path)?, path.parent().unwrap_or(path), overrides)
             .map_err(|problem| SceneError::Invalid { path: path.into(), problem })
     }
 
     /// Like [`Scene::open`], for a scene that is part of the program.
-    pub fn embedded(
-        text: &str,
-        flags: &[(String, String)],
-        presets: &Presets,
-    ) -> Result<Self, SceneError> {
-        format::parse(text, Path::new(""), flags, presets)
-            .map_err(|problem| SceneError::Invalid { path: "the built-in scene".into(), problem })
+    pub fn embedded(text: &str, overrides: &Overrides<'_>) -> Result<Self, SceneError> {
+        format::parse(text, Path::new(""), overrides).map_err(SceneError::Overrides)
     }
 
     #[cfg(test)]
     pub fn from_text(text: &str) -> Self {
-        Self::embedded(text, &[], Presets::built_in()).unwrap()
+        Self::embedded(text, &Overrides::none()).unwrap()
     }
 
     /// How many times it brings back a cleared canvas.

@@ -82,6 +82,14 @@ impl Recorder {
             }
             Event::Release { pointer } => return self.release(pointer),
             Event::Burst => "action = \"burst\"".into(),
+            Event::Splash { position, strength, colour } => {
+                let position = position.map(|position| format!("\nposition = {position:?}"));
+                let colour = colour.map(|colour| format!("\ncolor = \"{colour}\""));
+                format!("action = \"splash\"\nstrength = {strength}")
+                    + &position.unwrap_or_default()
+                    + &colour.unwrap_or_default()
+            }
+            Event::Sound(sound) => format!("sound = {:?}", sound.to_array()),
             Event::Clear => "action = \"clear\"".into(),
             Event::Undo => "action = \"undo\"".into(),
             Event::Swap => "action = \"swap\"".into(),

@@ -18,7 +18,7 @@ fn steps(text: &str) -> Vec<Step> {
 fn open(bytes: &[u8]) -> Result<Scene, SceneError> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    Scene::open(file.path(), &[], Presets::built_in())
+    Scene::open(file.path(), &Overrides::none())
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn what_cannot_be_played_is_refused_by_name() {
 fn flags_win_over_changes_in_the_middle_too() {
     let text = format!("{HEADER}[[event]]\nat = 0.05\nsettings = {{ mode = \"zen\", glow = 3 }}");
     let scene =
-        format::parse(&text, Path::new(""), &[("glow".into(), "0".into())], Presets::built_in())
+        format::parse(&text, Path::new(""), &Overrides::flags(&[("glow".into(), "0".into())]))
             .unwrap();
     let events = Vec::from_iter(scene.play().flat_map(|step| step.events));
     let expected = Settings { mode: Mode::Zen, glow: 0.0, ..Settings::default() };
@@ -111,7 +111,7 @@ fn version_1_keeps_the_soft_brush_and_no_sparks_unless_it_or_a_flag_sets_them() 
     let look = |version: u32, rest: &str, flags: &[(String, String)]| {
         let change = "[[event]]\nat = 0.05\nsettings = { glow = 2 }";
         let text = format!("version = {version}\nsize = [8, 8]\nduration = 0.1\n{rest}\n{change}");
-        let scene = format::parse(&text, Path::new(""), flags, Presets::built_in()).unwrap();
+        let scene = format::parse(&text, Path::new(""), &Overrides::flags(flags)).unwrap();
         let first = (scene.settings.brush, scene.settings.sparks);
         let events = Vec::from_iter(scene.play().flat_map(|step| step.events));
         let [Event::Settings(last)] = &events[..] else { panic!("{events:?}") };
@@ -180,7 +180,7 @@ fn a_file_that_many_events_name_is_loaded_once() {
     let events =
         "[[event]]\nat = 0\nphoto = 'card.png'\n[[event]]\nat = 0\nphoto = '../cases/card.png'";
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
-    let step = format::parse(&format!("{HEADER}{events}"), &folder, &[], Presets::built_in())
+    let step = format::parse(&format!("{HEADER}{events}"), &folder, &Overrides::none())
         .unwrap()
         .play()
         .next();
@@ -218,10 +218,7 @@ fn every_shipped_scene_and_the_first_versions_take_open() {
     let shipped = ["scenes", "assets/scenes"].map(|folder| root.join(folder).read_dir().unwrap());
     let shipped = shipped.into_iter().flatten().map(|entry| entry.unwrap().path());
     for path in shipped.chain([root.join("tests/fixtures/take-v1.toml")]) {
-        assert!(
-            Scene::open(&path, &[], Presets::built_in()).unwrap().play().count() > 1,
-            "{path:?}"
-        );
+        assert!(Scene::open(&path, &Overrides::none()).unwrap().play().count() > 1, "{path:?}");
     }
 }
 

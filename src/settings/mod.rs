@@ -19,7 +19,7 @@ mod table;
 mod text;
 
 pub use background::Background;
-pub use choices::{Brush, Choice, DebugView, Flame, FlameView, GpuPreference, Quality};
+pub use choices::{Audio, Brush, Choice, DebugView, Flame, FlameView, GpuPreference, Quality};
 pub use colour::Colour;
 pub use error::SettingError;
 #[cfg(feature = "app")]

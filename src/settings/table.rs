@@ -4,8 +4,8 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    Background, Brush, Colour, DEFAULT_PRESET, DebugView, Flame, FlameView, GpuPreference, Mode,
-    Palette, Physics, Quality, Slot, Symmetry,
+    Audio, Background, Brush, Colour, DEFAULT_PRESET, DebugView, Flame, FlameView, GpuPreference,
+    Mode, Palette, Physics, Quality, Slot, Symmetry,
 };
 
 /// One row of the table.
@@ -33,6 +33,7 @@ pub enum Group {
     Colour,
     Look,
     Play,
+    Music,
     System,
 }
 
@@ -145,7 +146,15 @@ settings! {
     ambient: bool = false, Switch, Play, "Ambient",
         "The fluid stirs itself, and never rests.";
 
+    audio_strength: f32 = 1.0, Number(0.0..=3.0), Music, "Strength",
+        "How hard the music moves the fluid.";
+
     [machine]
+    audio: Audio = Audio::Off, Choice, Music, "Listen to",
+        "The fluid dances to what the computer plays, or to the room.";
+    audio_delay: f32 = 0.0, Number(0.0..=2.0), Music, "Delay",
+        "Seconds by which the picture waits, for wireless speakers.";
+
     hover: bool = false, Switch, Play, "Hover",
         "The mouse paints with no button down.";
     opening_burst: bool = true, Switch, Play, "Opening burst",
@@ -198,7 +207,7 @@ impl Setting {
 
     /// Whether a preset holds it. One that turned `ambient` on would never let the window rest.
     pub fn is_in_presets(&self) -> bool {
-        !self.of_machine && !["preset", "ambient"].contains(&self.key)
+        !self.of_machine && !["preset", "ambient", "audio_strength"].contains(&self.key)
     }
 }
 

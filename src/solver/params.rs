@@ -75,7 +75,7 @@ impl Fluid {
         let symmetry = forces.symmetry.nontrivial(self.steps);
         (self.burning, self.symmetric) = (forces.flame_phase.is_some(), symmetry.is_some());
         self.buoyant = forces.rise != 0.0;
-        let Marks { segments, pen_lines, bleeds, drops } = forces.marks;
+        let Marks { segments, pen_lines, bleeds, drops, .. } = forces.marks;
         let written = Written {
             segments: self.segments.write(gpu, &[&segments[..], pen_lines, bleeds].concat()),
             torches: self.torches.write(gpu, forces.torches),

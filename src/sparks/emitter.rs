@@ -37,7 +37,7 @@ impl Emitter {
         if step.settings.sparks == 0.0 {
             return births;
         }
-        let segments = marks.segments.iter().chain(&marks.pen_lines);
+        let segments = marks.segments.iter().chain(&marks.pen_lines).chain(&marks.glitter);
         let passes: f32 = segments.clone().map(Segment::inked_length).sum();
         let rate = (PER_SIDE * passes / step.seconds) / MAX_RATE;
         let per_side = step.settings.sparks * PER_SIDE / rate.hypot(1.0);

@@ -4,6 +4,8 @@ mod command_line;
 mod film;
 #[cfg(unix)]
 mod film_faults;
+mod music;
+mod presets;
 #[cfg(unix)]
 mod process;
 mod support;

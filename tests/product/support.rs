@@ -45,8 +45,14 @@ impl Home {
         // The drivers' shader cache is shared, to be quick.
         command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
         command.env("HOME", self.0.path()).env("XDG_RUNTIME_DIR", self.0.path());
-        for name in ["DISPLAY", "WAYLAND_DISPLAY", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "RUST_LOG"]
-        {
+        for name in [
+            "DISPLAY",
+            "WAYLAND_DISPLAY",
+            "XDG_CONFIG_HOME",
+            "XDG_STATE_HOME",
+            "RUST_LOG",
+            "PULSE_SERVER",
+        ] {
             command.env_remove(name);
         }
         command

@@ -18,6 +18,7 @@ pub enum Action {
     Preset(PresetAction),
     NextSymmetry,
     ToggleAmbient,
+    ToggleMusic,
     /// The settings in [`Status`](super::Status), after the panel has edited them.
     SetSettings(Box<Settings>),
     /// The same after a reset button, which `UndoReset` can take back.

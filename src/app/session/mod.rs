@@ -11,6 +11,7 @@
 mod action;
 mod clock;
 mod lock;
+mod music;
 mod perform;
 mod pointers;
 mod presets;
@@ -27,7 +28,7 @@ use std::time::Duration;
 
 pub use action::{Action, Effect, Notice, PresetAction, WindowAction};
 pub use pointers::{Button, Input, TouchPhase};
-pub use status::{Film, GalleryEntry, ReplayPhase, Status, Thumbnail};
+pub use status::{Film, GalleryEntry, Hearing, ReplayPhase, Status, Thumbnail};
 
 use super::storage::{Request, State, StateChange, Stored};
 use crate::drops::Drops;
@@ -66,6 +67,7 @@ pub struct Session<S = Simulation> {
     user_settings: Settings,
     library: Library,
     locked: bool,
+    hearing: Hearing,
     auto_quality: AutoQuality,
     replay: Option<Replay>,
     drops: Drops,
@@ -89,6 +91,7 @@ impl Session {
             user_settings: settings,
             library: Library::new(presets),
             locked: false,
+            hearing: Hearing::default(),
             auto_quality,
             replay: None,
             drops: Drops::default(),
@@ -213,9 +216,10 @@ impl Session {
         self.simulation.is_running()
     }
 
-    /// Whether ambient or a replay is keeping the fluid moving.
+    /// Whether ambient, a replay or music is keeping the fluid moving.
     pub fn plays_by_itself(&self) -> bool {
-        !self.simulation.paused && (self.settings().ambient || self.is_replaying())
+        !self.simulation.paused
+            && (self.settings().ambient || self.is_replaying() || self.hears_music())
     }
 
     /// Whether a button or a finger is down on the canvas.
@@ -245,6 +249,7 @@ impl Session {
             has_used_controls: self.state.has_used_controls,
             by_finger: self.state.ended_on_touch,
             locked: self.locked,
+            hearing: self.hearing.clone(),
             drawing: self.is_drawing(),
             paused: self.simulation.paused,
             can_undo: self.simulation.can_undo(),
@@ -298,6 +303,7 @@ impl<S> Session<S> {
             user_settings: self.user_settings,
             library: self.library,
             locked: self.locked,
+            hearing: self.hearing,
             auto_quality: self.auto_quality,
             replay: self.replay,
             drops: self.drops,

@@ -41,6 +41,7 @@ impl Session {
                 settings.ambient ^= true;
                 format!("Ambient: {}", if settings.ambient { "on" } else { "off" })
             }),
+            Action::ToggleMusic => self.toggle_music(),
             Action::SetSettings(settings) => self.set_settings(*settings),
             Action::ResetSettings(settings) => self.reset_settings(*settings),
             Action::UndoReset => self.undo_reset(),

@@ -64,6 +64,9 @@ impl Session {
         for change in self.state.own.changes(&shown, &before, &user) {
             self.change_state(change);
         }
+        if before.machine.audio != user.machine.audio {
+            self.hearing = <_>::default();
+        }
         self.pointers.set_hover(user.machine.hover);
         self.request(Request::SaveSettings(Box::new([before, user])));
         if let Some(replay) = &mut self.replay {

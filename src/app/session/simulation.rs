@@ -89,6 +89,8 @@ impl Simulation {
         match &event {
             Event::Press { .. } | Event::Move { .. } | Event::Release { .. } => self.wake(),
             Event::Burst => self.wake_for(RUN_AFTER_BURST / self.settings().speed),
+            Event::Splash { .. } => self.wake_for(RUN_AFTER_BURST),
+            Event::Sound(sound) if !sound.is_silence() => self.wake_for(RUN_AFTER_BURST),
             Event::Settings(new) => {
                 let forces =
                     |settings: &Settings| (settings.flame, settings.flame_view, settings.wind);

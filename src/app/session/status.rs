@@ -23,6 +23,7 @@ pub struct Status {
     /// The last stroke, in this run or an earlier one, was a finger's.
     pub by_finger: bool,
     pub locked: bool,
+    pub hearing: Hearing,
     /// A button or a finger is down on the canvas.
     pub drawing: bool,
     pub paused: bool,
@@ -35,6 +36,15 @@ pub struct Status {
     pub has_take: bool,
     /// How many pictures and takes could not be written.
     pub unsaved: usize,
+}
+
+/// What the listener hears, while the `audio` setting is on.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Hearing {
+    /// Its name, once one is open.
+    pub device: Option<String>,
+    /// The bass, the middle and the treble, from 0 to 1. `None` in silence.
+    pub meter: Option<[f32; 3]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -10,8 +10,7 @@ use super::jobs::Failure;
 use super::{Outcome, Report};
 use crate::export::{self, ExportError, Options, Output};
 use crate::gpu::Gpu;
-use crate::scene::Scene;
-use crate::settings::Presets;
+use crate::scene::{Overrides, Scene};
 
 /// A GIF is for a chat or a web page, where more pixels and frames make it too large to send.
 const GIF_SIDE: f32 = 640.0;
@@ -40,7 +39,7 @@ fn try_film(
     report: &Report,
     cancel: &AtomicBool,
 ) -> Result<PathBuf, Failure> {
-    let scene = Scene::open(take, &[], Presets::built_in())?;
+    let scene = Scene::open(take, &Overrides::none())?;
     let recorded_size = UVec2::from(scene.size).as_vec2();
     let (extension, scale, fps) = match format {
         FilmFormat::Video => ("mp4", 1.0, 60),

@@ -13,7 +13,7 @@ use super::{FilmFormat, Outcome, Report, film, thumbnails};
 use crate::export;
 use crate::gpu::Readback;
 use crate::picture::Picture;
-use crate::scene::Scene;
+use crate::scene::{Overrides, Scene};
 use crate::settings::{Origin, Preset, PresetError, PresetFolder};
 
 /// A file chooser that returns nothing sooner than this was not cancelled: it never opened.
@@ -227,7 +227,8 @@ fn open(path: &Path, presets: &PresetFolder, report: &Report) -> Result<Outcome,
     }
     match Preset::open(path, Origin::Own) {
         Err(PresetError::IsScene(_) | PresetError::TooLarge(_)) => {
-            Ok(Outcome::Scene(Box::new(Scene::open(path, &[], &presets.read().0)?)))
+            let overrides = Overrides { presets: &presets.read().0, ..Overrides::none() };
+            Ok(Outcome::Scene(Box::new(Scene::open(path, &overrides)?)))
         }
         opened => {
             let (preset, mut problems) = opened?;

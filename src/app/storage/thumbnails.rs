@@ -10,8 +10,8 @@ use super::jobs::Failure;
 use super::{Outcome, Report};
 use crate::export::Camera;
 use crate::gpu::Gpu;
-use crate::scene::Scene;
-use crate::settings::{Brush, GpuPreference, Origin, Preset, Presets, with_built_in_names};
+use crate::scene::{Overrides, Scene};
+use crate::settings::{Brush, GpuPreference, Origin, Preset, with_built_in_names};
 
 const SIZE: [u32; 2] = [320, 180];
 
@@ -53,7 +53,7 @@ fn render(
         Brush::Drop | Brush::Comb => include_str!("../../../assets/scenes/marble.toml"),
     };
     let mut scene =
-        Scene::embedded(text, &[("quality".into(), "light".into())], Presets::built_in())?;
+        Scene::embedded(text, &Overrides::flags(&[("quality".into(), "light".into())]))?;
     scene.settings.adopt(&preset.settings);
     if scene.settings.brush == Brush::Comb {
         scene.settings.brush = Brush::Drop;

@@ -8,6 +8,7 @@ use super::{Frame, icons, widgets};
 use crate::app::session::{Action, Film, ReplayPhase, Status};
 use crate::app::storage::FilmFormat;
 use crate::input::{Tool, WALL_RADIUS};
+use crate::settings::Audio;
 
 /// Seconds for which an undo, and a film of a take, are offered. Both stay under More.
 const UNDO_OFFER: f64 = 4.5;
@@ -50,6 +51,8 @@ struct Banner {
     text: String,
     /// An icon, which also turns the text red.
     alert: Option<icons::Icon>,
+    /// A level meter in place of an icon.
+    meter: Option<[f32; 3]>,
     /// Each button's text, whether it is on, and its action.
     buttons: Vec<(&'static str, Option<bool>, Action)>,
 }
@@ -57,7 +60,7 @@ struct Banner {
 impl Banner {
     fn new<const N: usize>(text: impl Into<String>, buttons: [(&'static str, Action); N]) -> Self {
         let buttons = buttons.map(|(text, action)| (text, None, action)).into();
-        Self { text: text.into(), alert: None, buttons }
+        Self { text: text.into(), alert: None, meter: None, buttons }
     }
 
     fn show(self, ui: &mut Ui, actions: &mut Vec<Action>) {
@@ -65,6 +68,10 @@ impl Banner {
         if let Some(icon) = self.alert {
             let (_, spot) = ui.allocate_space(vec2(22.0, TOUCH_TARGET));
             icons::paint(ui.painter(), icon, spot.center() - vec2(3.0, 0.0), ALERT);
+        }
+        if let Some(levels) = self.meter {
+            let (_, spot) = ui.allocate_space(vec2(26.0, TOUCH_TARGET));
+            widgets::paint_meter(ui.painter(), levels, spot.center() - vec2(4.0, 0.0));
         }
         let colour = if self.alert.is_some() { ALERT } else { TEXT };
         ui.add(egui::Label::new(RichText::new(self.text).color(colour)).extend());
@@ -124,10 +131,30 @@ fn banners(&Status { recorded, replay, paused, tool, film, unsaved, .. }: &Statu
     [unsaved, recording, replay, paused, walls, film].into_iter().flatten().collect()
 }
 
+/// Says what it listens to, and what it hears.
+fn listening(Status { settings, hearing, .. }: &Status) -> Option<Banner> {
+    let text = match (settings.machine.audio, &hearing.device, hearing.meter) {
+        (Audio::Off, ..) => return None,
+        (_, None, _) => "No sound device yet".into(),
+        (Audio::Microphone, _, None) => "The microphone hears no music".into(),
+        (Audio::Microphone, ..) => "Hearing the microphone".into(),
+        (Audio::System, Some(_), None) => "Play some music".into(),
+        (Audio::System, Some(device), _) => {
+            format!("Hearing {}", String::from_iter(device.chars().take(22)))
+        }
+    };
+    Some(Banner {
+        meter: Some(hearing.meter.unwrap_or_default()),
+        ..Banner::new(text, [("Stop", Action::ToggleMusic)])
+    })
+}
+
 /// Shows the banners as rows of one card, which scrolls if they do not fit in `room`, a range of y.
 /// Returns the y below the card.
-pub fn show(frame: &mut Frame<'_>, room: Rangef, offers: &Offers) -> f32 {
+pub fn show(frame: &mut Frame<'_>, room: Rangef, offers: &Offers, with_bar: bool) -> f32 {
     let mut banners = banners(frame.status);
+    // Music plays for hours, so its banner comes and goes with the bar.
+    banners.extend(listening(frame.status).filter(|_| with_bar));
     banners.extend(
         (offers.undo != Timeout::Over)
             .then(|| Banner::new(offers.undo_text, [("Undo", Action::Undo)])),

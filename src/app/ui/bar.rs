@@ -6,6 +6,7 @@ use super::counter::Counter;
 use super::style::{self, GAP, TEXT, TOUCH_TARGET, white};
 use super::{Frame, Popup, icons, widgets};
 use crate::app::session::{Action, Status};
+use crate::settings::Audio;
 
 /// Logical pixels between the bar and the window's edge.
 pub const MARGIN: f32 = 12.0;
@@ -124,7 +125,19 @@ impl Bar {
                     vec2(44.0, 18.0),
                 );
                 ui.painter().rect_filled(tab, 9.0, style::CARD_FILL.gamma_multiply(0.6));
-                icons::paint(ui.painter(), icons::UP, tab.center(), TEXT.gamma_multiply(0.7));
+                match frame.status.settings.machine.audio {
+                    Audio::Off => icons::paint(
+                        ui.painter(),
+                        icons::UP,
+                        tab.center(),
+                        TEXT.gamma_multiply(0.7),
+                    ),
+                    _ => widgets::paint_meter(
+                        ui.painter(),
+                        frame.status.hearing.meter.unwrap_or_default(),
+                        tab.center(),
+                    ),
+                }
             }
             if let Some(spread) = self.counter.ripple {
                 let centre = response.rect.center_top() + vec2(0.0, GAP / 2.0);

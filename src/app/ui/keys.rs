@@ -49,6 +49,7 @@ shortcuts! {
     "M", "Symmetry", [Plain('m') => NextSymmetry];
     "W", "Walls", [Plain('w') => ToggleWalls];
     "A", "Ambient", [Plain('a') => ToggleAmbient];
+    "U", "Dance to music", [Plain('u') => ToggleMusic];
     "C", "Clear", [Plain('c') => Clear];
     "Ctrl+Z", "Undo the clear", [Command('z') => Undo];
     "P", "Pause", [Plain('p') => TogglePause];

@@ -174,7 +174,7 @@ impl Controls {
         let mut top = readout.map_or(GAP, |line| messages::readout(frame, line));
         if !popup_alone {
             let limit = if self.popup.is_some() { top + (bottom - top) / 3.0 } else { bottom };
-            top = banners::show(frame, Rangef::new(top, limit), &self.offers);
+            top = banners::show(frame, Rangef::new(top, limit), &self.offers, bar_wanted);
         }
         let room = Rangef::new(top, bottom);
         match self.popup {

@@ -5,7 +5,7 @@ use egui::{Align2, Rangef, ScrollArea, Ui, Vec2, pos2, vec2};
 use super::counter::Counter;
 use super::{Frame, Popup, icons, style, widgets};
 use crate::app::session::{Action, Status, WindowAction};
-use crate::settings::Symmetry;
+use crate::settings::{Audio, Symmetry};
 
 const TILE: Vec2 = vec2(80.0, 64.0);
 const COLUMNS: f32 = 5.0;
@@ -29,6 +29,7 @@ pub fn show(
             Action::NextSymmetry,
         ),
         (icons::AMBIENT, "Ambient", Some(settings.ambient), Action::ToggleAmbient),
+        (icons::MUSIC, "Music", Some(settings.machine.audio != Audio::Off), Action::ToggleMusic),
         (icons::WALLS, "Walls", Some(!tool.stirs()), Action::ToggleWalls),
         (icons::PHOTO, "Melt a photo", None, Action::ChoosePhoto),
         (icons::UNDO, "Undo clear", None, Action::Undo),

@@ -10,7 +10,7 @@ use crate::app::session::Action;
 
 const HOLD_SECONDS: f64 = 3.0;
 /// In logical pixels: wide enough to show round a fingertip.
-const RING_RADIUS: f32 = 38.0;
+const RING_RADIUS: f32 = 35.0;
 
 #[derive(Default)]
 pub struct Padlock {
@@ -42,14 +42,14 @@ impl Padlock {
 
         let painter = frame.context.layer_painter(shown.response.layer_id);
         let strength = if share.is_some() { 1.0 } else { 0.45 };
-        painter.circle_filled(rect.center(), 17.0, CARD_FILL.gamma_multiply(strength));
+        let radius = if share.is_some() { RING_RADIUS + 5.0 } else { 17.0 };
+        painter.circle_filled(rect.center(), radius, CARD_FILL.gamma_multiply(strength));
         icons::paint(&painter, icons::LOCK, rect.center(), TEXT.gamma_multiply(strength));
         let Some(share) = share else { return };
         let at = |step: u8| {
             rect.center()
                 + RING_RADIUS * Vec2::angled(TAU * (share * f32::from(step) / 64.0 - 0.25))
         };
-        painter.circle_stroke(rect.center(), RING_RADIUS - 3.5, Stroke::new(7.0, CARD_FILL));
         painter.circle_stroke(rect.center(), RING_RADIUS - 2.0, Stroke::new(4.0, white(0.2)));
         painter.add(Shape::line((0..=64).map(at).collect(), Stroke::new(4.0, ACCENT)));
         frame.context.request_repaint();

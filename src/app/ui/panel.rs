@@ -9,11 +9,12 @@ use super::{Frame, widgets};
 use crate::app::session::{Action, Status};
 use crate::settings::{Group, Setting, Settings, Slot, Symmetry};
 
-const PAGES: [(&str, Group); 5] = [
+const PAGES: [(&str, Group); 6] = [
     ("Fluid", Group::EachMode),
     ("Colour", Group::Colour),
     ("Look", Group::Look),
     ("Play", Group::Play),
+    ("Music", Group::Music),
     ("System", Group::System),
 ];
 
@@ -26,7 +27,7 @@ pub struct Panel {
 impl Panel {
     /// The panel runs along the right edge, within `room`, a range of y.
     pub fn show(&mut self, frame: &mut Frame<'_>, room: Rangef) {
-        let (screen, width) = (frame.context.content_rect(), frame.card_width(334.0));
+        let (screen, width) = (frame.context.content_rect(), frame.card_width(372.0));
         let (status, crowded) = (frame.status, frame.is_crowded());
         let layer =
             frame.layer("Settings panel", Align2::RIGHT_TOP, pos2(screen.right() - GAP, room.min));

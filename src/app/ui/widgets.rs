@@ -198,6 +198,14 @@ pub fn paint_wheel(painter: &Painter, palette: &Palette, centre: egui::Pos2, rad
     }
 }
 
+/// Three bars, for the bass, the middle and the treble. In silence they are dots.
+pub fn paint_meter(painter: &Painter, levels: [f32; 3], centre: egui::Pos2) {
+    for (x, level) in [-5.0, 0.0, 5.0].into_iter().zip(levels) {
+        let bar = Rect::from_center_size(centre + vec2(x, 0.0), vec2(3.0, 3.0 + 11.0 * level));
+        painter.rect_filled(bar, 1.5, ACCENT);
+    }
+}
+
 /// A card's first row: its title and a Close button.
 pub fn heading(ui: &mut Ui, title: &str, actions: &mut Vec<Action>) {
     let close = ui.horizontal(|ui| {

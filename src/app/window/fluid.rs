@@ -14,6 +14,7 @@ use super::pacer::Pacer;
 use super::readout::Readout;
 use super::surface::{Acquired, drawable_size};
 use super::{Message, input, now};
+use crate::app::listener::Heard;
 use crate::app::session::{Action, Effect, Session, Startup, Status};
 use crate::app::storage::{Outcome, Storage};
 use crate::gpu::{GpuError, Target};
@@ -76,9 +77,11 @@ impl FluidView {
         }
     }
 
-    /// Every key makes a burst. Holding the lock's own key, and no other, unlocks.
+    /// Every key makes a burst. Holding the lock's own key unlocks.
     pub fn handle_locked_key(&mut self, usual_action: Option<Action>, pressed: bool) {
-        self.overlay.hold_unlock_key(pressed && usual_action == Some(Action::Lock));
+        if usual_action == Some(Action::Lock) {
+            self.overlay.hold_unlock_key(pressed);
+        }
         if pressed {
             self.perform(Action::Burst);
         }
@@ -93,6 +96,12 @@ impl FluidView {
     pub fn handle_outcome(&mut self, outcome: Outcome) {
         self.session.handle_outcome(outcome);
         self.overlay.invalidate();
+    }
+
+    pub fn hear(&mut self, heard: Heard) {
+        if self.session.hear(heard) && !self.window.is_hidden() {
+            self.pacer.request(now());
+        }
     }
 
     pub fn handle_accessibility(&mut self, event: accesskit_winit::WindowEvent) {
@@ -164,8 +173,10 @@ impl FluidView {
             self.pacer.set_refresh_rate(millihertz);
         }
         let settings = self.session.settings();
-        self.pacer
-            .set_limit(settings.machine.max_fps, settings.ambient && !self.session.is_drawing());
+        self.pacer.set_limit(
+            settings.machine.max_fps,
+            settings.ambient && !self.session.is_drawing() && !self.session.hears_music(),
+        );
         self.pacer.begin_frame(now());
     }
 

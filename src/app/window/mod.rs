@@ -31,6 +31,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::keyboard::ModifiersState;
 use winit::window::WindowId;
 
+use super::listener::{Heard, Listener};
 use super::session::{Action, Startup};
 use super::storage::{Outcome, Paths, Storage, Stored};
 use super::ui::keys;
@@ -95,6 +96,7 @@ pub fn run(launch: Launch) -> Result<(), AppError> {
 #[derive(Debug)]
 enum Message {
     Storage(Outcome),
+    Heard(Heard),
     Accessibility(accesskit_winit::Event),
     Alarm,
     Quit,
@@ -118,6 +120,7 @@ enum View {
 struct App {
     view: View,
     storage: Storage,
+    listener: Option<Listener>,
     proxy: EventLoopProxy<Message>,
     /// Only Windows needs one.
     alarm: Option<Alarm>,
@@ -137,6 +140,7 @@ impl App {
         Self {
             view: View::Unopened(Box::new((launch, startup))),
             storage,
+            listener: None,
             alarm: cfg!(windows).then(|| alarm(proxy.clone())),
             proxy,
             modifiers: ModifiersState::empty(),
@@ -253,8 +257,17 @@ impl App {
     /// the next event.
     fn schedule(&mut self, event_loop: &ActiveEventLoop) {
         let deadline = match &mut self.view {
-            View::Fluid(view) => view.finish_batch(event_loop, &mut self.storage),
-            _ => None,
+            View::Fluid(view) => {
+                Listener::update(&mut self.listener, &view.session.settings().machine, || {
+                    let proxy = self.proxy.clone();
+                    move |heard| _ = proxy.send_event(Message::Heard(heard))
+                });
+                view.finish_batch(event_loop, &mut self.storage)
+            }
+            _ => {
+                self.listener = None;
+                None
+            }
         };
         let wait_until = |deadline| ControlFlow::WaitUntil(*EPOCH + deadline);
         event_loop.set_control_flow(deadline.map_or(ControlFlow::Wait, wait_until));
@@ -290,6 +303,7 @@ impl ApplicationHandler<Message> for App {
             (Message::Quit, _) => event_loop.exit(),
             (Message::Alarm, _) => self.schedule(event_loop),
             (Message::Storage(outcome), View::Fluid(view)) => view.handle_outcome(outcome),
+            (Message::Heard(heard), View::Fluid(view)) => view.hear(heard),
             (Message::Accessibility(event), View::Fluid(view)) => {
                 view.handle_accessibility(event.window_event)
             }

@@ -104,6 +104,9 @@ fn every_setting_that_concerns_the_picture_changes_it() {
         ("force", "3"),
     ];
     let elsewhere = [
+        "audio",
+        "audio_delay",
+        "audio_strength",
         "bleed",
         "flame_view",
         "hover",

@@ -144,3 +144,19 @@ fn dye_floats_up_or_sinks_as_rise_says() {
     });
     assert!(sunk < 0.15 && (0.3..0.7).contains(&level) && risen > 0.85, "{sunk} {level} {risen}");
 }
+
+#[test]
+fn a_splash_is_a_ring_of_its_colour_in_the_very_next_frame_and_then_spreads() {
+    let mut rig = Rig::new([128, 128], &[("sparks", "0"), ("glow", "0")]);
+    rig.send(Event::Splash { position: Some([0.5; 2]), strength: 1.0, colour: "red".parse().ok() });
+    let radius = |picture: &RgbaImage| {
+        let lit = Vec::from_iter(
+            picture.enumerate_pixels().filter(|(.., pixel)| pixel[0] > 150 && pixel[2] < 150),
+        );
+        assert!(lit.len() > 200 && brightest(&picture[(64, 64)]) == 0);
+        lit.iter().map(|&(x, y, _)| (x as f32 - 64.0).hypot(y as f32 - 64.0) / 128.0).sum::<f32>()
+            / lit.len() as f32
+    };
+    let (first, later) = (radius(&rig.run(1).picture()), radius(&rig.run(12).picture()));
+    assert!((0.13..0.17).contains(&first) && later > 0.2, "{first} {later}");
+}

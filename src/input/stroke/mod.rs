@@ -57,12 +57,14 @@ pub struct StepContext<'a> {
     pub seconds: f32,
     /// A photo lies on the canvas, and the palette would only hide it.
     pub dry: bool,
+    /// Simulated seconds for each real one: the `speed` setting, times the music's surge.
+    pub speed: f32,
 }
 
 impl StepContext<'_> {
     /// The same step on the fluid's clock. Pointers move in real time at any `speed`.
     pub fn simulated(&self) -> Self {
-        Self { seconds: self.seconds * self.settings.speed, ..*self }
+        Self { seconds: self.seconds * self.speed, ..*self }
     }
 }
 
@@ -277,6 +279,7 @@ mod tests {
             extent: Vec2::ONE,
             seconds: 1.0 / step_rate as f32,
             dry: false,
+            speed: 1.0,
         };
         let mut stroke = Stroke::new(Tool::Paint, Vec2::ZERO, 1.0, 0.0);
         let (mut marks, mut sent) = (Marks::default(), 0);

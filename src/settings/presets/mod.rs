@@ -242,6 +242,11 @@ pub(super) fn split_preset_flag(
 impl Settings {
     /// Takes from `look` its preset's name and every setting that a preset holds.
     pub(crate) fn adopt(&mut self, look: &Self) {
-        *self = Self { machine: self.machine, ambient: self.ambient, ..look.clone() };
+        *self = Self {
+            machine: self.machine,
+            ambient: self.ambient,
+            audio_strength: self.audio_strength,
+            ..look.clone()
+        };
     }
 }

@@ -3,7 +3,7 @@ use std::fs;
 use tempfile::TempDir;
 
 use super::*;
-use crate::scene::Scene;
+use crate::scene::{Overrides, Scene};
 use crate::settings::{Brush, Mode, Symmetry};
 
 fn open(text: impl AsRef<[u8]>) -> Result<(Preset, Vec<String>), PresetError> {
@@ -30,7 +30,7 @@ fn every_built_in_preset_is_a_clean_file_with_a_scene_and_four_different_modes()
         let read = Preset::open(&assets.join("presets").join(&file), Origin::BuiltIn).unwrap();
         assert_eq!(read, (preset.clone(), Vec::new()));
         assert!(!preset.about.is_empty() && check_name(preset.name()).is_ok());
-        let scene = Scene::open(&assets.join("scenes").join(&file), &[], Presets::built_in());
+        let scene = Scene::open(&assets.join("scenes").join(&file), &Overrides::none());
         assert_eq!(scene.unwrap().settings, preset.settings);
         let modes = preset.settings.modes;
         assert!((1..4).all(|mode| !modes[..mode].contains(&modes[mode])), "{file}");
@@ -108,7 +108,7 @@ fn a_scenes_keys_apply_over_its_preset_and_a_flagged_preset_replaces_its_look() 
                 [settings]\nglow = 0\nwind = 1\nquality = 'light'\npreset = 'storm'\n\
                 [[event]]\nat = 0.5\nsettings = { preset = 'ink', flame = 'blue' }";
     let ends = |flags: &[(String, String)]| {
-        let scene = Scene::embedded(text, flags, Presets::built_in()).unwrap();
+        let scene = Scene::embedded(text, &Overrides::flags(flags)).unwrap();
         let first = scene.settings.clone();
         let Some(crate::Event::Settings(last)) = scene.play().flat_map(|step| step.events).last()
         else {

@@ -3,6 +3,7 @@
 mod desktop;
 mod display;
 mod faults;
+mod listening;
 mod mouse_and_keys;
 mod touch;
 
@@ -86,13 +87,22 @@ impl Toy {
 impl Server {
     /// Whether its main thread is never woken, and no thread uses any CPU time.
     fn sleeps_for(&self, seconds: u64) -> bool {
+        self.is_idle_for(seconds, true)
+    }
+
+    /// It draws no frame, though a listener's threads may work.
+    fn main_thread_sleeps_for(&self, seconds: u64) -> bool {
+        self.is_idle_for(seconds, false)
+    }
+
+    fn is_idle_for(&self, seconds: u64, every_thread: bool) -> bool {
         let activity = || {
             let read = |file| fs::read_to_string(format!("/proc/{}/{file}", self.0.id())).unwrap();
             let user_and_system_time = String::from_iter(read("stat").split(' ').skip(13).take(2));
             let wakings =
                 String::from_iter(read("status").lines().filter(|line| line.contains("ctxt")));
             assert!(!read("status").contains("zombie"), "it has died");
-            (user_and_system_time, wakings)
+            (every_thread.then_some(user_and_system_time), wakings)
         };
         let before = activity();
         (0..10 * seconds).all(|_| {
@@ -110,7 +120,23 @@ fn dyed(screen: &RgbImage, rows: std::ops::Range<u32>) -> f32 {
     vivid.count() as f32 / (screen.width() * rows.len() as u32) as f32
 }
 
+/// Where the bar's buttons are, in pixels.
+fn bar_button(name: &str) -> [u32; 2] {
+    let names = ["Presets", "Mode", "Brush", "Colour", "Clear", "Save", "More"];
+    [123 + 56 * names.iter().position(|it| *it == name).unwrap() as u32, 358]
+}
+
 /// On an empty canvas.
 fn bar_is_up(screen: &RgbImage) -> bool {
-    screen[(50, 361)].0 != [0; 3]
+    screen[(100, 358)].0 != [0; 3]
+}
+
+/// On an empty canvas. Whether a popup's card is above the bar.
+fn popup_is_up(screen: &RgbImage) -> bool {
+    screen[(320, 315)].0 != [0; 3] && screen[(320, 150)].0 != [0; 3]
+}
+
+/// Where the modes' popup has each mode, in pixels.
+fn mode_button(index: u32) -> [u32; 2] {
+    [320, 100 + 48 * index]
 }

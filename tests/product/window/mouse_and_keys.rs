@@ -12,7 +12,8 @@ fn alike(a: &RgbImage, b: &RgbImage) -> bool {
 #[test]
 fn a_drag_paints_rests_with_its_picture_and_wakes() {
     let home = Home::new();
-    let toy = Toy::open(&home, "--mode bloom");
+    let toy = Toy::open(&home, "");
+    toy.press("2");
     toy.wait_for_mode("bloom");
     toy.drag(120);
     let picture = toy.rest();
@@ -21,10 +22,10 @@ fn a_drag_paints_rests_with_its_picture_and_wakes() {
     toy.press("Tab");
     toy.wait_to_see("the panel", |screen| *screen != picture);
     let with_panel = toy.rest();
-    assert!((0..280).all(|x| with_panel[(x, 120)] == picture[(x, 120)]), "the fluid stays put");
+    assert!((0..240).all(|x| with_panel[(x, 120)] == picture[(x, 120)]), "the fluid stays put");
 
     toy.press("Escape c");
-    toy.wait_to_see("a clear canvas", |screen| dyed(screen, 0..300) == 0.0);
+    toy.wait_to_see("a clear canvas", |screen| dyed(screen, 70..300) == 0.0);
     toy.press("ctrl+z");
     assert!(alike(&toy.rest(), &picture));
     toy.press("c space");
@@ -121,9 +122,11 @@ fn ambient_never_rests_except_while_hidden() {
 fn a_click_on_the_bar_changes_the_mode_and_a_stroke_across_it_does_not() {
     let home = Home::new();
     let toy = Toy::open(&home, "");
-    toy.display.xdotool("mousemove 120 361 sleep 0.5 mousemove 121 361");
-    toy.wait_to_see("the bar", bar_is_up);
-    toy.display.xdotool("mousemove 122 361 click 1");
+    for [x, y] in [bar_button("Mode"), mode_button(1)] {
+        toy.rest();
+        toy.display
+            .xdotool(&format!("mousemove {} {y} sleep 0.5 mousemove {x} {y} click 1", x - 1));
+    }
     toy.wait_for_mode("bloom");
     assert_eq!(dyed(&toy.rest(), 0..330), 0.0);
 

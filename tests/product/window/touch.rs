@@ -26,17 +26,72 @@ fn two_fingers_paint_at_once_each_in_its_own_colour() {
     assert!(dyed(&toy.rest(), 0..400) > 0.1);
 }
 
+impl Toy {
+    fn tap(&mut self, place: [u32; 2]) {
+        self.display.touch(0, Phase::Down, place);
+        self.display.touch(0, Phase::Up, place);
+    }
+}
+
 #[test]
-fn the_handle_brings_the_bar_and_a_touch_on_that_changes_the_mode_and_paints_nothing() {
+fn by_finger_alone_the_bar_stays_until_it_is_used_and_the_handle_brings_it_back() {
     let home = Home::new();
     let mut toy = touchable(&home);
-    let (handle, zen) = ([320, 385], [250, 361]);
-    toy.wait_to_see("the bar go", |screen| !bar_is_up(screen));
-    for place in [handle, zen] {
-        toy.display.touch(0, Phase::Down, place);
-        toy.display.touch(0, Phase::Up, place);
-        toy.wait_to_see("the bar", bar_is_up);
-    }
+    assert!(bar_is_up(&toy.rest()));
+    toy.tap(bar_button("Mode"));
+    assert!(popup_is_up(&toy.rest()));
+    toy.tap(mode_button(3));
     toy.wait_for_mode("zen");
+    toy.wait_to_see("the bar go", |screen| !bar_is_up(screen));
+    toy.tap([320, 385]);
+    toy.wait_to_see("the bar", bar_is_up);
     assert_eq!(dyed(&toy.rest(), 0..330), 0.0);
+}
+
+#[test]
+fn by_finger_alone_a_preset_is_chosen_a_drop_floated_and_the_picture_saved() {
+    let home = Home::new();
+    let mut toy = touchable(&home);
+    toy.tap(bar_button("Presets"));
+    assert!(dyed(&toy.rest(), 60..320) > 0.1, "the gallery has pictures");
+    let marble = [240, 210];
+    toy.tap(marble);
+    toy.wait_to_see("paper", |screen| screen[(20, 200)][0] > 200);
+    toy.tap([150, 150]);
+    toy.rest();
+    toy.tap([320, 385]);
+    toy.wait_to_see("the bar", |screen| screen[(100, 358)][0] < 100);
+    toy.tap(bar_button("Save"));
+    wait_until("it is saved", || home.list("Pictures") == ["liquide-001.png"]);
+    let saved = home.picture("Pictures/liquide-001.png");
+    let is_inked = [150, 205, 220].map(|x| saved[(x, 150)][0] < 100);
+    assert_eq!(is_inked, [true, true, false]);
+}
+
+#[test]
+fn under_the_lock_pokes_and_keys_change_nothing_and_holding_the_padlock_or_l_unlocks() {
+    let home = Home::new();
+    let mut toy = Toy::launch(Display::with_touchscreen(&home), &mut home.liquide("--lock"));
+    (0..100).for_each(|poke| toy.tap([poke * 277 % 640, poke * 163 % 400]));
+    toy.press("3 n s r Tab l Escape ctrl+q");
+    assert!(dyed(&toy.rest(), 0..400) > 0.3);
+    toy.wait_for_mode("flow");
+    assert!([".config", ".local", "Pictures"].iter().all(|folder| home.list(folder).is_empty()));
+
+    // A key only bursts until the lock opens, and then it changes the mode.
+    let wait_until_unlocked = |toy: &Toy, key, mode| {
+        wait_until("it unlocks", || {
+            toy.press(key);
+            toy.display.xdotool(&format!("getwindowname {}", toy.window)).ends_with(mode)
+        })
+    };
+    let padlock = [598, 42];
+    toy.display.touch(0, Phase::Down, padlock);
+    wait_until_unlocked(&toy, "2", "bloom");
+    toy.display.touch(0, Phase::Up, padlock);
+    toy.press("l 4");
+    toy.rest();
+    toy.wait_for_mode("bloom");
+    toy.display.xdotool("keydown l");
+    wait_until_unlocked(&toy, "3", "swirl");
 }

@@ -52,10 +52,7 @@ fn with_unsaved_files(home: &Path) -> Run {
 
 fn assert_saved_in(folder: &Path) {
     assert!(
-        Scene::open(&folder.join("liquide-001.toml"), &[], Presets::built_in())
-            .unwrap()
-            .play()
-            .count()
+        Scene::open(&folder.join("liquide-001.toml"), &Overrides::none()).unwrap().play().count()
             > 5
     );
     assert_eq!(image::open(folder.join("liquide-001.png")).unwrap().width(), SIZE[0]);

@@ -1,5 +1,6 @@
 mod files;
 mod lock;
+mod music;
 mod own_values;
 mod play;
 mod presets;
@@ -18,7 +19,7 @@ use crate::app::storage::{FilmFormat, Outcome, Paths, Storage};
 use crate::export::Camera;
 use crate::gpu::{self, test_gpu};
 use crate::picture::Picture;
-use crate::scene::Scene;
+use crate::scene::{Overrides, Scene};
 use crate::settings::{Mode, PresetFolder, Presets};
 
 const SIZE: [u32; 2] = [96, 64];

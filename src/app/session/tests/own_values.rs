@@ -62,7 +62,9 @@ fn mixing_a_palette_keeps_only_the_result() {
     let home = home_with(&format!("palette = {PALETTE}"));
     let mut run = Run::at(home.path());
     cycle(&mut run, Action::NextPalette, "palette");
-    ["#111111", "#222222", OTHER_PALETTE].into_iter().for_each(|mix| run.edit("palette", mix));
+    ["#ff5500 #111111", "#ff5500", "#222222", OTHER_PALETTE]
+        .into_iter()
+        .for_each(|mix| run.edit("palette", mix));
     run.perform(Action::NextPalette);
     run.quit();
     assert_eq!(own_palettes(home.path()), [OTHER_PALETTE]);

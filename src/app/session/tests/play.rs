@@ -20,7 +20,10 @@ fn the_torch_goes_out_before_rest() {
     let (_home, mut run) = run();
     run.perform(Action::NextFlame);
     (0..10).for_each(|_| run.frame(SLOW_FRAME));
-    let bright = |pixels: Vec<u8>| pixels.chunks(4).filter(|pixel| pixel[2] > 150).count();
+    // The torch stands in the lower half. Its smoke, above, keeps some colour at rest.
+    let bright = |pixels: Vec<u8>| {
+        pixels[pixels.len() / 2..].chunks(4).filter(|pixel| pixel[2] > 150).count()
+    };
     assert!(bright(run.pixels()) > 20);
     run.seconds_until_rest();
     assert_eq!(bright(run.pixels()), 0);

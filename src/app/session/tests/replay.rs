@@ -78,9 +78,8 @@ fn the_users_background_picture_comes_back_after_a_scene_with_its_own() {
     )
     .unwrap();
     let mut run = Run::at(home.path());
-    run.session.handle_outcome(Outcome::Scene(Box::new(
-        Scene::open(&scene, &[], Presets::built_in()).unwrap(),
-    )));
+    run.session
+        .handle_outcome(Outcome::Scene(Box::new(Scene::open(&scene, &Overrides::none()).unwrap())));
     run.session.take_effects();
     run.frame(SLOW_FRAME);
     assert!(run.pixels()[2] > 90);

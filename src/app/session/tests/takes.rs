@@ -36,8 +36,7 @@ fn a_take_of_everything_renders_to_the_last_frame_that_was_shown() {
     run.wait_for_film(Film::Offered);
 
     let take =
-        Scene::open(&home.path().join("Pictures/liquide-001.toml"), &[], Presets::built_in())
-            .unwrap();
+        Scene::open(&home.path().join("Pictures/liquide-001.toml"), &Overrides::none()).unwrap();
     let (size, duration) = (take.size, take.duration);
     let mut camera = Camera::new(&test_gpu(), take, size).unwrap();
     camera.advance_to(duration);
@@ -71,7 +70,7 @@ fn quitting_saves_a_take() {
     run.sweep();
     run.quit();
     assert!(
-        Scene::open(&home.path().join("Pictures/liquide-001.toml"), &[], Presets::built_in())
+        Scene::open(&home.path().join("Pictures/liquide-001.toml"), &Overrides::none())
             .unwrap()
             .play()
             .count()

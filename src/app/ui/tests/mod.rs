@@ -18,7 +18,7 @@ struct Shown {
 
 type Rig = Harness<'static, Shown>;
 
-const PAGES: [&str; 5] = ["Fluid", "Colour", "Look", "Play", "System"];
+const PAGES: [&str; 6] = ["Fluid", "Colour", "Look", "Play", "Music", "System"];
 
 fn rig(size: Vec2, scale: f32) -> Rig {
     let entry = |name: &str, origin| GalleryEntry {
@@ -35,6 +35,7 @@ fn rig(size: Vec2, scale: f32) -> Rig {
         has_used_controls: true,
         by_finger: false,
         locked: false,
+        hearing: <_>::default(),
         has_take: true,
         settings: Settings::default(),
         drops: 1234,
@@ -182,6 +183,8 @@ fn every_control_is_usable_in_any_window_from_320_by_240() {
 
         let status = &mut rig.state_mut().status;
         (status.unsaved, status.recorded, status.replay) = (2, Some(61), Some(ReplayPhase::Ended));
+        status.settings.set("audio", "microphone").unwrap();
+        status.hearing.device = Some("A microphone".into());
         (status.paused, status.tool, status.film) = (true, Tool::Erase, Film::Offered);
         for popup in [None, Some(Popup::Settings), Some(Popup::More), Some(Popup::Help)] {
             rig.state_mut().controls.popup = popup;
@@ -250,7 +253,8 @@ fn a_toast_that_replaces_a_shorter_one_is_centred() {
 fn the_panel_explains_every_setting() {
     let mut rig = laptop();
     open_settings(&mut rig);
-    let groups = [Group::EachMode, Group::Colour, Group::Look, Group::Play, Group::System];
+    let groups =
+        [Group::EachMode, Group::Colour, Group::Look, Group::Play, Group::Music, Group::System];
     for (page, group) in PAGES.into_iter().zip(groups) {
         press(&mut rig, page);
         assert!(group.settings().all(|setting| shows(&rig, setting.help)), "{page}");

@@ -1,0 +1,151 @@
+//! Listens to the system's sound or a microphone, on a thread that exists only while it does.
+
+mod device;
+
+use std::collections::VecDeque;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::audio::Sound;
+use crate::settings::{Audio, Machine};
+use device::{Capture, Delivery, ListenError};
+
+/// How often it checks for a new default device, or tries again to open one.
+const CHECK_INTERVAL: Duration = Duration::from_secs(1);
+/// Tries in which a sound server may restart before the user is told.
+const QUIET_RETRIES: u32 = 4;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Heard {
+    /// The name of the device that it now listens to.
+    Device(String),
+    Sound(Sound),
+    /// A line for the user. It keeps trying.
+    Failed(String),
+}
+
+enum Message {
+    Delivery(Delivery),
+    SetDelay(Duration),
+    Stop,
+}
+
+/// Dropping it closes the device.
+pub struct Listener {
+    source: Audio,
+    delay: f32,
+    sender: Sender<Message>,
+}
+
+impl Listener {
+    /// Starts, changes or stops `listener` to suit `settings`. `report` is made only for a new one.
+    pub fn update<R: Fn(Heard) + Send + 'static>(
+        listener: &mut Option<Self>,
+        settings: &Machine,
+        report: impl FnOnce() -> R,
+    ) {
+        listener.take_if(|listener| listener.source != settings.audio);
+        if settings.audio == Audio::Off {
+            return;
+        }
+        let listener = listener.get_or_insert_with(|| Self::spawn(settings.audio, report()));
+        if std::mem::replace(&mut listener.delay, settings.audio_delay) != settings.audio_delay {
+            _ = listener
+                .sender
+                .send(Message::SetDelay(Duration::from_secs_f32(settings.audio_delay)));
+        }
+    }
+
+    fn spawn(source: Audio, report: impl Fn(Heard) + Send + 'static) -> Self {
+        let (sender, messages) = mpsc::channel();
+        let worker = Worker {
+            source,
+            report,
+            sender: sender.clone(),
+            capture: None,
+            failures: QUIET_RETRIES,
+        };
+        thread::spawn(move || worker.run(&messages));
+        Self { source, delay: 0.0, sender }
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        // It is not waited for, because a sound server that hangs must not hang the window.
+        _ = self.sender.send(Message::Stop);
+    }
+}
+
+struct Worker<R> {
+    source: Audio,
+    report: R,
+    sender: Sender<Message>,
+    capture: Option<Capture>,
+    /// In a row. It starts at the limit, so that the first failure is reported at once.
+    failures: u32,
+}
+
+impl<R: Fn(Heard)> Worker<R> {
+    fn run(mut self, messages: &Receiver<Message>) {
+        let (mut next_check, mut delay) = (Instant::now(), Duration::ZERO);
+        // Each sound with the time at which it arrived.
+        let mut waiting = VecDeque::<(Instant, Sound)>::new();
+        loop {
+            let now = Instant::now();
+            while let Some((_, sound)) =
+                waiting.pop_front_if(|(arrived, _)| *arrived + delay <= now)
+            {
+                (self.report)(Heard::Sound(sound));
+            }
+            if next_check <= now {
+                self.check();
+                next_check = Instant::now() + CHECK_INTERVAL;
+            }
+            let deadline =
+                waiting.front().map_or(next_check, |(arrived, _)| next_check.min(*arrived + delay));
+            match messages.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                Ok(Message::Delivery(Delivery::Sound(sound))) => {
+                    waiting.push_back((Instant::now(), sound))
+                }
+                Ok(Message::Delivery(Delivery::Broken)) => self.close(),
+                Ok(Message::SetDelay(new)) => delay = new,
+                Err(RecvTimeoutError::Timeout) => {}
+                Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return,
+            }
+        }
+    }
+
+    fn close(&mut self) {
+        if self.capture.take().is_some() {
+            (self.report)(Heard::Sound(Sound::default()));
+        }
+    }
+
+    /// Opens the default device, unless it is open.
+    fn check(&mut self) {
+        if self.capture.as_ref().is_some_and(Capture::is_default) {
+            return;
+        }
+        self.close();
+        let sender = self.sender.clone();
+        match Capture::open(self.source, move |delivery| {
+            _ = sender.send(Message::Delivery(delivery))
+        }) {
+            Ok(capture) => {
+                (self.report)(Heard::Device(capture.name.clone()));
+                (self.capture, self.failures) = (Some(capture), 0);
+            }
+            Err(error) => self.fail(&error),
+        }
+    }
+
+    fn fail(&mut self, error: &ListenError) {
+        if self.failures == QUIET_RETRIES {
+            log::warn!("{error}");
+            (self.report)(Heard::Failed(error.to_string()));
+        }
+        self.failures = self.failures.saturating_add(1);
+    }
+}

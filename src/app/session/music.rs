@@ -1,0 +1,53 @@
+//! What the session does with what the listener has heard.
+
+use super::{Hearing, Notice, Session};
+use crate::app::listener::Heard;
+use crate::input::Event;
+use crate::settings::Audio;
+
+/// The steps of the level meter. Few, so that the controls are seldom laid out again.
+const METER_STEPS: f32 = 4.0;
+
+impl Session {
+    /// Returns whether it calls for a frame.
+    pub fn hear(&mut self, heard: Heard) -> bool {
+        let before = self.hearing.clone();
+        match heard {
+            // It may have been on its way when the listener was stopped.
+            _ if self.user_settings.machine.audio == Audio::Off => {}
+            Heard::Device(device) => {
+                self.hearing = Hearing { device: Some(device), ..Hearing::default() }
+            }
+            Heard::Failed(problem) => {
+                self.hearing = Hearing::default();
+                self.show(Notice::Problem(problem));
+                return true;
+            }
+            // A replay has its own music, and a pause has none.
+            Heard::Sound(_) if self.simulation.paused || self.is_replaying() => {
+                self.hearing.meter = None
+            }
+            Heard::Sound(sound) => {
+                let levels = [sound.bass, sound.middle, sound.treble];
+                self.hearing.meter = (!sound.is_silence())
+                    .then(|| levels.map(|level| (level * METER_STEPS).round() / METER_STEPS));
+                self.simulation.send(Event::Sound(sound));
+            }
+        }
+        self.hearing != before || self.is_running()
+    }
+
+    /// Whether music is keeping the fluid moving.
+    pub fn hears_music(&self) -> bool {
+        self.hearing.meter.is_some() && self.is_running()
+    }
+
+    pub(super) fn toggle_music(&mut self) {
+        self.edit_setting("audio", |settings, _| {
+            let audio = &mut settings.machine.audio;
+            *audio = if *audio == Audio::Off { Audio::System } else { Audio::Off };
+            if *audio == Audio::Off { "Music: off" } else { "Dancing to what the computer plays" }
+                .into()
+        });
+    }
+}

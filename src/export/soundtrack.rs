@@ -1,0 +1,33 @@
+//! A video's sound. ffmpeg gets the samples that the analysis heard, and not the file, because
+//! decoders disagree by a frame or more on where MP3 and AAC begin. No tag is copied that way either.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use tempfile::NamedTempFile;
+
+use crate::audio::Song;
+
+/// A temporary file of stereo floats, little-endian as on every system that liquide runs on.
+pub struct Soundtrack {
+    pub file: tempfile::TempPath,
+    pub sample_rate: u32,
+}
+
+impl Soundtrack {
+    /// The music, cut or padded with silence to `duration`, in a file in `folder`.
+    pub fn decode(music: &Path, duration: Duration, folder: &Path) -> io::Result<Self> {
+        let mut song = Song::open(music).map_err(io::Error::other)?;
+        let (file, path) = NamedTempFile::new_in(folder)?.into_parts();
+        let mut writer = BufWriter::new(file);
+        while song.position() <= duration
+            && let Some(frames) = song.next_frames().map_err(io::Error::other)?
+        {
+            writer.write_all(bytemuck::cast_slice(frames))?;
+        }
+        let frames = (duration.as_secs_f64() * f64::from(song.sample_rate)).round() as u64;
+        writer.into_inner()?.set_len(frames.max(1) * size_of::<[f32; 2]>() as u64)?;
+        Ok(Self { file: path, sample_rate: song.sample_rate })
+    }
+}

@@ -1,0 +1,98 @@
+//! `liquide render --audio`.
+
+use std::fs;
+use std::process::Command;
+
+use crate::support::{Home, assert_fails, succeed};
+
+const SMALL: &str = "--size 64x36 --set quality=light";
+
+/// Makes a file of kick drums, one at 0.25 s and then every half second. `options` are ffmpeg's.
+pub fn drums(home: &Home, name: &str, seconds: f32, options: &str) {
+    let kicks = "aevalsrc='st(0,mod(t+.25,.5));gte(t,.25)*.7*exp(-ld(0)/.06)*sin(2*PI*(55*ld(0)+2.5-2.5*exp(-ld(0)/.03)))'";
+    let options =
+        format!("-v error -y -f lavfi -i {kicks} -t {seconds} -metadata title=secret {options}");
+    succeed(Command::new("ffmpeg").args(options.split_whitespace()).arg(home.path(name)));
+}
+
+fn decoded(home: &Home, name: &str, options: &str) -> Vec<u8> {
+    let mut ffmpeg = Command::new("ffmpeg");
+    ffmpeg.arg("-i").arg(home.path(name)).args(options.split(' ')).arg("-").output().unwrap().stdout
+}
+
+#[test]
+fn a_video_is_as_long_as_its_song_and_flashes_within_a_frame_of_each_kick_in_its_own_sound() {
+    let home = Home::new();
+    for (song, options, film) in [("a.mp3", "", "a.mp4"), ("a.m4a", "-ac 2 -ar 48000", "a.webm")] {
+        drums(&home, song, 1.5, options);
+        succeed(&mut home.liquide(&format!("render --audio {song} --out {film} {SMALL}")));
+        let frames = decoded(&home, film, "-an -f rawvideo -pix_fmt gray");
+        let light = Vec::from_iter(
+            frames.chunks(64 * 36).map(|it| it.iter().map(|&it| f32::from(it)).sum::<f32>()),
+        );
+        assert!((89..=93).contains(&light.len()), "{film}: {}", light.len());
+        let flashes =
+            (1..light.len()).filter(|&frame| light[frame] > 1.4 * light[frame - 1] + 3000.0);
+
+        let sound = decoded(&home, film, "-vn -ac 1 -ar 6000 -f s8");
+        let loud =
+            Vec::from_iter((0..sound.len()).filter(|&at| (sound[at] as i8).unsigned_abs() > 30));
+        let kicks = Vec::from_iter(loud.chunk_by(|a, b| b - a < 1000).map(|kick| kick[0] / 100));
+        let flashes = Vec::from_iter(flashes);
+        assert!(kicks.len() == 3 && flashes.len() == 3, "{film}: {kicks:?} {flashes:?}");
+        assert!(
+            kicks.iter().zip(&flashes).all(|(kick, flash)| kick.abs_diff(*flash) <= 1),
+            "{film}: {kicks:?} {flashes:?}"
+        );
+        assert!(!fs::read(home.path(film)).unwrap().windows(6).any(|bytes| bytes == b"secret"));
+    }
+    assert_eq!(home.list(""), ["a.m4a", "a.mp3", "a.mp4", "a.webm", "scene.toml"]);
+}
+
+#[test]
+fn every_format_plays_and_a_duration_or_a_scene_sets_the_length() {
+    let home = Home::new();
+    home.write("own.toml", "version = 2\nsize = [64, 36]\naudio = 'a.wav'");
+    for (song, options, arguments, frames) in [
+        ("a.wav", "-ar 8000 -c:a pcm_u8", "own.toml", 5),
+        ("a.flac", "-ac 6 -ar 96000", "--audio a.flac --duration 0.7", 7),
+        ("a.ogg", "", "scene.toml --audio a.ogg", 4),
+        ("a.aac", "", "--audio a.aac --duration 0.4", 4),
+        ("a.mp3", "-q:a 0 -write_xing 0", "--audio a.mp3", 5),
+    ] {
+        drums(&home, song, 0.5, options);
+        succeed(
+            &mut home
+                .liquide(&format!("render {arguments} {SMALL} --fps 10 --out {song}-f/%d.png")),
+        );
+        assert_eq!(home.list(&format!("{song}-f")).len(), frames, "{song}");
+        assert!(
+            home.picture(&format!("{song}-f/4.png"))
+                .pixels()
+                .any(|pixel| pixel.0[..3].iter().any(|&it| it > 150)),
+            "{song}"
+        );
+    }
+}
+
+#[test]
+fn an_empty_cut_or_unknown_file_is_named_and_leaves_no_output() {
+    let home = Home::new();
+    home.write("empty.mp3", "");
+    let mut cases = vec![
+        ("empty.mp3", "no sound"),
+        ("scene.toml", "not a whole WAV"),
+        ("none.ogg", "none.ogg"),
+    ];
+    for song in ["cut.wav", "cut.flac", "cut.mp3", "cut.ogg"] {
+        drums(&home, song, 8.0, "");
+        let whole = fs::read(home.path(song)).unwrap();
+        fs::write(home.path(song), &whole[..whole.len() * 2 / 3]).unwrap();
+        cases.push((song, "cut short"));
+    }
+    let before = home.list("");
+    for (song, cause) in cases {
+        assert_fails(&mut home.liquide(&format!("render --audio {song} --out a.mp4")), 1, cause);
+    }
+    assert_eq!(home.list(""), before);
+}

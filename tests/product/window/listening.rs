@@ -1,0 +1,90 @@
+//! Listening, through a real PulseAudio server with null sinks.
+
+use std::process::Stdio;
+
+use super::*;
+use crate::music::drums;
+use crate::support::succeed;
+
+/// A program that reaches only the server in this home.
+fn client(home: &Home, words: &str) -> Command {
+    let mut words = words.split(' ');
+    let mut command = Command::new(words.next().unwrap());
+    command.args(words).current_dir(home.path("")).stderr(Stdio::null());
+    command.env("HOME", home.path("")).env("XDG_RUNTIME_DIR", home.path(""));
+    command.env_remove("DISPLAY").env_remove("PULSE_SERVER").env_remove("DBUS_SESSION_BUS_ADDRESS");
+    command
+}
+
+fn start_server(home: &Home) -> Server {
+    let mut command =
+        client(home, "pulseaudio -n --exit-idle-time=-1 -L module-native-protocol-unix");
+    for sink in ["speakers", "headphones"] {
+        command.args(["-L", &format!("module-null-sink sink_name={sink}")]);
+    }
+    let server = Server(command.spawn().unwrap());
+    wait_until("the sound server runs", || {
+        client(home, "pactl set-default-sink speakers").status().unwrap().success()
+    });
+    server
+}
+
+/// The sinks whose monitors are being recorded.
+fn recorded(home: &Home) -> Vec<String> {
+    let column = |kind: &str| {
+        let rows = succeed(&mut client(home, &format!("pactl list short {kind}")));
+        Vec::from_iter(rows.lines().map(|row| row.split('\t').nth(1).unwrap().to_owned()))
+    };
+    let sources = column("sources");
+    Vec::from_iter(
+        column("source-outputs")
+            .iter()
+            .map(|index| sources[index.parse::<usize>().unwrap()].clone()),
+    )
+}
+
+/// Clears the canvas, and sees it dance to drums on the default sink.
+fn assert_dances(toy: &Toy, home: &Home) {
+    toy.press("c");
+    toy.wait_to_see("a clear canvas", |screen| dyed(screen, 130..320) == 0.0);
+    let _player = Server(client(home, "paplay drums.wav").spawn().unwrap());
+    toy.wait_to_see("it dance", |screen| dyed(screen, 130..320) > 0.05);
+}
+
+#[test]
+fn it_dances_to_the_default_sink_follows_headphones_and_a_restart_and_closes_the_device() {
+    let home = Home::new();
+    drums(&home, "drums.wav", 120.0, "-ar 8000");
+    let server = start_server(&home);
+    let toy = Toy::open(&home, "--set idle_after=0");
+    assert_eq!(recorded(&home), [""; 0]);
+    toy.press("u");
+    wait_until("it listens", || recorded(&home) == ["speakers.monitor"]);
+    assert_dances(&toy, &home);
+    wait_until("silence gives no frames", || toy.process.main_thread_sleeps_for(5));
+
+    succeed(&mut client(&home, "pactl set-default-sink headphones"));
+    wait_until("it follows", || recorded(&home) == ["headphones.monitor"]);
+    drop(server);
+    let _server = start_server(&home);
+    wait_until("it comes back", || recorded(&home) == ["speakers.monitor"]);
+    assert_dances(&toy, &home);
+
+    toy.press("u");
+    wait_until("it stops listening", || recorded(&home).is_empty());
+    toy.rest();
+}
+
+#[test]
+fn with_no_sound_server_it_says_so_once_and_the_toy_goes_on() {
+    let home = Home::new();
+    let log = fs::File::create(home.path("log")).unwrap();
+    let toy = Toy::launch(Display::plain(), home.liquide("--set audio=microphone").stderr(log));
+    let reports =
+        || fs::read_to_string(home.path("log")).unwrap().matches("start PulseAudio").count();
+    wait_until("it says so", || reports() > 0);
+    toy.drag(200);
+    toy.wait_to_see("the stroke", |screen| dyed(screen, 150..250) > 0.1);
+    wait_until("it rests", || toy.process.main_thread_sleeps_for(3));
+    assert_eq!(reports(), 1);
+}
