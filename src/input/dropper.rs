@@ -107,7 +107,8 @@ impl Dropper {
 fn contrasting(palette: &Palette, number: usize) -> Colour {
     let colours = palette.colours();
     let visits_all = |stride: &usize| {
-        (2..=*stride).all(|factor| stride % factor != 0 || colours.len() % factor != 0)
+        (2..=*stride)
+            .all(|factor| !stride.is_multiple_of(factor) || !colours.len().is_multiple_of(factor))
     };
     let stride = (1..=colours.len() / 2).rev().find(visits_all).unwrap_or(1);
     colours[number * stride % colours.len()]

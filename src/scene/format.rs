@@ -225,7 +225,7 @@ impl<'a> Builder<'a> {
             }
             let has_preset_flag = self.is_flagged("preset");
             table.retain(|key, _| {
-                !self.is_flagged(key) && !(has_preset_flag && Presets::overrides(key))
+                !(self.is_flagged(key) || has_preset_flag && Presets::overrides(key))
             });
             let changed = layered(self.presets, Settings::default(), &table, &[])?;
             self.backgrounds.extend(image_path(&changed).map(|path| (at, path)));

@@ -137,11 +137,11 @@ fn the_lock_leaves_only_a_padlock_and_opens_after_three_unbroken_seconds() {
     rig.run();
     assert_eq!(rig.query_all_by_role(Role::Button).count(), 0);
     let padlock = rig.get_by_label_contains("Locked").rect().center();
-    let holds: [&dyn Fn(&mut Rig, bool); 2] = [
-        &|rig, down| touch(rig, 0, if down { TouchPhase::Start } else { TouchPhase::End }, padlock),
-        &|rig, down| rig.state_mut().controls.hold_unlock_key(down),
-    ];
-    for hold in holds {
+    for by_key in [false, true] {
+        let hold = |rig: &mut Rig, down| match by_key {
+            true => rig.state_mut().controls.hold_unlock_key(down),
+            false => touch(rig, 0, if down { TouchPhase::Start } else { TouchPhase::End }, padlock),
+        };
         for (steps, unlocks) in [(140, false), (140, false), (155, true)] {
             rig.state_mut().triggered.clear();
             hold(&mut rig, true);
