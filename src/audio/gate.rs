@@ -19,6 +19,8 @@ const PROMINENCE: f32 = 12.0;
 /// more likely a fan or the mains.
 const QUIETEST_TONE: f32 = 3e-6;
 const LOWEST_TONE: usize = 4;
+/// The least power of a hit, -65 dB. Fainter hiss flickers in and out of silence.
+const QUIETEST_HIT: f32 = 3e-7;
 /// A first hit with this many times more power in the bass than above is a drum, and no hiss.
 const DRUM: f32 = 60.0;
 
@@ -28,12 +30,20 @@ pub struct Gate {
     smoothed: [Mean; BINS],
     /// Since the last silent one.
     hops: u32,
+    /// The greatest power since then.
+    peak: f32,
     open_for: f32,
 }
 
 impl Default for Gate {
     fn default() -> Self {
-        Self { means: <_>::default(), smoothed: [Mean::default(); BINS], hops: 0, open_for: 0.0 }
+        Self {
+            means: <_>::default(),
+            smoothed: [Mean::default(); BINS],
+            hops: 0,
+            peak: 0.0,
+            open_for: 0.0,
+        }
     }
 }
 
@@ -43,7 +53,7 @@ impl Gate {
         self.open_for = (self.open_for - HOP).max(0.0);
         if spectrum.is_silent {
             // A sound that was over within a second was a hit, and more may follow.
-            if (1..(1.0 / HOP) as u32).contains(&self.hops) {
+            if self.peak > QUIETEST_HIT && self.hops < (1.0 / HOP) as u32 {
                 self.open_for = HOLD;
             }
             if self.hops > 0 {
@@ -52,7 +62,8 @@ impl Gate {
         } else {
             self.hops = self.hops.saturating_add(1);
             let [bass, middle, treble] = spectrum.bands;
-            let is_drum = self.hops < WARM_UP && bass > DRUM * (middle + treble);
+            self.peak = self.peak.max(bass + middle + treble);
+            let is_drum = self.hops < WARM_UP && bass > QUIETEST_HIT.max(DRUM * (middle + treble));
             if self.changes(spectrum) | self.has_pitch(spectrum) | is_drum {
                 self.open_for = HOLD;
             }

@@ -80,7 +80,7 @@ fn a_quiet_song_gives_what_a_loud_one_does() {
 
 #[test]
 fn silence_hum_and_hiss_of_any_colour_and_level_give_nothing() {
-    for (seed, level) in (0..).zip([0.0, 0.001, 0.03, 0.5]) {
+    for (seed, level) in (0..).zip([0.0, 0.0001, 0.0002, 0.0003, 0.001, 0.03, 0.5]) {
         // White, and through two low-pass filters.
         for smoothing in [0.0, 0.7, 0.95] {
             let (mut random, mut filtered) = (Random::new(seed), 0.0);

@@ -149,7 +149,7 @@ impl Engine {
 
     /// Leaves an empty canvas, and returns what was on it.
     fn take_canvas(&mut self) -> SavedCanvas {
-        self.stirrer.cancel_auto_strokes();
+        self.stirrer.cancel_automatic_marks();
         self.canvas.replace(&self.encoder.gpu, self.canvas.fluid.layout)
     }
 

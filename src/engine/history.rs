@@ -38,6 +38,11 @@ impl History {
         self.entries.front().is_some_and(|entry| entry.before_restart)
     }
 
+    /// Leaves first the canvases that a new engine would have too.
+    pub fn put_earlier_last(&mut self) {
+        self.entries.make_contiguous().sort_by_key(|entry| entry.before_restart);
+    }
+
     pub(super) fn note_restart(&mut self) {
         self.entries.iter_mut().for_each(|entry| entry.before_restart = true);
     }

@@ -230,6 +230,10 @@ impl Engine {
         &self.history
     }
 
+    pub(crate) fn history_mut(&mut self) -> &mut History {
+        &mut self.history
+    }
+
     /// Keeps only as many cleared canvases as this many undos can reach.
     pub(crate) fn expect_undos(&mut self, undos: usize) {
         self.history.limit(undos);

@@ -108,8 +108,8 @@ impl Stirrer {
         self.strokes.iter().any(|(held, stroke)| held.is_some() && stroke.tool != Tool::Hover)
     }
 
-    /// Stops the strokes that no pointer draws, so that a cleared canvas stays clear.
-    pub fn cancel_auto_strokes(&mut self) {
+    /// Stops all that no pointer draws, such as bursts and drops, so that a cleared canvas stays clear.
+    pub fn cancel_automatic_marks(&mut self) {
         self.auto_strokes.clear();
         self.splashes.clear();
         self.dropper.cancel();

@@ -192,6 +192,12 @@ impl Settings {
         self.modes[self.mode as usize]
     }
 
+    /// Takes from `look` its preset's name, and every setting that [`Setting::is_in_presets`].
+    pub(crate) fn adopt(&mut self, look: &Self) {
+        let Self { machine, ambient, audio_strength, .. } = *self;
+        *self = Self { machine, ambient, audio_strength, ..look.clone() };
+    }
+
     /// A copy with another quality.
     pub(crate) fn with_quality(&self, quality: Quality) -> Self {
         Self { machine: Machine { quality, ..self.machine }, ..self.clone() }
@@ -206,6 +212,7 @@ impl Setting {
     }
 
     /// Whether a preset holds it. One that turned `ambient` on would never let the window rest.
+    /// [`Settings::adopt`] must keep the others.
     pub fn is_in_presets(&self) -> bool {
         !self.of_machine && !["preset", "ambient", "audio_strength"].contains(&self.key)
     }

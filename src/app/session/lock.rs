@@ -2,6 +2,15 @@
 
 use super::{Action, Notice, Session};
 use crate::input::{Event, Tool};
+use crate::settings::{Brush, DebugView, FlameView, Settings};
+
+/// Overrides the settings under which a touch would leave no dye to see.
+pub fn make_touches_paint(settings: &mut Settings) {
+    (settings.flame_view, settings.machine.debug_view) = (FlameView::Torch, DebugView::Off);
+    if settings.brush == Brush::Comb {
+        settings.brush = Brush::Silk;
+    }
+}
 
 impl Session {
     pub fn is_locked(&self) -> bool {

@@ -31,10 +31,14 @@ impl Session {
                 let levels = [sound.bass, sound.middle, sound.treble];
                 self.hearing.meter = (!sound.is_silence())
                     .then(|| levels.map(|level| (level * METER_STEPS).round() / METER_STEPS));
-                self.simulation.send(Event::Sound(sound));
+                if self.settings().audio_strength > 0.0 {
+                    self.simulation.send(Event::Sound(sound));
+                }
             }
         }
-        self.hearing != before || self.is_running()
+        self.hearing.device != before.device
+            || self.hearing.meter.is_some() != before.meter.is_some()
+            || self.is_running()
     }
 
     /// Whether music is keeping the fluid moving.

@@ -73,7 +73,7 @@ impl Library {
 
 impl Session {
     /// The one that the user's settings started from.
-    fn preset(&self) -> &Preset {
+    pub(super) fn preset(&self) -> &Preset {
         let presets = &self.library.presets;
         presets.find(&self.user_settings.preset).unwrap_or(&presets.all()[0])
     }
@@ -158,6 +158,9 @@ impl Session {
     pub(super) fn note_preset_renamed(&mut self, from: &str, to: &str) {
         let Ok(mut preset) = self.library.presets.find(from).cloned() else { return };
         preset.rename(to);
+        let before_reset = self.state.before_reset.get(from).cloned().unwrap_or_default();
+        self.set_before_reset(from, toml::Table::new());
+        self.set_before_reset(to, before_reset);
         self.library.remove(from);
         self.library.insert(preset);
         if self.user_settings.preset == from {
@@ -172,6 +175,7 @@ impl Session {
             self.choose_preset(DEFAULT_PRESET);
         }
         self.library.remove(name);
+        self.set_before_reset(name, toml::Table::new());
         self.show(Notice::Brief(format!("Deleted {name}")));
     }
 }

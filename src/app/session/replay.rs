@@ -100,6 +100,7 @@ impl Session {
                 }
                 // A scene does not resize the window.
                 (Event::Resize(_), _) => {}
+                (undo @ (Event::Undo | Event::Swap), _) => self.simulation.send_replayed_undo(undo),
                 (event, _) => self.simulation.send(event),
             }
         }

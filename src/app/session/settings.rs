@@ -1,10 +1,10 @@
 //! Changing the settings. Each change goes to the engine and to the settings file, and whatever
 //! it replaces of the user's own making goes to the state file.
 
-use super::{Notice, Session};
+use super::{Notice, Session, lock};
 use crate::app::storage::{OwnValues, Request, StateChange};
 use crate::input::Event;
-use crate::settings::{Background, Brush, Settings};
+use crate::settings::{Background, Origin, Settings};
 
 impl Session {
     /// The settings in force: the scene's during a replay, and otherwise the user's.
@@ -39,22 +39,21 @@ impl Session {
         let after = &self.user_settings;
         let undone = with_changes(after, &self.before_reset());
         let undone = with_changes(&undone, &before.changes_from(after));
-        self.set_before_reset(undone.changes_from(after));
+        self.set_before_reset(&before.preset, undone.changes_from(after));
     }
 
     pub(super) fn undo_reset(&mut self) {
         let undo = |settings| with_changes(settings, &self.before_reset());
         self.replace_settings(undo(&self.user_settings), undo(self.settings()));
-        self.set_before_reset(toml::Table::new());
+        self.set_before_reset(&self.user_settings.preset.clone(), toml::Table::new());
     }
 
     fn before_reset(&self) -> toml::Table {
         self.state.before_reset.get(&self.user_settings.preset).cloned().unwrap_or_default()
     }
 
-    fn set_before_reset(&mut self, settings: toml::Table) {
-        let preset = self.user_settings.preset.clone();
-        self.change_state(StateChange::BeforeReset { preset, settings });
+    pub(super) fn set_before_reset(&mut self, preset: &str, settings: toml::Table) {
+        self.change_state(StateChange::BeforeReset { preset: preset.into(), settings });
     }
 
     /// `in_force` matters only during a replay.
@@ -68,7 +67,10 @@ impl Session {
             self.hearing = <_>::default();
         }
         self.pointers.set_hover(user.machine.hover);
-        self.request(Request::SaveSettings(Box::new([before, user])));
+        // The next run would not know a preset that a flag's file gave.
+        if before.preset == user.preset || self.preset().origin != Origin::Flag {
+            self.request(Request::SaveSettings(Box::new([before, user])));
+        }
         if let Some(replay) = &mut self.replay {
             replay.settings = in_force;
         }
@@ -88,9 +90,8 @@ impl Session {
 
     pub(super) fn update_engine_settings(&mut self) {
         let mut resolved = self.auto_quality.resolved(self.settings());
-        // Under the lock every touch paints, and a comb adds no dye.
-        if self.locked && resolved.brush == Brush::Comb {
-            resolved.brush = Brush::Silk;
+        if self.locked {
+            lock::make_touches_paint(&mut resolved);
         }
         if resolved != *self.simulation.settings() {
             self.simulation.send(Event::Settings(Box::new(resolved)));

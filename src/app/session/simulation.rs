@@ -107,6 +107,14 @@ impl Simulation {
         self.engine.apply(event);
     }
 
+    /// Sends a scene's undo, which must not bring back a picture from before the scene.
+    pub fn send_replayed_undo(&mut self, undo: Event) {
+        self.engine.history_mut().put_earlier_last();
+        if !self.undo_crosses_restart() {
+            self.send(undo);
+        }
+    }
+
     /// Restarts the countdown to rest.
     pub fn wake(&mut self) {
         self.wake_for(RUN_AFTER_STROKE);

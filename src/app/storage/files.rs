@@ -141,9 +141,10 @@ impl Files {
                 }
             }
             Err(_) if failed_before => {}
-            Err(cause) => {
-                self.warn(format!("cannot save the Drops to {}: {cause}", self.state.0.display()))
-            }
+            Err(cause) => self.warn(format!(
+                "cannot save the Drops and your own values to {}: {cause}",
+                self.state.0.display()
+            )),
         }
     }
 

@@ -64,6 +64,9 @@ impl FluidView {
             // Under the lock, even a touch on the padlock paints.
             self.session.input(input, on_control && !self.session.is_locked());
         }
+        if *event == WindowEvent::Focused(false) {
+            self.overlay.hold_unlock_key(false);
+        }
         self.window.handle(event);
     }
 
@@ -77,11 +80,9 @@ impl FluidView {
         }
     }
 
-    /// Every key makes a burst. Holding the lock's own key unlocks.
+    /// Every key makes a burst. Holding the lock's own key unlocks, unless another key moves.
     pub fn handle_locked_key(&mut self, usual_action: Option<Action>, pressed: bool) {
-        if usual_action == Some(Action::Lock) {
-            self.overlay.hold_unlock_key(pressed);
-        }
+        self.overlay.hold_unlock_key(pressed && usual_action == Some(Action::Lock));
         if pressed {
             self.perform(Action::Burst);
         }

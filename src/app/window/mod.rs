@@ -165,7 +165,7 @@ impl App {
         let mut view = match FluidView::new(event_loop, window, startup, self.proxy.clone()) {
             Ok(view) => view,
             Err(reason) => {
-                return StillView::open(event_loop, placement, mode, &reason, drops)
+                return StillView::open(event_loop, placement, mode, &reason, drops, lock)
                     .map(View::Still);
             }
         };
@@ -216,8 +216,15 @@ impl App {
                 Ok(view) => Ok(View::Fluid(Box::new(view))),
                 Err(reason) => {
                     let mode = status.settings.mode;
-                    StillView::open(event_loop, placement, mode, &reason, status.drops)
-                        .map(View::Still)
+                    StillView::open(
+                        event_loop,
+                        placement,
+                        mode,
+                        &reason,
+                        status.drops,
+                        status.locked,
+                    )
+                    .map(View::Still)
                 }
             }
         });

@@ -24,6 +24,8 @@ const TEXT_SIZE: f32 = 17.0;
 const MARGIN: f32 = 18.0;
 
 pub struct StillView {
+    /// No key does anything. The system can still close the window.
+    locked: bool,
     surface: softbuffer::Surface<Arc<Window>, Arc<Window>>,
     window: NativeWindow,
     still: RgbImage,
@@ -38,6 +40,7 @@ impl StillView {
         mode: Mode,
         reason: &GpuError,
         drops: u64,
+        locked: bool,
     ) -> Result<Self, AppError> {
         log::warn!("showing a still picture, because {reason}");
         let window = NativeWindow::open(event_loop, placement, mode)?;
@@ -46,6 +49,7 @@ impl StillView {
         let context = softbuffer::Context::new(window.winit().clone())?;
         let still = image::load_from_memory(include_bytes!("../../../assets/preview.jpg"));
         Ok(Self {
+            locked,
             surface: softbuffer::Surface::new(&context, window.winit().clone())?,
             window,
             still: still.expect("the built-in picture decodes").into_rgb8(),
@@ -62,6 +66,7 @@ impl StillView {
     /// Only the actions on the window itself apply.
     pub fn perform(&self, event_loop: &ActiveEventLoop, action: Action) {
         match action {
+            _ if self.locked => {}
             Action::Window(action) => self.window.perform(event_loop, action),
             Action::Back => self.window.perform(event_loop, WindowAction::LeaveFullscreen),
             _ => {}

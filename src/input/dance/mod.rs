@@ -108,7 +108,7 @@ impl Dance {
         self.presence > 0.0
     }
 
-    /// The first half of a step of real `seconds`, which comes before its length is known.
+    /// The first half of a step of real `seconds`. Its surge sets the simulated length.
     pub fn begin_step(&mut self, seconds: f32, settings: &Settings) -> Pulse {
         let strength = settings.audio_strength;
         let hears = self.since_report < PATIENCE && strength > 0.0;

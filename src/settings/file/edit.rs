@@ -59,10 +59,13 @@ pub fn change_preset(document: &mut DocumentMut, at_top: &str, to: &str) {
         for (key, item) in take_preset_keys(document.as_table_mut()) {
             put(table_for_preset(document, to, at_top), &key, item);
         }
-        if let Some(mut waiting) = take_waiting(document, to) {
-            for (key, item) in waiting.as_table_like_mut().map(take_preset_keys).unwrap_or_default()
-            {
-                put(document.as_table_mut(), &key, item);
+        if spelling(document, to).is_some() {
+            let waiting = table_for_preset(document, at_top, to);
+            let (keys, is_emptied) = (take_preset_keys(waiting), waiting.is_empty());
+            keys.into_iter().for_each(|(key, item)| put(document.as_table_mut(), &key, item));
+            // Keys that this release does not know stay where they are.
+            if is_emptied {
+                take_waiting(document, to);
             }
         }
     }

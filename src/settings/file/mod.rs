@@ -72,11 +72,15 @@ impl SettingsFile {
 
         let named = table.remove("preset").map_or(DEFAULT_PRESET.into(), |name| name_in(&name));
         let unknown = presets.find(&named).map_err(|error| warn(error.to_string())).is_err();
-        let at_top = if unknown { DEFAULT_PRESET } else { &named };
+        // The keys at the top are the user's own, unless those have been moved to their table.
+        let has_own_table = table.get(PRESETS).is_some_and(|it| it.get(DEFAULT_PRESET).is_some());
+        let unknown_preset = (unknown && !has_own_table).then(|| named.clone());
+        let at_top = if unknown_preset.is_some() { DEFAULT_PRESET } else { &named };
         let mut changes = take_changes(&mut table, at_top);
 
         let (flagged, flags) = split_preset_flag(flags);
-        let starting = flagged.unwrap_or(at_top).to_lowercase();
+        let starting =
+            flagged.unwrap_or(if unknown { DEFAULT_PRESET } else { at_top }).to_lowercase();
         let folder = path.parent().unwrap_or(&path);
         table.extend(changes.remove(&starting).unwrap_or_default());
         table.insert("preset".into(), starting.into());
@@ -92,11 +96,11 @@ impl SettingsFile {
             tweaked.background.anchor(folder);
         }
         errors.iter().for_each(|error| warn(error.to_string()));
-        (Self { path, unknown_preset: unknown.then_some(named) }, settings, warnings)
+        (Self { path, unknown_preset }, settings, warnings)
     }
 
     /// Writes what differs between `before` and `after`, so what a flag set is not saved. If their
-    /// presets differ, it writes only that.
+    /// presets differ, it changes the file's preset instead, which moves the keys at the top.
     pub fn save(&self, before: &Settings, after: &Settings) -> Result<(), FileError> {
         if before.preset != after.preset {
             return self

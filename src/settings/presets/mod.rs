@@ -20,7 +20,7 @@ pub const DEFAULT_PRESET: &str = "default";
 const VERSION: i64 = 1;
 /// What a scene keeps under `--preset`, unless the preset changes them: they are part of what
 /// happens in it, more than of its look.
-const STAGING: [&str; 5] = ["mode", "flame", "flame_view", "symmetry", "wind"];
+const KEPT_BY_SCENES: [&str; 5] = ["mode", "flame", "flame_view", "symmetry", "wind"];
 
 /// Calls a macro with the built-in presets' names, in the order of the gallery.
 macro_rules! with_built_in_names {
@@ -154,8 +154,10 @@ impl Presets {
     }
 
     fn position(&self, name: &str) -> Option<usize> {
-        let name = unquoted(name.trim()).to_lowercase();
-        self.0.iter().position(|preset| preset.name().to_lowercase() == name)
+        let position = |name: &str| {
+            self.0.iter().position(|preset| preset.name().to_lowercase() == name.to_lowercase())
+        };
+        position(name).or_else(|| position(unquoted(name.trim())))
     }
 
     pub fn find(&self, name: &str) -> Result<&Preset, SettingError> {
@@ -212,16 +214,16 @@ impl Presets {
         };
         errors.extend(settings.apply_layers(&table, &[]));
         let changed_by_preset = flagged.settings.changes_from(&Settings::default());
-        let mut staging = settings.picture_table();
-        staging.retain(|key, _| STAGING.contains(&key) && !changed_by_preset.contains_key(key));
+        let mut kept = settings.picture_table();
+        kept.retain(|key, _| KEPT_BY_SCENES.contains(&key) && !changed_by_preset.contains_key(key));
         settings.adopt(&flagged.settings);
-        errors.extend(settings.apply_layers(&staging, &flags));
+        errors.extend(settings.apply_layers(&kept, &flags));
         errors
     }
 
     /// Whether `--preset` overrides a scene's changes to this key.
     pub fn overrides(key: &str) -> bool {
-        key == "preset" || super::is_preset_key(key) && !STAGING.contains(&key)
+        key == "preset" || super::is_preset_key(key) && !KEPT_BY_SCENES.contains(&key)
     }
 }
 
@@ -237,16 +239,4 @@ pub(super) fn split_preset_flag(
     let is_preset = |(key, _): &&(String, String)| key.trim() == "preset";
     let name = flags.iter().rfind(is_preset).map(|(_, name)| name.as_str());
     (name, flags.iter().filter(|flag| !is_preset(flag)).cloned().collect())
-}
-
-impl Settings {
-    /// Takes from `look` its preset's name and every setting that a preset holds.
-    pub(crate) fn adopt(&mut self, look: &Self) {
-        *self = Self {
-            machine: self.machine,
-            ambient: self.ambient,
-            audio_strength: self.audio_strength,
-            ..look.clone()
-        };
-    }
 }

@@ -92,6 +92,5 @@ fn under_the_lock_pokes_and_keys_change_nothing_and_holding_the_padlock_or_l_unl
     toy.press("l 4");
     toy.rest();
     toy.wait_for_mode("bloom");
-    toy.display.xdotool("keydown l");
-    wait_until_unlocked(&toy, "3", "swirl");
+    wait_until_unlocked(&toy, "Escape keydown l sleep 4 keyup l key 3 sleep 1", "swirl");
 }

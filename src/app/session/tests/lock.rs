@@ -4,7 +4,7 @@ use crate::app::ui::keys;
 #[test]
 fn under_the_lock_every_touch_paints_and_nothing_is_changed_saved_or_closed() {
     let home = TempDir::new().unwrap();
-    let mut run = Run::with_flags(home.path(), &[("brush", "comb")]);
+    let mut run = Run::with_flags(home.path(), &[("brush", "comb"), ("debug_view", "divergence")]);
     let settings = run.session.settings().clone();
     [Action::ToggleWalls, Action::TogglePause, Action::Lock]
         .into_iter()

@@ -173,3 +173,35 @@ fn a_swatch_or_the_picker_never_destroys_a_palette_of_ones_own() {
         assert_eq!(Vec::from_iter(kept.iter().filter(|it| it.name().is_none())), [&own]);
     }
 }
+
+#[test]
+fn a_preset_whose_file_is_gone_costs_neither_the_users_settings_nor_keys_from_a_later_release() {
+    let home = TempDir::new().unwrap();
+    let text =
+        "preset = 'gone'\nglow = 4\n[presets.default]\nglow = 2\n[presets.storm]\nlater = 1\n";
+    fs::write(home.path().join("settings.toml"), text).unwrap();
+    let mut run = Run::at(home.path());
+    assert_eq!(["preset", "glow"].map(|key| run.setting(key)), ["default", "2.0"]);
+    run.choose("storm");
+    run.quit();
+    let text = fs::read_to_string(home.path().join("settings.toml")).unwrap();
+    let waiting = toml::toml! {
+        default.glow = 2
+        gone.glow = 4
+        storm.later = 1
+    };
+    assert_eq!(text.parse::<toml::Table>().unwrap()["presets"], waiting.into());
+}
+
+#[test]
+fn a_restore_can_be_undone_after_a_rename_even_to_a_name_in_quotes() {
+    let (_home, mut run) = run();
+    run.preset(PresetAction::SaveAs("sea".into()));
+    run.edit("glow", "3");
+    run.perform(Action::ResetSettings(Box::new(run.session.status().untweaked)));
+    run.preset(PresetAction::RenameTo("'sea'".into()));
+    run.wait(|run| run.own_presets() == ["'sea'"]);
+    ["default", "'sea'"].into_iter().for_each(|name| run.choose(name));
+    run.perform(Action::UndoReset);
+    assert_eq!(["preset", "glow"].map(|key| run.setting(key)), ["'sea'", "3.0"]);
+}

@@ -88,3 +88,16 @@ fn the_users_background_picture_comes_back_after_a_scene_with_its_own() {
     run.session.handle_outcome(run.outcomes.recv_timeout(Duration::from_secs(120)).unwrap());
     assert!(run.pixels()[0] > 90);
 }
+
+#[test]
+fn a_scenes_undo_never_brings_back_the_viewers_picture() {
+    let (_home, mut run) = run();
+    run.sweep();
+    let scene = "version = 2\nsize = [96, 64]\nduration = 0.1\n[[event]]\nat = 0\naction = 'undo'";
+    run.session.handle_outcome(Outcome::Scene(Box::new(Scene::from_text(scene))));
+    (0..3).for_each(|_| run.frame(SLOW_FRAME));
+    assert!(
+        run.pixels().chunks(4).all(|pixel| pixel == [0, 0, 0, 255])
+            && run.session.status().can_undo
+    );
+}
