@@ -38,6 +38,13 @@ pub struct Status {
     pub unsaved: usize,
 }
 
+impl Status {
+    /// Whether the user is watching more than playing: ambient, a replay or music.
+    pub fn plays_by_itself(&self) -> bool {
+        self.settings.ambient || self.replay.is_some() || self.hearing.meter.is_some()
+    }
+}
+
 /// What the listener hears, while the `audio` setting is on.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Hearing {

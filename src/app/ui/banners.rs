@@ -139,9 +139,10 @@ fn listening(Status { settings, hearing, .. }: &Status) -> Option<Banner> {
         (Audio::Microphone, _, None) => "The microphone hears no music".into(),
         (Audio::Microphone, ..) => "Hearing the microphone".into(),
         (Audio::System, Some(_), None) => "Play some music".into(),
-        (Audio::System, Some(device), _) => {
-            format!("Hearing {}", String::from_iter(device.chars().take(22)))
-        }
+        (Audio::System, Some(device), _) => match device.char_indices().nth(22) {
+            Some((end, _)) => format!("Hearing {}…", &device[..end]),
+            None => format!("Hearing {device}"),
+        },
     };
     Some(Banner {
         meter: Some(hearing.meter.unwrap_or_default()),

@@ -79,7 +79,7 @@ impl Hint {
         if self.text == FOR_FINGER {
             place.y = room.max - 0.7 * TOUCH_TARGET;
         }
-        let wanted = text.is_some() && status.replay.is_none() && !status.settings.ambient && fits;
+        let wanted = text.is_some() && !status.plays_by_itself() && fits;
         let id = egui::Id::unique("hint");
         let opacity = frame.context.animate_bool_with_time(id, wanted, 2.0 * FADE_SECONDS);
         if opacity > 0.0 {

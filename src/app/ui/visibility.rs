@@ -62,8 +62,7 @@ impl BarVisibility {
             context.request_repaint_after_secs(seconds_left as f32);
         }
         let in_use = !status.drawing && ((self.visible && hovered) || focused.is_some());
-        let unexplored =
-            !status.has_used_controls && !status.settings.ambient && status.replay.is_none();
+        let unexplored = !status.has_used_controls && !status.plays_by_itself();
         self.visible = seconds_left > 0.0 || popup_open || in_use || unexplored;
         self.visible
     }

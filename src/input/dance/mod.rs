@@ -18,6 +18,8 @@ use figures::Figure;
 const LEAST_BETWEEN_PULSES: f32 = 0.34;
 /// Seconds in which a pulse falls to 1/e.
 const PULSE_DECAY: f32 = 0.13;
+/// A surge stretches a step to no more than this many seconds, past which the dye frays.
+const LONGEST_SURGE: f32 = 0.05;
 /// Seconds with no report after which the music counts as over, and in which the dance then ends.
 const PATIENCE: f32 = 0.4;
 const ENDING: f32 = 0.5;
@@ -137,7 +139,9 @@ impl Dance {
         let (depth, pulse) =
             (self.presence * strength.min(1.0), self.envelope * strength.max(1.0).sqrt());
         Pulse {
-            surge: 1.0.lerp(0.1 + 0.45 * self.energy + 2.0 * pulse, depth),
+            surge: 1.0
+                .lerp(0.1 + 0.45 * self.energy + 2.0 * pulse, depth)
+                .min((LONGEST_SURGE / seconds).max(1.0)),
             brightness: 1.0.lerp(0.72 + 2.0 * pulse, depth),
             // Drops push the old ink out, and a fade would only wash them.
             fade: if settings.brush == Brush::Drop { 0.0 } else { EXTRA_FADE * depth },
