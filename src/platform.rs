@@ -1,4 +1,4 @@
-//! Direct calls to the operating system. It is the one module that may hold unsafe code.
+//! Direct calls to the operating system. Only this and app/desktop hold unsafe code.
 
 #![allow(unsafe_code)]
 

@@ -3,16 +3,23 @@
 //! | module | job |
 //! | --- | --- |
 //! | `window` | Connects the others to winit and a surface, and decides when to draw. |
+//! | `desktop` | The wallpaper and the screensaver: a session on each monitor, with no controls. |
 //! | `ui` | The controls: shows a `Status`, and returns `Action`s. |
 //! | `session` | The toy's behaviour: takes `Input` and `Action`s, and returns `Effect`s. |
 //! | `storage` | Reads and writes files on other threads: takes `Request`s, and reports `Outcome`s. |
 //! | `listener` | Listens to a sound device on another thread, and reports what it has `Heard`. |
+//! | `display`, `surface`, `pacer` | What both shells need to put frames on a screen. |
 
+mod desktop;
+mod display;
 mod listener;
+mod pacer;
 mod session;
 mod storage;
+mod surface;
 mod ui;
 mod window;
 
-pub use storage::StateFile;
+pub use desktop::{Role, run as run_on_desktop};
+pub use storage::{StateFile, WallpaperLock};
 pub use window::{Launch, run};

@@ -39,6 +39,10 @@ pub enum Command {
         #[command(flatten)]
         window: Window,
     },
+    /// Play behind the desktop's icons
+    Wallpaper(Wallpaper),
+    /// Play over every monitor, until a key, a touch or a move of the mouse. It does not lock
+    Screensaver(Screensaver),
     /// List the presets, with your own
     Presets {
         /// Print JSON
@@ -75,6 +79,9 @@ pub struct Window {
     /// Hide the controls, for a child or a kiosk. Hold L or the padlock to unlock
     #[arg(long)]
     pub lock: bool,
+    /// What Windows' screensaver dialog asks for
+    #[arg(long, hide = true)]
+    pub open_settings: bool,
     /// Fix the colours and the bursts
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -89,7 +96,31 @@ pub struct Window {
 }
 
 #[derive(Args)]
-struct Overrides {
+pub struct Wallpaper {
+    /// Only this monitor, such as HDMI-1; give it once for each [default: all]
+    #[arg(long, value_name = "NAME")]
+    pub monitor: Vec<String>,
+    /// End the wallpaper that is running
+    #[arg(long, exclusive = true)]
+    pub stop: bool,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct Screensaver {
+    /// Draw in this window of another program [default: XSCREENSAVER_WINDOW, if that is set]
+    #[arg(long, value_name = "ID", value_parser = window_id)]
+    pub window_id: Option<u64>,
+    /// xscreensaver gives this to every hack
+    #[arg(long, hide = true)]
+    root: bool,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct Overrides {
     /// The look to use: a name from `liquide presets`, or a .toml file
     #[arg(long, value_name = "NAME|FILE", allow_hyphen_values = true)]
     preset: Option<String>,
@@ -150,7 +181,7 @@ impl Filming {
 }
 
 impl Overrides {
-    fn flags(&self) -> Vec<(String, String)> {
+    pub fn flags(&self) -> Vec<(String, String)> {
         let preset = self.preset.iter().map(|preset| ("preset".into(), preset.clone()));
         preset.chain(self.set.clone()).collect()
     }
@@ -164,6 +195,13 @@ fn size(text: &str) -> Result<[u32; 2], String> {
         .ok_or_else(|| {
             format!("write a size like 1280x720, with each side from 1 to {LONGEST_SIDE}")
         })
+}
+
+pub fn window_id(text: &str) -> Result<u64, String> {
+    let text = text.trim().to_lowercase();
+    let id =
+        text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| u64::from_str_radix(hex, 16));
+    id.map_err(|_| "write a window's number, like 0x1a00007 or 27262983".into())
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {

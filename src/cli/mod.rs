@@ -1,6 +1,7 @@
 //! The command line: arguments in, an exit status out.
 
 mod arguments;
+mod desktop;
 mod info;
 #[cfg(test)]
 mod packaged;
@@ -27,7 +28,7 @@ pub fn main() -> ExitCode {
     crate::platform::attach_to_terminal();
     // The graphics libraries' own complaints reach people as liquide's errors.
     env_logger::init_from_env(env_logger::Env::default().default_filter_or("off,liquide=warn"));
-    match run(Arguments::parse()) {
+    match run(Arguments::parse_from(desktop::translated(std::env::args_os().collect()))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             _ = writeln!(io::stderr(), "liquide: {error}");
@@ -40,6 +41,8 @@ fn run(Arguments { command, window }: Arguments) -> Outcome {
     match command {
         None => open_window(window, None),
         Some(Command::Play { scene, window }) => open_window(window, Some(scene)),
+        Some(Command::Wallpaper(arguments)) => desktop::wallpaper(arguments),
+        Some(Command::Screensaver(arguments)) => desktop::screensaver(arguments),
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Bench { filming, json }) => {
             let (scene, size) = open_scene(&filming)?;
@@ -62,8 +65,19 @@ fn open_window(window: Window, scene: Option<PathBuf>) -> Outcome {
     let preset = presets::resolve_flag(&mut flags, &mut presets)?;
     let overrides = Overrides { presets: &presets, ..Overrides::flags(&flags) };
     let scene = scene.map(|path| Scene::open(&path, &overrides)).transpose()?;
-    let Window { size, fullscreen, lock, seed, image, config, .. } = window;
-    Ok(app::run(app::Launch { config, flags, preset, size, fullscreen, lock, seed, image, scene })?)
+    let Window { size, fullscreen, lock, open_settings, seed, image, config, .. } = window;
+    Ok(app::run(app::Launch {
+        config,
+        flags,
+        preset,
+        size,
+        fullscreen,
+        lock,
+        open_settings,
+        seed,
+        image,
+        scene,
+    })?)
 }
 
 /// The scene, and the size to film it at.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::canvas::SavedCanvas;
-use super::{Engine, Settling};
+use super::{Engine, Settling, Tour};
 use crate::audio::Sound;
 use crate::flame::Fire;
 use crate::input::{Event, MAX_STRENGTH, Pulse, Stirrer, SymmetryGroup, Tool};
@@ -74,6 +74,9 @@ impl Engine {
                 if motion(&settings) != motion(&self.settings) {
                     self.settling = Settling::NEVER;
                 }
+                if settings.picture_table() != self.settings.picture_table() {
+                    self.tour.restart();
+                }
                 self.fire.doused &= settings.flame == self.settings.flame;
                 self.settings = *settings;
                 if self.settings.sparks == 0.0 {
@@ -102,6 +105,7 @@ impl Engine {
         (self.stirrer, self.fire, self.clock) = (Stirrer::new(seed), Fire::default(), 0.0);
         (self.emitter, self.settling, self.pulse) =
             (Emitter::new(seed), Settling::NEVER, Pulse::NONE);
+        self.tour = Tour::new(seed);
     }
 
     /// Cancels the approach to rest.

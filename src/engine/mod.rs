@@ -9,6 +9,7 @@ mod precompile;
 mod settling;
 #[cfg(test)]
 mod tests;
+mod tour;
 
 use glam::UVec2;
 
@@ -28,6 +29,7 @@ use crate::sparks::Emitter;
 use canvas::Canvas;
 use history::History;
 use settling::Settling;
+use tour::Tour;
 
 /// The length of a step, in seconds, on a machine that keeps up.
 pub const STEP_SECONDS: f32 = 1.0 / 60.0;
@@ -51,6 +53,7 @@ pub struct Engine {
     fire: Fire,
     emitter: Emitter,
     settling: Settling,
+    tour: Tour,
     /// Of the last step.
     pulse: Pulse,
     /// Simulated seconds.
@@ -89,6 +92,7 @@ impl Engine {
             fire: Fire::default(),
             emitter: Emitter::new(seed),
             settling: Settling::NEVER,
+            tour: Tour::new(seed),
             pulse: Pulse::NONE,
             output: Output::default(),
             clock: 0.0,
@@ -143,7 +147,8 @@ impl Engine {
     }
 
     fn record_picture(&mut self, target: Target<'_>, format: wgpu::TextureFormat, look: Look) {
-        let (classic, settings) = (self.shows_classic_flame(), &self.settings);
+        let (classic, settings) =
+            (self.shows_classic_flame(), &*self.tour.settings(&self.settings));
         let look = Look { ahead: look.ahead * settings.speed * self.pulse.surge, ..look };
         let Canvas { fluid, sparks, renderer, .. } =
             self.canvas.with_walls_uploaded(&self.encoder.gpu);
@@ -174,12 +179,9 @@ impl Engine {
 
     /// Turns what has happened since the last step into forces, and hands them to the fluid.
     fn gather_forces(&mut self, seconds: f32) {
-        let (settings, gpu) = (&self.settings, &self.encoder.gpu);
-        self.pulse = self.stirrer.dance.begin_step(seconds, settings);
-        if self.stirrer.is_touched() {
-            // A finger stirs even in a break.
-            self.pulse.surge = self.pulse.surge.max(1.0);
-        }
+        self.tour.advance(seconds, &self.settings);
+        let (settings, gpu) = (&*self.tour.settings(&self.settings), &self.encoder.gpu);
+        self.pulse = self.stirrer.begin_step(seconds, settings);
         let speed = settings.speed * self.pulse.surge;
         let Canvas { fluid, sparks, renderer, blank, .. } = self.canvas.with_walls_uploaded(gpu);
         let extent = fluid.layout.extent();

@@ -10,8 +10,8 @@ use super::dropper::Dropper;
 use super::random::Random;
 use super::splash::Splash;
 use super::stroke::{StepContext, Stroke, Wick};
-use super::{Marks, Segment, SymmetryGroup, Tool};
-use crate::settings::{Brush, Colour};
+use super::{Marks, Pulse, Segment, SymmetryGroup, Tool};
+use crate::settings::{Brush, Colour, Settings};
 
 /// Presses beyond this many at once are ignored, and likewise bursts and splashes.
 const MAX_STROKES: usize = 64;
@@ -50,7 +50,7 @@ impl Stirrer {
             auto_strokes: Vec::new(),
             splashes: Vec::new(),
             dance: Dance::new(seed),
-            ambient: Ambient::default(),
+            ambient: Ambient::new(seed),
             dropper: Dropper::default(),
             wet_ink: WetInk::default(),
             hue,
@@ -104,7 +104,7 @@ impl Stirrer {
     }
 
     /// Whether a pointer is down.
-    pub fn is_touched(&self) -> bool {
+    fn is_touched(&self) -> bool {
         self.strokes.iter().any(|(held, stroke)| held.is_some() && stroke.tool != Tool::Hover)
     }
 
@@ -117,7 +117,20 @@ impl Stirrer {
         self.strokes.retain(|(held, _)| held.is_some());
     }
 
-    /// While `torch_lit`, a pointer that would paint holds a torch instead.
+    /// The first half of a step of real `seconds`: how music and ambient change the whole fluid.
+    pub fn begin_step(&mut self, seconds: f32, settings: &Settings) -> Pulse {
+        let [music, ambient] =
+            [self.dance.begin_step(seconds, settings), self.ambient.begin_step(seconds, settings)];
+        // A finger stirs even in a break.
+        let least = if self.is_touched() { 1.0 } else { 0.0 };
+        Pulse {
+            surge: (music.surge * ambient.surge).max(least),
+            brightness: music.brightness * ambient.brightness,
+            fade: music.fade + ambient.fade,
+        }
+    }
+
+    /// The second half. While `torch_lit`, a pointer that would paint holds a torch instead.
     pub fn advance(
         &mut self,
         step: &StepContext<'_>,
@@ -162,7 +175,7 @@ impl Stirrer {
         for splash in self.splashes.drain(..) {
             splash.make(step, &mut self.dropper, &mut self.random, &mut marks);
         }
-        self.advance_auto_strokes(&step.simulated(), touched, &mut marks);
+        self.advance_auto_strokes(&step.simulated(), touched, symmetry.order(), &mut marks);
         self.dropper.advance(step.seconds, &mut marks.drops);
         marks.bleeds = self.wet_ink.advance(step, &marks.pen_lines);
         marks.segments.sort_by_key(|segment| !segment.has_ink());
@@ -172,13 +185,18 @@ impl Stirrer {
         }
     }
 
-    fn advance_auto_strokes(&mut self, step: &StepContext<'_>, touched: bool, marks: &mut Marks) {
+    fn advance_auto_strokes(
+        &mut self,
+        step: &StepContext<'_>,
+        touched: bool,
+        copies: usize,
+        marks: &mut Marks,
+    ) {
         if touched {
             self.ambient.pause();
         } else if step.settings.ambient {
-            for stroke in self.ambient.advance(step, &mut self.hue, &mut self.random) {
-                stroke.sweep(step, &mut self.dropper, marks);
-            }
+            let shared = (&mut self.hue, &mut self.random);
+            self.ambient.advance(step, copies, shared, &mut self.dropper, marks);
         }
         for stroke in &mut self.auto_strokes {
             stroke.sweep(step, &mut self.dropper, marks);
@@ -192,7 +210,7 @@ mod tests {
     use glam::vec2;
 
     use super::*;
-    use crate::settings::{Settings, Symmetry};
+    use crate::settings::Symmetry;
 
     fn advance(stirrer: &mut Stirrer, settings: &Settings) -> Vec<Segment> {
         let step = StepContext {
@@ -244,7 +262,8 @@ mod tests {
     #[test]
     fn ambient_gives_way_to_a_touch_and_comes_back() {
         let mut stirrer = Stirrer::new(1);
-        let settings = Settings { ambient: true, ..Settings::default() };
+        let mut settings = Settings { ambient: true, ..Settings::default() };
+        settings.set("ambient_style", "wander").unwrap();
         assert!(!advance(&mut stirrer, &settings).is_empty());
 
         stirrer.press(0, Vec2::ZERO, 1.0, Tool::Paint);

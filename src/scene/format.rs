@@ -14,7 +14,7 @@ use super::{
 };
 use crate::audio::Sound;
 use crate::input::{Event, MAX_STRENGTH, Tool, WALL_RADIUS};
-use crate::settings::{Background, Brush, Colour, Presets, Settings};
+use crate::settings::{AmbientStyle, Background, Brush, Colour, Presets, Settings};
 
 /// Seconds. With shorter steps, a small file could take days to play.
 const SHORTEST_STEP: f32 = 1e-5;
@@ -336,7 +336,12 @@ fn colour(text: &str) -> Result<Colour, String> {
 /// The settings that a scene of this version starts from.
 fn defaults(version: f64) -> Result<Settings, String> {
     match version {
-        1.0 => Ok(Settings { brush: Brush::Soft, sparks: 0.0, ..Settings::default() }),
+        1.0 => Ok(Settings {
+            brush: Brush::Soft,
+            sparks: 0.0,
+            ambient_style: AmbientStyle::Wander,
+            ..Settings::default()
+        }),
         2.0 => Ok(Settings::default()),
         _ if version > f64::from(VERSION) => {
             Err(format!("version {version} is from a newer liquide: update to play it"))

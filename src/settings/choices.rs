@@ -55,6 +55,8 @@ choice! {
     DebugView { Off = "off", Velocity = "velocity", Pressure = "pressure", Divergence = "divergence" }
 }
 
+choice! { AmbientStyle { Phrases = "phrases", Wander = "wander" } }
+
 choice! { Audio { Off = "off", System = "system", Microphone = "microphone" } }
 
 choice! { Flame { Off = "off", Blue = "blue", Orange = "orange" } }

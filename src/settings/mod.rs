@@ -1,6 +1,7 @@
 //! Everything a person can choose: one table of settings, and the ways to read and keep them.
 
 mod background;
+mod blend;
 mod choices;
 mod colour;
 mod error;
@@ -19,7 +20,9 @@ mod table;
 mod text;
 
 pub use background::Background;
-pub use choices::{Audio, Brush, Choice, DebugView, Flame, FlameView, GpuPreference, Quality};
+pub use choices::{
+    AmbientStyle, Audio, Brush, Choice, DebugView, Flame, FlameView, GpuPreference, Quality,
+};
 pub use colour::Colour;
 pub use error::SettingError;
 #[cfg(feature = "app")]

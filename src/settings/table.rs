@@ -4,8 +4,8 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    Audio, Background, Brush, Colour, DEFAULT_PRESET, DebugView, Flame, FlameView, GpuPreference,
-    Mode, Palette, Physics, Quality, Slot, Symmetry,
+    AmbientStyle, Audio, Background, Brush, Colour, DEFAULT_PRESET, DebugView, Flame, FlameView,
+    GpuPreference, Mode, Palette, Physics, Quality, Slot, Symmetry,
 };
 
 /// One row of the table.
@@ -33,6 +33,7 @@ pub enum Group {
     Colour,
     Look,
     Play,
+    Ambient,
     Music,
     System,
 }
@@ -143,8 +144,15 @@ settings! {
         "Simulated seconds for each real one: under 1 is slow motion.";
     rise: f32 = 0.0, Number(-2.0..=2.0), Play, "Rise",
         "Above 0, dye floats up like smoke; below, it sinks like ink.";
-    ambient: bool = false, Switch, Play, "Ambient",
+
+    ambient: bool = false, Switch, Ambient, "Ambient",
         "The fluid stirs itself, and never rests.";
+    ambient_energy: f32 = 1.0, Number(0.1..=3.0), Ambient, "Energy",
+        "How hard it stirs: from a drift to a storm.";
+    tour: f32 = 0.0, Number(0.0..=3600.0), Ambient, "Tour",
+        "Seconds on each preset before it drifts to the next; 0 stays on yours.";
+    ambient_style: AmbientStyle = AmbientStyle::Phrases, Choice, Ambient, "Style",
+        "Phrases fill the frame with many kinds of gesture; wander is one stroke at a time.";
 
     audio_strength: f32 = 1.0, Number(0.0..=3.0), Music, "Strength",
         "How hard the music moves the fluid.";
@@ -159,6 +167,9 @@ settings! {
         "The mouse paints with no button down.";
     opening_burst: bool = true, Switch, Play, "Opening burst",
         "A few strokes greet you at the start.";
+
+    wallpaper_on_battery: bool = false, Switch, Ambient, "Wallpaper on battery",
+        "The wallpaper keeps moving on battery, where it would be a still picture.";
 
     quality: Quality = Quality::Auto, Choice, System, "Quality",
         "How fine the fluid is. Auto suits it to the screen, the pointer and the machine.";
@@ -194,8 +205,17 @@ impl Settings {
 
     /// Takes from `look` its preset's name, and every setting that [`Setting::is_in_presets`].
     pub(crate) fn adopt(&mut self, look: &Self) {
-        let Self { machine, ambient, audio_strength, .. } = *self;
-        *self = Self { machine, ambient, audio_strength, ..look.clone() };
+        let Self { machine, ambient, ambient_energy, tour, ambient_style, audio_strength, .. } =
+            *self;
+        *self = Self {
+            machine,
+            ambient,
+            ambient_energy,
+            tour,
+            ambient_style,
+            audio_strength,
+            ..look.clone()
+        };
     }
 
     /// A copy with another quality.
@@ -214,7 +234,7 @@ impl Setting {
     /// Whether a preset holds it. One that turned `ambient` on would never let the window rest.
     /// [`Settings::adopt`] must keep the others.
     pub fn is_in_presets(&self) -> bool {
-        !self.of_machine && !["preset", "ambient", "audio_strength"].contains(&self.key)
+        !self.of_machine && ![Group::Preset, Group::Ambient, Group::Music].contains(&self.group)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::app::storage::{FilmFormat, Request};
+use crate::app::storage::{FilmFormat, Request, WallpaperRequest};
 use crate::input::Tool;
 use crate::settings::{Brush, Mode, Palette, Settings};
 
@@ -56,6 +56,7 @@ pub enum Action {
     NoteControlsUsed,
     Lock,
     Unlock,
+    Wallpaper(WallpaperRequest),
     Window(WindowAction),
 }
 

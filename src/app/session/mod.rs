@@ -30,7 +30,7 @@ pub use action::{Action, Effect, Notice, PresetAction, WindowAction};
 pub use pointers::{Button, Input, TouchPhase};
 pub use status::{Film, GalleryEntry, Hearing, ReplayPhase, Status, Thumbnail};
 
-use super::storage::{Request, State, StateChange, Stored};
+use super::storage::{Request, State, StateChange, Stored, WallpaperState};
 use crate::drops::Drops;
 use crate::gpu::{Gpu, Target};
 use crate::input::Event;
@@ -74,6 +74,7 @@ pub struct Session<S = Simulation> {
     /// This session's copy of the state file.
     state: State,
     saving: Saving,
+    wallpaper: WallpaperState,
     effects: Vec<Effect>,
 }
 
@@ -97,6 +98,7 @@ impl Session {
             drops: Drops::default(),
             state,
             saving: Saving::default(),
+            wallpaper: WallpaperState::default(),
             effects: Vec::new(),
         };
         session.pointers.set_hover(session.user_settings.machine.hover);
@@ -259,6 +261,7 @@ impl Session {
             film: self.saving.film,
             has_take: self.saving.last_take.is_some(),
             unsaved: self.saving.unsaved,
+            wallpaper: self.wallpaper,
         }
     }
 
@@ -309,6 +312,7 @@ impl<S> Session<S> {
             drops: self.drops,
             state: self.state,
             saving: self.saving,
+            wallpaper: self.wallpaper,
             effects: self.effects,
         }
     }

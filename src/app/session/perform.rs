@@ -83,6 +83,7 @@ impl Session {
             Action::NoteControlsUsed => self.change_state(StateChange::UsedControls),
             Action::Lock => self.lock(),
             Action::Unlock => {}
+            Action::Wallpaper(request) => self.request(Request::Wallpaper(request)),
             Action::Window(action) => self.effects.push(Effect::Window(action)),
         }
     }
@@ -129,6 +130,7 @@ impl Session {
             Outcome::FilmCancelled => self.end_film(Film::None, Notice::Brief("Cancelled".into())),
             // The offer stays, because the other format may still work.
             Outcome::FilmFailed(problem) => self.end_film(Film::Offered, Notice::Problem(problem)),
+            Outcome::Wallpaper(state) => self.wallpaper = state,
             Outcome::StateSaved(state) => {
                 self.state.drops = self.state.drops.max(state.drops);
                 self.state.own = state.own;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 
-use crate::app::storage::OwnValues;
+use crate::app::storage::{OwnValues, WallpaperState};
 use crate::input::Tool;
 use crate::settings::{Origin, Settings};
 
@@ -36,6 +36,8 @@ pub struct Status {
     pub has_take: bool,
     /// How many pictures and takes could not be written.
     pub unsaved: usize,
+    /// As it was when it was last asked for.
+    pub wallpaper: WallpaperState,
 }
 
 impl Status {

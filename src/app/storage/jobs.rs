@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use rfd::{AsyncFileDialog, FileHandle};
 
 use super::outbox::{NewFile, Outbox};
-use super::{FilmFormat, Outcome, Report, film, thumbnails};
+use super::{FilmFormat, Outcome, Report, WallpaperRequest, film, thumbnails, wallpaper};
 use crate::export;
 use crate::gpu::Readback;
 use crate::picture::Picture;
@@ -76,6 +76,10 @@ impl Jobs {
             report(Outcome::Backdrop(path.clone(), Arc::new(Picture::open(path)?)));
             Ok(())
         });
+    }
+
+    pub fn control_wallpaper(&self, request: WallpaperRequest) {
+        self.spawn(move |report| wallpaper::carry_out(request, report));
     }
 
     pub fn choose_photo(&self) {

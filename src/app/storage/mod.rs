@@ -9,6 +9,7 @@ mod outbox;
 mod own_values;
 mod state;
 mod thumbnails;
+mod wallpaper;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -19,6 +20,7 @@ use image::RgbaImage;
 pub use film::FilmFormat;
 pub use own_values::{BACKGROUNDS, OwnValues, SWATCHES, swatch};
 pub use state::{State, StateChange, StateFile};
+pub use wallpaper::{LockError, StopRequests, WallpaperLock, WallpaperRequest, WallpaperState};
 
 use crate::gpu::Readback;
 use crate::picture::Picture;
@@ -53,6 +55,7 @@ pub enum Request {
     OpenBackdrop(PathBuf),
     ChoosePhoto,
     ChooseBackground,
+    Wallpaper(WallpaperRequest),
 }
 
 pub enum PresetEdit {
@@ -98,6 +101,7 @@ pub enum Outcome {
     FilmFailed(String),
     /// The state as it is now on disk, with other windows' changes.
     StateSaved(State),
+    Wallpaper(WallpaperState),
 }
 
 /// Receives outcomes, on any thread.
@@ -198,6 +202,7 @@ impl Storage {
             Request::OpenBackdrop(path) => self.jobs.open_backdrop(path),
             Request::ChoosePhoto => self.jobs.choose_photo(),
             Request::ChooseBackground => self.jobs.choose_background(),
+            Request::Wallpaper(request) => self.jobs.control_wallpaper(request),
         }
     }
 

@@ -20,6 +20,7 @@ mod style;
 mod tests;
 mod timeout;
 mod visibility;
+mod wallpaper;
 mod widgets;
 
 use egui::{Align2, Context, Pos2, Rangef, Rect, ScrollArea, Vec2, pos2};

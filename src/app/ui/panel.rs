@@ -5,18 +5,23 @@ use egui::{Align2, Rangef, ScrollArea, Ui, pos2};
 use super::colours::ColourEditor;
 use super::slider::{Scale, slider};
 use super::style::{self, GAP};
-use super::{Frame, widgets};
+use super::{Frame, wallpaper, widgets};
 use crate::app::session::{Action, Status};
+use crate::app::storage::WallpaperRequest;
 use crate::settings::{Group, Setting, Settings, Slot, Symmetry};
 
-const PAGES: [(&str, Group); 6] = [
+const PAGES: [(&str, Group); 7] = [
     ("Fluid", Group::EachMode),
     ("Colour", Group::Colour),
     ("Look", Group::Look),
     ("Play", Group::Play),
+    ("Ambient", Group::Ambient),
     ("Music", Group::Music),
     ("System", Group::System),
 ];
+
+/// Logical pixels. Narrower tabs would not hold their names, so they take two rows.
+const NARROWEST_TAB: f32 = 60.0;
 
 #[derive(Default)]
 pub struct Panel {
@@ -27,7 +32,7 @@ pub struct Panel {
 impl Panel {
     /// The panel runs along the right edge, within `room`, a range of y.
     pub fn show(&mut self, frame: &mut Frame<'_>, room: Rangef) {
-        let (screen, width) = (frame.context.content_rect(), frame.card_width(372.0));
+        let (screen, width) = (frame.context.content_rect(), frame.card_width(434.0));
         let (status, crowded) = (frame.status, frame.is_crowded());
         let layer =
             frame.layer("Settings panel", Align2::RIGHT_TOP, pos2(screen.right() - GAP, room.min));
@@ -35,20 +40,7 @@ impl Panel {
             ui.set_width(width);
             ui.set_max_height(style::height_inside_card(room));
             widgets::heading(ui, "Settings", actions);
-            ui.horizontal(|ui| {
-                for (page, (name, _)) in PAGES.into_iter().enumerate() {
-                    if widgets::text_button(
-                        ui,
-                        name,
-                        (width / PAGES.len() as f32).floor(),
-                        Some(page == self.page),
-                    )
-                    .clicked()
-                    {
-                        self.page = page;
-                    }
-                }
-            });
+            ui.horizontal_wrapped(|ui| self.tabs(ui, width, actions));
             let mut settings = status.settings.clone();
             let scroll = ScrollArea::vertical().id_salt(self.page).auto_shrink([false, true]);
             scroll.show(ui, |ui| self.page(ui, status, &mut settings, actions));
@@ -56,6 +48,19 @@ impl Panel {
                 actions.push(Action::SetSettings(Box::new(settings)));
             }
         });
+    }
+
+    fn tabs(&mut self, ui: &mut Ui, width: f32, actions: &mut Vec<Action>) {
+        let rows = if width >= NARROWEST_TAB * PAGES.len() as f32 { 1 } else { 2 };
+        let tab_width = (width / PAGES.len().div_ceil(rows) as f32).floor();
+        for (page, (name, group)) in PAGES.into_iter().enumerate() {
+            if widgets::text_button(ui, name, tab_width, Some(page == self.page)).clicked() {
+                self.page = page;
+                if group == Group::Ambient {
+                    actions.push(Action::Wallpaper(WallpaperRequest::Check));
+                }
+            }
+        }
     }
 
     fn page(
@@ -66,6 +71,9 @@ impl Panel {
         actions: &mut Vec<Action>,
     ) {
         let (name, group) = PAGES[self.page];
+        if group == Group::Ambient {
+            wallpaper::show(ui, status, actions);
+        }
         let modes = Group::Mode.settings().filter(|_| group == Group::EachMode);
         for setting in modes.chain(group.settings()) {
             ui.add_space(GAP);

@@ -10,13 +10,13 @@ use winit::keyboard::{Key, NamedKey};
 use super::graphics::{Faults, Graphics};
 use super::native::{NativeWindow, Placement};
 use super::overlay::{Content, Overlay};
-use super::pacer::Pacer;
 use super::readout::Readout;
-use super::surface::{Acquired, drawable_size};
 use super::{Message, input, now};
 use crate::app::listener::Heard;
+use crate::app::pacer::Pacer;
 use crate::app::session::{Action, Effect, Session, Startup, Status};
 use crate::app::storage::{Outcome, Storage};
+use crate::app::surface::{Acquired, drawable_size};
 use crate::gpu::{GpuError, Target};
 
 pub struct FluidView {

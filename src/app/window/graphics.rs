@@ -8,7 +8,7 @@ use winit::window::Window;
 
 use super::painter::Painter;
 use super::precompiler::Precompiler;
-use super::surface::{Device, Surface};
+use crate::app::surface::{Device, Surface};
 use crate::engine::precompile;
 use crate::gpu::{self, Gpu, GpuError};
 use crate::settings::GpuPreference;

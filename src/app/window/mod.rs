@@ -2,7 +2,6 @@
 //! picture where no GPU can run it.
 
 mod alarm;
-mod display;
 mod fluid;
 mod graphics;
 mod inhibitor;
@@ -10,12 +9,10 @@ mod input;
 mod monitor;
 mod native;
 mod overlay;
-mod pacer;
 mod painter;
 mod precompiler;
 mod readout;
 mod still;
-mod surface;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
 
@@ -27,12 +24,13 @@ use std::time::{Duration, Instant};
 use egui_winit::accesskit_winit;
 use winit::application::ApplicationHandler;
 use winit::event::{KeyEvent, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::keyboard::ModifiersState;
 use winit::window::WindowId;
 
+use super::display;
 use super::listener::{Heard, Listener};
-use super::session::{Action, Startup};
+use super::session::{Action, Startup, WindowAction};
 use super::storage::{Outcome, Paths, Storage, Stored};
 use super::ui::keys;
 use crate::gpu::GpuError;
@@ -55,6 +53,7 @@ pub struct Launch {
     pub size: Option<[u32; 2]>,
     pub fullscreen: bool,
     pub lock: bool,
+    pub open_settings: bool,
     pub seed: Option<u64>,
     pub image: Option<PathBuf>,
     pub scene: Option<Scene>,
@@ -84,7 +83,8 @@ fn now() -> Duration {
 
 /// Opens the window, and returns when it is closed.
 pub fn run(launch: Launch) -> Result<(), AppError> {
-    let event_loop = display::event_loop()?;
+    let event_loop =
+        display::event_loop(&mut EventLoop::with_user_event()).ok_or(AppError::NoDisplay)?;
     let proxy = event_loop.create_proxy();
     platform::on_interrupt(move || _ = proxy.send_event(Message::Quit))?;
     let mut app = App::new(launch, event_loop.create_proxy());
@@ -151,7 +151,7 @@ impl App {
     fn open(
         &self,
         event_loop: &ActiveEventLoop,
-        Launch { size, fullscreen, lock, image, scene, .. }: Launch,
+        Launch { size, fullscreen, lock, open_settings, image, scene, .. }: Launch,
         startup: Startup,
     ) -> Result<View, AppError> {
         let Stored { settings, state, .. } = &startup.stored;
@@ -175,6 +175,9 @@ impl App {
             None => {}
         }
         image.into_iter().for_each(|path| view.perform(Action::Open(vec![path])));
+        if open_settings {
+            view.perform(Action::Window(WindowAction::ToggleSettings));
+        }
         if lock {
             view.perform(Action::Lock);
         }

@@ -1,41 +1,26 @@
 //! Tests that need both a display and access to the window's internals.
 
-use std::process::Command;
-
 use wgpu::CurrentSurfaceTexture::{Lost, Outdated, Timeout};
 use wgpu::rwh::{self, HasDisplayHandle};
 use winit::event::{DeviceId, Touch, TouchPhase};
-use winit::event_loop::{EventLoop, OwnedDisplayHandle};
+use winit::event_loop::OwnedDisplayHandle;
 use winit::platform::pump_events::EventLoopExtPumpEvents;
 use winit::platform::x11::EventLoopBuilderExtX11;
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ConnectionExt, ImageFormat, WindowClass};
 
 use super::graphics::Graphics;
-use super::surface::{Acquired, Device};
 use super::*;
 use crate::app::session::{ReplayPhase, Session};
+use crate::app::surface::{Acquired, Device};
 use crate::engine::precompile;
 use crate::gpu::{self, Target};
 use crate::settings::Settings;
 
-/// Runs `test` in a copy of this process that has an X server and a home of its own, because winit
-/// allows one event loop in a process.
 fn on_a_display(test: fn(EventLoop<Message>)) {
-    const IS_COPY: &str = "LIQUIDE_TEST_HAS_DISPLAY";
-    if std::env::var_os(IS_COPY).is_some() {
-        return test(
-            EventLoop::with_user_event().with_x11().with_any_thread(true).build().unwrap(),
-        );
-    }
-    let home = tempfile::tempdir().unwrap();
-    let status = Command::new("xvfb-run")
-        .arg("-a")
-        .arg(std::env::current_exe().unwrap())
-        .args(["--exact", std::thread::current().name().unwrap()])
-        .envs([IS_COPY, "XDG_CONFIG_HOME", "XDG_STATE_HOME"].map(|name| (name, home.path())))
-        .status();
-    assert!(status.unwrap().success());
+    display::on_a_display(|| {
+        test(EventLoop::with_user_event().with_x11().with_any_thread(true).build().unwrap())
+    });
 }
 
 fn wait_until(mut done: impl FnMut() -> bool) {

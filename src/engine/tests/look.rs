@@ -104,6 +104,10 @@ fn every_setting_that_concerns_the_picture_changes_it() {
         ("force", "3"),
     ];
     let elsewhere = [
+        "ambient_energy",
+        "ambient_style",
+        "tour",
+        "wallpaper_on_battery",
         "audio",
         "audio_delay",
         "audio_strength",

@@ -34,7 +34,7 @@ const SMALL_SPLASH: f32 = 0.1;
 /// Per second. Without it a preset whose dye never fades would fill up.
 const EXTRA_FADE: f32 = 0.7;
 
-/// How the music changes the whole fluid in one step.
+/// How music or ambient changes the whole fluid in one step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pulse {
     /// These multiply the fluid's speed, and the dye's brightness as it is drawn.

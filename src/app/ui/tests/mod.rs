@@ -47,6 +47,7 @@ fn rig(size: Vec2, scale: f32) -> Rig {
         recorded: None,
         replay: None,
         unsaved: 0,
+        wallpaper: Default::default(),
         own_values: <_>::default(),
         can_undo_reset: false,
         film: Film::None,

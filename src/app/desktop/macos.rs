@@ -1,0 +1,55 @@
+//! macOS: a window at the desktop's level. It counts as occluded while it is covered, locked or
+//! asleep, or a fullscreen program has the screen, so that needs no checks here.
+
+#![allow(unsafe_code)]
+
+use objc2_app_kit::{NSView, NSWindowCollectionBehavior as Behaviour};
+use wgpu::rwh::{HasWindowHandle, RawWindowHandle};
+use winit::event_loop::{ActiveEventLoop, EventLoopBuilder};
+use winit::monitor::MonitorHandle;
+use winit::platform::macos::{
+    ActivationPolicy, EventLoopBuilderExtMacOS, WindowAttributesExtMacOS,
+};
+use winit::window::{Window, WindowAttributes};
+
+use super::{DesktopError, broken};
+
+/// `kCGDesktopWindowLevel`: above the system's wallpaper, and below the icons.
+const DESKTOP_LEVEL: isize = i32::MIN as isize + 25;
+
+/// A wallpaper has no icon in the Dock, and does not take the focus as it starts.
+pub fn configure(builder: &mut EventLoopBuilder<()>, is_wallpaper: bool) {
+    if is_wallpaper {
+        builder
+            .with_activation_policy(ActivationPolicy::Accessory)
+            .with_activate_ignoring_other_apps(false);
+    }
+}
+
+pub fn open_wallpaper(
+    event_loop: &ActiveEventLoop,
+    attributes: WindowAttributes,
+) -> Result<Window, DesktopError> {
+    let window = event_loop.create_window(attributes.with_has_shadow(false)).map_err(broken)?;
+    window.set_cursor_hittest(false).map_err(broken)?;
+    if let RawWindowHandle::AppKit(handle) = window.window_handle().map_err(broken)?.as_raw() {
+        // SAFETY: the handle is a live NSView of `window`, and the event loop is on the main thread.
+        let view: &NSView = unsafe { handle.ns_view.cast().as_ref() };
+        if let Some(native) = view.window() {
+            native.setLevel(DESKTOP_LEVEL);
+            native.setCollectionBehavior(
+                Behaviour::CanJoinAllSpaces | Behaviour::Stationary | Behaviour::IgnoresCycle,
+            );
+        }
+    }
+    Ok(window)
+}
+
+/// In logical pixels, because the window may still be on a monitor of another scale.
+pub fn follow_monitor(window: &Window, monitor: &MonitorHandle) {
+    let (position, size) = (monitor.position(), monitor.size());
+    if window.outer_position().ok() != Some(position) || window.inner_size() != size {
+        _ = window.request_inner_size(size.to_logical::<f64>(monitor.scale_factor()));
+        window.set_outer_position(position.to_logical::<f64>(monitor.scale_factor()));
+    }
+}

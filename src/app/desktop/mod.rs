@@ -1,0 +1,197 @@
+//! The shell with no controls: the wallpaper and the screensaver. Each platform is a [`Desktop`],
+//! and [`Show`] plays the fluid on its screens.
+
+mod coverage;
+#[cfg(target_os = "macos")]
+mod macos;
+mod monitors;
+mod show;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
+mod watcher;
+#[cfg(target_os = "linux")]
+mod wayland;
+#[cfg(windows)]
+mod windows;
+mod winit_windows;
+#[cfg(target_os = "linux")]
+mod x11;
+
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use super::listener::{Heard, Listener};
+use super::storage::{LockError, WallpaperLock};
+use super::surface::WindowHandle;
+use crate::gpu::GpuError;
+use crate::picture::PictureError;
+use crate::platform;
+use crate::settings::{Audio, Machine, Settings};
+use monitors::Selection;
+use show::Show;
+use winit_windows::{Kind, WinitWindows};
+
+/// How often the desktop is asked what no event tells, such as whether a screen is covered.
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
+
+pub enum Role {
+    /// On the monitors with these names, or with none on all.
+    Wallpaper { monitors: Vec<String> },
+    /// In another program's window, or else over every monitor.
+    Screensaver { window: Option<u64> },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum DesktopError {
+    #[error("there is no display to draw on: `liquide render --out demo.png` needs none")]
+    NoDisplay,
+    #[error(
+        "{0}, so it cannot show a live wallpaper. `liquide screensaver` and \
+         `liquide --fullscreen --set ambient=true` work here, and the wallpaper works on X11, KDE \
+         Plasma, Sway and Hyprland"
+    )]
+    Unsupported(&'static str),
+    #[error("there is no monitor named {wanted}: the monitors are {present}")]
+    NoSuchMonitor { wanted: String, present: String },
+    #[error("there is no window with the id {0:#x}")]
+    NoSuchWindow(u64),
+    #[error("the connection to the desktop failed: {0}")]
+    Connection(String),
+    #[error("cannot listen for Ctrl+C: {0}")]
+    Signal(#[from] ctrlc::Error),
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+    #[error(transparent)]
+    Lock(#[from] LockError),
+    #[error(transparent)]
+    Background(#[from] PictureError),
+}
+
+fn broken(error: impl ToString) -> DesktopError {
+    DesktopError::Connection(error.to_string())
+}
+
+/// A window to play in, as it is now.
+#[derive(Clone)]
+struct Screen {
+    /// The same for as long as the window lives.
+    id: u64,
+    /// The window lives for as long as this, and so outlives its surface.
+    window: WindowHandle,
+    /// In pixels.
+    size: [u32; 2],
+    scale_factor: f64,
+    millihertz: Option<u32>,
+    /// Whether a frame would be seen.
+    visible: bool,
+    /// The desktop has lost the picture since the last call for screens.
+    exposed: bool,
+}
+
+/// Ends a [`Desktop::wait`], from any thread.
+type Waker = Arc<dyn Fn() + Send + Sync>;
+
+/// One platform's way to put windows behind or over all others.
+trait Desktop {
+    /// For the GL backend, which needs it before there is a window.
+    fn display(&self) -> Box<dyn wgpu::wgt::WgpuHasDisplayHandle>;
+
+    fn monitor_names(&self) -> Vec<String>;
+
+    fn waker(&self) -> Waker;
+
+    /// Follows the monitors, and checks what covers them. It is called every [`POLL_INTERVAL`], and
+    /// no window opens before the first call.
+    fn poll(&mut self) -> Result<(), DesktopError>;
+
+    /// Handles events, and waits up to `timeout` for one. Returns whether the show goes on.
+    fn wait(&mut self, timeout: Duration) -> Result<bool, DesktopError>;
+
+    fn screens(&mut self) -> Vec<Screen>;
+
+    /// Calls `present`, with whatever the platform needs before and after it.
+    fn present(&mut self, _screen: u64, present: Box<dyn FnOnce() + '_>) {
+        present();
+    }
+}
+
+/// What other threads send.
+enum Message {
+    Heard(Heard),
+    OnBattery(bool),
+    Quit,
+}
+
+/// Plays until it is stopped.
+pub fn run(role: Role, settings: Settings) -> Result<(), DesktopError> {
+    let mut desktop = open(&role)?;
+    let machine = settings.machine;
+    let mut show = Show::new(settings)?;
+    let ((sender, messages), wake) = (mpsc::channel(), desktop.waker());
+    let send = move |message| {
+        _ = sender.send(message);
+        wake();
+    };
+    let quit = send.clone();
+    platform::on_interrupt(move || quit(Message::Quit))?;
+    // It is taken only now, so that a start that cannot work leaves the running wallpaper alone.
+    let mut lock = None;
+    if let Role::Wallpaper { monitors } = &role {
+        Selection::of(monitors).check(&desktop.monitor_names())?;
+        let requests = lock.insert(WallpaperLock::take_over()?).stop_requests()?;
+        watcher::spawn(requests, !machine.wallpaper_on_battery, send.clone());
+    }
+
+    let (start, mut next_poll, mut listener) = (Instant::now(), Duration::ZERO, None);
+    loop {
+        if next_poll <= start.elapsed() {
+            desktop.poll()?;
+            next_poll = start.elapsed() + POLL_INTERVAL;
+        }
+        for message in messages.try_iter() {
+            match message {
+                Message::Heard(heard) => show.hear(&heard),
+                Message::OnBattery(on_battery) => show.set_still(on_battery),
+                Message::Quit => return Ok(()),
+            }
+        }
+        let next_frame = show.update(desktop.as_mut(), start.elapsed())?;
+        let audio = if show.is_playing(start.elapsed()) { machine.audio } else { Audio::Off };
+        Listener::update(&mut listener, &Machine { audio, ..machine }, || {
+            let send = send.clone();
+            move |heard| send(Message::Heard(heard))
+        });
+        let deadline = next_frame.map_or(next_poll, |frame| frame.min(next_poll));
+        if !desktop.wait(deadline.saturating_sub(start.elapsed()))? {
+            return Ok(());
+        }
+    }
+}
+
+fn open(role: &Role) -> Result<Box<dyn Desktop>, DesktopError> {
+    Ok(match *role {
+        #[cfg(target_os = "linux")]
+        Role::Wallpaper { ref monitors } if super::display::wayland_answers() => {
+            Box::new(wayland::Wayland::open(Selection::of(monitors))?)
+        }
+        #[cfg(target_os = "linux")]
+        Role::Wallpaper { ref monitors } => Box::new(x11::X11::wallpaper(Selection::of(monitors))?),
+        #[cfg(target_os = "linux")]
+        Role::Screensaver { window: Some(window) } => Box::new(x11::X11::in_window(window)?),
+        #[cfg(not(target_os = "linux"))]
+        Role::Wallpaper { ref monitors } => {
+            Box::new(WinitWindows::open(Kind::Wallpaper, Selection::of(monitors))?)
+        }
+        #[cfg(windows)]
+        Role::Screensaver { window: Some(parent) } => {
+            Box::new(WinitWindows::open(Kind::Preview(parent), Selection::of(&[]))?)
+        }
+        #[cfg(target_os = "macos")]
+        Role::Screensaver { window: Some(window) } => {
+            return Err(DesktopError::NoSuchWindow(window));
+        }
+        Role::Screensaver { window: None } => {
+            Box::new(WinitWindows::open(Kind::Screensaver, Selection::of(&[]))?)
+        }
+    })
+}

@@ -1,0 +1,298 @@
+//! Wayland: a layer-shell surface on each output. The compositor withholds frame callbacks from a
+//! surface that it does not show, as when the screen is locked or off, so that needs no checks here.
+
+mod handles;
+mod toplevels;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use smithay_client_toolkit::compositor::{CompositorHandler, CompositorState, Region};
+use smithay_client_toolkit::output::{OutputHandler, OutputInfo, OutputState};
+use smithay_client_toolkit::reexports::calloop::EventLoop;
+use smithay_client_toolkit::reexports::calloop_wayland_source::WaylandSource;
+use smithay_client_toolkit::reexports::client::globals::registry_queue_init;
+use smithay_client_toolkit::reexports::client::protocol::wl_output::{Transform, WlOutput};
+use smithay_client_toolkit::reexports::client::protocol::wl_surface::WlSurface;
+use smithay_client_toolkit::reexports::client::{Connection, QueueHandle, delegate_noop};
+use smithay_client_toolkit::reexports::protocols::wp::viewporter::client::{
+    wp_viewport::WpViewport, wp_viewporter::WpViewporter,
+};
+use smithay_client_toolkit::registry::{ProvidesRegistryState, RegistryState};
+use smithay_client_toolkit::shell::WaylandSurface;
+use smithay_client_toolkit::shell::wlr_layer::{
+    Anchor, Layer, LayerShell, LayerShellHandler, LayerSurface, LayerSurfaceConfigure,
+};
+use smithay_client_toolkit::{
+    delegate_compositor, delegate_layer, delegate_output, delegate_registry, registry_handlers,
+};
+
+use super::monitors::Selection;
+use super::{Desktop, DesktopError, Screen, Waker, broken};
+use handles::{Display, Window};
+use toplevels::Toplevels;
+
+pub struct Wayland {
+    state: State,
+    events: EventLoop<'static, State>,
+    queue: QueueHandle<State>,
+    display: Display,
+    selection: Selection,
+    next_id: u64,
+}
+
+/// What events change.
+struct State {
+    placed: Vec<Placed>,
+    toplevels: Toplevels,
+    registry: RegistryState,
+    outputs: OutputState,
+    compositor: CompositorState,
+    shell: LayerShell,
+    viewporter: Option<WpViewporter>,
+}
+
+struct Placed {
+    id: u64,
+    window: Arc<Window>,
+    output: WlOutput,
+    /// It lets the surface have the output's own pixels at a fractional scale.
+    viewport: Option<WpViewport>,
+    /// `None` until the compositor has given it.
+    logical_size: Option<[u32; 2]>,
+    awaits_callback: bool,
+    exposed: bool,
+}
+
+impl Wayland {
+    pub fn open(selection: Selection) -> Result<Self, DesktopError> {
+        let connection = Connection::connect_to_env().map_err(broken)?;
+        let (globals, mut event_queue) = registry_queue_init(&connection).map_err(broken)?;
+        let queue = event_queue.handle();
+        let unsupported =
+            DesktopError::Unsupported("this Wayland desktop, like GNOME's, has no layer shell");
+        let mut state = State {
+            placed: Vec::new(),
+            shell: LayerShell::bind(&globals, &queue).map_err(|_| unsupported)?,
+            toplevels: Toplevels::watch(&globals, &queue),
+            registry: RegistryState::new(&globals),
+            outputs: OutputState::new(&globals, &queue),
+            compositor: CompositorState::bind(&globals, &queue).map_err(broken)?,
+            viewporter: globals.bind(&queue, 1..=1, ()).ok(),
+        };
+        // For the outputs' names.
+        event_queue.roundtrip(&mut state).map_err(broken)?;
+        let events = EventLoop::try_new().map_err(broken)?;
+        WaylandSource::new(connection.clone(), event_queue)
+            .insert(events.handle())
+            .map_err(broken)?;
+        Ok(Self { state, events, queue, display: Display(connection), selection, next_id: 0 })
+    }
+
+    fn place(&mut self, output: WlOutput) -> Result<(), DesktopError> {
+        let State { compositor, shell, viewporter, placed, .. } = &mut self.state;
+        // Plasma's own desktop is in the background layer, and stays above all else there.
+        let on_plasma = std::env::var("XDG_CURRENT_DESKTOP").is_ok_and(|name| name.contains("KDE"));
+        let depth = if on_plasma { Layer::Bottom } else { Layer::Background };
+        let surface = compositor.create_surface(&self.queue);
+        let viewport = viewporter.as_ref().map(|it| it.get_viewport(&surface, &self.queue, ()));
+        let [nothing, everything] = [(); 2].map(|()| Region::new(compositor).map_err(broken));
+        let (nothing, everything) = (nothing?, everything?);
+        everything.add(0, 0, i32::MAX, i32::MAX);
+        surface.set_input_region(Some(nothing.wl_region()));
+        surface.set_opaque_region(Some(everything.wl_region()));
+
+        let layer = shell.create_layer_surface(
+            &self.queue,
+            surface,
+            depth,
+            Some("wallpaper"),
+            Some(&output),
+        );
+        layer.set_anchor(Anchor::all());
+        // It reaches under panels too.
+        layer.set_exclusive_zone(-1);
+        layer.commit();
+        self.next_id += 1;
+        placed.push(Placed {
+            id: self.next_id,
+            window: Arc::new(Window { layer, display: self.display.clone() }),
+            output,
+            viewport,
+            logical_size: None,
+            awaits_callback: false,
+            exposed: false,
+        });
+        Ok(())
+    }
+
+    fn outputs(&self) -> impl Iterator<Item = (WlOutput, String)> {
+        let outputs = &self.state.outputs;
+        outputs
+            .outputs()
+            .filter_map(|it| Some((it.clone(), outputs.info(&it)?.name.unwrap_or_default())))
+    }
+}
+
+impl Placed {
+    fn screen(&mut self, info: &OutputInfo, paused: bool) -> Option<Screen> {
+        let logical = self.logical_size?;
+        let mode = info.modes.iter().find(|mode| mode.current);
+        let size = mode.filter(|_| self.viewport.is_some()).map_or(logical, |mode| {
+            let [width, height] = <[i32; 2]>::from(mode.dimensions).map(i32::unsigned_abs);
+            // A mode's size is from before the output's rotation.
+            if (width > height) == (logical[0] > logical[1]) {
+                [width, height]
+            } else {
+                [height, width]
+            }
+        });
+        Some(Screen {
+            id: self.id,
+            window: self.window.clone(),
+            size,
+            scale_factor: f64::from(size[0]) / f64::from(logical[0]),
+            millihertz: mode.map(|mode| mode.refresh_rate.unsigned_abs()),
+            visible: !self.awaits_callback && !paused,
+            exposed: std::mem::take(&mut self.exposed),
+        })
+    }
+}
+
+impl Desktop for Wayland {
+    fn display(&self) -> Box<dyn wgpu::wgt::WgpuHasDisplayHandle> {
+        Box::new(self.display.clone())
+    }
+
+    fn monitor_names(&self) -> Vec<String> {
+        self.outputs().map(|(_, name)| name).collect()
+    }
+
+    fn waker(&self) -> Waker {
+        let signal = self.events.get_signal();
+        Arc::new(move || signal.wakeup())
+    }
+
+    fn poll(&mut self) -> Result<(), DesktopError> {
+        let bare = self.outputs().filter(|(output, name)| {
+            self.selection.includes(name) && self.state.placed.iter().all(|it| it.output != *output)
+        });
+        Vec::from_iter(bare).into_iter().try_for_each(|(output, _)| self.place(output))
+    }
+
+    fn wait(&mut self, timeout: Duration) -> Result<bool, DesktopError> {
+        self.events.dispatch(timeout, &mut self.state).map_err(broken)?;
+        Ok(true)
+    }
+
+    fn screens(&mut self) -> Vec<Screen> {
+        let State { placed, outputs, toplevels, .. } = &mut self.state;
+        let screen =
+            |it: &mut Placed| it.screen(&outputs.info(&it.output)?, toplevels.has_fullscreen());
+        placed.iter_mut().filter_map(screen).collect()
+    }
+
+    fn present(&mut self, screen: u64, present: Box<dyn FnOnce() + '_>) {
+        if let Some(placed) = self.state.placed.iter_mut().find(|placed| placed.id == screen) {
+            let surface = placed.window.layer.wl_surface();
+            surface.frame(&self.queue, surface.clone());
+            placed.awaits_callback = true;
+        }
+        present();
+    }
+}
+
+impl LayerShellHandler for State {
+    fn closed(&mut self, _: &Connection, _: &QueueHandle<Self>, layer: &LayerSurface) {
+        self.placed.retain(|placed| placed.window.layer != *layer);
+    }
+
+    fn configure(
+        &mut self,
+        _: &Connection,
+        _: &QueueHandle<Self>,
+        layer: &LayerSurface,
+        configure: LayerSurfaceConfigure,
+        _: u32,
+    ) {
+        let size = <[u32; 2]>::from(configure.new_size).map(|side| side.max(1));
+        for placed in self.placed.iter_mut().filter(|placed| placed.window.layer == *layer) {
+            placed
+                .viewport
+                .iter()
+                .for_each(|it| it.set_destination(size[0] as i32, size[1] as i32));
+            (placed.logical_size, placed.exposed) = (Some(size), true);
+        }
+    }
+}
+
+impl CompositorHandler for State {
+    fn frame(&mut self, _: &Connection, _: &QueueHandle<Self>, surface: &WlSurface, _: u32) {
+        for placed in &mut self.placed {
+            placed.awaits_callback &= placed.window.layer.wl_surface() != surface;
+        }
+    }
+
+    // `Placed::screen` reads all of these from the output.
+    fn scale_factor_changed(
+        &mut self,
+        _: &Connection,
+        _: &QueueHandle<Self>,
+        _: &WlSurface,
+        _: i32,
+    ) {
+    }
+    fn transform_changed(
+        &mut self,
+        _: &Connection,
+        _: &QueueHandle<Self>,
+        _: &WlSurface,
+        _: Transform,
+    ) {
+    }
+    fn surface_enter(
+        &mut self,
+        _: &Connection,
+        _: &QueueHandle<Self>,
+        _: &WlSurface,
+        _: &WlOutput,
+    ) {
+    }
+    fn surface_leave(
+        &mut self,
+        _: &Connection,
+        _: &QueueHandle<Self>,
+        _: &WlSurface,
+        _: &WlOutput,
+    ) {
+    }
+}
+
+impl OutputHandler for State {
+    fn output_state(&mut self) -> &mut OutputState {
+        &mut self.outputs
+    }
+
+    fn output_destroyed(&mut self, _: &Connection, _: &QueueHandle<Self>, output: WlOutput) {
+        self.placed.retain(|placed| placed.output != output);
+    }
+
+    // The next poll finds a new one.
+    fn new_output(&mut self, _: &Connection, _: &QueueHandle<Self>, _: WlOutput) {}
+    fn update_output(&mut self, _: &Connection, _: &QueueHandle<Self>, _: WlOutput) {}
+}
+
+impl ProvidesRegistryState for State {
+    fn registry(&mut self) -> &mut RegistryState {
+        &mut self.registry
+    }
+
+    registry_handlers![OutputState];
+}
+
+delegate_compositor!(State);
+delegate_layer!(State);
+delegate_output!(State);
+delegate_registry!(State);
+delegate_noop!(State: WpViewporter);
+delegate_noop!(State: WpViewport);

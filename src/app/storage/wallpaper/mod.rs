@@ -1,0 +1,62 @@
+//! Starting and stopping the wallpaper, which is a process of its own, from the window.
+
+mod lock;
+mod login;
+
+use std::process::{Command, Stdio};
+
+pub use lock::{LockError, StopRequests, WallpaperLock};
+
+use super::jobs::Failure;
+use super::{Outcome, Report};
+use crate::settings::{Group, Settings, TABLE};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum WallpaperRequest {
+    /// Only reports the state.
+    Check,
+    Start(Box<Settings>),
+    Stop,
+    AtLogin(bool),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct WallpaperState {
+    pub running: bool,
+    pub at_login: bool,
+}
+
+/// After `Start`, it returns only when that wallpaper has ended.
+pub fn carry_out(request: WallpaperRequest, report: &Report) -> Result<(), Failure> {
+    let state = || WallpaperState { running: WallpaperLock::is_held(), at_login: login::is_set() };
+    let done = match request {
+        WallpaperRequest::Check => Ok(()),
+        WallpaperRequest::Start(settings) => {
+            report(Outcome::Wallpaper(WallpaperState { running: true, ..state() }));
+            run(&settings)
+        }
+        WallpaperRequest::Stop => WallpaperLock::stop_holder().map(drop).map_err(Into::into),
+        WallpaperRequest::AtLogin(on) => login::set(on)
+            .map_err(|cause| format!("cannot change what starts at login: {cause}").into()),
+    };
+    report(Outcome::Wallpaper(state()));
+    done
+}
+
+fn run(settings: &Settings) -> Result<(), Failure> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.arg("wallpaper");
+    // Flags, because the window's settings may not all be in the file.
+    for setting in TABLE.iter().filter(|it| ![Group::Preset, Group::System].contains(&it.group)) {
+        command.arg(format!("--set={}={}", setting.key, settings.get(setting.key)?));
+    }
+    // Ctrl+C in the window's terminal must not end it.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let ended = command.stdin(Stdio::null()).stdout(Stdio::null()).output()?;
+    let errors = String::from_utf8_lossy(&ended.stderr);
+    match errors.lines().rev().find_map(|line| line.strip_prefix("liquide: ")) {
+        Some(error) => Err(error.into()),
+        None => Ok(()),
+    }
+}

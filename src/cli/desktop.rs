@@ -1,0 +1,90 @@
+//! `liquide wallpaper` and `liquide screensaver`.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use super::arguments::{Screensaver, Wallpaper};
+use super::{Outcome, presets};
+use crate::app::{self, Role, WallpaperLock};
+use crate::settings::{DebugView, Quality, Settings, SettingsFile};
+
+/// Frames a second, unless a flag says otherwise.
+const MOST_FPS: u32 = 30;
+
+pub fn wallpaper(Wallpaper { monitor, stop, overrides }: Wallpaper) -> Outcome {
+    if stop {
+        if !WallpaperLock::stop_holder()? {
+            log::warn!("no wallpaper was running");
+        }
+        return Ok(());
+    }
+    let settings = settings(overrides.flags(), true)?;
+    Ok(app::run_on_desktop(Role::Wallpaper { monitors: monitor }, settings)?)
+}
+
+pub fn screensaver(Screensaver { window_id, overrides, .. }: Screensaver) -> Outcome {
+    let given = std::env::var("XSCREENSAVER_WINDOW").ok();
+    let window = window_id.or_else(|| super::arguments::window_id(&given?).ok());
+    Ok(app::run_on_desktop(Role::Screensaver { window }, settings(overrides.flags(), false)?)?)
+}
+
+/// The user's settings. What they chose for the window never makes these dearer: only a flag does.
+fn settings(mut flags: Vec<(String, String)>, is_wallpaper: bool) -> Outcome<Settings> {
+    let mut presets = presets::read();
+    presets::resolve_flag(&mut flags, &mut presets)?;
+    let path = std::path::absolute(SettingsFile::default_path().unwrap_or_default());
+    let (_, mut settings, warnings) =
+        SettingsFile::open(&path.unwrap_or_default(), &flags, &mut presets);
+    warnings.iter().for_each(|warning| log::warn!("{warning}"));
+
+    let is_flagged = |key: &str| flags.iter().any(|(flag, _)| flag.trim() == key);
+    let machine = &mut settings.machine;
+    if !is_flagged("max_fps") && !(1..=MOST_FPS).contains(&machine.max_fps) {
+        machine.max_fps = MOST_FPS;
+    }
+    if !is_flagged("quality") && is_wallpaper {
+        machine.quality = Quality::Light;
+    }
+    machine.debug_view = DebugView::Off;
+    Ok(Settings { ambient: true, ..settings })
+}
+
+/// Rewrites the arguments that Windows gives a .scr file, and those of older xscreensavers.
+pub fn translated(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let extension = arguments.first().and_then(|program| Path::new(program).extension());
+    if extension.is_some_and(|it| it.eq_ignore_ascii_case("scr")) {
+        let given = Vec::from_iter(arguments[1..].iter().map(|it| it.to_string_lossy())).join(" ");
+        // The handle follows a space or a colon.
+        let (switch, handle) = given.split_once([' ', ':']).unwrap_or((&given, ""));
+        let words: &[&str] = match &*switch.to_lowercase().replace('-', "/") {
+            "/s" => &["screensaver"],
+            "/p" | "/l" => &["screensaver", "--window-id", handle],
+            "/c" | "" => &["--open-settings", "--set", "ambient=true"],
+            _ => return arguments,
+        };
+        arguments.splice(1.., words.iter().map(OsString::from));
+    } else if arguments.get(1).is_some_and(|command| command == "screensaver") {
+        for old in arguments.iter_mut().filter(|it| *it == "-root" || *it == "-window-id") {
+            *old = format!("-{}", old.display()).into();
+        }
+    }
+    arguments
+}
+
+#[test]
+fn a_screensavers_arguments_are_understood_as_each_system_writes_them() {
+    for (given, meant) in [
+        ("a.scr /s", "a.scr screensaver"),
+        ("A.SCR /S", "A.SCR screensaver"),
+        ("a.scr /p 66", "a.scr screensaver --window-id 66"),
+        ("a.scr /p:66", "a.scr screensaver --window-id 66"),
+        ("a.scr /c:66", "a.scr --open-settings --set ambient=true"),
+        ("a.scr", "a.scr --open-settings --set ambient=true"),
+        ("a.scr info", "a.scr info"),
+        ("a.exe", "a.exe"),
+        ("a screensaver -root -window-id 0x42", "a screensaver --root --window-id 0x42"),
+    ] {
+        let words = |line: &str| Vec::from_iter(line.split(' ').map(OsString::from));
+        assert_eq!(translated(words(given)), words(meant));
+    }
+}
