@@ -29,7 +29,8 @@ need_target() {
     timeout 300 rustup target add "$1" && return 0
 
     # conda-forge has no standard library for macOS at 1.95, and none for MinGW at all.
-    need_conda_packages "$TOOLS/rust" rust=1.96 rust-src rust-std-aarch64-apple-darwin
+    need_conda_packages "$TOOLS/rust" rust=1.96 rust-src rust-std-aarch64-apple-darwin \
+        rust-std-wasm32-unknown-unknown
     PATH=$TOOLS/rust/bin:$PATH
     if [ ! -d "$(rustc --print target-libdir --target "$1")" ]; then
         export RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_unwind

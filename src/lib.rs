@@ -40,6 +40,7 @@ mod flame;
 mod render;
 mod solver;
 mod sparks;
+mod stamps;
 
 mod audio;
 #[cfg(feature = "app")]
@@ -50,6 +51,8 @@ mod input;
 mod picture;
 #[cfg(feature = "app")]
 mod scene;
+#[cfg(feature = "app")]
+mod text;
 
 mod gpu;
 

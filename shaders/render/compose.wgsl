@@ -2,7 +2,7 @@
 // Layers are premultiplied display values.
 
 #import common/colour
-#import common/sampling
+#import common/cubic
 #import common/screen
 #import render/view
 
@@ -10,6 +10,10 @@
 override INK: bool = false;
 // The dye has so many texels for each pixel that one sample would alias.
 override MINIFIED: bool = false;
+// The opposite, for a poster.
+override ENLARGED: bool = false;
+// The target has more than eight bits a channel.
+override DEEP: bool = false;
 override BETWEEN_STEPS: bool = false;
 override BACKDROP: bool = false;
 override PAINT: bool = false;
@@ -40,6 +44,9 @@ fn carried(field: texture_2d<f32>, source: vec2f) -> vec4f {
     let inside = step(0.0, source.x);
     if MINIFIED {
         return box_filter(field, source, 0.25 / (view.extent * view.pixels_per_side)) * inside;
+    }
+    if ENLARGED {
+        return mitchell(field, source) * inside;
     }
     return bilinear(field, source) * inside;
 }
@@ -117,5 +124,5 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     if WALLS {
         picture = over(wall(pixel.uv, glowing.rgb), picture);
     }
-    return select(vec4f(picture.rgb + dither(pixel.position.xy), 1.0), picture, TRANSPARENT);
+    return select(vec4f(picture.rgb + select(dither(pixel.position.xy), 0.0, DEEP), 1.0), picture, TRANSPARENT);
 }

@@ -30,6 +30,8 @@ struct Params {
     drop_count: u32,
     // The upward acceleration of dense dye.
     buoyancy: f32,
+    // How far to blend the velocity towards a guide.
+    guide_share: f32,
 }
 
 @group(0) @binding(1) var<uniform> params: Params;

@@ -131,7 +131,7 @@ pub struct Overrides {
 
 #[derive(Args)]
 pub struct Filming {
-    /// A scene or a take [default: the built-in demo, or with --audio an empty canvas]
+    /// A scene or a take [default: the built-in demo; with --audio an empty canvas; with --loop ambient]
     pub scene: Option<PathBuf>,
     /// The picture's size in pixels [default: the scene's]
     #[arg(long, value_name = "WxH", value_parser = size)]
@@ -148,7 +148,7 @@ pub struct Filming {
 
 #[derive(Args)]
 pub struct Render {
-    /// A .png of the last frame; a .gif, .mp4 or .webm of the whole scene; or frames like f-%04d.png
+    /// A .png of the last frame; a .gif, .mp4, .webm or .mov of the whole scene; or frames like f-%04d.png
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, allow_hyphen_values = true)]
     #[arg(value_parser = PathBufValueParser::new().try_map(Output::new))]
     pub out: Output,
@@ -158,9 +158,18 @@ pub struct Render {
     /// Also save the last step's velocity.npy and dye.npy here
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub fields: Option<PathBuf>,
-    /// Leave out the background colour (PNG only)
+    /// Leave out the background colour (PNG, WebM and .mov)
     #[arg(long)]
     pub transparent: bool,
+    /// Bits for each channel of a PNG
+    #[arg(long, value_name = "BITS", default_value = "8", value_parser = ["8", "16"])]
+    pub depth: String,
+    /// Make the last frame lead into the first
+    #[arg(long = "loop")]
+    pub looping: bool,
+    /// Play it backwards
+    #[arg(long)]
+    pub reverse: bool,
     #[command(flatten)]
     pub filming: Filming,
 }

@@ -34,7 +34,7 @@ fn settings(mut flags: Vec<(String, String)>, is_wallpaper: bool) -> Outcome<Set
     presets::resolve_flag(&mut flags, &mut presets)?;
     let path = std::path::absolute(SettingsFile::default_path().unwrap_or_default());
     let (_, mut settings, warnings) =
-        SettingsFile::open(&path.unwrap_or_default(), &flags, &mut presets);
+        SettingsFile::open(path.unwrap_or_default(), &flags, &mut presets);
     warnings.iter().for_each(|warning| log::warn!("{warning}"));
 
     let is_flagged = |key: &str| flags.iter().any(|(flag, _)| flag.trim() == key);

@@ -45,7 +45,7 @@ fn run(Arguments { command, window }: Arguments) -> Outcome {
         Some(Command::Screensaver(arguments)) => desktop::screensaver(arguments),
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Bench { filming, json }) => {
-            let (scene, size) = open_scene(&filming)?;
+            let (scene, size) = open_scene(&filming, DEMO)?;
             let report = bench::run(&Gpu::headless(scene.settings.machine.gpu)?, &scene, size)?;
             print(&report, json)
         }
@@ -80,8 +80,8 @@ fn open_window(window: Window, scene: Option<PathBuf>) -> Outcome {
     })?)
 }
 
-/// The scene, and the size to film it at.
-fn open_scene(filming: &Filming) -> Outcome<(Scene, [u32; 2])> {
+/// The scene, and the size to film it at. `default` is the text of the one to use if none is given.
+fn open_scene(filming: &Filming, default: &str) -> Outcome<(Scene, [u32; 2])> {
     let (mut flags, mut presets) = (filming.flags(), presets::read());
     presets::resolve_flag(&mut flags, &mut presets)?;
     let (audio, duration) = (filming.audio.clone(), filming.duration);
@@ -89,7 +89,7 @@ fn open_scene(filming: &Filming) -> Outcome<(Scene, [u32; 2])> {
     let scene = match &filming.scene {
         Some(path) => Scene::open(path, &overrides)?,
         None if filming.audio.is_some() => Scene::embedded(EMPTY, &overrides)?,
-        None => Scene::embedded(DEMO, &overrides)?,
+        None => Scene::embedded(default, &overrides)?,
     };
     let size = filming.size.unwrap_or(scene.size);
     Ok((scene, size))

@@ -5,10 +5,12 @@ use crate::input::Walls;
 use crate::render::Renderer;
 use crate::solver::{Fluid, Layout, Snapshot};
 use crate::sparks::Sparks;
+use crate::stamps::Stamps;
 
 pub struct Canvas {
     pub fluid: Fluid,
     pub sparks: Sparks,
+    pub stamps: Stamps,
     pub renderer: Renderer,
     /// Nothing has been put on it, so it is not worth keeping.
     pub blank: bool,
@@ -20,6 +22,7 @@ pub struct Canvas {
 pub struct SavedCanvas {
     fluid: Snapshot,
     sparks: Sparks,
+    stamps: Stamps,
     walls: Walls,
     pub blank: bool,
 }
@@ -36,6 +39,7 @@ impl Canvas {
         Self {
             fluid: Fluid::new(gpu, layout),
             sparks: Sparks::default(),
+            stamps: Stamps::default(),
             renderer: Renderer::new(gpu, &layout),
             blank: true,
             walls: Walls::new(layout.cells),
@@ -50,6 +54,7 @@ impl Canvas {
             blank: old.blank && old.walls.is_empty(),
             fluid: old.fluid.into_snapshot(),
             sparks: old.sparks,
+            stamps: old.stamps,
             walls: old.walls,
         }
     }
@@ -57,7 +62,7 @@ impl Canvas {
     /// Fills a fresh canvas from a saved one of any size.
     pub fn restore(&mut self, encoder: &mut Encoder, saved: SavedCanvas) {
         *self.walls_mut() = saved.walls.regridded(self.fluid.layout.cells);
-        (self.sparks, self.blank) = (saved.sparks, saved.blank);
+        (self.sparks, self.stamps, self.blank) = (saved.sparks, saved.stamps, saved.blank);
         self.with_walls_uploaded(&encoder.gpu).fluid.restore(encoder, &saved.fluid);
     }
 

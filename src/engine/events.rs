@@ -14,6 +14,7 @@ use crate::render::{Backdrop, Fit, fit};
 use crate::settings::Settings;
 use crate::solver::Layout;
 use crate::sparks::{Emitter, Sparks};
+use crate::stamps::Life;
 
 /// A pointer's place and pressure within bounds, or `None` if either is not a number.
 fn sanitised(position: [f32; 2], pressure: f32) -> Option<(Vec2, f32)> {
@@ -93,6 +94,14 @@ impl Engine {
                 }
             }
             Event::Photo(picture) => self.lay_photo(&picture),
+            Event::Stamp { picture, position, height, hold } => {
+                let Some((centre, _)) = sanitised(position, height + hold.min(1.0)) else { return };
+                let life =
+                    Life::new(&picture.pixels(), centre, height.clamp(1e-3, 1.0), hold.max(0.0));
+                self.canvas.stamps.add(&self.encoder.gpu, picture, life);
+                (self.canvas.blank, self.canvas.renderer.stale) = (false, true);
+                self.settling = Settling::NEVER;
+            }
             Event::Backdrop(picture) => self.set_backdrop(picture),
         }
         self.encoder.submit();
@@ -108,8 +117,9 @@ impl Engine {
         self.tour = Tour::new(seed);
     }
 
-    /// Cancels the approach to rest.
+    /// Cancels the approach to rest, and blows away a stamp that waits for that.
     fn wake(&mut self) {
+        self.canvas.stamps.blow();
         (self.fire.doused, self.settling) = (false, Settling::NEVER);
     }
 
@@ -134,16 +144,25 @@ impl Engine {
     }
 
     fn layout(&self) -> Layout {
-        Layout::new(
+        let (magnification, limit) = (self.magnification(), self.encoder.gpu.texture_limit());
+        let layout = Layout::new(self.size, self.settings.machine.quality, magnification, limit);
+        let pixels = self.size.min_element() as f32 * magnification;
+        layout.with_dye_of_at_least(if self.sharpened { pixels } else { 0.0 }, limit)
+    }
+
+    /// How many times finer the dye is than it was in play, along each side.
+    fn dye_magnification(&self) -> f32 {
+        let played = Layout::new(
             self.size,
             self.settings.machine.quality,
-            self.magnification(),
+            1.0,
             self.encoder.gpu.texture_limit(),
-        )
+        );
+        self.canvas.fluid.layout.dye.y as f32 / played.dye.y as f32
     }
 
     /// Moves the picture and its motion to new grids, if the size or the quality calls for them.
-    fn regrid(&mut self) {
+    pub(super) fn regrid(&mut self) {
         let layout = self.layout();
         if layout != self.canvas.fluid.layout {
             let before = self.canvas.replace(&self.encoder.gpu, layout);
@@ -159,13 +178,13 @@ impl Engine {
 
     fn clear(&mut self) {
         let cleared = self.take_canvas();
-        self.history.push(cleared, self.magnification());
+        self.history.push(cleared, self.dye_magnification());
     }
 
     fn undo(&mut self) {
         if let Some(cleared) = self.history.pop() {
             let replaced = self.take_canvas();
-            self.history.push_last(replaced, self.magnification());
+            self.history.push_last(replaced, self.dye_magnification());
             self.canvas.restore(&mut self.encoder, cleared);
         }
     }

@@ -2,6 +2,8 @@
 
 mod canvas;
 mod events;
+#[cfg(feature = "app")]
+mod filming;
 mod history;
 #[cfg(feature = "app")]
 mod inspect;
@@ -21,7 +23,7 @@ pub use crate::solver::Grid;
 
 use crate::flame::{self, ClassicView, Fire};
 use crate::gpu::{Encoder, Gpu, Target};
-use crate::input::{Pulse, StepContext, Stirrer, Stirring, SymmetryGroup};
+use crate::input::{Marks, Pulse, StepContext, Stirrer, Stirring, SymmetryGroup};
 use crate::render::{self, Backdrop, Output, Subject};
 use crate::settings::{DebugView, Flame, FlameView, Physics, Settings};
 use crate::solver::{Forces, Layout};
@@ -44,6 +46,8 @@ pub struct Engine {
     size: UVec2,
     /// The number of pixels in a film that is larger than `size`. A resize does not change it.
     film_pixels: Option<f32>,
+    /// Whether the dye has a texel for each of the film's pixels.
+    sharpened: bool,
     canvas: Canvas,
     history: History,
     backdrop: Option<Backdrop>,
@@ -58,6 +62,8 @@ pub struct Engine {
     pulse: Pulse,
     /// Simulated seconds.
     clock: f64,
+    /// Multiplies the clock for the flame. It is 1 except in a loop.
+    flame_rate: f64,
 }
 
 impl Engine {
@@ -85,6 +91,7 @@ impl Engine {
             size,
             film_pixels: (magnification > 1.0)
                 .then(|| (size.as_vec2() * magnification).element_product()),
+            sharpened: false,
             history: History::default(),
             backdrop: None,
             classic: ClassicView::new(gpu),
@@ -96,6 +103,7 @@ impl Engine {
             pulse: Pulse::NONE,
             output: Output::default(),
             clock: 0.0,
+            flame_rate: 1.0,
         }
     }
 
@@ -111,12 +119,13 @@ impl Engine {
             self.encoder.gpu.queue.submit([]);
             return;
         }
-        let (encoder, Canvas { fluid, sparks, .. }) = (&mut self.encoder, &mut self.canvas);
+        let (encoder, Canvas { fluid, sparks, stamps, .. }) = (&mut self.encoder, &mut self.canvas);
         encoder.stage("advect_velocity", |encoder| fluid.advect_velocity(encoder));
         encoder.stage("confine_vorticity", |encoder| fluid.confine_vorticity(encoder));
         encoder.stage("project", |encoder| fluid.project(encoder));
         encoder.stage("advect_dye", |encoder| {
             fluid.advect_dye(encoder);
+            stamps.add_ink(encoder, fluid);
             sparks.advect(encoder, fluid);
         });
         encoder.submit();
@@ -130,7 +139,7 @@ impl Engine {
     /// Like [`Engine::draw`], for a view whose `format` is not its texture's, such as an sRGB
     /// view of a plain surface. wgpu cannot tell the format of a view.
     pub fn draw_as(&mut self, target: Target<'_>, format: wgpu::TextureFormat, look: Look) {
-        self.record_picture(target, format, look);
+        self.record_picture(target, format, look, false);
         self.encoder.submit();
     }
 
@@ -141,20 +150,26 @@ impl Engine {
         look: Look,
         overlay: impl FnOnce(&mut wgpu::RenderPass<'static>),
     ) {
-        self.record_picture(target, target.texture_format(), look);
+        self.record_picture(target, target.texture_format(), look, false);
         self.encoder.paint_over(overlay);
         self.encoder.submit();
     }
 
-    fn record_picture(&mut self, target: Target<'_>, format: wgpu::TextureFormat, look: Look) {
+    fn record_picture(
+        &mut self,
+        target: Target<'_>,
+        format: wgpu::TextureFormat,
+        look: Look,
+        enlarged: bool,
+    ) {
         let (classic, settings) =
             (self.shows_classic_flame(), &*self.tour.settings(&self.settings));
         let look = Look { ahead: look.ahead * settings.speed * self.pulse.surge, ..look };
-        let Canvas { fluid, sparks, renderer, .. } =
+        let Canvas { fluid, sparks, stamps, renderer, .. } =
             self.canvas.with_walls_uploaded(&self.encoder.gpu);
         let draw = |encoder: &mut Encoder, target: Target<'_>| match settings.machine.debug_view {
             _ if classic => {
-                let seconds = self.clock + f64::from(look.ahead);
+                let seconds = (self.clock + f64::from(look.ahead)) * self.flame_rate;
                 self.classic.draw(encoder, target, settings.flame, seconds, look.transparent);
             }
             DebugView::Off => {
@@ -168,7 +183,10 @@ impl Engine {
                         backdrop,
                         look,
                         brightness: self.pulse.brightness,
+                        deep: render::is_deep(format),
+                        enlarged,
                     },
+                    stamps,
                     target,
                 );
             }
@@ -183,14 +201,18 @@ impl Engine {
         let (settings, gpu) = (&*self.tour.settings(&self.settings), &self.encoder.gpu);
         self.pulse = self.stirrer.begin_step(seconds, settings);
         let speed = settings.speed * self.pulse.surge;
-        let Canvas { fluid, sparks, renderer, blank, .. } = self.canvas.with_walls_uploaded(gpu);
+        let Canvas { fluid, sparks, stamps, renderer, blank, .. } =
+            self.canvas.with_walls_uploaded(gpu);
         let extent = fluid.layout.extent();
         let step = StepContext { settings, extent, seconds, dry: fluid.paint.is_some(), speed };
         let simulated = step.simulated();
         self.clock += f64::from(simulated.seconds);
         let symmetry = SymmetryGroup::new(settings.symmetry, extent);
-        let Stirring { marks, wicks } =
+        let Stirring { mut marks, wicks } =
             self.stirrer.advance(&step, &symmetry, settings.flame != Flame::Off);
+        let Marks { segments, glitter, .. } = symmetry.marks(stamps.advance(&step));
+        marks.segments.extend(segments);
+        marks.glitter.extend(glitter);
         let torches = self.fire.advance(&step, &wicks);
         let births = self.emitter.emit(&simulated, &marks, &torches, &symmetry);
         sparks.begin_step(gpu, &births, simulated.seconds, self.settling.left(settings.speed));
@@ -207,7 +229,7 @@ impl Engine {
             rise: settings.rise,
             marks: &marks,
             torches: &torches,
-            flame_phase: self.fire.is_warm().then(|| flame::phase(self.clock)),
+            flame_phase: self.fire.is_warm().then(|| flame::phase(self.clock * self.flame_rate)),
             symmetry: &symmetry,
         };
         fluid.begin_step(gpu, &forces);

@@ -5,15 +5,24 @@ use std::time::Duration;
 
 use glam::UVec2;
 
-use crate::engine::{Engine, Look};
+use super::Options;
+use super::rig::Rig;
+use crate::engine::Look;
 use crate::gpu::{Gpu, GpuError, Offscreen};
 use crate::input::Event;
 use crate::scene::{Player, Scene, Step};
 
+/// With [`Options::keeps_shape`], a picture may lose this share of a side.
+const MOST_CROPPED: f32 = 0.26;
+
 pub struct Camera {
-    pub engine: Engine,
+    pub rig: Rig,
+    /// Of the pictures that it draws, in pixels. It may be more than the film's.
+    pub size: [u32; 2],
     gpu: Gpu,
     player: Player,
+    /// A loop's scene, for its next lap.
+    scene: Option<Scene>,
     picture: Offscreen,
     /// Seconds from the last step to the moment that is to be shown.
     ahead: f32,
@@ -22,14 +31,47 @@ pub struct Camera {
 impl Camera {
     /// At a `size` larger than the scene's, the motion is the same and the dye is finer.
     pub fn new(gpu: &Gpu, scene: Scene, size: [u32; 2]) -> Result<Self, GpuError> {
-        let picture = Offscreen::new(gpu, size)?;
-        let (played, filmed) = (UVec2::from(scene.size).as_vec2(), UVec2::from(size).as_vec2());
+        Self::for_film(gpu, scene, &Options::new(size), false)
+    }
+
+    pub fn for_film(
+        gpu: &Gpu,
+        scene: Scene,
+        options: &Options,
+        deep: bool,
+    ) -> Result<Self, GpuError> {
+        let (played, mut filmed) =
+            (UVec2::from(scene.size).as_vec2(), UVec2::from(options.size).as_vec2());
+        let scales = filmed / played;
+        if options.keeps_shape && scales.min_element() > (1.0 - MOST_CROPPED) * scales.max_element()
+        {
+            filmed = (played * scales.max_element()).round().max(filmed);
+        }
+        let size = filmed.as_uvec2().into();
+        let picture = Offscreen::with_depth(gpu, size, deep)?;
+        // At its own size a take is the window's very pixels.
+        let sharpened = scene.is_take() && (options.keeps_shape || size != scene.size);
         let magnification = (filmed.min_element() / played.min_element()).max(1.0);
-        let scene = scene.resized((filmed / magnification).round().as_uvec2().into());
-        let mut engine =
-            Engine::magnified(gpu, scene.size, scene.settings.clone(), scene.seed, magnification);
-        engine.expect_undos(scene.undos());
-        Ok(Self { engine, gpu: gpu.clone(), player: scene.play(), picture, ahead: 0.0 })
+        let scene = scene
+            .resized((filmed / magnification).round().as_uvec2().into())
+            .with_titles_for(size[1]);
+        Ok(Self {
+            rig: Rig::new(gpu, &scene, magnification, sharpened, options.looping),
+            size,
+            gpu: gpu.clone(),
+            scene: options.looping.then(|| scene.clone()),
+            player: scene.play(),
+            picture,
+            ahead: 0.0,
+        })
+    }
+
+    /// Call when a lap of a loop has ended.
+    pub fn start_next_lap(&mut self) {
+        if let Some(scene) = &self.scene {
+            self.player = scene.clone().play();
+            self.rig.start_next_lap();
+        }
     }
 
     /// Takes every step that ends by `time`.
@@ -50,7 +92,7 @@ impl Camera {
                 self.wait_for_gpu();
             }
             events.into_iter().take_while(|_| !cancelled()).for_each(|event| self.apply(event));
-            self.engine.step(seconds);
+            self.rig.step(seconds, self.player.seconds_left());
         }
         // Less than this is only the rounding of a frame's time that falls on a step.
         self.ahead = Some(time.saturating_sub(self.player.now()).as_secs_f32())
@@ -63,14 +105,14 @@ impl Camera {
     pub fn take_step(&mut self) -> bool {
         let Some(Step { events, seconds }) = self.player.next() else { return false };
         events.into_iter().for_each(|event| self.apply(event));
-        self.engine.step(seconds);
+        self.rig.step(seconds, self.player.seconds_left());
         true
     }
 
     fn apply(&mut self, event: Event) {
         let is_pointer =
             matches!(event, Event::Press { .. } | Event::Move { .. } | Event::Release { .. });
-        self.engine.apply(event);
+        self.rig.apply(event);
         // Other events may replace textures, and the old ones are freed only when the GPU is done.
         if !is_pointer {
             self.wait_for_gpu();
@@ -83,7 +125,7 @@ impl Camera {
     }
 
     pub fn shoot(&mut self, transparent: bool) -> &Offscreen {
-        self.engine.draw(self.picture.target(), Look { ahead: self.ahead, transparent });
+        self.rig.engine.draw(self.picture.target(), Look { ahead: self.ahead, transparent });
         &self.picture
     }
 }

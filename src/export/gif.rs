@@ -1,4 +1,5 @@
-//! Animated GIF: a palette for each frame, and error diffusion against banding.
+//! Animated GIF. A frame holds only the pixels that have changed, so what is still stays exactly
+//! still. Those have a palette of their own, and error diffusion against banding.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -12,18 +13,22 @@ use super::Sink;
 
 /// Frames a second. Delays are in hundredths of a second, and viewers slow a delay of 1 down to 10.
 pub const FASTEST: u32 = 50;
-/// The palette's last entry is the background's exact colour, so that it stays clean and still.
-const BACKGROUND: u8 = 255;
+/// The palette's last entries: the background's exact colour, so that it stays clean, and "unchanged".
+const BACKGROUND: u8 = 254;
+const UNCHANGED: u8 = 255;
 /// About how many pixels a palette is trained on.
 const SAMPLES: usize = 30_000;
 /// In levels. More accumulated error than this would show as isolated bright pixels.
 const MOST_ERROR: IVec3 = IVec3::splat(12);
+/// In levels. A pixel is drawn again once it has changed by more than this.
+const TOLERANCE: i32 = 2;
 
 pub struct Gif {
     encoder: gif::Encoder<BufWriter<File>>,
     size: [u16; 2],
     fps: u32,
     written: u32,
+    canvas: Canvas,
 }
 
 impl Gif {
@@ -33,16 +38,22 @@ impl Gif {
         let mut encoder =
             gif::Encoder::new(file, size[0], size[1], &[]).map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-        Ok(Self { encoder, size, fps, written: 0 })
+        Ok(Self { encoder, size, fps, written: 0, canvas: Canvas::default() })
     }
 }
 
 impl Sink for Gif {
     fn add(&mut self, frame: Vec<u8>) -> io::Result<()> {
         let [width, height] = self.size;
-        let (palette, indices) = quantise(frame.as_chunks().0, width.into());
-        let mut frame =
-            gif::Frame::from_palette_pixels(width, height, indices, palette.concat(), None);
+        let (palette, indices) = self.canvas.update(frame.as_chunks().0, width.into());
+        let mut frame = gif::Frame::from_palette_pixels(
+            width,
+            height,
+            indices,
+            palette.concat(),
+            Some(UNCHANGED),
+        );
+        frame.dispose = gif::DisposalMethod::Keep;
         // Rounding each frame's end, not its length, keeps the whole duration right.
         let end = |frames: u32| (frames * 100 + self.fps / 2) / self.fps;
         frame.delay = (end(self.written + 1) - end(self.written)) as u16;
@@ -59,45 +70,75 @@ fn rgb([red, green, blue, _]: [u8; 4]) -> IVec3 {
     U8Vec3::new(red, green, blue).as_ivec3()
 }
 
-/// A NeuQuant palette, and each pixel's index in it, with Floyd-Steinberg dithering.
-fn quantise(pixels: &[[u8; 4]], width: usize) -> (Vec<[u8; 3]>, Vec<u8>) {
-    let samples = Vec::from_iter(pixels.iter().copied().step_by((pixels.len() / SAMPLES) | 1));
-    let background = most_common(samples.clone());
+/// What a viewer shows. Both lists are empty before the first frame.
+#[derive(Default)]
+struct Canvas {
+    shown: Vec<U8Vec3>,
+    /// What each pixel should have been when it was last drawn.
+    drawn_from: Vec<[u8; 4]>,
+}
+
+impl Canvas {
+    /// Returns a palette, and each pixel's index in it, with Floyd-Steinberg dithering.
+    fn update(&mut self, pixels: &[[u8; 4]], width: usize) -> (Vec<[u8; 3]>, Vec<u8>) {
+        let background = most_common(sampled(pixels));
+        let is_first = self.shown.is_empty();
+        self.shown.resize(pixels.len(), U8Vec3::ZERO);
+        self.drawn_from.resize(pixels.len(), [0; 4]);
+        let changed = Vec::from_iter(pixels.iter().zip(&self.drawn_from).map(|(&now, &before)| {
+            // The last trace of dye must not stay on a plain background.
+            let tolerance = if now == background { 0 } else { TOLERANCE };
+            is_first || (rgb(now) - rgb(before)).abs().max_element() > tolerance
+        }));
+        let wanted =
+            pixels.iter().zip(&changed).filter_map(|(&pixel, changed)| changed.then_some(pixel));
+        let network = trained(&Vec::from_iter(wanted.chain([background])));
+        let mut palette = network.color_map_rgb().as_chunks().0.to_vec();
+        palette.extend([rgb(background).as_u8vec3().to_array(); 2]);
+
+        let mut indices = vec![UNCHANGED; pixels.len()];
+        // The error diffused to the next row, in sixteenths of a level, with a spare column each side.
+        let mut next_row = vec![IVec3::ZERO; width + 2];
+        for first in (0..pixels.len()).step_by(width) {
+            let mut this_row = std::mem::replace(&mut next_row, vec![IVec3::ZERO; width + 2]);
+            for (x, at) in (first..first + width).enumerate().filter(|&(_, at)| changed[at]) {
+                let diffused = (this_row[x + 1] / 16).clamp(-MOST_ERROR, MOST_ERROR);
+                let diffused = if pixels[at] == background { IVec3::ZERO } else { diffused };
+                let wanted = (rgb(pixels[at]) + diffused).clamp(IVec3::ZERO, IVec3::splat(255));
+                let colour = |index: u8| match index {
+                    UNCHANGED => self.shown[at],
+                    _ => palette[usize::from(index)].into(),
+                };
+                let nearest = network.index_of(&wanted.as_u8vec3().extend(255).to_array()) as u8;
+                let choices = [UNCHANGED, BACKGROUND, nearest].into_iter().skip(is_first.into());
+                let index =
+                    choices.min_by_key(|&it| wanted.distance_squared(colour(it).as_ivec3()));
+                indices[at] = index.unwrap_or(nearest);
+                (self.shown[at], self.drawn_from[at]) = (colour(indices[at]), pixels[at]);
+
+                let error = wanted - self.shown[at].as_ivec3();
+                this_row[x + 2] += 7 * error;
+                next_row[x..]
+                    .iter_mut()
+                    .zip([3, 5, 1])
+                    .for_each(|(sum, weight)| *sum += weight * error);
+            }
+        }
+        (palette, indices)
+    }
+}
+
+fn sampled(pixels: &[[u8; 4]]) -> Vec<[u8; 4]> {
+    pixels.iter().copied().step_by((pixels.len() / SAMPLES) | 1).collect()
+}
+
+fn trained(pixels: &[[u8; 4]]) -> NeuQuant {
     // Each shade counts once, or a wide dark glow would take the entries that small details need.
-    let shades =
-        BTreeMap::from_iter(samples.into_iter().map(|pixel| (pixel.map(|value| value / 4), pixel)));
-    let shades = Vec::from_iter(shades.into_values());
+    let shades = sampled(pixels).into_iter().map(|pixel| (pixel.map(|value| value / 4), pixel));
+    let shades = Vec::from_iter(BTreeMap::from_iter(shades).into_values());
     // NeuQuant needs this many samples to converge, however few shades there are.
     let training = shades.repeat(SAMPLES.div_ceil(shades.len()));
-    let network = NeuQuant::new(1, BACKGROUND.into(), training.as_flattened());
-    let mut palette = network.color_map_rgb().as_chunks().0.to_vec();
-    palette.push(rgb(background).as_u8vec3().into());
-
-    let mut indices = Vec::with_capacity(pixels.len());
-    // The error diffused to the next row, in sixteenths of a level, with a spare column each side.
-    let mut next_row = vec![IVec3::ZERO; width + 2];
-    for row in pixels.chunks(width) {
-        let mut this_row = std::mem::replace(&mut next_row, vec![IVec3::ZERO; width + 2]);
-        for (x, &pixel) in row.iter().enumerate() {
-            if pixel == background {
-                indices.push(BACKGROUND);
-                continue;
-            }
-            let diffused = (this_row[x + 1] / 16).clamp(-MOST_ERROR, MOST_ERROR);
-            let wanted = (rgb(pixel) + diffused).clamp(IVec3::ZERO, IVec3::splat(255));
-            let error = |index: u8| wanted - U8Vec3::from(palette[usize::from(index)]).as_ivec3();
-            let nearest = network.index_of(&wanted.as_u8vec3().extend(255).to_array()) as u8;
-            let index =
-                std::cmp::min_by_key(nearest, BACKGROUND, |&index| error(index).length_squared());
-            this_row[x + 2] += 7 * error(index);
-            next_row[x..]
-                .iter_mut()
-                .zip([3, 5, 1])
-                .for_each(|(sum, weight)| *sum += weight * error(index));
-            indices.push(index);
-        }
-    }
-    (palette, indices)
+    NeuQuant::new(1, BACKGROUND.into(), training.as_flattened())
 }
 
 fn most_common(mut pixels: Vec<[u8; 4]>) -> [u8; 4] {
@@ -106,19 +147,27 @@ fn most_common(mut pixels: Vec<[u8; 4]>) -> [u8; 4] {
 }
 
 #[test]
-fn a_gradient_keeps_its_local_mean_and_the_background_stays_exact() {
-    let pixel = |index: usize| match (index % 256, index / 256) {
-        (_, 128..) => [0, 0, 0, 255],
-        (x, y) => [x as u8, 2 * y as u8, 255 - x as u8, 255],
-    };
-    let pixels = Vec::from_iter((0..256 * 256).map(pixel));
-    let (palette, indices) = quantise(&pixels, 256);
-    let shown = |index: usize| U8Vec3::from(palette[usize::from(indices[index])]).as_ivec3();
-    assert!((128 * 256..256 * 256).all(|index| shown(index) == IVec3::ZERO));
-    for corner in (16..112).step_by(8).flat_map(|y| (16..240).step_by(8).map(move |x| y * 256 + x))
-    {
-        let block = (0..64).map(|within| corner + within / 8 * 256 + within % 8);
-        let error: IVec3 = block.map(|index| shown(index) - rgb(pixels[index])).sum();
-        assert!(error.abs().max_element() < 2 * 64, "{error} at {corner}");
+fn a_gradient_keeps_its_local_mean_while_it_fades_and_the_background_stays_exact() {
+    let mut canvas = Canvas::default();
+    for brightness in [100, 99, 98, 97, 90, 0] {
+        let pixel = |index: usize| match (index % 256, index / 256) {
+            (_, 128..) => [0, 0, 0, 255],
+            (x, y) => U8Vec3::from([x, 2 * y, 255 - x].map(|it| (it * brightness / 100) as u8))
+                .extend(255)
+                .into(),
+        };
+        let pixels = Vec::from_iter((0..256 * 256).map(pixel));
+        canvas.update(&pixels, 256);
+        assert!(
+            (0..256 * 256)
+                .all(|at| pixels[at] != [0, 0, 0, 255] || canvas.shown[at] == U8Vec3::ZERO)
+        );
+        for corner in
+            (16..112).step_by(8).flat_map(|y| (16..240).step_by(8).map(move |x| y * 256 + x))
+        {
+            let block = (0..64).map(|within| corner + within / 8 * 256 + within % 8);
+            let error: IVec3 = block.map(|at| canvas.shown[at].as_ivec3() - rgb(pixels[at])).sum();
+            assert!(error.abs().max_element() < 4 * 64, "{error} at {corner}, at {brightness}%");
+        }
     }
 }

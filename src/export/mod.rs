@@ -2,30 +2,36 @@
 
 mod camera;
 mod fields;
+mod frames;
 mod gif;
 mod output;
+mod reverse;
+mod rig;
 mod sequence;
+mod shoot;
 mod soundtrack;
 mod staging;
+#[cfg(test)]
+mod tests;
 mod video;
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 use std::{fs, io};
 
 pub use camera::Camera;
-pub use output::{Format, Output, png};
+pub use frames::png;
+pub use output::{Format, Output};
 pub use staging::save_new;
 
-use crate::gpu::{Gpu, GpuError, Readback};
-use crate::scene::Scene;
+use crate::gpu::{Gpu, GpuError};
+use crate::scene::{LoopError, Scene};
+use frames::FrameFormat;
+use reverse::Spool;
+use shoot::Shoot;
 use soundtrack::Soundtrack;
 use staging::Staging;
-
-/// Frames on their way from the GPU to the encoder. It bounds the memory of a film of any length.
-const IN_FLIGHT: usize = 2;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
@@ -35,6 +41,8 @@ pub enum ExportError {
     Write { path: PathBuf, cause: io::Error },
     #[error("ffmpeg was not found on the PATH: install it, or write a .gif or .png instead")]
     NoFfmpeg,
+    #[error("this scene cannot loop, because {0}")]
+    Loop(#[from] LoopError),
     #[error("cancelled: nothing was written")]
     Cancelled,
 }
@@ -43,17 +51,29 @@ fn writing(path: &Path) -> impl Fn(io::Error) -> ExportError {
     move |cause| ExportError::Write { path: path.into(), cause }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Options {
     /// In pixels.
     pub size: [u32; 2],
     pub fps: u32,
     pub transparent: bool,
+    /// Sixteen bits a channel.
+    pub deep: bool,
+    pub looping: bool,
+    pub reverse: bool,
+    /// Crops a scene of nearly the film's shape, because on a canvas of another shape it moves otherwise.
+    pub keeps_shape: bool,
     /// A folder for the last step's velocity and dye.
     pub fields: Option<PathBuf>,
 }
 
-/// Takes RGBA8 frames and writes them to the staging folder.
+impl Options {
+    pub fn new(size: [u32; 2]) -> Self {
+        Self { size, fps: 60, ..Self::default() }
+    }
+}
+
+/// Takes frames and writes them to the staging folder.
 trait Sink: Send {
     fn add(&mut self, frame: Vec<u8>) -> io::Result<()>;
 
@@ -62,22 +82,25 @@ trait Sink: Send {
     }
 }
 
-/// Plays `scene` into `output`, which appears whole or not at all. `progress` is called with
-/// the scene time that has been reached.
+/// Plays `scene` into `output`, which appears whole or not at all. `progress` is called with the
+/// share of the work that is done.
 pub fn film(
     gpu: &Gpu,
     scene: Scene,
     output: &Output,
     options: &Options,
-    mut progress: impl FnMut(Duration),
+    mut progress: impl FnMut(f32),
     cancel: &AtomicBool,
 ) -> Result<(), ExportError> {
     let failed = writing(&output.path);
     let fps =
         if output.format == Format::Gif { options.fps.min(gif::FASTEST) } else { options.fps };
-    let (duration, music) = (scene.duration, scene.music.clone());
-    let frames = ((duration.as_secs_f64() * f64::from(fps)).round() as u64).max(1);
-    let mut camera = Camera::new(gpu, scene, options.size)?;
+    let deep = options.deep || output.format.is_always_deep();
+    let format = FrameFormat { size: options.size, deep, transparent: options.transparent };
+    let music = scene.music.clone().filter(|_| matches!(output.format, Format::Video(_)));
+    let mut shoot =
+        Shoot::new(gpu, scene, &Options { fps, ..options.clone() }, format, &mut progress, cancel)?;
+
     let staging = Staging::beside(&output.path).map_err(&failed)?;
     let fields = match &options.fields {
         Some(folder) => Some((folder, Staging::within(folder).map_err(writing(folder))?)),
@@ -85,52 +108,32 @@ pub fn film(
     };
     let stale_frames = match &output.format {
         Format::Frames(pattern) => {
-            pattern.stale_frames(&staging.destination(), frames).map_err(&failed)?
+            pattern.stale_frames(&staging.destination(), shoot.frames).map_err(&failed)?
         }
         _ => Vec::new(),
     };
-    let music = music.filter(|_| matches!(output.format, Format::Video(_)));
     let decode = |music: PathBuf| {
-        Soundtrack::decode(&music, Duration::from_secs(frames) / fps, &staging.file(""))
+        let sound =
+            Soundtrack::decode(&music, Duration::from_secs(shoot.frames) / fps, &staging.file(""))?;
+        if options.reverse { sound.reversed() } else { Ok(sound) }
     };
     let sound = music.map(decode).transpose().map_err(&failed)?;
-    let mut sink = output.sink(&staging, options.size, fps, sound, cancel)?;
-    let check_cancel =
-        || if cancel.load(Ordering::Relaxed) { Err(ExportError::Cancelled) } else { Ok(()) };
+    let mut sink = output.sink(&staging, format, fps, sound, cancel)?;
 
-    let outcome = std::thread::scope(|scope| {
-        let (queue, queued) = mpsc::sync_channel::<Readback>(IN_FLIGHT);
-        let encoder = scope.spawn(|| {
-            for readback in queued {
-                check_cancel()?;
-                sink.add(readback.wait()?).map_err(writing(&output.path))?;
-            }
-            Ok::<_, ExportError>(sink)
-        });
-        for frame in 1..=frames {
-            let time = if frame == frames { duration } else { Duration::from_secs(frame) / fps };
-            if !camera.advance_unless(cancel, time) {
-                break;
-            }
-            if output.format == Format::Still && frame < frames {
-                // With no readback to wait for, steps would queue up without limit.
-                gpu.finish()?;
-            } else if queue.send(camera.shoot(options.transparent).read()).is_err() {
-                break;
-            }
-            progress(time);
-        }
-        drop(queue);
-        encoder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    });
-    // Cancelling makes ffmpeg fail, so it is checked first.
-    check_cancel()?;
-    let finished = outcome?.finish();
-    check_cancel()?;
-    finished.map_err(&failed)?;
+    shoot.warm_up()?;
+    let mut add = |frame| sink.add(frame).map_err(writing(&output.path));
+    if options.reverse {
+        let mut spool = Spool::new(&staging.file(""), format).map_err(&failed)?;
+        shoot.run(false, |frame| spool.push(&frame).map_err(writing(&output.path)))?;
+        shoot.for_each_frame_again(|| add(spool.pop().map_err(&failed)?))?;
+    } else {
+        shoot.run(output.format == Format::Still, add)?;
+    }
+    shoot.unless_cancelled(sink.finish().map_err(&failed))?;
 
     if let Some((folder, staging)) = fields {
-        let (velocity, dye) = (camera.engine.read_velocity()?, camera.engine.read_dye()?);
+        let engine = &shoot.camera.rig.engine;
+        let (velocity, dye) = (engine.read_velocity()?, engine.read_dye()?);
         fields::save(&staging.file("velocity.npy"), &velocity)
             .and_then(|()| fields::save(&staging.file("dye.npy"), &dye))
             .and_then(|()| staging.publish())

@@ -6,9 +6,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
-use image::codecs::png::PngEncoder;
-use image::{ExtendedColorType, ImageEncoder};
-
+use super::frames::FrameFormat;
 use super::gif::Gif;
 use super::sequence::Pattern;
 use super::soundtrack::Soundtrack;
@@ -23,6 +21,20 @@ pub enum Format {
     Frames(Pattern),
     Gif,
     Video(Container),
+}
+
+impl Format {
+    pub fn can_be_transparent(&self) -> bool {
+        !matches!(self, Self::Gif | Self::Video(Container::Mp4))
+    }
+
+    pub fn can_be_deep(&self) -> bool {
+        matches!(self, Self::Still | Self::Frames(_)) || self.is_always_deep()
+    }
+
+    pub fn is_always_deep(&self) -> bool {
+        *self == Self::Video(Container::ProRes)
+    }
 }
 
 /// A path, and the format that its name asks for.
@@ -43,9 +55,10 @@ impl Output {
             Some("gif") => Format::Gif,
             Some("mp4") => Format::Video(Container::Mp4),
             Some("webm") => Format::Video(Container::WebM),
+            Some("mov") => Format::Video(Container::ProRes),
             _ => {
                 return Err(
-                    "end it in .png, .gif, .mp4 or .webm, or number PNG frames as in frame-%04d.png",
+                    "end it in .png, .gif, .mp4, .webm or .mov, or number PNG frames as in frame-%04d.png",
                 );
             }
         };
@@ -55,23 +68,25 @@ impl Output {
     pub(super) fn sink<'a>(
         &self,
         staging: &Staging,
-        size: [u32; 2],
+        frames: FrameFormat,
         fps: u32,
         sound: Option<Soundtrack>,
         cancel: &'a AtomicBool,
     ) -> Result<Box<dyn Sink + 'a>, ExportError> {
         let file = staging.file(self.path.file_name().unwrap_or_default());
         Ok(match self.format.clone() {
-            Format::Gif => Box::new(Gif::create(&file, size, fps).map_err(writing(&self.path))?),
+            Format::Gif => {
+                Box::new(Gif::create(&file, frames.size, fps).map_err(writing(&self.path))?)
+            }
             Format::Video(container) => {
-                match Video::start(&file, container, size, fps, sound, cancel) {
+                match Video::start(&file, container, frames, fps, sound, cancel) {
                     Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
                         return Err(ExportError::NoFfmpeg);
                     }
                     video => Box::new(video.map_err(writing(&self.path))?),
                 }
             }
-            format => Box::new(Pngs { file, format, size, written: 0 }),
+            format => Box::new(Pngs { file, format, frames, written: 0 }),
         })
     }
 }
@@ -79,7 +94,7 @@ impl Output {
 struct Pngs {
     file: PathBuf,
     format: Format,
-    size: [u32; 2],
+    frames: FrameFormat,
     written: u64,
 }
 
@@ -89,17 +104,8 @@ impl Sink for Pngs {
         if let Format::Frames(pattern) = &self.format {
             self.file.set_file_name(pattern.name(self.written));
         }
-        fs::write(&self.file, png(&frame, self.size)?)
+        fs::write(&self.file, self.frames.png(&frame)?)
     }
-}
-
-/// Encodes RGBA8 pixels as a PNG file.
-pub fn png(pixels: &[u8], [width, height]: [u32; 2]) -> io::Result<Vec<u8>> {
-    let mut file = Vec::new();
-    PngEncoder::new(&mut file)
-        .write_image(pixels, width, height, ExtendedColorType::Rgba8)
-        .map_err(io::Error::other)?;
-    Ok(file)
 }
 
 #[test]

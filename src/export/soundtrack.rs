@@ -1,7 +1,8 @@
 //! A video's sound. ffmpeg gets the samples that the analysis heard, and not the file, because
 //! decoders disagree by a frame or more on where MP3 and AAC begin. No tag is copied that way either.
 
-use std::io::{self, BufWriter, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::time::Duration;
 
@@ -29,5 +30,20 @@ impl Soundtrack {
         let frames = (duration.as_secs_f64() * f64::from(song.sample_rate)).round() as u64;
         writer.into_inner()?.set_len(frames.max(1) * size_of::<[f32; 2]>() as u64)?;
         Ok(Self { file: path, sample_rate: song.sample_rate })
+    }
+
+    /// The same sound backwards, in a file beside this one.
+    pub fn reversed(self) -> io::Result<Self> {
+        const BLOCK: u64 = 1 << 20;
+        let (mut output, path) = NamedTempFile::new_in(self.file.with_file_name(""))?.into_parts();
+        let (mut input, mut block) = (File::open(&self.file)?, Vec::new());
+        for index in (0..input.metadata()?.len().div_ceil(BLOCK)).rev() {
+            input.seek(SeekFrom::Start(index * BLOCK))?;
+            block.clear();
+            (&input).take(BLOCK).read_to_end(&mut block)?;
+            block.as_chunks_mut::<{ size_of::<[f32; 2]>() }>().0.reverse();
+            output.write_all(&block)?;
+        }
+        Ok(Self { file: path, sample_rate: self.sample_rate })
     }
 }

@@ -10,6 +10,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use super::Sink;
+use super::frames::FrameFormat;
 use super::soundtrack::Soundtrack;
 use crate::ffmpeg;
 
@@ -17,11 +18,13 @@ use crate::ffmpeg;
 pub enum Container {
     Mp4,
     WebM,
+    /// QuickTime, with ProRes 4444.
+    ProRes,
 }
 
 /// 4:2:0, which every player takes, needs even sides: an odd one repeats its last row or column.
-const TO_YUV: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={x}:bottom={y}:mode=smear,\
-                      scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd,format=yuv420p";
+const TO_EVEN: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={x}:bottom={y}:mode=smear,";
+const TO_YUV: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd";
 /// The frames are sRGB. From version 7.1, ffmpeg takes these tags only from the filter.
 const TAG_FILTER: &str =
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
@@ -34,6 +37,20 @@ const WRITE_ERRORS: [&str; 3] = ["Error writing trailer", "Error closing file", 
 const POLL: Duration = Duration::from_millis(50);
 
 impl Container {
+    fn filters(
+        self,
+        FrameFormat { size: [width, height], transparent, .. }: FrameFormat,
+    ) -> String {
+        let alpha = if transparent { "a" } else { "" };
+        if self == Self::ProRes {
+            return format!("{TO_YUV},format=yuv{alpha}444p10le,{TAG_FILTER}");
+        }
+        let even = TO_EVEN
+            .replace("{x}", &(width % 2).to_string())
+            .replace("{y}", &(height % 2).to_string());
+        format!("{even}{TO_YUV},format=yuv{alpha}420p,{TAG_FILTER}")
+    }
+
     /// Encoders with their options, best first. Some distributions build ffmpeg without libx264.
     fn encoders(self) -> &'static [&'static str] {
         match self {
@@ -44,6 +61,7 @@ impl Container {
                 "mpeg4 -q:v 2",
             ],
             Self::WebM => &[VP9, "libvpx -crf 8 -b:v 200M"],
+            Self::ProRes => &["prores_ks -profile:v 4444 -vendor apl0 -qscale:v 4"],
         }
     }
 
@@ -51,6 +69,7 @@ impl Container {
     fn sound_encoders(self) -> &'static [&'static str] {
         match self {
             Self::Mp4 => &["aac -b:a 256k"],
+            Self::ProRes => &["pcm_s24le"],
             Self::WebM => &["libopus -b:a 192k", "opus -strict experimental -b:a 192k"],
         }
     }
@@ -70,24 +89,29 @@ impl<'a> Video<'a> {
     pub fn start(
         file: &Path,
         container: Container,
-        [width, height]: [u32; 2],
+        frames: FrameFormat,
         fps: u32,
         sound: Option<Soundtrack>,
         cancel: &'a AtomicBool,
     ) -> io::Result<Self> {
-        let filters = TO_YUV
-            .replace("{x}", &(width % 2).to_string())
-            .replace("{y}", &(height % 2).to_string());
+        let ([width, height], filters) = (frames.size, container.filters(frames));
+        let pixels = if frames.deep { "rgba64le" } else { "rgba" };
+        // libvpx cannot keep alpha in its hidden reference frames.
+        let alpha = if frames.transparent && container == Container::WebM {
+            " -auto-alt-ref 0"
+        } else {
+            ""
+        };
         let options = |encoder: &str| {
             format!(
-                "-xerror -f rawvideo -pixel_format rgba -video_size {width}x{height} -framerate {fps} \
-                 -i - -vf {filters},{TAG_FILTER} {TAG_OPTIONS} -c:v {encoder}"
+                "-xerror -f rawvideo -pixel_format {pixels} -video_size {width}x{height} -framerate {fps} \
+                 -i - -vf {filters} {TAG_OPTIONS} -c:v {encoder}{alpha}"
             )
         };
         let works = |encoder: &&&str| {
             Self::spawn(None, &(options(encoder) + " -f null"), "-".into(), cancel).is_ok_and(
                 |mut trial| {
-                    let black = vec![0; 4 * width as usize * height as usize];
+                    let black = vec![0; frames.pixel_bytes() * width as usize * height as usize];
                     trial.add(black).and_then(|()| trial.wait()).is_ok()
                 },
             )

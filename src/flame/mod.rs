@@ -3,12 +3,16 @@
 mod classic;
 mod torch;
 
+use std::f64::consts::TAU;
+
 use glam::{Vec3, vec3};
 
 pub use classic::ClassicView;
 pub use torch::{Fire, Torch};
 
 use crate::settings::Flame;
+
+const RADIANS_A_SECOND: f64 = 10.0;
 
 /// Display values for each unit of the balls' sum.
 fn colour(flame: Flame) -> Option<Vec3> {
@@ -19,7 +23,13 @@ fn colour(flame: Flame) -> Option<Vec3> {
     }
 }
 
+/// The clock's rate at which the flame goes round a whole number of times in `seconds`.
+pub fn rate_for_lap(seconds: f64) -> f64 {
+    let turns = RADIANS_A_SECOND * seconds / TAU;
+    turns.round().max(1.0) / turns.max(0.01)
+}
+
 /// The balls' angle after `seconds`, wrapped so that it keeps its precision as an `f32`.
 pub fn phase(seconds: f64) -> f32 {
-    (10.0 * seconds % std::f64::consts::TAU) as f32
+    (RADIANS_A_SECOND * seconds % TAU) as f32
 }

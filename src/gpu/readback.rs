@@ -2,9 +2,11 @@
 
 use std::sync::mpsc;
 
+use wgpu::TextureFormat::{Rgba8Unorm, Rgba16Float};
+
 use super::{Gpu, GpuError, Target, Texture};
 
-/// An RGBA8 picture to draw on and read back.
+/// An RGBA picture to draw on and read back.
 pub struct Offscreen {
     gpu: Gpu,
     texture: Texture,
@@ -12,11 +14,20 @@ pub struct Offscreen {
 
 impl Offscreen {
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self, GpuError> {
+        Self::with_depth(gpu, size, false)
+    }
+
+    /// A `deep` one has half floats, and any other bytes.
+    pub fn with_depth(gpu: &Gpu, size: [u32; 2], deep: bool) -> Result<Self, GpuError> {
+        let format = if deep { Rgba16Float } else { Rgba8Unorm };
         let limit = gpu.texture_limit();
         if size.iter().any(|&side| side > limit) {
             return Err(GpuError::TooLarge { size, limit });
         }
-        Ok(Self { gpu: gpu.clone(), texture: Texture::drawable(gpu, "offscreen", size.into()) })
+        Ok(Self {
+            gpu: gpu.clone(),
+            texture: Texture::drawable_as(gpu, "offscreen", size.into(), format),
+        })
     }
 
     pub fn target(&self) -> Target<'_> {

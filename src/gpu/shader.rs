@@ -19,6 +19,7 @@ pub(crate) use shader;
 
 const IMPORTABLE: &[Shader] = &[
     shader!("common/colour"),
+    shader!("common/cubic"),
     shader!("common/quad"),
     shader!("common/sampling"),
     shader!("common/screen"),
@@ -35,6 +36,7 @@ const IMPORTABLE: &[Shader] = &[
     shader!("solver/staggered"),
     shader!("solver/walls"),
     shader!("sparks/spark"),
+    shader!("stamps/stamp"),
 ];
 
 /// Plain WGSL. Imports go after the text, each once, so that errors keep their line numbers.

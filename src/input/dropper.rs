@@ -97,6 +97,11 @@ impl Dropper {
         });
     }
 
+    /// Starts the colours again.
+    pub fn rewind(&mut self) {
+        self.count = 0;
+    }
+
     pub fn cancel(&mut self) {
         self.spreading.clear();
     }

@@ -76,6 +76,18 @@ pub enum Event {
     Resize([u32; 2]),
     /// Lays a picture on the canvas as wet paint.
     Photo(Arc<Picture>),
+    /// Lays a title or a logo over the fluid. It stays crisp for a while, and then dissolves into dye
+    /// that rises as smoke.
+    Stamp {
+        /// Its alpha is its shape.
+        picture: Arc<Picture>,
+        /// Its centre.
+        position: [f32; 2],
+        /// A share of the canvas's height, up to 1. It is less if the stamp would be too wide.
+        height: f32,
+        /// Seconds for which it stays whole. With infinity, it waits for a stroke or a burst.
+        hold: f32,
+    },
     /// The picture shown behind the fluid while the `background` setting names an image.
     Backdrop(Arc<Picture>),
 }

@@ -14,6 +14,7 @@ mod stroke;
 mod symmetry;
 mod walls;
 
+pub use ambient::lasting_fade;
 pub use dance::Pulse;
 pub use event::{Event, Tool, WALL_RADIUS};
 pub use marks::{InkDrop, Marks, Segment};

@@ -58,6 +58,16 @@ impl Stirrer {
         }
     }
 
+    /// Lifts every pointer, and makes the same choices again as after [`Stirrer::new`]. What is
+    /// under way goes on.
+    pub fn rewind(&mut self, seed: u64) {
+        self.strokes.iter_mut().for_each(|(held, _)| *held = None);
+        Self { hue: self.hue, random: self.random, .. } = Self::new(seed);
+        self.dance.rewind(seed);
+        self.ambient.rewind(seed);
+        self.dropper.rewind();
+    }
+
     pub fn press(&mut self, pointer: u64, position: Vec2, pressure: f32, tool: Tool) {
         self.release(pointer);
         if self.strokes.len() < MAX_STROKES {

@@ -65,10 +65,13 @@ impl Picture {
             .map_err(|cause| PictureError::new("an embedded picture", &cause))
     }
 
-    #[cfg(test)]
+    /// `pixels` must not be empty.
     pub(crate) fn of(mut pixels: RgbaImage) -> Self {
         alpha::erase_hidden_colour(&mut pixels);
-        Self { file: embed::png(&pixels).unwrap(), pixels: Some(pixels) }
+        Self {
+            file: embed::png(&pixels).expect("PNG takes any RGBA picture"),
+            pixels: Some(pixels),
+        }
     }
 
     pub(crate) fn file(&self) -> &[u8] {

@@ -5,6 +5,7 @@ use wgpu::TextureFormat::Rgba16Float;
 
 use crate::gpu::{Bind, Encoder, Gpu, Texture, shader};
 use crate::solver::{Fluid, Layout};
+use crate::stamps::Stamps;
 
 /// Texels across the short side of each level. They fix the glow's width at every quality.
 const NEAR: u32 = 64;
@@ -25,7 +26,7 @@ impl Glow {
     pub fn new(gpu: &Gpu, layout: &Layout) -> Self {
         let level = |label, count| Texture::storage(gpu, label, layout.lattice(count), Rgba16Float);
         Self {
-            near: level("near glow", NEAR),
+            near: Texture::blendable(gpu, "near glow", layout.lattice(NEAR)),
             far: level("far glow", FAR),
             skirt: level("skirt", FAR),
             merged: level("glow", NEAR),
@@ -39,11 +40,19 @@ impl Glow {
         self.rayed.as_ref().unwrap_or(&self.merged)
     }
 
-    pub fn update(&mut self, encoder: &mut Encoder, view: Bind, fluid: &Fluid, sunrays: bool) {
+    pub fn update(
+        &mut self,
+        encoder: &mut Encoder,
+        view: Bind,
+        fluid: &Fluid,
+        stamps: &mut Stamps,
+        sunrays: bool,
+    ) {
         let Self { near, far, skirt, merged, .. } = &*self;
         let map = encoder.optional(fluid.flow_map());
         let binds = [view.clone(), fluid.mean_dye.latest().read(), map, near.write()];
         encoder.dispatch(shader!("render/glow_prefilter"), &binds, near.size());
+        stamps.add_glow(encoder, near.target());
         encoder.dispatch(
             shader!("render/glow_downsample"),
             &[near.read(), far.write()],

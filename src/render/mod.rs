@@ -11,12 +11,13 @@ use wgpu::TextureFormat::Rgba16Float;
 
 pub use debug_view::draw_field;
 pub use fit::{Backdrop, Fit, fit};
-pub use output::Output;
+pub use output::{Output, is_deep};
 
 use crate::gpu::{Encoder, Field, Gpu, Target, Texture, Uniform, shader};
 use crate::settings::{Background, Colour, Quality, Settings};
 use crate::solver::{Fluid, Layout};
 use crate::sparks::Sparks;
+use crate::stamps::Stamps;
 use glow::Glow;
 
 /// The light quality composes this many pixels for each texel of dye, each way. At exactly 1 the
@@ -62,6 +63,10 @@ pub struct Subject<'a> {
     pub look: Look,
     /// Multiplies the dye.
     pub brightness: f32,
+    /// Whether the final target [`is_deep`].
+    pub deep: bool,
+    /// The target is far larger than the dye, and time does not matter.
+    pub enlarged: bool,
 }
 
 pub struct Renderer {
@@ -94,7 +99,9 @@ impl Subject<'_> {
     /// The size at which the picture for a target is composed.
     fn composed_size(&self, target: UVec2) -> UVec2 {
         let capped = self.fluid.layout.dye.as_vec2() * LIGHT_PIXELS_PER_TEXEL;
-        let upscaled = self.settings.machine.quality == Quality::Light
+        let upscaled = !self.deep
+            && !self.enlarged
+            && self.settings.machine.quality == Quality::Light
             && (capped * MIN_UPSCALE).cmple(target.as_vec2()).all();
         if upscaled { capped.as_uvec2() } else { target }
     }
@@ -111,7 +118,13 @@ impl Renderer {
         }
     }
 
-    pub fn draw(&mut self, encoder: &mut Encoder, subject: &Subject<'_>, target: Target<'_>) {
+    pub fn draw(
+        &mut self,
+        encoder: &mut Encoder,
+        subject: &Subject<'_>,
+        stamps: &mut Stamps,
+        target: Target<'_>,
+    ) {
         let Subject { fluid, settings, look, .. } = *subject;
         let size = subject.composed_size(target.size());
         let map_texel = fluid.layout.map_nodes().as_vec2().recip();
@@ -137,7 +150,7 @@ impl Renderer {
                 self.update_relief(encoder, subject);
             }
             if stale && subject.glows() {
-                self.glow.update(encoder, self.view.bind(), fluid, settings.sunrays > 0.0);
+                self.glow.update(encoder, self.view.bind(), fluid, stamps, settings.sunrays > 0.0);
             }
         });
         self.small.take_if(|small| small.size() != size);
@@ -150,6 +163,7 @@ impl Renderer {
                 self.compose(encoder, subject, small.target());
                 encoder.draw(shader!("render/upscale"), &[small.read()], target);
             }
+            stamps.draw(encoder, target);
             subject.sparks.draw(
                 encoder,
                 &self.view.bind(),
@@ -184,6 +198,8 @@ impl Renderer {
             shader!("render/compose").with([
                 ("INK", subject.background().is_light()),
                 ("MINIFIED", (target.size() * 3 / 2).cmple(fluid.layout.dye).all()),
+                ("ENLARGED", subject.enlarged),
+                ("DEEP", subject.deep),
                 ("BETWEEN_STEPS", look.ahead > 0.0),
                 ("BACKDROP", backdrop.is_some()),
                 ("PAINT", paint.is_some()),

@@ -10,6 +10,11 @@ pub struct Output {
     intermediate: Option<Texture>,
 }
 
+/// Whether it has more than eight bits a channel, and so needs no dither.
+pub fn is_deep(format: TextureFormat) -> bool {
+    format.block_copy_size(None) > Some(4)
+}
+
 impl Output {
     /// Has `draw` fill `target`, whose view has `format`.
     pub fn draw(
@@ -28,8 +33,11 @@ impl Output {
         let create = || Texture::blendable(&encoder.gpu, "intermediate picture", target.size());
         let picture = self.intermediate.get_or_insert_with(create);
         draw(encoder, picture.target());
-        let kernel = shader!("render/convert")
-            .with([("SRGB", format.is_srgb()), ("STRAIGHT_ALPHA", straight_alpha)]);
+        let kernel = shader!("render/convert").with([
+            ("SRGB", format.is_srgb()),
+            ("STRAIGHT_ALPHA", straight_alpha),
+            ("DEEP", is_deep(format)),
+        ]);
         encoder
             .stage("convert", |encoder| encoder.draw_as(kernel, &[picture.read()], target, format));
     }

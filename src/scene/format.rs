@@ -1,6 +1,7 @@
 //! Parses and validates a scene's TOML. Each error names the line, event or stroke at fault.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -8,6 +9,7 @@ use toml::Table;
 
 use super::outline::{Outline, Part};
 use super::pictures::Pictures;
+use super::stamps::{Fonts, Placement, Title};
 use super::{
     Change, Cue, EMBEDDED_BACKGROUND, LONGEST, LONGEST_SIDE, Overrides, Point, Scene, Stroke,
     VERSION,
@@ -18,6 +20,9 @@ use crate::settings::{AmbientStyle, Background, Brush, Colour, Presets, Settings
 
 /// Seconds. With shorter steps, a small file could take days to play.
 const SHORTEST_STEP: f32 = 1e-5;
+
+/// Titles are drawn for a canvas this many pixels high, unless a film says otherwise.
+const WINDOW_ROWS: u32 = 2160;
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -74,7 +79,12 @@ struct EventText {
     backdrop: Option<String>,
     settle: Option<f64>,
     sound: Option<[f32; 7]>,
-    /// These three are for a splash.
+    stamp: Option<String>,
+    text: Option<String>,
+    /// The rest qualify a splash, a stamp or a text.
+    font: Option<PathBuf>,
+    height: Option<f32>,
+    hold: Option<f32>,
     position: Option<[f32; 2]>,
     strength: Option<f32>,
     #[serde(alias = "colour")]
@@ -134,6 +144,7 @@ struct Builder<'a> {
     presets: &'a Presets,
     version: f64,
     pictures: Pictures,
+    fonts: Fonts,
     /// The images that the `background` setting names, and from when.
     backgrounds: Vec<(Duration, PathBuf)>,
     /// A take embeds its background images, so their files need not exist any more.
@@ -159,6 +170,7 @@ impl<'a> Builder<'a> {
             cues: Vec::new(),
             strokes: Vec::new(),
             steps: None,
+            title_rows: WINDOW_ROWS,
         };
         let backgrounds =
             Vec::from_iter(image_path(&scene.settings).map(|it| (Duration::ZERO, it)));
@@ -170,6 +182,7 @@ impl<'a> Builder<'a> {
             presets,
             version: head.version,
             pictures,
+            fonts: Fonts::default(),
             backgrounds,
             has_backdrop_event: false,
         })
@@ -211,6 +224,8 @@ impl<'a> Builder<'a> {
 
     fn add_cues(&mut self, event: EventText) -> Result<(), String> {
         let at = time(event.at).map_err(|problem| format!("at {problem}"))?;
+        check_qualifiers(&event)?;
+        let stamps = self.stamps(&event)?;
         let action = action(&event, self.version)?;
         if let Some(size) = event.size {
             self.cue(at, Event::Resize(sides(&size)?));
@@ -251,7 +266,23 @@ impl<'a> Builder<'a> {
             self.cue(at, Event::Sound(Sound::from_array(numbers)));
         }
         action.into_iter().for_each(|action| self.cue(at, action));
+        self.scene.cues.extend(stamps.into_iter().map(|change| Cue { at, change }));
         Ok(())
+    }
+
+    fn stamps(&mut self, event: &EventText) -> Result<Vec<Change>, String> {
+        let (placement, mut changes) =
+            (Placement::new(event.position, event.height, event.hold)?, Vec::new());
+        if let Some(source) = &event.stamp {
+            changes.push(Change::Event(placement.event(self.pictures.load(self.folder, source)?)));
+        }
+        if let Some(text) = &event.text {
+            let font = event.font.as_ref().map(|path| self.folder.join(path));
+            let text = self.fonts.lay_out(text, font.as_deref())?;
+            let colour = event.color.as_deref().map(colour).transpose()?;
+            changes.push(Change::Title(Arc::new(Title { text, colour, placement })));
+        }
+        Ok(changes)
     }
 
     /// Each batch has the stroke's keys and some of its points.
@@ -295,13 +326,33 @@ fn image_path(settings: &Settings) -> Option<PathBuf> {
     }
 }
 
+/// Checks that each key that qualifies something has that to qualify.
+fn check_qualifiers(event: &EventText) -> Result<(), String> {
+    if let Some(place) = event.position.filter(|place| !place.iter().all(|it| it.is_finite())) {
+        return Err(format!("position cannot be {place:?}: it takes two finite numbers"));
+    }
+    let splash = event.action.as_ref().is_some_and(|name| name.eq_ignore_ascii_case("splash"));
+    let (text, laid) = (event.text.is_some(), event.text.is_some() || event.stamp.is_some());
+    let strays = [
+        (
+            event.position.is_some() && !splash && !laid,
+            "only a splash, a stamp or a text has a position",
+        ),
+        (event.strength.is_some() && !splash, "only a splash has a strength"),
+        (event.color.is_some() && !splash && !text, "only a splash or a text has a color"),
+        (event.font.is_some() && !text, "only a text has a font"),
+        (
+            event.height.or(event.hold).is_some() && !laid,
+            "only a stamp or a text has a height or a hold",
+        ),
+    ];
+    strays.into_iter().find(|(stray, _)| *stray).map_or(Ok(()), |(_, problem)| Err(problem.into()))
+}
+
 fn action(event: &EventText, version: f64) -> Result<Option<Event>, String> {
     let name = event.action.as_deref().map(str::to_lowercase);
     if name.as_deref() == Some("splash") {
         return splash(event).map(Some);
-    }
-    if event.position.is_some() || event.strength.is_some() || event.color.is_some() {
-        return Err("only a splash has a position, a strength or a color".into());
     }
     let action = |name: String| match &*name {
         "burst" => Ok(Event::Burst),
@@ -322,9 +373,6 @@ fn splash(&EventText { position, strength, ref color, .. }: &EventText) -> Resul
     let strength = strength.unwrap_or(1.0);
     if !(0.0..=MAX_STRENGTH).contains(&strength) {
         return Err(format!("strength cannot be {strength}: it takes 0 to {MAX_STRENGTH}"));
-    }
-    if let Some(place) = position.filter(|place| !place.iter().all(|it| it.is_finite())) {
-        return Err(format!("position cannot be {place:?}: it takes two finite numbers"));
     }
     Ok(Event::Splash { position, strength, colour: color.as_deref().map(colour).transpose()? })
 }

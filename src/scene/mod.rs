@@ -1,26 +1,33 @@
 //! Scenes: everything that shapes a picture, written down. docs/scenes.md has the format.
 
 mod format;
+mod laps;
 mod music;
 mod outline;
 mod pictures;
 mod player;
 mod recorder;
+mod stamps;
 #[cfg(test)]
 mod tests;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
+pub use laps::{Laps, LoopError};
 pub use player::{Player, Step};
 pub use recorder::Recorder;
 
 use crate::input::{Event, Tool};
 use crate::settings::{Presets, ReadError, Settings, read_text};
+use stamps::Title;
 
 pub const DEMO: &str = include_str!("../../assets/scenes/demo.toml");
 /// What music plays on when no scene is given.
 pub const EMPTY: &str = "version = 2\nsize = [1280, 720]";
+/// What loops when no scene is given.
+pub const AMBIENT: &str = "version = 2\nsize = [1280, 720]\nduration = 10\nsettings.ambient = true";
 pub const LONGEST_SIDE: u32 = 8192;
 pub const LONGEST: Duration = Duration::from_secs(3600);
 /// The version that takes are written in. Every older one is read.
@@ -43,6 +50,8 @@ pub struct Scene {
     strokes: Vec<Stroke>,
     /// A take's steps, run-length encoded as a count and seconds. Other scenes have 60 a second.
     steps: Option<Vec<(u32, f32)>>,
+    /// The height in pixels of the picture that its titles are drawn for.
+    title_rows: u32,
 }
 
 /// What replaces a scene's own values, from start to end.
@@ -77,6 +86,7 @@ enum Change {
     Event(Event),
     /// A TOML table of valid settings. As text it is far smaller than a copy of all the settings.
     Settings(Box<str>),
+    Title(Arc<Title>),
 }
 
 #[derive(Clone, Debug)]
@@ -133,6 +143,15 @@ impl Scene {
             }
         }
         Self { size, ..self }
+    }
+
+    /// Makes its titles crisp in a picture that is `rows` pixels high.
+    pub fn with_titles_for(self, rows: u32) -> Self {
+        Self { title_rows: rows, ..self }
+    }
+
+    pub fn is_take(&self) -> bool {
+        self.steps.is_some()
     }
 
     pub fn play(self) -> Player {

@@ -26,6 +26,7 @@ pub struct Step {
 pub struct Player {
     duration: Duration,
     settings: Settings,
+    title_rows: u32,
     cues: VecDeque<Cue>,
     strokes: Vec<Stroke>,
     /// The time, stroke index and point index of each stroke's next point, earliest first.
@@ -45,6 +46,7 @@ impl Player {
         Self {
             duration: scene.duration,
             settings: scene.settings,
+            title_rows: scene.title_rows,
             cues: scene.cues.into(),
             next_points: scene.strokes.iter().enumerate().map(first_point).collect(),
             strokes: scene.strokes,
@@ -61,6 +63,10 @@ impl Player {
     /// The time at the end of the last step.
     pub fn now(&self) -> Duration {
         self.now
+    }
+
+    pub fn seconds_left(&self) -> f32 {
+        (self.duration - self.now).as_secs_f32()
     }
 
     pub fn is_over(&self) -> bool {
@@ -114,6 +120,7 @@ impl Player {
     fn play_change(&mut self, change: Change) -> Event {
         match change {
             Change::Event(event) => event,
+            Change::Title(title) => title.event(self.title_rows, &self.settings.palette),
             Change::Settings(table) => {
                 self.settings.apply_layers(&table.parse().expect("toml wrote it"), &[]);
                 Event::Settings(Box::new(self.settings.clone()))

@@ -104,6 +104,10 @@ impl Recorder {
                 size_key(size)
             }
             Event::Photo(ref picture) => picture_key("photo", picture),
+            Event::Stamp { ref picture, position, height, hold } => {
+                picture_key("stamp", picture)
+                    + &format!("\nposition = {position:?}\nheight = {height:?}\nhold = {hold:?}")
+            }
             Event::Backdrop(ref picture) => picture_key("backdrop", picture),
         };
         let at = self.next_timestamp();

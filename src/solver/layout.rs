@@ -36,6 +36,13 @@ impl Layout {
         }
     }
 
+    /// With at least `texels` of dye across the short side, as far as textures of `limit` allow.
+    pub fn with_dye_of_at_least(self, texels: f32, limit: u32) -> Self {
+        let dye = self.dye.as_vec2();
+        let scale = (texels / dye.min_element()).min(limit as f32 / dye.max_element());
+        Self { dye: in_multiples(dye * scale.max(1.0), DYE_BLOCK), ..self }
+    }
+
     /// The canvas's size in short sides.
     pub fn extent(&self) -> Vec2 {
         self.cells.as_vec2() / self.cells.min_element() as f32

@@ -17,6 +17,7 @@ use wgpu::TextureFormat::{R16Float, Rgba16Float};
 
 pub use layout::Layout;
 pub use params::Forces;
+pub use project::Guide;
 #[cfg(feature = "app")]
 pub use readout::Grid;
 pub use snapshot::Snapshot;
@@ -51,6 +52,8 @@ pub struct Fluid {
     displaced: bool,
     schedule: ResampleSchedule,
     pub wall_distance: Option<Texture>,
+    /// For the next step only.
+    pub guide: Option<Guide>,
 
     // Scratch, within a step.
     push: Texture,
@@ -85,6 +88,7 @@ impl Fluid {
             displaced: false,
             schedule: ResampleSchedule::default(),
             wall_distance: None,
+            guide: None,
             push: coarse("push", layout.cells),
             ink: Ink::default(),
             confinement_force: coarse(

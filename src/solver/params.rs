@@ -43,7 +43,8 @@ pub struct Params {
     ink_gain: f32,
     drop_count: u32,
     buoyancy: f32,
-    padding: [f32; 3],
+    guide_share: f32,
+    padding: [f32; 2],
 }
 
 /// Everything that acts on the fluid in one step.
@@ -91,7 +92,11 @@ impl Fluid {
         // Fire and drops act on dye by its place on the canvas. Fluid that the wind has brought in
         // since the last resampling has no texels to take ink.
         let inflow = 2.0 * self.wind * self.schedule.age();
-        if self.burning || self.ink.has_drops || (self.wind > 0.0 && self.ink.left_margin < inflow)
+        let ends_lap = self.guide.as_ref().is_some_and(|guide| guide.ends_lap);
+        if ends_lap
+            || self.burning
+            || self.ink.has_drops
+            || (self.wind > 0.0 && self.ink.left_margin < inflow)
         {
             self.schedule.force();
         }
@@ -107,12 +112,18 @@ impl Fluid {
             torch_count: written.torches,
             drop_count: written.drops,
             buoyancy: forces.rise * BUOYANCY_PER_RISE,
+            guide_share: self.guide.as_ref().map_or(0.0, |guide| guide.share),
             symmetry: symmetry.unwrap_or_default(),
             symmetry_share: 0.5 * (1.0 - kept(SYMMETRY_RATE)),
             flame_phase: forces.flame_phase.unwrap_or_default(),
             ..self.standstill()
         };
         self.params.write(gpu, &params);
+    }
+
+    /// Starts the sequences of roundings and symmetries again.
+    pub fn rewind(&mut self) {
+        self.steps = 0;
     }
 
     /// A step of no length.
@@ -157,7 +168,8 @@ fn params_matches_its_shader() {
             extent,
             ink_gain,
             drop_count,
-            buoyancy
+            buoyancy,
+            guide_share
         }
     );
 }

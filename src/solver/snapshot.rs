@@ -26,14 +26,33 @@ fn regrid(encoder: &mut Encoder, source: &Texture, target: &Texture) {
     encoder.dispatch(shader!("solver/regrid"), &[source.read(), target.write()], target.size());
 }
 
+fn copied(encoder: &mut Encoder, source: &Texture) -> Texture {
+    let copy = Texture::blendable(&encoder.gpu, "copy", source.size());
+    regrid(encoder, source, &copy);
+    copy
+}
+
 impl Fluid {
+    /// Unlike [`Fluid::into_snapshot`], it leaves the fluid to go on.
+    pub fn copy(&self, encoder: &mut Encoder) -> Snapshot {
+        self.snapshot(|texture| copied(encoder, texture))
+    }
+
+    pub fn copy_velocity(&self, encoder: &mut Encoder) -> Texture {
+        copied(encoder, self.velocity.latest())
+    }
+
     pub fn into_snapshot(self) -> Snapshot {
+        self.snapshot(Texture::clone)
+    }
+
+    fn snapshot(&self, mut keep: impl FnMut(&Texture) -> Texture) -> Snapshot {
         Snapshot {
-            velocity: self.velocity.latest().clone(),
-            dye: self.dye.latest().clone(),
-            map: self.flow_map().cloned(),
-            mean_dye: self.mean_dye.latest().clone(),
-            paint: self.paint.map(|paint| paint.latest().clone()),
+            velocity: keep(self.velocity.latest()),
+            dye: keep(self.dye.latest()),
+            map: self.flow_map().map(&mut keep),
+            mean_dye: keep(self.mean_dye.latest()),
+            paint: self.paint.as_ref().map(|paint| keep(paint.latest())),
             schedule: self.schedule,
             wind: self.wind,
         }

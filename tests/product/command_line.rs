@@ -8,6 +8,9 @@ fn wrong_usage_exits_with_2_and_names_the_fault() {
         ("render --out a.png --size 9000x10", "from 1 to 8192"),
         ("render --out a.jpg", ".png, .gif, .mp4 or .webm"),
         ("render --out a.gif --transparent", "needs PNG"),
+        ("render --out a.mp4 --depth 16", "needs PNG or .mov"),
+        ("render --out a.png --reverse", "needs a film"),
+        ("screensaver --window-id 0xg", "like 0x1a00007"),
         ("render --out a.png --fps 0", "--fps"),
     ] {
         assert_fails(&mut Home::new().liquide(arguments), 2, cause);

@@ -1,6 +1,7 @@
 //! The real binary, as people use it.
 
 mod command_line;
+mod delivery;
 mod film;
 #[cfg(unix)]
 mod film_faults;

@@ -1,7 +1,7 @@
 // Stage 4, every few steps. Resamples the dye through the backward map, and applies its fade.
 // Dye is premultiplied light, with its density in alpha.
 
-#import common/sampling
+#import common/cubic
 #import solver/advect_dye/drops
 #import solver/params
 #import flame/torch
@@ -33,31 +33,15 @@ const MAX_BLUR = 1.2;
 const NO_DYE = 1e-6;
 const MAX_GAP = 1.5;
 
-// The four weights of a Mitchell-Netravali cubic. With a `blur` of 0 it is Catmull-Rom, which
-// keeps detail; with 1 it is the B-spline, which cannot alias or ring.
-fn cubic_weights(t: f32, blur: f32) -> vec4f {
-    let s = 1.0 - t;
-    let catmull_rom = 0.5 * vec4f(-t * s * s, 2.0 + t * t * (3.0 * t - 5.0),
-        2.0 + s * s * (3.0 * s - 5.0), -t * t * s);
-    let b_spline = vec4f(s * s * s, 4.0 + t * t * (3.0 * t - 6.0),
-        4.0 + s * s * (3.0 * s - 6.0), t * t * t) / 6.0;
-    return mix(catmull_rom, b_spline, blur);
-}
-
-fn row_at(first: vec2i) -> mat4x4f {
-    return mat4x4f(texel(dye, first), texel(dye, first + vec2i(1, 0)),
-        texel(dye, first + vec2i(2, 0)), texel(dye, first + vec2i(3, 0)));
-}
-
 // `at` is in texels.
 fn bicubic(at: vec2f, blur: vec2f) -> vec4f {
     let first = vec2i(floor(at - 0.5)) - 1;
     let share = fract(at - 0.5);
-    let upper = row_at(first + vec2i(0, 1));
-    let lower = row_at(first + vec2i(0, 2));
+    let upper = row_at(dye, first + vec2i(0, 1));
+    let lower = row_at(dye, first + vec2i(0, 2));
     let across = cubic_weights(share.x, blur.x);
-    let column = mat4x4f(row_at(first) * across, upper * across, lower * across,
-        row_at(first + vec2i(0, 3)) * across);
+    let column = mat4x4f(row_at(dye, first) * across, upper * across, lower * across,
+        row_at(dye, first + vec2i(0, 3)) * across);
     let value = column * cubic_weights(share.y, blur.y);
 
     // The limiter stops ringing. It spares the dye's peaks, because a thin line whose peak is

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::app::storage::{FilmFormat, Request, WallpaperRequest};
+use crate::app::storage::{FilmChoice, Request, WallpaperRequest};
 use crate::input::Tool;
 use crate::settings::{Brush, Mode, Palette, Settings};
 
@@ -34,18 +34,18 @@ pub enum Action {
     HoldPicture,
     ReleasePicture,
     SavePicture,
+    SaveLarge,
     ToggleRecording,
     /// These three are for pictures and takes that could not be written.
     RetrySaving,
     SaveElsewhere,
     DiscardUnsaved,
     LeaveReplay,
-    /// Offers again to film the last take.
-    OfferFilm,
     /// Films the last take.
-    Film(FilmFormat),
+    Film(FilmChoice),
     /// Cancels the film, or declines the offer of one.
     CancelFilm,
+    LayWord(String),
     ChoosePhoto,
     ChooseBackground,
     /// Opens one of these photos, presets or scenes.
@@ -79,6 +79,8 @@ pub enum PresetAction {
 pub enum WindowAction {
     ToggleSettings,
     ToggleHelp,
+    AskForWord,
+    AskHowToFilm,
     ToggleFullscreen,
     LeaveFullscreen,
     Quit,

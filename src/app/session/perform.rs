@@ -6,6 +6,11 @@ use crate::app::storage::{Outcome, Request, StateChange};
 use crate::input::{Event, Tool, WALL_RADIUS};
 use crate::settings::{Background, Brush, Settings};
 
+/// A typed word's share of the canvas's height. It is drawn for a canvas of so many pixels, so that
+/// it is crisp in a 4K film of the take.
+const WORD_HEIGHT: f32 = 0.28;
+const WORD_ROWS: f32 = 2160.0;
+
 impl Session {
     pub fn perform(&mut self, action: Action) {
         // Strokes that arrived before the action must reach the engine before it.
@@ -64,15 +69,20 @@ impl Session {
             Action::HoldPicture => self.hold_picture(),
             Action::ReleasePicture => self.saving.held_picture = None,
             Action::SavePicture => self.save_picture(),
+            Action::SaveLarge => self.save_large(),
             Action::ToggleRecording if self.simulation.recorded().is_some() => self.end_take(),
             Action::ToggleRecording => self.start_take(),
             Action::RetrySaving => self.request(Request::RetrySaving),
             Action::SaveElsewhere => self.request(Request::SaveElsewhere),
             Action::DiscardUnsaved => self.request(Request::DiscardUnsaved),
             Action::LeaveReplay => self.leave_replay(),
-            Action::OfferFilm => self.saving.offer_film(),
-            Action::Film(format) => self.start_film(format),
+            Action::Film(choice) => self.start_film(choice),
             Action::CancelFilm => self.cancel_film(),
+            Action::LayWord(word) => self.request(Request::DrawWord(
+                word,
+                self.settings().palette.clone(),
+                WORD_HEIGHT * WORD_ROWS,
+            )),
             Action::ChoosePhoto => self.request(Request::ChoosePhoto),
             Action::ChooseBackground => self.request(Request::ChooseBackground),
             Action::Open(paths) => self.request(Request::Open(paths)),
@@ -99,6 +109,12 @@ impl Session {
             Outcome::Photo(picture) => {
                 self.leave_ended_replay();
                 self.simulation.send(Event::Photo(picture));
+            }
+            Outcome::Word(picture) => {
+                self.leave_ended_replay();
+                let (position, height, hold) = ([0.5, 0.48], WORD_HEIGHT, f32::INFINITY);
+                self.simulation.send(Event::Stamp { picture, position, height, hold });
+                self.show(Notice::Brief("Drag to blow it away".into()));
             }
             Outcome::Scene(scene) => self.start_replay(*scene),
             Outcome::Preset(_) | Outcome::BackgroundChosen(_) if self.locked => {}
@@ -128,7 +144,7 @@ impl Session {
             Outcome::FilmProgress { percent } => self.saving.film = Film::Underway { percent },
             Outcome::FilmSaved(path) => self.end_film(Film::None, Notice::saved(&path)),
             Outcome::FilmCancelled => self.end_film(Film::None, Notice::Brief("Cancelled".into())),
-            // The offer stays, because the other format may still work.
+            // The offer stays, because another choice may still work.
             Outcome::FilmFailed(problem) => self.end_film(Film::Offered, Notice::Problem(problem)),
             Outcome::Wallpaper(state) => self.wallpaper = state,
             Outcome::StateSaved(state) => {

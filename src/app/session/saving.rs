@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Film, Notice, Session};
-use crate::app::storage::{FilmFormat, Request, StateChange};
+use crate::app::storage::{FilmChoice, Request, StateChange};
 use crate::gpu::Readback;
 
 #[derive(Default)]
@@ -19,11 +19,7 @@ pub struct Saving {
 impl Saving {
     pub fn take_saved(&mut self, path: PathBuf) {
         self.last_take = Some(path);
-        self.offer_film();
-    }
-
-    pub fn offer_film(&mut self) {
-        if self.film == Film::None && self.last_take.is_some() {
+        if self.film == Film::None {
             self.film = Film::Offered;
         }
     }
@@ -43,6 +39,16 @@ impl Session {
         }
         if let Some((pixels, size)) = self.saving.held_picture.take() {
             self.request(Request::SavePicture(pixels, size));
+        }
+    }
+
+    pub(super) fn save_large(&mut self) {
+        match self.simulation.capture_large() {
+            Ok((pixels, size)) => {
+                self.show(Notice::Brief(format!("Saving {} by {} pixels", size[0], size[1])));
+                self.request(Request::SavePicture(pixels, size));
+            }
+            Err(error) => self.show(Notice::Problem(error.to_string())),
         }
     }
 
@@ -75,10 +81,12 @@ impl Session {
         }
     }
 
-    pub(super) fn start_film(&mut self, format: FilmFormat) {
-        if let Some(take) = self.saving.last_take.clone() {
+    pub(super) fn start_film(&mut self, choice: FilmChoice) {
+        if let Film::Underway { .. } = self.saving.film {
+            self.show(Notice::Brief("One film at a time".into()));
+        } else if let Some(take) = self.saving.last_take.clone() {
             self.saving.film = Film::Underway { percent: 0 };
-            self.request(Request::Film(take, format));
+            self.request(Request::Film(take, choice));
         }
     }
 

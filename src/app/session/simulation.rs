@@ -9,7 +9,7 @@ use crate::gpu::{Gpu, GpuError, Offscreen, Readback, Target};
 use crate::idle::Idle;
 use crate::input::Event;
 use crate::picture::Picture;
-use crate::scene::Recorder;
+use crate::scene::{LONGEST_SIDE, Recorder};
 use crate::settings::{Background, Flame, Settings};
 
 /// With no input, the torch is put out this many seconds before rest, so that no flame is frozen.
@@ -89,7 +89,7 @@ impl Simulation {
         match &event {
             Event::Press { .. } | Event::Move { .. } | Event::Release { .. } => self.wake(),
             Event::Burst => self.wake_for(RUN_AFTER_BURST / self.settings().speed),
-            Event::Splash { .. } => self.wake_for(RUN_AFTER_BURST),
+            Event::Splash { .. } | Event::Stamp { .. } => self.wake_for(RUN_AFTER_BURST),
             Event::Sound(sound) if !sound.is_silence() => self.wake_for(RUN_AFTER_BURST),
             Event::Settings(new) => {
                 let forces =
@@ -196,6 +196,16 @@ impl Simulation {
         let picture = Offscreen::new(&self.gpu, self.size())?;
         self.draw(picture.target(), |_| {});
         Ok(picture.read())
+    }
+
+    /// Like [`Simulation::capture`], as large as a picture may be. Returns its size too.
+    pub fn capture_large(&mut self) -> Result<(Readback, [u32; 2]), GpuError> {
+        let [width, height] = self.size();
+        let longest = LONGEST_SIDE.min(self.gpu.texture_limit());
+        let size = [width, height].map(|side| (side * longest).div_ceil(width.max(height)));
+        let picture = Offscreen::new(&self.gpu, size)?;
+        self.engine.draw_enlarged(picture.target(), Look { ahead: self.ahead, transparent: false });
+        Ok((picture.read(), size))
     }
 
     /// Clears the canvas. From here on the engine behaves like a new one with this seed.

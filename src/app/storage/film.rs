@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 
 use glam::UVec2;
 
@@ -16,15 +15,60 @@ use crate::scene::{Overrides, Scene};
 const GIF_SIDE: f32 = 640.0;
 const GIF_FPS: u32 = 25;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct FilmChoice {
+    pub size: FilmSize,
+    pub format: FilmFormat,
+    pub looping: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum FilmSize {
+    #[default]
+    AsPlayed,
+    FullHd,
+    UltraHd,
+    Square,
+    Vertical,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum FilmFormat {
-    Video,
+    #[default]
+    Mp4,
+    WebM,
+    ProRes,
     Gif,
 }
 
+impl FilmChoice {
+    /// For a take of `played` pixels. Returns the file's extension too.
+    fn options(self, played: [u32; 2]) -> (Options, &'static str) {
+        let size = UVec2::from(match self.size {
+            FilmSize::AsPlayed => played,
+            FilmSize::FullHd => [1920, 1080],
+            FilmSize::UltraHd => [3840, 2160],
+            FilmSize::Square => [1080, 1080],
+            FilmSize::Vertical => [1080, 1920],
+        });
+        let options =
+            Options { looping: self.looping, keeps_shape: true, ..Options::new(size.into()) };
+        match self.format {
+            FilmFormat::Mp4 => (options, "mp4"),
+            FilmFormat::WebM => (options, "webm"),
+            FilmFormat::ProRes => (options, "mov"),
+            FilmFormat::Gif => {
+                let scale = (GIF_SIDE / size.max_element() as f32).min(1.0);
+                let size = (size.as_vec2() * scale).round().as_uvec2().max(UVec2::ONE).into();
+                (Options { size, fps: GIF_FPS, ..options }, "gif")
+            }
+        }
+    }
+}
+
 /// Films `take` to a new file beside it. It uses a device of its own, so the window keeps playing.
-pub fn film(take: &Path, format: FilmFormat, report: &Report, cancel: &AtomicBool) -> Outcome {
-    match try_film(take, format, report, cancel) {
+pub fn film(take: &Path, choice: FilmChoice, report: &Report, cancel: &AtomicBool) -> Outcome {
+    match try_film(take, choice, report, cancel) {
         Ok(path) => Outcome::FilmSaved(path),
         Err(error) if matches!(error.downcast_ref(), Some(ExportError::Cancelled)) => {
             Outcome::FilmCancelled
@@ -35,27 +79,20 @@ pub fn film(take: &Path, format: FilmFormat, report: &Report, cancel: &AtomicBoo
 
 fn try_film(
     take: &Path,
-    format: FilmFormat,
+    choice: FilmChoice,
     report: &Report,
     cancel: &AtomicBool,
 ) -> Result<PathBuf, Failure> {
     let scene = Scene::open(take, &Overrides::none())?;
-    let recorded_size = UVec2::from(scene.size).as_vec2();
-    let (extension, scale, fps) = match format {
-        FilmFormat::Video => ("mp4", 1.0, 60),
-        FilmFormat::Gif => ("gif", (GIF_SIDE / recorded_size.max_element()).min(1.0), GIF_FPS),
-    };
+    let (options, extension) = choice.options(scene.size);
     let output = Output::new(unused_name(take, extension))?;
-    let size = (recorded_size * scale).round().as_uvec2().max(UVec2::ONE).into();
-
-    let (duration, mut reported) = (scene.duration, 0);
-    let progress = |done: Duration| {
-        let percent = (100.0 * done.div_duration_f32(duration)) as u8;
+    let mut reported = 0;
+    let progress = |done: f32| {
+        let percent = (100.0 * done) as u8;
         if std::mem::replace(&mut reported, percent) != percent {
             report(Outcome::FilmProgress { percent });
         }
     };
-    let options = Options { size, fps, transparent: false, fields: None };
     let gpu = Gpu::headless(scene.settings.machine.gpu)?;
     export::film(&gpu, scene, &output, &options, progress, cancel)?;
     Ok(output.path)

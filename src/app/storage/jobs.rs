@@ -9,12 +9,13 @@ use std::time::{Duration, Instant};
 use rfd::{AsyncFileDialog, FileHandle};
 
 use super::outbox::{NewFile, Outbox};
-use super::{FilmFormat, Outcome, Report, WallpaperRequest, film, thumbnails, wallpaper};
+use super::{FilmChoice, Outcome, Report, WallpaperRequest, film, thumbnails, wallpaper};
 use crate::export;
 use crate::gpu::Readback;
 use crate::picture::Picture;
 use crate::scene::{Overrides, Scene};
-use crate::settings::{Origin, Preset, PresetError, PresetFolder};
+use crate::settings::{Origin, Palette, Preset, PresetError, PresetFolder};
+use crate::text::Font;
 
 /// A file chooser that returns nothing sooner than this was not cancelled: it never opened.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
@@ -74,6 +75,15 @@ impl Jobs {
     pub fn open_backdrop(&self, path: PathBuf) {
         self.spawn(move |report| {
             report(Outcome::Backdrop(path.clone(), Arc::new(Picture::open(path)?)));
+            Ok(())
+        });
+    }
+
+    pub fn draw_word(&self, word: String, palette: Palette, rows: f32) {
+        self.spawn(move |report| {
+            report(Outcome::Word(Arc::new(
+                Font::built_in().lay_out(&word)?.picture(rows, None, &palette),
+            )));
             Ok(())
         });
     }
@@ -164,11 +174,11 @@ impl Jobs {
         });
     }
 
-    pub fn film(&mut self, take: PathBuf, format: FilmFormat) {
+    pub fn film(&mut self, take: PathBuf, choice: FilmChoice) {
         self.cancel_film = Arc::default();
         let cancel = self.cancel_film.clone();
         self.spawn_writer(move |report| {
-            report(film::film(&take, format, report, &cancel));
+            report(film::film(&take, choice, report, &cancel));
             Ok(())
         });
     }

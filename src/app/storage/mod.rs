@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 
-pub use film::FilmFormat;
+pub use film::{FilmChoice, FilmFormat, FilmSize};
 pub use own_values::{BACKGROUNDS, OwnValues, SWATCHES, swatch};
 pub use state::{State, StateChange, StateFile};
 pub use wallpaper::{LockError, StopRequests, WallpaperLock, WallpaperRequest, WallpaperState};
@@ -25,7 +25,7 @@ pub use wallpaper::{LockError, StopRequests, WallpaperLock, WallpaperRequest, Wa
 use crate::gpu::Readback;
 use crate::picture::Picture;
 use crate::scene::Scene;
-use crate::settings::{Preset, PresetFolder, Presets, Settings, SettingsFile};
+use crate::settings::{Palette, Preset, PresetFolder, Presets, Settings, SettingsFile};
 use batch_writer::BatchWriter;
 use files::{Edit, Files};
 use jobs::Jobs;
@@ -48,11 +48,13 @@ pub enum Request {
     SaveElsewhere,
     DiscardUnsaved,
     /// Films the take at this path.
-    Film(PathBuf, FilmFormat),
+    Film(PathBuf, FilmChoice),
     CancelFilm,
     /// Opens one of these scenes, presets or photos.
     Open(Vec<PathBuf>),
     OpenBackdrop(PathBuf),
+    /// Draws words in a palette's colours, this many pixels high.
+    DrawWord(String, Palette, f32),
     ChoosePhoto,
     ChooseBackground,
     Wallpaper(WallpaperRequest),
@@ -74,6 +76,7 @@ pub enum Outcome {
         files: usize,
     },
     Photo(Arc<Picture>),
+    Word(Arc<Picture>),
     Scene(Box<Scene>),
     Preset(Box<Preset>),
     PresetRenamed {
@@ -196,10 +199,11 @@ impl Storage {
             Request::RetrySaving => self.jobs.with_outbox(Outbox::retry),
             Request::SaveElsewhere => self.jobs.choose_folder(),
             Request::DiscardUnsaved => self.jobs.with_outbox(Outbox::discard),
-            Request::Film(take, format) => self.jobs.film(take, format),
+            Request::Film(take, choice) => self.jobs.film(take, choice),
             Request::CancelFilm => self.jobs.cancel_film(),
             Request::Open(paths) => self.jobs.open(paths),
             Request::OpenBackdrop(path) => self.jobs.open_backdrop(path),
+            Request::DrawWord(word, palette, rows) => self.jobs.draw_word(word, palette, rows),
             Request::ChoosePhoto => self.jobs.choose_photo(),
             Request::ChooseBackground => self.jobs.choose_background(),
             Request::Wallpaper(request) => self.jobs.control_wallpaper(request),

@@ -5,8 +5,7 @@ use egui::{Align, Align2, Layout, Rangef, RichText, ScrollArea, Ui, pos2, vec2};
 use super::style::{self, ALERT, GAP, TEXT, TOUCH_TARGET};
 use super::timeout::Timeout;
 use super::{Frame, icons, widgets};
-use crate::app::session::{Action, Film, ReplayPhase, Status};
-use crate::app::storage::FilmFormat;
+use crate::app::session::{Action, Film, ReplayPhase, Status, WindowAction};
 use crate::input::{Tool, WALL_RADIUS};
 use crate::settings::Audio;
 
@@ -120,9 +119,8 @@ fn banners(&Status { recorded, replay, paused, tool, film, unsaved, .. }: &Statu
     let film = match film {
         Film::None => None,
         Film::Offered => {
-            let [video, gif] = [FilmFormat::Video, FilmFormat::Gif].map(Action::Film);
-            let buttons = [("Video", video), ("GIF", gif), ("Not now", Action::CancelFilm)];
-            Some(Banner::new("Film it?", buttons))
+            let yes = Action::Window(WindowAction::AskHowToFilm);
+            Some(Banner::new("Film it?", [("Yes", yes), ("Not now", Action::CancelFilm)]))
         }
         Film::Underway { percent } => {
             Some(Banner::new(format!("Filming  {percent}%"), [("Cancel", Action::CancelFilm)]))

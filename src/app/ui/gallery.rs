@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use egui::{
-    Align2, Color32, ColorImage, Key, Rangef, Rect, Stroke, StrokeKind, TextEdit, TextureHandle,
-    TextureOptions, Ui, pos2, vec2,
+    Align2, ColorImage, Rangef, Rect, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, pos2,
+    vec2,
 };
 use image::RgbaImage;
 
-use super::style::{ACCENT, BODY, DIM_TEXT, GAP, SMALL, TEXT, TOUCH_TARGET, white};
-use super::{Frame, widgets};
+use super::style::{ACCENT, DIM_TEXT, SMALL, TEXT, white};
+use super::{Frame, text_field, widgets};
 use crate::app::session::{Action, GalleryEntry, PresetAction, Status, Thumbnail};
 use crate::settings::{Origin, check_name};
 
@@ -171,21 +171,7 @@ fn is_taken(status: &Status, name: &str) -> bool {
 
 /// Returns the answer once there is one: a free name, or `None` for Cancel. `own` counts as free.
 fn ask_name(ui: &mut Ui, status: &Status, text: &mut String, own: &str) -> Option<Option<String>> {
-    let edit = TextEdit::singleline(text)
-        .font(BODY)
-        .background_color(Color32::BLACK)
-        .margin(vec2(GAP, 12.0));
-    let size = vec2(ui.available_width() - 24.0, TOUCH_TARGET);
-    let field = widgets::inset(ui, |ui| ui.add_sized(size, edit));
-    ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Name"));
-    let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-    // Focusing it again in mid-press would take the press from a button.
-    if ui.memory(|memory| memory.focused().is_none()) && !ui.input(|input| input.pointer.any_down())
-    {
-        field.request_focus();
-        select_all(ui, field.id, text);
-    }
-
+    let entered = text_field::show(ui, "Name", text);
     let name = text.trim();
     let problem = match check_name(name) {
         Err(error) => Some(error.to_string()),
@@ -198,16 +184,6 @@ fn ask_name(ui: &mut Ui, status: &Status, text: &mut String, own: &str) -> Optio
     let answer =
         ask(ui, "Save", problem.is_none()).or((entered && problem.is_none()).then_some(true));
     answer.map(|yes| yes.then(|| name.into()))
-}
-
-fn select_all(ui: &Ui, id: egui::Id, text: &str) {
-    use egui::text::{CCursor, CCursorRange};
-    let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(
-        CCursor::new(0),
-        CCursor::new(text.chars().count()),
-    )));
-    state.store(ui.ctx(), id);
 }
 
 /// A row of two buttons. Returns whether the one that was pressed is the first.

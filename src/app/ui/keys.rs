@@ -2,7 +2,9 @@
 
 use crate::app::session::Action::{self, *};
 use crate::app::session::PresetAction::{Next, Previous};
-use crate::app::session::WindowAction::{Quit, ToggleFullscreen, ToggleHelp, ToggleSettings};
+use crate::app::session::WindowAction::{
+    AskForWord, Quit, ToggleFullscreen, ToggleHelp, ToggleSettings,
+};
 use crate::settings::Mode::{Bloom, Flow, Swirl, Zen};
 use Key::{Command, Plain, Shifted};
 
@@ -50,10 +52,12 @@ shortcuts! {
     "W", "Walls", [Plain('w') => ToggleWalls];
     "A", "Ambient", [Plain('a') => ToggleAmbient];
     "U", "Dance to music", [Plain('u') => ToggleMusic];
+    "T", "Type a word", [Plain('t') => Window(AskForWord)];
     "C", "Clear", [Plain('c') => Clear];
     "Ctrl+Z", "Undo the clear", [Command('z') => Undo];
     "P", "Pause", [Plain('p') => TogglePause];
     "S", "Save a picture", [Plain('s') => SavePicture, Command('s') => SavePicture];
+    "Shift+S", "Save it large", [Shifted('s') => SaveLarge];
     "R", "Record a take", [Plain('r') => ToggleRecording];
     "L", "Lock; hold it to unlock", [Plain('l') => Lock];
     "Tab", "Settings", [Key::Tab => Window(ToggleSettings)];

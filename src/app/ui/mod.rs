@@ -5,6 +5,7 @@ mod bar;
 mod choosers;
 mod colours;
 mod counter;
+mod filming;
 mod fonts;
 mod gallery;
 mod help;
@@ -18,17 +19,20 @@ mod slider;
 mod style;
 #[cfg(test)]
 mod tests;
+mod text_field;
 mod timeout;
 mod visibility;
 mod wallpaper;
 mod widgets;
+mod word;
 
 use egui::{Align2, Context, Pos2, Rangef, Rect, ScrollArea, Vec2, pos2};
 
 pub use fonts::system_fonts;
 pub use style::set_style;
 
-use super::session::{Action, Notice, Status, WindowAction};
+use super::session::{Action, Film, Notice, Status, WindowAction};
+use super::storage::FilmChoice;
 use banners::Offers;
 use bar::Bar;
 use gallery::Gallery;
@@ -37,6 +41,7 @@ use padlock::Padlock;
 use panel::Panel;
 use style::{FADE_SECONDS, GAP};
 use visibility::BarVisibility;
+use word::Word;
 
 /// The smallest window that the controls are laid out for, in logical pixels.
 const SMALLEST_WINDOW: Vec2 = Vec2::new(320.0, 240.0);
@@ -59,6 +64,8 @@ enum Popup {
     More,
     Settings,
     Help,
+    Word,
+    Film,
     Quit,
 }
 
@@ -69,6 +76,8 @@ pub struct Controls {
     popup: Option<Popup>,
     panel: Panel,
     gallery: Gallery,
+    word: Word,
+    film: FilmChoice,
     offers: Offers,
     hint: Hint,
     toasts: Toasts,
@@ -116,6 +125,8 @@ impl Controls {
         match action {
             Action::Window(WindowAction::ToggleSettings) => self.toggle(Popup::Settings),
             Action::Window(WindowAction::ToggleHelp) => self.toggle(Popup::Help),
+            Action::Window(WindowAction::AskForWord) => self.popup = Some(Popup::Word),
+            Action::Window(WindowAction::AskHowToFilm) => self.popup = Some(Popup::Film),
             Action::Back if self.popup.is_some() => self.popup = None,
             _ => return false,
         }
@@ -142,6 +153,10 @@ impl Controls {
             self.toasts.show(&frame, frame.covered[0].bottom() + GAP);
         } else {
             self.show_unlocked(&mut frame, readout);
+        }
+        if self.popup == Some(Popup::Film) && status.film == Film::Offered {
+            // The question has been answered.
+            frame.actions.insert(0, Action::CancelFilm);
         }
         if self.popup != Some(Popup::Presets) {
             self.gallery.close();
@@ -189,6 +204,8 @@ impl Controls {
             }
             Some(Popup::Settings) => self.panel.show(frame, room),
             Some(Popup::Help) => help::show(frame, room),
+            Some(Popup::Word) => self.word.show(frame, room),
+            Some(Popup::Film) => filming::show(frame, room, &mut self.film),
             Some(Popup::Quit) => more::confirm_quit(frame, room),
             None => self.hint.show(frame, room),
         }

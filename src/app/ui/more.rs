@@ -8,7 +8,7 @@ use crate::app::session::{Action, Status, WindowAction};
 use crate::settings::{Audio, Symmetry};
 
 const TILE: Vec2 = vec2(80.0, 64.0);
-const COLUMNS: f32 = 5.0;
+const COLUMNS: f32 = 6.0;
 
 /// The tray sits at the bottom of `room`. Returns the popup that is open after it. While it is
 /// `alone`, with no bar to close it from, it has a Close tile.
@@ -32,10 +32,12 @@ pub fn show(
         (icons::MUSIC, "Music", Some(settings.machine.audio != Audio::Off), Action::ToggleMusic),
         (icons::WALLS, "Walls", Some(!tool.stirs()), Action::ToggleWalls),
         (icons::PHOTO, "Melt a photo", None, Action::ChoosePhoto),
+        (icons::WORD, "Word", None, Action::Window(WindowAction::AskForWord)),
         (icons::UNDO, "Undo clear", None, Action::Undo),
         (icons::PAUSE, "Pause", Some(*paused), Action::TogglePause),
         (icons::RECORD, "Record", Some(recorded.is_some()), Action::ToggleRecording),
-        (icons::FILM, "Film take", None, Action::OfferFilm),
+        (icons::FILM, "Film take", None, Action::Window(WindowAction::AskHowToFilm)),
+        (icons::SAVE, "Save large", None, Action::SaveLarge),
         (icons::LOCK, "Lock", None, Action::Lock),
         (icons::SETTINGS, "Settings", None, Action::Window(WindowAction::ToggleSettings)),
         (icons::FULLSCREEN, "Fullscreen", None, Action::Window(WindowAction::ToggleFullscreen)),
@@ -56,7 +58,7 @@ pub fn show(
             for (icon, name, chosen, action) in close.into_iter().chain(tiles) {
                 let enabled = match action {
                     Action::Undo => *can_undo,
-                    Action::OfferFilm => *has_take,
+                    Action::Window(WindowAction::AskHowToFilm) => *has_take,
                     _ => true,
                 };
                 if !widgets::tile(ui, TILE, icon, name, chosen, enabled).clicked() {

@@ -113,7 +113,10 @@ impl NativeWindow {
             }
             WindowAction::Quit => event_loop.exit(),
             // The controls perform these, in a window that has controls.
-            WindowAction::ToggleSettings | WindowAction::ToggleHelp => {}
+            WindowAction::ToggleSettings
+            | WindowAction::ToggleHelp
+            | WindowAction::AskForWord
+            | WindowAction::AskHowToFilm => {}
         }
     }
 

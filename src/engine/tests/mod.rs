@@ -9,6 +9,7 @@ mod marks;
 mod physics;
 mod play;
 mod sparks;
+mod stamps;
 mod targets;
 
 use image::RgbaImage;

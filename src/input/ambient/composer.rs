@@ -13,7 +13,7 @@ use crate::input::{Random, StepContext};
 use crate::settings::{Background, Brush, Settings};
 
 /// The mean density of dye that the budget keeps on a dark canvas, and on a light one.
-const DENSITY_OF_LIGHT: f32 = 0.42;
+const DENSITY_OF_LIGHT: f32 = 0.48;
 const DENSITY_OF_INK: f32 = 0.24;
 /// Per second. The budget takes the fade to be within these, so that strokes are never too rare or
 /// too many.
@@ -52,8 +52,8 @@ impl Phrase {
             age: 0.0,
             lull: random.within(0.5..0.75),
             peak: random.within(1.15..1.6),
-            hue_drift: random.within(-0.012..0.026),
-            hue_gradient: Vec2::from_angle(random.within(0.0..TAU)) * random.within(0.06..0.16),
+            hue_drift: random.within(-0.01..0.02),
+            hue_gradient: Vec2::from_angle(random.within(0.0..TAU)) * random.within(0.05..0.12),
             handedness: random.sign(),
         }
     }

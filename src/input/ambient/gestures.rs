@@ -16,7 +16,7 @@ use crate::settings::{Brush, Settings};
 const EDGE_MARGIN: f32 = 0.2;
 const EDGE_TURN: f32 = 9.0;
 /// The ink in a splash of strength 1, and in a marbling drop of the ordinary size.
-const SPLASH_INK: f32 = 0.28;
+const SPLASH_INK: f32 = 0.17;
 const DROP_INK: f32 = 0.06;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

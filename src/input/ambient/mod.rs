@@ -45,6 +45,25 @@ fn fade(settings: &Settings) -> f32 {
     }
 }
 
+/// The fluid's speed, and what is added to its dye's dissipation, once ambient has eased in.
+fn tempo_and_extra_fade(settings: &Settings) -> (f32, f32) {
+    // A storm comes mostly from quicker strokes, because long steps fray the dye.
+    let energy = settings.ambient_energy;
+    let tempo = energy.powf(if energy < 1.0 { 0.8 } else { 0.4 });
+    match settings.ambient_style {
+        AmbientStyle::Wander => (tempo, 0.0),
+        AmbientStyle::Phrases => {
+            (TEMPO * tempo, fade(settings) - settings.physics().dye_dissipation)
+        }
+    }
+}
+
+/// How quickly dye fades in the long run, for each real second, with ambient or without.
+pub fn lasting_fade(settings: &Settings) -> f32 {
+    let (tempo, extra) = if settings.ambient { tempo_and_extra_fade(settings) } else { (1.0, 0.0) };
+    (settings.physics().dye_dissipation + extra) * tempo * settings.speed
+}
+
 impl Ambient {
     pub fn new(seed: u64) -> Self {
         Self {
@@ -78,15 +97,7 @@ impl Ambient {
         if self.presence == 0.0 {
             return Pulse::NONE;
         }
-        // A storm comes mostly from quicker strokes, because long steps fray the dye.
-        let energy = settings.ambient_energy;
-        let tempo = energy.powf(if energy < 1.0 { 0.8 } else { 0.4 });
-        let (tempo, extra_fade) = match settings.ambient_style {
-            AmbientStyle::Wander => (tempo, 0.0),
-            AmbientStyle::Phrases => {
-                (TEMPO * tempo, fade(settings) - settings.physics().dye_dissipation)
-            }
-        };
+        let (tempo, extra_fade) = tempo_and_extra_fade(settings);
         let surge = 1.0.lerp(tempo, self.presence);
         Pulse { surge, brightness: 1.0, fade: extra_fade * self.presence }
     }

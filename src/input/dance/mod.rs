@@ -95,6 +95,32 @@ impl Dance {
         }
     }
 
+    /// Starts the figures again, at the energy that the music has now.
+    pub fn rewind(&mut self, seed: u64) {
+        let Self {
+            heard,
+            since_report,
+            since_pulse,
+            since_small_splash,
+            presence,
+            energy,
+            envelope,
+            ..
+        } = *self;
+        let ribbons = std::mem::take(&mut self.ribbons);
+        *self = Self {
+            heard,
+            since_report,
+            since_pulse,
+            since_small_splash,
+            presence,
+            energy,
+            envelope,
+            ribbons,
+            ..Self::new(seed)
+        };
+    }
+
     pub fn hear(&mut self, sound: Sound) {
         let Sound { onset, kick, beat, .. } = self.heard;
         self.heard = Sound {

@@ -101,11 +101,15 @@ impl Display {
         socket.read_exact(&mut [0; 8]).unwrap();
     }
 
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env("DISPLAY", &self.name);
+        command
+    }
+
     /// `words` are split at spaces. Returns what was printed.
     pub fn xdotool(&self, words: &str) -> String {
-        succeed(Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &self.name))
-            .trim()
-            .into()
+        succeed(self.command("xdotool").args(words.split(' '))).trim().into()
     }
 
     /// Makes the server blank the screen after a second with no input.

@@ -5,7 +5,10 @@ mod display;
 mod faults;
 mod listening;
 mod mouse_and_keys;
+mod screensaver;
 mod touch;
+mod wallpaper;
+mod wayland_wallpaper;
 
 use std::fs;
 use std::process::Command;
@@ -79,12 +82,27 @@ impl Toy {
 
     fn quit(mut self) {
         self.press("ctrl+q");
-        wait_until("it quits", || self.process.0.try_wait().unwrap().is_some());
-        assert!(self.process.0.wait().unwrap().success());
+        self.process.wait_for_success();
     }
 }
 
 impl Server {
+    fn wait_for_success(&mut self) {
+        wait_until("it quits", || self.0.try_wait().unwrap().is_some());
+        assert!(self.0.wait().unwrap().success());
+    }
+
+    /// Whether it uses next to no CPU time in two seconds. One frame of a software GPU takes more.
+    fn draws_nothing(&self) -> bool {
+        let ticks = || {
+            let stat = fs::read_to_string(format!("/proc/{}/stat", self.0.id())).unwrap();
+            stat.split(' ').skip(13).take(2).map(|it| it.parse::<u64>().unwrap()).sum::<u64>()
+        };
+        let before = ticks();
+        std::thread::sleep(Duration::from_secs(2));
+        ticks() - before <= 1
+    }
+
     /// Whether its main thread is never woken, and no thread uses any CPU time.
     fn sleeps_for(&self, seconds: u64) -> bool {
         self.is_idle_for(seconds, true)

@@ -15,7 +15,7 @@ use glam::Vec2;
 use tempfile::TempDir;
 
 use super::*;
-use crate::app::storage::{FilmFormat, Outcome, Paths, Storage};
+use crate::app::storage::{FilmChoice, FilmFormat, Outcome, Paths, Storage};
 use crate::export::Camera;
 use crate::gpu::{self, test_gpu};
 use crate::picture::Picture;

@@ -51,10 +51,10 @@ fn a_take_is_filmed_in_the_background_unless_that_is_cancelled() {
     run.perform(Action::ToggleRecording);
     run.wait_for_film(Film::Offered);
     for (cancelled, format, name) in [
-        (true, FilmFormat::Video, "Pictures/liquide-001.mp4"),
+        (true, FilmFormat::Mp4, "Pictures/liquide-001.mp4"),
         (false, FilmFormat::Gif, "Pictures/liquide-001.gif"),
     ] {
-        run.perform(Action::Film(format));
+        run.perform(Action::Film(FilmChoice { format, ..FilmChoice::default() }));
         if cancelled {
             run.perform(Action::CancelFilm);
         }

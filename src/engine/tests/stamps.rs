@@ -1,0 +1,48 @@
+use std::sync::Arc;
+
+use super::*;
+use crate::picture::Picture;
+
+/// An opaque orange square, a quarter of the canvas high.
+fn stamp(hold: f32) -> Event {
+    let picture = Arc::new(Picture::of(RgbaImage::from_pixel(8, 8, [255, 128, 0, 255].into())));
+    Event::Stamp { picture, position: [0.5, 0.75], height: 0.25, hold }
+}
+
+fn is_whole(picture: &RgbaImage) -> bool {
+    let is_orange = |pixel: &image::Rgba<u8>| pixel.0 == [255, 128, 0, 255];
+    share_of(picture, is_orange) == 0.25 * 0.25 && is_orange(&picture[(24, 40)])
+}
+
+#[test]
+fn a_stamp_is_exact_and_glows_while_it_holds_and_then_rises_and_is_gone() {
+    let mut rig = Rig::new([64, 64], &[("dye_dissipation", "3")]);
+    let held = rig.send(stamp(0.5)).run(29).picture();
+    assert!(is_whole(&held) && held[(21, 48)][0] > 20 && rig.dye() == 0.0);
+
+    (0..25).for_each(|_| rig.engine.step(0.1));
+    assert!(rig.dye_where(|_, y| y < 0.62) > 3.0 * rig.dye_where(|_, y| y > 0.88));
+    (0..50).for_each(|_| rig.engine.step(0.1));
+    assert!(rig.picture().pixels().all(|pixel| brightest(pixel) < 3));
+}
+
+#[test]
+fn an_endless_hold_ends_at_a_stroke_and_a_clear_can_be_undone() {
+    let mut rig = Rig::new([64, 64], &[]);
+    assert!(is_whole(&rig.send(stamp(f32::INFINITY)).run(5).picture()));
+    assert!(is_black(&rig.send(Event::Clear).picture()));
+    assert!(is_whole(&rig.send(Event::Undo).picture()));
+    rig.swipe(Tool::Stir, [0.1, 0.1], [0.2, 0.1], 30);
+    assert!(!is_whole(&rig.picture()) && rig.dye() > 0.01);
+}
+
+#[test]
+fn an_enlarged_picture_is_the_same_one_with_a_crisp_stamp() {
+    let mut rig = Rig::new([64, 64], &[("sparks", "0")]);
+    let small = rig.stir().send(stamp(9.0)).picture();
+    let large = Offscreen::new(&rig.engine.encoder.gpu, [1024, 1024]).unwrap();
+    rig.engine.draw_enlarged(large.target(), Look::default());
+    let large = RgbaImage::from_raw(1024, 1024, large.read().wait().unwrap()).unwrap();
+    assert!(difference(&image::imageops::thumbnail(&large, 64, 64), &small) < 2.0);
+    assert!(large[(384, 800)][0] == 255 && large[(383, 800)][0] < 200);
+}

@@ -1,0 +1,132 @@
+//! Whether a scene can loop, and how many laps it must play before the one that is filmed.
+
+use std::time::Duration;
+
+use super::{Change, Scene};
+use crate::input::{Event, lasting_fade};
+use crate::settings::{Flame, FlameView, Settings};
+
+/// Seconds in which all that eases, such as the wind and ambient's tempo, reaches its final value,
+/// and in which every stroke that began in an earlier lap has ended.
+const SETTLING: f32 = 12.0;
+/// Dye this many times fainter than it began cannot be seen.
+const UNSEEN: f32 = 2000.0;
+/// Seconds that old dye may take to fade that far.
+const LONGEST_MEMORY: f32 = 300.0;
+/// Per second, for each short side a second of wind. It is low, because dye lingers in wakes.
+const WIND_FLUSH: f32 = 0.5;
+const SHORTEST_LAP: Duration = Duration::from_millis(500);
+
+/// A loop's laps before the filmed one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Laps {
+    /// The velocity at the end of these is the one that every later lap begins and ends with.
+    pub settling: u32,
+    /// Over these, the dye of those fades away.
+    pub fading: u32,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LoopError {
+    #[error(
+        "its dye fades too slowly, or never: add --set dye_dissipation=0.3, or clear it at the start"
+    )]
+    DyeStays,
+    #[error("a photo never fades: use it as the `background`, or as a `stamp`")]
+    Photo,
+    #[error("its size changes: record it without resizing the window")]
+    Resize,
+    #[error("it ends with another {0} than it starts with: change that back, or fix it with --set")]
+    LookDiffers(&'static str),
+    #[error("a tour never comes back to its start: add --set tour=0")]
+    Tour,
+    #[error("a lap must last {} s or more: give a longer --duration", SHORTEST_LAP.as_secs_f32())]
+    TooShort,
+}
+
+impl Scene {
+    /// The settings in force, each with its length in seconds.
+    fn settings_in_turn(&self) -> impl Iterator<Item = (Settings, f32)> {
+        let changes = self.cues.iter().filter(|cue| cue.at <= self.duration).filter_map(|cue| {
+            let Change::Settings(table) = &cue.change else { return None };
+            Some((cue.at, Some(table)))
+        });
+        let start = (self.settings.clone(), Duration::ZERO);
+        changes.chain([(self.duration, None)]).scan(start, |(settings, since), (at, table)| {
+            let ended = (settings.clone(), (at - std::mem::replace(since, at)).as_secs_f32());
+            table
+                .into_iter()
+                .for_each(|it| _ = settings.apply_layers(&it.parse().expect("toml wrote it"), &[]));
+            Some(ended)
+        })
+    }
+
+    /// Whether its dye moves the fluid.
+    pub fn is_buoyant(&self) -> bool {
+        self.settings_in_turn()
+            .any(|(settings, _)| settings.rise != 0.0 || settings.ambient && settings.tour > 0.0)
+    }
+
+    fn has(&self, is_it: impl Fn(&Event) -> bool) -> bool {
+        let mut played = self.cues.iter().filter(|cue| cue.at <= self.duration);
+        played.any(|cue| matches!(&cue.change, Change::Event(event) if is_it(event)))
+    }
+
+    pub fn laps(&self) -> Result<Laps, LoopError> {
+        self.check_seam()?;
+        let lap = self.duration.as_secs_f32();
+        let fade = |settings: &Settings| {
+            lasting_fade(settings) + WIND_FLUSH * settings.wind * settings.speed
+        };
+        let fade_in_lap: f32 =
+            self.settings_in_turn().map(|(it, seconds)| fade(&it) * seconds).sum();
+        let is_classic_flame =
+            self.settings.flame != Flame::Off && self.settings.flame_view == FlameView::Classic;
+        let fading = match UNSEEN.ln() / fade_in_lap {
+            _ if is_classic_flame || self.has(|event| *event == Event::Clear) => 1.0,
+            laps if laps * lap <= LONGEST_MEMORY.max(lap) => laps.ceil(),
+            _ => return Err(LoopError::DyeStays),
+        };
+        // Sparks and stamps outlive quickly fading dye by a few seconds.
+        Ok(Laps {
+            settling: (SETTLING / lap).ceil() as u32,
+            fading: fading.max((4.0 / lap).ceil()) as u32,
+        })
+    }
+
+    fn check_seam(&self) -> Result<(), LoopError> {
+        let (last, _) = self.settings_in_turn().last().expect("there are the opening settings");
+        let differs = |key: &&str| self.settings.get(key).ok() != last.get(key).ok();
+        if let Some(key) =
+            ["background", "glow", "shading", "sunrays", "flame_view"].into_iter().find(differs)
+        {
+            return Err(LoopError::LookDiffers(key));
+        }
+        let faults = [
+            (self.duration < SHORTEST_LAP, LoopError::TooShort),
+            (self.has(|event| matches!(event, Event::Photo(_))), LoopError::Photo),
+            (self.has(|event| matches!(event, Event::Resize(_))), LoopError::Resize),
+            (self.settings_in_turn().any(|(it, _)| it.ambient && it.tour > 0.0), LoopError::Tour),
+        ];
+        faults.into_iter().find_map(|(found, error)| found.then_some(error)).map_or(Ok(()), Err)
+    }
+}
+
+#[test]
+fn a_scene_that_cannot_loop_is_told_what_to_change() {
+    let laps = |rest: &str| {
+        Scene::from_text(&format!("version = 2\nsize = [8, 8]\nduration = 4\n{rest}")).laps()
+    };
+    assert_eq!(laps("").unwrap(), Laps { settling: 3, fading: 4 });
+    assert!(laps("settings.preset = 'draw'\nevent = [{ at = 0, action = 'clear' }]").is_ok());
+    assert!(laps("settings = { preset = 'draw', ambient = true }").is_ok());
+    for (rest, remedy) in [
+        ("settings.preset = 'draw'", "dye_dissipation"),
+        ("settings = { ambient = true, tour = 9 }", "tour=0"),
+        ("event = [{ at = 1, settings = { glow = 3 } }]", "another glow"),
+        ("event = [{ at = 1, size = [9, 9] }]", "size changes"),
+        ("event = [{ at = 1, photo = 'assets/icon.png' }]", "stamp"),
+    ] {
+        assert!(laps(rest).unwrap_err().to_string().contains(remedy), "{rest}");
+    }
+}

@@ -1,0 +1,98 @@
+//! The wallpaper under Sway with two outputs, and under Weston, which has no layer shell.
+
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
+use std::process::Stdio;
+
+use super::wallpaper::QUICK;
+use super::*;
+use crate::support::{assert_fails, succeed};
+
+const NOBODY: u32 = 65534;
+
+struct Sway {
+    _server: Server,
+    home: Home,
+}
+
+impl Sway {
+    fn start() -> Self {
+        let home = Home::new();
+        home.write("sway.conf", "xwayland disable\nswaybg_command -\noutput * mode 320x200\n");
+        let mut sway = Command::new("sway");
+        sway.args(["--unsupported-gpu", "--config"])
+            .arg(home.path("sway.conf"))
+            .stderr(Stdio::null());
+        sway.envs([
+            ("WLR_BACKENDS", "headless"),
+            ("WLR_RENDERER", "pixman"),
+            ("WLR_HEADLESS_OUTPUTS", "2"),
+        ]);
+        sway.env("XDG_RUNTIME_DIR", home.path("")).env("SWAYSOCK", home.path("ipc"));
+        // Sway refuses to run as root.
+        if home.path("").metadata().unwrap().uid() == 0 {
+            fs::set_permissions(home.path(""), PermissionsExt::from_mode(0o777)).unwrap();
+            sway.uid(NOBODY).gid(NOBODY);
+        }
+        let this = Self { _server: Server(sway.spawn().unwrap()), home };
+        wait_until("Sway runs", || {
+            this.home.path("ipc").exists() && this.home.path("wayland-1").exists()
+        });
+        this
+    }
+
+    fn tell(&self, command: &str) {
+        succeed(Command::new("swaymsg").arg("--socket").arg(self.home.path("ipc")).arg(command));
+    }
+
+    fn liquide(&self, arguments: &str) -> Server {
+        Server(self.home.liquide(arguments).env("WAYLAND_DISPLAY", "wayland-1").spawn().unwrap())
+    }
+
+    /// Waits until the output has this size, and is all the wallpaper's deep blue with dye on it.
+    fn wait_for_wallpaper(&self, output: &str, size: (u32, u32)) {
+        wait_until(&format!("{output} shows the wallpaper"), || {
+            let mut grim = Command::new("grim");
+            grim.env("WAYLAND_DISPLAY", self.home.path("wayland-1"));
+            succeed(grim.args(["-o", output]).arg(self.home.path("shot.png")));
+            let shot = image::open(self.home.path("shot.png")).unwrap().into_rgb8();
+            let is_covered = shot.pixels().all(|pixel| pixel[2] >= 38 && pixel.0 != [0x3f; 3]);
+            shot.dimensions() == size && is_covered && dyed(&shot, 0..size.1) > 0.02
+        });
+    }
+}
+
+#[test]
+fn it_follows_outputs_that_come_turn_and_scale_and_pauses_for_a_fullscreen_program() {
+    let sway = Sway::start();
+    let mut wallpaper = sway.liquide(&format!("wallpaper {QUICK} --set background=#000028"));
+    sway.wait_for_wallpaper("HEADLESS-1", (320, 200));
+    sway.wait_for_wallpaper("HEADLESS-2", (320, 200));
+    sway.tell("output HEADLESS-2 transform 90 scale 2");
+    sway.wait_for_wallpaper("HEADLESS-2", (200, 320));
+    sway.tell("create_output");
+    sway.wait_for_wallpaper("HEADLESS-3", (320, 200));
+
+    let program = sway.liquide("--fullscreen --set opening_burst=false");
+    wait_until("it pauses", || wallpaper.draws_nothing());
+    drop(program);
+    wait_until("it plays again", || !wallpaper.draws_nothing());
+    succeed(&mut sway.home.liquide("wallpaper --stop"));
+    wallpaper.wait_for_success();
+}
+
+#[test]
+fn with_no_layer_shell_it_names_what_works() {
+    let home = Home::new();
+    let mut weston = Command::new("weston");
+    weston
+        .args(["--backend=headless-backend.so", "--socket=weston"])
+        .env("XDG_RUNTIME_DIR", home.path(""));
+    let _weston = Server(weston.stderr(Stdio::null()).spawn().unwrap());
+    wait_until("Weston runs", || home.path("weston").exists());
+    assert_fails(
+        home.liquide("wallpaper").env("WAYLAND_DISPLAY", "weston"),
+        1,
+        "`liquide screensaver`",
+    );
+}
