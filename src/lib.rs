@@ -34,6 +34,8 @@ mod bench;
 #[cfg(feature = "app")]
 mod export;
 
+mod realtime;
+
 mod engine;
 
 mod flame;
@@ -45,8 +47,6 @@ mod stamps;
 mod audio;
 #[cfg(feature = "app")]
 mod drops;
-#[cfg(feature = "app")]
-mod idle;
 mod input;
 mod picture;
 #[cfg(feature = "app")]
@@ -70,4 +70,7 @@ pub use engine::{Engine, LONGEST_STEP, Look, STEP_SECONDS};
 pub use gpu::{Gpu, Target};
 pub use input::{Event, Tool};
 pub use picture::{Picture, PictureError};
+#[cfg(feature = "shell")]
+#[doc(hidden)]
+pub use realtime::bare;
 pub use settings::{Colour, SettingError, Settings};

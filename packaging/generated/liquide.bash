@@ -37,6 +37,12 @@ _liquide() {
             liquide,render)
                 cmd="liquide__subcmd__render"
                 ;;
+            liquide,screensaver)
+                cmd="liquide__subcmd__screensaver"
+                ;;
+            liquide,wallpaper)
+                cmd="liquide__subcmd__wallpaper"
+                ;;
             liquide__subcmd__help,bench)
                 cmd="liquide__subcmd__help__subcmd__bench"
                 ;;
@@ -58,6 +64,12 @@ _liquide() {
             liquide__subcmd__help,render)
                 cmd="liquide__subcmd__help__subcmd__render"
                 ;;
+            liquide__subcmd__help,screensaver)
+                cmd="liquide__subcmd__help__subcmd__screensaver"
+                ;;
+            liquide__subcmd__help,wallpaper)
+                cmd="liquide__subcmd__help__subcmd__wallpaper"
+                ;;
             *)
                 ;;
         esac
@@ -65,7 +77,7 @@ _liquide() {
 
     case "${cmd}" in
         liquide)
-            opts="-h -V --mode --quality --size --fullscreen --lock --seed --image --config --preset --set --help --version render bench play presets info completions help"
+            opts="-h -V --mode --quality --size --fullscreen --lock --open-settings --seed --image --config --preset --set --help --version render bench play wallpaper screensaver presets info completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -159,7 +171,7 @@ _liquide() {
             return 0
             ;;
         liquide__subcmd__help)
-            opts="render bench play presets info completions help"
+            opts="render bench play wallpaper screensaver presets info completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -270,6 +282,34 @@ _liquide() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        liquide__subcmd__help__subcmd__screensaver)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        liquide__subcmd__help__subcmd__wallpaper)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         liquide__subcmd__info)
             opts="-h --json --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -285,7 +325,7 @@ _liquide() {
             return 0
             ;;
         liquide__subcmd__play)
-            opts="-h --mode --quality --size --fullscreen --lock --seed --image --config --preset --set --help"
+            opts="-h --mode --quality --size --fullscreen --lock --open-settings --seed --image --config --preset --set --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -345,7 +385,7 @@ _liquide() {
             return 0
             ;;
         liquide__subcmd__render)
-            opts="-h --out --fps --fields --transparent --size --audio --duration --preset --set --help"
+            opts="-h --out --fps --fields --transparent --depth --loop --reverse --size --audio --duration --preset --set --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -377,6 +417,10 @@ _liquide() {
                     fi
                     return 0
                     ;;
+                --depth)
+                    COMPREPLY=($(compgen -W "8 16" -- "${cur}"))
+                    return 0
+                    ;;
                 --size)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -386,6 +430,58 @@ _liquide() {
                     return 0
                     ;;
                 --duration)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --preset)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --set)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        liquide__subcmd__screensaver)
+            opts="-h --window-id --root --preset --set --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --window-id)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --preset)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --set)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        liquide__subcmd__wallpaper)
+            opts="-h --monitor --stop --preset --set --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --monitor)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_liquide_global_optspecs
-    string join \n mode= quality= size= fullscreen lock seed= image= config= preset= set= h/help V/version
+    string join \n mode= quality= size= fullscreen lock open-settings seed= image= config= preset= set= h/help V/version
 end
 
 function __fish_liquide_needs_command
@@ -40,24 +40,31 @@ complete -c liquide -n "__fish_liquide_needs_command" -l preset -d 'The look to 
 complete -c liquide -n "__fish_liquide_needs_command" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
 complete -c liquide -n "__fish_liquide_needs_command" -l fullscreen -d 'Fill the screen'
 complete -c liquide -n "__fish_liquide_needs_command" -l lock -d 'Hide the controls, for a child or a kiosk. Hold L or the padlock to unlock'
+complete -c liquide -n "__fish_liquide_needs_command" -l open-settings -d 'What Windows\' screensaver dialog asks for'
 complete -c liquide -n "__fish_liquide_needs_command" -s h -l help -d 'Print help'
 complete -c liquide -n "__fish_liquide_needs_command" -s V -l version -d 'Print version'
 complete -c liquide -n "__fish_liquide_needs_command" -f -a "render" -d 'Film a scene, with no window'
 complete -c liquide -n "__fish_liquide_needs_command" -f -a "bench" -d 'Time a scene, with no window'
 complete -c liquide -n "__fish_liquide_needs_command" -f -a "play" -d 'Replay a scene in the window, where you can join in'
+complete -c liquide -n "__fish_liquide_needs_command" -f -a "wallpaper" -d 'Play behind the desktop\'s icons'
+complete -c liquide -n "__fish_liquide_needs_command" -f -a "screensaver" -d 'Play over every monitor, until a key, a touch or a move of the mouse. It does not lock'
 complete -c liquide -n "__fish_liquide_needs_command" -f -a "presets" -d 'List the presets, with your own'
 complete -c liquide -n "__fish_liquide_needs_command" -f -a "info" -d 'Show the adapter, the files that liquide keeps and your Drops'
 complete -c liquide -n "__fish_liquide_needs_command" -f -a "completions" -d 'Print a shell\'s completion script'
 complete -c liquide -n "__fish_liquide_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c liquide -n "__fish_liquide_using_subcommand render" -l out -d 'A .png of the last frame; a .gif, .mp4 or .webm of the whole scene; or frames like f-%04d.png' -r -F
+complete -c liquide -n "__fish_liquide_using_subcommand render" -l out -d 'A .png of the last frame; a .gif, .mp4, .webm or .mov of the whole scene; or frames like f-%04d.png' -r -F
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l fps -d 'Frames a second. It never changes the speed of the fluid' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l fields -d 'Also save the last step\'s velocity.npy and dye.npy here' -r -f -a "(__fish_complete_directories)"
+complete -c liquide -n "__fish_liquide_using_subcommand render" -l depth -d 'Bits for each channel of a PNG' -r -f -a "8\t''
+16\t''"
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l size -d 'The picture\'s size in pixels [default: the scene\'s]' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l audio -d 'Music to dance to, which a video also gets as its sound: WAV, FLAC, MP3, Ogg Vorbis or AAC' -r -F
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l duration -d 'How long it lasts [default: as long as the scene says, or else as the music]' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l preset -d 'The look to use: a name from `liquide presets`, or a .toml file' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
-complete -c liquide -n "__fish_liquide_using_subcommand render" -l transparent -d 'Leave out the background colour (PNG only)'
+complete -c liquide -n "__fish_liquide_using_subcommand render" -l transparent -d 'Leave out the background colour (PNG, WebM and .mov)'
+complete -c liquide -n "__fish_liquide_using_subcommand render" -l loop -d 'Make the last frame lead into the first'
+complete -c liquide -n "__fish_liquide_using_subcommand render" -l reverse -d 'Play it backwards'
 complete -c liquide -n "__fish_liquide_using_subcommand render" -s h -l help -d 'Print help'
 complete -c liquide -n "__fish_liquide_using_subcommand bench" -l size -d 'The picture\'s size in pixels [default: the scene\'s]' -r
 complete -c liquide -n "__fish_liquide_using_subcommand bench" -l audio -d 'Music to dance to, which a video also gets as its sound: WAV, FLAC, MP3, Ogg Vorbis or AAC' -r -F
@@ -82,16 +89,29 @@ complete -c liquide -n "__fish_liquide_using_subcommand play" -l preset -d 'The 
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l fullscreen -d 'Fill the screen'
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l lock -d 'Hide the controls, for a child or a kiosk. Hold L or the padlock to unlock'
+complete -c liquide -n "__fish_liquide_using_subcommand play" -l open-settings -d 'What Windows\' screensaver dialog asks for'
 complete -c liquide -n "__fish_liquide_using_subcommand play" -s h -l help -d 'Print help'
+complete -c liquide -n "__fish_liquide_using_subcommand wallpaper" -l monitor -d 'Only this monitor, such as HDMI-1; give it once for each [default: all]' -r
+complete -c liquide -n "__fish_liquide_using_subcommand wallpaper" -l preset -d 'The look to use: a name from `liquide presets`, or a .toml file' -r
+complete -c liquide -n "__fish_liquide_using_subcommand wallpaper" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
+complete -c liquide -n "__fish_liquide_using_subcommand wallpaper" -l stop -d 'End the wallpaper that is running'
+complete -c liquide -n "__fish_liquide_using_subcommand wallpaper" -s h -l help -d 'Print help'
+complete -c liquide -n "__fish_liquide_using_subcommand screensaver" -l window-id -d 'Draw in this window of another program [default: XSCREENSAVER_WINDOW, if that is set]' -r
+complete -c liquide -n "__fish_liquide_using_subcommand screensaver" -l preset -d 'The look to use: a name from `liquide presets`, or a .toml file' -r
+complete -c liquide -n "__fish_liquide_using_subcommand screensaver" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
+complete -c liquide -n "__fish_liquide_using_subcommand screensaver" -l root -d 'xscreensaver gives this to every hack'
+complete -c liquide -n "__fish_liquide_using_subcommand screensaver" -s h -l help -d 'Print help'
 complete -c liquide -n "__fish_liquide_using_subcommand presets" -l json -d 'Print JSON'
 complete -c liquide -n "__fish_liquide_using_subcommand presets" -s h -l help -d 'Print help'
 complete -c liquide -n "__fish_liquide_using_subcommand info" -l json -d 'Print JSON'
 complete -c liquide -n "__fish_liquide_using_subcommand info" -s h -l help -d 'Print help'
 complete -c liquide -n "__fish_liquide_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play presets info completions help" -f -a "render" -d 'Film a scene, with no window'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play presets info completions help" -f -a "bench" -d 'Time a scene, with no window'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play presets info completions help" -f -a "play" -d 'Replay a scene in the window, where you can join in'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play presets info completions help" -f -a "presets" -d 'List the presets, with your own'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play presets info completions help" -f -a "info" -d 'Show the adapter, the files that liquide keeps and your Drops'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play presets info completions help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play presets info completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver presets info completions help" -f -a "render" -d 'Film a scene, with no window'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver presets info completions help" -f -a "bench" -d 'Time a scene, with no window'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver presets info completions help" -f -a "play" -d 'Replay a scene in the window, where you can join in'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver presets info completions help" -f -a "wallpaper" -d 'Play behind the desktop\'s icons'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver presets info completions help" -f -a "screensaver" -d 'Play over every monitor, until a key, a touch or a move of the mouse. It does not lock'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver presets info completions help" -f -a "presets" -d 'List the presets, with your own'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver presets info completions help" -f -a "info" -d 'Show the adapter, the files that liquide keeps and your Drops'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver presets info completions help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver presets info completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

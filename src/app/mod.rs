@@ -8,12 +8,11 @@
 //! | `session` | The toy's behaviour: takes `Input` and `Action`s, and returns `Effect`s. |
 //! | `storage` | Reads and writes files on other threads: takes `Request`s, and reports `Outcome`s. |
 //! | `listener` | Listens to a sound device on another thread, and reports what it has `Heard`. |
-//! | `display`, `surface`, `pacer` | What both shells need to put frames on a screen. |
+//! | `display`, `surface` | What both shells need to put frames on a screen. |
 
 mod desktop;
 mod display;
 mod listener;
-mod pacer;
 mod session;
 mod storage;
 mod surface;

@@ -1,6 +1,6 @@
 //! What films and large pictures need of the engine beyond play.
 
-use super::{Engine, Look};
+use super::{Engine, Finish, Look};
 use crate::flame;
 use crate::gpu::{Target, Texture};
 use crate::render::Backdrop;
@@ -54,7 +54,7 @@ impl Engine {
         let picture = self.backdrop.as_ref().map(|backdrop| backdrop.picture.clone());
         let large = picture.map(|picture| Backdrop::new(&mut self.encoder, picture, target.size()));
         let usual = std::mem::replace(&mut self.backdrop, large);
-        self.record_picture(target, target.texture_format(), look, true);
+        self.record_picture(target, target.texture_format(), look, Finish::Enlarged);
         self.backdrop = usual;
         self.encoder.submit();
     }

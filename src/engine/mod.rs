@@ -38,6 +38,14 @@ pub const STEP_SECONDS: f32 = 1.0 / 60.0;
 /// The most seconds that one step covers. A machine that falls behind takes one longer step.
 pub const LONGEST_STEP: f32 = 0.1;
 
+/// The ways to draw that [`Look`] does not offer.
+#[derive(Clone, Copy, PartialEq)]
+enum Finish {
+    Usual,
+    Enlarged,
+    Premultiplied,
+}
+
 /// A fluid on the GPU. The same events and steps, on the same adapter, give the same pixels.
 pub struct Engine {
     encoder: Encoder,
@@ -139,7 +147,7 @@ impl Engine {
     /// Like [`Engine::draw`], for a view whose `format` is not its texture's, such as an sRGB
     /// view of a plain surface. wgpu cannot tell the format of a view.
     pub fn draw_as(&mut self, target: Target<'_>, format: wgpu::TextureFormat, look: Look) {
-        self.record_picture(target, format, look, false);
+        self.record_picture(target, format, look, Finish::Usual);
         self.encoder.submit();
     }
 
@@ -150,8 +158,15 @@ impl Engine {
         look: Look,
         overlay: impl FnOnce(&mut wgpu::RenderPass<'static>),
     ) {
-        self.record_picture(target, target.texture_format(), look, false);
+        self.record_picture(target, target.texture_format(), look, Finish::Usual);
         self.encoder.paint_over(overlay);
+        self.encoder.submit();
+    }
+
+    /// Like [`Engine::draw`], but a transparent picture has premultiplied alpha, as compositors want.
+    #[cfg(any(feature = "shell", test))]
+    pub(crate) fn draw_premultiplied(&mut self, target: Target<'_>, look: Look) {
+        self.record_picture(target, target.texture_format(), look, Finish::Premultiplied);
         self.encoder.submit();
     }
 
@@ -160,7 +175,7 @@ impl Engine {
         target: Target<'_>,
         format: wgpu::TextureFormat,
         look: Look,
-        enlarged: bool,
+        finish: Finish,
     ) {
         let (classic, settings) =
             (self.shows_classic_flame(), &*self.tour.settings(&self.settings));
@@ -184,7 +199,7 @@ impl Engine {
                         look,
                         brightness: self.pulse.brightness,
                         deep: render::is_deep(format),
-                        enlarged,
+                        enlarged: finish == Finish::Enlarged,
                     },
                     stamps,
                     target,
@@ -192,7 +207,8 @@ impl Engine {
             }
             field => render::draw_field(encoder, fluid, field, target),
         };
-        self.output.draw(&mut self.encoder, target, format, look.transparent, draw);
+        let straight_alpha = look.transparent && finish != Finish::Premultiplied;
+        self.output.draw(&mut self.encoder, target, format, straight_alpha, draw);
     }
 
     /// Turns what has happened since the last step into forces, and hands them to the fluid.

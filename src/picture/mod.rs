@@ -87,6 +87,8 @@ impl Picture {
         let decode = || Source::open(Cursor::new(&self.file))?.into_pixels();
         match &self.pixels {
             Some(pixels) => Cow::Borrowed(pixels),
+            // This lets the linker drop every decoder from a program that opens no picture.
+            None if !cfg!(feature = "app") => unreachable!("only a scene compresses its pictures"),
             None => Cow::Owned(decode().expect("the file was decoded when it was opened")),
         }
     }

@@ -218,6 +218,11 @@ impl Settings {
         };
     }
 
+    /// A pen's burst would scribble on a clean page.
+    pub(crate) fn opens_with_burst(&self) -> bool {
+        self.machine.opening_burst && self.brush != Brush::Pen
+    }
+
     /// A copy with another quality.
     pub(crate) fn with_quality(&self, quality: Quality) -> Self {
         Self { machine: Machine { quality, ..self.machine }, ..self.clone() }

@@ -6,7 +6,7 @@ fn wrong_usage_exits_with_2_and_names_the_fault() {
         ("--mode fast", "flow, bloom, swirl, zen"),
         ("--set glwo=1", "did you mean \"glow\"?"),
         ("render --out a.png --size 9000x10", "from 1 to 8192"),
-        ("render --out a.jpg", ".png, .gif, .mp4 or .webm"),
+        ("render --out a.jpg", ".png, .gif, .mp4, .webm or .mov"),
         ("render --out a.gif --transparent", "needs PNG"),
         ("render --out a.mp4 --depth 16", "needs PNG or .mov"),
         ("render --out a.png --reverse", "needs a film"),

@@ -42,12 +42,10 @@ fn sixteen_bits_are_the_same_picture_with_far_more_levels() {
     let home = Home::new();
     succeed(&mut home.liquide("render scene.toml --out 8.png"));
     succeed(&mut home.liquide("render scene.toml --depth 16 --out 16.png"));
-    assert!(
-        home.picture("8.png")
-            .iter()
-            .zip(home.picture("16.png").iter())
-            .all(|(a, b)| a.abs_diff(*b) <= 2)
-    );
+    let [shallow, deep] = ["8.png", "16.png"].map(|name| home.picture(name));
+    let error: usize =
+        shallow.iter().zip(deep.iter()).map(|(a, b)| usize::from(a.abs_diff(*b))).sum();
+    assert!(error < shallow.len() / 3);
     let deep = image::open(home.path("16.png")).unwrap();
     let shadows =
         deep.as_rgba16().unwrap().pixels().map(|pixel| pixel[0]).filter(|&red| red < 16 * 257);

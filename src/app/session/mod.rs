@@ -9,17 +9,13 @@
 //! 3. Carries out the [`Effect`]s from [`Session::take_effects`].
 
 mod action;
-mod clock;
 mod lock;
 mod music;
 mod perform;
-mod pointers;
 mod presets;
-mod quality;
 mod replay;
 mod saving;
 mod settings;
-mod simulation;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -27,35 +23,23 @@ mod tests;
 use std::time::Duration;
 
 pub use action::{Action, Effect, Notice, PresetAction, WindowAction};
-pub use pointers::{Button, Input, TouchPhase};
 pub use status::{Film, GalleryEntry, Hearing, ReplayPhase, Status, Thumbnail};
 
 use super::storage::{Request, State, StateChange, Stored, WallpaperState};
 use crate::drops::Drops;
 use crate::gpu::{Gpu, Target};
 use crate::input::Event;
+use crate::realtime::{AutoQuality, Clock, Input, Monitor, Pointers, Simulation, Suspended};
 use crate::settings::{Quality, Settings};
-use clock::Clock;
-use pointers::Pointers;
 use presets::Library;
-use quality::AutoQuality;
 use replay::Replay;
 use saving::Saving;
-use simulation::{Simulation, Suspended};
 
 /// What a session starts from.
 pub struct Startup {
     pub stored: Stored,
     pub seed: u64,
     pub monitor: Option<Monitor>,
-}
-
-/// The display that the canvas is on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Monitor {
-    /// In pixels.
-    pub size: [u32; 2],
-    pub scale_factor: f64,
 }
 
 /// One canvas and its user. `S` is [`Suspended`] while the session has no GPU.

@@ -6,10 +6,10 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use super::clock::Tick;
 use super::settings::with_changes;
 use super::{ReplayPhase, Session};
 use crate::input::Event;
+use crate::realtime::Tick;
 use crate::scene::{Player, Scene};
 use crate::settings::{Machine, Quality, Settings};
 

@@ -40,27 +40,38 @@ impl Panel {
             ui.set_width(width);
             ui.set_max_height(style::height_inside_card(room));
             widgets::heading(ui, "Settings", actions);
-            ui.horizontal_wrapped(|ui| self.tabs(ui, width, actions));
+            // Two rows of tabs would leave a small window no room, so those scroll with the page.
+            let fits_in_one_row = width >= NARROWEST_TAB * PAGES.len() as f32;
+            if fits_in_one_row {
+                self.tabs(ui, width / PAGES.len() as f32, actions);
+            }
             let mut settings = status.settings.clone();
             let scroll = ScrollArea::vertical().id_salt(self.page).auto_shrink([false, true]);
-            scroll.show(ui, |ui| self.page(ui, status, &mut settings, actions));
+            scroll.show(ui, |ui| {
+                if !fits_in_one_row {
+                    self.tabs(ui, width / PAGES.len().div_ceil(2) as f32, actions);
+                }
+                self.page(ui, status, &mut settings, actions);
+            });
             if settings != status.settings && !crowded {
                 actions.push(Action::SetSettings(Box::new(settings)));
             }
         });
     }
 
-    fn tabs(&mut self, ui: &mut Ui, width: f32, actions: &mut Vec<Action>) {
-        let rows = if width >= NARROWEST_TAB * PAGES.len() as f32 { 1 } else { 2 };
-        let tab_width = (width / PAGES.len().div_ceil(rows) as f32).floor();
-        for (page, (name, group)) in PAGES.into_iter().enumerate() {
-            if widgets::text_button(ui, name, tab_width, Some(page == self.page)).clicked() {
-                self.page = page;
-                if group == Group::Ambient {
-                    actions.push(Action::Wallpaper(WallpaperRequest::Check));
+    fn tabs(&mut self, ui: &mut Ui, tab_width: f32, actions: &mut Vec<Action>) {
+        ui.horizontal_wrapped(|ui| {
+            for (page, (name, group)) in PAGES.into_iter().enumerate() {
+                if widgets::text_button(ui, name, tab_width.floor(), Some(page == self.page))
+                    .clicked()
+                {
+                    self.page = page;
+                    if group == Group::Ambient {
+                        actions.push(Action::Wallpaper(WallpaperRequest::Check));
+                    }
                 }
             }
-        }
+        });
     }
 
     fn page(

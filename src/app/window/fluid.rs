@@ -13,11 +13,11 @@ use super::overlay::{Content, Overlay};
 use super::readout::Readout;
 use super::{Message, input, now};
 use crate::app::listener::Heard;
-use crate::app::pacer::Pacer;
 use crate::app::session::{Action, Effect, Session, Startup, Status};
 use crate::app::storage::{Outcome, Storage};
 use crate::app::surface::{Acquired, drawable_size};
 use crate::gpu::{GpuError, Target};
+use crate::realtime::Pacer;
 
 pub struct FluidView {
     pub(super) session: Session,

@@ -36,7 +36,7 @@ use super::ui::keys;
 use crate::gpu::GpuError;
 use crate::platform;
 use crate::scene::Scene;
-use crate::settings::{Brush, Preset};
+use crate::settings::Preset;
 use alarm::Alarm;
 use fluid::FluidView;
 use native::{NativeWindow, Placement};
@@ -156,9 +156,7 @@ impl App {
     ) -> Result<View, AppError> {
         let Stored { settings, state, .. } = &startup.stored;
         let (mode, drops) = (settings.mode, state.drops);
-        // A pen's burst would scribble on a clean page.
-        let burst =
-            settings.machine.opening_burst && image.is_none() && settings.brush != Brush::Pen;
+        let burst = settings.opens_with_burst() && image.is_none();
         let size = size.or(scene.as_ref().map(|scene| scene.size));
         let placement = Placement { size, fullscreen };
         let window = NativeWindow::open(event_loop, placement, mode)?;

@@ -13,7 +13,8 @@ use winit::window::{Fullscreen, Icon, Theme, Window};
 use super::inhibitor::Inhibitor;
 use super::monitor::MonitorTracker;
 use super::now;
-use crate::app::session::{Monitor, WindowAction};
+use crate::app::session::WindowAction;
+use crate::realtime::Monitor;
 use crate::settings::Mode;
 
 /// In logical pixels, on a monitor with room for it.

@@ -120,11 +120,11 @@ fn a_scenes_keys_apply_over_its_preset_and_a_flagged_preset_replaces_its_look() 
         Vec::from_iter(settings.changes_from(&built_in(preset)).into_iter().map(|(key, _)| key))
     };
     let [first, last] = ends(&[]);
-    assert_eq!(changes(&first, "storm"), ["glow", "quality", "wind"]);
-    assert_eq!(changes(&last, "ink"), ["flame", "quality"]);
+    assert_eq!(changes(&first, "storm"), ["ambient_style", "glow", "quality", "wind"]);
+    assert_eq!(changes(&last, "ink"), ["ambient_style", "flame", "quality"]);
     let [first, last] = ends(&flags(&[("sparks", "3"), ("preset", "marble")]));
-    assert_eq!(changes(&first, "marble"), ["quality", "sparks", "wind"]);
-    assert_eq!(changes(&last, "marble"), ["flame", "quality", "sparks", "wind"]);
+    assert_eq!(changes(&first, "marble"), ["ambient_style", "quality", "sparks", "wind"]);
+    assert_eq!(changes(&last, "marble"), ["ambient_style", "flame", "quality", "sparks", "wind"]);
 }
 
 #[test]

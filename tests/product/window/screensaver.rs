@@ -42,11 +42,15 @@ fn xscreensaver_runs_it_as_a_hack() {
     let hack = format!("{} screensaver --root --set=max_fps=10", home.path("liquide").display());
     home.write(
         ".xscreensaver",
-        &format!("mode: one\nselected: 0\nfade: False\nprograms: GL: {hack}\\n\n"),
+        &format!("mode: one\nselected: 0\nfade: False\nprograms: {hack}\\n\n"),
     );
     let mut daemon = display.command("xscreensaver");
     daemon.arg("--no-splash").env("HOME", home.path("")).env("XDG_RUNTIME_DIR", home.path(""));
-    daemon.env_remove("WAYLAND_DISPLAY").current_dir(home.path("")).stderr(Stdio::null());
+    daemon
+        .env("PATH", "/usr/bin:/bin")
+        .env_remove("WAYLAND_DISPLAY")
+        .current_dir(home.path(""))
+        .stderr(Stdio::null());
     if home.path("").metadata().unwrap().uid() == 0 {
         daemon.uid(65534).gid(65534);
     }

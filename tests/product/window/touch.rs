@@ -56,7 +56,8 @@ fn by_finger_alone_a_preset_is_chosen_a_drop_floated_and_the_picture_saved() {
     assert!(dyed(&toy.rest(), 60..320) > 0.1, "the gallery has pictures");
     let marble = [240, 210];
     toy.tap(marble);
-    toy.wait_to_see("paper", |screen| screen[(20, 200)][0] > 200);
+    toy.wait_to_see("paper", |screen| screen[(2, 200)][0] > 200);
+    toy.rest();
     toy.tap([150, 150]);
     toy.rest();
     toy.tap([320, 385]);

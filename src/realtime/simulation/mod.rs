@@ -1,15 +1,16 @@
 //! The engine in real time. This adds rest and pause, and records every event and step in the take.
 
-use std::sync::Arc;
-use std::time::Duration;
+#[cfg(feature = "app")]
+mod recording;
 
-use super::clock::Tick;
+use std::sync::Arc;
+
+use super::Tick;
+use super::idle::Idle;
 use crate::engine::{Engine, Look};
-use crate::gpu::{Gpu, GpuError, Offscreen, Readback, Target};
-use crate::idle::Idle;
+use crate::gpu::{Gpu, Target};
 use crate::input::Event;
 use crate::picture::Picture;
-use crate::scene::{LONGEST_SIDE, Recorder};
 use crate::settings::{Background, Flame, Settings};
 
 /// With no input, the torch is put out this many seconds before rest, so that no flame is frozen.
@@ -38,7 +39,8 @@ pub struct Simulation {
     ahead: f32,
     /// Kept, because a new engine and a new take both need it.
     backdrop: Option<Arc<Picture>>,
-    take: Option<Recorder>,
+    #[cfg(feature = "app")]
+    take: Option<crate::scene::Recorder>,
 }
 
 /// The part of a [`Simulation`] that outlives its GPU.
@@ -73,6 +75,7 @@ impl Simulation {
             settling: false,
             ahead: 0.0,
             backdrop: None,
+            #[cfg(feature = "app")]
             take: None,
         };
         simulation.wake_if_burning();
@@ -101,6 +104,7 @@ impl Simulation {
             Event::Backdrop(picture) => self.backdrop = Some(picture.clone()),
             _ => {}
         }
+        #[cfg(feature = "app")]
         if let Some(take) = &mut self.take {
             take.event(&event);
         }
@@ -118,6 +122,12 @@ impl Simulation {
     /// Restarts the countdown to rest.
     pub fn wake(&mut self) {
         self.wake_for(RUN_AFTER_STROKE);
+    }
+
+    /// Stops at once, unless something keeps it from resting.
+    #[cfg(any(feature = "shell", test))]
+    pub fn rest(&mut self) {
+        self.idle = Idle::default();
     }
 
     fn wake_for(&mut self, minimum: f32) {
@@ -177,6 +187,7 @@ impl Simulation {
     }
 
     fn step(&mut self, seconds: f32) {
+        #[cfg(feature = "app")]
         if let Some(take) = &mut self.take {
             take.step(seconds);
         }
@@ -191,50 +202,14 @@ impl Simulation {
         self.engine.draw_beneath(target, Look { ahead: self.ahead, transparent: false }, overlay);
     }
 
-    /// Draws the picture with no overlay, and starts to copy it to the CPU.
-    pub fn capture(&mut self) -> Result<Readback, GpuError> {
-        let picture = Offscreen::new(&self.gpu, self.size())?;
-        self.draw(picture.target(), |_| {});
-        Ok(picture.read())
-    }
-
-    /// Like [`Simulation::capture`], as large as a picture may be. Returns its size too.
-    pub fn capture_large(&mut self) -> Result<(Readback, [u32; 2]), GpuError> {
-        let [width, height] = self.size();
-        let longest = LONGEST_SIDE.min(self.gpu.texture_limit());
-        let size = [width, height].map(|side| (side * longest).div_ceil(width.max(height)));
-        let picture = Offscreen::new(&self.gpu, size)?;
-        self.engine.draw_enlarged(picture.target(), Look { ahead: self.ahead, transparent: false });
-        Ok((picture.read(), size))
+    #[cfg(any(feature = "shell", test))]
+    pub fn draw_for_compositor(&mut self, target: Target<'_>, transparent: bool) {
+        self.engine.draw_premultiplied(target, Look { ahead: self.ahead, transparent });
     }
 
     /// Clears the canvas. From here on the engine behaves like a new one with this seed.
     pub fn restart(&mut self, seed: u64) {
         self.engine.restart(seed);
-    }
-
-    pub fn start_take(&mut self) {
-        self.seed = self.seed.wrapping_add(1);
-        let seed = self.seed as u32;
-        self.restart(seed.into());
-        self.take = Some(Recorder::new(self.size(), self.settings(), seed));
-        self.resend_backdrop();
-        self.wake_if_burning();
-    }
-
-    /// The length of the take that is being recorded.
-    pub fn recorded(&self) -> Option<Duration> {
-        self.take.as_ref().map(Recorder::duration)
-    }
-
-    pub fn take_is_full(&self) -> bool {
-        self.take.as_ref().is_some_and(Recorder::is_full)
-    }
-
-    /// Returns the take as a scene's text, unless there was no take or it has no steps.
-    pub fn end_take(&mut self) -> Option<String> {
-        self.ahead = 0.0;
-        self.take.take().filter(|take| !take.duration().is_zero()).map(Recorder::finish)
     }
 
     fn resend_backdrop(&mut self) {

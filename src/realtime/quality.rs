@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use super::Monitor;
 use crate::settings::{Quality, Settings};
 
 /// The `lateness`, in seconds, above which the machine counts as too slow.
@@ -19,6 +18,15 @@ const STALL: Duration = Duration::from_millis(500);
 
 /// Missing a faster display's frames is no reason to blur the picture.
 const GOOD_ENOUGH: Duration = Duration::from_micros(16_667);
+
+/// The display that the canvas is on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Monitor {
+    /// In pixels.
+    pub size: [u32; 2],
+    /// Pixels for each logical one.
+    pub scale_factor: f64,
+}
 
 #[derive(Debug, Default)]
 pub struct AutoQuality {

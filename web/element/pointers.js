@@ -1,0 +1,58 @@
+// From the browser's pointer events to the engine's.
+
+import { Phase } from "./engine.js";
+
+const PHASES = {
+  pointerdown: Phase.Down,
+  pointermove: Phase.Move,
+  pointerup: Phase.Up,
+  pointercancel: Phase.Cancel,
+  pointerleave: Phase.Cancel,
+};
+const RIGHT_BUTTON = 2;
+
+/** `size` gives the canvas's pixels, and `send` calls its argument with the fluid if there is one. */
+export function listenToPointers(element, signal, { size, followsPassively, send }) {
+  /** Where each of an event's samples is on the canvas, in pixels, with the sample. */
+  function* samples(event) {
+    const box = element.getBoundingClientRect();
+    const [width, height] = size();
+    const coalesced = event.getCoalescedEvents?.() ?? [];
+    for (const sample of coalesced.length ? coalesced : [event]) {
+      const x = ((sample.clientX - box.left) / box.width) * width;
+      const y = ((sample.clientY - box.top) / box.height) * height;
+      yield { x, y, sample, inside: x >= 0 && x <= width && y >= 0 && y <= height };
+    }
+  }
+
+  function handle(event) {
+    const phase = PHASES[event.type];
+    if (phase === Phase.Down && event.isTrusted) element.setPointerCapture(event.pointerId);
+    send((fluid) => {
+      for (const { x, y, sample } of samples(event)) {
+        if (event.pointerType === "mouse") {
+          fluid.mouse(phase, event.button === RIGHT_BUTTON, x, y);
+        } else {
+          fluid.touch(phase, event.pointerId, x, y, event.pointerType === "pen" ? sample.pressure : undefined);
+        }
+      }
+    });
+  }
+
+  /** A background takes no events of its own, and treats the page's as a hovering mouse. */
+  function follow(event) {
+    if (!followsPassively() || !event.isPrimary) return;
+    send((fluid) => {
+      for (const { x, y, inside } of samples(event)) {
+        fluid.mouse(inside && event.type === "pointermove" ? Phase.Move : Phase.Cancel, false, x, y);
+      }
+    });
+  }
+
+  for (const type of Object.keys(PHASES)) {
+    element.addEventListener(type, handle, { signal });
+    document.documentElement.addEventListener(type, follow, { signal, passive: true });
+  }
+  // The right button stirs.
+  element.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
+}

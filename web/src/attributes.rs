@@ -1,0 +1,44 @@
+//! An element's attributes as settings.
+
+use liquide::Settings;
+use wasm_bindgen::prelude::wasm_bindgen;
+
+/// Settings that start from the defaults. Set `preset` and `mode` first, as the others apply to them.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Attributes(Settings);
+
+#[wasm_bindgen]
+impl Attributes {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Returns what is wrong, if anything is. Nothing changes then.
+    pub fn set(&mut self, key: &str, value: &str) -> Option<String> {
+        let mut changed = self.0.clone();
+        // An attribute with no value is a switch that is on.
+        if let Err(error) = changed.set(key, if value.is_empty() { "true" } else { value }) {
+            return Some(error.to_string());
+        }
+        if changed.get("background").is_ok_and(|it| !it.starts_with('#')) {
+            return Some("it takes a colour. For a picture, use `transparent` and CSS".into());
+        }
+        if changed.get("audio").is_ok_and(|it| it != "off") {
+            return Some("only the desktop program listens to music".into());
+        }
+        self.0 = changed;
+        None
+    }
+
+    pub fn get(&self, key: &str) -> Option<String> {
+        self.0.get(key).ok()
+    }
+}
+
+impl Attributes {
+    pub fn settings(&self) -> Settings {
+        self.0.clone()
+    }
+}

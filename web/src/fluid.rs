@@ -1,0 +1,210 @@
+//! One canvas, with a device of its own so that all of its memory can be freed at once.
+
+use std::time::Duration;
+
+use liquide::bare::{Button, Input, Monitor, TouchPhase, Toy};
+use liquide::{Event, Gpu, Target};
+use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
+use web_sys::HtmlCanvasElement;
+use wgpu::CurrentSurfaceTexture::{Suboptimal, Success};
+
+use crate::attributes::Attributes;
+
+/// A device and a canvas, before there is a fluid on them.
+#[wasm_bindgen]
+pub struct Graphics {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    surface: wgpu::Surface<'static>,
+    format: wgpu::TextureFormat,
+    software: bool,
+}
+
+#[wasm_bindgen]
+impl Graphics {
+    /// `on_lost` is called with the reason if the device is lost, and when this is freed.
+    pub async fn open(
+        canvas: HtmlCanvasElement,
+        fast: bool,
+        on_lost: js_sys::Function,
+    ) -> Result<Self, JsError> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+        let power_preference = if fast {
+            wgpu::PowerPreference::HighPerformance
+        } else {
+            wgpu::PowerPreference::LowPower
+        };
+        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        let adapter = instance.request_adapter(&options).await;
+        let adapter = adapter.map_err(|_| JsError::new("the browser offers no WebGPU adapter"))?;
+        let required_limits = wgpu::Limits::downlevel_defaults().using_resolution(adapter.limits());
+        let (device, queue) = adapter
+            .request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() })
+            .await?;
+        device.set_device_lost_callback(move |_, message| {
+            _ = on_lost.call1(&JsValue::NULL, &message.into())
+        });
+        let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas))?;
+        // The browser's preferred format comes first, and is never an sRGB one.
+        let format = surface.get_capabilities(&adapter).formats[0];
+        let software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        Ok(Self { device, queue, surface, format, software })
+    }
+}
+
+impl Drop for Graphics {
+    /// A browser would otherwise keep the textures until it next collects garbage.
+    fn drop(&mut self) {
+        self.device.destroy();
+    }
+}
+
+#[wasm_bindgen]
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    Down,
+    Move,
+    Up,
+    Cancel,
+}
+
+#[wasm_bindgen]
+pub struct Fluid {
+    toy: Toy,
+    graphics: Graphics,
+    /// The canvas's size in pixels.
+    size: [u32; 2],
+    /// The size, and whether it is transparent, as the surface has them.
+    configured: Option<([u32; 2], bool)>,
+}
+
+#[wasm_bindgen]
+impl Fluid {
+    /// `screen` is the short side of the display, in pixels.
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        graphics: Graphics,
+        attributes: &Attributes,
+        width: u32,
+        height: u32,
+        screen: u32,
+        pixel_ratio: f64,
+        seed: u32,
+    ) -> Self {
+        let gpu = Gpu::new(graphics.device.clone(), graphics.queue.clone());
+        let monitor = Monitor { size: [screen; 2], scale_factor: pixel_ratio };
+        let toy = Toy::new(
+            &gpu,
+            graphics.software,
+            monitor,
+            [width, height],
+            attributes.settings(),
+            seed.into(),
+        );
+        Self { toy, graphics, size: [width, height], configured: None }
+    }
+
+    pub fn configure(&mut self, attributes: &Attributes) {
+        self.toy.set_settings(attributes.settings());
+    }
+
+    /// The picture is stretched until [`Fluid::regrid`].
+    pub fn resize(&mut self, width: u32, height: u32) {
+        self.size = [width, height];
+        self.toy.input(Input::Resized(self.size));
+    }
+
+    pub fn regrid(&mut self) {
+        self.toy.send(Event::Resize(self.size));
+    }
+
+    pub fn greet(&mut self) {
+        self.toy.greet();
+    }
+
+    pub fn make_still_picture(&mut self) {
+        self.toy.make_still_picture();
+    }
+
+    pub fn burst(&mut self) {
+        self.toy.send(Event::Burst);
+    }
+
+    pub fn clear(&mut self) {
+        self.toy.send(Event::Clear);
+    }
+
+    /// `x` and `y` are in pixels.
+    pub fn mouse(&mut self, phase: Phase, right_button: bool, x: f32, y: f32) {
+        let button = if right_button { Button::Right } else { Button::Left };
+        if phase != Phase::Cancel {
+            self.toy.input(Input::CursorMoved([x, y].into()));
+        }
+        match phase {
+            Phase::Down => self.toy.input(Input::ButtonDown(button)),
+            Phase::Move => {}
+            // Browsers report only the release of the last button.
+            Phase::Up | Phase::Cancel => {
+                [Button::Left, Button::Right]
+                    .into_iter()
+                    .for_each(|it| self.toy.input(Input::ButtonUp(it)));
+                self.toy.input(Input::CursorLeft);
+            }
+        }
+    }
+
+    /// A finger or a pen. `force` is from 0 to 1, for a pen.
+    pub fn touch(&mut self, phase: Phase, id: u32, x: f32, y: f32, force: Option<f32>) {
+        let phase = match phase {
+            Phase::Down => TouchPhase::Started,
+            Phase::Move => TouchPhase::Moved,
+            Phase::Up => TouchPhase::Ended,
+            Phase::Cancel => TouchPhase::Cancelled,
+        };
+        self.toy.input(Input::Touch { id: id.into(), phase, position: [x, y].into(), force });
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.toy.is_running()
+    }
+
+    pub fn stop_clock(&mut self) {
+        self.toy.stop_clock();
+    }
+
+    /// Takes an animation frame's time. Returns whether the fluid moved.
+    pub fn refresh(&mut self, milliseconds: f64) -> bool {
+        self.toy.refresh(Duration::from_secs_f64(milliseconds / 1000.0))
+    }
+
+    pub fn draw(&mut self, transparent: bool) {
+        let Graphics { device, queue, surface, format, .. } = &self.graphics;
+        let size @ [width, height] =
+            self.size.map(|side| side.clamp(1, device.limits().max_texture_dimension_2d));
+        if self.configured.replace((size, transparent)) != Some((size, transparent)) {
+            let configuration = wgpu::SurfaceConfiguration {
+                usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+                format: *format,
+                color_space: Default::default(),
+                width,
+                height,
+                present_mode: wgpu::PresentMode::Fifo,
+                desired_maximum_frame_latency: 1,
+                alpha_mode: if transparent {
+                    wgpu::CompositeAlphaMode::PreMultiplied
+                } else {
+                    wgpu::CompositeAlphaMode::Opaque
+                },
+                view_formats: Vec::new(),
+            };
+            surface.configure(device, &configuration);
+        }
+        if let Success(frame) | Suboptimal(frame) = surface.get_current_texture() {
+            self.toy.draw(
+                Target { view: &frame.texture.create_view(&Default::default()) },
+                transparent,
+            );
+            queue.present(frame);
+        }
+    }
+}
