@@ -24,6 +24,9 @@ jobs:
       - uses: mamba-org/setup-micromamba@v3
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile default
       - run: .ci/run
+        env:
+          # Ubuntu's own Chromium is a snap.
+          CHROMIUM: /usr/bin/google-chrome
 
   test-windows:
     runs-on: windows-2025
@@ -87,6 +90,31 @@ jobs:
           name: macos
           path: liquide-macos.zip
 
+  build-page:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v6
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: scripts/web build
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: target/web
+
+  publish-page:
+    if: github.ref == 'refs/heads/main'
+    needs: [test-linux, build-page]
+    runs-on: ubuntu-24.04
+    concurrency: pages
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - id: deploy
+        uses: actions/deploy-pages@v4
+
   release:
     if: startsWith(github.ref, 'refs/tags/')
     needs: [test-linux, test-windows, test-macos, package-linux, package-windows, package-macos]
@@ -96,6 +124,7 @@ jobs:
     steps:
       - uses: actions/download-artifact@v8
         with:
+          pattern: "{linux,windows,macos}"
           path: dist
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --generate-notes dist/*

@@ -34,6 +34,20 @@ pub struct Splash {
 }
 
 impl Splash {
+    /// Only its dye: a ring, or with the drop brush a drop.
+    pub fn lay(self, step: &StepContext<'_>, dropper: &mut Dropper, marks: &mut Marks) {
+        let scale = self.strength.sqrt();
+        if step.settings.brush == Brush::Drop {
+            let tool = self.colour.map_or(Tool::Paint, Tool::Colour);
+            let mut stroke = Stroke::new(tool, self.position, 1.0, self.hue);
+            stroke.width = 1.3 * scale;
+            dropper.float(step, &mut stroke);
+        } else if !step.dry || self.colour.is_some() {
+            // On a photo it only pushes, as a stroke does.
+            self.draw_ring(step, self.position * step.extent, RING_RADIUS * scale, marks);
+        }
+    }
+
     pub fn make(
         self,
         step: &StepContext<'_>,
@@ -41,18 +55,12 @@ impl Splash {
         random: &mut Random,
         marks: &mut Marks,
     ) {
+        self.lay(step, dropper, marks);
         let (settings, scale) = (step.settings, self.strength.sqrt());
         if settings.brush == Brush::Drop {
-            let tool = self.colour.map_or(Tool::Paint, Tool::Colour);
-            let mut stroke = Stroke::new(tool, self.position, 1.0, self.hue);
-            stroke.width = 1.3 * scale;
-            return dropper.float(step, &mut stroke);
+            return;
         }
         let (centre, radius) = (self.position * step.extent, RING_RADIUS * scale);
-        // On a photo it only pushes, as a stroke does.
-        if !step.dry || self.colour.is_some() {
-            self.draw_ring(step, centre, radius, marks);
-        }
         if !step.dry && self.strength >= LEAST_FOR_DROP {
             dropper.spread(InkDrop {
                 ink: Vec4::ZERO,

@@ -10,7 +10,7 @@ const NOT_SETTINGS = new Set([
 /** Whether an attribute is meant as a setting, and is not one of HTML's or a framework's. */
 export function isSettingName(name) {
   return (
-    /^[a-z][a-z.-]*$/.test(name) &&
+    /^[a-z][a-z._-]*$/.test(name) &&
     !/^(on|aria-|data-|item|[vx]-|ng-)/.test(name) &&
     !NOT_SETTINGS.has(name) &&
     !(name in HTMLElement.prototype)

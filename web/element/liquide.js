@@ -11,12 +11,13 @@ const MOST_LOSSES = 3;
 const LOSS_INTERVAL = 30_000;
 
 const STYLE = `
-  :host { display: block; position: relative; aspect-ratio: 16 / 9; touch-action: none;
-    user-select: none; -webkit-user-select: none; }
+  :host { display: block; position: relative; aspect-ratio: 16 / 9; user-select: none;
+    -webkit-user-select: none; }
   :host([hidden]) { display: none; }
-  :host([passive]) { pointer-events: none; touch-action: auto; }
+  :host([passive]) { pointer-events: none; }
   canvas, img { position: absolute; inset: 0; width: 100%; height: 100%; object-fit: fill;
     border-radius: inherit; }
+  canvas { touch-action: none; }
   img { object-fit: cover; }`;
 
 let loading;
@@ -58,9 +59,8 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
   constructor() {
     super();
     // Unlike a <style>, this is allowed under a strict Content-Security-Policy.
-    const sheet = new CSSStyleSheet();
-    sheet.replaceSync(STYLE);
-    this.#shadow.adoptedStyleSheets = [sheet];
+    this.#shadow.adoptedStyleSheets = [new CSSStyleSheet()];
+    this.#shadow.adoptedStyleSheets[0].replaceSync(STYLE);
   }
 
   set(key, value) {
@@ -102,7 +102,8 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
       new IntersectionObserver((entries) => {
         this.#onScreen = entries.at(-1).isIntersecting;
         this.#schedule();
-      }),
+        // With no margin, a box that only touches the screen's edge would count.
+      }, { rootMargin: "-1px" }),
     ];
     observers[0].observe(this, { attributes: true });
     observers.slice(1).forEach((observer) => observer.observe(this));
@@ -112,9 +113,9 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     this.#followPixelRatio(signal);
     listenToPointers(this, signal, {
       size: () => this.#size,
-      followsPassively: () => this.hasAttribute("passive") && !this.#reducedMotion.matches,
+      followsPassively: () => this.hasAttribute("passive") && this.#onScreen && !this.#reducedMotion.matches,
       send: (give) => {
-        if (!this.#fluid || !this.#onScreen) return;
+        if (!this.#fluid) return;
         give(this.#fluid);
         this.#schedule();
       },

@@ -4,6 +4,8 @@ import { presets, settingKeys } from "./liquide.js";
 
 const MODES = ["flow", "bloom", "swirl", "zen"];
 const FLAMES = ["off", "blue", "orange"];
+// What stays when another preset is chosen.
+const KEPT = ["mode", "flame", "ambient", "quality"];
 // Milliseconds for which a notice shows.
 const NOTICE_TIME = 2200;
 
@@ -20,7 +22,14 @@ function notify(text, lasting = false) {
   if (!lasting) noticeTimer = setTimeout(() => ($("#status").textContent = ""), NOTICE_TIME);
 }
 
+const isAmbient = () => fluid.get("ambient") === "true" || chosen.get("ambient") === "true";
+
 function choose(key, value) {
+  // A link's own values would keep a preset from looking like its picture.
+  for (const other of [...chosen.keys()].filter((it) => key === "preset" && !KEPT.includes(it))) {
+    chosen.delete(other);
+    fluid.removeAttribute(other.replaceAll("_", "-"));
+  }
   chosen.set(key, value);
   fluid.set(key, value);
   history.replaceState(null, "", `?${new URLSearchParams([...chosen])}`);
@@ -34,7 +43,7 @@ function showChoices() {
   for (const button of document.querySelectorAll("[data-key]")) {
     button.ariaPressed = fluid.get(button.dataset.key) === button.value;
   }
-  $("[data-do=ambient]").ariaPressed = fluid.get("ambient") === "true";
+  $("[data-do=ambient]").ariaPressed = isAmbient();
   $("[data-do=flame]").ariaPressed = fluid.get("flame") !== "off";
   $("[data-do=flame] small").textContent = fluid.get("flame");
   $("#link").value = location.href;
@@ -52,7 +61,10 @@ const actions = {
   burst: () => fluid.burst(),
   clear: () => fluid.clear(),
   flame: () => choose("flame", after(FLAMES, fluid.get("flame"))),
-  ambient: () => choose("ambient", String(fluid.get("ambient") !== "true")),
+  ambient() {
+    choose("ambient", String(!isAmbient()));
+    if (isAmbient() && fluid.get("ambient") !== "true") notify("It stays still, as your system asks for less motion");
+  },
   nextPreset: (event) => choose("preset", after(presetNames, fluid.get("preset"), event.shiftKey ? -1 : 1)),
   fullscreen: () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen?.()),
   async save() {

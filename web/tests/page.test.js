@@ -12,12 +12,13 @@ async function openPage(t, query) {
 test("keys and presets reach the link and the snippet, by keyboard alone", async (t) => {
   const page = await openPage(t, "glow=2");
   await page.keyboard.press("Digit3");
+  assert.match(page.url(), /\?opening_burst=false&glow=2&mode=swirl$/);
   for (const key of ["Tab", "Enter", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
   const pressed = await page.$$eval("[aria-pressed=true]", (all) => all.map((button) => button.value));
   assert.deepEqual(pressed, ["storm", "swirl"]);
-  assert.match(page.url(), /\?opening_burst=false&glow=2&mode=swirl&preset=storm$/);
+  assert.match(page.url(), /\?mode=swirl&preset=storm$/);
   const snippet = await page.$eval("#snippet", (field) => field.value);
-  assert.match(snippet, /<liquide-fluid opening-burst="false" glow="2" mode="swirl" preset="storm">/);
+  assert.match(snippet, /<liquide-fluid mode="swirl" preset="storm">/);
 
   const unnamed = (node) => (node.role === "button" && !node.name) || (node.children ?? []).some(unnamed);
   assert.ok(!unnamed(await page.accessibility.snapshot()));

@@ -16,6 +16,8 @@ use super::{DesktopError, broken};
 
 /// `kCGDesktopWindowLevel`: above the system's wallpaper, and below the icons.
 const DESKTOP_LEVEL: isize = i32::MIN as isize + 25;
+/// `kCGScreenSaverWindowLevel`: above the menu bar and the Dock.
+const SCREENSAVER_LEVEL: isize = 1000;
 
 /// A wallpaper has no icon in the Dock, and does not take the focus as it starts.
 pub fn configure(builder: &mut EventLoopBuilder<()>, is_wallpaper: bool) {
@@ -30,13 +32,33 @@ pub fn open_wallpaper(
     event_loop: &ActiveEventLoop,
     attributes: WindowAttributes,
 ) -> Result<Window, DesktopError> {
-    let window = event_loop.create_window(attributes.with_has_shadow(false)).map_err(broken)?;
+    let window = open_at_level(event_loop, attributes, DESKTOP_LEVEL)?;
     window.set_cursor_hittest(false).map_err(broken)?;
+    Ok(window)
+}
+
+/// It is not a fullscreen window, which would slide into a Space of its own, one monitor at a time.
+pub fn open_screensaver(
+    event_loop: &ActiveEventLoop,
+    attributes: WindowAttributes,
+    monitor: &MonitorHandle,
+) -> Result<Window, DesktopError> {
+    let window = open_at_level(event_loop, attributes, SCREENSAVER_LEVEL)?;
+    follow_monitor(&window, monitor);
+    Ok(window)
+}
+
+fn open_at_level(
+    event_loop: &ActiveEventLoop,
+    attributes: WindowAttributes,
+    level: isize,
+) -> Result<Window, DesktopError> {
+    let window = event_loop.create_window(attributes.with_has_shadow(false)).map_err(broken)?;
     if let RawWindowHandle::AppKit(handle) = window.window_handle().map_err(broken)?.as_raw() {
         // SAFETY: the handle is a live NSView of `window`, and the event loop is on the main thread.
         let view: &NSView = unsafe { handle.ns_view.cast().as_ref() };
         if let Some(native) = view.window() {
-            native.setLevel(DESKTOP_LEVEL);
+            native.setLevel(level);
             native.setCollectionBehavior(
                 Behaviour::CanJoinAllSpaces | Behaviour::Stationary | Behaviour::IgnoresCycle,
             );

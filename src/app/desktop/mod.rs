@@ -109,6 +109,9 @@ trait Desktop {
 
     fn screens(&mut self) -> Vec<Screen>;
 
+    /// Stops waiting for frames to be shown. A lost device may never have presented them.
+    fn forget_frames(&mut self) {}
+
     /// Calls `present`, with whatever the platform needs before and after it.
     fn present(&mut self, _screen: u64, present: Box<dyn FnOnce() + '_>) {
         present();

@@ -99,6 +99,7 @@ impl Show {
             // Direct3D 12 returns the same lost device for as long as anything refers to it.
             self.views.clear();
             self.device = None;
+            desktop.forget_frames();
             let follows_fault = now < self.retry_at + LONGEST_RETRY;
             self.retry_delay =
                 if follows_fault { LONGEST_RETRY.min(2 * self.retry_delay) } else { FIRST_RETRY };
@@ -112,6 +113,7 @@ impl Show {
         desktop: &mut dyn Desktop,
         now: Duration,
     ) -> Result<Option<Duration>, GpuError> {
+        self.device.iter().try_for_each(|device| device.gpu.check())?;
         let screens = desktop.screens();
         self.views.retain(|view| screens.iter().any(|screen| screen.id == view.id));
         let mut deadlines = Vec::new();

@@ -32,7 +32,7 @@ use windows_sys::w;
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::monitor::MonitorHandle;
-use winit::platform::windows::WindowAttributesExtWindows;
+use winit::platform::windows::{WindowAttributesExtWindows, WindowExtWindows};
 use winit::window::{Window, WindowAttributes};
 
 use super::coverage::Rect;
@@ -74,10 +74,16 @@ fn open_child(
     let parent = NonZeroIsize::new(parent as isize).map(|it| Win32WindowHandle::new(it).into());
     // SAFETY: winit only passes the handle to CreateWindowEx.
     let attributes = unsafe { attributes.with_parent_window(parent) };
-    let window = event_loop.create_window(attributes.with_drag_and_drop(false)).map_err(broken)?;
-    // A disabled child passes its clicks to its parent, and never has the focus.
-    winit::platform::windows::WindowExtWindows::set_enable(&window, false);
-    Ok(window)
+    event_loop.create_window(attributes.with_drag_and_drop(false)).map_err(broken)
+}
+
+/// A disabled child passes its clicks to its parent, and never has the focus. Showing a window
+/// enables it, so that comes first.
+pub fn show(window: &Window, takes_input: bool) {
+    if window.is_visible() == Some(false) {
+        window.set_visible(true);
+        window.set_enable(takes_input);
+    }
 }
 
 pub fn open_wallpaper(

@@ -8,9 +8,10 @@ use glam::{DVec2, dvec2};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::keyboard::NamedKey;
 use winit::monitor::MonitorHandle;
 use winit::platform::pump_events::EventLoopExtPumpEvents;
-use winit::window::{Fullscreen, Theme, Window, WindowId, WindowLevel};
+use winit::window::{Theme, Window, WindowAttributes, WindowId};
 
 #[cfg(target_os = "macos")]
 use super::macos as native;
@@ -45,6 +46,7 @@ struct Handler {
     placed: Vec<Placed>,
     /// winit opens windows and lists monitors only inside its loop.
     poll_is_due: bool,
+    has_opened: bool,
     goes_on: Result<bool, DesktopError>,
 }
 
@@ -66,8 +68,15 @@ impl WinitWindows {
         native::configure(&mut builder, kind == Kind::Wallpaper);
         let event_loop = display::event_loop(&mut builder).ok_or(DesktopError::NoDisplay)?;
         let (names, placed) = (Vec::new(), Vec::new());
-        let handler =
-            Handler { kind, selection, names, placed, poll_is_due: false, goes_on: Ok(true) };
+        let handler = Handler {
+            kind,
+            selection,
+            names,
+            placed,
+            poll_is_due: false,
+            has_opened: false,
+            goes_on: Ok(true),
+        };
         let mut this = Self { handler, event_loop };
         // For the monitors' names.
         this.wait(Duration::ZERO)?;
@@ -87,6 +96,7 @@ impl Handler {
         for monitor in monitors {
             if self.placed.iter().all(|placed| placed.monitor != monitor) {
                 let window = Arc::new(self.open_window(event_loop, &monitor)?);
+                self.has_opened = true;
                 self.placed.push(Placed {
                     window,
                     millihertz: monitor.refresh_rate_millihertz(),
@@ -124,14 +134,7 @@ impl Handler {
             .with_inner_size(monitor.size())
             .with_visible(!cfg!(windows));
         match self.kind {
-            Kind::Screensaver => {
-                let attributes = attributes
-                    .with_fullscreen(Some(Fullscreen::Borderless(Some(monitor.clone()))))
-                    .with_window_level(WindowLevel::AlwaysOnTop);
-                let window = event_loop.create_window(attributes).map_err(broken)?;
-                window.set_cursor_visible(false);
-                Ok(window)
-            }
+            Kind::Screensaver => open_screensaver(event_loop, attributes, monitor),
             #[cfg(not(target_os = "linux"))]
             Kind::Wallpaper => native::open_wallpaper(event_loop, attributes.with_active(false)),
             #[cfg(windows)]
@@ -142,13 +145,34 @@ impl Handler {
     }
 }
 
+fn open_screensaver(
+    event_loop: &ActiveEventLoop,
+    attributes: WindowAttributes,
+    monitor: &MonitorHandle,
+) -> Result<Window, DesktopError> {
+    #[cfg(target_os = "macos")]
+    let window = native::open_screensaver(event_loop, attributes, monitor)?;
+    #[cfg(not(target_os = "macos"))]
+    let window = {
+        use winit::window::{Fullscreen, WindowLevel};
+        let fullscreen = Some(Fullscreen::Borderless(Some(monitor.clone())));
+        let attributes =
+            attributes.with_fullscreen(fullscreen).with_window_level(WindowLevel::AlwaysOnTop);
+        event_loop.create_window(attributes).map_err(broken)?
+    };
+    window.set_cursor_visible(false);
+    Ok(window)
+}
+
 impl Placed {
     /// Whether the event shows that somebody is back.
     fn is_activity(&mut self, event: &WindowEvent) -> bool {
         match *event {
             // The key that started it may still be down, or on its way up.
             WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
-                event.state.is_pressed() && !event.repeat && !is_synthetic
+                // On Windows, winit presses Alt to take the focus for each fullscreen window.
+                let is_winits = cfg!(windows) && event.logical_key == NamedKey::Alt;
+                event.state.is_pressed() && !event.repeat && !is_synthetic && !is_winits
             }
             WindowEvent::MouseInput { state, .. } => state.is_pressed(),
             WindowEvent::CursorMoved { position, .. } => {
@@ -177,7 +201,11 @@ impl ApplicationHandler for Handler {
         if std::mem::take(&mut self.poll_is_due)
             && let Err(error) = self.poll(event_loop)
         {
-            self.goes_on = Err(error);
+            // Explorer takes a few seconds to restart.
+            match self.has_opened {
+                true => log::info!("{error}"),
+                false => self.goes_on = Err(error),
+            }
         }
     }
 
@@ -239,14 +267,18 @@ impl Desktop for WinitWindows {
         self.handler.placed.iter_mut().map(screen).collect()
     }
 
+    fn forget_frames(&mut self) {
+        self.handler.placed.iter_mut().for_each(|placed| placed.awaits_redraw = false);
+    }
+
     fn present(&mut self, screen: u64, present: Box<dyn FnOnce() + '_>) {
         let placed = self.handler.placed.iter_mut().find(|it| u64::from(it.window.id()) == screen);
         let Some(placed) = placed else { return };
         placed.window.pre_present_notify();
         present();
-        if cfg!(windows) {
-            placed.window.set_visible(true);
-        } else {
+        #[cfg(windows)]
+        native::show(&placed.window, self.handler.kind == Kind::Screensaver);
+        if !cfg!(windows) {
             // Wayland answers only when it wants another frame.
             placed.awaits_redraw = true;
             placed.window.request_redraw();

@@ -111,7 +111,9 @@ impl Composer {
             self.budget -= copies as f32 * ink / (area * ink_rate(settings));
             self.gap = LEAST_GAP;
         } else if self.until_stir <= 0.0 {
-            self.until_stir = self.random.within(5.0..9.0);
+            // Marbling never fades, so it is soon stirred to mud.
+            let patience = if settings.brush == Brush::Drop { 2.5 } else { 1.0 };
+            self.until_stir = patience * self.random.within(5.0..9.0);
             parts.push(self.sketch(step, copies, &phrase).stir());
         }
         self.phrase = Some(phrase);
@@ -130,7 +132,7 @@ impl Composer {
         }
     }
 
-    /// A gesture that suits the settings, other than `except`.
+    /// A gesture that suits the settings, other than `except` unless none does.
     fn choose(&mut self, settings: &Settings, except: Option<Gesture>) -> Gesture {
         let weight = |it: Gesture| if except == Some(it) { 0.0 } else { it.weight(settings) };
         let mut left = self.random.within(0.0..Gesture::ALL.map(weight).iter().sum());
@@ -138,7 +140,7 @@ impl Composer {
             left -= weight(gesture);
             left < 0.0
         });
-        chosen.unwrap_or(Gesture::Ribbons)
+        chosen.or(except).unwrap_or(Gesture::Rain)
     }
 
     fn sketch<'a>(
@@ -185,7 +187,10 @@ fn ink_rate(settings: &Settings) -> f32 {
         // Drops cover the old ink, so they cannot muddy it.
         (_, Brush::Drop) => DENSITY_OF_LIGHT,
         (Background::Colour(colour), _) if colour.is_light() => DENSITY_OF_INK,
-        _ => DENSITY_OF_LIGHT,
+        // A strong glow fills the frame with less.
+        _ => DENSITY_OF_LIGHT / settings.glow.max(1.0).powf(0.6),
     };
-    density * super::fade(settings).clamp(SLOWEST_TURNOVER, QUICKEST_TURNOVER)
+    // Buoyant dye gathers at one edge.
+    density / (1.0 + 0.4 * settings.rise.abs())
+        * super::fade(settings).clamp(SLOWEST_TURNOVER, QUICKEST_TURNOVER)
 }

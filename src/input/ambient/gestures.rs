@@ -40,7 +40,7 @@ impl Gesture {
     pub fn weight(self, settings: &Settings) -> f32 {
         let physics = settings.physics();
         let weights = match settings.brush {
-            Brush::Drop => [0.6, 0.0, 0.0, 0.0, 6.0, 0.6],
+            Brush::Drop => [0.0, 0.0, 0.0, 0.0, 1.0, 0.0],
             Brush::Pen => [3.0, 0.0, 0.0, 0.5, 1.0, 2.0],
             _ if settings.rise.abs() > 0.5 => [1.0, 0.4, 0.6, 4.0, 1.0, 0.6],
             // A jet in a thick fluid stops before it rolls up.
@@ -54,9 +54,14 @@ impl Gesture {
 /// One stroke or splash of a gesture.
 pub enum Part {
     /// It swells to `pressure` and tapers again.
-    Line { line: AutoStroke, pressure: f32 },
-    /// `seed` picks its jets.
-    Splash { splash: Splash, delay: f32, seed: u64 },
+    Line {
+        line: AutoStroke,
+        pressure: f32,
+    },
+    Splash {
+        splash: Splash,
+        delay: f32,
+    },
 }
 
 impl Part {
@@ -93,10 +98,10 @@ impl Part {
                 avoid_edges(line, before, step.extent);
                 !line.is_over()
             }
-            Self::Splash { splash, delay, seed } => {
+            Self::Splash { splash, delay } => {
                 *delay -= step.seconds;
                 if *delay <= 0.0 {
-                    splash.make(step, dropper, &mut Random::new(*seed), marks);
+                    splash.lay(step, dropper, marks);
                 }
                 *delay > 0.0
             }
@@ -158,14 +163,15 @@ impl Sketch<'_> {
         lines.into_iter().map(|line| self.part(Tool::Hover, line)).collect()
     }
 
-    /// A current with no dye, which keeps old dye moving.
+    /// A current with no dye, which keeps old dye moving. Marbling is combed instead.
     pub fn stir(mut self) -> Part {
-        let mut line = self.current();
-        if self.settings.brush == Brush::Drop {
-            // A thin, quick stylus draws marbling into feathers.
-            (line.width, line.speed) = (0.7, 2.5 * line.speed);
+        let line = self.current();
+        match self.settings.brush {
+            Brush::Drop => {
+                self.part(Tool::Hover, Line { width: 1.0, pressure: 1.0, length: 1.0, ..line })
+            }
+            _ => self.part(Tool::Stir, Line { pressure: 0.3, ..line }),
         }
-        self.part(Tool::Stir, Line { pressure: 0.3, ..line })
     }
 
     fn part(&self, tool: Tool, line: Line) -> Part {
@@ -323,7 +329,7 @@ impl Sketch<'_> {
                 hue: self.hue + 0.025 * index,
             };
             let delay = 0.45 * (index + self.random.within(0.0..0.5)) / self.pace;
-            Part::Splash { splash, delay, seed: self.random.within(0.0..1e7) as u64 }
+            Part::Splash { splash, delay }
         };
         indices.map(drop).collect()
     }

@@ -11,7 +11,7 @@ use glam::FloatExt;
 use super::auto_stroke::AutoStroke;
 use super::dropper::Dropper;
 use super::{Marks, Pulse, Random, StepContext};
-use crate::settings::{AmbientStyle, Brush, Settings};
+use crate::settings::{AmbientStyle, Brush, Physics, Settings};
 use composer::Composer;
 use gestures::Part;
 
@@ -36,12 +36,14 @@ pub struct Ambient {
 
 /// The dye's dissipation while ambient composes. Dye lingers, so that a few gestures fill the frame.
 fn fade(settings: &Settings) -> f32 {
-    let own = settings.physics().dye_dissipation;
+    let Physics { dye_dissipation: own, curl, .. } = settings.physics();
+    // Eddies and buoyancy mix old dye to a fog, so it must go sooner.
+    let mixing = (curl - 40.0).max(0.0) / 120.0 + 0.35 * settings.rise.abs();
     match settings.brush {
         // Drops push the old ink out, and a fade would only wash them.
         Brush::Drop => own,
         // Without a least fade, a preset whose dye stays would fill up.
-        _ => (0.6 * own).max(0.14) * settings.ambient_energy.max(1.0).sqrt(),
+        _ => (0.6 * own + mixing).max(0.14) * settings.ambient_energy.max(1.0).sqrt(),
     }
 }
 

@@ -192,6 +192,10 @@ impl Desktop for Wayland {
         placed.iter_mut().filter_map(screen).collect()
     }
 
+    fn forget_frames(&mut self) {
+        self.state.placed.iter_mut().for_each(|placed| placed.awaits_callback = false);
+    }
+
     fn present(&mut self, screen: u64, present: Box<dyn FnOnce() + '_>) {
         if let Some(placed) = self.state.placed.iter_mut().find(|placed| placed.id == screen) {
             let surface = placed.window.layer.wl_surface();

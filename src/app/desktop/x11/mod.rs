@@ -167,7 +167,10 @@ impl X11 {
             any = true;
             for placed in &mut self.windows {
                 match event {
-                    Event::Expose(event) => placed.exposed |= event.window == placed.window.id,
+                    // With no compositor, another window's pixels stay until they are drawn over.
+                    Event::Expose(event) if event.window == placed.window.id => {
+                        (placed.exposed, placed.visible) = (true, true)
+                    }
                     Event::ConfigureNotify(event) if event.window == placed.window.id => {
                         placed.monitor.rect.size = ivec2(event.width.into(), event.height.into());
                     }

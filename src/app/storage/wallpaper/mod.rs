@@ -33,7 +33,8 @@ pub fn carry_out(request: WallpaperRequest, report: &Report) -> Result<(), Failu
         WallpaperRequest::Check => Ok(()),
         WallpaperRequest::Start(settings) => {
             report(Outcome::Wallpaper(WallpaperState { running: true, ..state() }));
-            run(&settings)
+            // If another replaces it, that needs a moment to take the lock.
+            run(&settings).inspect(|()| std::thread::sleep(std::time::Duration::from_millis(300)))
         }
         WallpaperRequest::Stop => WallpaperLock::stop_holder().map(drop).map_err(Into::into),
         WallpaperRequest::AtLogin(on) => login::set(on)
