@@ -13,6 +13,7 @@ struct Placement {
     @location(3) aspect: f32,
     // How far past its corners to draw, in uv.
     @location(4) margin: f32,
+    @location(5) opacity: f32,
 }
 
 struct Fragment {
@@ -20,6 +21,7 @@ struct Fragment {
     @location(0) uv: vec2f,
     @location(1) @interpolate(flat, either) corners: vec4f,
     @location(2) @interpolate(flat, either) progress_and_aspect: vec3f,
+    @location(3) @interpolate(flat, either) opacity: f32,
 }
 
 // The share of the whole progress that the sweep takes, and that any one place takes to go.
@@ -29,7 +31,8 @@ const SOFTNESS = 0.5;
 @vertex
 fn cover_stamp(stamp: Placement, @builtin(vertex_index) index: u32) -> Fragment {
     let uv = mix(stamp.low - stamp.margin, stamp.high + stamp.margin, quad_corner(index));
-    return Fragment(to_clip_space(uv), uv, vec4f(stamp.low, stamp.high), vec3f(stamp.progress, stamp.aspect));
+    return Fragment(to_clip_space(uv), uv, vec4f(stamp.low, stamp.high), vec3f(stamp.progress, stamp.aspect),
+        stamp.opacity);
 }
 
 // From uv on the canvas to uv in the stamp.
@@ -47,7 +50,7 @@ fn raggedness(place: vec2f) -> f32 {
 // The share of the stamp that is left at `at`, before this step and now.
 fn remaining(in: Fragment, at: vec2f) -> vec2f {
     let turn = mix(raggedness(at * vec2f(in.progress_and_aspect.z, 1.0)), at.x, SWEEP) * (1.0 - SOFTNESS);
-    return 1.0 - smoothstep(vec2f(turn), vec2f(turn + SOFTNESS), in.progress_and_aspect.xy);
+    return in.opacity * (1.0 - smoothstep(vec2f(turn), vec2f(turn + SOFTNESS), in.progress_and_aspect.xy));
 }
 
 // The mean over one pixel of the target, which may span many texels. Call it in uniform control flow.

@@ -41,6 +41,7 @@ impl Engine {
             Event::Release { pointer } => self.stirrer.release(pointer),
             Event::Burst => {
                 self.stirrer.burst();
+                self.canvas.stamps.blow();
                 self.wake();
             }
             Event::Splash { position, strength, colour } => {
@@ -96,14 +97,17 @@ impl Engine {
             Event::Photo(picture) => self.lay_photo(&picture),
             Event::Stamp { picture, position, height, hold } => {
                 let Some((centre, _)) = sanitised(position, height + hold.min(1.0)) else { return };
-                let life =
+                let mut life =
                     Life::new(&picture.pixels(), centre, height.clamp(1e-3, 1.0), hold.max(0.0));
+                // One that appeared at once would be a cut, which a loop must not have at its seam.
+                life.opacity = if self.lap_seconds.is_some() { 0.0 } else { 1.0 };
                 self.canvas.stamps.add(&self.encoder.gpu, picture, life);
                 (self.canvas.blank, self.canvas.renderer.stale) = (false, true);
                 self.settling = Settling::NEVER;
             }
             Event::Backdrop(picture) => self.set_backdrop(picture),
         }
+        self.canvas.stamps.fit_to(self.size);
         self.encoder.submit();
     }
 
@@ -117,9 +121,8 @@ impl Engine {
         self.tour = Tour::new(seed);
     }
 
-    /// Cancels the approach to rest, and blows away a stamp that waits for that.
+    /// Cancels the approach to rest.
     fn wake(&mut self) {
-        self.canvas.stamps.blow();
         (self.fire.doused, self.settling) = (false, Settling::NEVER);
     }
 
@@ -132,7 +135,10 @@ impl Engine {
             match tool {
                 Tool::Wall { radius } => self.canvas.walls_mut().draw(line, radius),
                 Tool::Erase => self.canvas.walls_mut().erase(line),
-                _ => self.wake(),
+                _ => {
+                    self.canvas.stamps.blow();
+                    self.wake();
+                }
             }
         }
     }

@@ -1,7 +1,6 @@
 //! What films and large pictures need of the engine beyond play.
 
 use super::{Engine, Finish, Look};
-use crate::flame;
 use crate::gpu::{Target, Texture};
 use crate::render::Backdrop;
 use crate::solver::{Guide, Snapshot};
@@ -16,10 +15,10 @@ impl Engine {
 
     /// Starts another lap of a loop. The seed's choices come again, and what is under way goes on.
     pub(crate) fn rewind(&mut self, seed: u64) {
-        self.stirrer.rewind(seed);
+        let seconds = *self.lap_seconds.insert(std::mem::take(&mut self.clock));
+        self.stirrer.rewind(seed, seconds as f32);
         self.emitter = Emitter::new(seed);
         self.canvas.fluid.rewind();
-        self.flame_rate = flame::rate_for_lap(std::mem::take(&mut self.clock));
     }
 
     /// Blends the next step's velocity towards another.

@@ -70,8 +70,8 @@ pub struct Engine {
     pulse: Pulse,
     /// Simulated seconds.
     clock: f64,
-    /// Multiplies the clock for the flame. It is 1 except in a loop.
-    flame_rate: f64,
+    /// In a loop, the simulated seconds of the last lap.
+    lap_seconds: Option<f64>,
 }
 
 impl Engine {
@@ -111,7 +111,7 @@ impl Engine {
             pulse: Pulse::NONE,
             output: Output::default(),
             clock: 0.0,
-            flame_rate: 1.0,
+            lap_seconds: None,
         }
     }
 
@@ -184,7 +184,7 @@ impl Engine {
             self.canvas.with_walls_uploaded(&self.encoder.gpu);
         let draw = |encoder: &mut Encoder, target: Target<'_>| match settings.machine.debug_view {
             _ if classic => {
-                let seconds = (self.clock + f64::from(look.ahead)) * self.flame_rate;
+                let seconds = (self.clock + f64::from(look.ahead)) * flame::rate(self.lap_seconds);
                 self.classic.draw(encoder, target, settings.flame, seconds, look.transparent);
             }
             DebugView::Off => {
@@ -245,7 +245,10 @@ impl Engine {
             rise: settings.rise,
             marks: &marks,
             torches: &torches,
-            flame_phase: self.fire.is_warm().then(|| flame::phase(self.clock * self.flame_rate)),
+            flame_phase: self
+                .fire
+                .is_warm()
+                .then(|| flame::phase(self.clock * flame::rate(self.lap_seconds))),
             symmetry: &symmetry,
         };
         fluid.begin_step(gpu, &forces);
@@ -264,6 +267,11 @@ impl Engine {
 
     pub(crate) fn size(&self) -> [u32; 2] {
         self.size.into()
+    }
+
+    /// Whether a stamp is on its way from crisp to dye.
+    pub(crate) fn is_dissolving(&self) -> bool {
+        self.canvas.stamps.any_is_dissolving()
     }
 
     pub(crate) fn history(&self) -> &History {

@@ -43,8 +43,9 @@ impl Camera {
         let (played, mut filmed) =
             (UVec2::from(scene.size).as_vec2(), UVec2::from(options.size).as_vec2());
         let scales = filmed / played;
-        if options.keeps_shape && scales.min_element() > (1.0 - MOST_CROPPED) * scales.max_element()
-        {
+        let cropped = options.keeps_shape
+            && scales.min_element() > (1.0 - MOST_CROPPED) * scales.max_element();
+        if cropped {
             filmed = (played * scales.max_element()).round().max(filmed);
         }
         let size = filmed.as_uvec2().into();
@@ -52,9 +53,9 @@ impl Camera {
         // At its own size a take is the window's very pixels.
         let sharpened = scene.is_take() && (options.keeps_shape || size != scene.size);
         let magnification = (filmed.min_element() / played.min_element()).max(1.0);
-        let scene = scene
-            .resized((filmed / magnification).round().as_uvec2().into())
-            .with_titles_for(size[1]);
+        let canvas =
+            if cropped { scene.size } else { (filmed / magnification).round().as_uvec2().into() };
+        let scene = scene.resized(canvas).with_titles_for(size[1]);
         Ok(Self {
             rig: Rig::new(gpu, &scene, magnification, sharpened, options.looping),
             size,

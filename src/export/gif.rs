@@ -101,25 +101,21 @@ impl Canvas {
         let mut next_row = vec![IVec3::ZERO; width + 2];
         for first in (0..pixels.len()).step_by(width) {
             let mut this_row = std::mem::replace(&mut next_row, vec![IVec3::ZERO; width + 2]);
-            for (x, at) in (first..first + width).enumerate() {
+            for (x, at) in (first..first + width).enumerate().filter(|&(_, at)| changed[at]) {
                 let diffused = (this_row[x + 1] / 16).clamp(-MOST_ERROR, MOST_ERROR);
                 let diffused = if pixels[at] == background { IVec3::ZERO } else { diffused };
                 let wanted = (rgb(pixels[at]) + diffused).clamp(IVec3::ZERO, IVec3::splat(255));
-                if changed[at] {
-                    let nearest =
-                        network.index_of(&wanted.as_u8vec3().extend(255).to_array()) as u8;
-                    let entries =
-                        [BACKGROUND, nearest].map(|it| (it, palette[usize::from(it)].into()));
-                    let choices = (!is_first)
-                        .then_some((UNCHANGED, self.shown[at]))
-                        .into_iter()
-                        .chain(entries);
-                    let best = choices
-                        .min_by_key(|(_, colour)| wanted.distance_squared(colour.as_ivec3()));
-                    (indices[at], self.shown[at]) = best.unwrap_or(entries[1]);
-                    self.drawn_from[at] = pixels[at];
-                }
-                // An unchanged pixel passes its error on too, for changed ones nearby to make up.
+                let colour = |index: u8| match index {
+                    UNCHANGED => self.shown[at],
+                    _ => palette[usize::from(index)].into(),
+                };
+                let nearest = network.index_of(&wanted.as_u8vec3().extend(255).to_array()) as u8;
+                let choices = [UNCHANGED, BACKGROUND, nearest].into_iter().skip(is_first.into());
+                let index =
+                    choices.min_by_key(|&it| wanted.distance_squared(colour(it).as_ivec3()));
+                indices[at] = index.unwrap_or(nearest);
+                (self.shown[at], self.drawn_from[at]) = (colour(indices[at]), pixels[at]);
+
                 let error = wanted - self.shown[at].as_ivec3();
                 this_row[x + 2] += 7 * error;
                 next_row[x..]
@@ -171,7 +167,11 @@ fn a_gradient_keeps_its_local_mean_while_it_fades_and_the_background_stays_exact
         {
             let block = (0..64).map(|within| corner + within / 8 * 256 + within % 8);
             let error: IVec3 = block.map(|at| canvas.shown[at].as_ivec3() - rgb(pixels[at])).sum();
-            assert!(error.abs().max_element() < 4 * 64, "{error} at {corner}, at {brightness}%");
+            let levels = if brightness == 100 { 2 } else { 3 + TOLERANCE };
+            assert!(
+                error.abs().max_element() < levels * 64,
+                "{error} at {corner}, at {brightness}%"
+            );
         }
     }
 }

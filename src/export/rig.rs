@@ -63,11 +63,9 @@ impl Rig {
     }
 
     pub fn apply(&mut self, mut event: Event) {
-        match (&mut event, &self.lap) {
-            // A loop never comes to rest, and the anchor has one grid.
-            (Event::Settle { .. } | Event::Douse, Some(_)) => return,
-            (Event::Settings(new), Some(lap)) => new.machine.quality = lap.settings.machine.quality,
-            _ => {}
+        if let (Event::Settings(new), Some(lap)) = (&mut event, &self.lap) {
+            // The anchor has one grid.
+            new.machine.quality = lap.settings.machine.quality;
         }
         self.leader.iter_mut().for_each(|leader| leader.apply(event.clone()));
         self.engine.apply(event);

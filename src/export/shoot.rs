@@ -40,6 +40,7 @@ impl<'a> Shoot<'a> {
     ) -> Result<Self, ExportError> {
         let (duration, fps) = (scene.duration, options.fps);
         let frames = ((duration.as_secs_f64() * f64::from(fps)).round() as u64).max(1);
+        let scene = if options.looping { scene.into_lap() } else { scene };
         let laps = options.looping.then(|| scene.laps()).transpose()?;
         let other_passes =
             laps.map_or(0, |laps| laps.settling + laps.fading) + u32::from(options.reverse);

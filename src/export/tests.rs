@@ -1,4 +1,4 @@
-//! Tests of loops, on a GPU.
+//! Tests of loops and of large films, on a GPU.
 
 use super::*;
 
@@ -38,4 +38,23 @@ fn the_step_over_the_seam_is_like_its_neighbours() {
         let (ordinary, seam) = steps(&format!("{common}{scene}"));
         assert!(ordinary > 0.2 && seam < 1.15 * ordinary, "{scene}: {seam} beside {ordinary}");
     }
+}
+
+#[test]
+fn a_light_take_of_buoyant_dye_is_filmed_with_the_same_motion_and_a_texel_for_each_pixel() {
+    let take = "version = 2\nsize = [900, 600]\nduration = 0.5\nsteps = [[10, 0.05]]\n\
+                settings = { quality = 'light', rise = 2 }\nevent = [{ at = 0, action = 'burst' }]";
+    let [played, filmed] = [([900, 600], false), ([1152, 648], true)].map(|(size, keeps_shape)| {
+        let options = Options { keeps_shape, ..Options::new(size) };
+        let mut camera =
+            Camera::for_film(&crate::gpu::test_gpu(), Scene::from_text(take), &options, false)
+                .unwrap();
+        camera.advance_to(Duration::from_secs(1));
+        (
+            camera.rig.engine.read_velocity().unwrap().cells,
+            camera.rig.engine.read_dye().unwrap().rows,
+        )
+    });
+    assert!(played.0 == filmed.0);
+    assert_eq!([played.1, filmed.1], [512, 768]);
 }

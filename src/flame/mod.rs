@@ -23,8 +23,9 @@ fn colour(flame: Flame) -> Option<Vec3> {
     }
 }
 
-/// The clock's rate at which the flame goes round a whole number of times in `seconds`.
-pub fn rate_for_lap(seconds: f64) -> f64 {
+/// Multiplies the clock, so that the flame goes round a whole number of times in a loop's lap.
+pub fn rate(lap_seconds: Option<f64>) -> f64 {
+    let Some(seconds) = lap_seconds else { return 1.0 };
     let turns = RADIANS_A_SECOND * seconds / TAU;
     turns.round().max(1.0) / turns.max(0.01)
 }

@@ -60,11 +60,11 @@ impl Stirrer {
 
     /// Lifts every pointer, and makes the same choices again as after [`Stirrer::new`]. What is
     /// under way goes on.
-    pub fn rewind(&mut self, seed: u64) {
+    pub fn rewind(&mut self, seed: u64, lap_seconds: f32) {
         self.strokes.iter_mut().for_each(|(held, _)| *held = None);
         Self { hue: self.hue, random: self.random, .. } = Self::new(seed);
         self.dance.rewind(seed);
-        self.ambient.rewind(seed);
+        self.ambient.rewind(seed, lap_seconds);
         self.dropper.rewind();
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Change, Scene};
+use super::{Change, Cue, Scene, TRAILING};
 use crate::input::{Event, lasting_fade};
 use crate::settings::{Flame, FlameView, Settings};
 
@@ -29,27 +29,44 @@ pub struct Laps {
 #[derive(Debug, thiserror::Error)]
 pub enum LoopError {
     #[error(
-        "its dye fades too slowly, or never: add --set dye_dissipation=0.3, or clear it at the start"
+        "its dye fades too slowly, or never: raise the Fade setting, as with --set dye_dissipation=0.3"
     )]
     DyeStays,
     #[error("a photo never fades: use it as the `background`, or as a `stamp`")]
     Photo,
     #[error("its size changes: record it without resizing the window")]
     Resize,
-    #[error("it ends with another {0} than it starts with: change that back, or fix it with --set")]
+    #[error("it ends with another {0} than it starts with: change that back before the end")]
     LookDiffers(&'static str),
-    #[error("a tour never comes back to its start: add --set tour=0")]
+    #[error(
+        "a tour never comes back to its start: turn the Tour setting off, as with --set tour=0"
+    )]
     Tour,
-    #[error("a lap must last {} s or more: give a longer --duration", SHORTEST_LAP.as_secs_f32())]
+    #[error("a lap must last {} s or more: make it longer", SHORTEST_LAP.as_secs_f32())]
     TooShort,
 }
 
 impl Scene {
+    fn played_cues(&self) -> impl Iterator<Item = &Cue> {
+        self.cues.iter().filter(|cue| cue.at <= self.duration + TRAILING)
+    }
+
+    /// Without what would break a loop: the approach to rest, and a clear at the seam.
+    pub fn into_lap(mut self) -> Self {
+        let end = self.duration;
+        self.cues.retain(|cue| match cue.change {
+            Change::Event(Event::Settle { .. } | Event::Douse) => false,
+            Change::Event(Event::Clear) => TRAILING < cue.at && cue.at < end,
+            _ => true,
+        });
+        self
+    }
+
     /// The settings in force, each with its length in seconds.
     fn settings_in_turn(&self) -> impl Iterator<Item = (Settings, f32)> {
-        let changes = self.cues.iter().filter(|cue| cue.at <= self.duration).filter_map(|cue| {
+        let changes = self.played_cues().filter_map(|cue| {
             let Change::Settings(table) = &cue.change else { return None };
-            Some((cue.at, Some(table)))
+            Some((cue.at.min(self.duration), Some(table)))
         });
         let start = (self.settings.clone(), Duration::ZERO);
         changes.chain([(self.duration, None)]).scan(start, |(settings, since), (at, table)| {
@@ -68,7 +85,7 @@ impl Scene {
     }
 
     fn has(&self, is_it: impl Fn(&Event) -> bool) -> bool {
-        let mut played = self.cues.iter().filter(|cue| cue.at <= self.duration);
+        let mut played = self.played_cues();
         played.any(|cue| matches!(&cue.change, Change::Event(event) if is_it(event)))
     }
 
@@ -115,13 +132,15 @@ impl Scene {
 #[test]
 fn a_scene_that_cannot_loop_is_told_what_to_change() {
     let laps = |rest: &str| {
-        Scene::from_text(&format!("version = 2\nsize = [8, 8]\nduration = 4\n{rest}")).laps()
+        Scene::from_text(&format!("version = 2\nsize = [8, 8]\nduration = 4\n{rest}"))
+            .into_lap()
+            .laps()
     };
     assert_eq!(laps("").unwrap(), Laps { settling: 3, fading: 4 });
-    assert!(laps("settings.preset = 'draw'\nevent = [{ at = 0, action = 'clear' }]").is_ok());
+    assert!(laps("settings.preset = 'draw'\nevent = [{ at = 2, action = 'clear' }]").is_ok());
     assert!(laps("settings = { preset = 'draw', ambient = true }").is_ok());
     for (rest, remedy) in [
-        ("settings.preset = 'draw'", "dye_dissipation"),
+        ("settings.preset = 'draw'\nevent = [{ at = 0, action = 'clear' }]", "dye_dissipation"),
         ("settings = { ambient = true, tour = 9 }", "tour=0"),
         ("event = [{ at = 1, settings = { glow = 3 } }]", "another glow"),
         ("event = [{ at = 1, size = [9, 9] }]", "size changes"),

@@ -30,6 +30,8 @@ pub const EMPTY: &str = "version = 2\nsize = [1280, 720]";
 pub const AMBIENT: &str = "version = 2\nsize = [1280, 720]\nduration = 10\nsettings.ambient = true";
 pub const LONGEST_SIDE: u32 = 8192;
 pub const LONGEST: Duration = Duration::from_secs(3600);
+/// A take's events after its last step are stamped within this of its end.
+const TRAILING: Duration = Duration::from_millis(1);
 /// The version that takes are written in. Every older one is read.
 const VERSION: u32 = 2;
 /// Stands for the path of a take's background image, which a `backdrop` event embeds.

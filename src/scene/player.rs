@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use glam::{FloatExt, Vec2};
 
-use super::{Change, Cue, Point, Scene, Stroke};
+use super::{Change, Cue, Point, Scene, Stroke, TRAILING};
 use crate::input::Event;
 use crate::settings::Settings;
 
@@ -164,7 +164,7 @@ impl Iterator for Player {
         // A take ends with a step of no length, for the events that came after its last real step.
         let is_take = self.recorded_steps.is_some();
         if is_take && self.now + NEGLIGIBLE >= self.duration {
-            (seconds, end, self.over) = (0.0, Duration::MAX, true);
+            (seconds, end, self.over) = (0.0, self.duration + TRAILING, true);
         } else if end + NEGLIGIBLE >= self.duration {
             (end, self.over) = (self.duration, !is_take);
         }

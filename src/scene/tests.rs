@@ -282,3 +282,17 @@ proptest! {
         prop_assert_eq!(replayed, played);
     }
 }
+
+#[test]
+fn a_take_that_is_cut_short_plays_nothing_from_after_the_cut() {
+    let text = "version = 2\nsize = [8, 8]\nduration = 1\nsteps = [[10, 0.1]]\n\
+                event = [{ at = 0.9, action = 'clear' }, { at = 1.000000001, action = 'burst' }]";
+    let events = |seconds: Option<f32>| {
+        let overrides =
+            Overrides { duration: seconds.map(Duration::from_secs_f32), ..Overrides::none() };
+        Vec::from_iter(
+            Scene::embedded(text, &overrides).unwrap().play().flat_map(|step| step.events),
+        )
+    };
+    assert_eq!((events(None), events(Some(0.5))), (vec![Event::Clear, Event::Burst], vec![]));
+}

@@ -10,6 +10,8 @@ use crate::input::{Marks, Random, Segment, StepContext};
 /// Simulated seconds in which a stamp turns to dye: when its hold ends, and when it is touched.
 const DISSOLVING: f32 = 2.4;
 const BLOWING: f32 = 0.7;
+/// Real seconds in which one that fades in does so.
+const APPEARING: f32 = 0.5;
 /// Simulated seconds for which each jet blows.
 const JET_TIME: f32 = 2.6;
 /// In short sides: the jets' spacing and radius, how far they climb, and their greatest acceleration.
@@ -28,7 +30,11 @@ pub struct Life {
     pub aspect: f32,
     /// How far it has dissolved, from 0 to 1: before the last step, and now.
     pub progress: Vec2,
-    /// A share of the canvas's height.
+    /// As shares of the canvas's sides.
+    pub size: Vec2,
+    /// It rises to 1 if it starts below.
+    pub opacity: f32,
+    /// The share of the canvas's height that was asked for.
     height: f32,
     /// Real seconds for which it still stays whole.
     hold: f32,
@@ -52,6 +58,8 @@ impl Life {
             centre,
             aspect: size.x / size.y,
             progress: Vec2::ZERO,
+            size: Vec2::ZERO,
+            opacity: 1.0,
             height,
             hold,
             duration: DISSOLVING,
@@ -60,10 +68,10 @@ impl Life {
         }
     }
 
-    /// As shares of a canvas of this shape. One that would be wider than the canvas is made smaller.
-    pub fn size(&self, canvas: Vec2) -> Vec2 {
+    /// Sizes it for a picture of this shape. One that would be wider than that is made smaller.
+    pub fn fit_to(&mut self, canvas: Vec2) {
         let size = self.height * vec2(self.aspect * canvas.y / canvas.x, 1.0);
-        size / size.x.max(1.0)
+        self.size = size / size.x.max(1.0);
     }
 
     pub fn shows(&self) -> bool {
@@ -74,16 +82,12 @@ impl Life {
         self.progress.x < self.progress.y
     }
 
-    pub fn awaits_touch(&self) -> bool {
-        self.hold == f32::INFINITY
-    }
-
     pub fn is_whole_in_place_of(&self, other: &Self) -> bool {
         self.progress.y < 0.05 && (self.centre, self.height) == (other.centre, other.height)
     }
 
     pub fn blow(&mut self) {
-        if self.awaits_touch() {
+        if self.hold == f32::INFINITY {
             (self.hold, self.duration) = (0.0, BLOWING);
         }
     }
@@ -91,11 +95,12 @@ impl Life {
     /// Returns whether it has anything left to do.
     pub fn advance(&mut self, step: &StepContext<'_>, marks: &mut Marks) -> bool {
         self.hold -= step.seconds;
+        self.opacity = (self.opacity + step.seconds / APPEARING).min(1.0);
         if self.hold < 0.0 {
             let seconds = step.simulated().seconds;
             self.age += seconds;
             self.progress = vec2(self.progress.y, (self.age / self.duration).min(1.0));
-            let size = self.size(step.extent) * step.extent;
+            let size = self.size * step.extent;
             let corner = self.centre * step.extent - 0.5 * size;
             marks.segments.extend(self.jets(corner, size, seconds));
             marks.glitter.extend(self.sparks(corner, size));

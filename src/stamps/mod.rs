@@ -29,11 +29,13 @@ struct Placement {
     progress: Vec2,
     aspect: f32,
     margin: f32,
+    opacity: f32,
+    padding: f32,
 }
 
 impl Instance for Placement {
     const ATTRIBUTES: &[wgpu::VertexAttribute] = &wgpu::vertex_attr_array![
-        0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32, 4 => Float32
+        0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32, 4 => Float32, 5 => Float32
     ];
     const VERTICES: u32 = 4;
 }
@@ -58,12 +60,13 @@ struct Stamp {
 pub struct Stamps(Vec<Stamp>);
 
 impl Stamps {
-    pub fn add(&mut self, gpu: &Gpu, picture: Arc<Picture>, life: Life) {
+    pub fn add(&mut self, gpu: &Gpu, picture: Arc<Picture>, mut life: Life) {
         // So a logo that holds through a whole lap of a loop never goes.
-        self.0.retain(|it| !(it.life.is_whole_in_place_of(&life) && it.picture == picture));
-        if life.awaits_touch() {
-            self.blow();
+        let is_same = |it: &mut Stamp| it.life.is_whole_in_place_of(&life) && it.picture == picture;
+        if let Some(replaced) = Vec::from_iter(self.0.extract_if(.., is_same)).last() {
+            life.opacity = replaced.life.opacity;
         }
+        self.0.iter_mut().filter(|it| it.life.centre == life.centre).for_each(|it| it.life.blow());
         if self.0.len() == MAX_STAMPS {
             self.0.remove(0);
         }
@@ -73,6 +76,15 @@ impl Stamps {
             fitted: Default::default(),
             placements: List::new(gpu, 3),
         });
+    }
+
+    /// For a picture of `size` pixels.
+    pub fn fit_to(&mut self, size: UVec2) {
+        self.0.iter_mut().for_each(|stamp| stamp.life.fit_to(size.max(UVec2::ONE).as_vec2()));
+    }
+
+    pub fn any_is_dissolving(&self) -> bool {
+        self.0.iter().any(|stamp| stamp.life.is_dissolving())
     }
 
     /// Dissolves those that hold until they are touched.
@@ -117,7 +129,7 @@ impl Stamp {
     /// Aligns it with the texels of a canvas of `size`, and returns its picture at that resolution.
     fn place(&mut self, encoder: &mut Encoder, layer: Layer, size: UVec2) -> Bind {
         let canvas = size.as_vec2();
-        let texels = (self.life.size(canvas) * canvas).round().max(Vec2::ONE);
+        let texels = (self.life.size * canvas).round().max(Vec2::ONE);
         let corner = (self.life.centre * canvas - 0.5 * texels).round();
         let placement = Placement {
             low: corner / canvas,
@@ -125,8 +137,18 @@ impl Stamp {
             progress: self.life.progress,
             aspect: self.life.aspect,
             margin: [INK_MARGIN, 3.0 / canvas.min_element(), 0.0][layer as usize],
+            opacity: self.life.opacity,
+            padding: 0.0,
         };
         self.placements.write_at(&encoder.gpu, layer as u32, &[placement]);
+        // Past 5:1 the grids' texels are not square.
+        let texels = match layer {
+            Layer::Picture => texels,
+            Layer::Dye | Layer::Glow => texels.with_x((texels.y * self.life.aspect).ceil()),
+        };
+        let texels = (texels
+            * (encoder.gpu.texture_limit() as f32 / texels.max_element()).min(1.0))
+        .max(Vec2::ONE);
         let fitted = &mut self.fitted[layer as usize];
         fitted.take_if(|texture| texture.size() != texels.as_uvec2());
         fitted
@@ -142,7 +164,7 @@ impl Stamp {
         layer: Layer,
         target: Target<'_>,
     ) {
-        let coverage = self.life.size(target.size().as_vec2()).element_product();
+        let coverage = self.life.size.element_product();
         let instance = self.placements.instances(layer as u32..layer as u32 + 1);
         encoder.blend(kernel, binds, &instance, target, coverage);
     }
@@ -152,6 +174,6 @@ impl Stamp {
 fn placement_matches_its_shader() {
     crate::gpu::validation::assert_instance!(
         shader!("stamps/stamp"),
-        Placement { low, high, progress, aspect, margin }
+        Placement { low, high, progress, aspect, margin, opacity }
     );
 }

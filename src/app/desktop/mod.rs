@@ -50,6 +50,7 @@ pub enum DesktopError {
          `liquide --fullscreen --set ambient=true` work here, and the wallpaper works on X11, KDE \
          Plasma, Sway and Hyprland"
     )]
+    #[cfg(not(target_os = "macos"))]
     Unsupported(&'static str),
     #[error("there is no monitor named {wanted}: the monitors are {present}")]
     NoSuchMonitor { wanted: String, present: String },

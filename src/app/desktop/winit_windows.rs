@@ -18,7 +18,7 @@ use super::macos as native;
 use super::monitors::Selection;
 #[cfg(windows)]
 use super::windows as native;
-use super::{Desktop, DesktopError, Screen, Waker, broken};
+use super::{Desktop, DesktopError, Screen, Waker};
 use crate::app::display;
 
 /// In pixels. A mouse that moves less has only been jogged.
@@ -158,7 +158,7 @@ fn open_screensaver(
         let fullscreen = Some(Fullscreen::Borderless(Some(monitor.clone())));
         let attributes =
             attributes.with_fullscreen(fullscreen).with_window_level(WindowLevel::AlwaysOnTop);
-        event_loop.create_window(attributes).map_err(broken)?
+        event_loop.create_window(attributes).map_err(super::broken)?
     };
     window.set_cursor_visible(false);
     Ok(window)

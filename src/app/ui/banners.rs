@@ -19,6 +19,7 @@ pub struct Offers {
     undo: Timeout,
     undo_text: &'static str,
     film: Timeout,
+    pub film_is_accepted: bool,
 }
 
 impl Offers {
@@ -83,7 +84,10 @@ impl Banner {
     }
 }
 
-fn banners(&Status { recorded, replay, paused, tool, film, unsaved, .. }: &Status) -> Vec<Banner> {
+fn banners(
+    &Status { recorded, replay, paused, tool, film, unsaved, .. }: &Status,
+    offers: &Offers,
+) -> Vec<Banner> {
     let unsaved = (unsaved > 0).then(|| {
         let buttons = [
             ("Retry", Action::RetrySaving),
@@ -118,6 +122,7 @@ fn banners(&Status { recorded, replay, paused, tool, film, unsaved, .. }: &Statu
     });
     let film = match film {
         Film::None => None,
+        Film::Offered if offers.film_is_accepted => None,
         Film::Offered => {
             let yes = Action::Window(WindowAction::AskHowToFilm);
             Some(Banner::new("Film it?", [("Yes", yes), ("Not now", Action::CancelFilm)]))
@@ -151,7 +156,7 @@ fn listening(Status { settings, hearing, .. }: &Status) -> Option<Banner> {
 /// Shows the banners as rows of one card, which scrolls if they do not fit in `room`, a range of y.
 /// Returns the y below the card.
 pub fn show(frame: &mut Frame<'_>, room: Rangef, offers: &Offers, with_bar: bool) -> f32 {
-    let mut banners = banners(frame.status);
+    let mut banners = banners(frame.status, offers);
     // Music plays for hours, so its banner comes and goes with the bar.
     banners.extend(listening(frame.status).filter(|_| with_bar));
     banners.extend(

@@ -31,7 +31,7 @@ use egui::{Align2, Context, Pos2, Rangef, Rect, ScrollArea, Vec2, pos2};
 pub use fonts::system_fonts;
 pub use style::set_style;
 
-use super::session::{Action, Film, Notice, Status, WindowAction};
+use super::session::{Action, Notice, Status, WindowAction};
 use super::storage::FilmChoice;
 use banners::Offers;
 use bar::Bar;
@@ -154,10 +154,6 @@ impl Controls {
         } else {
             self.show_unlocked(&mut frame, readout);
         }
-        if self.popup == Some(Popup::Film) && status.film == Film::Offered {
-            // The question has been answered.
-            frame.actions.insert(0, Action::CancelFilm);
-        }
         if self.popup != Some(Popup::Presets) {
             self.gallery.close();
         }
@@ -179,6 +175,7 @@ impl Controls {
         let hovered = context.pointer_latest_pos().is_some_and(|position| self.covers(position));
         let bar_wanted = self.visibility.update(frame, hovered, self.popup.is_some());
         self.offers.update(frame);
+        self.offers.film_is_accepted = self.popup == Some(Popup::Film);
 
         // In a small window a popup takes all the room, and the bar and the banners make way.
         let window = context.content_rect();

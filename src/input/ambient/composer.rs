@@ -69,6 +69,8 @@ pub struct Composer {
     phrase: Option<Phrase>,
     /// Simulated seconds' worth of ink that may be spent now.
     budget: f32,
+    /// Simulated seconds until a loop's lap ends, and with it any debt.
+    time_left: f32,
     /// Simulated seconds until a gesture may start, and until the next push that has no dye.
     gap: f32,
     until_stir: f32,
@@ -80,14 +82,24 @@ pub struct Composer {
 
 impl Composer {
     pub fn new(seed: u64) -> Self {
-        Self { budget: HEAD_START, ..Self::on_full_canvas(seed) }
+        Self { budget: HEAD_START, ..Self::for_lap(seed, f32::INFINITY) }
     }
 
-    pub fn on_full_canvas(seed: u64) -> Self {
+    /// For a canvas that is full already, and simulated `seconds` after which it is replaced.
+    pub fn for_lap(seed: u64, seconds: f32) -> Self {
         let mut random = Random::new(seed.rotate_left(17) ^ 0xa3b1e27);
         let hue = random.within(0.0..1.0);
         let places = VecDeque::new();
-        Self { random, phrase: None, budget: 0.0, gap: 0.0, until_stir: 0.0, hue, places }
+        Self {
+            random,
+            phrase: None,
+            budget: 0.0,
+            time_left: seconds,
+            gap: 0.0,
+            until_stir: 0.0,
+            hue,
+            places,
+        }
     }
 
     /// The parts of the gestures that start in this step.
@@ -97,6 +109,7 @@ impl Composer {
         phrase.age += step.seconds;
         self.hue = (self.hue + phrase.hue_drift * step.seconds).rem_euclid(1.0);
         self.budget = (self.budget + phrase.swell() * step.seconds).min(HEAD_START);
+        self.time_left -= step.seconds;
         self.gap -= step.seconds * area;
         self.until_stir -= step.seconds * area.sqrt() * settings.ambient_energy.max(1.0);
 
@@ -108,7 +121,10 @@ impl Composer {
             };
             parts = self.sketch(step, copies, &phrase).draw(gesture);
             let ink: f32 = parts.iter().map(|part| part.ink(settings)).sum();
-            self.budget -= copies as f32 * ink / (area * ink_rate(settings));
+            let cost = copies as f32 * ink / (area * ink_rate(settings));
+            let affordable = (self.time_left / cost).clamp(0.1, 1.0);
+            parts.iter_mut().for_each(|part| part.dilute(affordable));
+            self.budget -= cost;
             self.gap = LEAST_GAP;
         } else if self.until_stir <= 0.0 {
             // Marbling never fades, so it is soon stirred to mud.

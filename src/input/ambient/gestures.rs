@@ -83,6 +83,15 @@ impl Part {
         }
     }
 
+    /// Leaves about `share` of its ink.
+    pub fn dilute(&mut self, share: f32) {
+        match self {
+            // Pressure sets both the density and the width.
+            Self::Line { pressure, .. } => *pressure *= share.powf(0.7),
+            Self::Splash { splash, .. } => splash.strength *= share,
+        }
+    }
+
     /// Returns whether it goes on.
     pub fn advance(
         &mut self,
@@ -114,7 +123,7 @@ fn avoid_edges(line: &mut AutoStroke, before: Vec2, extent: Vec2) {
     let (place, direction) = (line.stroke.position() * extent, Vec2::from_angle(line.heading));
     let inwards =
         (place.clamp(Vec2::splat(EDGE_MARGIN), extent - EDGE_MARGIN) - place) / EDGE_MARGIN;
-    let urgency = (0.3 * inwards.length() - inwards.dot(direction)).clamp(0.0, 1.5);
+    let urgency = (0.8 * inwards.length() - inwards.dot(direction)).clamp(0.0, 1.5);
     let stride = place.distance(before * extent);
     line.heading += direction.perp_dot(inwards).signum() * EDGE_TURN * urgency * stride;
 }

@@ -79,8 +79,8 @@ impl Ambient {
     }
 
     /// Makes the same choices again as after [`Ambient::new`]. What is under way goes on.
-    pub fn rewind(&mut self, seed: u64) {
-        self.composer = Composer::on_full_canvas(seed);
+    pub fn rewind(&mut self, seed: u64, lap_seconds: f32) {
+        self.composer = Composer::for_lap(seed, lap_seconds);
         if !self.paused {
             self.wait = 0.0;
         }

@@ -146,7 +146,7 @@ impl Simulation {
     }
 
     fn cannot_rest(&self) -> bool {
-        self.keep_awake || self.settings().ambient
+        self.keep_awake || self.settings().ambient || self.engine.is_dissolving()
     }
 
     /// Takes one frame's steps. They get shorter as rest comes near.

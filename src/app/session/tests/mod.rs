@@ -19,7 +19,7 @@ use crate::app::storage::{FilmChoice, FilmFormat, Outcome, Paths, Storage};
 use crate::export::Camera;
 use crate::gpu::{self, test_gpu};
 use crate::picture::Picture;
-use crate::realtime::{Button, TouchPhase};
+use crate::realtime::TouchPhase;
 use crate::scene::{Overrides, Scene};
 use crate::settings::{Mode, PresetFolder, Presets};
 

@@ -77,3 +77,26 @@ fn quitting_saves_a_take() {
             > 5
     );
 }
+
+#[test]
+fn a_typed_word_waits_at_rest_goes_whole_when_it_is_blown_and_is_in_the_take() {
+    let (home, mut run) = run();
+    run.edit("idle_after", "0");
+    run.perform(Action::ToggleRecording);
+    run.perform(Action::LayWord("Hi".into()));
+    run.wait(|run| run.session.is_running());
+    let laid = run.pixels();
+    run.seconds_until_rest();
+    assert!(run.pixels() == laid && laid.as_chunks::<4>().0.iter().any(|pixel| pixel[0] > 200));
+    run.sweep();
+    assert!(run.seconds_until_rest() > 0.6, "it rested with the word half gone");
+
+    run.perform(Action::ToggleRecording);
+    run.wait_for_film(Film::Offered);
+    let take =
+        Scene::open(&home.path().join("Pictures/liquide-001.toml"), &Overrides::none()).unwrap();
+    let (size, duration) = (take.size, take.duration);
+    let mut camera = Camera::new(&test_gpu(), take, size).unwrap();
+    camera.advance_to(duration);
+    assert!(camera.shoot(false).read().wait().unwrap() == run.pixels());
+}

@@ -90,7 +90,9 @@ fn press(rig: &mut Rig, name: &str) {
 
 /// The highest of that name, so a popup's before the bar's.
 fn button<'a>(rig: &'a Rig, name: &'a str) -> egui_kittest::Node<'a> {
-    let buttons = rig.get_all_by_role_and_label(Role::Button, name);
+    let buttons = [Role::Button, Role::Switch]
+        .into_iter()
+        .flat_map(|role| rig.query_all_by_role_and_label(role, name));
     buttons.min_by(|a, b| a.rect().top().total_cmp(&b.rect().top())).unwrap()
 }
 
@@ -187,7 +189,8 @@ fn every_control_is_usable_in_any_window_from_320_by_240() {
         status.settings.set("audio", "microphone").unwrap();
         status.hearing.device = Some("A microphone".into());
         (status.paused, status.tool, status.film) = (true, Tool::Erase, Film::Offered);
-        for popup in [None, Some(Popup::Settings), Some(Popup::More), Some(Popup::Help)] {
+        let popups = [Popup::Settings, Popup::More, Popup::Help, Popup::Word, Popup::Film];
+        for popup in [None].into_iter().chain(popups.map(Some)) {
             rig.state_mut().controls.popup = popup;
             rig.run();
             assert_usable(&rig, size);
@@ -348,4 +351,29 @@ fn the_offers_of_an_undo_and_of_a_film_go_away_by_themselves() {
     assert!(!shows(&rig, "Cleared") && !rig.state().triggered.contains(&Action::CancelFilm));
     rig.run_steps(320);
     assert!(rig.state().triggered.contains(&Action::CancelFilm));
+}
+
+#[test]
+fn a_film_is_chosen_a_word_laid_and_the_wallpaper_started_by_buttons() {
+    use crate::app::storage::{FilmFormat, FilmSize, WallpaperRequest};
+    let mut rig = laptop();
+    rig.state_mut().status.has_take = true;
+    let film = ["More", "Film take", "Vertical", "ProRes", "Loop with no seam", "Film"];
+    let wallpaper =
+        ["More", "Settings", "Ambient", "Use as wallpaper", "Start the wallpaper at login"];
+    for name in [&film[..], &["More", "Word", "Lay it down"], &wallpaper].concat() {
+        press(&mut rig, name);
+    }
+    for action in [
+        Action::Film(FilmChoice {
+            size: FilmSize::Vertical,
+            format: FilmFormat::ProRes,
+            looping: true,
+        }),
+        Action::LayWord("hello".into()),
+        Action::Wallpaper(WallpaperRequest::Start(Box::default())),
+        Action::Wallpaper(WallpaperRequest::AtLogin(true)),
+    ] {
+        assert!(rig.state().triggered.contains(&action), "{action:?}");
+    }
 }
