@@ -11,7 +11,7 @@ use serde_json::Value;
 /// The cases take turns, so that a busy spell of the machine falls on all of them alike.
 const ROUNDS: usize = 3;
 /// The size of dye at which the peer is as sharp as liquide, by benches/sharpness.rs.
-const MATCHING_DYE: u32 = 1536;
+const MATCHING_DYE: u32 = 1152;
 const STAGES: [&str; 6] =
     ["advect_velocity", "confine_vorticity", "project", "advect_dye", "glow", "draw"];
 

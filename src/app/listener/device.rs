@@ -14,6 +14,8 @@ use crate::settings::Audio;
 /// Seconds of sound in each delivery from PulseAudio, which otherwise gathers two whole seconds.
 /// Shorter would answer sooner, and wake the processor more often.
 const FRAGMENT: f32 = 0.02;
+/// The same in a long silence.
+const IDLE_FRAGMENT: f32 = 0.25;
 const TIMEOUT: Duration = Duration::from_secs(3);
 
 /// Each is one line for the user, with its remedy.
@@ -54,6 +56,8 @@ pub enum Delivery {
 /// An open device. Dropping it closes the device.
 pub struct Capture {
     pub name: String,
+    /// Whether it delivers seldom, to save power.
+    pub idle: bool,
     _stream: Stream,
     source: Audio,
     /// Of the default device that it was opened for.
@@ -64,6 +68,7 @@ pub struct Capture {
 impl Capture {
     pub fn open(
         source: Audio,
+        idle: bool,
         deliver: impl Fn(Delivery) + Clone + Send + 'static,
     ) -> Result<Self, ListenError> {
         // PipeWire serves this protocol too. ALSA alone has no way to hear what is playing.
@@ -86,7 +91,8 @@ impl Capture {
         };
         let (mut config, mut format) = (supported.config(), supported.sample_format());
         if cfg!(target_os = "linux") {
-            config.buffer_size = BufferSize::Fixed((FRAGMENT * config.sample_rate as f32) as u32);
+            let fragment = if idle { IDLE_FRAGMENT } else { FRAGMENT };
+            config.buffer_size = BufferSize::Fixed((fragment * config.sample_rate as f32) as u32);
             format = SampleFormat::F32;
         }
         let stream = match format {
@@ -95,7 +101,7 @@ impl Capture {
             _ => record::<f32>(&device, config, deliver),
         }?;
         stream.play()?;
-        Ok(Self { name, _stream: stream, source, id, host })
+        Ok(Self { name, idle, _stream: stream, source, id, host })
     }
 
     /// False once another device has become the default, as when headphones are plugged in.

@@ -13,6 +13,9 @@ use device::{Capture, Delivery, ListenError};
 
 /// How often it checks for a new default device, or tries again to open one.
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);
+/// After this long with no music, the device is opened again with a longer buffer. Only Linux lets
+/// liquide choose that.
+const IDLE_AFTER: Duration = Duration::from_secs(5);
 /// Tries in which a sound server may restart before the user is told.
 const QUIET_RETRIES: u32 = 4;
 
@@ -65,6 +68,7 @@ impl Listener {
             sender: sender.clone(),
             capture: None,
             failures: QUIET_RETRIES,
+            last_music: Instant::now(),
         };
         thread::spawn(move || worker.run(&messages));
         Self { source, delay: 0.0, sender }
@@ -85,6 +89,7 @@ struct Worker<R> {
     capture: Option<Capture>,
     /// In a row. It starts at the limit, so that the first failure is reported at once.
     failures: u32,
+    last_music: Instant,
 }
 
 impl<R: Fn(Heard)> Worker<R> {
@@ -107,7 +112,11 @@ impl<R: Fn(Heard)> Worker<R> {
                 waiting.front().map_or(next_check, |(arrived, _)| next_check.min(*arrived + delay));
             match messages.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
                 Ok(Message::Delivery(Delivery::Sound(sound))) => {
-                    waiting.push_back((Instant::now(), sound))
+                    self.last_music = Instant::now();
+                    waiting.push_back((self.last_music, sound));
+                    if self.capture.as_ref().is_some_and(|capture| capture.idle) {
+                        next_check = self.last_music;
+                    }
                 }
                 Ok(Message::Delivery(Delivery::Broken)) => self.close(),
                 Ok(Message::SetDelay(new)) => delay = new,
@@ -125,12 +134,13 @@ impl<R: Fn(Heard)> Worker<R> {
 
     /// Opens the default device, unless it is open.
     fn check(&mut self) {
-        if self.capture.as_ref().is_some_and(Capture::is_default) {
+        let idle = cfg!(target_os = "linux") && self.last_music.elapsed() > IDLE_AFTER;
+        if self.capture.as_ref().is_some_and(|it| it.idle == idle && it.is_default()) {
             return;
         }
         self.close();
         let sender = self.sender.clone();
-        match Capture::open(self.source, move |delivery| {
+        match Capture::open(self.source, idle, move |delivery| {
             _ = sender.send(Message::Delivery(delivery))
         }) {
             Ok(capture) => {

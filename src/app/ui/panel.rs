@@ -22,6 +22,8 @@ const PAGES: [(&str, Group); 7] = [
 
 /// Logical pixels. Narrower tabs would not hold their names, so they take two rows.
 const NARROWEST_TAB: f32 = 60.0;
+/// In letters. Tabs in one row share its width by the lengths of their names, plus this.
+const TAB_PADDING: usize = 3;
 
 #[derive(Default)]
 pub struct Panel {
@@ -43,13 +45,18 @@ impl Panel {
             // Two rows of tabs would leave a small window no room, so those scroll with the page.
             let fits_in_one_row = width >= NARROWEST_TAB * PAGES.len() as f32;
             if fits_in_one_row {
-                self.tabs(ui, width / PAGES.len() as f32, actions);
+                let letters: usize = PAGES.iter().map(|(name, _)| name.len() + TAB_PADDING).sum();
+                self.tabs(
+                    ui,
+                    |name| width * (name.len() + TAB_PADDING) as f32 / letters as f32,
+                    actions,
+                );
             }
             let mut settings = status.settings.clone();
             let scroll = ScrollArea::vertical().id_salt(self.page).auto_shrink([false, true]);
             scroll.show(ui, |ui| {
                 if !fits_in_one_row {
-                    self.tabs(ui, width / PAGES.len().div_ceil(2) as f32, actions);
+                    self.tabs(ui, |_| width / PAGES.len().div_ceil(2) as f32, actions);
                 }
                 self.page(ui, status, &mut settings, actions);
             });
@@ -59,10 +66,10 @@ impl Panel {
         });
     }
 
-    fn tabs(&mut self, ui: &mut Ui, tab_width: f32, actions: &mut Vec<Action>) {
+    fn tabs(&mut self, ui: &mut Ui, tab_width: impl Fn(&str) -> f32, actions: &mut Vec<Action>) {
         ui.horizontal_wrapped(|ui| {
             for (page, (name, group)) in PAGES.into_iter().enumerate() {
-                if widgets::text_button(ui, name, tab_width.floor(), Some(page == self.page))
+                if widgets::text_button(ui, name, tab_width(name).floor(), Some(page == self.page))
                     .clicked()
                 {
                     self.page = page;
