@@ -6,10 +6,11 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use epaint_default_fonts::UBUNTU_LIGHT;
 use image::RgbaImage;
 use parley::fontique::{Blob, Collection, CollectionOptions};
 use parley::{
-    Alignment, FontContext, FontData, FontFamilyName, GenericFamily, Layout, LayoutContext,
+    FontContext, FontData, FontFamilyName, GenericFamily, Layout, LayoutContext,
     PositionedLayoutItem, StyleProperty,
 };
 use vello_cpu::color::AlphaColor;
@@ -52,7 +53,7 @@ pub struct Font {
 impl Font {
     /// The controls' font, and the system's for the characters that it lacks.
     pub fn built_in() -> Self {
-        let mut font = Self::of(Blob::new(Arc::new(epaint_default_fonts::UBUNTU_LIGHT)), true);
+        let mut font = Self::of(Blob::new(Arc::new(UBUNTU_LIGHT)), true);
         font.families.push(FontFamilyName::Generic(GenericFamily::SansSerif));
         Self { name: "this system".into(), ..font }
     }
@@ -78,10 +79,10 @@ impl Font {
 
     fn of(file: Blob<u8>, system_fonts: bool) -> Self {
         let mut collection = Collection::new(CollectionOptions { system_fonts, shared: false });
-        let families =
-            collection.register_fonts(file, None).into_iter().filter_map(|(family, _)| {
-                Some(FontFamilyName::Named(collection.family_name(family)?.to_owned().into()))
-            });
+        let registered = collection.register_fonts(file, None);
+        let families = registered.into_iter().filter_map(|(family, _)| {
+            Some(FontFamilyName::Named(collection.family_name(family)?.to_owned().into()))
+        });
         let families = families.collect();
         Self {
             context: FontContext { collection, source_cache: Default::default() },
@@ -95,16 +96,18 @@ impl Font {
         if text.chars().count() > MOST_CHARACTERS {
             return Err(TextError::TooLong);
         }
-        let text = Vec::from_iter(text.trim().lines()).join("\n").replace('\t', " ");
-        let mut context = LayoutContext::new();
-        let mut builder = context.ranged_builder(&mut self.context, &text, 1.0, false);
-        builder.push_default(StyleProperty::FontSize(EM));
-        builder.push_default(self.families.as_slice());
-        let mut layout: Layout<()> = builder.build(&text);
-        layout.set_alignment(Alignment::Center, Default::default());
-        layout.break_all_lines(None);
-
-        let missing = missing_characters(&layout, &text);
+        let (mut context, mut lines, mut missing) =
+            (LayoutContext::new(), Vec::new(), BTreeSet::new());
+        // Each line is a layout of its own, so that one in Arabic does not turn the others round.
+        for line in text.replace('\t', " ").trim().lines() {
+            let mut builder = context.ranged_builder(&mut self.context, line, 1.0, false);
+            builder.push_default(StyleProperty::FontSize(EM));
+            builder.push_default(self.families.as_slice());
+            let mut layout: Layout<()> = builder.build(line);
+            layout.break_all_lines(None);
+            missing.extend(missing_characters(&layout, line));
+            lines.push(layout);
+        }
         if !missing.is_empty() {
             let named =
                 missing.iter().take(8).map(|&it| format!("{it:?} (U+{:04X})", u32::from(it)));
@@ -113,7 +116,7 @@ impl Font {
                 characters: Vec::from_iter(named).join(", "),
             });
         }
-        Text::of(&layout)
+        Text::of(&lines)
     }
 }
 
@@ -134,20 +137,26 @@ pub struct Text {
 }
 
 impl Text {
-    fn of(layout: &Layout<()>) -> Result<Self, TextError> {
-        let runs = layout.lines().flat_map(|line| line.items()).filter_map(|item| {
-            let PositionedLayoutItem::GlyphRun(run) = item else { return None };
-            let glyphs = run.positioned_glyphs().map(|it| Glyph { id: it.id, x: it.x, y: it.y });
-            Some((
-                run.run().font().clone(),
-                run.run().normalized_coords().iter().map(|it| it.to_bits()).collect(),
-                glyphs.collect(),
-            ))
-        });
+    fn of(lines: &[Layout<()>]) -> Result<Self, TextError> {
+        let (mut runs, mut top, mut width) = (Vec::new(), 0.0, 0.0_f32);
+        for layout in lines {
+            let left = -0.5 * layout.width();
+            for item in layout.lines().flat_map(|line| line.items()) {
+                let PositionedLayoutItem::GlyphRun(run) = item else { continue };
+                let glyphs = run.positioned_glyphs().map(|it| Glyph {
+                    id: it.id,
+                    x: left + it.x,
+                    y: top + it.y,
+                });
+                let variations = run.run().normalized_coords().iter().map(|it| it.to_bits());
+                runs.push((run.run().font().clone(), variations.collect(), glyphs.collect()));
+            }
+            (top, width) = (top + layout.height().max(EM), width.max(layout.width()));
+        }
         // Swashes and accents reach outside the lines' boxes.
-        let roomy = Rect::new(0.0, 0.0, layout.width().into(), layout.height().into())
-            .inflate(EM.into(), EM.into());
-        let mut text = Self { runs: runs.collect(), bounds: roomy };
+        let roomy =
+            Rect::new(0.0, 0.0, 0.0, top.into()).inflate((0.5 * width + EM).into(), EM.into());
+        let mut text = Self { runs, bounds: roomy };
         let scale = TRIAL_SIDE / roomy.size().max_side();
         let trial = text.rasterised(scale, &[Colour::BLACK]);
         let inked = trial.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0);
@@ -210,7 +219,7 @@ mod tests {
 
     fn own_font() -> Font {
         let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, epaint_default_fonts::UBUNTU_LIGHT).unwrap();
+        std::fs::write(&file, UBUNTU_LIGHT).unwrap();
         Font::open(file.path()).unwrap()
     }
 
@@ -232,6 +241,14 @@ mod tests {
     fn markup_and_shell_signs_are_drawn_as_they_are() {
         let font = &mut own_font();
         assert!(pixels(font, "<b>$(I)%{n}\\n</b>").width() > 5 * pixels(font, "(I)").width());
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_line_from_right_to_left_does_not_turn_the_next_one_round() {
+        let text = Font::built_in().lay_out("سلام\nab!").unwrap();
+        let last_glyph = |text: &Text| text.runs.last().unwrap().2.last().unwrap().id;
+        assert_eq!(last_glyph(&text), last_glyph(&own_font().lay_out("!").unwrap()));
     }
 
     #[test]
