@@ -1,0 +1,158 @@
+//! A scene's `[[event]]` tables.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use toml::Table;
+
+use super::{Builder, colour, image_path, layered, sides, time};
+use crate::audio::Sound;
+use crate::input::{Event, MAX_STRENGTH};
+use crate::scene::stamps::{Placement, Title};
+use crate::scene::{Change, Cue};
+use crate::settings::{Presets, Settings};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct EventText {
+    at: f64,
+    action: Option<String>,
+    settings: Option<Table>,
+    size: Option<Vec<f64>>,
+    photo: Option<String>,
+    backdrop: Option<String>,
+    settle: Option<f64>,
+    sound: Option<[f32; 7]>,
+    stamp: Option<String>,
+    text: Option<String>,
+    /// The rest qualify a splash, a stamp or a text.
+    font: Option<PathBuf>,
+    height: Option<f32>,
+    hold: Option<f32>,
+    position: Option<[f32; 2]>,
+    strength: Option<f32>,
+    #[serde(alias = "colour")]
+    color: Option<String>,
+}
+
+impl Builder<'_> {
+    pub fn add_event(&mut self, event: EventText) -> Result<(), String> {
+        let at = event.at;
+        self.add_cues(event).map_err(|problem| format!("the event at {at}: {problem}"))
+    }
+
+    fn add_cues(&mut self, event: EventText) -> Result<(), String> {
+        let at = time(event.at).map_err(|problem| format!("at {problem}"))?;
+        check_qualifiers(&event)?;
+        let stamps = self.stamps(&event)?;
+        let action = action(&event, self.version)?;
+        if let Some(size) = event.size {
+            self.cue(at, Event::Resize(sides(&size)?));
+        }
+        if let Some(mut table) = event.settings {
+            if let Some(name) = table.remove("preset").filter(|_| !self.is_flagged("preset")) {
+                // The player knows no presets, so it gets all of this one's values.
+                let named = Table::from_iter([("preset".into(), name)]);
+                let mut values = layered(self.presets, Settings::default(), &named, &[])?;
+                values = layered(self.presets, values, &table, &[])?;
+                table.extend(values.picture_table());
+            }
+            let has_preset_flag = self.is_flagged("preset");
+            table.retain(|key, _| {
+                !(self.is_flagged(key) || has_preset_flag && Presets::overrides(key))
+            });
+            let changed = layered(self.presets, Settings::default(), &table, &[])?;
+            self.backgrounds.extend(image_path(&changed).map(|path| (at, path)));
+            self.scene.cues.push(Cue { at, change: Change::Settings(table.to_string().into()) });
+        }
+        if let Some(source) = event.backdrop.filter(|_| !self.is_flagged("background")) {
+            let picture = self.pictures.load(self.folder, &source)?;
+            self.cue(at, Event::Backdrop(picture));
+            self.has_backdrop_event = true;
+        }
+        if let Some(source) = event.photo {
+            let picture = self.pictures.load(self.folder, &source)?;
+            self.cue(at, Event::Photo(picture));
+        }
+        if let Some(seconds) = event.settle {
+            time(seconds).map_err(|problem| format!("settle {problem}"))?;
+            self.cue(at, Event::Settle { seconds: seconds as f32 });
+        }
+        if let Some(numbers) = event.sound {
+            if !numbers.iter().all(|number| (0.0..=1.0).contains(number)) {
+                return Err(format!("sound cannot be {numbers:?}: each number takes 0 to 1"));
+            }
+            self.cue(at, Event::Sound(Sound::from_array(numbers)));
+        }
+        action.into_iter().for_each(|action| self.cue(at, action));
+        self.scene.cues.extend(stamps.into_iter().map(|change| Cue { at, change }));
+        Ok(())
+    }
+
+    fn stamps(&mut self, event: &EventText) -> Result<Vec<Change>, String> {
+        let (placement, mut changes) =
+            (Placement::new(event.position, event.height, event.hold)?, Vec::new());
+        if let Some(source) = &event.stamp {
+            changes.push(Change::Event(placement.event(self.pictures.load(self.folder, source)?)));
+        }
+        if let Some(text) = &event.text {
+            let font = event.font.as_ref().map(|path| self.folder.join(path));
+            let text = self.fonts.lay_out(text, font.as_deref())?;
+            let colour = event.color.as_deref().map(colour).transpose()?;
+            changes.push(Change::Title(Arc::new(Title { text, colour, placement })));
+        }
+        Ok(changes)
+    }
+}
+
+/// Checks that each key that qualifies something has that to qualify.
+fn check_qualifiers(event: &EventText) -> Result<(), String> {
+    if let Some(place) = event.position.filter(|place| !place.iter().all(|it| it.is_finite())) {
+        return Err(format!("position cannot be {place:?}: it takes two finite numbers"));
+    }
+    let splash = event.action.as_ref().is_some_and(|name| name.eq_ignore_ascii_case("splash"));
+    let (text, laid) = (event.text.is_some(), event.text.is_some() || event.stamp.is_some());
+    let strays = [
+        (
+            event.position.is_some() && !splash && !laid,
+            "only a splash, a stamp or a text has a position",
+        ),
+        (event.strength.is_some() && !splash, "only a splash has a strength"),
+        (event.color.is_some() && !splash && !text, "only a splash or a text has a color"),
+        (event.font.is_some() && !text, "only a text has a font"),
+        (
+            event.height.or(event.hold).is_some() && !laid,
+            "only a stamp or a text has a height or a hold",
+        ),
+    ];
+    strays.into_iter().find(|(stray, _)| *stray).map_or(Ok(()), |(_, problem)| Err(problem.into()))
+}
+
+fn action(event: &EventText, version: f64) -> Result<Option<Event>, String> {
+    let name = event.action.as_deref().map(str::to_lowercase);
+    if name.as_deref() == Some("splash") {
+        return splash(event).map(Some);
+    }
+    let action = |name: String| match &*name {
+        "burst" => Ok(Event::Burst),
+        "clear" => Ok(Event::Clear),
+        // The release that wrote version 1 kept one cleared canvas.
+        "undo" if version == 1.0 => Ok(Event::Swap),
+        "undo" => Ok(Event::Undo),
+        "swap" => Ok(Event::Swap),
+        "douse" => Ok(Event::Douse),
+        _ => Err(format!(
+            "action cannot be {name:?}: it takes burst, splash, clear, undo, swap or douse"
+        )),
+    };
+    name.map(action).transpose()
+}
+
+fn splash(&EventText { position, strength, ref color, .. }: &EventText) -> Result<Event, String> {
+    let strength = strength.unwrap_or(1.0);
+    if !(0.0..=MAX_STRENGTH).contains(&strength) {
+        return Err(format!("strength cannot be {strength}: it takes 0 to {MAX_STRENGTH}"));
+    }
+    Ok(Event::Splash { position, strength, colour: color.as_deref().map(colour).transpose()? })
+}

@@ -1,0 +1,253 @@
+//! Parses and validates a scene's TOML. Each error names the line, event or stroke at fault.
+
+mod event;
+mod stroke;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Deserialize;
+use toml::Table;
+
+use super::outline::{Outline, Part};
+use super::pictures::Pictures;
+use super::stamps::Fonts;
+use super::{Change, Cue, EMBEDDED_BACKGROUND, LONGEST, LONGEST_SIDE, Overrides, Scene, VERSION};
+use crate::input::Event;
+use crate::settings::{AmbientStyle, Background, Brush, Colour, Presets, Settings};
+use event::EventText;
+use stroke::StrokeText;
+
+/// Seconds. With shorter steps, a small file could take days to play.
+const SHORTEST_STEP: f32 = 1e-5;
+
+/// Titles are drawn for a canvas this many pixels high, unless a film says otherwise.
+const WINDOW_ROWS: u32 = 2160;
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct HeadText {
+    version: f64,
+    size: Vec<f64>,
+    duration: Option<f64>,
+    audio: Option<PathBuf>,
+    #[serde(default)]
+    seed: u64,
+    steps: Option<Vec<(u32, f32)>>,
+    #[serde(default)]
+    settings: Table,
+    /// Only those that are written as inline tables, and likewise for events.
+    #[serde(default)]
+    stroke: Vec<StrokeText>,
+    #[serde(default)]
+    event: Vec<EventText>,
+}
+
+#[derive(Deserialize)]
+struct OneStroke {
+    stroke: [StrokeText; 1],
+}
+
+#[derive(Deserialize)]
+struct OneEvent {
+    event: [EventText; 1],
+}
+
+/// Paths in the scene start from `folder`.
+pub fn parse(text: &str, folder: &Path, overrides: &Overrides<'_>) -> Result<Scene, String> {
+    let Overrides { flags, presets, .. } = *overrides;
+    let outline = Outline::new(text);
+    let head = outline.head();
+    let mut batches = head.batches().map(|batch| parse_head(&batch)).peekable();
+    let first = batches.peek().expect("there is always a batch").as_ref()?;
+    let mut builder = Builder::new(first, folder, flags, presets)?;
+    let audio = overrides.audio.clone().or(first.audio.as_ref().map(|path| folder.join(path)));
+    let duration = overrides.duration.or(first.duration.map(|_| builder.scene.duration));
+    if audio.is_none() && duration.is_none() {
+        return Err(
+            "missing field `duration`: give the seconds that it lasts, or its `audio`".into()
+        );
+    }
+    for batch in batches {
+        let HeadText { steps, event, stroke, .. } = batch?;
+        builder.add_steps(steps)?;
+        event.into_iter().try_for_each(|event| builder.add_event(event))?;
+        stroke.into_iter().try_for_each(|stroke| builder.add_stroke([Ok(stroke)]))?;
+    }
+    for table in outline.events() {
+        let OneEvent { event: [event] } = table.parse()?;
+        builder.add_event(event)?;
+    }
+    for table in outline.strokes() {
+        let parse = |batch: Part<'_>| batch.parse().map(|OneStroke { stroke: [stroke] }| stroke);
+        builder.add_stroke(table.batches().map(parse))?;
+    }
+    builder.scene.duration = duration.unwrap_or(LONGEST);
+    if let Some(path) = audio {
+        builder.scene.add_music(path, duration.is_none())?;
+    }
+    builder.finish()
+}
+
+fn parse_head(head: &Part<'_>) -> Result<HeadText, String> {
+    // A newer scene may have new keys, and then its version is the thing to report.
+    head.parse().or_else(|problem| {
+        if let Ok(Versioned { version }) = head.parse() {
+            defaults(version)?;
+        }
+        Err(problem)
+    })
+}
+
+struct Builder<'a> {
+    scene: Scene,
+    folder: &'a Path,
+    flags: &'a [(String, String)],
+    presets: &'a Presets,
+    version: f64,
+    pictures: Pictures,
+    fonts: Fonts,
+    /// The images that the `background` setting names, and from when.
+    backgrounds: Vec<(Duration, PathBuf)>,
+    /// A take embeds its background images, so their files need not exist any more.
+    has_backdrop_event: bool,
+}
+
+impl<'a> Builder<'a> {
+    fn new(
+        head: &HeadText,
+        folder: &'a Path,
+        flags: &'a [(String, String)],
+        presets: &'a Presets,
+    ) -> Result<Self, String> {
+        let defaults = defaults(head.version)?;
+        let duration =
+            head.duration.map(time).transpose().map_err(|problem| format!("duration {problem}"))?;
+        let scene = Scene {
+            size: sides(&head.size)?,
+            duration: duration.unwrap_or(LONGEST),
+            music: None,
+            seed: head.seed,
+            settings: layered(presets, defaults, &head.settings, flags)?,
+            cues: Vec::new(),
+            strokes: Vec::new(),
+            steps: None,
+            title_rows: WINDOW_ROWS,
+        };
+        let backgrounds =
+            Vec::from_iter(image_path(&scene.settings).map(|it| (Duration::ZERO, it)));
+        let pictures = Pictures::default();
+        Ok(Self {
+            scene,
+            folder,
+            flags,
+            presets,
+            version: head.version,
+            pictures,
+            fonts: Fonts::default(),
+            backgrounds,
+            has_backdrop_event: false,
+        })
+    }
+
+    fn finish(mut self) -> Result<Scene, String> {
+        let flagged = self.is_flagged("background");
+        if flagged || !self.has_backdrop_event {
+            let folder = if flagged { Path::new("") } else { self.folder };
+            for (at, path) in std::mem::take(&mut self.backgrounds) {
+                let picture = self.pictures.open(&folder.join(path));
+                self.cue(at, Event::Backdrop(picture.map_err(|it| format!("background: {it}"))?));
+            }
+        }
+        self.scene.cues.sort_by_key(|cue| cue.at);
+        Ok(self.scene)
+    }
+
+    fn cue(&mut self, at: Duration, event: Event) {
+        self.scene.cues.push(Cue { at, change: Change::Event(event) });
+    }
+
+    fn is_flagged(&self, key: &str) -> bool {
+        self.flags.iter().any(|(flag, _)| flag.trim() == key)
+    }
+
+    fn add_steps(&mut self, steps: Option<Vec<(u32, f32)>>) -> Result<(), String> {
+        if let Some(steps) = steps {
+            check_steps(&steps)?;
+            self.scene.steps.get_or_insert_default().extend(steps);
+        }
+        Ok(())
+    }
+}
+
+fn layered(
+    presets: &Presets,
+    mut settings: Settings,
+    table: &Table,
+    flags: &[(String, String)],
+) -> Result<Settings, String> {
+    match presets.apply_layers(&mut settings, table, flags).first() {
+        Some(error) => Err(error.to_string()),
+        None => Ok(settings),
+    }
+}
+
+/// The file that the background must be loaded from, if any.
+fn image_path(settings: &Settings) -> Option<PathBuf> {
+    match &settings.background {
+        Background::Image(path) if path != EMBEDDED_BACKGROUND => Some(path.clone()),
+        _ => None,
+    }
+}
+
+fn colour(text: &str) -> Result<Colour, String> {
+    text.parse().map_err(|error| format!("color {text:?} is {error}"))
+}
+
+/// The settings that a scene of this version starts from.
+fn defaults(version: f64) -> Result<Settings, String> {
+    match version {
+        1.0 => Ok(Settings {
+            brush: Brush::Soft,
+            sparks: 0.0,
+            ambient_style: AmbientStyle::Wander,
+            ..Settings::default()
+        }),
+        2.0 => Ok(Settings::default()),
+        _ if version > f64::from(VERSION) => {
+            Err(format!("version {version} is from a newer liquide: update to play it"))
+        }
+        _ => Err(format!("version cannot be {version}: write version = {VERSION}")),
+    }
+}
+
+fn check_steps(steps: &[(u32, f32)]) -> Result<(), String> {
+    match steps.iter().find(|(_, seconds)| !(SHORTEST_STEP..=1.0).contains(seconds)) {
+        Some((_, seconds)) => {
+            Err(format!("steps cannot last {seconds}: they take {SHORTEST_STEP} to 1 second"))
+        }
+        None => Ok(()),
+    }
+}
+
+fn sides(size: &[f64]) -> Result<[u32; 2], String> {
+    let fits = |side: f64| side.fract() == 0.0 && (1.0..=f64::from(LONGEST_SIDE)).contains(&side);
+    match *size {
+        [width, height] if fits(width) && fits(height) => Ok([width as u32, height as u32]),
+        _ => Err(format!(
+            "size cannot be {size:?}: it takes two whole numbers from 1 to {LONGEST_SIDE}"
+        )),
+    }
+}
+
+fn time(seconds: f64) -> Result<Duration, String> {
+    let time = Duration::try_from_secs_f64(seconds).ok().filter(|time| *time <= LONGEST);
+    time.ok_or_else(|| {
+        format!("cannot be {seconds}: it takes 0 to {} seconds (1 hour)", LONGEST.as_secs())
+    })
+}

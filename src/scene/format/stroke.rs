@@ -1,0 +1,82 @@
+//! A scene's `[[stroke]]` tables.
+
+use serde::Deserialize;
+
+use super::{Builder, colour, time};
+use crate::input::{Tool, WALL_RADIUS};
+use crate::scene::{Point, Stroke};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StrokeText {
+    points: Vec<Vec<f64>>,
+    #[serde(alias = "colour")]
+    color: Option<String>,
+    tool: Option<String>,
+    radius: Option<f32>,
+}
+
+impl Builder<'_> {
+    /// Each batch has the stroke's keys and some of its points.
+    pub fn add_stroke(
+        &mut self,
+        batches: impl IntoIterator<Item = Result<StrokeText, String>>,
+    ) -> Result<(), String> {
+        let number = self.scene.strokes.len() + 1;
+        let named = |problem: String| format!("stroke {number}: {problem}");
+        let (mut its_tool, mut points) = (Tool::Paint, Vec::new());
+        for batch in batches {
+            let batch = batch?;
+            its_tool = tool(&batch).map_err(named)?;
+            add_points(&mut points, &batch.points).map_err(named)?;
+        }
+        if points.is_empty() {
+            return Err(named("points is empty: give at least one [seconds, x, y]".into()));
+        }
+        self.scene.strokes.push(Stroke { tool: its_tool, points: points.into() });
+        Ok(())
+    }
+}
+
+fn add_points(points: &mut Vec<Point>, rows: &[Vec<f64>]) -> Result<(), String> {
+    points.reserve(rows.len());
+    for (number, row) in (points.len() + 1..).zip(rows) {
+        let refuse = |problem: &str| format!("point {number} of points: {problem}");
+        let [seconds, x, y, pressure] = match row[..] {
+            [seconds, x, y] => [seconds, x, y, 1.0],
+            [seconds, x, y, pressure] => [seconds, x, y, pressure],
+            _ => return Err(refuse("write [seconds, x, y] or [seconds, x, y, pressure]")),
+        };
+        if let Some(number) = row.iter().find(|number| !number.is_finite()) {
+            return Err(refuse(&format!("{number} is not a finite number")));
+        }
+        let at = time(seconds).map_err(|problem| refuse(&format!("its time {problem}")))?;
+        if points.last().is_some_and(|before| at < before.at) {
+            return Err(refuse(&format!("time runs backwards, to {seconds}")));
+        }
+        if !(0.0..=2.0).contains(&pressure) {
+            return Err(refuse(&format!("pressure cannot be {pressure}: it takes 0 to 2")));
+        }
+        points.push(Point { at, position: [x as f32, y as f32], pressure: pressure as f32 });
+    }
+    Ok(())
+}
+
+fn tool(stroke: &StrokeText) -> Result<Tool, String> {
+    let name = stroke.tool.as_deref().unwrap_or("paint").to_lowercase();
+    match (name.as_str(), &stroke.color, stroke.radius) {
+        ("paint", Some(text), None) => colour(text).map(Tool::Colour),
+        ("paint", None, None) => Ok(Tool::Paint),
+        ("hover", None, None) => Ok(Tool::Hover),
+        ("stir", None, None) => Ok(Tool::Stir),
+        ("erase", None, None) => Ok(Tool::Erase),
+        ("wall", None, radius) => match radius.unwrap_or(WALL_RADIUS) {
+            radius @ 0.0..=1.0 => Ok(Tool::Wall { radius }),
+            radius => Err(format!("radius cannot be {radius}: it takes 0 to 1")),
+        },
+        ("paint" | "hover" | "stir" | "erase" | "wall", ..) => {
+            Err("only paint has a color, and only a wall a radius".into())
+        }
+        _ => Err(format!("tool cannot be {name:?}: it takes paint, hover, stir, wall or erase")),
+    }
+}
