@@ -13,6 +13,9 @@ var<workgroup> magnitudes: array<f32, TILE * TILE>;
 
 // Vorticity well under this gets no force, or the whole canvas would never stop moving.
 const THRESHOLD = 4.0;
+// The force fades out over this many nodes at the canvas's edges. A jet along an edge neither
+// diffuses nor curls up, so the force would drive it round the canvas for ever.
+const EDGE_MARGIN = 3.0;
 
 // Circulation round a square, over its area: radians a second, times two.
 fn vorticity_at(at: vec2f, reach: f32) -> f32 {
@@ -46,5 +49,7 @@ fn main(
     // The softening keeps the force from flipping at a vortex's centre.
     let inwards = gradient / (length(gradient) + 0.05 * abs(vorticity) + 1e-3);
     let strength = vorticity * vorticity * vorticity / (vorticity * vorticity + THRESHOLD * THRESHOLD);
-    textureStore(force_out, node, vec4f(vec2f(inwards.y, -inwards.x) * strength, 0.0, 0.0));
+    let from_edges = min(node, size - 1 - node);
+    let inside = saturate(f32(min(from_edges.x, from_edges.y)) / EDGE_MARGIN);
+    textureStore(force_out, node, vec4f(vec2f(inwards.y, -inwards.x) * strength * inside, 0.0, 0.0));
 }

@@ -53,6 +53,22 @@ fn the_modes_keep_their_orderings() {
 }
 
 #[test]
+fn a_current_round_the_edges_or_along_a_wall_dies_away() {
+    for wall in [None, Some(0.25)] {
+        let mut rig = Rig::new([64, 64], &[]);
+        if let Some(y) = wall {
+            rig.swipe(Tool::Wall { radius: 0.0 }, [0.0, y], [1.0, y], 1);
+        }
+        let top = wall.map_or(0.0, |y| y + 0.05);
+        for side in [[0.0, top], [1.0, top], [1.0, 1.0], [0.0, 1.0], [0.0, top]].windows(2) {
+            rig.swipe(Tool::Stir, side[0], side[1], 15);
+        }
+        let [early, late] = [120, 240].map(|steps| rig.run(steps).energy());
+        assert!(late < 0.25 * early, "{late} after {early}, with a wall at {wall:?}");
+    }
+}
+
+#[test]
 fn ten_pointers_jumping_about_at_the_highest_settings_leave_every_value_finite() {
     let wildest = [
         ("curl", "200"),
