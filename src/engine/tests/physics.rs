@@ -94,6 +94,32 @@ fn ten_pointers_jumping_about_at_the_highest_settings_leave_every_value_finite()
 }
 
 #[test]
+fn the_hardest_stirring_calms_down_at_any_length_of_step() {
+    for (seconds, limit) in [(STEP_SECONDS, 2.5), (2.0 * STEP_SECONDS, 1.0), (LONGEST_STEP, 0.3)] {
+        let hardest = [("quality", "full"), ("force", "10"), ("curl", "200"), ("sparks", "0")];
+        let mut rig = Rig::new([96, 64], &hardest);
+        for step in 0..seconds.recip() as u32 {
+            for pointer in 0..10 {
+                let turn = 16.0 * seconds * step as f32 + pointer as f32;
+                let rates = [1.0 + 0.1 * pointer as f32, 1.3];
+                let position =
+                    [0.5 + 0.4 * (rates[0] * turn).cos(), 0.5 + 0.4 * (rates[1] * turn).sin()];
+                rig.engine.apply(match step {
+                    0 => Event::Press { pointer, position, pressure: 1.0, tool: Tool::Stir },
+                    _ => Event::Move { pointer, position, pressure: 1.0 },
+                });
+            }
+            rig.engine.step(seconds);
+        }
+        rig.set("curl", "32");
+        (0..60).for_each(|_| rig.engine.step(seconds));
+        let Grid { rows, cells, .. } = rig.velocity();
+        let sides_a_second = (rig.energy() / cells.len() as f32).sqrt() / rows as f32;
+        assert!(sides_a_second < limit, "{sides_a_second} after steps of {seconds} s");
+    }
+}
+
+#[test]
 fn what_is_not_a_number_is_ignored() {
     let mut rig = Rig::new([64, 64], &[]);
     rig.trace(Tool::Paint, [[0.5; 2], [f32::NAN; 2], [f32::INFINITY, 0.5]]);
