@@ -133,23 +133,24 @@ mod tests {
         }
     }
 
-    /// Mesa offers both Vulkan and GL, so there are two adapters to try.
+    /// Mesa offers both Vulkan and GL, so there are two adapters to try, whatever `WGPU_BACKEND` says.
     #[test]
     #[cfg(target_os = "linux")]
     fn an_adapter_that_fails_is_followed_by_the_next() {
         let mut tried = Vec::new();
-        let chosen = first_working(&instance(None), GpuPreference::LowPower, |_, gpu| {
-            tried.push(gpu.name());
-            if tried.len() == 1 {
-                crate::gpu::Texture::sampled(
-                    &gpu,
-                    "empty",
-                    [0, 0].into(),
-                    wgpu::TextureFormat::R8Uint,
-                );
-            }
-            Ok(gpu.name())
-        });
+        let chosen =
+            first_working(&wgpu::Instance::default(), GpuPreference::LowPower, |_, gpu| {
+                tried.push(gpu.name());
+                if tried.len() == 1 {
+                    crate::gpu::Texture::sampled(
+                        &gpu,
+                        "empty",
+                        [0, 0].into(),
+                        wgpu::TextureFormat::R8Uint,
+                    );
+                }
+                Ok(gpu.name())
+            });
         assert_eq!(tried.len(), 2);
         assert_eq!(chosen.unwrap(), tried[1]);
     }
