@@ -65,7 +65,9 @@ impl Sway {
 #[test]
 fn it_follows_outputs_that_come_turn_and_scale_and_pauses_for_a_fullscreen_program() {
     let sway = Sway::start();
-    let mut wallpaper = sway.liquide(&format!("wallpaper {QUICK} --set background=#000028"));
+    // The dye is blue too: a warm hue would hide the background that `wait_for_wallpaper` looks for.
+    let look = "--set background=#000028 --set palette=#0060ff";
+    let mut wallpaper = sway.liquide(&format!("wallpaper {QUICK} {look}"));
     sway.wait_for_wallpaper("HEADLESS-1", (320, 200));
     sway.wait_for_wallpaper("HEADLESS-2", (320, 200));
     sway.tell("output HEADLESS-2 transform 90 scale 2");
