@@ -19,6 +19,8 @@ const TOP_SPEED = 8.0;
 const PRESSURE_KEPT = 0.9;
 // The advected pressure gives way to the cell's own as they differ by this much. The projection
 // amplifies pressure that violent flow has scrambled, and the flow would then never calm down.
+// Pressure is in units of velocity: a difference of 1 across a face changes the flow through it by
+// a short side a second.
 const PRESSURE_JUMP = vec2f(8.0, 16.0);
 // Seconds. Longer steps scramble slower flow too, so they allow less of a difference.
 const LONG_STEP = 0.07;

@@ -68,6 +68,23 @@ fn a_current_round_the_edges_or_along_a_wall_dies_away() {
     }
 }
 
+/// Presses ten pointers at step 0, and moves them at every later one.
+fn place_ten_pointers(
+    rig: &mut Rig,
+    step: u64,
+    tool: Tool,
+    pressure: f32,
+    place: impl Fn(u64) -> [f32; 2],
+) {
+    for pointer in 0..10 {
+        let position = place(pointer);
+        rig.send(match step {
+            0 => Event::Press { pointer, position, pressure, tool },
+            _ => Event::Move { pointer, position, pressure },
+        });
+    }
+}
+
 #[test]
 fn ten_pointers_jumping_about_at_the_highest_settings_leave_every_value_finite() {
     let wildest = [
@@ -80,13 +97,9 @@ fn ten_pointers_jumping_about_at_the_highest_settings_leave_every_value_finite()
     ];
     let mut rig = Rig::new([64, 64], &wildest);
     for step in 0..90 {
-        for pointer in 0..10 {
-            let position = [((step + pointer) % 2) as f32, (step * pointer % 7) as f32 / 6.0];
-            rig.engine.apply(match step {
-                0 => Event::Press { pointer, position, pressure: 2.0, tool: Tool::Paint },
-                _ => Event::Move { pointer, position, pressure: 2.0 },
-            });
-        }
+        place_ten_pointers(&mut rig, step, Tool::Paint, 2.0, |pointer| {
+            [((step + pointer) % 2) as f32, (step * pointer % 7) as f32 / 6.0]
+        });
         rig.engine.step([STEP_SECONDS, LONGEST_STEP][step as usize / 45]);
     }
     assert!(rig.energy().is_finite() && rig.energy() > 0.0);
@@ -98,17 +111,12 @@ fn the_hardest_stirring_calms_down_at_any_length_of_step() {
     for (seconds, limit) in [(STEP_SECONDS, 2.5), (2.0 * STEP_SECONDS, 1.0), (LONGEST_STEP, 0.3)] {
         let hardest = [("quality", "full"), ("force", "10"), ("curl", "200"), ("sparks", "0")];
         let mut rig = Rig::new([96, 64], &hardest);
-        for step in 0..seconds.recip() as u32 {
-            for pointer in 0..10 {
+        for step in 0..seconds.recip() as u64 {
+            place_ten_pointers(&mut rig, step, Tool::Stir, 1.0, |pointer| {
                 let turn = 16.0 * seconds * step as f32 + pointer as f32;
                 let rates = [1.0 + 0.1 * pointer as f32, 1.3];
-                let position =
-                    [0.5 + 0.4 * (rates[0] * turn).cos(), 0.5 + 0.4 * (rates[1] * turn).sin()];
-                rig.engine.apply(match step {
-                    0 => Event::Press { pointer, position, pressure: 1.0, tool: Tool::Stir },
-                    _ => Event::Move { pointer, position, pressure: 1.0 },
-                });
-            }
+                [0.5 + 0.4 * (rates[0] * turn).cos(), 0.5 + 0.4 * (rates[1] * turn).sin()]
+            });
             rig.engine.step(seconds);
         }
         rig.set("curl", "32");
