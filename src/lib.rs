@@ -30,47 +30,31 @@ mod cli;
 mod app;
 
 #[cfg(feature = "app")]
-mod bench;
-#[cfg(feature = "app")]
 mod export;
 
-mod realtime;
+mod player;
+
+#[cfg(feature = "app")]
+mod scene;
 
 mod engine;
 
-mod flame;
-mod render;
-mod solver;
-mod sparks;
-mod stamps;
+mod fluid;
 
-mod audio;
-#[cfg(feature = "app")]
-mod drops;
-mod input;
-mod picture;
-#[cfg(feature = "app")]
-mod scene;
-#[cfg(feature = "app")]
-mod text;
+mod media;
 
 mod gpu;
-
-#[cfg(feature = "app")]
-mod ffmpeg;
-#[cfg(feature = "app")]
-mod platform;
 mod settings;
 
-pub use audio::{Analyser, Sound};
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub use cli::main;
 pub use engine::{Engine, LONGEST_STEP, Look, STEP_SECONDS};
+pub use engine::{Event, Tool};
 pub use gpu::{Gpu, Target};
-pub use input::{Event, Tool};
-pub use picture::{Picture, PictureError};
+pub use media::audio::{Analyser, Sound};
+pub use media::picture::{Picture, PictureError};
 #[cfg(feature = "shell")]
 #[doc(hidden)]
-pub use realtime::bare;
+pub use player::bare;
 pub use settings::{Colour, SettingError, Settings};

@@ -13,6 +13,8 @@
 mod desktop;
 mod display;
 mod listener;
+pub mod platform;
+mod reward;
 mod session;
 mod storage;
 mod surface;

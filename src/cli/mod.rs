@@ -14,10 +14,11 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
+use crate::app;
+use crate::export::bench;
 use crate::gpu::Gpu;
 use crate::scene::{DEMO, EMPTY, Overrides, Scene};
 use crate::settings::PresetFolder;
-use crate::{app, bench};
 use arguments::{Arguments, Command, Filming, Window};
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
@@ -25,7 +26,7 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 /// The whole program. Wrong usage exits with 2, and any other failure with 1.
 pub fn main() -> ExitCode {
     #[cfg(windows)]
-    crate::platform::attach_to_terminal();
+    crate::app::platform::attach_to_terminal();
     // The graphics libraries' own complaints reach people as liquide's errors.
     env_logger::init_from_env(env_logger::Env::default().default_filter_or("off,liquide=warn"));
     match run(Arguments::parse_from(desktop::translated(std::env::args_os().collect()))) {

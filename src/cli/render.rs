@@ -7,9 +7,9 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::arguments::Render;
 use super::{Outcome, open_scene};
+use crate::app::platform;
 use crate::export::{self, Format, Options};
 use crate::gpu::Gpu;
-use crate::platform;
 use crate::scene::{AMBIENT, DEMO};
 
 const BAR_STEPS: u16 = 10_000;

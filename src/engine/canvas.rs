@@ -1,11 +1,11 @@
 //! Everything whose size follows the grids. A clear, an undo and a resize each make a new one.
 
+use crate::engine::strokes::Walls;
+use crate::fluid::render::Renderer;
+use crate::fluid::solver::{Fluid, Layout, Snapshot};
+use crate::fluid::sparks::Sparks;
+use crate::fluid::stamps::Stamps;
 use crate::gpu::{Encoder, Gpu};
-use crate::input::Walls;
-use crate::render::Renderer;
-use crate::solver::{Fluid, Layout, Snapshot};
-use crate::sparks::Sparks;
-use crate::stamps::Stamps;
 
 pub struct Canvas {
     pub fluid: Fluid,

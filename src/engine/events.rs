@@ -6,15 +6,16 @@ use glam::Vec2;
 
 use super::canvas::SavedCanvas;
 use super::{Engine, Settling, Tour};
-use crate::audio::Sound;
-use crate::flame::Fire;
-use crate::input::{Event, MAX_STRENGTH, Pulse, Stirrer, SymmetryGroup, Tool};
-use crate::picture::Picture;
-use crate::render::{Backdrop, Fit, fit};
+use crate::engine::strokes::{MAX_STRENGTH, SymmetryGroup};
+use crate::engine::{Event, Pulse, Stirrer, Tool};
+use crate::fluid::flame::Fire;
+use crate::fluid::render::{Backdrop, Fit, fit};
+use crate::fluid::solver::Layout;
+use crate::fluid::sparks::{Emitter, Sparks};
+use crate::fluid::stamps::Life;
+use crate::media::audio::Sound;
+use crate::media::picture::Picture;
 use crate::settings::Settings;
-use crate::solver::Layout;
-use crate::sparks::{Emitter, Sparks};
-use crate::stamps::Life;
 
 /// A pointer's place and pressure within bounds, or `None` if either is not a number.
 fn sanitised(position: [f32; 2], pressure: f32) -> Option<(Vec2, f32)> {

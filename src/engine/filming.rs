@@ -1,10 +1,10 @@
 //! What films and large pictures need of the engine beyond play.
 
 use super::{Engine, Finish, Look};
+use crate::fluid::render::Backdrop;
+use crate::fluid::solver::{Guide, Snapshot};
+use crate::fluid::sparks::Emitter;
 use crate::gpu::{Target, Texture};
-use crate::render::Backdrop;
-use crate::solver::{Guide, Snapshot};
-use crate::sparks::Emitter;
 
 impl Engine {
     /// Gives the dye a texel for every pixel of the film, whatever the quality. The motion is the same.

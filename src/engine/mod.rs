@@ -1,6 +1,9 @@
 //! The toy with no window and no wall clock: apply events, step, draw.
 
+pub mod ambient;
 mod canvas;
+pub mod dance;
+mod event;
 mod events;
 #[cfg(feature = "app")]
 mod filming;
@@ -9,25 +12,31 @@ mod history;
 mod inspect;
 mod precompile;
 mod settling;
+mod stirrer;
+pub mod strokes;
 #[cfg(test)]
 mod tests;
 mod tour;
 
 use glam::UVec2;
 
+pub use ambient::lasting_fade;
+pub use dance::Pulse;
+pub use event::{Event, Tool, WALL_RADIUS};
 pub use precompile::precompile;
+use stirrer::{Stirrer, Stirring};
 
-pub use crate::render::Look;
+pub use crate::fluid::render::Look;
 #[cfg(feature = "app")]
-pub use crate::solver::Grid;
+pub use crate::fluid::solver::Grid;
 
-use crate::flame::{self, ClassicView, Fire};
+use crate::engine::strokes::{Marks, StepContext, SymmetryGroup};
+use crate::fluid::flame::{self, ClassicView, Fire};
+use crate::fluid::render::{self, Backdrop, Output, Subject};
+use crate::fluid::solver::{Forces, Layout};
+use crate::fluid::sparks::Emitter;
 use crate::gpu::{Encoder, Gpu, Target};
-use crate::input::{Marks, Pulse, StepContext, Stirrer, Stirring, SymmetryGroup};
-use crate::render::{self, Backdrop, Output, Subject};
 use crate::settings::{DebugView, Flame, FlameView, Physics, Settings};
-use crate::solver::{Forces, Layout};
-use crate::sparks::Emitter;
 use canvas::Canvas;
 use history::History;
 use settling::Settling;

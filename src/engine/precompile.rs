@@ -3,8 +3,8 @@
 use glam::UVec2;
 
 use super::{Engine, LONGEST_STEP, Look};
+use crate::engine::{Event, Tool};
 use crate::gpu::{Gpu, Texture};
-use crate::input::{Event, Tool};
 use crate::settings::{Audio, Flame, FlameView, Quality, Settings, Symmetry};
 
 /// Compiles what play from `settings` could need next, for targets of `format`: strokes, sparks,

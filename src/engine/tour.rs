@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::input::Random;
+use crate::engine::strokes::Random;
 use crate::settings::{Background, Presets, Settings};
 
 /// Real seconds: the least for one preset, the most for a blend, and the way back to the user's look.

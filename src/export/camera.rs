@@ -7,9 +7,9 @@ use glam::UVec2;
 
 use super::Options;
 use super::rig::Rig;
+use crate::engine::Event;
 use crate::engine::Look;
 use crate::gpu::{Gpu, GpuError, Offscreen};
-use crate::input::Event;
 use crate::scene::{Player, Scene, Step};
 
 /// With [`Options::keeps_shape`], a picture may lose this share of a side.

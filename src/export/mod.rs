@@ -1,5 +1,6 @@
 //! Playing a scene with no window, into pictures and films.
 
+pub mod bench;
 mod camera;
 mod fields;
 mod frames;

@@ -5,11 +5,11 @@
 //! have the same currents, and as old dye fades they come to have the same picture.
 
 use crate::engine::Engine;
+use crate::engine::Event;
+use crate::fluid::solver::{Guide, Snapshot};
 use crate::gpu::{Gpu, Texture};
-use crate::input::Event;
 use crate::scene::Scene;
 use crate::settings::Settings;
-use crate::solver::{Guide, Snapshot};
 
 /// Seconds over which a lap blends into the anchor.
 const BLEND: f32 = 0.75;

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
-use crate::audio::Song;
+use crate::media::audio::Song;
 
 /// A temporary file of stereo floats, little-endian as on every system that liquide runs on.
 pub struct Soundtrack {

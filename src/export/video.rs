@@ -12,7 +12,7 @@ use std::time::Duration;
 use super::Sink;
 use super::frames::FrameFormat;
 use super::soundtrack::Soundtrack;
-use crate::ffmpeg;
+use crate::media::ffmpeg;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Container {

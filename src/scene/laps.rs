@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Change, Cue, Scene, TRAILING};
-use crate::input::{Event, lasting_fade};
+use crate::engine::{Event, lasting_fade};
 use crate::settings::{Flame, FlameView, Settings};
 
 /// Seconds in which all that eases, such as the wind and ambient's tempo, reaches its final value,

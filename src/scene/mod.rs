@@ -19,7 +19,7 @@ pub use laps::{Laps, LoopError};
 pub use player::{Player, Step};
 pub use recorder::Recorder;
 
-use crate::input::{Event, Tool};
+use crate::engine::{Event, Tool};
 use crate::settings::{Presets, ReadError, Settings, read_text};
 use stamps::Title;
 

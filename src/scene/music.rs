@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{Change, Cue, LONGEST, Scene};
-use crate::audio::{Analyser, Song};
-use crate::input::Event;
+use crate::engine::Event;
+use crate::media::audio::{Analyser, Song};
 
 impl Scene {
     /// Adds what is heard in the file as cues. With `sets_duration`, the scene ends with the music.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 
-use crate::picture::Picture;
+use crate::media::picture::Picture;
 
 /// Comes before a picture's file, in base64, where a path would otherwise stand.
 pub const EMBEDDED: &str = "data:;base64,";

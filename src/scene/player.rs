@@ -7,7 +7,7 @@ use std::time::Duration;
 use glam::{FloatExt, Vec2};
 
 use super::{Change, Cue, Point, Scene, Stroke, TRAILING};
-use crate::input::Event;
+use crate::engine::Event;
 use crate::settings::Settings;
 
 /// A scene's pointers count from here, apart from those of a user who draws during a replay.

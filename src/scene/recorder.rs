@@ -7,8 +7,8 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 
 use super::pictures::EMBEDDED;
 use super::{EMBEDDED_BACKGROUND, LONGEST, LONGEST_SIDE, VERSION};
-use crate::input::{Event, Tool};
-use crate::picture::Picture;
+use crate::engine::{Event, Tool};
+use crate::media::picture::Picture;
 use crate::settings::{Background, Settings};
 
 /// Bytes. It leaves room under a scene's 64 MiB for the largest picture that may come next.

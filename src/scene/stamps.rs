@@ -4,10 +4,10 @@ use std::collections::hash_map::{Entry, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::input::Event;
-use crate::picture::Picture;
+use crate::engine::Event;
+use crate::media::picture::Picture;
+use crate::media::text::{Font, Text};
 use crate::settings::{Colour, Palette};
-use crate::text::{Font, Text};
 
 /// Where a stamp goes, and for how long it stays whole.
 #[derive(Clone, Copy, Debug)]

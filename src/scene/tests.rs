@@ -5,8 +5,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::input::Tool;
-use crate::picture::Picture;
+use crate::engine::Tool;
+use crate::media::picture::Picture;
 use crate::settings::{Background, Brush, Colour, Mode};
 
 const HEADER: &str = "version = 2\nsize = [64, 48]\nduration = 0.1\n";

@@ -11,8 +11,8 @@ use crate::app::session::{Action, Session, Startup};
 use crate::app::storage::{Outcome, Stored};
 use crate::app::surface::{Acquired, Device, Surface, drawable_size};
 use crate::gpu::{self, Gpu, GpuError, Target};
-use crate::picture::Picture;
-use crate::realtime::{Monitor, Pacer};
+use crate::media::picture::Picture;
+use crate::player::{Monitor, Pacer};
 use crate::settings::{Background, Settings};
 
 /// A still picture is made by playing for this long, and then coming to rest.

@@ -8,7 +8,7 @@ use cpal::{
     StreamConfig,
 };
 
-use crate::audio::{Analyser, Sound};
+use crate::media::audio::{Analyser, Sound};
 use crate::settings::Audio;
 
 /// Seconds of sound in each delivery from PulseAudio, which otherwise gathers two whole seconds.

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::audio::Sound;
+use crate::media::audio::Sound;
 use crate::settings::{Audio, Machine};
 use device::{Capture, Delivery, ListenError};
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::app::storage::{FilmChoice, Request, WallpaperRequest};
-use crate::input::Tool;
+use crate::engine::Tool;
 use crate::settings::{Brush, Mode, Palette, Settings};
 
 /// Something that the user asks for, with a key or a control.

@@ -1,7 +1,7 @@
 //! The lock, for a small child or a kiosk: every touch paints, and nothing is saved or changed.
 
 use super::{Action, Notice, Session};
-use crate::input::{Event, Tool};
+use crate::engine::{Event, Tool};
 use crate::settings::{Brush, DebugView, FlameView, Settings};
 
 /// Overrides the settings under which a touch would leave no dye to see.

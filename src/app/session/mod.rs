@@ -26,10 +26,10 @@ pub use action::{Action, Effect, Notice, PresetAction, WindowAction};
 pub use status::{Film, GalleryEntry, Hearing, ReplayPhase, Status, Thumbnail};
 
 use super::storage::{Request, State, StateChange, Stored, WallpaperState};
-use crate::drops::Drops;
+use crate::app::reward::Drops;
+use crate::engine::Event;
 use crate::gpu::{Gpu, Target};
-use crate::input::Event;
-use crate::realtime::{AutoQuality, Clock, Input, Monitor, Pointers, Simulation, Suspended};
+use crate::player::{AutoQuality, Clock, Input, Monitor, Pointers, Simulation, Suspended};
 use crate::settings::{Quality, Settings};
 use presets::Library;
 use replay::Replay;

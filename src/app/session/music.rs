@@ -2,7 +2,7 @@
 
 use super::{Hearing, Notice, Session};
 use crate::app::listener::Heard;
-use crate::input::Event;
+use crate::engine::Event;
 use crate::settings::Audio;
 
 /// The steps of the level meter. Few, so that the controls are seldom laid out again.

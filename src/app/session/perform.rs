@@ -3,7 +3,7 @@
 use super::settings::next_in;
 use super::{Action, Effect, Film, Notice, Session, WindowAction};
 use crate::app::storage::{Outcome, Request, StateChange};
-use crate::input::{Event, Tool, WALL_RADIUS};
+use crate::engine::{Event, Tool, WALL_RADIUS};
 use crate::settings::{Background, Brush, Settings};
 
 /// A typed word's share of the canvas's height. It is drawn for a canvas of so many pixels, so that

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use super::settings::with_changes;
 use super::{ReplayPhase, Session};
-use crate::input::Event;
-use crate::realtime::Tick;
+use crate::engine::Event;
+use crate::player::Tick;
 use crate::scene::{Player, Scene};
 use crate::settings::{Machine, Quality, Settings};
 

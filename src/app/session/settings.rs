@@ -3,7 +3,7 @@
 
 use super::{Notice, Session, lock};
 use crate::app::storage::{OwnValues, Request, StateChange};
-use crate::input::Event;
+use crate::engine::Event;
 use crate::settings::{Background, Origin, Settings};
 
 impl Session {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use image::RgbaImage;
 
 use crate::app::storage::{OwnValues, WallpaperState};
-use crate::input::Tool;
+use crate::engine::Tool;
 use crate::settings::{Origin, Settings};
 
 #[derive(Clone, Debug, PartialEq)]

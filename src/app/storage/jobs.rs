@@ -12,10 +12,10 @@ use super::outbox::{NewFile, Outbox};
 use super::{FilmChoice, Outcome, Report, WallpaperRequest, film, thumbnails, wallpaper};
 use crate::export;
 use crate::gpu::Readback;
-use crate::picture::Picture;
+use crate::media::picture::Picture;
+use crate::media::text::Font;
 use crate::scene::{Overrides, Scene};
 use crate::settings::{Origin, Palette, Preset, PresetError, PresetFolder};
-use crate::text::Font;
 
 /// A file chooser that returns nothing sooner than this was not cancelled: it never opened.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);

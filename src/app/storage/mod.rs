@@ -23,7 +23,7 @@ pub use state::{State, StateChange, StateFile};
 pub use wallpaper::{LockError, StopRequests, WallpaperLock, WallpaperRequest, WallpaperState};
 
 use crate::gpu::Readback;
-use crate::picture::Picture;
+use crate::media::picture::Picture;
 use crate::scene::Scene;
 use crate::settings::{Palette, Preset, PresetFolder, Presets, Settings, SettingsFile};
 use batch_writer::BatchWriter;

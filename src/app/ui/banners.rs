@@ -6,7 +6,7 @@ use super::style::{self, ALERT, GAP, TEXT, TOUCH_TARGET};
 use super::timeout::Timeout;
 use super::{Frame, icons, widgets};
 use crate::app::session::{Action, Film, ReplayPhase, Status, WindowAction};
-use crate::input::{Tool, WALL_RADIUS};
+use crate::engine::{Tool, WALL_RADIUS};
 use crate::settings::Audio;
 
 /// Seconds for which an undo, and a film of a take, are offered. Both stay under More.

@@ -17,7 +17,7 @@ use crate::app::session::{Action, Effect, Session, Startup, Status};
 use crate::app::storage::{Outcome, Storage};
 use crate::app::surface::{Acquired, drawable_size};
 use crate::gpu::{GpuError, Target};
-use crate::realtime::Pacer;
+use crate::player::Pacer;
 
 pub struct FluidView {
     pub(super) session: Session,

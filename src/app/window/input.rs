@@ -6,7 +6,7 @@ use winit::event::{self, MouseButton, WindowEvent};
 use winit::keyboard::{self, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 
 use crate::app::ui::keys::Key;
-use crate::realtime::{Button, Input, TouchPhase};
+use crate::player::{Button, Input, TouchPhase};
 
 pub fn pointer(event: &WindowEvent) -> Option<Input> {
     let pixels = |PhysicalPosition { x, y }| Vec2::new(x as f32, y as f32);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use winit::window::Window;
 
-use crate::realtime::Monitor;
+use crate::player::Monitor;
 
 /// While frames are drawn, the monitor is read this often. No event announces a new refresh rate,
 /// and on Wayland none announces a move, or the first monitor, which comes after the first frame.

@@ -14,7 +14,7 @@ use super::inhibitor::Inhibitor;
 use super::monitor::MonitorTracker;
 use super::now;
 use crate::app::session::WindowAction;
-use crate::realtime::Monitor;
+use crate::player::Monitor;
 use crate::settings::Mode;
 
 /// In logical pixels, on a monitor with room for it.

@@ -8,7 +8,7 @@ use color::{Oklab, OpaqueColor};
 use glam::Vec3;
 
 use super::*;
-use crate::picture::Picture;
+use crate::media::picture::Picture;
 
 const SIZE: [u32; 2] = [256, 160];
 /// The side of the blocks that are compared, in pixels. Drivers disagree on single pixels.

@@ -15,8 +15,8 @@ mod targets;
 use image::RgbaImage;
 
 use super::*;
+use crate::engine::{Event, Tool};
 use crate::gpu::{Offscreen, test_gpu};
-use crate::input::{Event, Tool};
 use crate::scene::Scene;
 
 /// An engine, with helpers to drive and measure it.

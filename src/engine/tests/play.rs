@@ -6,7 +6,7 @@ use std::sync::Arc;
 use image::imageops::{flip_horizontal, flip_vertical, rotate90};
 
 use super::*;
-use crate::picture::Picture;
+use crate::media::picture::Picture;
 
 #[test]
 fn symmetry_holds_long_after_the_stroke() {

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::picture::Picture;
+use crate::media::picture::Picture;
 
 /// An opaque orange square, a quarter of the canvas high.
 fn stamp(hold: f32) -> Event {

@@ -7,8 +7,9 @@ use serde::Deserialize;
 use toml::Table;
 
 use super::{Builder, colour, image_path, layered, sides, time};
-use crate::audio::Sound;
-use crate::input::{Event, MAX_STRENGTH};
+use crate::engine::Event;
+use crate::engine::strokes::MAX_STRENGTH;
+use crate::media::audio::Sound;
 use crate::scene::stamps::{Placement, Title};
 use crate::scene::{Change, Cue};
 use crate::settings::{Presets, Settings};

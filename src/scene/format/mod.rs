@@ -13,7 +13,7 @@ use super::outline::{Outline, Part};
 use super::pictures::Pictures;
 use super::stamps::Fonts;
 use super::{Change, Cue, EMBEDDED_BACKGROUND, LONGEST, LONGEST_SIDE, Overrides, Scene, VERSION};
-use crate::input::Event;
+use crate::engine::Event;
 use crate::settings::{AmbientStyle, Background, Brush, Colour, Presets, Settings};
 use event::EventText;
 use stroke::StrokeText;

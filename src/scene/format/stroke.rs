@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Builder, colour, time};
-use crate::input::{Tool, WALL_RADIUS};
+use crate::engine::{Tool, WALL_RADIUS};
 use crate::scene::{Point, Stroke};
 
 #[derive(Deserialize)]

@@ -18,8 +18,8 @@ use super::*;
 use crate::app::storage::{FilmChoice, FilmFormat, Outcome, Paths, Storage};
 use crate::export::Camera;
 use crate::gpu::{self, test_gpu};
-use crate::picture::Picture;
-use crate::realtime::TouchPhase;
+use crate::media::picture::Picture;
+use crate::player::TouchPhase;
 use crate::scene::{Overrides, Scene};
 use crate::settings::{Mode, PresetFolder, Presets};
 

@@ -1,7 +1,7 @@
 use super::*;
 use crate::app::listener::Heard;
-use crate::audio::tests::{RATE, analysed, band, sampled};
-use crate::input::Event;
+use crate::engine::Event;
+use crate::media::audio::tests::{RATE, analysed, band, sampled};
 
 impl Run {
     /// Plays `seconds` of a band and then silence, in frames of a twentieth of a second.

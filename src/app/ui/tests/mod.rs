@@ -7,7 +7,7 @@ use egui_kittest::kittest::{By, NodeT, Queryable};
 use super::*;
 use crate::app::session::{Film, GalleryEntry, PresetAction, ReplayPhase, Thumbnail};
 use crate::app::storage::State;
-use crate::input::Tool;
+use crate::engine::Tool;
 use crate::settings::{Brush, Group, Mode, Origin, Presets, Settings};
 
 struct Shown {

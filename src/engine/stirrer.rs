@@ -1,0 +1,288 @@
+//! Keeps every stroke that is under way, and gathers what they do in each step.
+
+use glam::Vec2;
+
+use super::ambient::Ambient;
+use super::dance::Dance;
+use super::strokes::Random;
+use super::strokes::auto_stroke::AutoStroke;
+use super::strokes::bleed::WetInk;
+use super::strokes::dropper::Dropper;
+use super::strokes::splash::Splash;
+use super::strokes::stroke::{StepContext, Stroke, Wick};
+use super::strokes::{Marks, Segment, SymmetryGroup};
+use super::{Pulse, Tool};
+use crate::settings::{Brush, Colour, Settings};
+
+/// Presses beyond this many at once are ignored, and likewise bursts and splashes.
+const MAX_STROKES: usize = 64;
+/// Turns of the palette from one stroke to the next, and between fingers that are down together.
+/// Ten of the second land on ten different colours.
+const NEXT_STROKE: f32 = 0.1;
+const NEXT_FINGER: f32 = 0.3;
+
+/// What the strokes do in one step.
+pub struct Stirring {
+    /// Segments with ink come first, and each mark is followed by its symmetric copies.
+    pub marks: Marks,
+    pub wicks: Vec<Wick>,
+}
+
+pub struct Stirrer {
+    /// With its pointer, until that lifts. A lifted stroke is still swept once more.
+    strokes: Vec<(Option<u64>, Stroke)>,
+    auto_strokes: Vec<AutoStroke>,
+    splashes: Vec<Splash>,
+    pub dance: Dance,
+    ambient: Ambient,
+    dropper: Dropper,
+    wet_ink: WetInk,
+    /// Turns of the palette, at the latest stroke.
+    hue: f32,
+    random: Random,
+}
+
+impl Stirrer {
+    pub fn new(seed: u64) -> Self {
+        let mut random = Random::new(seed);
+        let hue = random.within(0.0..1.0);
+        Self {
+            strokes: Vec::new(),
+            auto_strokes: Vec::new(),
+            splashes: Vec::new(),
+            dance: Dance::new(seed),
+            ambient: Ambient::new(seed),
+            dropper: Dropper::default(),
+            wet_ink: WetInk::default(),
+            hue,
+            random,
+        }
+    }
+
+    /// Lifts every pointer, and makes the same choices again as after [`Stirrer::new`]. What is
+    /// under way goes on.
+    pub fn rewind(&mut self, seed: u64, lap_seconds: f32) {
+        self.strokes.iter_mut().for_each(|(held, _)| *held = None);
+        Self { hue: self.hue, random: self.random, .. } = Self::new(seed);
+        self.dance.rewind(seed);
+        self.ambient.rewind(seed, lap_seconds);
+        self.dropper.rewind();
+    }
+
+    pub fn press(&mut self, pointer: u64, position: Vec2, pressure: f32, tool: Tool) {
+        self.release(pointer);
+        if self.strokes.len() < MAX_STROKES {
+            let together = self.strokes.iter().any(|(pointer, _)| pointer.is_some());
+            self.hue = (self.hue + if together { NEXT_FINGER } else { NEXT_STROKE }).fract();
+            self.strokes.push((Some(pointer), Stroke::new(tool, position, pressure, self.hue)));
+        }
+    }
+
+    /// If the pointer is down, moves it and returns its tool and where it was.
+    pub fn drag(&mut self, pointer: u64, position: Vec2, pressure: f32) -> Option<(Tool, Vec2)> {
+        let (_, stroke) = self.strokes.iter_mut().find(|(held, _)| *held == Some(pointer))?;
+        let before = stroke.position();
+        stroke.move_to(position);
+        stroke.pressure = pressure;
+        Some((stroke.tool, before))
+    }
+
+    pub fn release(&mut self, pointer: u64) {
+        if let Some((held, stroke)) =
+            self.strokes.iter_mut().find(|(held, _)| *held == Some(pointer))
+        {
+            *held = None;
+            self.hue = stroke.hue;
+        }
+        // Walls are built without steps, so these would otherwise pile up.
+        self.strokes.retain(|(held, stroke)| held.is_some() || stroke.tool.stirs());
+    }
+
+    pub fn burst(&mut self) {
+        if self.auto_strokes.len() < MAX_STROKES {
+            self.hue = (self.hue + NEXT_FINGER).fract();
+            self.auto_strokes.extend(AutoStroke::burst(self.hue, &mut self.random));
+        }
+    }
+
+    pub fn splash(&mut self, position: Option<Vec2>, strength: f32, colour: Option<Colour>) {
+        if self.splashes.len() < MAX_STROKES && strength > 0.0 {
+            self.hue = (self.hue + NEXT_STROKE).fract();
+            let mut anywhere = || self.random.within(0.2..0.8);
+            let position = position.unwrap_or_else(|| Vec2::new(anywhere(), anywhere()));
+            self.splashes.push(Splash { position, strength, colour, hue: self.hue });
+        }
+    }
+
+    /// Whether a pointer is down.
+    fn is_touched(&self) -> bool {
+        self.strokes.iter().any(|(held, stroke)| held.is_some() && stroke.tool != Tool::Hover)
+    }
+
+    /// Stops all that no pointer draws, such as bursts and drops, so that a cleared canvas stays clear.
+    pub fn cancel_automatic_marks(&mut self) {
+        self.auto_strokes.clear();
+        self.splashes.clear();
+        self.dropper.cancel();
+        self.wet_ink = WetInk::default();
+        self.strokes.retain(|(held, _)| held.is_some());
+    }
+
+    /// The first half of a step of real `seconds`: how music and ambient change the whole fluid.
+    pub fn begin_step(&mut self, seconds: f32, settings: &Settings) -> Pulse {
+        let [music, ambient] =
+            [self.dance.begin_step(seconds, settings), self.ambient.begin_step(seconds, settings)];
+        // A finger stirs even in a break.
+        let least = if self.is_touched() { 1.0 } else { 0.0 };
+        Pulse {
+            surge: (music.surge * ambient.surge).max(least),
+            brightness: music.brightness * ambient.brightness,
+            fade: music.fade + ambient.fade,
+        }
+    }
+
+    /// The second half. While `torch_lit`, a pointer that would paint holds a torch instead.
+    pub fn advance(
+        &mut self,
+        step: &StepContext<'_>,
+        symmetry: &SymmetryGroup,
+        torch_lit: bool,
+    ) -> Stirring {
+        let (mut marks, mut wicks) = (Marks::default(), Vec::new());
+        for (held, stroke) in self.strokes.iter_mut().filter(|(_, stroke)| stroke.tool.stirs()) {
+            let paints = matches!(stroke.tool, Tool::Paint | Tool::Colour(_));
+            let burns = paints && torch_lit;
+            let brush = Some(step.settings.brush).filter(|_| !burns && stroke.tool != Tool::Stir);
+            stroke.sweep(step, brush, &mut marks);
+            match brush {
+                _ if burns => wicks.push(stroke.wick(step.extent)),
+                _ if stroke.tool == Tool::Hover => {}
+                Some(Brush::Drop) => {
+                    self.dropper.follow(step, stroke, held.is_some(), &mut marks.drops)
+                }
+                Some(Brush::Pen | Brush::Comb) => {}
+                _ if held.is_some() || !stroke.is_tap() => {}
+                Some(Brush::Soft) => self.auto_strokes.extend(AutoStroke::puff(
+                    stroke,
+                    stroke.tool,
+                    &mut self.random,
+                )),
+                // Silk's three jets would cross their strands, so they only push a dab of rings.
+                Some(Brush::Silk) | None => {
+                    marks.segments.last_mut().into_iter().for_each(Segment::make_dab);
+                    self.auto_strokes.extend(AutoStroke::puff(
+                        stroke,
+                        Tool::Stir,
+                        &mut self.random,
+                    ));
+                }
+            }
+        }
+        self.strokes.retain(|(held, _)| held.is_some());
+        marks.segments.retain(|segment| segment.push != Vec2::ZERO || segment.has_ink());
+
+        let touched = !(marks.is_empty() && wicks.is_empty()) || self.dance.is_on();
+        self.dance.advance(step, symmetry.order(), &mut self.splashes, &mut marks);
+        for splash in self.splashes.drain(..) {
+            splash.make(step, &mut self.dropper, &mut self.random, &mut marks);
+        }
+        self.advance_auto_strokes(&step.simulated(), touched, symmetry.order(), &mut marks);
+        self.dropper.advance(step.seconds, &mut marks.drops);
+        marks.bleeds = self.wet_ink.advance(step, &marks.pen_lines);
+        marks.segments.sort_by_key(|segment| !segment.has_ink());
+        Stirring {
+            marks: symmetry.marks(marks),
+            wicks: wicks.into_iter().flat_map(|wick| symmetry.wicks(wick)).collect(),
+        }
+    }
+
+    fn advance_auto_strokes(
+        &mut self,
+        step: &StepContext<'_>,
+        touched: bool,
+        copies: usize,
+        marks: &mut Marks,
+    ) {
+        if touched {
+            self.ambient.pause();
+        } else if step.settings.ambient {
+            let shared = (&mut self.hue, &mut self.random);
+            self.ambient.advance(step, copies, shared, &mut self.dropper, marks);
+        }
+        for stroke in &mut self.auto_strokes {
+            stroke.sweep(step, &mut self.dropper, marks);
+        }
+        self.auto_strokes.retain(|stroke| !stroke.is_over());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec2;
+
+    use super::*;
+    use crate::settings::Symmetry;
+
+    fn advance(stirrer: &mut Stirrer, settings: &Settings) -> Vec<Segment> {
+        let step = StepContext {
+            settings,
+            extent: Vec2::ONE,
+            seconds: 1.0 / 60.0,
+            dry: false,
+            speed: 1.0,
+        };
+        stirrer
+            .advance(&step, &SymmetryGroup::new(settings.symmetry, Vec2::ONE), false)
+            .marks
+            .segments
+    }
+
+    #[test]
+    fn ten_fingers_each_get_their_own_colour() {
+        let mut stirrer = Stirrer::new(1);
+        (0..10).for_each(|finger| stirrer.press(finger, Vec2::ZERO, 1.0, Tool::Paint));
+        let segments = advance(&mut stirrer, &Settings::default());
+        let colours: Vec<_> = segments.iter().map(|it| it.ink.truncate()).collect();
+        assert_eq!(colours.len(), 10);
+        for (index, colour) in colours.iter().enumerate() {
+            assert!(colours[..index].iter().all(|other| other.distance(*colour) > 0.1));
+        }
+    }
+
+    #[test]
+    fn a_mirrored_stroke_pushes_the_mirrored_way() {
+        let mut stirrer = Stirrer::new(1);
+        stirrer.press(0, vec2(0.1, 0.3), 1.0, Tool::Paint);
+        stirrer.drag(0, vec2(0.11, 0.31), 1.0);
+        let settings = Settings { symmetry: Symmetry::Mirror, ..Settings::default() };
+        let [own, copy] = advance(&mut stirrer, &settings)[..] else { panic!("not a pair") };
+        assert!(copy.start.abs_diff_eq(vec2(0.9, 0.3), 1e-6));
+        assert_eq!((copy.push, copy.ink), (own.push * vec2(-1.0, 1.0), own.ink));
+    }
+
+    #[test]
+    fn stirring_adds_no_dye_and_a_still_hover_does_nothing() {
+        let mut stirrer = Stirrer::new(1);
+        stirrer.press(0, Vec2::ZERO, 1.0, Tool::Hover);
+        stirrer.press(1, Vec2::ZERO, 1.0, Tool::Stir);
+        stirrer.drag(1, vec2(0.01, 0.0), 1.0);
+        let [stirred] = advance(&mut stirrer, &Settings::default())[..] else { panic!("not one") };
+        assert!(stirred.push.x > 0.0 && stirred.ink.w == 0.0);
+    }
+
+    #[test]
+    fn ambient_gives_way_to_a_touch_and_comes_back() {
+        let mut stirrer = Stirrer::new(1);
+        let mut settings = Settings { ambient: true, ..Settings::default() };
+        settings.set("ambient_style", "wander").unwrap();
+        assert!(!advance(&mut stirrer, &settings).is_empty());
+
+        stirrer.press(0, Vec2::ZERO, 1.0, Tool::Paint);
+        stirrer.drag(0, Vec2::ONE, 1.0);
+        stirrer.release(0);
+        advance(&mut stirrer, &settings);
+        let quiet_steps =
+            (0..600).take_while(|_| advance(&mut stirrer, &settings).is_empty()).count();
+        assert!((175..185).contains(&quiet_steps), "{quiet_steps}");
+    }
+}

@@ -1,0 +1,94 @@
+//! Strokes that no pointer draws: those of a tap, of a burst and of ambient.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Vec2, vec2};
+
+use super::Marks;
+use super::dropper::Dropper;
+use super::random::Random;
+use super::stroke::{StepContext, Stroke};
+use crate::engine::Tool;
+use crate::settings::Brush;
+
+/// An arc that eases in and out. Lengths are in short sides, angles in radians.
+pub struct AutoStroke {
+    pub stroke: Stroke,
+    pub heading: f32,
+    /// Turn for each short side travelled, at the start and at the end.
+    pub bends: [f32; 2],
+    pub length: f32,
+    pub seconds: f32,
+    /// Seconds since it began: negative while it waits.
+    pub age: f32,
+}
+
+impl AutoStroke {
+    /// Three short jets, outwards from a tap.
+    pub fn puff(tap: &Stroke, tool: Tool, random: &mut Random) -> impl Iterator<Item = Self> {
+        let first = random.within(0.0..TAU);
+        (0..3).map(move |jet| {
+            let mut stroke =
+                Stroke::new(tool, tap.position(), tap.pressure, tap.hue + 0.03 * jet as f32);
+            stroke.width = 0.8;
+            let heading = first + TAU * jet as f32 / 3.0;
+            Self { stroke, heading, bends: [0.0; 2], length: 0.11, seconds: 0.16, age: 0.0 }
+        })
+    }
+
+    /// A few quick arcs that circle the middle, in colours that follow on from `hue`.
+    pub fn burst(hue: f32, random: &mut Random) -> Vec<Self> {
+        let count = random.within(4.0..7.0) as u32;
+        let (first, handedness) = (random.within(0.0..TAU), random.sign());
+        let arc = |index: u32| {
+            let share = index as f32 / count as f32;
+            let angle = first + handedness * TAU * share + random.within(-0.3..0.3);
+            let start = 0.5 + Vec2::from_angle(angle) * vec2(0.3, 0.27) * random.within(0.6..1.2);
+            Self {
+                stroke: Stroke::new(Tool::Paint, start, 1.0, hue + 0.5 * share),
+                heading: angle + handedness * random.within(1.3..2.3),
+                bends: [
+                    handedness * random.within(0.0..2.5),
+                    handedness * random.within(-2.0..4.0),
+                ],
+                length: random.within(0.3..0.5),
+                seconds: random.within(0.3..0.42),
+                age: -0.3 * share,
+            }
+        };
+        (0..count).map(arc).collect()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.age >= self.seconds
+    }
+
+    /// With the drop brush it floats a drop, and combs away from it.
+    pub fn sweep(&mut self, step: &StepContext<'_>, dropper: &mut Dropper, marks: &mut Marks) {
+        let before = self.progress();
+        self.age += step.seconds;
+        if self.age <= 0.0 {
+            return;
+        }
+        let brush = match step.settings.brush {
+            // A comb alone would leave an empty canvas empty.
+            Brush::Comb => Some(Brush::Silk),
+            brush => Some(brush),
+        }
+        .filter(|_| self.stroke.tool != Tool::Stir);
+        if brush == Some(Brush::Drop) && self.stroke.drop.is_none() {
+            dropper.float(step, &mut self.stroke);
+        }
+        let stride = self.length * (self.progress() - before);
+        let turn = stride * (self.bends[0] + (self.bends[1] - self.bends[0]) * self.progress());
+        let shift = Vec2::from_angle(self.heading + 0.5 * turn) * stride / step.extent;
+        self.heading += turn;
+        self.stroke.move_to(self.stroke.position() + shift);
+        self.stroke.sweep(step, brush, marks);
+    }
+
+    /// The share of its length that it has drawn.
+    fn progress(&self) -> f32 {
+        0.5 - 0.5 * (PI * (self.age / self.seconds).clamp(0.0, 1.0)).cos()
+    }
+}

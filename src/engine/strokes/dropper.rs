@@ -1,0 +1,121 @@
+//! Marbling drops: their colours, and their growth from step to step.
+
+use glam::{Vec2, Vec4};
+
+use super::stroke::Stroke;
+use super::{InkDrop, StepContext};
+use crate::engine::Tool;
+use crate::settings::{Colour, Palette};
+
+/// Of a tap's drop, in short sides.
+const RADIUS: f32 = 0.105;
+/// Real seconds in which a tap's drop spreads, and in which a held one gains as much again.
+const SPREADING: f32 = 0.15;
+const SWELLING: f32 = 0.6;
+/// Seconds after which a pointer that stays on the spot is holding, and not about to comb.
+const HOLD: f32 = 0.2;
+/// At this density dye shows its own colour, both as light and as ink.
+const DENSITY: f32 = 1.7;
+/// The distance in Oklab below which two rings would look like one.
+const LEAST_CONTRAST: f32 = 0.1;
+const MAX_DROPS: usize = 64;
+
+#[derive(Default)]
+pub struct Dropper {
+    /// Each with its growth in a second, and the radius squared that it has yet to gain.
+    spreading: Vec<(InkDrop, f32)>,
+    /// Where the last drop fell, and its colour unless it was clear.
+    last: Option<(Vec2, Option<Colour>)>,
+    count: usize,
+}
+
+impl Dropper {
+    /// Floats a drop for a tap or a hold, and swells it for as long as the hold lasts.
+    pub fn follow(
+        &mut self,
+        step: &StepContext<'_>,
+        stroke: &mut Stroke,
+        held: bool,
+        drops: &mut Vec<InkDrop>,
+    ) {
+        match stroke.drop {
+            _ if !stroke.is_on_the_spot() => {}
+            Some(drop) => drops.push(InkDrop {
+                radius_squared: drop.radius_squared * step.seconds / SWELLING,
+                ..drop
+            }),
+            None if held && stroke.age < HOLD => {}
+            None => self.float(step, stroke),
+        }
+    }
+
+    /// Floats a drop where `stroke` is.
+    pub fn float(&mut self, step: &StepContext<'_>, stroke: &mut Stroke) {
+        let centre = stroke.position() * step.extent;
+        let radius =
+            RADIUS * step.settings.brush_size * stroke.width * (0.5 + 0.5 * stroke.pressure);
+        let colour = match stroke.tool {
+            Tool::Colour(colour) => colour,
+            _ => contrasting(&step.settings.palette, self.count),
+        };
+        // As in suminagashi, clear drops separate the rings of one ink.
+        let repeats = |(place, last): (Vec2, Option<Colour>)| {
+            place.distance(centre) < 0.5 * radius
+                && last.is_some_and(|last| last.distance(colour) < LEAST_CONTRAST)
+        };
+        let colour = Some(colour).filter(|_| !self.last.is_some_and(repeats));
+        (self.last, self.count) = (Some((centre, colour)), self.count + 1);
+
+        let ink = colour.map_or(Vec4::ZERO, |colour| colour.display().extend(DENSITY));
+        let drop = InkDrop { ink, centre, radius_squared: radius * radius, padding: 0.0 };
+        stroke.drop = Some(drop);
+        self.spread(drop);
+    }
+
+    /// Grows `drop` to its whole size over the next few steps.
+    pub fn spread(&mut self, drop: InkDrop) {
+        // Two drops that spread from one place at once would interleave, so the older one finishes.
+        for (older, _) in self
+            .spreading
+            .iter_mut()
+            .filter(|(it, _)| it.centre.distance_squared(drop.centre) < drop.radius_squared)
+        {
+            older.radius_squared = f32::INFINITY;
+        }
+        if self.spreading.len() < MAX_DROPS {
+            let growth = InkDrop { radius_squared: drop.radius_squared / SPREADING, ..drop };
+            self.spreading.push((growth, drop.radius_squared));
+        }
+    }
+
+    /// Adds this step's growth of every drop that is still spreading.
+    pub fn advance(&mut self, seconds: f32, drops: &mut Vec<InkDrop>) {
+        self.spreading.retain_mut(|(growth, left)| {
+            let radius_squared = (growth.radius_squared * seconds).min(*left);
+            drops.push(InkDrop { radius_squared, ..*growth });
+            *left -= radius_squared;
+            *left > 1e-7
+        });
+    }
+
+    /// Starts the colours again.
+    pub fn rewind(&mut self) {
+        self.count = 0;
+    }
+
+    pub fn cancel(&mut self) {
+        self.spreading.clear();
+    }
+}
+
+/// The colour of the drop with this number. It visits every colour of the palette, in strides of
+/// nearly half the loop, because neighbours in a palette are alike.
+fn contrasting(palette: &Palette, number: usize) -> Colour {
+    let colours = palette.colours();
+    let visits_all = |stride: &usize| {
+        (2..=*stride)
+            .all(|factor| !stride.is_multiple_of(factor) || !colours.len().is_multiple_of(factor))
+    };
+    let stride = (1..=colours.len() / 2).rev().find(visits_all).unwrap_or(1);
+    colours[number * stride % colours.len()]
+}

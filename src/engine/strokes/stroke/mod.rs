@@ -1,0 +1,315 @@
+//! One pointer's path, turned into push and ink. Both scale with length and time, never with
+//! the number of events, so a gesture does the same at any event rate.
+
+mod comb;
+mod pen;
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{FloatExt, Vec2};
+
+use super::{InkDrop, Marks, Segment};
+use crate::engine::Tool;
+use crate::settings::{Brush, Colour, Settings};
+
+/// Where the Gaussian brush has fallen to 1/e, in short sides.
+pub const BRUSH_RADIUS: f32 = 0.066;
+/// The share of a slow pointer's speed that the fluid takes on, and the most it ever takes,
+/// in short sides a second.
+const GRIP: f32 = 0.8;
+const HARDEST_PUSH: f32 = 4.0;
+/// Density left by one pass of the brush, and by each second that it dwells.
+pub const INK_PER_PASS: f32 = 3.4;
+const INK_PER_SECOND: f32 = 4.0;
+/// Turns of the palette. Slow, because quickly changing hues mix to grey.
+const DRIFT_PER_SIDE: f32 = 0.12;
+const DRIFT_PER_SECOND: f32 = 0.02;
+/// Seconds. A shorter gap between moves is a slow event rate; a longer one is a real stop.
+const LONGEST_EVENT_GAP: f32 = 0.05;
+const MAX_SEGMENTS: usize = 16;
+
+/// Brush radii of path over which the strands' heading and curvature are smoothed, because a slow
+/// pointer moves in whole pixels.
+const HEADING_SMOOTHING: f32 = 0.12;
+const CURVATURE_SMOOTHING: f32 = 0.8;
+/// In short sides a second. Under a slower pointer the strands are rings.
+const STILL: f32 = 0.02;
+/// In short sides. So are they until it has moved this far.
+const JITTER: f32 = 0.006;
+/// In short sides. A pointer that has moved less has stayed on the spot.
+const TAP_DISTANCE: f32 = 0.02;
+
+/// Where a pressed pointer holds a torch, in short sides.
+#[derive(Clone, Copy, Debug)]
+pub struct Wick {
+    pub position: Vec2,
+    /// Smoothed, in short sides a second.
+    pub velocity: Vec2,
+    /// Seconds since the press.
+    pub age: f32,
+}
+
+/// What every stroke of one step shares.
+#[derive(Clone, Copy)]
+pub struct StepContext<'a> {
+    pub settings: &'a Settings,
+    /// The canvas's size in short sides.
+    pub extent: Vec2,
+    pub seconds: f32,
+    /// A photo lies on the canvas, and the palette would only hide it.
+    pub dry: bool,
+    /// Simulated seconds for each real one: the `speed` setting, times the music's surge.
+    pub speed: f32,
+}
+
+impl StepContext<'_> {
+    /// The same step on the fluid's clock. Pointers move in real time at any `speed`.
+    pub fn simulated(&self) -> Self {
+        Self { seconds: self.seconds * self.speed, ..*self }
+    }
+}
+
+/// A pointer's path during one step, in short sides.
+struct Travel {
+    path: Vec<Vec2>,
+    length: f32,
+    /// The seconds that the pointer took over it.
+    elapsed: f32,
+}
+
+impl Travel {
+    /// The speed that it gives the fluid, in short sides a second.
+    fn push(&self, settings: &Settings) -> f32 {
+        let grip = GRIP * self.length / self.elapsed;
+        settings.physics().force * grip / (grip / HARDEST_PUSH).hypot(1.0)
+    }
+
+    /// Its equal stretches: as few as are no longer than `longest`, and no more than `most`.
+    fn stretches(&self, longest: f32, most: usize) -> Vec<[Vec2; 2]> {
+        let count = ((self.length / longest).ceil() as usize).clamp(1, most);
+        evenly_spaced(&self.path, self.length, count).array_windows().copied().collect()
+    }
+}
+
+pub struct Stroke {
+    pub tool: Tool,
+    pub pressure: f32,
+    /// Turns of the palette.
+    pub hue: f32,
+    /// Multiplies the brush's radius.
+    pub width: f32,
+    /// The marbling drop that it has floated.
+    pub drop: Option<InkDrop>,
+    /// The radius of the pen's line so far. Zero before it has drawn.
+    pen_radius: f32,
+    /// Where the last step left off, then every move since, from 0 to 1.
+    path: Vec<Vec2>,
+    velocity: Vec2,
+    /// Smoothed: a unit vector, and radians turned for each short side. Zero before any move.
+    heading: Vec2,
+    curvature: f32,
+    still_for: f32,
+    travelled: f32,
+    pub age: f32,
+}
+
+impl Stroke {
+    pub fn new(tool: Tool, position: Vec2, pressure: f32, hue: f32) -> Self {
+        Self {
+            tool,
+            pressure,
+            hue,
+            width: 1.0,
+            drop: None,
+            pen_radius: 0.0,
+            path: vec![position],
+            velocity: Vec2::ZERO,
+            heading: Vec2::ZERO,
+            curvature: 0.0,
+            still_for: 0.0,
+            travelled: 0.0,
+            age: 0.0,
+        }
+    }
+
+    pub fn position(&self) -> Vec2 {
+        self.path[self.path.len() - 1]
+    }
+
+    pub fn move_to(&mut self, position: Vec2) {
+        self.path.push(position);
+    }
+
+    pub fn wick(&self, extent: Vec2) -> Wick {
+        Wick { position: self.position() * extent, velocity: self.velocity, age: self.age }
+    }
+
+    pub fn is_on_the_spot(&self) -> bool {
+        self.travelled < TAP_DISTANCE
+    }
+
+    /// Whether it has been brief and has barely moved.
+    pub fn is_tap(&self) -> bool {
+        self.age < 0.35 && self.is_on_the_spot()
+    }
+
+    /// Turns the path since the last step into marks. With no `brush` it only pushes.
+    pub fn sweep(&mut self, step: &StepContext<'_>, brush: Option<Brush>, marks: &mut Marks) {
+        let end = self.position();
+        let path: Vec<Vec2> = self.path.drain(..).map(|point| point * step.extent).collect();
+        self.path.push(end);
+        let velocity = (end * step.extent - path[0]) / step.seconds;
+        self.velocity = self.velocity.lerp(velocity, step.seconds / (step.seconds + 0.06));
+        let travel = Travel {
+            length: path.windows(2).map(|pair| pair[0].distance(pair[1])).sum(),
+            elapsed: (self.still_for + step.seconds).min(LONGEST_EVENT_GAP).max(step.seconds),
+            path,
+        };
+
+        match brush {
+            Some(Brush::Pen) => self.write(step, &travel, &mut marks.pen_lines),
+            Some(Brush::Drop | Brush::Comb) => self.comb(step, &travel, &mut marks.segments),
+            _ => self.paint(step, &travel, brush.is_some(), &mut marks.segments),
+        }
+        self.still_for = if travel.length > 0.0 { 0.0 } else { travel.elapsed };
+        self.travelled += travel.length;
+        self.age += step.seconds;
+        self.hue = self.hue.fract();
+    }
+
+    /// The silk and soft brushes.
+    fn paint(
+        &mut self,
+        step: &StepContext<'_>,
+        travel: &Travel,
+        inked: bool,
+        segments: &mut Vec<Segment>,
+    ) {
+        let push = travel.push(step.settings);
+        let radius =
+            BRUSH_RADIUS * step.settings.brush_size * self.width * (0.5 + 0.5 * self.pressure);
+        let dwells = self.tool != Tool::Hover;
+        let moving = self.travelled + travel.length > JITTER && self.velocity.length() > STILL;
+
+        let stretches = travel.stretches(0.5 * radius, MAX_SEGMENTS);
+        let seconds = step.seconds / stretches.len() as f32;
+        for ends in stretches {
+            let chord = ends[1] - ends[0];
+            // The shader integrates along a segment, so even a still pointer needs some length.
+            let drawn_length = chord.length().max(0.05 * radius);
+            let passes = chord.length() / drawn_length;
+            let dwelt = if dwells { seconds * radius * PI.sqrt() / drawn_length } else { 0.0 };
+            let density = self.pressure * (INK_PER_PASS * passes + INK_PER_SECOND * dwelt);
+            let direction = chord.normalize_or(Vec2::X);
+            self.hue += DRIFT_PER_SIDE * chord.length() + DRIFT_PER_SECOND * seconds;
+            self.steer(chord, radius);
+            let colour = self
+                .colour(step)
+                .filter(|_| inked && (!step.dry || matches!(self.tool, Tool::Colour(_))));
+            let ink = colour.map(|it| it.display().extend(density));
+            segments.push(Segment {
+                start: ends[0],
+                direction,
+                push: direction * push * passes,
+                length: drawn_length,
+                radius,
+                ink: ink.unwrap_or_default(),
+                strand_normal: if moving { self.heading.perp() } else { Vec2::ZERO },
+                curvature: self.curvature,
+                // Whole turns, so that the pattern does not jump where the hue wraps.
+                strand_phase: 3.0 * TAU * self.hue,
+                ..Segment::default()
+            });
+        }
+    }
+
+    /// Turns the smoothed heading towards `chord`.
+    fn steer(&mut self, chord: Vec2, radius: f32) {
+        let Some(direction) = chord.try_normalize() else { return };
+        let share = |smoothing: f32| 1.0 - (-chord.length() / (smoothing * radius)).exp();
+        // Strands are the same either way along, so a reversal keeps them in place.
+        let direction = direction * direction.dot(self.heading).signum();
+        let heading =
+            self.heading.lerp(direction, share(HEADING_SMOOTHING)).normalize_or(direction);
+        let forwards = chord.dot(heading).signum();
+        let turn = (forwards * self.heading.perp_dot(heading) / chord.length())
+            .clamp(-1.0 / radius, 1.0 / radius);
+        self.curvature = self.curvature.lerp(turn, share(CURVATURE_SMOOTHING));
+        self.heading = heading;
+    }
+
+    fn colour(&self, step: &StepContext<'_>) -> Option<Colour> {
+        match self.tool {
+            Tool::Colour(colour) => Some(colour),
+            Tool::Paint | Tool::Hover => Some(step.settings.palette.colour_at(self.hue)),
+            _ => None,
+        }
+    }
+}
+
+/// The ends of `count` equal stretches of a polyline of the given length.
+fn evenly_spaced(path: &[Vec2], length: f32, count: usize) -> Vec<Vec2> {
+    let mut points = vec![path[0]];
+    let mut walked = 0.0;
+    for pair in path.windows(2) {
+        let span = pair[0].distance(pair[1]);
+        loop {
+            let due = length * points.len() as f32 / count as f32 - walked;
+            if points.len() == count || due >= span {
+                break;
+            }
+            points.push(pair[0].lerp(pair[1], due / span));
+        }
+        walked += span;
+    }
+    points.push(path[path.len() - 1]);
+    points
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec2;
+
+    use super::*;
+
+    /// The push and ink that a straight drag leaves in all.
+    fn totals(seconds: f32, step_rate: u32, event_rate: u32) -> (f32, f32) {
+        let settings = Settings::default();
+        let step = StepContext {
+            settings: &settings,
+            extent: Vec2::ONE,
+            seconds: 1.0 / step_rate as f32,
+            dry: false,
+            speed: 1.0,
+        };
+        let mut stroke = Stroke::new(Tool::Paint, Vec2::ZERO, 1.0, 0.0);
+        let (mut marks, mut sent) = (Marks::default(), 0);
+        for index in 1..=(seconds * step_rate as f32) as u32 {
+            while sent < index * event_rate / step_rate {
+                sent += 1;
+                stroke.move_to(vec2(sent as f32 / event_rate as f32 / seconds, 0.0));
+            }
+            stroke.sweep(&step, Some(Brush::Silk), &mut marks);
+        }
+        let sum =
+            |of: fn(&Segment) -> f32| marks.segments.iter().map(|it| of(it) * it.length).sum();
+        (sum(|it| it.push.x), sum(|it| it.ink.w))
+    }
+
+    #[test]
+    fn a_drag_does_the_same_at_any_event_rate_and_step_length() {
+        let (push, ink) = totals(1.0, 60, 60);
+        for (step_rate, event_rate) in [(60, 30), (60, 240), (60, 1020), (10, 60), (30, 120)] {
+            let (other_push, other_ink) = totals(1.0, step_rate, event_rate);
+            assert!((other_push / push - 1.0).abs() < 0.01, "{step_rate} {event_rate}");
+            assert!((other_ink / ink - 1.0).abs() < 0.01, "{step_rate} {event_rate}");
+        }
+    }
+
+    #[test]
+    fn a_faster_drag_pushes_harder_up_to_a_cap() {
+        let pushes = [2.0, 1.0, 0.5, 0.1, 0.05].map(|seconds| totals(seconds, 60, 60).0);
+        assert!(pushes.is_sorted() && pushes[2] > 3.0 * pushes[0], "{pushes:?}");
+        assert!(pushes[4] < HARDEST_PUSH);
+    }
+}

@@ -1,0 +1,117 @@
+//! Walls, kept as short rounded pieces and as a signed distance field.
+
+use glam::{UVec2, Vec2, uvec2};
+
+use crate::engine::WALL_RADIUS;
+
+/// In short sides. Further distances are stored as this: nothing looks that far.
+const FAR: f32 = 0.03;
+const ERASER_RADIUS: f32 = 0.035;
+
+#[derive(Clone, Copy, Debug)]
+struct Piece {
+    /// From 0 to 1, so that a resize keeps them under the same dye.
+    ends: [Vec2; 2],
+    /// In short sides.
+    radius: f32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Walls {
+    pieces: Vec<Piece>,
+    cells: UVec2,
+    distances: Vec<f32>,
+}
+
+fn distance_to_line(place: Vec2, [start, end]: [Vec2; 2]) -> f32 {
+    let along = (place - start).dot(end - start) / start.distance_squared(end).max(1e-12);
+    place.distance(start.lerp(end, along.clamp(0.0, 1.0)))
+}
+
+impl Walls {
+    /// No walls, on a grid of this many cells.
+    pub fn new(cells: UVec2) -> Self {
+        Self { pieces: Vec::new(), cells, distances: vec![FAR; cells.element_product() as usize] }
+    }
+
+    /// The same walls on another grid.
+    pub fn regridded(&self, cells: UVec2) -> Self {
+        let mut walls = Self::new(cells);
+        self.pieces.iter().for_each(|&piece| walls.add(piece));
+        walls
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.pieces.is_empty()
+    }
+
+    /// From each cell's centre to the nearest wall's face, in short sides; negative inside.
+    pub fn distances(&self) -> &[f32] {
+        &self.distances
+    }
+
+    /// Adds a wall along a line given in short sides.
+    pub fn draw(&mut self, [start, end]: [Vec2; 2], radius: f32) {
+        let radius = radius.max(WALL_RADIUS);
+        let count = (start.distance(end) / radius).ceil().max(1.0);
+        for index in 0..count as u32 {
+            let ends =
+                [index, index + 1].map(|stop| start.lerp(end, stop as f32 / count) / self.extent());
+            self.add(Piece { ends, radius });
+        }
+    }
+
+    /// Takes away whole pieces, so that what is left is never too thin to hold dye.
+    pub fn erase(&mut self, line: [Vec2; 2]) {
+        let (extent, before) = (self.extent(), self.pieces.len());
+        self.pieces.retain(|piece| {
+            let middle = piece.ends[0].midpoint(piece.ends[1]) * extent;
+            distance_to_line(middle, line) > ERASER_RADIUS + piece.radius
+        });
+        if self.pieces.len() < before {
+            *self = self.regridded(self.cells);
+        }
+    }
+
+    fn extent(&self) -> Vec2 {
+        self.cells.as_vec2() / self.cells.min_element() as f32
+    }
+
+    fn add(&mut self, piece: Piece) {
+        let line = piece.ends.map(|end| end * self.extent());
+        let (cells_per_side, reach) = (self.cells.min_element() as f32, piece.radius + FAR);
+        let first = ((line[0].min(line[1]) - reach) * cells_per_side).as_uvec2();
+        let last = ((line[0].max(line[1]) + reach) * cells_per_side).as_uvec2().min(self.cells - 1);
+        for y in first.y..=last.y {
+            for x in first.x..=last.x {
+                let centre = (uvec2(x, y).as_vec2() + 0.5) / cells_per_side;
+                let stored = &mut self.distances[(y * self.cells.x + x) as usize];
+                *stored = stored.min(distance_to_line(centre, line) - piece.radius);
+            }
+        }
+        self.pieces.push(piece);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec2;
+
+    use super::*;
+
+    fn solid_in_column(walls: &Walls, x: usize) -> usize {
+        walls.distances().iter().skip(x).step_by(96).filter(|&&distance| distance < 0.0).count()
+    }
+
+    #[test]
+    fn a_wall_is_four_cells_thick_however_thinly_it_is_drawn_and_erasing_leaves_a_gap() {
+        let mut walls = Walls::new(UVec2::splat(96));
+        walls.draw([vec2(0.0, 0.5), vec2(1.0, 0.5)], 0.0);
+        assert!((0..96).all(|x| solid_in_column(&walls, x) == 4));
+
+        walls.erase([vec2(0.5, 0.0), vec2(0.5, 1.0)]);
+        assert_eq!([10, 48, 86].map(|x| solid_in_column(&walls, x)), [4, 0, 4]);
+        walls.erase([vec2(0.0, 0.5), vec2(1.0, 0.5)]);
+        assert!(walls.is_empty());
+    }
+}

@@ -1,0 +1,161 @@
+//! Timing a scene. A frame is input, one step and the finished picture, until the GPU is done.
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use serde::{Serialize, Serializer};
+
+use crate::engine::{STEP_SECONDS, precompile};
+use crate::export::Camera;
+use crate::gpu::{Gpu, GpuError, Meter, StageTimer};
+use crate::scene::Scene;
+
+/// Every figure for a frame is a mean over all frames, so that work done every few steps counts.
+#[derive(Debug, Serialize)]
+pub struct Report {
+    adapter: String,
+    size: [u32; 2],
+    frames: usize,
+    frame_ms: Spread,
+    /// From a new engine to its first finished picture, with the compiling of its pipelines.
+    first_frame_ms: f64,
+    passes_per_frame: f64,
+    /// From a run that waits for the GPU after every stage.
+    #[serde(serialize_with = "as_map")]
+    stages_ms: Vec<(&'static str, f64)>,
+    stages_timed_by: &'static str,
+    gpu_bytes: u64,
+    /// See [`Meter::bytes_moved`].
+    bytes_per_frame: u64,
+    /// Reading and writing the dye once, and writing the picture once.
+    floor_bytes: u64,
+    /// Passes in the second half of the scene for which anything had to be made.
+    creations: u64,
+}
+
+#[derive(Debug, Serialize)]
+struct Spread {
+    mean: f64,
+    median: f64,
+    p99: f64,
+    max: f64,
+}
+
+impl Spread {
+    fn of(mut times: Vec<Duration>) -> Self {
+        times.sort();
+        let at = |percent: usize| {
+            let index = (times.len() * percent / 100).min(times.len().saturating_sub(1));
+            times.get(index).copied().map_or(0.0, milliseconds)
+        };
+        let mean = milliseconds(times.iter().sum::<Duration>() / times.len().max(1) as u32);
+        Self { mean, median: at(50), p99: at(99), max: at(100) }
+    }
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}
+
+fn as_map<S: Serializer>(stages: &[(&'static str, f64)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(stages.iter().copied())
+}
+
+/// Each frame's time, and how many bind groups had been made by its end.
+fn play(gpu: &Gpu, camera: &mut Camera) -> Result<(Vec<Duration>, Vec<u64>), GpuError> {
+    let (mut times, mut creations) = (Vec::new(), Vec::new());
+    loop {
+        let started = Instant::now();
+        if !camera.take_step() {
+            return Ok((times, creations));
+        }
+        camera.shoot(false);
+        gpu.finish()?;
+        times.push(started.elapsed());
+        creations.push(camera.rig.engine.encoder().creations());
+    }
+}
+
+/// A camera that has drawn one empty frame, by which its textures are in use.
+fn warm_camera(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Camera, GpuError> {
+    let mut camera = Camera::new(gpu, scene.clone(), size)?;
+    camera.rig.engine.step(STEP_SECONDS);
+    camera.shoot(false);
+    camera.rig.engine.encoder().meter = Meter::default();
+    gpu.finish().map(|()| camera)
+}
+
+pub fn run(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Report, GpuError> {
+    let started = Instant::now();
+    let mut camera = warm_camera(gpu, scene, size)?;
+    let first_frame = started.elapsed();
+    precompile(gpu, wgpu::TextureFormat::Rgba8Unorm, &scene.settings);
+
+    // Some drivers finish compiling only at first use, so the frames are timed in the second run.
+    camera.rig.engine.encoder().timer = Some(StageTimer::new(gpu));
+    play(gpu, &mut camera)?;
+    let timer = camera.rig.engine.encoder().timer.take().expect("it was just set");
+    camera = warm_camera(gpu, scene, size)?;
+    let (times, creations) = play(gpu, &mut camera)?;
+
+    let (frames, meter) = (times.len(), camera.rig.engine.encoder().meter);
+    let mut totals: Vec<(&str, Duration)> = Vec::new();
+    for &(stage, time) in &timer.laps {
+        match totals.iter_mut().find(|(listed, _)| *listed == stage) {
+            Some((_, total)) => *total += time,
+            None => totals.push((stage, time)),
+        }
+    }
+    let mean = |(stage, total): (_, Duration)| (stage, milliseconds(total / frames as u32));
+    Ok(Report {
+        adapter: gpu.name(),
+        size,
+        frames,
+        frame_ms: Spread::of(times),
+        first_frame_ms: milliseconds(first_frame),
+        passes_per_frame: meter.passes as f64 / frames as f64,
+        stages_ms: totals.into_iter().map(mean).collect(),
+        stages_timed_by: timer.method(),
+        gpu_bytes: camera.rig.engine.gpu_bytes(),
+        bytes_per_frame: meter.bytes_moved / frames as u64,
+        floor_bytes: 2 * camera.rig.engine.dye_bytes() + 4 * u64::from(size[0] * size[1]),
+        creations: creations[frames - 1] - creations[frames / 2],
+    })
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { adapter, size: [width, height], frames, .. } = self;
+        let Spread { mean, median, max, .. } = self.frame_ms;
+        let megabytes = |bytes: u64| bytes as f64 / 1e6;
+        writeln!(out, "{frames} frames of {width}x{height} on {adapter}")?;
+        writeln!(out, "frame               {mean:8.2} ms (median {median:.2}, slowest {max:.2})")?;
+        writeln!(out, "stages, by {}", self.stages_timed_by)?;
+        for (stage, time) in &self.stages_ms {
+            writeln!(out, "  {stage:<18}{time:8.2} ms")?;
+        }
+        writeln!(out, "first frame         {:8.2} ms", self.first_frame_ms)?;
+        writeln!(out, "passes a frame      {:8.1}", self.passes_per_frame)?;
+        writeln!(out, "GPU memory          {:8.1} MB", megabytes(self.gpu_bytes))?;
+        write!(out, "moved a frame       {:8.1} MB", megabytes(self.bytes_per_frame))
+    }
+}
+
+#[test]
+fn a_full_frame_at_1080p_keeps_to_its_budgets_and_makes_nothing() {
+    let scene = Scene::from_text(
+        &include_str!("../../scenes/ten-fingers.toml").replace("duration = ", "duration = 1 #"),
+    );
+    let report = run(&crate::gpu::test_gpu(), &scene, [1920, 1080]).unwrap();
+    assert_eq!((report.frames, report.creations), (60, 0));
+    assert!((20.0..25.0).contains(&report.passes_per_frame), "{report}");
+    // Reading the dye and writing the picture alone take 16.7 MB.
+    assert!((17_000_000..40_000_000).contains(&report.bytes_per_frame), "{report}");
+    assert!((17_000_000..32_000_000).contains(&report.gpu_bytes), "{report}");
+    assert!(report.stages_ms.iter().all(|&(_, time)| time > 0.0), "{report}");
+    let stages = Vec::from_iter(report.stages_ms.iter().map(|&(stage, _)| stage));
+    assert_eq!(
+        stages,
+        ["advect_velocity", "confine_vorticity", "project", "advect_dye", "glow", "draw"]
+    );
+}

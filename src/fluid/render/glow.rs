@@ -1,0 +1,74 @@
+//! The glow (bloom): a close halo and a wide skirt from two small levels, and sunrays on top.
+
+use glam::UVec2;
+use wgpu::TextureFormat::Rgba16Float;
+
+use crate::fluid::solver::{Fluid, Layout};
+use crate::fluid::stamps::Stamps;
+use crate::gpu::{Bind, Encoder, Gpu, Texture, shader};
+
+/// Texels across the short side of each level. They fix the glow's width at every quality.
+const NEAR: u32 = 64;
+const FAR: u32 = 16;
+const RAYS: u32 = 192;
+
+pub struct Glow {
+    near: Texture,
+    far: Texture,
+    skirt: Texture,
+    merged: Texture,
+    /// The merged glow with its rays, while sunrays are on.
+    rayed: Option<Texture>,
+    rayed_size: UVec2,
+}
+
+impl Glow {
+    pub fn new(gpu: &Gpu, layout: &Layout) -> Self {
+        let level = |label, count| Texture::storage(gpu, label, layout.lattice(count), Rgba16Float);
+        Self {
+            near: Texture::blendable(gpu, "near glow", layout.lattice(NEAR)),
+            far: level("far glow", FAR),
+            skirt: level("skirt", FAR),
+            merged: level("glow", NEAR),
+            rayed: None,
+            rayed_size: layout.lattice(RAYS),
+        }
+    }
+
+    /// See shaders/render/glow_merge.wgsl.
+    pub fn latest(&self) -> &Texture {
+        self.rayed.as_ref().unwrap_or(&self.merged)
+    }
+
+    pub fn update(
+        &mut self,
+        encoder: &mut Encoder,
+        view: Bind,
+        fluid: &Fluid,
+        stamps: &mut Stamps,
+        sunrays: bool,
+    ) {
+        let Self { near, far, skirt, merged, .. } = &*self;
+        let map = encoder.optional(fluid.flow_map());
+        let binds = [view.clone(), fluid.mean_dye.latest().read(), map, near.write()];
+        encoder.dispatch(shader!("render/glow_prefilter"), &binds, near.size());
+        stamps.add_glow(encoder, near.target());
+        encoder.dispatch(
+            shader!("render/glow_downsample"),
+            &[near.read(), far.write()],
+            far.size(),
+        );
+        encoder.dispatch(shader!("render/glow_blur"), &[far.read(), skirt.write()], skirt.size());
+        let binds =
+            [view.clone(), near.read(), skirt.read(), fluid.velocity().read(), merged.write()];
+        encoder.dispatch(shader!("render/glow_merge"), &binds, merged.size());
+
+        self.rayed.take_if(|_| !sunrays);
+        if sunrays {
+            let create = || Texture::storage(&encoder.gpu, "sunrays", self.rayed_size, Rgba16Float);
+            let rayed = self.rayed.get_or_insert_with(create);
+            let binds = [view, self.near.read(), self.merged.read(), rayed.write()];
+            encoder.dispatch(shader!("render/sunrays"), &binds, self.rayed_size);
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Fresh ink, blended into the dye at its full resolution.
+
+use std::ops::Range;
+
+use crate::engine::strokes::{Marks, Segment};
+use crate::fluid::solver::{Fluid, Forces};
+use crate::gpu::{Encoder, Kernel, shader};
+use crate::settings::Brush;
+
+/// How many items of each list reached the GPU.
+#[derive(Clone, Copy)]
+pub struct Written {
+    /// A step's segments, then its pen lines, then its bleeds.
+    pub segments: u32,
+    pub torches: u32,
+    pub drops: u32,
+}
+
+/// What a step's strokes and torches have to draw.
+#[derive(Default)]
+pub struct Ink {
+    brush: Batch,
+    pen: Batch,
+    bleed: Batch,
+    torches: Batch,
+    silk: bool,
+    pub has_drops: bool,
+    /// Short sides from the left edge to the nearest ink.
+    pub left_margin: f32,
+}
+
+/// The instances of one draw, and for the meter the share of the canvas that they cover.
+#[derive(Default)]
+struct Batch {
+    instances: Range<u32>,
+    coverage: f32,
+}
+
+impl Ink {
+    pub fn new(forces: &Forces<'_>, written: Written, canvas_area: f32) -> Self {
+        let silk = forces.brush != Brush::Soft;
+        let (mut first, mut left_margin) = (0, f32::INFINITY);
+        // `reach` is in radii, as in the shaders.
+        let mut batch = |list: &[Segment], reach: f32| {
+            let inked = &list[..list.partition_point(Segment::has_ink)];
+            let area =
+                |it: &Segment| (it.length + 2.0 * reach * it.radius) * 2.0 * reach * it.radius;
+            let margins = inked.iter().map(|it| it.start.x - it.length - reach * it.radius);
+            left_margin = margins.fold(left_margin, f32::min);
+            let instances = first..(first + inked.len() as u32).min(written.segments);
+            first += list.len() as u32;
+            Batch { instances, coverage: inked.iter().map(area).sum::<f32>() / canvas_area }
+        };
+        let Marks { segments, pen_lines, bleeds, .. } = forces.marks;
+        Self {
+            brush: batch(segments, if silk { 1.6 } else { 2.7 }),
+            pen: batch(pen_lines, 3.0),
+            bleed: batch(bleeds, 1.0),
+            torches: Batch {
+                instances: 0..written.torches,
+                coverage: forces.torches.iter().map(|it| it.area()).sum::<f32>() / canvas_area,
+            },
+            silk,
+            has_drops: written.drops > 0,
+            left_margin,
+        }
+    }
+}
+
+impl Fluid {
+    pub(super) fn add_ink(&self, encoder: &mut Encoder) {
+        let (ink, walls) = (&self.ink, self.wall_distance.as_ref());
+        let walled = ("WALLS", walls.is_some());
+        let strokes: [(&Batch, Kernel); 3] = [
+            (
+                &ink.brush,
+                shader!("solver/advect_dye/stroke_ink").with([("SILK", ink.silk), walled]),
+            ),
+            (&ink.bleed, shader!("solver/advect_dye/bleed_ink").with([walled])),
+            (&ink.pen, shader!("solver/advect_dye/pen_ink").with([walled])),
+        ];
+        // The mean takes the same ink, so that the glow is current between resamplings.
+        for target in [self.dye.latest().target(), self.mean_dye.latest().target()] {
+            for (batch, kernel) in strokes.iter().filter(|(batch, _)| !batch.instances.is_empty()) {
+                encoder.blend(
+                    kernel.clone(),
+                    &[
+                        self.params.bind(),
+                        encoder.optional(self.flow_map()),
+                        encoder.optional(walls),
+                    ],
+                    &self.segments.instances(batch.instances.clone()),
+                    target,
+                    batch.coverage,
+                );
+            }
+            if !ink.torches.instances.is_empty() {
+                encoder.blend(
+                    shader!("flame/torch_ink").with([walled]),
+                    &[self.params.bind(), encoder.optional(walls)],
+                    &self.torches.instances(ink.torches.instances.clone()),
+                    target,
+                    ink.torches.coverage,
+                );
+            }
+        }
+    }
+}

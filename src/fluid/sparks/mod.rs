@@ -1,0 +1,127 @@
+//! Sparks: particles that are born at strokes and torches, and carried by the current. The CPU
+//! writes each one's birth into a ring buffer, and the GPU moves and draws them.
+
+mod emitter;
+mod ring;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, uvec2};
+
+pub use emitter::Emitter;
+
+use crate::fluid::solver::Fluid;
+use crate::gpu::{Bind, Encoder, Gpu, Instance, List, Target, Uniform, shader};
+use ring::Ring;
+
+/// Seconds.
+const MAX_LIFE: f32 = 2.0;
+/// The `@workgroup_size` of advect.wgsl.
+const WORKGROUP: u32 = 64;
+/// The share of the picture that a typical streak covers, for the meter.
+const COVERAGE: f32 = 2e-5;
+
+/// See shaders/sparks/spark.wgsl.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Spark {
+    position: Vec2,
+    velocity: Vec2,
+    drift: Vec2,
+    age: f32,
+    ageing: f32,
+    colour: [u8; 4],
+    twinkle_phase: f32,
+}
+
+impl Instance for Spark {
+    const ATTRIBUTES: &[wgpu::VertexAttribute] = &wgpu::vertex_attr_array![
+        0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32, 4 => Float32, 5 => Uint32,
+        6 => Float32
+    ];
+    const VERTICES: u32 = 4;
+}
+
+/// See shaders/sparks/advect.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Live {
+    first: u32,
+    count: u32,
+    deadline: f32,
+}
+
+/// The sparks on a canvas. It holds no GPU memory until one is born.
+#[derive(Default)]
+pub struct Sparks {
+    ring: Ring,
+    buffers: Option<(List<Spark>, Uniform<Live>)>,
+}
+
+impl Sparks {
+    /// Adds a step's `births`. Every spark dies within `deadline` seconds.
+    pub fn begin_step(&mut self, gpu: &Gpu, births: &[Spark], seconds: f32, deadline: f32) {
+        self.ring.age(seconds, MAX_LIFE);
+        if births.is_empty() && self.ring.is_empty() {
+            return;
+        }
+        let create = || (List::new(gpu, ring::CAPACITY as usize), Uniform::new(gpu));
+        let (list, live) = self.buffers.get_or_insert_with(create);
+        let mut unwritten = births;
+        for slots in self.ring.push(births.len()) {
+            let (part, rest) = unwritten.split_at(slots.len());
+            list.write_at(gpu, slots.start, part);
+            unwritten = rest;
+        }
+        live.write(gpu, &Live { first: self.ring.first(), count: self.ring.len(), deadline });
+    }
+
+    pub fn kill_all(&mut self) {
+        self.ring = Ring::default();
+    }
+
+    pub fn advect(&self, encoder: &mut Encoder, fluid: &Fluid) {
+        let Some((list, live)) = self.buffers.as_ref().filter(|_| !self.ring.is_empty()) else {
+            return;
+        };
+        let walls = fluid.wall_distance.as_ref();
+        encoder.dispatch_tiles(
+            shader!("sparks/advect").with([("WALLS", walls.is_some())]),
+            &[
+                fluid.params(),
+                live.bind(),
+                fluid.current.read(),
+                encoder.optional(walls),
+                list.bind_mut(),
+            ],
+            uvec2(self.ring.len(), 1),
+            WORKGROUP,
+        );
+    }
+
+    /// As light, or as `ink` on a light background.
+    pub fn draw(&self, encoder: &mut Encoder, view: &Bind, ink: bool, target: Target<'_>) {
+        let Some((list, _)) = &self.buffers else { return };
+        for slots in self.ring.live() {
+            let coverage = COVERAGE * slots.len() as f32;
+            let kernel = shader!("sparks/draw").with([("INK", ink)]);
+            encoder.blend(
+                kernel,
+                std::slice::from_ref(view),
+                &list.instances(slots),
+                target,
+                coverage,
+            );
+        }
+    }
+}
+
+#[test]
+fn spark_and_live_match_their_shaders() {
+    use crate::gpu::validation::{assert_instance, assert_layout};
+
+    assert_layout!(shader!("sparks/advect"), Live { first, count, deadline });
+    assert_instance!(
+        shader!("sparks/spark"),
+        Spark { position, velocity, drift, age, ageing, colour, twinkle_phase }
+    );
+}

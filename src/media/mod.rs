@@ -1,0 +1,8 @@
+//! What people bring: pictures, words and sound.
+
+pub mod audio;
+#[cfg(feature = "app")]
+pub mod ffmpeg;
+pub mod picture;
+#[cfg(feature = "app")]
+pub mod text;

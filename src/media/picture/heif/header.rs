@@ -1,0 +1,127 @@
+//! The properties of the primary image in a HEIF container (ISO/IEC 23008-12).
+
+use image::metadata::Orientation;
+use moxcms::{CicpColorPrimaries, ColorProfile, WHITE_POINT_D65};
+
+use crate::media::picture::profile::ToSrgb;
+
+#[derive(Default)]
+pub struct Header {
+    /// In pixels, after cropping and before rotation.
+    pub size: [u32; 2],
+    pub to_srgb: Option<ToSrgb>,
+    pub has_alpha: bool,
+    /// Anticlockwise.
+    quarter_turns: u8,
+    /// After the rotation.
+    flipped_horizontally: bool,
+}
+
+/// "HEIC" or "AVIF", by the brands in the first box of a file.
+pub fn format_name(start: &[u8]) -> Option<&'static str> {
+    let (b"ftyp", brands) = boxes(start).next()? else { return None };
+    let has = |names: &[&[u8; 4]]| brands.as_chunks().0.iter().any(|brand| names.contains(&brand));
+    match has(&[b"avif", b"avis"]) {
+        true => Some("AVIF"),
+        false => has(&[b"heic", b"heix", b"mif1", b"msf1"]).then_some("HEIC"),
+    }
+}
+
+impl Header {
+    pub fn parse(start: &[u8]) -> Option<Self> {
+        let meta = find(start, b"meta")?.get(4..)?;
+        let item_properties = find(meta, b"iprp")?;
+        let properties = Vec::from_iter(boxes(find(item_properties, b"ipco")?));
+        let is_alpha = |urn: &[u8]| urn.ends_with(b":alpha\0") || urn.ends_with(b":auxid:1\0");
+        let has_alpha = properties.iter().any(|&(kind, body)| {
+            kind == b"auxC" && body.split_inclusive(|&byte| byte == 0).any(is_alpha)
+        });
+        let mut header = Self { has_alpha, ..Self::default() };
+        for number in primary_properties(find(meta, b"pitm")?, find(item_properties, b"ipma")?)? {
+            // They count from 1, and 0 stands for none.
+            if let Some(&(kind, body)) = properties.get(number.wrapping_sub(1)) {
+                header.read_property(kind, body)?;
+            }
+        }
+        Some(header)
+    }
+
+    fn read_property(&mut self, kind: &[u8; 4], mut body: &[u8]) -> Option<()> {
+        let mut next = |bytes| take_number(&mut body, bytes);
+        match kind {
+            b"ispe" => [_, self.size[0], self.size[1]] = [next(4)?, next(4)?, next(4)?],
+            b"clap" => {
+                let mut fraction = || next(4)?.checked_div(next(4)?);
+                self.size = [fraction()?, fraction()?];
+            }
+            b"irot" => self.quarter_turns += next(1)? as u8 % 4,
+            b"imir" => {
+                // A vertical flip is a horizontal one after half a turn.
+                self.quarter_turns += if next(1)? & 1 == 0 { 2 } else { 0 };
+                self.flipped_horizontally = true;
+            }
+            b"colr" => match &next(4)?.to_be_bytes() {
+                b"nclx" if self.to_srgb.is_none() => self.to_srgb = from_primaries(next(2)?),
+                b"prof" | b"rICC" => self.to_srgb = ToSrgb::from_icc(body),
+                _ => {}
+            },
+            _ => {}
+        }
+        self.quarter_turns %= 4;
+        Some(())
+    }
+
+    pub fn orientation(&self) -> Orientation {
+        use Orientation::*;
+        let by_turns = match self.flipped_horizontally {
+            false => [NoTransforms, Rotate270, Rotate180, Rotate90],
+            true => [FlipHorizontal, Rotate270FlipH, FlipVertical, Rotate90FlipH],
+        };
+        by_turns[usize::from(self.quarter_turns)]
+    }
+}
+
+/// For primaries that are named by their number in ITU-T H.273, with sRGB's curve and white.
+fn from_primaries(code: u32) -> Option<ToSrgb> {
+    let primaries = CicpColorPrimaries::try_from(u8::try_from(code).ok()?).ok()?;
+    let mut profile = ColorProfile::new_srgb();
+    profile.update_rgb_colorimetry(WHITE_POINT_D65, primaries.try_into().ok()?);
+    ToSrgb::new(&profile)
+}
+
+/// The numbers of the properties that the `ipma` box gives to the item that `pitm` names.
+fn primary_properties(mut pitm: &[u8], mut ipma: &[u8]) -> Option<Vec<usize>> {
+    let id_bytes = |version_and_flags: u32| if version_and_flags >> 24 == 0 { 2 } else { 4 };
+    let bytes = id_bytes(take_number(&mut pitm, 4)?);
+    let primary = take_number(&mut pitm, bytes)?;
+
+    let mut next = |bytes| take_number(&mut ipma, bytes);
+    let (version_and_flags, _entries) = (next(4)?, next(4)?);
+    // The top bit of each number only says whether the property is essential.
+    let (bytes, mask) = if version_and_flags & 1 == 0 { (1, 0x7f) } else { (2, 0x7fff) };
+    loop {
+        let item = next(id_bytes(version_and_flags))?;
+        let numbers: Option<Vec<_>> =
+            (0..next(1)?).map(|_| Some((next(bytes)? & mask) as usize)).collect();
+        if item == primary {
+            return numbers;
+        }
+    }
+}
+
+/// The type and the contents of each box.
+fn boxes(mut data: &[u8]) -> impl Iterator<Item = (&[u8; 4], &[u8])> {
+    std::iter::from_fn(move || {
+        let length = take_number(&mut data, 4)?.checked_sub(4)?;
+        data.split_off(..length as usize)?.split_first_chunk()
+    })
+}
+
+fn find<'a>(data: &'a [u8], wanted: &[u8; 4]) -> Option<&'a [u8]> {
+    boxes(data).find_map(|(kind, body)| (kind == wanted).then_some(body))
+}
+
+/// Removes a big-endian number of up to four bytes from the front.
+fn take_number(data: &mut &[u8], bytes: usize) -> Option<u32> {
+    Some(data.split_off(..bytes)?.iter().fold(0, |number, &byte| number << 8 | u32::from(byte)))
+}

@@ -1,0 +1,48 @@
+//! HEIC and AVIF, decoded by running ffmpeg.
+
+mod header;
+
+use std::io::{BufRead, Cursor, Read};
+use std::path::Path;
+
+use image::ImageFormat;
+
+use super::{Cause, Source, decode};
+use crate::media::ffmpeg;
+use header::Header;
+
+/// Bytes at the start of a file in which its description is looked for.
+const LONGEST_HEADER: u64 = 4 << 20;
+
+/// `None`, with nothing consumed from `file`, if it is in another format.
+pub fn read(path: &Path, file: &mut impl BufRead) -> Result<Option<Source<'static>>, Cause> {
+    let Some(format) = header::format_name(file.fill_buf()?) else { return Ok(None) };
+    let mut start = Vec::new();
+    file.take(LONGEST_HEADER).read_to_end(&mut start)?;
+    let header = Header::parse(&start).unwrap_or_default();
+    decode::check_size(header.size)?;
+
+    let mut command = ffmpeg::command();
+    // Older versions ignore the orientation and the profile, so both are applied here.
+    command.args(["-nostdin", "-noautorotate", "-f", "mov", "-i"]).arg(ffmpeg::file(path));
+    if header.has_alpha {
+        command.args(["-filter_complex", "[0:v:0][0:v:1]alphamerge"]);
+    }
+    command.args("-frames:v 1 -c:v png -compression_level 0 -f image2pipe -".split(' '));
+    let remedy = "or save the picture as JPEG or PNG";
+    let output = command.output().map_err(|_| {
+        format!("it is {format}, and ffmpeg could not be run to read it: install ffmpeg, {remedy}")
+    })?;
+    // Some versions return one tile of a tiled picture. Chroma subsampling may cost one pixel.
+    let is_whole = |source: &Source<'_>| {
+        source.size().into_iter().zip(header.size).all(|(side, whole)| side + 1 >= whole)
+    };
+    let png = Source::open(Cursor::new(output.stdout)).ok().filter(|_| output.status.success());
+    let mut source = png.filter(is_whole).ok_or_else(|| {
+        format!("it is {format} that this ffmpeg cannot read: install a newer ffmpeg, {remedy}")
+    })?;
+    // `image` has no name for HEIC. What matters later is that both formats are lossy.
+    source.format = ImageFormat::Avif;
+    (source.orientation, source.to_srgb) = (header.orientation(), header.to_srgb);
+    Ok(Some(source))
+}

@@ -1,0 +1,275 @@
+//! Words as a picture, for a stamp. parley shapes them, and vello draws them at any size.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use epaint_default_fonts::UBUNTU_LIGHT;
+use image::RgbaImage;
+use parley::fontique::{Blob, Collection, CollectionOptions};
+use parley::{
+    FontContext, FontData, FontFamilyName, GenericFamily, Layout, LayoutContext,
+    PositionedLayoutItem, StyleProperty,
+};
+use vello_cpu::color::AlphaColor;
+use vello_cpu::kurbo::{Affine, Rect};
+use vello_cpu::peniko::{Gradient, ImageAlphaType};
+use vello_cpu::{Glyph, Pixmap, RenderContext, Resources};
+
+use crate::media::picture::Picture;
+use crate::settings::{Colour, Palette};
+
+const MOST_CHARACTERS: usize = 1000;
+const LARGEST_FONT_MIB: u64 = 128;
+/// Pixels to the em, as the text is laid out.
+const EM: f32 = 100.0;
+/// In pixels: the longest side of a finished picture, and of the one that finds the ink's bounds.
+const LONGEST_SIDE: f64 = 8192.0;
+const TRIAL_SIDE: f64 = 2048.0;
+/// The part of a palette's loop that runs across words with no colour of their own.
+const PALETTE_SPAN: std::ops::Range<f32> = 0.55..1.05;
+
+#[derive(Debug, thiserror::Error)]
+pub enum TextError {
+    #[error("cannot read the font {path}: {cause}")]
+    Font { path: String, cause: String },
+    #[error("{font} has no glyph for {characters}: give a `font` that has")]
+    MissingGlyphs { font: String, characters: String },
+    #[error("the text has nothing to see")]
+    Blank,
+    #[error("the text is longer than the limit of {MOST_CHARACTERS} characters")]
+    TooLong,
+}
+
+pub struct Font {
+    context: FontContext,
+    families: Vec<FontFamilyName<'static>>,
+    /// For errors.
+    name: String,
+}
+
+impl Font {
+    /// The controls' font, and the system's for the characters that it lacks.
+    pub fn built_in() -> Self {
+        let mut font = Self::of(Blob::new(Arc::new(UBUNTU_LIGHT)), true);
+        font.families.push(FontFamilyName::Generic(GenericFamily::SansSerif));
+        Self { name: "this system".into(), ..font }
+    }
+
+    /// Only this file, so that a film is the same on every machine.
+    pub fn open(path: &Path) -> Result<Self, TextError> {
+        let name = path.display().to_string();
+        let unreadable = |cause: String| TextError::Font { path: name.clone(), cause };
+        let mut bytes = Vec::new();
+        let read =
+            File::open(path).and_then(|it| it.take(LARGEST_FONT_MIB << 20).read_to_end(&mut bytes));
+        if read.map_err(|cause| unreadable(cause.to_string()))? as u64 == LARGEST_FONT_MIB << 20 {
+            return Err(unreadable(format!(
+                "it is larger than the limit of {LARGEST_FONT_MIB} MiB"
+            )));
+        }
+        let font = Self::of(Blob::new(Arc::new(bytes)), false);
+        if font.families.is_empty() {
+            return Err(unreadable("it is not a TrueType or OpenType file".into()));
+        }
+        Ok(Self { name, ..font })
+    }
+
+    fn of(file: Blob<u8>, system_fonts: bool) -> Self {
+        let mut collection = Collection::new(CollectionOptions { system_fonts, shared: false });
+        let registered = collection.register_fonts(file, None);
+        let families = registered.into_iter().filter_map(|(family, _)| {
+            Some(FontFamilyName::Named(collection.family_name(family)?.to_owned().into()))
+        });
+        let families = families.collect();
+        Self {
+            context: FontContext { collection, source_cache: Default::default() },
+            families,
+            name: String::new(),
+        }
+    }
+
+    /// Lines break only where `text` does, and are centred.
+    pub fn lay_out(&mut self, text: &str) -> Result<Text, TextError> {
+        if text.chars().count() > MOST_CHARACTERS {
+            return Err(TextError::TooLong);
+        }
+        let (mut context, mut lines, mut missing) =
+            (LayoutContext::new(), Vec::new(), BTreeSet::new());
+        // Each line is a layout of its own, so that one in Arabic does not turn the others round.
+        for line in text.replace('\t', " ").trim().lines() {
+            let mut builder = context.ranged_builder(&mut self.context, line, 1.0, false);
+            builder.push_default(StyleProperty::FontSize(EM));
+            builder.push_default(self.families.as_slice());
+            let mut layout: Layout<()> = builder.build(line);
+            layout.break_all_lines(None);
+            missing.extend(missing_characters(&layout, line));
+            lines.push(layout);
+        }
+        if !missing.is_empty() {
+            let named =
+                missing.iter().take(8).map(|&it| format!("{it:?} (U+{:04X})", u32::from(it)));
+            return Err(TextError::MissingGlyphs {
+                font: self.name.clone(),
+                characters: Vec::from_iter(named).join(", "),
+            });
+        }
+        Text::of(&lines)
+    }
+}
+
+fn missing_characters(layout: &Layout<()>, text: &str) -> BTreeSet<char> {
+    let clusters = layout.lines().flat_map(|line| line.runs()).flat_map(|run| run.clusters());
+    let missing = clusters.filter(|cluster| cluster.glyphs().any(|glyph| glyph.id == 0));
+    missing
+        .flat_map(|cluster| text[cluster.text_range()].chars())
+        .filter(|it| !it.is_whitespace())
+        .collect()
+}
+
+/// Glyphs in their places, with [`EM`] pixels to the em.
+#[derive(Debug)]
+pub struct Text {
+    runs: Vec<(FontData, Vec<i16>, Vec<Glyph>)>,
+    bounds: Rect,
+}
+
+impl Text {
+    fn of(lines: &[Layout<()>]) -> Result<Self, TextError> {
+        let (mut runs, mut top, mut width) = (Vec::new(), 0.0, 0.0_f32);
+        for layout in lines {
+            let left = -0.5 * layout.width();
+            for item in layout.lines().flat_map(|line| line.items()) {
+                let PositionedLayoutItem::GlyphRun(run) = item else { continue };
+                let glyphs = run.positioned_glyphs().map(|it| Glyph {
+                    id: it.id,
+                    x: left + it.x,
+                    y: top + it.y,
+                });
+                let variations = run.run().normalized_coords().iter().map(|it| it.to_bits());
+                runs.push((run.run().font().clone(), variations.collect(), glyphs.collect()));
+            }
+            (top, width) = (top + layout.height().max(EM), width.max(layout.width()));
+        }
+        // Swashes and accents reach outside the lines' boxes.
+        let roomy =
+            Rect::new(0.0, 0.0, 0.0, top.into()).inflate((0.5 * width + EM).into(), EM.into());
+        let mut text = Self { runs, bounds: roomy };
+        let scale = TRIAL_SIDE / roomy.size().max_side();
+        let trial = text.rasterised(scale, &[Colour::BLACK]);
+        let inked = trial.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0);
+        let pixels =
+            inked.map(|(x, y, _)| Rect::from_origin_size((f64::from(x), f64::from(y)), (1.0, 1.0)));
+        let ink = pixels.reduce(|all, pixel| all.union(pixel)).ok_or(TextError::Blank)?;
+        // The margin keeps a long line off the canvas's sides.
+        text.bounds = ink.scale_from_origin(scale.recip()).inflate(0.04 * ink.width() / scale, 0.0)
+            + roomy.origin().to_vec2();
+        Ok(text)
+    }
+
+    /// About `rows` pixels high. With no `colour`, the palette runs across it.
+    pub fn picture(&self, rows: f32, colour: Option<Colour>, palette: &Palette) -> Picture {
+        let scale = (f64::from(rows).round().max(1.0) / self.bounds.height())
+            .min(LONGEST_SIDE / self.bounds.size().max_side());
+        let turns = (0..=8_u8).map(|stop| {
+            glam::FloatExt::lerp(PALETTE_SPAN.start, PALETTE_SPAN.end, f32::from(stop) / 8.0)
+        });
+        let colours =
+            Vec::from_iter(turns.map(|turns| colour.unwrap_or_else(|| palette.colour_at(turns))));
+        Picture::of(self.rasterised(scale, &colours))
+    }
+
+    /// `colours` run from left to right.
+    fn rasterised(&self, scale: f64, colours: &[Colour]) -> RgbaImage {
+        let [width, height] = [self.bounds.width(), self.bounds.height()]
+            .map(|side| (side * scale).round().max(1.0) as u16);
+        let (mut context, mut resources) = (RenderContext::new(width, height), Resources::new());
+        context.set_transform(
+            Affine::scale(scale) * Affine::translate(-self.bounds.origin().to_vec2()),
+        );
+        let stops = Vec::from_iter(
+            colours
+                .iter()
+                .map(|&Colour([red, green, blue])| AlphaColor::from_rgb8(red, green, blue)),
+        );
+        if stops.iter().all(|stop| *stop == stops[0]) {
+            context.set_paint(stops[0]);
+        } else {
+            let gradient = Gradient::new_linear((self.bounds.x0, 0.0), (self.bounds.x1, 0.0));
+            context.set_paint(gradient.with_stops(stops.as_slice()));
+        }
+        for (font, variations, glyphs) in &self.runs {
+            let run = context.glyph_run(&mut resources, font).font_size(EM).hint(false);
+            // A glyph that cannot be drawn leaves a gap, and a text of such glyphs is reported as blank.
+            _ = run.normalized_coords(variations).fill_glyphs(glyphs.iter().copied());
+        }
+        let mut pixmap = Pixmap::new(width, height);
+        context.flush();
+        context.render(&mut pixmap, &mut resources);
+        let pixels = pixmap.take_rgba8(ImageAlphaType::Alpha);
+        RgbaImage::from_raw(width.into(), height.into(), pixels).expect("the sizes agree")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn own_font() -> Font {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, UBUNTU_LIGHT).unwrap();
+        Font::open(file.path()).unwrap()
+    }
+
+    fn pixels(font: &mut Font, text: &str) -> RgbaImage {
+        let picture = font.lay_out(text).unwrap().picture(100.0, None, &Palette::default());
+        picture.pixels().into_owned()
+    }
+
+    #[test]
+    fn the_ink_fills_the_rows_that_were_asked_for_and_lines_stack() {
+        let font = &mut own_font();
+        let [one, two] = ["HHH", "HHH\nHHH"].map(|text| pixels(font, text));
+        assert!([0, 99].iter().all(|&y| (0..one.width()).any(|x| one[(x, y)][3] > 0)));
+        assert!(one.height() == 100 && 2 * two.width() < one.width());
+        assert!(pixels(font, "HHH\r\nHHH\r\n") == two);
+    }
+
+    #[test]
+    fn markup_and_shell_signs_are_drawn_as_they_are() {
+        let font = &mut own_font();
+        assert!(pixels(font, "<b>$(I)%{n}\\n</b>").width() > 5 * pixels(font, "(I)").width());
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_line_from_right_to_left_does_not_turn_the_next_one_round() {
+        let text = Font::built_in().lay_out("سلام\nab!").unwrap();
+        let last_glyph = |text: &Text| text.runs.last().unwrap().2.last().unwrap().id;
+        assert_eq!(last_glyph(&text), last_glyph(&own_font().lay_out("!").unwrap()));
+    }
+
+    #[test]
+    fn what_is_missing_is_named() {
+        let error = |text: &str| own_font().lay_out(text).unwrap_err().to_string();
+        assert!(error("a 水").contains("'水' (U+6C34)"));
+        assert!(
+            error(" \n ").contains("nothing to see") && error(&"a".repeat(1001)).contains("1000")
+        );
+        for (path, cause) in [("no-such.ttf", "no-such.ttf"), ("Cargo.toml", "not a TrueType")] {
+            assert!(Font::open(Path::new(path)).err().unwrap().to_string().contains(cause));
+        }
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn the_systems_fonts_give_other_scripts_and_arabic_letters_join() {
+        let font = &mut Font::built_in();
+        assert!(["水の流れ", "नमस्ते", "Привет"].iter().all(|text| font.lay_out(text).is_ok()));
+        let joined = pixels(font, "سلم");
+        let gaps = (0..joined.width()).filter(|&x| (0..100).all(|y| joined[(x, y)][3] == 0));
+        assert!(gaps.count() < joined.width() as usize / 11, "only the margins are empty");
+    }
+}

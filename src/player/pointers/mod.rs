@@ -1,0 +1,254 @@
+//! Turns mouse and touch input into strokes. It also repairs what platforms get wrong: lost
+//! releases, reused touch ids and false cursor moves.
+
+#[cfg(test)]
+mod tests;
+
+use glam::{UVec2, Vec2};
+
+use crate::engine::{Event, Tool};
+
+/// Pointer input, on any platform. Positions and sizes are in pixels, from the top left.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Input {
+    CursorMoved(Vec2),
+    CursorEntered,
+    CursorLeft,
+    ButtonDown(Button),
+    ButtonUp(Button),
+    /// `force` runs from 0 to 1, where the screen reports it.
+    Touch {
+        id: u64,
+        phase: TouchPhase,
+        position: Vec2,
+        force: Option<f32>,
+    },
+    Resized([u32; 2]),
+    /// The window lost the focus or was hidden, so it may never get the releases.
+    FocusLost,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Button {
+    Left,
+    Right,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TouchPhase {
+    Started,
+    Moved,
+    Ended,
+    Cancelled,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Source {
+    Button(Button),
+    Finger(u64),
+    Hover,
+}
+
+impl Source {
+    fn is_mouse(self) -> bool {
+        !matches!(self, Self::Finger(_))
+    }
+}
+
+/// A button or a finger that is down, or the hovering mouse.
+#[derive(Debug)]
+struct Contact {
+    source: Source,
+    /// The number that the engine knows it by.
+    pointer: u64,
+    tool: Tool,
+    /// The end of its stroke so far. `None` if its next position starts a new stroke.
+    last_position: Option<Vec2>,
+}
+
+#[derive(Debug, Default)]
+pub struct Strokes {
+    pub events: Vec<Event>,
+    /// Whether the latest press was a finger's, if there was a press.
+    pub by_finger: Option<bool>,
+}
+
+#[derive(Debug)]
+pub struct Pointers {
+    /// What the left button and fingers do.
+    pub tool: Tool,
+    /// The right button does the same as the left.
+    pub only_paints: bool,
+    hover: bool,
+    /// In pixels.
+    size: Vec2,
+    cursor: Option<Vec2>,
+    /// The latest cursor move, and whether it was on a control. X11 sends a false move just before
+    /// a touch, so a move counts only once the next input turns out not to be that touch.
+    pending_move: Option<(Vec2, bool)>,
+    contacts: Vec<Contact>,
+    next_pointer: u64,
+    strokes: Strokes,
+    /// Distance dragged inside the window, in its widths.
+    dragged: f32,
+}
+
+impl Pointers {
+    pub fn new(size: [u32; 2]) -> Self {
+        Self {
+            tool: Tool::Paint,
+            only_paints: false,
+            hover: false,
+            size: nonzero(size),
+            cursor: None,
+            pending_move: None,
+            contacts: Vec::new(),
+            next_pointer: 0,
+            strokes: Strokes::default(),
+            dragged: 0.0,
+        }
+    }
+
+    /// Whether a button or a finger is down on the canvas.
+    pub fn any_down(&self) -> bool {
+        self.contacts.iter().any(|contact| contact.source != Source::Hover)
+    }
+
+    pub fn set_hover(&mut self, hover: bool) {
+        self.hover = hover;
+        if !hover {
+            self.lift(|source| source == Source::Hover);
+        }
+    }
+
+    /// Input `on_control` starts no stroke.
+    pub fn handle(&mut self, input: Input, on_control: bool) {
+        if let Input::Touch { position, .. } = input {
+            self.pending_move.take_if(|(cursor, _)| *cursor == position);
+        }
+        self.apply_pending_move();
+        match input {
+            Input::CursorMoved(position) => self.pending_move = Some((position, on_control)),
+            // Not every platform reports a drag outside the window, so do not join the two ends.
+            Input::CursorEntered => {
+                self.cursor = None;
+                self.release(Source::is_mouse);
+            }
+            Input::CursorLeft => self.lift(|source| source == Source::Hover),
+            Input::ButtonDown(_) if on_control => {}
+            Input::ButtonDown(button) => self.press_button(button),
+            Input::ButtonUp(button) => self.lift(|source| source == Source::Button(button)),
+            Input::Touch { id, phase, position, force } => {
+                let finger = |source| source == Source::Finger(id);
+                match phase {
+                    TouchPhase::Started if !on_control => self.press(Source::Finger(id), self.tool),
+                    TouchPhase::Started | TouchPhase::Cancelled => self.lift(finger),
+                    // A hovering pen moves with no start. It has no contact, so it is ignored.
+                    TouchPhase::Moved | TouchPhase::Ended => {}
+                }
+                self.move_to(finger, position, pressure(force));
+                if phase == TouchPhase::Ended {
+                    self.lift(finger);
+                }
+            }
+            Input::Resized(size) => {
+                self.size = nonzero(size);
+                self.end_strokes();
+            }
+            Input::FocusLost => self.lift(|_| true),
+        }
+    }
+
+    /// Ends every stroke. A pointer that is still down starts a new one when it next moves.
+    pub fn end_strokes(&mut self) {
+        self.release(|_| true);
+    }
+
+    /// Returns the strokes since the last call. Call it after a batch of input, not within one.
+    pub fn take_strokes(&mut self) -> Strokes {
+        self.apply_pending_move();
+        std::mem::take(&mut self.strokes)
+    }
+
+    /// Returns the distance dragged inside the window since the last call, in its widths.
+    pub fn take_dragged(&mut self) -> f32 {
+        std::mem::take(&mut self.dragged)
+    }
+
+    fn apply_pending_move(&mut self) {
+        let Some((position, on_control)) = self.pending_move.take() else { return };
+        self.cursor = Some(position);
+        if on_control {
+            self.lift(|source| source == Source::Hover);
+        } else if self.hover && self.contacts.is_empty() && self.tool == Tool::Paint {
+            self.add_contact(Source::Hover, Tool::Hover);
+        }
+        self.move_to(Source::is_mouse, position, 1.0);
+    }
+
+    fn press_button(&mut self, button: Button) {
+        let tool = match (button, self.tool) {
+            (_, tool) if self.only_paints => tool,
+            (Button::Left, tool) => tool,
+            (Button::Right, Tool::Wall { .. }) => Tool::Erase,
+            (Button::Right, _) => Tool::Stir,
+        };
+        self.press(Source::Button(button), tool);
+        if let Some(position) = self.cursor {
+            self.move_to(|source| source == Source::Button(button), position, 1.0);
+        }
+    }
+
+    fn press(&mut self, pressed: Source, tool: Tool) {
+        // Touch ids are reused, so one whose end was lost may come down again.
+        self.lift(|source| source == pressed || source == Source::Hover);
+        self.add_contact(pressed, tool);
+        self.strokes.by_finger = Some(!pressed.is_mouse());
+    }
+
+    fn add_contact(&mut self, source: Source, tool: Tool) {
+        let pointer = self.next_pointer;
+        self.next_pointer += 1;
+        self.contacts.push(Contact { source, pointer, tool, last_position: None });
+    }
+
+    fn move_to(&mut self, which: impl Fn(Source) -> bool, to: Vec2, pressure: f32) {
+        let position = (to / self.size).to_array();
+        let inside = to.clamp(Vec2::ZERO, self.size);
+        for contact in self.contacts.iter_mut().filter(|contact| which(contact.source)) {
+            let Contact { pointer, tool, source, .. } = *contact;
+            let from = contact.last_position.replace(inside);
+            self.strokes.events.push(match from {
+                None => Event::Press { pointer, position, pressure, tool },
+                Some(_) => Event::Move { pointer, position, pressure },
+            });
+            if let Some(from) = from.filter(|_| source != Source::Hover) {
+                self.dragged += from.distance(inside) / self.size.x;
+            }
+        }
+    }
+
+    /// Ends these contacts' strokes, and keeps the contacts.
+    fn release(&mut self, which: impl Fn(Source) -> bool) {
+        for contact in self.contacts.iter_mut().filter(|contact| which(contact.source)) {
+            if contact.last_position.take().is_some() {
+                self.strokes.events.push(Event::Release { pointer: contact.pointer });
+            }
+        }
+    }
+
+    /// Ends these contacts' strokes, and removes the contacts.
+    fn lift(&mut self, which: impl Fn(Source) -> bool) {
+        self.release(&which);
+        self.contacts.retain(|contact| !which(contact.source));
+    }
+}
+
+fn nonzero(size: [u32; 2]) -> Vec2 {
+    UVec2::from(size).max(UVec2::ONE).as_vec2()
+}
+
+/// Half of a pen's range is an ordinary stroke. Screens with no force sensor report 0, or nothing.
+fn pressure(force: Option<f32>) -> f32 {
+    force.filter(|&force| force > 0.0).map_or(1.0, |force| (2.0 * force).min(2.0))
+}
