@@ -34,7 +34,7 @@ full\t''
 ultra\t''"
 complete -c liquide -n "__fish_liquide_needs_command" -l size -d 'The window\'s size in pixels' -r
 complete -c liquide -n "__fish_liquide_needs_command" -l seed -d 'Fix the colours and the bursts' -r
-complete -c liquide -n "__fish_liquide_needs_command" -l image -d 'A photo to melt: PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC or AVIF' -r -F
+complete -c liquide -n "__fish_liquide_needs_command" -l image -d 'A photo to melt: PNG, JPEG, WebP, GIF, BMP, TIFF, SVG, HEIC or AVIF' -r -F
 complete -c liquide -n "__fish_liquide_needs_command" -l config -d 'A settings file to use instead of the usual one' -r -F
 complete -c liquide -n "__fish_liquide_needs_command" -l preset -d 'The look to use: a name from `liquide presets`, or a .toml file' -r
 complete -c liquide -n "__fish_liquide_needs_command" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
@@ -83,7 +83,7 @@ full\t''
 ultra\t''"
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l size -d 'The window\'s size in pixels' -r
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l seed -d 'Fix the colours and the bursts' -r
-complete -c liquide -n "__fish_liquide_using_subcommand play" -l image -d 'A photo to melt: PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC or AVIF' -r -F
+complete -c liquide -n "__fish_liquide_using_subcommand play" -l image -d 'A photo to melt: PNG, JPEG, WebP, GIF, BMP, TIFF, SVG, HEIC or AVIF' -r -F
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l config -d 'A settings file to use instead of the usual one' -r -F
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l preset -d 'The look to use: a name from `liquide presets`, or a .toml file' -r
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l set -d 'Change a setting for this run, as in --set palette=ember' -r

@@ -22,5 +22,6 @@ mod ui;
 mod window;
 
 pub use desktop::{Role, run as run_on_desktop};
+pub use listener::ignore_saved_microphone;
 pub use storage::{StateFile, WallpaperLock};
 pub use window::{Launch, run};

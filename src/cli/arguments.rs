@@ -85,7 +85,7 @@ pub struct Window {
     /// Fix the colours and the bursts
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// A photo to melt: PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC or AVIF
+    /// A photo to melt: PNG, JPEG, WebP, GIF, BMP, TIFF, SVG, HEIC or AVIF
     #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
     pub image: Option<PathBuf>,
     /// A settings file to use instead of the usual one

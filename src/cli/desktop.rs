@@ -28,14 +28,16 @@ pub fn screensaver(Screensaver { window_id, overrides, .. }: Screensaver) -> Out
     Ok(app::run_on_desktop(Role::Screensaver { window }, settings(overrides.flags(), false)?)?)
 }
 
-/// The user's settings. What they chose for the window never makes these dearer: only a flag does.
+/// The user's settings. Only a flag can raise the cost or open the microphone; saved settings cannot.
 fn settings(mut flags: Vec<(String, String)>, is_wallpaper: bool) -> Outcome<Settings> {
     let mut presets = presets::read();
     presets::resolve_flag(&mut flags, &mut presets)?;
     let path = std::path::absolute(SettingsFile::default_path().unwrap_or_default());
     let (_, mut settings, warnings) =
         SettingsFile::open(path.unwrap_or_default(), &flags, &mut presets);
-    warnings.iter().for_each(|warning| log::warn!("{warning}"));
+    for warning in warnings {
+        log::warn!("{warning}");
+    }
 
     let is_flagged = |key: &str| flags.iter().any(|(flag, _)| flag.trim() == key);
     let machine = &mut settings.machine;
@@ -45,6 +47,7 @@ fn settings(mut flags: Vec<(String, String)>, is_wallpaper: bool) -> Outcome<Set
     if !is_flagged("quality") && is_wallpaper {
         machine.quality = Quality::Light;
     }
+    app::ignore_saved_microphone(machine, is_flagged("audio"));
     machine.debug_view = DebugView::Off;
     Ok(Settings { ambient: true, ..settings })
 }

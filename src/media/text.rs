@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use epaint_default_fonts::UBUNTU_LIGHT;
 use image::RgbaImage;
-use parley::fontique::{Blob, Collection, CollectionOptions};
+use parley::fontique::{Blob, Collection, CollectionOptions, FontInfo};
 use parley::{
     FontContext, FontData, FontFamilyName, GenericFamily, Layout, LayoutContext,
     PositionedLayoutItem, StyleProperty,
@@ -23,6 +23,8 @@ use crate::settings::{Colour, Palette};
 
 const MOST_CHARACTERS: usize = 1000;
 const LARGEST_FONT_MIB: u64 = 128;
+/// How many of the system's sans-serif families are tried in place of the built-in font.
+const MOST_SUBSTITUTES: usize = 16;
 /// Pixels to the em, as the text is laid out.
 const EM: f32 = 100.0;
 /// In pixels: the longest side of a finished picture, and of the one that finds the ink's bounds.
@@ -35,6 +37,8 @@ const PALETTE_SPAN: std::ops::Range<f32> = 0.55..1.05;
 pub enum TextError {
     #[error("cannot read the font {path}: {cause}")]
     Font { path: String, cause: String },
+    #[error("there is no font file {path}, and no installed font family named {name:?}")]
+    NoSuchFont { path: String, name: String },
     #[error("{font} has no glyph for {characters}: give a `font` that has")]
     MissingGlyphs { font: String, characters: String },
     #[error("the text has nothing to see")]
@@ -45,8 +49,11 @@ pub enum TextError {
 
 pub struct Font {
     context: FontContext,
+    /// In the order in which they are tried for each character.
     families: Vec<FontFamilyName<'static>>,
-    /// For errors.
+    /// Families that may take the place of the first, if it has only some letters of an alphabet.
+    substitutes: Vec<FontFamilyName<'static>>,
+    /// What errors call this font.
     name: String,
 }
 
@@ -55,11 +62,29 @@ impl Font {
     pub fn built_in() -> Self {
         let mut font = Self::of(Blob::new(Arc::new(UBUNTU_LIGHT)), true);
         font.families.push(FontFamilyName::Generic(GenericFamily::SansSerif));
-        Self { name: "this system".into(), ..font }
+        let collection = &mut font.context.collection;
+        let sans_serif = collection.generic_families(GenericFamily::SansSerif);
+        let substitutes = Vec::from_iter(sans_serif.take(MOST_SUBSTITUTES))
+            .into_iter()
+            .filter_map(|family| Some(named(collection.family_name(family)?)))
+            .collect();
+        Self { substitutes, name: "this system".into(), ..font }
+    }
+
+    /// The file at `path` if there is one, or else the installed family that is called `name`.
+    pub fn find(path: &Path, name: &str) -> Result<Self, TextError> {
+        if path.is_file() {
+            return Self::open(path);
+        }
+        let mut font = Self::of(Blob::new(Arc::new(UBUNTU_LIGHT)), true);
+        let family = font.context.collection.family_by_name(name).ok_or_else(|| {
+            TextError::NoSuchFont { path: path.display().to_string(), name: name.into() }
+        })?;
+        Ok(Self { families: vec![named(family.name())], name: family.name().into(), ..font })
     }
 
     /// Only this file, so that a film is the same on every machine.
-    pub fn open(path: &Path) -> Result<Self, TextError> {
+    fn open(path: &Path) -> Result<Self, TextError> {
         let name = path.display().to_string();
         let unreadable = |cause: String| TextError::Font { path: name.clone(), cause };
         let mut bytes = Vec::new();
@@ -79,14 +104,16 @@ impl Font {
 
     fn of(file: Blob<u8>, system_fonts: bool) -> Self {
         let mut collection = Collection::new(CollectionOptions { system_fonts, shared: false });
-        let registered = collection.register_fonts(file, None);
-        let families = registered.into_iter().filter_map(|(family, _)| {
-            Some(FontFamilyName::Named(collection.family_name(family)?.to_owned().into()))
-        });
-        let families = families.collect();
+        let mut registered = collection.register_fonts(file, None);
+        // fontique returns a collection's families in a random order. This is the file's own.
+        registered.sort_by_key(|(_, faces)| faces.iter().map(FontInfo::index).min());
+        let families = registered
+            .iter()
+            .filter_map(|(family, _)| Some(named(collection.family_name(*family)?)));
         Self {
+            families: families.collect(),
             context: FontContext { collection, source_cache: Default::default() },
-            families,
+            substitutes: Vec::new(),
             name: String::new(),
         }
     }
@@ -96,18 +123,19 @@ impl Font {
         if text.chars().count() > MOST_CHARACTERS {
             return Err(TextError::TooLong);
         }
-        let (mut context, mut lines, mut missing) =
-            (LayoutContext::new(), Vec::new(), BTreeSet::new());
-        // Each line is a layout of its own, so that one in Arabic does not turn the others round.
-        for line in text.replace('\t', " ").trim().lines() {
-            let mut builder = context.ranged_builder(&mut self.context, line, 1.0, false);
-            builder.push_default(StyleProperty::FontSize(EM));
-            builder.push_default(self.families.as_slice());
-            let mut layout: Layout<()> = builder.build(line);
-            layout.break_all_lines(None);
-            missing.extend(missing_characters(&layout, line));
-            lines.push(layout);
+        let text = text.replace('\t', " ");
+        let lines = Vec::from_iter(text.trim().lines());
+        let mut layouts = shape(&mut self.context, &self.families, &lines);
+        if mixes_typefaces(&layouts, &lines) {
+            let mut trials = self.substitutes.iter().map(|substitute| {
+                let families = [std::slice::from_ref(substitute), &self.families[1..]].concat();
+                shape(&mut self.context, &families, &lines)
+            });
+            layouts = trials.find(|trial| !mixes_typefaces(trial, &lines)).unwrap_or(layouts);
         }
+        let missing = BTreeSet::from_iter(
+            layouts.iter().zip(&lines).flat_map(|(layout, line)| missing_characters(layout, line)),
+        );
         if !missing.is_empty() {
             let named =
                 missing.iter().take(8).map(|&it| format!("{it:?} (U+{:04X})", u32::from(it)));
@@ -116,8 +144,46 @@ impl Font {
                 characters: Vec::from_iter(named).join(", "),
             });
         }
-        Text::of(&lines)
+        Text::of(&layouts)
     }
+}
+
+fn named(family: &str) -> FontFamilyName<'static> {
+    FontFamilyName::Named(family.to_owned().into())
+}
+
+/// Each line is a layout of its own, so that one in Arabic does not reverse the others.
+fn shape(
+    fonts: &mut FontContext,
+    families: &[FontFamilyName<'static>],
+    lines: &[&str],
+) -> Vec<Layout<()>> {
+    let (mut context, mut layouts) = (LayoutContext::new(), Vec::new());
+    for line in lines {
+        let mut builder = context.ranged_builder(fonts, line, 1.0, false);
+        builder.push_default(StyleProperty::FontSize(EM));
+        builder.push_default(families);
+        let mut layout: Layout<()> = builder.build(line);
+        layout.break_all_lines(None);
+        layouts.push(layout);
+    }
+    layouts
+}
+
+/// Whether the Latin, Greek and Cyrillic letters come from more than one face. The built-in font has
+/// these alphabets only in part: it lacks most of the accented letters of Vietnamese, for example.
+fn mixes_typefaces(layouts: &[Layout<()>], lines: &[&str]) -> bool {
+    let is_such_a_letter =
+        |it: char| it.is_alphabetic() && matches!(it, 'A'..='\u{52f}' | '\u{1d00}'..='\u{1fff}');
+    let mut faces = BTreeSet::new();
+    for (layout, line) in layouts.iter().zip(lines) {
+        for run in layout.lines().flat_map(|line| line.runs()) {
+            if line[run.text_range()].contains(is_such_a_letter) {
+                faces.insert((run.font().data.id(), run.font().index));
+            }
+        }
+    }
+    faces.len() > 1
 }
 
 fn missing_characters(layout: &Layout<()>, text: &str) -> BTreeSet<char> {
@@ -154,10 +220,10 @@ impl Text {
             (top, width) = (top + layout.height().max(EM), width.max(layout.width()));
         }
         // Swashes and accents reach outside the lines' boxes.
-        let roomy =
+        let padded =
             Rect::new(0.0, 0.0, 0.0, top.into()).inflate((0.5 * width + EM).into(), EM.into());
-        let mut text = Self { runs, bounds: roomy };
-        let scale = TRIAL_SIDE / roomy.size().max_side();
+        let mut text = Self { runs, bounds: padded };
+        let scale = TRIAL_SIDE / padded.size().max_side();
         let trial = text.rasterised(scale, &[Colour::BLACK]);
         let inked = trial.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0);
         let pixels =
@@ -165,7 +231,7 @@ impl Text {
         let ink = pixels.reduce(|all, pixel| all.union(pixel)).ok_or(TextError::Blank)?;
         // The margin keeps a long line off the canvas's sides.
         text.bounds = ink.scale_from_origin(scale.recip()).inflate(0.04 * ink.width() / scale, 0.0)
-            + roomy.origin().to_vec2();
+            + padded.origin().to_vec2();
         Ok(text)
     }
 
@@ -249,6 +315,41 @@ mod tests {
         let text = Font::built_in().lay_out("سلام\nab!").unwrap();
         let last_glyph = |text: &Text| text.runs.last().unwrap().2.last().unwrap().id;
         assert_eq!(last_glyph(&text), last_glyph(&own_font().lay_out("!").unwrap()));
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn vietnamese_is_set_in_one_typeface_and_other_text_keeps_the_built_in_one() {
+        let faces = |text| {
+            let text = Font::built_in().lay_out(text).unwrap();
+            BTreeSet::from_iter(text.runs.iter().map(|(face, ..)| face.data.len()))
+        };
+        for text in ["Tiếng Việt\nnon", "Tie\u{302}\u{301}ng Vie\u{323}\u{302}t", "Ἐν ἀρχῇ"]
+        {
+            assert_eq!(faces(text).len(), 1, "{text}");
+        }
+        assert_eq!(faces("Crème Привет"), [UBUNTU_LIGHT.len()].into());
+        assert!(faces("water水").contains(&UBUNTU_LIGHT.len()));
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_collection_always_gives_its_first_face() {
+        let path = Path::new("/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc");
+        for _ in 0..4 {
+            assert_eq!(Font::open(path).unwrap().lay_out("直a").unwrap().runs[0].0.index, 0);
+        }
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn an_installed_family_is_found_by_its_name_in_any_case() {
+        let find = |name| Font::find(Path::new(name), name);
+        let file = Path::new("/usr/share/fonts/truetype/noto/NotoSerif-Regular.ttf");
+        let expected = pixels(&mut Font::open(file).unwrap(), "Nova");
+        assert!(pixels(&mut find("noto serif").unwrap(), "Nova") == expected);
+        let error = find("No Such Sans").err().unwrap().to_string();
+        assert!(error.contains("no installed font family named \"No Such Sans\""), "{error}");
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 
-use crate::media::picture::Picture;
+use crate::media::picture::{Picture, Svg};
 
 /// Comes before a picture's file, in base64, where a path would otherwise stand.
 pub const EMBEDDED: &str = "data:;base64,";
@@ -17,6 +17,7 @@ const MOST_DECODED: usize = 100_000_000;
 #[derive(Default)]
 pub struct Pictures {
     by_path: HashMap<PathBuf, Arc<Picture>>,
+    svgs_by_path: HashMap<PathBuf, Arc<Svg>>,
     decoded_bytes: usize,
 }
 
@@ -28,6 +29,22 @@ impl Pictures {
         };
         let file = BASE64_STANDARD.decode(base64).map_err(|error| error.to_string())?;
         Ok(self.keep(Picture::embedded(&file).map_err(|error| error.to_string())?))
+    }
+
+    /// Like [`Self::load`], but keeps the outlines. `None` if the picture is not an SVG.
+    pub fn load_svg(&mut self, folder: &Path, source: &str) -> Result<Option<Arc<Svg>>, String> {
+        if let Some(base64) = source.strip_prefix(EMBEDDED) {
+            let file = BASE64_STANDARD.decode(base64).map_err(|error| error.to_string())?;
+            return Ok(Svg::embedded(&file).map_err(|error| error.to_string())?.map(Arc::new));
+        }
+        let path = folder.join(source);
+        let key = path.canonicalize().unwrap_or_else(|_| path.clone());
+        if !self.svgs_by_path.contains_key(&key)
+            && let Some(svg) = Svg::open(&path).map_err(|error| error.to_string())?
+        {
+            self.svgs_by_path.insert(key.clone(), Arc::new(svg));
+        }
+        Ok(self.svgs_by_path.get(&key).cloned())
     }
 
     /// Each file is read once, however often it is named.

@@ -1,23 +1,23 @@
 //! A scene's `stamp` and `text` events.
 
 use std::collections::hash_map::{Entry, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::engine::Event;
-use crate::media::picture::Picture;
+use crate::media::picture::{Picture, Svg};
 use crate::media::text::{Font, Text};
 use crate::settings::{Colour, Palette};
 
 /// Where a stamp goes, and for how long it stays whole.
 #[derive(Clone, Copy, Debug)]
-pub struct Placement {
+pub struct StampOptions {
     position: [f32; 2],
     height: f32,
     hold: f32,
 }
 
-impl Placement {
+impl StampOptions {
     pub fn new(
         position: Option<[f32; 2]>,
         height: Option<f32>,
@@ -39,19 +39,29 @@ impl Placement {
     }
 }
 
-/// Words are kept as glyphs, and drawn only when they are played, at the size of the film.
+/// Words or a logo that are kept as outlines, and drawn when they are played, at the size of the film.
 #[derive(Debug)]
 pub struct Title {
-    pub text: Text,
-    pub colour: Option<Colour>,
-    pub placement: Placement,
+    pub outlines: Outlines,
+    pub options: StampOptions,
+}
+
+#[derive(Debug)]
+pub enum Outlines {
+    /// With no colour, the palette runs across the words.
+    Text(Text, Option<Colour>),
+    Svg(Arc<Svg>),
 }
 
 impl Title {
-    /// For a canvas that is `rows` pixels high.
-    pub fn event(&self, rows: u32, palette: &Palette) -> Event {
-        let picture = self.text.picture(self.placement.height * rows as f32, self.colour, palette);
-        self.placement.event(Arc::new(picture))
+    /// Draws it for a canvas that is `canvas_rows` pixels high.
+    pub fn event(&self, canvas_rows: u32, palette: &Palette) -> Event {
+        let rows = self.options.height * canvas_rows as f32;
+        let picture = match &self.outlines {
+            Outlines::Text(text, colour) => text.picture(rows, *colour, palette),
+            Outlines::Svg(svg) => svg.picture(rows),
+        };
+        self.options.event(Arc::new(picture))
     }
 }
 
@@ -60,13 +70,14 @@ impl Title {
 pub struct Fonts(HashMap<Option<PathBuf>, Font>);
 
 impl Fonts {
-    pub fn lay_out(&mut self, text: &str, font: Option<&Path>) -> Result<Text, String> {
-        let font = match self.0.entry(font.map(Into::into)) {
+    /// `font` is the path of a file, and the name of the installed family to use if there is none.
+    pub fn lay_out(&mut self, text: &str, font: Option<(PathBuf, &str)>) -> Result<Text, String> {
+        let font = match self.0.entry(font.as_ref().map(|(path, _)| path.clone())) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(
-                font.map_or_else(|| Ok(Font::built_in()), Font::open)
-                    .map_err(|it| it.to_string())?,
-            ),
+            Entry::Vacant(new) => new.insert(match font {
+                Some((path, name)) => Font::find(&path, name).map_err(|error| error.to_string())?,
+                None => Font::built_in(),
+            }),
         };
         font.lay_out(text).map_err(|error| error.to_string())
     }

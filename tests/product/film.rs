@@ -125,3 +125,20 @@ fn a_missing_ffmpeg_is_reported_and_the_old_film_is_kept() {
     assert_eq!(fs::read(home.path("a.mp4")).unwrap(), b"old");
     assert_eq!(home.list(""), ["a.mp4", "scene.toml"]);
 }
+
+#[test]
+fn an_svg_stamp_is_drawn_at_the_size_of_the_output() {
+    let home = Home::new();
+    home.write("logo.svg", include_str!("../cases/logo.svg"));
+    home.write(
+        "logo.toml",
+        "version = 2\nsize = [40, 40]\nduration = 0.1\nsettings.glow = 0\n\
+         [[event]]\nat = 0\nstamp = 'logo.svg'\nheight = 0.8\nhold = inf",
+    );
+    succeed(&mut home.liquide("render logo.toml --size 400x400 --out a.png"));
+    let picture = home.picture("a.png");
+    let blues = Vec::from_iter((0..400).map(|x| picture[(x, 200)][2]));
+    let ring = blues.iter().filter(|&&blue| blue > 240).count();
+    let edges = blues.iter().filter(|blue| (30..=240).contains(*blue)).count();
+    assert!((84..=92).contains(&ring) && edges <= 8, "{ring} {edges}");
+}

@@ -105,7 +105,7 @@ trait Desktop {
     /// no window opens before the first call.
     fn poll(&mut self) -> Result<(), DesktopError>;
 
-    /// Handles events, and waits up to `timeout` for one. Returns whether the show goes on.
+    /// Handles events, and waits up to `timeout` for one. Returns false when it is time to quit.
     fn wait(&mut self, timeout: Duration) -> Result<bool, DesktopError>;
 
     fn screens(&mut self) -> Vec<Screen>;
@@ -120,7 +120,7 @@ trait Desktop {
 }
 
 /// What other threads send.
-enum Message {
+enum ThreadEvent {
     Heard(Heard),
     OnBattery(bool),
     Quit,
@@ -137,7 +137,7 @@ pub fn run(role: Role, settings: Settings) -> Result<(), DesktopError> {
         wake();
     };
     let quit = send.clone();
-    platform::on_interrupt(move || quit(Message::Quit))?;
+    platform::on_interrupt(move || quit(ThreadEvent::Quit))?;
     // It is taken only now, so that a start that cannot work leaves the running wallpaper alone.
     let mut lock = None;
     if let Role::Wallpaper { monitors } = &role {
@@ -154,16 +154,16 @@ pub fn run(role: Role, settings: Settings) -> Result<(), DesktopError> {
         }
         for message in messages.try_iter() {
             match message {
-                Message::Heard(heard) => show.hear(&heard),
-                Message::OnBattery(on_battery) => show.set_still(on_battery),
-                Message::Quit => return Ok(()),
+                ThreadEvent::Heard(heard) => show.hear(&heard),
+                ThreadEvent::OnBattery(on_battery) => show.set_still(on_battery),
+                ThreadEvent::Quit => return Ok(()),
             }
         }
         let next_frame = show.update(desktop.as_mut(), start.elapsed())?;
         let audio = if show.is_playing(start.elapsed()) { machine.audio } else { Audio::Off };
         Listener::update(&mut listener, &Machine { audio, ..machine }, || {
             let send = send.clone();
-            move |heard| send(Message::Heard(heard))
+            move |heard| send(ThreadEvent::Heard(heard))
         });
         let deadline = next_frame.map_or(next_poll, |frame| frame.min(next_poll));
         if !desktop.wait(deadline.saturating_sub(start.elapsed()))? {

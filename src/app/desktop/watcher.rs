@@ -5,20 +5,20 @@ use std::thread;
 
 use starship_battery::{Manager, State};
 
-use super::{Message, POLL_INTERVAL};
+use super::{POLL_INTERVAL, ThreadEvent};
 use crate::app::storage::StopRequests;
 
 const POLLS_PER_BATTERY_CHECK: u64 = 5;
 
-pub fn spawn(stop: StopRequests, battery: bool, send: impl Fn(Message) + Send + 'static) {
+pub fn spawn(stop: StopRequests, battery: bool, send: impl Fn(ThreadEvent) + Send + 'static) {
     thread::spawn(move || {
         for poll in (0..u64::MAX).take_while(|_| !stop.is_pending()) {
             if battery && poll.is_multiple_of(POLLS_PER_BATTERY_CHECK) {
-                send(Message::OnBattery(is_on_battery().unwrap_or(false)));
+                send(ThreadEvent::OnBattery(is_on_battery().unwrap_or(false)));
             }
             thread::sleep(POLL_INTERVAL);
         }
-        send(Message::Quit);
+        send(ThreadEvent::Quit);
     });
 }
 

@@ -1,6 +1,8 @@
 //! Listens to the system's sound or a microphone, on a thread that exists only while it does.
 
-mod device;
+#[cfg_attr(target_os = "linux", path = "pulse_capture.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "cpal_capture.rs")]
+mod capture;
 
 use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -9,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use crate::media::audio::Sound;
 use crate::settings::{Audio, Machine};
-use device::{Capture, Delivery, ListenError};
+use capture::Capture;
 
 /// How often it checks for a new default device, or tries again to open one.
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);
@@ -18,6 +20,23 @@ const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 const IDLE_AFTER: Duration = Duration::from_secs(5);
 /// Tries in which a sound server may restart before the user is told.
 const QUIET_RETRIES: u32 = 4;
+const OPEN_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// Each is one line for the user, with its remedy.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+enum ListenError {
+    #[cfg(target_os = "linux")]
+    #[error("No sound server answers: start PulseAudio, or PipeWire with pipewire-pulse")]
+    NoServer,
+    #[error("There is no sound output to listen to: connect speakers or headphones")]
+    NoOutput,
+    #[error("There is no microphone: connect one, or listen to the system's sound")]
+    NoMicrophone,
+    #[error("liquide may not listen: allow it to record sound in the system's privacy settings")]
+    NotAllowed,
+    #[error("Cannot listen ({0}): choose another default device in the system's sound settings")]
+    Other(String),
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Heard {
@@ -28,17 +47,25 @@ pub enum Heard {
     Failed(String),
 }
 
-enum Message {
-    Delivery(Delivery),
+enum WorkerInput {
+    Sound(Sound),
     SetDelay(Duration),
     Stop,
+}
+
+/// Ignores a saved choice of the microphone. The wallpaper, the screensaver and a window that starts
+/// locked call this, because nobody there can see the setting or change it.
+pub fn ignore_saved_microphone(settings: &mut Machine, audio_is_flagged: bool) {
+    if settings.audio == Audio::Microphone && !audio_is_flagged {
+        settings.audio = Audio::Off;
+    }
 }
 
 /// Dropping it closes the device.
 pub struct Listener {
     source: Audio,
     delay: f32,
-    sender: Sender<Message>,
+    sender: Sender<WorkerInput>,
 }
 
 impl Listener {
@@ -56,7 +83,7 @@ impl Listener {
         if std::mem::replace(&mut listener.delay, settings.audio_delay) != settings.audio_delay {
             _ = listener
                 .sender
-                .send(Message::SetDelay(Duration::from_secs_f32(settings.audio_delay)));
+                .send(WorkerInput::SetDelay(Duration::from_secs_f32(settings.audio_delay)));
         }
     }
 
@@ -78,22 +105,22 @@ impl Listener {
 impl Drop for Listener {
     fn drop(&mut self) {
         // It is not waited for, because a sound server that hangs must not hang the window.
-        _ = self.sender.send(Message::Stop);
+        _ = self.sender.send(WorkerInput::Stop);
     }
 }
 
 struct Worker<R> {
     source: Audio,
     report: R,
-    sender: Sender<Message>,
+    sender: Sender<WorkerInput>,
     capture: Option<Capture>,
-    /// In a row. It starts at the limit, so that the first failure is reported at once.
+    /// Counts failures in a row. It starts at the limit, so that the first failure is reported at once.
     failures: u32,
     last_music: Instant,
 }
 
 impl<R: Fn(Heard)> Worker<R> {
-    fn run(mut self, messages: &Receiver<Message>) {
+    fn run(mut self, messages: &Receiver<WorkerInput>) {
         let (mut next_check, mut delay) = (Instant::now(), Duration::ZERO);
         // Each sound with the time at which it arrived.
         let mut waiting = VecDeque::<(Instant, Sound)>::new();
@@ -111,17 +138,16 @@ impl<R: Fn(Heard)> Worker<R> {
             let deadline =
                 waiting.front().map_or(next_check, |(arrived, _)| next_check.min(*arrived + delay));
             match messages.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-                Ok(Message::Delivery(Delivery::Sound(sound))) => {
+                Ok(WorkerInput::Sound(sound)) => {
                     self.last_music = Instant::now();
                     waiting.push_back((self.last_music, sound));
                     if self.capture.as_ref().is_some_and(|capture| capture.idle) {
                         next_check = self.last_music;
                     }
                 }
-                Ok(Message::Delivery(Delivery::Broken)) => self.close(),
-                Ok(Message::SetDelay(new)) => delay = new,
+                Ok(WorkerInput::SetDelay(new)) => delay = new,
                 Err(RecvTimeoutError::Timeout) => {}
-                Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return,
+                Ok(WorkerInput::Stop) | Err(RecvTimeoutError::Disconnected) => return,
             }
         }
     }
@@ -135,13 +161,13 @@ impl<R: Fn(Heard)> Worker<R> {
     /// Opens the default device, unless it is open.
     fn check(&mut self) {
         let idle = cfg!(target_os = "linux") && self.last_music.elapsed() > IDLE_AFTER;
-        if self.capture.as_ref().is_some_and(|it| it.idle == idle && it.is_default()) {
+        if self.capture.as_ref().is_some_and(|it| it.idle == idle && it.is_current()) {
             return;
         }
         self.close();
         let sender = self.sender.clone();
-        match Capture::open(self.source, idle, move |delivery| {
-            _ = sender.send(Message::Delivery(delivery))
+        match Capture::open(self.source, idle, move |sound| {
+            _ = sender.send(WorkerInput::Sound(sound))
         }) {
             Ok(capture) => {
                 (self.report)(Heard::Device(capture.name.clone()));

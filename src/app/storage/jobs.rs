@@ -20,8 +20,10 @@ use crate::settings::{Origin, Palette, Preset, PresetError, PresetFolder};
 /// A file chooser that returns nothing sooner than this was not cancelled: it never opened.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
-const PICTURE_EXTENSIONS: [&str; 11] =
-    ["png", "jpg", "jpeg", "webp", "gif", "bmp", "tif", "tiff", "heic", "heif", "avif"];
+const PICTURE_EXTENSIONS: [&str; 13] = [
+    "png", "jpg", "jpeg", "webp", "gif", "bmp", "tif", "tiff", "heic", "heif", "avif", "svg",
+    "svgz",
+];
 
 pub type Failure = Box<dyn std::error::Error>;
 

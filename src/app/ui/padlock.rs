@@ -1,12 +1,14 @@
 //! The one control under the lock: a padlock in a corner, with a ring that fills while it is held.
+//! A sign beside it shows when liquide listens.
 
 use std::f32::consts::TAU;
 
-use egui::{Align2, Role, Sense, Shape, Stroke, Vec2, WidgetInfo, vec2};
+use egui::{Align2, FontId, Pos2, Role, Sense, Shape, Stroke, Vec2, WidgetInfo, vec2};
 
 use super::style::{ACCENT, CARD_FILL, GAP, TEXT, TOUCH_TARGET, white};
-use super::{Frame, icons};
+use super::{Frame, icons, widgets};
 use crate::app::session::Action;
+use crate::settings::Audio;
 
 const HOLD_SECONDS: f64 = 3.0;
 /// In logical pixels: wide enough to show round a fingertip.
@@ -30,6 +32,7 @@ impl Padlock {
         });
         let rect = shown.inner;
         frame.covered.push(rect);
+        show_listening(frame, rect.center() - vec2(RING_RADIUS + GAP, 0.0));
 
         // egui ends a press that lasts, so the pointer itself is read.
         let pressed = frame.context.input(|input| {
@@ -58,4 +61,36 @@ impl Padlock {
             frame.actions.push(Action::Unlock);
         }
     }
+}
+
+/// Shows a level meter that ends at `right`, with words if the source is the microphone.
+fn show_listening(frame: &Frame<'_>, right: Pos2) {
+    const HEIGHT: f32 = 34.0;
+    let (name, words) = match frame.status.settings.machine.audio {
+        Audio::Off => return,
+        Audio::System => ("Listening to the computer's sound", ""),
+        Audio::Microphone => ("Listening to the microphone", "Microphone on"),
+    };
+    frame.layer("Sound", Align2::RIGHT_CENTER, right).interactable(false).show(
+        frame.context,
+        |ui| {
+            let text = ui.painter().layout_no_wrap(words.into(), FontId::proportional(15.0), TEXT);
+            let text_width = if words.is_empty() { 0.0 } else { text.size().x + 0.4 * HEIGHT };
+            let (rect, response) =
+                ui.allocate_exact_size(vec2(HEIGHT + text_width, HEIGHT), Sense::hover());
+            response.widget_info(|| WidgetInfo::labeled(Role::Label, true, name));
+            ui.painter().rect_filled(rect, 0.5 * HEIGHT, CARD_FILL);
+            let levels = frame.status.hearing.meter.unwrap_or_default();
+            widgets::paint_meter(
+                ui.painter(),
+                levels,
+                rect.left_center() + vec2(0.5 * HEIGHT, 0.0),
+            );
+            ui.painter().galley(
+                rect.left_center() + vec2(HEIGHT, -0.5 * text.size().y),
+                text,
+                TEXT,
+            );
+        },
+    );
 }

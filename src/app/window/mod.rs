@@ -134,7 +134,12 @@ impl App {
         paths.settings = launch.config.take().unwrap_or(paths.settings);
         let sender = proxy.clone();
         let report = move |outcome| _ = sender.send_event(Message::Storage(outcome));
-        let (storage, stored) = Storage::open(paths, &launch.flags, launch.preset.take(), report);
+        let (storage, mut stored) =
+            Storage::open(paths, &launch.flags, launch.preset.take(), report);
+        if launch.lock {
+            let flagged = launch.flags.iter().any(|(key, _)| key.trim() == "audio");
+            super::ignore_saved_microphone(&mut stored.settings.machine, flagged);
+        }
         let seed = launch.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
         let startup = Startup { stored, seed, monitor: None };
         Self {

@@ -3,13 +3,14 @@
 //!
 //! A picture's pixels are always what that file decodes to, so a take replays pixel for pixel.
 
-use std::io::{BufRead, Cursor, Seek, SeekFrom};
+use std::io::{BufRead, Cursor, Read, Seek};
 
 use image::codecs::jpeg::JpegEncoder;
 use image::metadata::Orientation;
 use image::{ImageFormat, ImageResult, RgbaImage};
 
-use super::{Cause, Picture, Source, alpha};
+use super::decode::MOST_BYTES;
+use super::{Cause, Picture, Source, alpha, cmyk};
 
 /// Bytes. Past this a picture is stored as JPEG or, failing that, shrunk to [`REDUCED_SIDE`] pixels.
 const LARGEST_FILE: usize = 16 << 20;
@@ -20,15 +21,19 @@ const JPEG_QUALITY: u8 = 95;
 
 /// A JPEG in sRGB keeps its compressed data. Any other picture is encoded again.
 pub fn read(mut file: impl BufRead + Seek) -> Result<Picture, Cause> {
-    let small = file.seek(SeekFrom::End(0))? <= LARGEST_FILE as u64;
-    file.rewind()?;
-    if !small || !file.fill_buf()?.starts_with(&START_OF_IMAGE) {
+    if !file.fill_buf()?.starts_with(&START_OF_IMAGE) {
         return reencoded(Source::open(file)?);
     }
     let mut jpeg = Vec::new();
-    file.read_to_end(&mut jpeg)?;
+    file.take(MOST_BYTES).read_to_end(&mut jpeg)?;
     let source = Source::open(Cursor::new(&jpeg))?;
-    match without_metadata(&jpeg, source.orientation).filter(|_| source.to_srgb.is_none()) {
+    if let Some(pixels) = cmyk::decode_jpeg(&jpeg)? {
+        return reencoded(Source { decode: Box::new(|| Ok(pixels.into())), ..source });
+    }
+    if jpeg.len() > LARGEST_FILE || source.to_srgb.is_some() {
+        return reencoded(source);
+    }
+    match without_metadata(&jpeg, source.orientation) {
         Some(file) => decoded(file),
         None => reencoded(source),
     }
@@ -40,7 +45,7 @@ pub fn reencoded(source: Source<'_>) -> Result<Picture, Cause> {
 }
 
 /// As PNG, or as JPEG if it is large and opaque and some loss is allowed.
-fn encoded(pixels: RgbaImage, allow_loss: bool) -> Result<Picture, Cause> {
+pub fn encoded(pixels: RgbaImage, allow_loss: bool) -> Result<Picture, Cause> {
     let (width, height) = pixels.dimensions();
     let opaque = pixels.as_chunks::<4>().0.iter().all(|pixel| pixel[3] == u8::MAX);
     let reducible = width.max(height) > REDUCED_SIDE;

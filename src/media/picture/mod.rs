@@ -1,23 +1,29 @@
-//! Pictures that people bring: photos to melt, and backgrounds.
+//! The user's pictures: photos to melt, backgrounds and stamps.
 
 mod alpha;
+mod cmyk;
 mod decode;
 mod embed;
 #[cfg(feature = "app")]
 mod heif;
 mod profile;
+#[cfg(feature = "app")]
+mod svg;
 #[cfg(test)]
 mod tests;
+mod tiff;
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{BufReader, Cursor};
+use std::io::{BufRead, BufReader, Cursor, Seek};
 use std::path::Path;
 
 use image::RgbaImage;
 
 pub use alpha::shrink;
 use decode::Source;
+#[cfg(feature = "app")]
+pub use svg::Svg;
 
 /// An upright sRGB picture with straight alpha.
 #[derive(Clone, Debug)]
@@ -37,11 +43,15 @@ pub struct PictureError {
     cause: String,
 }
 
+/// What errors call a picture that has no file.
+const EMBEDDED_NAME: &str = "an embedded picture";
+
 type Cause = Box<dyn std::error::Error>;
 
 impl Picture {
     /// Reads a PNG, JPEG, WebP, GIF, BMP or TIFF file, whatever its name ends in, and converts it
-    /// to sRGB. With the `app` feature it also reads HEIC and AVIF, by running `ffmpeg`.
+    /// to sRGB. With the `app` feature it also draws SVG, at 4096 pixels on the long side, and
+    /// reads HEIC and AVIF by running `ffmpeg`.
     ///
     /// # Errors
     ///
@@ -54,15 +64,22 @@ impl Picture {
             if let Some(source) = heif::read(path, file)? {
                 return embed::reencoded(source);
             }
-            embed::read(file)
+            Self::read(file)
         };
         read().map_err(|cause| PictureError::new(path.display(), &cause))
     }
 
     /// Reads a file that was embedded in a scene.
     pub(crate) fn embedded(file: &[u8]) -> Result<Self, PictureError> {
-        embed::read(Cursor::new(file))
-            .map_err(|cause| PictureError::new("an embedded picture", &cause))
+        Self::read(Cursor::new(file)).map_err(|cause| PictureError::new(EMBEDDED_NAME, &cause))
+    }
+
+    fn read(mut file: impl BufRead + Seek) -> Result<Self, Cause> {
+        #[cfg(feature = "app")]
+        if let Some(svg) = Svg::read(&mut file)? {
+            return embed::encoded(svg.largest_pixels(), false);
+        }
+        embed::read(&mut file)
     }
 
     /// `pixels` must not be empty.

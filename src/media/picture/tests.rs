@@ -222,12 +222,182 @@ fn broken_and_oversized_files_are_refused_by_cause() {
     let png = encoded(&small, ImageFormat::Png);
     assert!(open(&png[..png.len() / 2]).is_err());
     assert!(open(&case("card.avif")[..200]).unwrap_err().to_string().contains("AVIF"));
-    for file in [&b"hello"[..], b""] {
-        assert!(open(file).unwrap_err().to_string().contains("not a PNG, JPEG"));
-    }
+    assert!(open(b"hello").unwrap_err().to_string().contains("not a PNG, JPEG"));
 
     let mut jpeg = encoded(&small, ImageFormat::Jpeg);
     let frame_header = jpeg.windows(2).position(|marker| marker == [0xff, 0xc0]).unwrap();
     jpeg[frame_header + 5..frame_header + 9].copy_from_slice(&[0x3e, 0x80, 0x3e, 0x80]);
     assert!(open(&jpeg).unwrap_err().to_string().contains("200 megapixels"));
+}
+
+/// The largest difference of any channel between two pictures.
+fn distance(a: &Picture, b: &Picture) -> u8 {
+    assert_eq!(a.pixels().dimensions(), b.pixels().dimensions());
+    a.pixels().iter().zip(b.pixels().iter()).map(|(a, b)| a.abs_diff(*b)).max().unwrap()
+}
+
+/// One 16-bit pixel, with chunks that describe its colour.
+fn png_pixel(rgb: [u16; 3], chunks: &[(&[u8; 4], &[u8])]) -> Rgba<u8> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, 1, 1);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_depth(png::BitDepth::Sixteen);
+    let mut writer = encoder.write_header().unwrap();
+    for (name, data) in chunks {
+        writer.write_chunk(png::chunk::ChunkType(**name), data).unwrap();
+    }
+    writer.write_image_data(rgb.map(u16::to_be_bytes).as_flattened()).unwrap();
+    writer.finish().unwrap();
+    open(&file).unwrap().pixels()[(0, 0)]
+}
+
+#[test]
+fn the_card_has_its_colours_under_every_png_curve_and_in_every_kind_of_tiff() {
+    for name in [
+        "card-linear-gama.png",
+        "card-hdr-pq.png",
+        "card-palette.tif",
+        "card-palette-4-bit.tif",
+        "card-jpeg.tif",
+        "card-planar-big.tif",
+    ] {
+        let picture = open(&case(name)).unwrap();
+        assert_is_card(&picture, name);
+        assert_embeds_cleanly(&picture);
+    }
+}
+
+#[test]
+fn png_colour_chunks_apply_in_the_standards_order() {
+    let linear = (b"gAMA", &100_000_u32.to_be_bytes()[..]);
+    let grey = |level: f32, chunks: &[(&[u8; 4], &[u8])]| {
+        png_pixel([(level * 65535.0) as u16; 3], chunks)[1]
+    };
+    assert_eq!(grey(0.216, &[linear]), 128);
+    assert_eq!(grey(0.216, &[linear, (b"sRGB", &[0])]), 55);
+    assert_eq!(grey(0.216, &[linear, (b"cICP", &[1, 13, 0, 1])]), 55);
+    assert_eq!(grey(0.04, &[(b"gAMA", &45_455_u32.to_be_bytes())]), 10);
+    assert_eq!(grey(0.216, &[(b"gAMA", &[0; 4]), (b"cHRM", &[0; 32])]), 55);
+    assert_eq!(grey(16.0 / 255.0, &[(b"cICP", &[1, 13, 0, 0])]), 0);
+
+    // Reference white is nearly white, and brighter light is brighter still.
+    for (transfer, white) in [(16, 0.58), (18, 0.75)] {
+        let cicp = [(b"cICP", &[9, transfer, 0, 1][..])];
+        assert!((244..250).contains(&grey(white, &cicp)) && grey(1.0, &cicp) == 255, "{transfer}");
+    }
+
+    let p3 = [31270_u32, 32900, 68000, 32000, 26500, 69000, 15000, 6000].map(u32::to_be_bytes);
+    for chunk in [(b"cHRM", p3.as_flattened()), (b"cICP", &[12, 13, 0, 1])] {
+        assert_near(png_pixel([184, 56, 49].map(|it| it * 257), &[chunk]), CARD[0], "P3");
+    }
+}
+
+#[test]
+fn the_shadows_of_a_linear_16_bit_picture_keep_their_levels() {
+    let [linear, srgb] =
+        ["shadows-linear-icc.png", "shadows-srgb.png"].map(|name| open(&case(name)).unwrap());
+    assert!(distance(&linear, &srgb) <= 1);
+    let levels = std::collections::BTreeSet::from_iter(linear.pixels().pixels().map(|it| it[1]));
+    assert_eq!(levels.len(), 65);
+}
+
+#[test]
+fn a_cmyk_profile_is_applied_as_little_cms_applies_it() {
+    // The profile's inks print the card's colours, and its darkest colour is #3c3c3c.
+    const FROM_LITTLE_CMS: [u32; 6] = [0xc50000, 0x00a423, 0x0036d0, 0xe5ba00, 0xd58e6c, 0x757575];
+    for name in ["card-cmyk.jpg", "card-cmyk.tif"] {
+        let picture = open(&case(name)).unwrap();
+        for (patch, rgb) in (0..).zip(FROM_LITTLE_CMS) {
+            assert_near(picture.pixels()[(patch % 3 * 15 + 7, patch / 3 * 16 + 8)], rgb, name);
+        }
+        assert_embeds_cleanly(&picture);
+    }
+}
+
+#[test]
+fn a_tiffs_alpha_may_be_premultiplied_or_go_with_grey() {
+    let [tiff, png] = ["veil-premultiplied.tif", "veil.png"].map(|name| open(&case(name)).unwrap());
+    for (tiff, png) in tiff.pixels().pixels().zip(png.pixels().pixels()) {
+        // The file's own rounding grows as alpha falls.
+        let tolerance = 1 + 255 / png[3].max(2);
+        assert!(tiff[3] == png[3] && (0..3).all(|it| tiff[it].abs_diff(png[it]) <= tolerance));
+    }
+    assert_eq!(open(&case("grey-with-alpha.tif")).unwrap().pixels()[(0, 0)].0, [90, 90, 90, 128]);
+}
+
+#[test]
+fn an_svg_is_drawn_crisply_at_any_size_and_opens_as_a_picture() {
+    let svg = Svg::embedded(&case("logo.svg")).unwrap().unwrap();
+    for rows in [50, 1000] {
+        let picture = svg.picture(rows as f32);
+        let pixels = picture.pixels();
+        assert_eq!(pixels.dimensions(), (rows, rows));
+        assert_eq!(pixels[(rows / 10, rows / 2)].0, [0x33, 0xaa, 0xff, 255]);
+        let soft = (0..rows).filter(|&x| (1..255).contains(&pixels[(x, rows / 2)][3]));
+        assert!(soft.count() <= 4, "the row crosses four edges");
+    }
+
+    let strip = r##"<svg xmlns="http://www.w3.org/2000/svg" width="64" height="1"><rect width="64" height="1" fill="#c82828"/></svg>"##;
+    let utf_16 = [0xfeff].into_iter().chain(strip.encode_utf16()).flat_map(u16::to_le_bytes);
+    let mut gzipped = Vec::new();
+    let mut encoder = flate2::read::GzEncoder::new(strip.as_bytes(), Default::default());
+    std::io::copy(&mut encoder, &mut gzipped).unwrap();
+    for file in [strip.into(), utf_16.collect(), gzipped] {
+        let picture = open(&file).unwrap();
+        assert_eq!(picture.pixels().dimensions(), (LONGEST_SIDE, 64));
+        assert_near(picture.pixels()[(9, 9)], CARD[0], "SVG");
+        assert_embeds_cleanly(&picture);
+    }
+}
+
+#[test]
+fn an_svg_shows_its_text_and_embedded_pictures_but_no_linked_file() {
+    use base64::prelude::{BASE64_STANDARD, Engine as _};
+
+    let shows = |element: &str| {
+        let text =
+            format!("<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 20 20'>{element}</svg>");
+        let picture = Svg::embedded(text.as_bytes()).unwrap().unwrap().picture(20.0);
+        picture.pixels().pixels().any(|pixel| pixel[3] > 0)
+    };
+    let image = |link: &str| format!("<image width='20' height='20' href='{link}'/>");
+    let card = BASE64_STANDARD.encode(case("card.png"));
+    assert!(shows(&image(&format!("data:image/png;base64,{card}"))));
+    assert!(!shows(&image(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/card.png"))));
+    assert!(shows("<text y='15' font-family='No Such Sans'>Hi</text>"));
+}
+
+#[test]
+fn a_refusal_names_the_cause_in_the_users_words() {
+    let first_half = |name| case(name)[..case(name).len() / 2].to_vec();
+    for (file, cause) in [
+        (Vec::new(), "it is empty"),
+        (first_half("card.png"), "a PNG file that is damaged or cut short"),
+        (first_half("card.gif"), "a GIF file that is damaged or cut short"),
+        (first_half("card-jpeg.tif"), "a TIFF file that is damaged or cut short"),
+        (first_half("logo.svg"), "a damaged SVG"),
+        (case("lab.tif"), "a TIFF with Lab colours"),
+        (b"%PDF-1.7".into(), "does not read PDF files: save it as PNG or JPEG"),
+        (b"<!DOCTYPE html><p>Not found".into(), "a web page"),
+    ] {
+        let error = open(&file).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_tiff_with_any_byte_changed_opens_or_is_refused_without_a_panic() {
+    for name in ["card-palette-4-bit.tif", "grey-with-alpha.tif"] {
+        let file = case(name);
+        let mut refused = 0;
+        // The directory is at one end of these files.
+        for index in (0..130).chain(file.len() - 130..file.len()) {
+            for value in [0, 2, 5] {
+                let mut changed = file.clone();
+                changed[index] = value;
+                refused += usize::from(Picture::embedded(&changed).is_err());
+            }
+        }
+        assert!(refused > 20, "{name}");
+    }
 }

@@ -1,6 +1,5 @@
 //! A scene's `[[event]]` tables.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -10,7 +9,7 @@ use super::{Builder, colour, image_path, layered, sides, time};
 use crate::engine::Event;
 use crate::engine::strokes::MAX_STRENGTH;
 use crate::media::audio::Sound;
-use crate::scene::stamps::{Placement, Title};
+use crate::scene::stamps::{Outlines, StampOptions, Title};
 use crate::scene::{Change, Cue};
 use crate::settings::{Presets, Settings};
 
@@ -28,7 +27,7 @@ pub struct EventText {
     stamp: Option<String>,
     text: Option<String>,
     /// The rest qualify a splash, a stamp or a text.
-    font: Option<PathBuf>,
+    font: Option<String>,
     height: Option<f32>,
     hold: Option<f32>,
     position: Option<[f32; 2]>,
@@ -92,16 +91,20 @@ impl Builder<'_> {
     }
 
     fn stamps(&mut self, event: &EventText) -> Result<Vec<Change>, String> {
-        let (placement, mut changes) =
-            (Placement::new(event.position, event.height, event.hold)?, Vec::new());
+        let options = StampOptions::new(event.position, event.height, event.hold)?;
+        let title = |outlines| Change::Title(Arc::new(Title { outlines, options }));
+        let mut changes = Vec::new();
         if let Some(source) = &event.stamp {
-            changes.push(Change::Event(placement.event(self.pictures.load(self.folder, source)?)));
+            changes.push(match self.pictures.load_svg(self.folder, source)? {
+                Some(svg) => title(Outlines::Svg(svg)),
+                None => Change::Event(options.event(self.pictures.load(self.folder, source)?)),
+            });
         }
         if let Some(text) = &event.text {
-            let font = event.font.as_ref().map(|path| self.folder.join(path));
-            let text = self.fonts.lay_out(text, font.as_deref())?;
+            let font = event.font.as_deref().map(|font| (self.folder.join(font), font));
+            let text = self.fonts.lay_out(text, font)?;
             let colour = event.color.as_deref().map(colour).transpose()?;
-            changes.push(Change::Title(Arc::new(Title { text, colour, placement })));
+            changes.push(title(Outlines::Text(text, colour)));
         }
         Ok(changes)
     }

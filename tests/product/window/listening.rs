@@ -88,3 +88,70 @@ fn with_no_sound_server_it_says_so_once_and_the_toy_goes_on() {
     wait_until("it rests", || toy.process.main_thread_sleeps_for(3));
     assert_eq!(reports(), 1);
 }
+
+/// A home whose settings file asks for the microphone, and a server that has one.
+fn with_a_saved_microphone() -> (Home, Server) {
+    let home = Home::new();
+    let server = start_server(&home);
+    succeed(&mut client(&home, "pactl load-module module-null-source source_name=room"));
+    succeed(&mut client(&home, "pactl set-default-source room"));
+    fs::create_dir_all(home.path(".config/liquide")).unwrap();
+    home.write(".config/liquide/settings.toml", "audio = \"microphone\"\n");
+    (home, server)
+}
+
+#[test]
+fn the_screensaver_and_the_wallpaper_open_the_microphone_only_for_their_own_flag() {
+    let (home, _server) = with_a_saved_microphone();
+    for role in ["screensaver", "wallpaper"] {
+        let display = Display::plain();
+        let start = |flag: &str| {
+            let mut command = home.liquide(&format!("{role} --set max_fps=5 {flag}"));
+            Server(command.env("DISPLAY", &display.name).spawn().unwrap())
+        };
+        let unasked = start("");
+        wait_until("it plays", || dyed(&display.screenshot(), 0..SIZE[1]) > 0.02);
+        assert_eq!(recorded(&home), [""; 0], "{role}");
+        drop(unasked);
+
+        let asked = start("--set audio=microphone");
+        wait_until("it listens", || recorded(&home) == ["room"]);
+        let streams = succeed(&mut client(&home, "pactl list source-outputs"));
+        for key in ["application.name", "media.name"] {
+            assert!(streams.contains(&format!("{key} = \"liquide\"")), "{streams}");
+        }
+        drop(asked);
+        wait_until("it has closed the device", || recorded(&home).is_empty());
+    }
+}
+
+#[test]
+fn a_window_that_starts_locked_opens_the_microphone_only_for_its_own_flag_and_shows_it() {
+    let (home, _server) = with_a_saved_microphone();
+    // Left of the padlock, and above the notice of the lock.
+    let shows_sign = |screen: &RgbImage| {
+        (420..555).any(|x| (30..55).any(|y| screen[(x, y)].0.iter().all(|&it| it > 150)))
+    };
+    let toy = Toy::open(&home, "--lock");
+    assert!(!shows_sign(&toy.rest()));
+    assert_eq!(recorded(&home), [""; 0]);
+    drop(toy);
+    let saved = fs::read_to_string(home.path(".config/liquide/settings.toml")).unwrap();
+    assert!(saved.contains("audio = \"microphone\""));
+
+    let toy = Toy::open(&home, "--lock --set audio=microphone");
+    wait_until("it listens", || recorded(&home) == ["room"]);
+    toy.wait_to_see("the sign", shows_sign);
+}
+
+#[test]
+fn it_listens_when_the_cookie_is_under_another_config_home() {
+    let home = Home::new();
+    let _server = start_server(&home);
+    fs::rename(home.path(".config"), home.path("elsewhere")).unwrap();
+    assert!(home.path("elsewhere/pulse/cookie").exists());
+    let mut command = home.liquide("--set audio=system");
+    let _toy =
+        Toy::launch(Display::plain(), command.env("XDG_CONFIG_HOME", home.path("elsewhere")));
+    wait_until("it listens", || recorded(&home) == ["speakers.monitor"]);
+}

@@ -47,6 +47,9 @@ pub fn carry_out(request: WallpaperRequest, report: &Report) -> Result<(), Failu
 fn run(settings: &Settings) -> Result<(), Failure> {
     let mut command = Command::new(std::env::current_exe()?);
     command.arg("wallpaper");
+    // The window's microphone is not passed on: the wallpaper has no way to show that it listens.
+    let mut settings = settings.clone();
+    crate::app::ignore_saved_microphone(&mut settings.machine, false);
     // Flags, because the window's settings may not all be in the file.
     for setting in TABLE.iter().filter(|it| ![Group::Preset, Group::System].contains(&it.group)) {
         command.arg(format!("--set={}={}", setting.key, settings.get(setting.key)?));

@@ -1,7 +1,6 @@
 //! The properties of the primary image in a HEIF container (ISO/IEC 23008-12).
 
 use image::metadata::Orientation;
-use moxcms::{CicpColorPrimaries, ColorProfile, WHITE_POINT_D65};
 
 use crate::media::picture::profile::ToSrgb;
 
@@ -61,7 +60,10 @@ impl Header {
                 self.flipped_horizontally = true;
             }
             b"colr" => match &next(4)?.to_be_bytes() {
-                b"nclx" if self.to_srgb.is_none() => self.to_srgb = from_primaries(next(2)?),
+                b"nclx" if self.to_srgb.is_none() => {
+                    // ffmpeg has already expanded the range.
+                    self.to_srgb = ToSrgb::from_cicp(next(2)? as u8, next(2)? as u8, true);
+                }
                 b"prof" | b"rICC" => self.to_srgb = ToSrgb::from_icc(body),
                 _ => {}
             },
@@ -79,14 +81,6 @@ impl Header {
         };
         by_turns[usize::from(self.quarter_turns)]
     }
-}
-
-/// For primaries that are named by their number in ITU-T H.273, with sRGB's curve and white.
-fn from_primaries(code: u32) -> Option<ToSrgb> {
-    let primaries = CicpColorPrimaries::try_from(u8::try_from(code).ok()?).ok()?;
-    let mut profile = ColorProfile::new_srgb();
-    profile.update_rgb_colorimetry(WHITE_POINT_D65, primaries.try_into().ok()?);
-    ToSrgb::new(&profile)
 }
 
 /// The numbers of the properties that the `ipma` box gives to the item that `pitm` names.

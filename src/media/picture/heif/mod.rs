@@ -20,7 +20,8 @@ pub fn read(path: &Path, file: &mut impl BufRead) -> Result<Option<Source<'stati
     let mut start = Vec::new();
     file.take(LONGEST_HEADER).read_to_end(&mut start)?;
     let header = Header::parse(&start).unwrap_or_default();
-    decode::check_size(header.size)?;
+    // The size is zero if the header could not be read. ffmpeg then decides.
+    decode::check_size(header.size.map(|side| side.max(1)))?;
 
     let mut command = ffmpeg::command();
     // Older versions ignore the orientation and the profile, so both are applied here.
@@ -35,7 +36,7 @@ pub fn read(path: &Path, file: &mut impl BufRead) -> Result<Option<Source<'stati
     })?;
     // Some versions return one tile of a tiled picture. Chroma subsampling may cost one pixel.
     let is_whole = |source: &Source<'_>| {
-        source.size().into_iter().zip(header.size).all(|(side, whole)| side + 1 >= whole)
+        source.size.into_iter().zip(header.size).all(|(side, whole)| side + 1 >= whole)
     };
     let png = Source::open(Cursor::new(output.stdout)).ok().filter(|_| output.status.success());
     let mut source = png.filter(is_whole).ok_or_else(|| {

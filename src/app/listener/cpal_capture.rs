@@ -1,0 +1,100 @@
+//! Recording on Windows and macOS, through cpal.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use cpal::{
+    Device, DeviceId, ErrorKind, FromSample, Host, SampleFormat, SizedSample, Stream, StreamConfig,
+};
+
+use super::{ListenError, OPEN_TIMEOUT};
+use crate::media::audio::{Analyser, Sound};
+use crate::settings::Audio;
+
+impl From<cpal::Error> for ListenError {
+    fn from(error: cpal::Error) -> Self {
+        match error.kind() {
+            ErrorKind::PermissionDenied => Self::NotAllowed,
+            _ => Self::Other(error.to_string()),
+        }
+    }
+}
+
+/// An open device. Dropping it closes the device.
+pub struct Capture {
+    pub name: String,
+    /// As it was given. Only Linux lets liquide choose a longer buffer.
+    pub idle: bool,
+    _stream: Stream,
+    has_failed: Arc<AtomicBool>,
+    source: Audio,
+    /// Identifies the default device that it was opened for.
+    id: Option<DeviceId>,
+    host: Host,
+}
+
+impl Capture {
+    pub fn open(
+        source: Audio,
+        idle: bool,
+        deliver: impl Fn(Sound) + Send + 'static,
+    ) -> Result<Self, ListenError> {
+        let host = cpal::default_host();
+        let device = default_device(&host, source)?;
+        let (name, id) = (device.description()?.name().into(), device.id().ok());
+        let supported = match source {
+            // Recording from an output gives what it plays.
+            Audio::System => device.default_output_config()?,
+            _ => device.default_input_config()?,
+        };
+        let (config, has_failed) = (supported.config(), Arc::new(AtomicBool::new(false)));
+        let stream = match supported.sample_format() {
+            SampleFormat::I16 => record::<i16>(&device, config, deliver, has_failed.clone()),
+            SampleFormat::I32 => record::<i32>(&device, config, deliver, has_failed.clone()),
+            _ => record::<f32>(&device, config, deliver, has_failed.clone()),
+        }?;
+        stream.play()?;
+        Ok(Self { name, idle, _stream: stream, has_failed, source, id, host })
+    }
+
+    /// False once the stream has ended, or another device has become the default, as when headphones
+    /// are plugged in.
+    pub fn is_current(&self) -> bool {
+        !self.has_failed.load(Ordering::Relaxed)
+            && default_device(&self.host, self.source)
+                .is_ok_and(|device| device.id().ok() == self.id)
+    }
+}
+
+fn default_device(host: &Host, source: Audio) -> Result<Device, ListenError> {
+    match source {
+        Audio::System => host.default_output_device().ok_or(ListenError::NoOutput),
+        _ => host.default_input_device().ok_or(ListenError::NoMicrophone),
+    }
+}
+
+/// The samples are analysed on the audio thread and go no further.
+fn record<T: SizedSample>(
+    device: &Device,
+    config: StreamConfig,
+    deliver: impl Fn(Sound) + Send + 'static,
+    has_failed: Arc<AtomicBool>,
+) -> Result<Stream, cpal::Error>
+where
+    f32: FromSample<T>,
+{
+    let (mut analyser, mut floats) =
+        (Analyser::new(config.sample_rate, config.channels), Vec::new());
+    let on_samples = move |samples: &[T], _: &cpal::InputCallbackInfo| {
+        floats.clear();
+        floats.extend(samples.iter().map(|sample| sample.to_sample::<f32>()));
+        analyser.feed(&floats, |_, sound| deliver(sound));
+    };
+    let on_error = move |error: cpal::Error| {
+        if error.kind() != ErrorKind::Xrun {
+            has_failed.store(true, Ordering::Relaxed);
+        }
+    };
+    device.build_input_stream(config, on_samples, on_error, Some(OPEN_TIMEOUT))
+}
