@@ -30,7 +30,12 @@ need_rust() {
     curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal --no-modify-path
 }
 
-# A linker, ALSA for cpal, a Vulkan driver, and the libraries that the window loads as it opens.
+# A linker, a Vulkan driver, and the libraries that the window loads as it opens.
 # shellcheck disable=SC2034
-TOY_PACKAGES=(ca-certificates gcc libc6-dev pkgconf libasound2-dev libvulkan1 mesa-vulkan-drivers libx11-6 libx11-xcb1 libxcb1 libxcursor1
+TOY_PACKAGES=(ca-certificates gcc libc6-dev pkgconf libvulkan1 mesa-vulkan-drivers libx11-6 libx11-xcb1 libxcb1 libxcursor1
     libxi6 libxkbcommon0 libxkbcommon-x11-0 libwayland-client0)
+# The GL backend, and the display servers, sound server and fonts that the tests run against.
+# shellcheck disable=SC2034
+TEST_PACKAGES=(libegl1 libegl-mesa0 libgl1-mesa-dri libgles2 ffmpeg procps xvfb xauth xdotool
+    xserver-xorg-core xserver-xorg-video-dummy openbox weston sway grim xscreensaver x11-utils
+    x11-xserver-utils libfontconfig1 fonts-noto-cjk fonts-noto-core pulseaudio pulseaudio-utils)

@@ -67,6 +67,12 @@ impl Display {
             &include_str!("xorg.conf").replace("SOCKET", path.to_str().unwrap()),
         );
         let is_root = home.path("").metadata().unwrap().uid() == 0;
+        if !is_root {
+            // Tests run side by side, and only one of them may ask for the password.
+            static ASKED: std::sync::Once = std::sync::Once::new();
+            let prompt = "The touch tests start an X server as root. Password for %p: ";
+            ASKED.call_once(|| _ = succeed(Command::new("sudo").args(["-p", prompt, "true"])));
+        }
         let mut xorg = Command::new(if is_root { "env" } else { "sudo" });
         xorg.args(["sh", "-c", "umask 0; exec Xorg \"$@\"", "sh", "-config"])
             .arg(home.path("xorg.conf"));
