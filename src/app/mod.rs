@@ -6,12 +6,15 @@
 //! | `desktop` | The wallpaper and the screensaver: a session on each monitor, with no controls. |
 //! | `ui` | The controls: shows a `Status`, and returns `Action`s. |
 //! | `session` | The toy's behaviour: takes `Input` and `Action`s, and returns `Effect`s. |
-//! | `storage` | Reads and writes files on other threads: takes `Request`s, and reports `Outcome`s. |
+//! | `jobs` | Works on other threads: takes `Request`s, and reports `Outcome`s. |
+//! | `storage` | The settings, the state and the user's presets, on disk. |
+//! | `wallpaper` | Starts and stops the wallpaper's process. |
 //! | `listener` | Listens to a sound device on another thread, and reports what it has `Heard`. |
 //! | `display`, `surface` | What both shells need to put frames on a screen. |
 
 mod desktop;
 mod display;
+mod jobs;
 mod listener;
 pub mod platform;
 mod reward;
@@ -19,9 +22,14 @@ mod session;
 mod storage;
 mod surface;
 mod ui;
+mod wallpaper;
 mod window;
 
 pub use desktop::{Role, run as run_on_desktop};
 pub use listener::ignore_saved_microphone;
-pub use storage::{StateFile, WallpaperLock};
+pub use storage::StateFile;
+pub use wallpaper::WallpaperLock;
 pub use window::{Launch, run};
+
+/// Why a job failed. It is only ever shown to the user.
+type Failure = Box<dyn std::error::Error>;

@@ -8,7 +8,8 @@ use clap::{Args, Parser, Subcommand, ValueHint};
 
 use crate::export::Output;
 use crate::scene::{LONGEST, LONGEST_SIDE};
-use crate::settings::{Choice, Mode, Quality, Settings};
+use crate::settings::path::expand_home;
+use crate::settings::{Choice, Mode, Patch, Quality};
 
 /// A fluid toy. Drag with a mouse or ten fingers, press 1 to 4 for the modes, and H for help.
 #[derive(Parser)]
@@ -35,6 +36,7 @@ pub enum Command {
     /// Replay a scene in the window, where you can join in
     Play {
         /// A scene or a take
+        #[arg(value_parser = path())]
         scene: PathBuf,
         #[command(flatten)]
         window: Window,
@@ -65,11 +67,11 @@ pub enum Command {
 #[derive(Args)]
 pub struct Window {
     /// The mode to start in
-    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Mode::Flow.names()))]
-    mode: Option<String>,
+    #[arg(long, ignore_case = true, value_parser = choice("mode", Mode::Flow.names()))]
+    mode: Option<Patch>,
     /// How fine the fluid is
-    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Quality::Auto.names()))]
-    quality: Option<String>,
+    #[arg(long, ignore_case = true, value_parser = choice("quality", Quality::Auto.names()))]
+    quality: Option<Patch>,
     /// The window's size in pixels
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
@@ -86,10 +88,10 @@ pub struct Window {
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// A photo to melt: PNG, JPEG, WebP, GIF, BMP, TIFF, SVG, HEIC or AVIF
-    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
+    #[arg(long, value_name = "FILE", allow_hyphen_values = true, value_parser = path())]
     pub image: Option<PathBuf>,
     /// A settings file to use instead of the usual one
-    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
+    #[arg(long, value_name = "FILE", allow_hyphen_values = true, value_parser = path())]
     pub config: Option<PathBuf>,
     #[command(flatten)]
     overrides: Overrides,
@@ -123,21 +125,23 @@ pub struct Screensaver {
 pub struct Overrides {
     /// The look to use: a name from `liquide presets`, or a .toml file
     #[arg(long, value_name = "NAME|FILE", allow_hyphen_values = true)]
-    preset: Option<String>,
+    #[arg(value_parser = |name: &str| Patch::parse("preset", name))]
+    preset: Option<Patch>,
     /// Change a setting for this run, as in --set palette=ember
     #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
-    set: Vec<(String, String)>,
+    set: Vec<Patch>,
 }
 
 #[derive(Args)]
 pub struct Filming {
     /// A scene or a take [default: the built-in demo; with --audio an empty canvas; with --loop ambient]
+    #[arg(value_parser = path())]
     pub scene: Option<PathBuf>,
     /// The picture's size in pixels [default: the scene's]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
     /// Music to dance to, which a video also gets as its sound: WAV, FLAC, MP3, Ogg Vorbis or AAC
-    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
+    #[arg(long, value_name = "FILE", allow_hyphen_values = true, value_parser = path())]
     pub audio: Option<PathBuf>,
     /// How long it lasts [default: as long as the scene says, or else as the music]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
@@ -150,13 +154,13 @@ pub struct Filming {
 pub struct Render {
     /// A .png of the last frame; a .gif, .mp4, .webm or .mov of the whole scene; or frames like f-%04d.png
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, allow_hyphen_values = true)]
-    #[arg(value_parser = PathBufValueParser::new().try_map(Output::new))]
+    #[arg(value_parser = path().try_map(Output::new))]
     pub out: Output,
     /// Frames a second. It never changes the speed of the fluid
     #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=1000))]
     pub fps: u32,
     /// Also save the last step's velocity.npy and dye.npy here
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, value_parser = path())]
     pub fields: Option<PathBuf>,
     /// Leave out the background colour (PNG, WebM and .mov)
     #[arg(long)]
@@ -176,24 +180,34 @@ pub struct Render {
 
 impl Window {
     /// Every flag that is a setting.
-    pub fn flags(&self) -> Vec<(String, String)> {
-        let named = [("mode", &self.mode), ("quality", &self.quality)];
-        let named = named.into_iter().filter_map(|(key, value)| Some((key.into(), value.clone()?)));
-        named.chain(self.overrides.flags()).collect()
+    pub fn flags(&self) -> Patch {
+        Patch::from_flags(self.mode.iter().chain(&self.quality).chain([&self.overrides.flags()]))
     }
 }
 
 impl Filming {
-    pub fn flags(&self) -> Vec<(String, String)> {
+    pub fn flags(&self) -> Patch {
         self.overrides.flags()
     }
 }
 
 impl Overrides {
-    pub fn flags(&self) -> Vec<(String, String)> {
-        let preset = self.preset.iter().map(|preset| ("preset".into(), preset.clone()));
-        preset.chain(self.set.clone()).collect()
+    pub fn flags(&self) -> Patch {
+        Patch::from_flags(self.preset.iter().chain(&self.set))
     }
+}
+
+/// The parser of every flag that is a path.
+fn path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().map(expand_home)
+}
+
+/// The parser of a flag that stands for `--set KEY=…`, where the setting is one of `names`.
+fn choice(
+    key: &'static str,
+    names: &'static [&'static str],
+) -> impl TypedValueParser<Value = Patch> {
+    PossibleValuesParser::new(names).try_map(move |name| Patch::parse(key, &name))
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {
@@ -221,11 +235,7 @@ fn seconds(text: &str) -> Result<Duration, String> {
         .ok_or_else(|| format!("write a number of seconds over 0, and up to {}", LONGEST.as_secs()))
 }
 
-fn setting(text: &str) -> Result<(String, String), String> {
+fn setting(text: &str) -> Result<Patch, String> {
     let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, as in mode=zen")?;
-    // A preset may be one of the user's, and is checked once those have been read.
-    if key.trim() != "preset" {
-        Settings::default().set(key, value).map_err(|error| error.to_string())?;
-    }
-    Ok((key.into(), value.into()))
+    Patch::parse(key, value).map_err(|error| error.to_string())
 }

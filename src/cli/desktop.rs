@@ -6,7 +6,7 @@ use std::path::Path;
 use super::arguments::{Screensaver, Wallpaper};
 use super::{Outcome, presets};
 use crate::app::{self, Role, WallpaperLock};
-use crate::settings::{DebugView, Quality, Settings, SettingsFile};
+use crate::settings::{DebugView, Patch, Quality, Settings, SettingsFile};
 
 /// Frames a second, unless a flag says otherwise.
 const MOST_FPS: u32 = 30;
@@ -29,7 +29,7 @@ pub fn screensaver(Screensaver { window_id, overrides, .. }: Screensaver) -> Out
 }
 
 /// The user's settings. Only a flag can raise the cost or open the microphone; saved settings cannot.
-fn settings(mut flags: Vec<(String, String)>, is_wallpaper: bool) -> Outcome<Settings> {
+fn settings(mut flags: Patch, is_wallpaper: bool) -> Outcome<Settings> {
     let mut presets = presets::read();
     presets::resolve_flag(&mut flags, &mut presets)?;
     let path = std::path::absolute(SettingsFile::default_path().unwrap_or_default());
@@ -39,16 +39,16 @@ fn settings(mut flags: Vec<(String, String)>, is_wallpaper: bool) -> Outcome<Set
         log::warn!("{warning}");
     }
 
-    let is_flagged = |key: &str| flags.iter().any(|(flag, _)| flag.trim() == key);
     let machine = &mut settings.machine;
-    if !is_flagged("max_fps") && !(1..=MOST_FPS).contains(&machine.max_fps) {
+    if !(1..=MOST_FPS).contains(&machine.max_fps) {
         machine.max_fps = MOST_FPS;
     }
-    if !is_flagged("quality") && is_wallpaper {
+    if is_wallpaper {
         machine.quality = Quality::Light;
     }
-    app::ignore_saved_microphone(machine, is_flagged("audio"));
-    machine.debug_view = DebugView::Off;
+    app::ignore_saved_microphone(machine);
+    settings.apply(&flags);
+    settings.machine.debug_view = DebugView::Off;
     Ok(Settings { ambient: true, ..settings })
 }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::app::StateFile;
 use crate::gpu::Gpu;
-use crate::settings::{PresetFolder, Presets, Settings, SettingsFile};
+use crate::settings::{Patch, PresetFolder, Presets, Settings, SettingsFile};
 
 #[derive(Serialize)]
 pub struct Info {
@@ -23,7 +23,7 @@ pub struct Info {
 
 pub fn gather() -> Info {
     let (config, state) = (SettingsFile::default_path(), StateFile::default_path());
-    let open = |path| SettingsFile::open(path, &[], &mut Presets::built_in().clone()).1;
+    let open = |path| SettingsFile::open(path, Patch::NONE, &mut Presets::built_in().clone()).1;
     let settings = config.as_ref().map_or_else(Settings::default, open);
     let gpu = Gpu::headless(settings.machine.gpu);
     let shown = |path: &PathBuf| path.display().to_string();

@@ -1,12 +1,12 @@
 //! `liquide presets`, and finding the preset that `--preset` names.
 
 use std::fmt;
-use std::path::Path;
 
 use clap::error::ErrorKind;
 use serde::Serialize;
 
-use crate::settings::{Origin, Preset, PresetError, PresetFolder, Presets};
+use crate::settings::path::expand_home;
+use crate::settings::{Origin, Patch, Preset, PresetError, PresetFolder, Presets};
 
 #[derive(Serialize)]
 pub struct Listing(Vec<Entry>);
@@ -45,21 +45,19 @@ pub fn read() -> Presets {
 /// Checks the preset that `flags` name. If it is a file, that is added to `presets` and returned,
 /// and the flag gets its name.
 pub fn resolve_flag(
-    flags: &mut [(String, String)],
+    flags: &mut Patch,
     presets: &mut Presets,
 ) -> Result<Option<Preset>, PresetError> {
-    let Some((_, value)) = flags.iter_mut().rfind(|(key, _)| key.trim() == "preset") else {
-        return Ok(None);
-    };
+    let Some(value) = flags.preset() else { return Ok(None) };
     let Err(unknown) = presets.find(value) else { return Ok(None) };
-    let path = Path::new(value);
+    let path = expand_home(value.into());
     if path.extension().is_none() && !path.is_file() {
         clap::Error::raw(ErrorKind::InvalidValue, format!("{unknown}\n")).exit();
     }
-    let (mut preset, problems) = Preset::open(path, Origin::Flag)?;
+    let (mut preset, problems) = Preset::open(&path, Origin::Flag)?;
     problems.iter().for_each(|problem| log::warn!("{problem}"));
-    *value = presets.free_name(preset.name());
-    preset.rename(value);
+    preset.rename(&presets.free_name(preset.name()));
+    *flags = flags.clone().merged(&Patch::of_preset(preset.name()));
     presets.insert(preset.clone());
     Ok(Some(preset))
 }

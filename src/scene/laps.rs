@@ -15,6 +15,8 @@ const UNSEEN: f32 = 2000.0;
 const LONGEST_MEMORY: f32 = 300.0;
 /// Per second, for each short side a second of wind. It is low, because dye lingers in wakes.
 const WIND_FLUSH: f32 = 0.5;
+/// The values of `dye_dissipation` that an error may advise, in order of preference.
+const ADVISED_FADES: [f32; 3] = [0.3, 1.0, 3.0];
 const SHORTEST_LAP: Duration = Duration::from_millis(500);
 
 /// A loop's laps before the filmed one.
@@ -29,9 +31,9 @@ pub struct Laps {
 #[derive(Debug, thiserror::Error)]
 pub enum LoopError {
     #[error(
-        "its dye fades too slowly, or never: raise the Fade setting, as with --set dye_dissipation=0.3"
+        "its dye fades too slowly, or never: raise the Fade setting, as with --set dye_dissipation={enough}"
     )]
-    DyeStays,
+    DyeStays { enough: f32 },
     #[error("a photo never fades: use it as the `background`, or as a `stamp`")]
     Photo,
     #[error("its size changes: record it without resizing the window")]
@@ -65,15 +67,15 @@ impl Scene {
     /// The settings in force, each with its length in seconds.
     fn settings_in_turn(&self) -> impl Iterator<Item = (Settings, f32)> {
         let changes = self.played_cues().filter_map(|cue| {
-            let Change::Settings(table) = &cue.change else { return None };
-            Some((cue.at.min(self.duration), Some(table)))
+            let Change::Settings(patch) = &cue.change else { return None };
+            Some((cue.at.min(self.duration), Some(patch)))
         });
         let start = (self.settings.clone(), Duration::ZERO);
-        changes.chain([(self.duration, None)]).scan(start, |(settings, since), (at, table)| {
+        changes.chain([(self.duration, None)]).scan(start, |(settings, since), (at, patch)| {
             let ended = (settings.clone(), (at - std::mem::replace(since, at)).as_secs_f32());
-            table
-                .into_iter()
-                .for_each(|it| _ = settings.apply_layers(&it.parse().expect("toml wrote it"), &[]));
+            if let Some(patch) = patch {
+                settings.apply(patch);
+            }
             Some(ended)
         })
     }
@@ -92,23 +94,37 @@ impl Scene {
     pub fn laps(&self) -> Result<Laps, LoopError> {
         self.check_seam()?;
         let lap = self.duration.as_secs_f32();
-        let fade = |settings: &Settings| {
-            lasting_fade(settings) + WIND_FLUSH * settings.wind * settings.speed
-        };
-        let fade_in_lap: f32 =
-            self.settings_in_turn().map(|(it, seconds)| fade(&it) * seconds).sum();
         let is_classic_flame =
             self.settings.flame != Flame::Off && self.settings.flame_view == FlameView::Classic;
-        let fading = match UNSEEN.ln() / fade_in_lap {
-            _ if is_classic_flame || self.has(|event| *event == Event::Clear) => 1.0,
-            laps if laps * lap <= LONGEST_MEMORY.max(lap) => laps.ceil(),
-            _ => return Err(LoopError::DyeStays),
+        let fading = if is_classic_flame || self.has(|event| *event == Event::Clear) {
+            1.0
+        } else {
+            self.laps_to_fade(None).ok_or_else(|| {
+                let is_enough = |fade: &f32| self.laps_to_fade(Some(*fade)).is_some();
+                let enough = ADVISED_FADES.into_iter().find(is_enough).unwrap_or(20.0);
+                LoopError::DyeStays { enough }
+            })?
         };
         // Sparks and stamps outlive quickly fading dye by a few seconds.
         Ok(Laps {
             settling: (SETTLING / lap).ceil() as u32,
             fading: fading.max((4.0 / lap).ceil()) as u32,
         })
+    }
+
+    /// How many laps it takes for dye to become invisible, or `None` if that takes too long.
+    /// `dye_dissipation` replaces the scene's own, as a flag would.
+    fn laps_to_fade(&self, dye_dissipation: Option<f32>) -> Option<f32> {
+        let mut fade_in_lap = 0.0;
+        for (mut settings, seconds) in self.settings_in_turn() {
+            if let Some(dye_dissipation) = dye_dissipation {
+                settings.modes[settings.mode as usize].dye_dissipation = dye_dissipation;
+            }
+            let flush = WIND_FLUSH * settings.wind * settings.speed;
+            fade_in_lap += (lasting_fade(&settings) + flush) * seconds;
+        }
+        let (laps, lap) = (UNSEEN.ln() / fade_in_lap, self.duration.as_secs_f32());
+        (laps * lap <= LONGEST_MEMORY.max(lap)).then(|| laps.ceil())
     }
 
     fn check_seam(&self) -> Result<(), LoopError> {
@@ -147,5 +163,23 @@ fn a_scene_that_cannot_loop_is_told_what_to_change() {
         ("event = [{ at = 1, photo = 'assets/icon.png' }]", "stamp"),
     ] {
         assert!(laps(rest).unwrap_err().to_string().contains(remedy), "{rest}");
+    }
+}
+
+#[test]
+fn the_flag_that_is_advised_makes_the_scene_loop() {
+    for rest in [
+        "settings.preset = 'draw'\nevent = [{ at = 0, settings = { mode = 'bloom' } }]",
+        "event = [{ at = 0, settings = { dye_dissipation = 0 } }]",
+        "settings = { preset = 'draw', speed = 0.1, ambient = true, ambient_energy = 0.1 }",
+    ] {
+        let laps = |flags: &[(&str, &str)]| {
+            let text = format!("version = 2\nsize = [8, 8]\nduration = 4\n{rest}");
+            let flags = crate::settings::Patch::of_flags(flags);
+            Scene::embedded(&text, &super::Overrides::flags(&flags)).unwrap().laps()
+        };
+        let advice = laps(&[]).unwrap_err().to_string();
+        let flag = advice.split_once("--set ").unwrap().1.split_once('=').unwrap();
+        assert!(laps(&[flag]).is_ok(), "{rest}");
     }
 }

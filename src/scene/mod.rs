@@ -20,7 +20,7 @@ pub use player::{Player, Step};
 pub use recorder::Recorder;
 
 use crate::engine::{Event, Tool};
-use crate::settings::{Presets, ReadError, Settings, read_text};
+use crate::settings::{Patch, Presets, ReadError, Settings, read_text};
 use stamps::Title;
 
 pub const DEMO: &str = include_str!("../../assets/scenes/demo.toml");
@@ -30,6 +30,8 @@ pub const EMPTY: &str = "version = 2\nsize = [1280, 720]";
 pub const AMBIENT: &str = "version = 2\nsize = [1280, 720]\nduration = 10\nsettings.ambient = true";
 pub const LONGEST_SIDE: u32 = 8192;
 pub const LONGEST: Duration = Duration::from_secs(3600);
+/// The limit on the size of a scene's file, in bytes.
+const LARGEST: u64 = 256 << 20;
 /// A take's events after its last step are stamped within this of its end.
 const TRAILING: Duration = Duration::from_millis(1);
 /// The version that takes are written in. Every older one is read.
@@ -59,7 +61,7 @@ pub struct Scene {
 /// What replaces a scene's own values, from start to end.
 #[derive(Clone)]
 pub struct Overrides<'a> {
-    pub flags: &'a [(String, String)],
+    pub flags: &'a Patch,
     /// Those that the scene and the flags may name.
     pub presets: &'a Presets,
     pub audio: Option<PathBuf>,
@@ -67,12 +69,12 @@ pub struct Overrides<'a> {
 }
 
 impl<'a> Overrides<'a> {
-    pub fn flags(flags: &'a [(String, String)]) -> Self {
+    pub fn flags(flags: &'a Patch) -> Self {
         Self { flags, presets: Presets::built_in(), audio: None, duration: None }
     }
 
     pub fn none() -> Self {
-        Self::flags(&[])
+        Self::flags(Patch::NONE)
     }
 }
 
@@ -86,8 +88,7 @@ struct Cue {
 #[derive(Clone, Debug)]
 enum Change {
     Event(Event),
-    /// A TOML table of valid settings. As text it is far smaller than a copy of all the settings.
-    Settings(Box<str>),
+    Settings(Patch),
     Title(Arc<Title>),
 }
 
@@ -109,6 +110,11 @@ struct Point {
 pub enum SceneError {
     #[error(transparent)]
     Unreadable(#[from] ReadError),
+    #[error(
+        "{} is not a scene: a scene is a TOML text file. To film a song, use `liquide render --audio`",
+        .0.display()
+    )]
+    Binary(PathBuf),
     #[error("{}: {problem}", path.display())]
     Invalid { path: PathBuf, problem: String },
     #[error("{0}")]
@@ -117,7 +123,11 @@ pub enum SceneError {
 
 impl Scene {
     pub fn open(path: &Path, overrides: &Overrides<'_>) -> Result<Self, SceneError> {
-        format::parse(&read_text(path)?, path.parent().unwrap_or(path), overrides)
+        let text = read_text(path, LARGEST).map_err(|error| match error {
+            ReadError::Binary(path) => SceneError::Binary(path),
+            error => error.into(),
+        })?;
+        format::parse(&text, path.parent().unwrap_or(path), overrides)
             .map_err(|problem| SceneError::Invalid { path: path.into(), problem })
     }
 

@@ -1,12 +1,14 @@
 //! Splits a scene's text into small TOML documents that are parsed one at a time.
 //!
-//! A TOML parser needs about 30 times a document's size in memory, and a take can be 64 MiB.
+//! A TOML parser needs about 30 times a document's size in memory, and a take can be 256 MiB.
 
 use std::ops::Range;
 
 use serde::de::DeserializeOwned;
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
+
+use crate::settings::toml_problem;
 
 /// Bytes of a long array that are parsed at a time.
 const BATCH: usize = 1 << 16;
@@ -120,7 +122,8 @@ impl Part<'_> {
             let line =
                 self.text[before.rfind('\n').map_or(0, |end| end + 1)..].split(['\r', '\n']).next();
             let excerpt: String = line.unwrap_or_default().trim().chars().take(40).collect();
-            format!("line {} ({excerpt}): {}", before.matches('\n').count() + 1, error.message())
+            let problem = toml_problem(&document, &error);
+            format!("line {} ({excerpt}): {problem}", before.matches('\n').count() + 1)
         })
     }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 
 use crate::media::picture::{Picture, Svg};
+use crate::settings::path;
 
 /// Comes before a picture's file, in base64, where a path would otherwise stand.
 pub const EMBEDDED: &str = "data:;base64,";
@@ -25,7 +26,7 @@ impl Pictures {
     /// `source` is an embedded file, or a path from `folder`.
     pub fn load(&mut self, folder: &Path, source: &str) -> Result<Arc<Picture>, String> {
         let Some(base64) = source.strip_prefix(EMBEDDED) else {
-            return self.open(&folder.join(source));
+            return self.open(&path::in_folder(folder, source)?);
         };
         let file = BASE64_STANDARD.decode(base64).map_err(|error| error.to_string())?;
         Ok(self.keep(Picture::embedded(&file).map_err(|error| error.to_string())?))
@@ -37,7 +38,7 @@ impl Pictures {
             let file = BASE64_STANDARD.decode(base64).map_err(|error| error.to_string())?;
             return Ok(Svg::embedded(&file).map_err(|error| error.to_string())?.map(Arc::new));
         }
-        let path = folder.join(source);
+        let path = path::in_folder(folder, source)?;
         let key = path.canonicalize().unwrap_or_else(|_| path.clone());
         if !self.svgs_by_path.contains_key(&key)
             && let Some(svg) = Svg::open(&path).map_err(|error| error.to_string())?

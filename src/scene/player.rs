@@ -121,8 +121,8 @@ impl Player {
         match change {
             Change::Event(event) => event,
             Change::Title(title) => title.event(self.title_rows, &self.settings.palette),
-            Change::Settings(table) => {
-                self.settings.apply_layers(&table.parse().expect("toml wrote it"), &[]);
+            Change::Settings(changes) => {
+                self.settings.apply(&changes);
                 Event::Settings(Box::new(self.settings.clone()))
             }
         }

@@ -76,6 +76,8 @@ fn what_cannot_be_played_is_refused_by_name() {
         (with("steps = [[5, 0]]"), "steps cannot last 0"),
         (with("[settings]\nmood = \"zen\""), "did you mean \"mode\"?"),
         (with("[settings]\nbackground = \"gone.png\""), "gone.png"),
+        (with(r#"audio = "C:\Users\me\song.mp3""#), "single quotes"),
+        (with(r#"event = [{ at = 0, photo = "C:\temp\new.png" }]"#), "single quotes"),
         (with("[[stroke]]\npoints = []"), "stroke 1: points is empty"),
         (with("[[stroke]]\npoints = [[0, 1]]"), "point 1 of points: write"),
         (with("[[stroke]]\npoints = [[0, nan, 0]]"), "NaN is not a finite number"),
@@ -99,19 +101,82 @@ fn what_cannot_be_played_is_refused_by_name() {
 fn flags_win_over_changes_in_the_middle_too() {
     let text = format!("{HEADER}[[event]]\nat = 0.05\nsettings = {{ mode = \"zen\", glow = 3 }}");
     let scene =
-        format::parse(&text, Path::new(""), &Overrides::flags(&[("glow".into(), "0".into())]))
-            .unwrap();
+        Scene::embedded(&text, &Overrides::flags(&Patch::of_flags(&[("glow", "0")]))).unwrap();
     let events = Vec::from_iter(scene.play().flat_map(|step| step.events));
     let expected = Settings { mode: Mode::Zen, glow: 0.0, ..Settings::default() };
     assert_eq!(events, [Event::Settings(Box::new(expected))]);
 }
 
 #[test]
+fn a_flag_for_a_modes_number_wins_over_every_event_in_every_mode() {
+    let events = "event = [{ at = 0.01, settings = { mode = 'zen', curl = 90 } }, \
+                  { at = 0.03, settings = { modes.swirl.curl = 80, mode = 'swirl' } }, \
+                  { at = 0.05, settings = { preset = 'storm', mode = 'flow', curl = 70 } }]";
+    let curls = |flags: &[(&str, &str)]| {
+        let flags = Patch::of_flags(flags);
+        let scene = Scene::embedded(&format!("{HEADER}{events}"), &Overrides::flags(&flags));
+        let events = scene.unwrap().play().flat_map(|step| step.events);
+        Vec::from_iter(events.map(|event| match event {
+            Event::Settings(settings) => settings.physics().curl,
+            other => panic!("{other:?}"),
+        }))
+    };
+    assert_eq!(curls(&[]), [90.0, 80.0, 70.0]);
+    assert_eq!(curls(&[("curl", "3")]), [3.0; 3]);
+    assert_eq!(curls(&[("modes.zen.curl", "3")]), [3.0, 80.0, 70.0]);
+}
+
+#[test]
+fn a_scenes_keys_apply_over_its_preset_and_a_flagged_preset_replaces_its_look() {
+    let text = "version = 1\nsize = [8, 8]\nduration = 1\n\
+                [settings]\nglow = 0\nwind = 1\nquality = 'light'\npreset = 'storm'\n\
+                [[event]]\nat = 0.5\nsettings = { preset = 'ink', flame = 'blue' }";
+    let ends = |flags: &[(&str, &str)]| {
+        let scene = Scene::embedded(text, &Overrides::flags(&Patch::of_flags(flags))).unwrap();
+        let first = scene.settings.clone();
+        let Some(Event::Settings(last)) = scene.play().flat_map(|step| step.events).last() else {
+            panic!("no change of settings")
+        };
+        [first, *last]
+    };
+    let changes = |settings: &Settings, preset| {
+        let preset = &Presets::built_in().find(preset).unwrap().settings;
+        Vec::from_iter(settings.changes_from(preset).to_table().into_iter().map(|(key, _)| key))
+    };
+    let [first, last] = ends(&[]);
+    assert_eq!(changes(&first, "storm"), ["ambient_style", "glow", "quality", "wind"]);
+    assert_eq!(changes(&last, "ink"), ["ambient_style", "flame", "quality"]);
+    let [first, last] = ends(&[("sparks", "3"), ("preset", "marble")]);
+    assert_eq!(changes(&first, "marble"), ["ambient_style", "quality", "sparks", "wind"]);
+    assert_eq!(changes(&last, "marble"), ["ambient_style", "flame", "quality", "sparks", "wind"]);
+}
+
+#[test]
+fn each_built_in_preset_has_a_scene_with_its_look() {
+    let scenes = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/scenes");
+    for preset in Presets::built_in().all() {
+        let scene =
+            Scene::open(&scenes.join(format!("{}.toml", preset.name())), &Overrides::none());
+        assert_eq!(scene.unwrap().settings, preset.settings);
+    }
+}
+
+#[test]
+fn utf_16_opens_and_a_binary_file_is_not_blamed_on_its_encoding() {
+    let text = format!("\u{feff}{HEADER}seed = 7 # été");
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_eq!(open(&Vec::from_iter(text.encode_utf16().flat_map(to_bytes))).unwrap().seed, 7);
+    }
+    let message = open(b"RIFF\x24\xf0\0\0WAVEfmt ").unwrap_err().to_string();
+    assert!(message.contains("is not a scene") && message.contains("--audio"), "{message}");
+}
+
+#[test]
 fn version_1_keeps_the_soft_brush_and_no_sparks_unless_it_or_a_flag_sets_them() {
-    let look = |version: u32, rest: &str, flags: &[(String, String)]| {
+    let look = |version: u32, rest: &str, flags: &[(&str, &str)]| {
         let change = "[[event]]\nat = 0.05\nsettings = { glow = 2 }";
         let text = format!("version = {version}\nsize = [8, 8]\nduration = 0.1\n{rest}\n{change}");
-        let scene = format::parse(&text, Path::new(""), &Overrides::flags(flags)).unwrap();
+        let scene = Scene::embedded(&text, &Overrides::flags(&Patch::of_flags(flags))).unwrap();
         let first = (scene.settings.brush, scene.settings.sparks);
         let events = Vec::from_iter(scene.play().flat_map(|step| step.events));
         let [Event::Settings(last)] = &events[..] else { panic!("{events:?}") };
@@ -120,7 +185,7 @@ fn version_1_keeps_the_soft_brush_and_no_sparks_unless_it_or_a_flag_sets_them() 
     };
     assert_eq!(look(1, "", &[]), (Brush::Soft, 0.0));
     assert_eq!(look(1, "settings.sparks = 2", &[]), (Brush::Soft, 2.0));
-    assert_eq!(look(1, "", &[("brush".into(), "silk".into())]), (Brush::Silk, 0.0));
+    assert_eq!(look(1, "", &[("brush", "silk")]), (Brush::Silk, 0.0));
     assert_eq!(look(2, "", &[]), (Brush::Silk, Settings::default().sparks));
 }
 

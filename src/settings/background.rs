@@ -1,9 +1,9 @@
 //! What lies behind the fluid.
 
 use std::fmt;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
-use super::Colour;
+use super::{Colour, path};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Background {
@@ -18,22 +18,11 @@ impl Background {
     pub(super) fn parse(text: &str) -> Option<Self> {
         let is_function = text.ends_with(')')
             && text.split_once('(').is_some_and(|(name, _)| name.chars().all(char::is_alphabetic));
-        let is_path = text.contains(|character| character == '.' || path::is_separator(character));
+        let is_path = text.contains(|character| character == '.' || is_separator(character));
         if is_function || !is_path {
             return text.parse().ok().map(Self::Colour);
         }
-        // A shell expands no `~` in a file, or after the `=` of `--set background=`.
-        Some(Self::Image(match Path::new(text).strip_prefix("~") {
-            Ok(rest) => dirs::home_dir()?.join(rest),
-            Err(_) => text.into(),
-        }))
-    }
-
-    /// Resolves a relative path against `folder`, the folder of the file that named it.
-    pub fn anchor(&mut self, folder: &Path) {
-        if let Self::Image(path) = self {
-            *path = folder.join(&path);
-        }
+        path::in_folder(Path::new(""), text).ok().map(Self::Image)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Error messages for a wrong key or value, with the likeliest correction.
 
 use super::Slot;
+use super::path::BACKSLASH_ADVICE;
 
 /// A setting that does not exist, or a value that it cannot take.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,9 +29,12 @@ impl SettingError {
         let text = shortened(text);
         let remedy = match nearest(&text, &slot.words()) {
             Some(meant) => format!("did you mean \"{meant}\"? It takes {}", slot.accepted()),
+            None if matches!(slot, Slot::Background(_)) && text.contains(char::is_control) => {
+                BACKSLASH_ADVICE.into()
+            }
             None => format!("it takes {}", slot.accepted()),
         };
-        Self { key: key.into(), cause: format!("{key} cannot be \"{text}\""), remedy }
+        Self { key: key.into(), cause: format!("{key} cannot be {text:?}"), remedy }
     }
 
     pub(super) fn unknown_preset(name: &str, known: &[&str]) -> Self {

@@ -7,15 +7,19 @@ mod colour;
 mod error;
 #[cfg(feature = "app")]
 mod file;
+mod keys;
 mod modes;
 mod palette;
+mod patch;
+pub mod path;
 mod presets;
 #[cfg(test)]
 mod reference;
 mod slot;
-mod sources;
 mod symmetry;
 mod table;
+#[cfg(test)]
+mod tests;
 #[cfg(feature = "app")]
 mod text;
 
@@ -29,13 +33,13 @@ pub use error::SettingError;
 pub use file::SettingsFile;
 pub use modes::{Mode, Physics};
 pub use palette::Palette;
+pub use patch::Patch;
 pub(crate) use presets::with_built_in_names;
 pub use presets::{DEFAULT_PRESET, Origin, Preset, Presets};
 #[cfg(feature = "app")]
 pub use presets::{PresetError, PresetFolder, check_name};
 pub use slot::Slot;
-pub use sources::is_preset_key;
 pub use symmetry::Symmetry;
 pub use table::{Group, Machine, Setting, Settings, TABLE};
 #[cfg(feature = "app")]
-pub use text::{ReadError, line_of, read_text};
+pub use text::{ReadError, read_text, toml_problem};

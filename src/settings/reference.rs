@@ -1,6 +1,6 @@
 //! Keeps docs/settings.md in step with the table.
 
-use super::{Group, Mode, Setting, Settings, TABLE};
+use super::{Group, Mode, Patch, Setting, Settings, TABLE};
 
 const PAGE: &str = include_str!("../../docs/settings.md");
 
@@ -25,6 +25,8 @@ fn the_page_lists_every_setting_as_the_table_has_it() {
 fn the_pages_example_applies_cleanly() {
     let example = PAGE.split("```toml").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
     let mut settings = Settings::default();
-    assert_eq!(settings.apply_layers(&example.parse().unwrap(), &[]), []);
+    let (patch, errors) = Patch::from_table(&example.parse().unwrap());
+    settings.apply(&patch);
+    assert_eq!(errors, []);
     assert_ne!(settings, Settings::default());
 }

@@ -2,8 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use toml::Value;
-
+use super::keys::text_of;
 use super::{Background, Choice, Palette, Presets, Symmetry};
 
 /// A setting's value, borrowed from its [`Settings`](super::Settings), with what it may be.
@@ -20,11 +19,53 @@ pub enum Slot<'a> {
     Preset(&'a mut String),
 }
 
-/// Off and on, by turns.
+/// An owned copy of what a [`Slot`] holds.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Value {
+    Number(f32),
+    Rate(u32),
+    Switch(bool),
+    /// An index into [`Choice::names`].
+    Choice(usize),
+    Symmetry(Symmetry),
+    Palette(Palette),
+    Background(Background),
+    Preset(String),
+}
+
+/// The words at even indices mean off, and those at odd indices mean on.
 const SWITCH_WORDS: [&str; 8] = ["false", "true", "off", "on", "no", "yes", "0", "1"];
 
 impl Slot<'_> {
-    /// Stores the value that `text` spells. `None`, and no change, if it spells none.
+    pub(super) fn value(&self) -> Value {
+        match self {
+            Self::Number(number, _) => Value::Number(**number),
+            Self::Rate(rate, _) => Value::Rate(**rate),
+            Self::Switch(on) => Value::Switch(**on),
+            Self::Choice(choice) => Value::Choice(choice.chosen()),
+            Self::Symmetry(symmetry) => Value::Symmetry(**symmetry),
+            Self::Palette(palette) => Value::Palette((**palette).clone()),
+            Self::Background(background) => Value::Background((**background).clone()),
+            Self::Preset(name) => Value::Preset((**name).clone()),
+        }
+    }
+
+    /// `value` must come from a slot of the same setting.
+    pub(super) fn store(&mut self, value: &Value) {
+        match (self, value.clone()) {
+            (Self::Number(slot, _), Value::Number(number)) => **slot = number,
+            (Self::Rate(slot, _), Value::Rate(rate)) => **slot = rate,
+            (Self::Switch(slot), Value::Switch(on)) => **slot = on,
+            (Self::Choice(slot), Value::Choice(index)) => slot.choose(index),
+            (Self::Symmetry(slot), Value::Symmetry(symmetry)) => **slot = symmetry,
+            (Self::Palette(slot), Value::Palette(palette)) => **slot = palette,
+            (Self::Background(slot), Value::Background(background)) => **slot = background,
+            (Self::Preset(slot), Value::Preset(name)) => **slot = name,
+            (_, value) => unreachable!("{value:?} is a value of another setting"),
+        }
+    }
+
+    /// Parses `text` and stores the value. Returns `None`, and changes nothing, if it is invalid.
     pub(super) fn read(&mut self, text: &str) -> Option<()> {
         let among = |words: &[&str]| words.iter().position(|word| word.eq_ignore_ascii_case(text));
         match self {
@@ -48,11 +89,11 @@ impl Slot<'_> {
     }
 
     /// The value as a file holds it. Reading that back gives exactly this value.
-    pub(super) fn written(&self) -> Value {
+    pub(super) fn written(&self) -> toml::Value {
         match self {
-            // By way of its digits, or 0.6 would be written as 0.6000000238418579.
+            // A direct conversion to f64 would write 0.6 as 0.6000000238418579.
             Self::Number(number, _) => {
-                Value::Float(number.to_string().parse().unwrap_or(f64::from(**number)))
+                toml::Value::Float(number.to_string().parse().unwrap_or(f64::from(**number)))
             }
             Self::Rate(rate, _) => (**rate).into(),
             Self::Symmetry(Symmetry::Radial(arms)) => (*arms).into(),
@@ -70,10 +111,7 @@ impl Slot<'_> {
 
     /// The value as `--set` takes it.
     pub(super) fn text(&self) -> String {
-        match self.written() {
-            Value::String(text) => text,
-            other => other.to_string(),
-        }
+        text_of(&self.written())
     }
 
     /// The words that it takes, from which to correct a typo.
@@ -87,7 +125,7 @@ impl Slot<'_> {
         }
     }
 
-    /// All that it takes, as a phrase.
+    /// A phrase that lists the values that it accepts.
     pub(super) fn accepted(&self) -> String {
         let mut options: Vec<String> = self.words().into_iter().map(String::from).collect();
         let last = match self {
@@ -107,7 +145,7 @@ fn span(range: &RangeInclusive<impl std::fmt::Display>) -> String {
     format!("from {} to {}", range.start(), range.end())
 }
 
-/// Takes `6.0` for `6`.
+/// Accepts `6.0` as well as `6`.
 fn whole_number(text: &str, range: &RangeInclusive<u32>) -> Option<u32> {
     let number: f64 = text.parse().ok()?;
     Some(number as u32).filter(|whole| f64::from(*whole) == number && range.contains(whole))

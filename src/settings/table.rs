@@ -232,8 +232,8 @@ impl Settings {
 impl Setting {
     /// Gives it the value that it has in `source`.
     pub fn copy(&self, source: &Settings, settings: &mut Settings, mode: Mode) {
-        let value = (self.slot)(&mut source.clone(), mode).text();
-        (self.slot)(settings, mode).read(&value);
+        let value = (self.slot)(&mut source.clone(), mode).value();
+        (self.slot)(settings, mode).store(&value);
     }
 
     /// Whether a preset holds it. One that turned `ambient` on would never let the window rest.

@@ -27,6 +27,21 @@ fn a_wrong_scene_exits_with_1_and_names_the_line() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_tilde_is_the_home_folder_in_flags_and_in_scenes() {
+    let home = Home::new();
+    home.write("snow.toml", "background = 'white'");
+    succeed(
+        &mut home.liquide("render ~/scene.toml --preset=~/snow.toml --out=~/a.png --fields=~/f"),
+    );
+    home.write("melt.toml", &format!("{SCENE}[[event]]\nat = 0\nphoto = '~/a.png'"));
+    succeed(&mut home.liquide("render melt.toml --set background=~/a.png --out b.png"));
+    assert_eq!(home.list(""), ["a.png", "b.png", "f", "melt.toml", "scene.toml", "snow.toml"]);
+    let song = home.path("gone.wav").display().to_string();
+    assert_fails(&mut home.liquide("render --audio=~/gone.wav --out c.png"), 1, &song);
+}
+
+#[test]
 fn bench_reports_its_figures() {
     let report = Home::new().json("bench scene.toml --json");
     assert_eq!(report["frames"], 24);

@@ -21,8 +21,8 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use super::listener::{Heard, Listener};
-use super::storage::{LockError, WallpaperLock};
 use super::surface::WindowHandle;
+use super::wallpaper::{LockError, WallpaperLock};
 use crate::app::platform;
 use crate::gpu::GpuError;
 use crate::media::picture::PictureError;

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Desktop, DesktopError, Screen};
+use crate::app::jobs::Outcome;
 use crate::app::listener::Heard;
 use crate::app::session::{Action, Session, Startup};
-use crate::app::storage::{Outcome, Stored};
+use crate::app::storage::Stored;
 use crate::app::surface::{Acquired, Device, Surface, drawable_size};
 use crate::gpu::{self, Gpu, GpuError, Target};
 use crate::media::picture::Picture;

@@ -6,7 +6,7 @@ use std::thread;
 use starship_battery::{Manager, State};
 
 use super::{POLL_INTERVAL, ThreadEvent};
-use crate::app::storage::StopRequests;
+use crate::app::wallpaper::StopRequests;
 
 const POLLS_PER_BATTERY_CHECK: u64 = 5;
 

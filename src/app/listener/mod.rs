@@ -54,9 +54,10 @@ enum WorkerInput {
 }
 
 /// Ignores a saved choice of the microphone. The wallpaper, the screensaver and a window that starts
-/// locked call this, because nobody there can see the setting or change it.
-pub fn ignore_saved_microphone(settings: &mut Machine, audio_is_flagged: bool) {
-    if settings.audio == Audio::Microphone && !audio_is_flagged {
+/// locked call this, because nobody there can see the setting or change it. They then apply their
+/// flags again, so that a flag can still ask for the microphone.
+pub fn ignore_saved_microphone(settings: &mut Machine) {
+    if settings.audio == Audio::Microphone {
         settings.audio = Audio::Off;
     }
 }

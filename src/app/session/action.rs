@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::app::storage::{FilmChoice, Request, WallpaperRequest};
+use crate::app::jobs::{FilmChoice, Request};
+use crate::app::wallpaper::WallpaperRequest;
 use crate::engine::Tool;
 use crate::settings::{Brush, Mode, Palette, Settings};
 
@@ -71,7 +72,8 @@ pub enum PresetAction {
     RenameTo(String),
     Delete,
     Share,
-    LoadThumbnails,
+    /// Asks for the pictures of these presets, and gives up any others that were asked for.
+    LoadThumbnails(Vec<String>),
 }
 
 /// An action on the window or its panels. The session returns it as an [`Effect`].
@@ -89,7 +91,7 @@ pub enum WindowAction {
 /// Work that a session leaves to its owner.
 pub enum Effect {
     Show(Notice),
-    Storage(Request),
+    Job(Request),
     Window(WindowAction),
 }
 

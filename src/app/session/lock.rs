@@ -19,6 +19,7 @@ impl Session {
 
     pub(super) fn lock(&mut self) {
         self.end_take();
+        self.load_thumbnails(&[]);
         self.set_paused(false);
         self.pointers.tool = Tool::Paint;
         self.set_locked(true);

@@ -3,7 +3,7 @@
 //! A session touches no file and reads no clock. Every `now` is the time since some fixed moment,
 //! such as the program's start. Its owner does this:
 //!
-//! 1. Passes on [`Input`], [`Action`]s and storage's outcomes as they arrive.
+//! 1. Passes on [`Input`], [`Action`]s and the jobs' outcomes as they arrive.
 //! 2. Calls [`Session::advance`] and [`Session::draw`] for each frame, while
 //!    [`Session::is_running`].
 //! 3. Carries out the [`Effect`]s from [`Session::take_effects`].
@@ -25,7 +25,9 @@ use std::time::Duration;
 pub use action::{Action, Effect, Notice, PresetAction, WindowAction};
 pub use status::{Film, GalleryEntry, Hearing, ReplayPhase, Status, Thumbnail};
 
-use super::storage::{Request, State, StateChange, Stored, WallpaperState};
+use super::jobs::Request;
+use super::storage::{State, StateChange, Stored};
+use super::wallpaper::WallpaperState;
 use crate::app::reward::Drops;
 use crate::engine::Event;
 use crate::gpu::{Gpu, Target};
@@ -264,7 +266,7 @@ impl Session {
     }
 
     fn request(&mut self, request: Request) {
-        self.effects.push(Effect::Storage(request));
+        self.effects.push(Effect::Job(request));
     }
 }
 

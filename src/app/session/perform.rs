@@ -1,8 +1,9 @@
-//! What a session does for each action, and for each outcome from storage.
+//! What a session does for each action, and for each outcome of a job.
 
 use super::settings::next_in;
 use super::{Action, Effect, Film, Notice, Session, WindowAction};
-use crate::app::storage::{Outcome, Request, StateChange};
+use crate::app::jobs::{Outcome, Request};
+use crate::app::storage::StateChange;
 use crate::engine::{Event, Tool, WALL_RADIUS};
 use crate::settings::{Background, Brush, Settings};
 
@@ -119,6 +120,7 @@ impl Session {
             Outcome::Scene(scene) => self.start_replay(*scene),
             Outcome::Preset(_) | Outcome::BackgroundChosen(_) if self.locked => {}
             Outcome::Preset(preset) => self.add_preset(*preset),
+            Outcome::PresetAdded(preset) => self.note_preset_added(*preset),
             Outcome::PresetRenamed { from, to } => self.note_preset_renamed(&from, &to),
             Outcome::PresetDeleted(name) => self.note_preset_deleted(&name),
             Outcome::Thumbnail(name, picture) => self.library.set_thumbnail(name, picture),

@@ -7,14 +7,15 @@ use std::sync::Arc;
 use image::RgbaImage;
 
 use super::{GalleryEntry, Notice, PresetAction, Session, Thumbnail};
-use crate::app::storage::{PresetEdit, Request};
+use crate::app::jobs::Request;
+use crate::app::storage::PresetEdit;
 use crate::settings::{Background, DEFAULT_PRESET, Origin, Preset, Presets, Settings, check_name};
 
 /// The presets and their pictures.
 pub struct Library {
     presets: Presets,
     thumbnails: BTreeMap<String, Thumbnail>,
-    /// Both, in the form that the controls take.
+    /// The presets with their thumbnails, in the form that the controls take.
     pub gallery: Arc<[GalleryEntry]>,
 }
 
@@ -49,10 +50,11 @@ impl Library {
         self.gallery.iter().any(|entry| entry.thumbnail == Thumbnail::Requested)
     }
 
-    /// The presets whose pictures have yet to be asked for. From now on they count as asked for.
-    fn request_thumbnails(&mut self) -> Vec<Preset> {
-        let mut presets = self.presets.all().to_vec();
-        presets.retain(|preset| !self.thumbnails.contains_key(preset.name()));
+    /// Marks as requested the pictures of `names` that are missing, and no others. Returns their presets.
+    fn request_thumbnails(&mut self, names: &[String]) -> Vec<Preset> {
+        self.thumbnails.retain(|_, thumbnail| *thumbnail != Thumbnail::Requested);
+        let missing = names.iter().filter(|name| !self.thumbnails.contains_key(*name));
+        let presets = Vec::from_iter(missing.flat_map(|name| self.presets.find(name).cloned()));
         self.thumbnails.extend(presets.iter().map(|it| (it.name().into(), Thumbnail::Requested)));
         self.update_gallery();
         presets
@@ -72,7 +74,7 @@ impl Library {
 }
 
 impl Session {
-    /// The one that the user's settings started from.
+    /// The preset that the user's settings started from.
     pub(super) fn preset(&self) -> &Preset {
         let presets = &self.library.presets;
         presets.find(&self.user_settings.preset).unwrap_or(&presets.all()[0])
@@ -89,9 +91,8 @@ impl Session {
             PresetAction::Previous => self.step_preset(self.library.gallery.len() - 1),
             PresetAction::Choose(name) => self.choose_preset(&name),
             PresetAction::SaveAs(name) => {
-                let about = format!("Made from {}", self.user_settings.preset);
                 let lost_image = matches!(self.settings().background, Background::Image(_));
-                self.add_preset(Preset { about, ..Preset::of(&name, self.settings()) });
+                self.add_preset(Preset::of(&name, self.settings()));
                 if lost_image {
                     self.show(Notice::Info(
                         "A preset cannot hold a picture, so its background is black".into(),
@@ -103,15 +104,21 @@ impl Session {
             }
             PresetAction::Delete => self.request(Request::EditPresets(PresetEdit::Delete(name))),
             PresetAction::Share => {
-                let about = self.preset().about.clone();
+                let mut about = self.preset().about.clone();
+                // Earlier releases put there the name of another file of the user's.
+                if about.starts_with("Made from ") {
+                    about.clear();
+                }
                 let shared = Preset { about, ..Preset::of(&name, &self.user_settings) };
                 self.request(Request::SharePreset(Box::new(shared)));
             }
-            PresetAction::LoadThumbnails => {
-                let presets = self.library.request_thumbnails();
-                self.request(Request::Thumbnails(presets));
-            }
+            PresetAction::LoadThumbnails(names) => self.load_thumbnails(&names),
         }
+    }
+
+    pub(super) fn load_thumbnails(&mut self, names: &[String]) {
+        let presets = self.library.request_thumbnails(names);
+        self.request(Request::Thumbnails(presets));
     }
 
     fn step_preset(&mut self, places: usize) {
@@ -140,19 +147,24 @@ impl Session {
         self.replace_settings(user, in_force);
     }
 
-    /// Keeps a new or dropped preset under a free name, and changes to it. One that is already
-    /// there is only chosen.
+    /// Asks for a new or dropped preset to be saved under a free name. It joins the gallery only
+    /// once its file exists. One that is already there is only chosen.
     pub(super) fn add_preset(&mut self, mut preset: Preset) {
         let is_same = |known: &Preset| {
             known.origin != Origin::Flag && known.settings.changes_from(&preset.settings).is_empty()
         };
-        if !self.library.presets.find(preset.name()).is_ok_and(is_same) {
-            let wanted = Some(preset.name().trim()).filter(|name| check_name(name).is_ok());
-            preset.rename(&self.library.presets.free_name(wanted.unwrap_or("shared")));
-            self.request(Request::EditPresets(PresetEdit::Add(Box::new(preset.clone()))));
-            self.library.insert(preset.clone());
+        if self.library.presets.find(preset.name()).is_ok_and(is_same) {
+            return self.choose_preset(preset.name());
         }
-        self.choose_preset(preset.name());
+        let wanted = Some(preset.name().trim()).filter(|name| check_name(name).is_ok());
+        preset.rename(&self.library.presets.free_name(wanted.unwrap_or("shared")));
+        self.request(Request::EditPresets(PresetEdit::Add(Box::new(preset))));
+    }
+
+    pub(super) fn note_preset_added(&mut self, preset: Preset) {
+        let name = preset.name().to_owned();
+        self.library.insert(preset);
+        self.choose_preset(&name);
     }
 
     pub(super) fn note_preset_renamed(&mut self, from: &str, to: &str) {

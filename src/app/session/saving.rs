@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::{Film, Notice, Session};
-use crate::app::storage::{FilmChoice, Request, StateChange};
+use crate::app::jobs::{FilmChoice, Request};
+use crate::app::storage::StateChange;
 use crate::gpu::Readback;
 
 #[derive(Default)]

@@ -2,9 +2,10 @@
 //! it replaces of the user's own making goes to the state file.
 
 use super::{Notice, Session, lock};
-use crate::app::storage::{OwnValues, Request, StateChange};
+use crate::app::jobs::Request;
+use crate::app::storage::{OwnValues, StateChange};
 use crate::engine::Event;
-use crate::settings::{Background, Origin, Settings};
+use crate::settings::{Background, Patch, Settings};
 
 impl Session {
     /// The settings in force: the scene's during a replay, and otherwise the user's.
@@ -39,7 +40,7 @@ impl Session {
         let after = &self.user_settings;
         let undone = with_changes(after, &self.before_reset());
         let undone = with_changes(&undone, &before.changes_from(after));
-        self.set_before_reset(&before.preset, undone.changes_from(after));
+        self.set_before_reset(&before.preset, undone.changes_from(after).to_table());
     }
 
     pub(super) fn undo_reset(&mut self) {
@@ -48,8 +49,9 @@ impl Session {
         self.set_before_reset(&self.user_settings.preset.clone(), toml::Table::new());
     }
 
-    fn before_reset(&self) -> toml::Table {
-        self.state.before_reset.get(&self.user_settings.preset).cloned().unwrap_or_default()
+    fn before_reset(&self) -> Patch {
+        let stored = self.state.before_reset.get(&self.user_settings.preset);
+        stored.map(|table| Patch::from_table(table).0).unwrap_or_default()
     }
 
     pub(super) fn set_before_reset(&mut self, preset: &str, settings: toml::Table) {
@@ -61,16 +63,13 @@ impl Session {
         let shown = self.settings().clone();
         let before = std::mem::replace(&mut self.user_settings, user.clone());
         for change in self.state.own.changes(&shown, &before, &user) {
-            self.change_state(change);
+            self.change_state(StateChange::OwnValue(change));
         }
         if before.machine.audio != user.machine.audio {
             self.hearing = <_>::default();
         }
         self.pointers.set_hover(user.machine.hover);
-        // The next run would not know a preset that a flag's file gave.
-        if before.preset == user.preset || self.preset().origin != Origin::Flag {
-            self.request(Request::SaveSettings(Box::new([before, user])));
-        }
+        self.request(Request::SaveSettings(Box::new([before, user])));
         if let Some(replay) = &mut self.replay {
             replay.settings = in_force;
         }
@@ -99,10 +98,9 @@ impl Session {
     }
 }
 
-/// `changes` is a table from [`Settings::changes_from`].
-pub(super) fn with_changes(settings: &Settings, changes: &toml::Table) -> Settings {
+pub(super) fn with_changes(settings: &Settings, changes: &Patch) -> Settings {
     let mut changed = settings.clone();
-    changed.apply_layers(changes, &[]);
+    changed.apply(changes);
     changed
 }
 

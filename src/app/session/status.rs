@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 
-use crate::app::storage::{OwnValues, WallpaperState};
+use crate::app::storage::OwnValues;
+use crate::app::wallpaper::WallpaperState;
 use crate::engine::Tool;
 use crate::settings::{Origin, Settings};
 

@@ -2,15 +2,53 @@
 
 use std::path::{self, PathBuf};
 
-use super::jobs::Failure;
-use super::{Outcome, Paths, PresetEdit, Report, StateChange, StateFile, Stored, own_values};
-use crate::settings::{Preset, PresetFolder, Settings, SettingsFile};
+use super::own_values::{self, OwnValueChange};
+use super::paths::Paths;
+use super::state::{State, StateChange, StateFile};
+use crate::app::Failure;
+use crate::settings::{Patch, Preset, PresetFolder, Presets, Settings, SettingsFile};
+
+/// What earlier runs left.
+pub struct Stored {
+    pub settings: Settings,
+    pub presets: Presets,
+    pub state: State,
+}
+
+impl Default for Stored {
+    fn default() -> Self {
+        Self {
+            settings: Settings::default(),
+            presets: Presets::built_in().clone(),
+            state: State::default(),
+        }
+    }
+}
 
 pub enum Edit {
     /// The settings before and after a change.
     Settings(Box<[Settings; 2]>),
     State(StateChange),
     Presets(PresetEdit),
+}
+
+pub enum PresetEdit {
+    Add(Box<Preset>),
+    Rename { from: String, to: String },
+    Delete(String),
+}
+
+/// What came of an [`Edit`].
+pub enum Written {
+    Problem(String),
+    /// The state as it is now on disk, with other windows' changes.
+    State(State),
+    PresetAdded(Box<Preset>),
+    PresetRenamed {
+        from: String,
+        to: String,
+    },
+    PresetDeleted(String),
 }
 
 /// A file that cannot be written is reported once, and not again until a write has succeeded.
@@ -22,23 +60,29 @@ pub struct Files {
     state: StateFile,
     /// Changes that could not be written. They are tried again with the next ones.
     unsaved_state: Vec<StateChange>,
-    report: Report,
+    report: Box<dyn Fn(Written) + Send>,
 }
 
 impl Files {
+    /// Reads the settings, with `flags` applied over them, the presets and the state. `preset` is
+    /// one from outside the user's folder. Problems in those files go to `report` at once.
     pub fn open(
         paths: &Paths,
-        flags: &[(String, String)],
+        flags: &Patch,
         preset: Option<Preset>,
-        report: Report,
+        report: impl Fn(Written) + Send + 'static,
     ) -> (Self, Stored) {
-        // A background's path starts from this one, and may be set aside for later runs.
+        // A background's path is resolved against this one, and may be kept for later runs.
         let settings_path = path::absolute(&paths.settings).unwrap_or_default();
         let (mut presets, problems) = paths.presets.read();
-        preset.into_iter().for_each(|preset| presets.insert(preset));
+        if let Some(preset) = preset {
+            presets.insert(preset);
+        }
         let (settings_file, settings, warnings) =
             SettingsFile::open(&settings_path, flags, &mut presets);
-        problems.into_iter().chain(warnings).for_each(|warning| report(Outcome::Problem(warning)));
+        for problem in problems.into_iter().chain(warnings) {
+            report(Written::Problem(problem));
+        }
         let files = Self {
             settings: settings_file,
             settings_path,
@@ -46,7 +90,7 @@ impl Files {
             presets: paths.presets.clone(),
             state: StateFile(paths.state.clone()),
             unsaved_state: Vec::new(),
-            report,
+            report: Box::new(report),
         };
         let state = files.state.read();
         (files, Stored { settings, presets, state })
@@ -77,17 +121,19 @@ impl Files {
 
     fn edit_presets(&self, edit: PresetEdit) -> Result<(), Failure> {
         match edit {
-            PresetEdit::Add(preset) => self.presets.add(&preset)?,
+            PresetEdit::Add(preset) => {
+                (self.report)(Written::PresetAdded(Box::new(self.presets.add(*preset)?)));
+            }
             PresetEdit::Rename { from, to } => {
                 self.presets.rename(&from, &to)?;
-                let moved = self.settings.rename_preset(&from, Some(&to));
-                (self.report)(Outcome::PresetRenamed { from, to });
+                let moved = self.settings.rename_preset(&from, &to);
+                (self.report)(Written::PresetRenamed { from, to });
                 moved?;
             }
             PresetEdit::Delete(name) => {
                 self.presets.delete(&name)?;
-                let removed = self.settings.rename_preset(&name, None);
-                (self.report)(Outcome::PresetDeleted(name));
+                let removed = self.settings.remove_preset(&name);
+                (self.report)(Written::PresetDeleted(name));
                 removed?;
             }
         }
@@ -99,9 +145,11 @@ impl Files {
             settings.iter().filter(|[before, after]| before.preset == after.preset)
         {
             let (mut presets, _) = self.presets.read();
-            let flags = [("preset".into(), before.preset.clone())];
+            let flags = Patch::of_preset(&before.preset);
             let (_, in_file, _) = SettingsFile::open(&self.settings_path, &flags, &mut presets);
-            state.extend(own_values::overwritten(&in_file, change));
+            state.extend(
+                own_values::overwritten(&in_file, change).into_iter().map(StateChange::OwnValue),
+            );
         }
         // The state goes first, so that a value is set aside before it is overwritten.
         if !state.is_empty() {
@@ -115,7 +163,9 @@ impl Files {
     fn write_settings(&mut self, mut changes: Vec<[Settings; 2]>) {
         // A value that could not be set aside stays in the settings file.
         for unsaved in &self.unsaved_state {
-            let StateChange::SetAside { key, .. } = unsaved else { continue };
+            let StateChange::OwnValue(OwnValueChange::SetAside { key, .. }) = unsaved else {
+                continue;
+            };
             for [before, after] in &mut changes {
                 _ = before.get(key).and_then(|value| after.set(key, &value));
             }
@@ -134,7 +184,7 @@ impl Files {
         match self.state.update(&self.unsaved_state) {
             Ok((state, set_aside)) => {
                 self.unsaved_state.clear();
-                (self.report)(Outcome::StateSaved(state));
+                (self.report)(Written::State(state));
                 if let Some(path) = set_aside {
                     let path = path.display();
                     self.warn(format!("the Drops could not be read, so their file is now {path}"));
@@ -149,6 +199,6 @@ impl Files {
     }
 
     fn warn(&self, problem: String) {
-        (self.report)(Outcome::Problem(problem));
+        (self.report)(Written::Problem(problem));
     }
 }

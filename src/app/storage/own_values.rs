@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::StateChange;
 use crate::settings::{Background, Colour, Palette, Settings, Symmetry};
 
 /// The fixed lists that the panel offers.
@@ -90,9 +89,16 @@ impl Kind {
         self.text(a) != self.text(b)
     }
 
-    fn set_aside(&self, settings: &Settings) -> StateChange {
-        StateChange::SetAside { key: self.key, value: self.text(settings) }
+    fn set_aside(&self, settings: &Settings) -> OwnValueChange {
+        OwnValueChange::SetAside { key: self.key, value: self.text(settings) }
     }
+}
+
+/// `value` is in the form that `--set` takes.
+#[derive(Clone, Debug)]
+pub enum OwnValueChange {
+    SetAside { key: &'static str, value: String },
+    Forget { key: &'static str, value: String },
 }
 
 /// For each key, the values as `--set` takes them, oldest first.
@@ -144,14 +150,14 @@ impl OwnValues {
         shown: &Settings,
         before: &Settings,
         after: &Settings,
-    ) -> Vec<StateChange> {
+    ) -> Vec<OwnValueChange> {
         let change = |kind: &Kind| {
             let edited = (kind.is_edit)([before, after])
                 && !kind.differs(shown, before)
                 && !self.contains(kind, after);
             match (edited, self.contains(kind, before)) {
                 (true, true) => {
-                    Some(StateChange::Forget { key: kind.key, value: kind.text(before) })
+                    Some(OwnValueChange::Forget { key: kind.key, value: kind.text(before) })
                 }
                 (false, false) => Some(kind.set_aside(before)),
                 _ => None,
@@ -164,16 +170,21 @@ impl OwnValues {
         KINDS.iter().filter(changed).filter_map(change).collect()
     }
 
-    pub(super) fn add(&mut self, key: &str, value: &str) {
-        let values = self.0.entry(key.into()).or_default();
-        if !values.iter().any(|listed| listed == value) {
-            values.push(value.into());
-            values.drain(..values.len().saturating_sub(MOST_KEPT));
+    pub(super) fn apply(&mut self, change: &OwnValueChange) {
+        match change {
+            OwnValueChange::SetAside { key, value } => {
+                let values = self.0.entry((*key).into()).or_default();
+                if !values.contains(value) {
+                    values.push(value.clone());
+                    values.drain(..values.len().saturating_sub(MOST_KEPT));
+                }
+            }
+            OwnValueChange::Forget { key, value } => {
+                if let Some(values) = self.0.get_mut(*key) {
+                    values.retain(|listed| listed != value);
+                }
+            }
         }
-    }
-
-    pub(super) fn remove(&mut self, key: &str, value: &str) {
-        self.0.get_mut(key).into_iter().for_each(|values| values.retain(|listed| listed != value));
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -183,7 +194,7 @@ impl OwnValues {
 
 /// Sets aside the own values in the settings file that saving a change would overwrite, and that
 /// the session never had: a flag hid them, or they were typed after the start.
-pub fn overwritten(in_file: &Settings, [before, after]: &[Settings; 2]) -> Vec<StateChange> {
+pub fn overwritten(in_file: &Settings, [before, after]: &[Settings; 2]) -> Vec<OwnValueChange> {
     let is_lost = |kind: &&Kind| {
         (kind.is_own)(in_file) && kind.differs(before, after) && kind.differs(in_file, before)
     };

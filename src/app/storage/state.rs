@@ -8,10 +8,12 @@ use std::path::PathBuf;
 use atomic_write_file::AtomicWriteFile;
 use serde::{Deserialize, Serialize};
 
-use super::OwnValues;
+use super::own_values::{OwnValueChange, OwnValues};
 use crate::settings::{ReadError, read_text};
 
 const VERSION: u32 = 2;
+/// The limit on the file's size, in bytes.
+const LARGEST: u64 = 64 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub struct State {
@@ -40,25 +42,11 @@ pub struct State {
 #[derive(Clone, Debug)]
 pub enum StateChange {
     Drop,
-    Played {
-        by_finger: bool,
-    },
+    Played { by_finger: bool },
     UsedControls,
     Rescued(Vec<String>),
-    /// Adds to [`State::own`].
-    SetAside {
-        key: &'static str,
-        value: String,
-    },
-    /// Removes from [`State::own`].
-    Forget {
-        key: &'static str,
-        value: String,
-    },
-    BeforeReset {
-        preset: String,
-        settings: toml::Table,
-    },
+    OwnValue(OwnValueChange),
+    BeforeReset { preset: String, settings: toml::Table },
 }
 
 impl State {
@@ -69,8 +57,7 @@ impl State {
                 (self.has_played, self.ended_on_touch) = (true, *by_finger)
             }
             StateChange::Rescued(paths) => self.rescued.clone_from(paths),
-            StateChange::SetAside { key, value } => self.own.add(key, value),
-            StateChange::Forget { key, value } => self.own.remove(key, value),
+            StateChange::OwnValue(change) => self.own.apply(change),
             StateChange::UsedControls => self.has_used_controls = true,
             StateChange::BeforeReset { preset, settings } => {
                 self.before_reset.insert(preset.clone(), settings.clone());
@@ -93,7 +80,7 @@ impl StateFile {
     }
 
     fn load(&self) -> Option<State> {
-        match read_text(&self.0) {
+        match read_text(&self.0, LARGEST) {
             Err(ReadError::Io { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => {
                 Some(State::default())
             }
@@ -112,7 +99,9 @@ impl StateFile {
             None => (State::default(), Some(self.set_aside()?)),
         };
         state.version = state.version.max(VERSION);
-        changes.iter().for_each(|change| state.apply(change));
+        for change in changes {
+            state.apply(change);
+        }
         let mut file = AtomicWriteFile::open(&self.0)?;
         file.write_all(toml::to_string(&state).map_err(io::Error::other)?.as_bytes())?;
         file.commit()?;

@@ -4,8 +4,8 @@ use egui::{Rangef, Ui};
 
 use super::style::GAP;
 use super::{Frame, widgets};
+use crate::app::jobs::{FilmChoice, FilmFormat, FilmSize};
 use crate::app::session::Action;
-use crate::app::storage::{FilmChoice, FilmFormat, FilmSize};
 
 const SIZES: [(&str, FilmSize); 5] = [
     ("As played", FilmSize::AsPlayed),

@@ -30,8 +30,10 @@ enum Question {
 #[derive(Default)]
 pub struct Gallery {
     question: Option<Question>,
-    /// By preset, each with the picture that it was made from.
+    /// Each preset's texture, by name, with the picture that it was made from.
     textures: BTreeMap<String, (Arc<RgbaImage>, TextureHandle)>,
+    /// The presets that were in view in the last frame, and whose pictures have yet to be made.
+    missing_in_view: Vec<String>,
 }
 
 impl Gallery {
@@ -40,11 +42,20 @@ impl Gallery {
         *self = Self::default();
     }
 
+    /// Asks for the missing pictures that are in view, and gives up any others. Call it in every
+    /// frame, after [`Gallery::show`] or [`Gallery::close`].
+    pub fn request_thumbnails(&self, frame: &mut Frame<'_>) {
+        let requested =
+            frame.status.gallery.iter().filter(|it| it.thumbnail == Thumbnail::Requested);
+        if !requested.map(|entry| &entry.name).eq(&self.missing_in_view) {
+            let names = self.missing_in_view.clone();
+            frame.actions.push(Action::Preset(PresetAction::LoadThumbnails(names)));
+        }
+    }
+
     pub fn show(&mut self, frame: &mut Frame<'_>, room: Rangef) {
         let status = frame.status;
-        if status.gallery.iter().any(|entry| entry.thumbnail == Thumbnail::NotRequested) {
-            frame.actions.push(Action::Preset(PresetAction::LoadThumbnails));
-        }
+        self.missing_in_view.clear();
         let name = &status.untweaked.preset;
         let (title, width) = match self.question {
             None => ("Presets", WIDTH),
@@ -100,12 +111,16 @@ impl Gallery {
         );
         let picture = Rect::from_min_size(tile.rect.min + vec2(INSET, INSET), size);
         ui.painter().rect_filled(picture, 10.0, white(0.05));
-        if let Thumbnail::Ready(pixels) = &entry.thumbnail
-            && ui.is_rect_visible(picture)
-        {
-            egui::Image::new(self.texture(ui, &entry.name, pixels))
-                .corner_radius(10)
-                .paint_at(ui, picture);
+        if ui.is_rect_visible(picture) {
+            match &entry.thumbnail {
+                Thumbnail::Ready(pixels) => egui::Image::new(self.texture(ui, &entry.name, pixels))
+                    .corner_radius(10)
+                    .paint_at(ui, picture),
+                Thumbnail::NotRequested | Thumbnail::Requested => {
+                    self.missing_in_view.push(entry.name.clone());
+                }
+                Thumbnail::Failed => {}
+            }
         }
         let edge = if chosen { Stroke::new(2.0, ACCENT) } else { Stroke::new(1.0, white(0.1)) };
         ui.painter().rect_stroke(picture, 10.0, edge, StrokeKind::Inside);

@@ -31,8 +31,8 @@ use egui::{Align2, Context, Pos2, Rangef, Rect, ScrollArea, Vec2, pos2};
 pub use fonts::system_fonts;
 pub use style::set_style;
 
+use super::jobs::FilmChoice;
 use super::session::{Action, Notice, Status, WindowAction};
-use super::storage::FilmChoice;
 use banners::Offers;
 use bar::Bar;
 use gallery::Gallery;
@@ -157,6 +157,7 @@ impl Controls {
         if self.popup != Some(Popup::Presets) {
             self.gallery.close();
         }
+        self.gallery.request_thumbnails(&mut frame);
         // egui places a layer by its size in the frame before, so a new size needs another frame.
         if self.popup != popup_before || self.covered != frame.covered || !frame.actions.is_empty()
         {

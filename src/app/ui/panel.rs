@@ -7,7 +7,7 @@ use super::slider::{Scale, slider};
 use super::style::{self, GAP};
 use super::{Frame, wallpaper, widgets};
 use crate::app::session::{Action, Status};
-use crate::app::storage::WallpaperRequest;
+use crate::app::wallpaper::WallpaperRequest;
 use crate::settings::{Group, Setting, Settings, Slot, Symmetry};
 
 const PAGES: [(&str, Group); 7] = [

@@ -5,7 +5,7 @@ use egui::Ui;
 use super::style::GAP;
 use super::widgets;
 use crate::app::session::{Action, Status};
-use crate::app::storage::{WallpaperRequest, WallpaperState};
+use crate::app::wallpaper::{WallpaperRequest, WallpaperState};
 
 pub fn show(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     let WallpaperState { running, mut at_login } = status.wallpaper;

@@ -12,9 +12,9 @@ use super::native::{NativeWindow, Placement};
 use super::overlay::{Content, Overlay};
 use super::readout::Readout;
 use super::{Message, input, now};
+use crate::app::jobs::{Jobs, Outcome};
 use crate::app::listener::Heard;
 use crate::app::session::{Action, Effect, Session, Startup, Status};
-use crate::app::storage::{Outcome, Storage};
 use crate::app::surface::{Acquired, drawable_size};
 use crate::gpu::{GpuError, Target};
 use crate::player::Pacer;
@@ -109,11 +109,11 @@ impl FluidView {
         self.overlay.handle_accessibility(event);
     }
 
-    fn apply_effects(&mut self, event_loop: &ActiveEventLoop, storage: &mut Storage) {
+    fn apply_effects(&mut self, event_loop: &ActiveEventLoop, jobs: &mut Jobs) {
         for effect in self.session.take_effects() {
             match effect {
                 Effect::Show(notice) => self.overlay.show_notice(notice),
-                Effect::Storage(request) => storage.request(request),
+                Effect::Job(request) => jobs.request(request),
                 Effect::Window(action) => self.window.perform(event_loop, action),
             }
         }
@@ -123,7 +123,7 @@ impl FluidView {
     pub fn finish_batch(
         &mut self,
         event_loop: &ActiveEventLoop,
-        storage: &mut Storage,
+        jobs: &mut Jobs,
     ) -> Option<Duration> {
         if let Some(paths) = self.window.take_dropped_files() {
             self.perform(Action::Open(paths));
@@ -131,7 +131,7 @@ impl FluidView {
         if self.session.flush_input(now()) {
             self.pacer.request(now());
         }
-        self.apply_effects(event_loop, storage);
+        self.apply_effects(event_loop, jobs);
         self.window.keep_screen_on(event_loop, self.session.plays_by_itself());
         if let Some(due) = self.overlay.take_frame_request() {
             self.pacer.request(due);
@@ -254,9 +254,9 @@ impl FluidView {
     }
 
     /// Call before dropping the view or recovering it.
-    pub fn save_take(&mut self, event_loop: &ActiveEventLoop, storage: &mut Storage) {
+    pub fn save_take(&mut self, event_loop: &ActiveEventLoop, jobs: &mut Jobs) {
         self.session.end_take();
-        self.apply_effects(event_loop, storage);
+        self.apply_effects(event_loop, jobs);
     }
 
     pub fn status(&self) -> Status {

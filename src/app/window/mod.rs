@@ -29,14 +29,15 @@ use winit::keyboard::ModifiersState;
 use winit::window::WindowId;
 
 use super::display;
+use super::jobs::{Jobs, Outcome};
 use super::listener::{Heard, Listener};
 use super::session::{Action, Startup, WindowAction};
-use super::storage::{Outcome, Paths, Storage, Stored};
+use super::storage::{Paths, Stored};
 use super::ui::keys;
 use crate::app::platform;
 use crate::gpu::GpuError;
 use crate::scene::Scene;
-use crate::settings::Preset;
+use crate::settings::{Patch, Preset};
 use alarm::Alarm;
 use fluid::FluidView;
 use native::{NativeWindow, Placement};
@@ -46,7 +47,7 @@ use still::StillView;
 #[derive(Default)]
 pub struct Launch {
     pub config: Option<PathBuf>,
-    pub flags: Vec<(String, String)>,
+    pub flags: Patch,
     /// One that the flags name, from a file outside the user's folder.
     pub preset: Option<Preset>,
     /// In pixels.
@@ -95,7 +96,7 @@ pub fn run(launch: Launch) -> Result<(), AppError> {
 /// What other threads send to the event loop.
 #[derive(Debug)]
 enum Message {
-    Storage(Outcome),
+    Outcome(Outcome),
     Heard(Heard),
     Accessibility(accesskit_winit::Event),
     Alarm,
@@ -116,10 +117,10 @@ enum View {
     Closed,
 }
 
-/// Routes winit's events to the view, and the view's requests to storage.
+/// Routes winit's events to the view, and the view's requests to the jobs.
 struct App {
     view: View,
-    storage: Storage,
+    jobs: Jobs,
     listener: Option<Listener>,
     proxy: EventLoopProxy<Message>,
     /// Only Windows needs one.
@@ -133,18 +134,17 @@ impl App {
         let mut paths = Paths::usual();
         paths.settings = launch.config.take().unwrap_or(paths.settings);
         let sender = proxy.clone();
-        let report = move |outcome| _ = sender.send_event(Message::Storage(outcome));
-        let (storage, mut stored) =
-            Storage::open(paths, &launch.flags, launch.preset.take(), report);
+        let report = move |outcome| _ = sender.send_event(Message::Outcome(outcome));
+        let (jobs, mut stored) = Jobs::start(paths, &launch.flags, launch.preset.take(), report);
         if launch.lock {
-            let flagged = launch.flags.iter().any(|(key, _)| key.trim() == "audio");
-            super::ignore_saved_microphone(&mut stored.settings.machine, flagged);
+            super::ignore_saved_microphone(&mut stored.settings.machine);
+            stored.settings.apply(&launch.flags);
         }
         let seed = launch.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
         let startup = Startup { stored, seed, monitor: None };
         Self {
             view: View::Unopened(Box::new((launch, startup))),
-            storage,
+            jobs,
             listener: None,
             alarm: cfg!(windows).then(|| alarm(proxy.clone())),
             proxy,
@@ -275,7 +275,7 @@ impl App {
                     let proxy = self.proxy.clone();
                     move |heard| _ = proxy.send_event(Message::Heard(heard))
                 });
-                view.finish_batch(event_loop, &mut self.storage)
+                view.finish_batch(event_loop, &mut self.jobs)
             }
             _ => {
                 self.listener = None;
@@ -289,7 +289,7 @@ impl App {
 
     fn save_take(&mut self, event_loop: &ActiveEventLoop) {
         if let View::Fluid(view) = &mut self.view {
-            view.save_take(event_loop, &mut self.storage);
+            view.save_take(event_loop, &mut self.jobs);
         }
     }
 
@@ -315,7 +315,7 @@ impl ApplicationHandler<Message> for App {
         match (message, &mut self.view) {
             (Message::Quit, _) => event_loop.exit(),
             (Message::Alarm, _) => self.schedule(event_loop),
-            (Message::Storage(outcome), View::Fluid(view)) => view.handle_outcome(outcome),
+            (Message::Outcome(outcome), View::Fluid(view)) => view.handle_outcome(outcome),
             (Message::Heard(heard), View::Fluid(view)) => view.hear(heard),
             (Message::Accessibility(event), View::Fluid(view)) => {
                 view.handle_accessibility(event.window_event)
@@ -356,6 +356,6 @@ impl ApplicationHandler<Message> for App {
     fn exiting(&mut self, event_loop: &ActiveEventLoop) {
         self.save_take(event_loop);
         self.view = View::Closed;
-        self.storage.finish();
+        self.jobs.finish();
     }
 }

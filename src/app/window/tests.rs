@@ -38,7 +38,7 @@ struct Pumped {
 
 impl Pumped {
     fn open(event_loop: EventLoop<Message>) -> Self {
-        let flags = vec![("idle_after".into(), "0.5".into())];
+        let flags = Patch::of_flags(&[("idle_after", "0.5")]);
         let launch = Launch { size: Some([96, 64]), flags, ..Launch::default() };
         let mut pumped = Self { app: App::new(launch, event_loop.create_proxy()), event_loop };
         pumped.run_until(|pumped| matches!(pumped.app.view, View::Fluid(_)));

@@ -1,17 +1,18 @@
 //! A scene's `[[event]]` tables.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Deserialize;
 use toml::Table;
 
-use super::{Builder, colour, image_path, layered, sides, time};
+use super::{Builder, colour, image_path, parse_settings, sides, time};
 use crate::engine::Event;
 use crate::engine::strokes::MAX_STRENGTH;
 use crate::media::audio::Sound;
 use crate::scene::stamps::{Outlines, StampOptions, Title};
 use crate::scene::{Change, Cue};
-use crate::settings::{Presets, Settings};
+use crate::settings::{Patch, Presets, Settings, path};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -50,23 +51,10 @@ impl Builder<'_> {
         if let Some(size) = event.size {
             self.cue(at, Event::Resize(sides(&size)?));
         }
-        if let Some(mut table) = event.settings {
-            if let Some(name) = table.remove("preset").filter(|_| !self.is_flagged("preset")) {
-                // The player knows no presets, so it gets all of this one's values.
-                let named = Table::from_iter([("preset".into(), name)]);
-                let mut values = layered(self.presets, Settings::default(), &named, &[])?;
-                values = layered(self.presets, values, &table, &[])?;
-                table.extend(values.picture_table());
-            }
-            let has_preset_flag = self.is_flagged("preset");
-            table.retain(|key, _| {
-                !(self.is_flagged(key) || has_preset_flag && Presets::overrides(key))
-            });
-            let changed = layered(self.presets, Settings::default(), &table, &[])?;
-            self.backgrounds.extend(image_path(&changed).map(|path| (at, path)));
-            self.scene.cues.push(Cue { at, change: Change::Settings(table.to_string().into()) });
+        if let Some(table) = &event.settings {
+            self.add_settings(at, parse_settings(table)?)?;
         }
-        if let Some(source) = event.backdrop.filter(|_| !self.is_flagged("background")) {
+        if let Some(source) = event.backdrop.filter(|_| self.flags.background().is_none()) {
             let picture = self.pictures.load(self.folder, &source)?;
             self.cue(at, Event::Backdrop(picture));
             self.has_backdrop_event = true;
@@ -90,6 +78,25 @@ impl Builder<'_> {
         Ok(())
     }
 
+    fn add_settings(&mut self, at: Duration, mut changes: Patch) -> Result<(), String> {
+        if self.flags.preset().is_some() {
+            changes = changes.only(|setting| !Presets::overrides(setting));
+        } else if changes.preset().is_some() {
+            // The player knows no presets, so the change holds all of this preset's values.
+            let mut values = Settings::default();
+            self.presets.apply(&mut values, &changes, Patch::NONE).map_err(|it| it.to_string())?;
+            changes = changes.merged(&values.look());
+        }
+        if self.flags.background().is_none()
+            && let Some(path) = changes.background().and_then(image_path)
+        {
+            self.backgrounds.push((at, path));
+        }
+        let flagged = self.flags.only(|setting| changes.sets(setting));
+        self.scene.cues.push(Cue { at, change: Change::Settings(changes.merged(&flagged)) });
+        Ok(())
+    }
+
     fn stamps(&mut self, event: &EventText) -> Result<Vec<Change>, String> {
         let options = StampOptions::new(event.position, event.height, event.hold)?;
         let title = |outlines| Change::Title(Arc::new(Title { outlines, options }));
@@ -101,7 +108,10 @@ impl Builder<'_> {
             });
         }
         if let Some(text) = &event.text {
-            let font = event.font.as_deref().map(|font| (self.folder.join(font), font));
+            let font = match event.font.as_deref() {
+                Some(font) => Some((path::in_folder(self.folder, font)?, font)),
+                None => None,
+            };
             let text = self.fonts.lay_out(text, font)?;
             let colour = event.color.as_deref().map(colour).transpose()?;
             changes.push(title(Outlines::Text(text, colour)));

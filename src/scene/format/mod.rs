@@ -14,7 +14,7 @@ use super::pictures::Pictures;
 use super::stamps::Fonts;
 use super::{Change, Cue, EMBEDDED_BACKGROUND, LONGEST, LONGEST_SIDE, Overrides, Scene, VERSION};
 use crate::engine::Event;
-use crate::settings::{AmbientStyle, Background, Brush, Colour, Presets, Settings};
+use crate::settings::{AmbientStyle, Background, Brush, Colour, Patch, Presets, Settings, path};
 use event::EventText;
 use stroke::StrokeText;
 
@@ -66,7 +66,8 @@ pub fn parse(text: &str, folder: &Path, overrides: &Overrides<'_>) -> Result<Sce
     let mut batches = head.batches().map(|batch| parse_head(&batch)).peekable();
     let first = batches.peek().expect("there is always a batch").as_ref()?;
     let mut builder = Builder::new(first, folder, flags, presets)?;
-    let audio = overrides.audio.clone().or(first.audio.as_ref().map(|path| folder.join(path)));
+    let own_audio = first.audio.as_ref().map(|it| path::in_folder(folder, it)).transpose()?;
+    let audio = overrides.audio.clone().or(own_audio);
     let duration = overrides.duration.or(first.duration.map(|_| builder.scene.duration));
     if audio.is_none() && duration.is_none() {
         return Err(
@@ -107,7 +108,7 @@ fn parse_head(head: &Part<'_>) -> Result<HeadText, String> {
 struct Builder<'a> {
     scene: Scene,
     folder: &'a Path,
-    flags: &'a [(String, String)],
+    flags: &'a Patch,
     presets: &'a Presets,
     version: f64,
     pictures: Pictures,
@@ -122,10 +123,12 @@ impl<'a> Builder<'a> {
     fn new(
         head: &HeadText,
         folder: &'a Path,
-        flags: &'a [(String, String)],
+        flags: &'a Patch,
         presets: &'a Presets,
     ) -> Result<Self, String> {
-        let defaults = defaults(head.version)?;
+        let mut settings = defaults(head.version)?;
+        let own = parse_settings(&head.settings)?;
+        presets.apply(&mut settings, &own, flags).map_err(|error| error.to_string())?;
         let duration =
             head.duration.map(time).transpose().map_err(|problem| format!("duration {problem}"))?;
         let scene = Scene {
@@ -133,14 +136,14 @@ impl<'a> Builder<'a> {
             duration: duration.unwrap_or(LONGEST),
             music: None,
             seed: head.seed,
-            settings: layered(presets, defaults, &head.settings, flags)?,
+            settings,
             cues: Vec::new(),
             strokes: Vec::new(),
             steps: None,
             title_rows: WINDOW_ROWS,
         };
         let backgrounds =
-            Vec::from_iter(image_path(&scene.settings).map(|it| (Duration::ZERO, it)));
+            Vec::from_iter(image_path(&scene.settings.background).map(|it| (Duration::ZERO, it)));
         let pictures = Pictures::default();
         Ok(Self {
             scene,
@@ -156,7 +159,7 @@ impl<'a> Builder<'a> {
     }
 
     fn finish(mut self) -> Result<Scene, String> {
-        let flagged = self.is_flagged("background");
+        let flagged = self.flags.background().is_some();
         if flagged || !self.has_backdrop_event {
             let folder = if flagged { Path::new("") } else { self.folder };
             for (at, path) in std::mem::take(&mut self.backgrounds) {
@@ -172,10 +175,6 @@ impl<'a> Builder<'a> {
         self.scene.cues.push(Cue { at, change: Change::Event(event) });
     }
 
-    fn is_flagged(&self, key: &str) -> bool {
-        self.flags.iter().any(|(flag, _)| flag.trim() == key)
-    }
-
     fn add_steps(&mut self, steps: Option<Vec<(u32, f32)>>) -> Result<(), String> {
         if let Some(steps) = steps {
             check_steps(&steps)?;
@@ -185,21 +184,15 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn layered(
-    presets: &Presets,
-    mut settings: Settings,
-    table: &Table,
-    flags: &[(String, String)],
-) -> Result<Settings, String> {
-    match presets.apply_layers(&mut settings, table, flags).first() {
-        Some(error) => Err(error.to_string()),
-        None => Ok(settings),
-    }
+/// Unlike the settings file, a scene is refused for one bad key.
+fn parse_settings(table: &Table) -> Result<Patch, String> {
+    let (patch, errors) = Patch::from_table(table);
+    errors.first().map_or(Ok(patch), |error| Err(error.to_string()))
 }
 
 /// The file that the background must be loaded from, if any.
-fn image_path(settings: &Settings) -> Option<PathBuf> {
-    match &settings.background {
+fn image_path(background: &Background) -> Option<PathBuf> {
+    match background {
         Background::Image(path) if path != EMBEDDED_BACKGROUND => Some(path.clone()),
         _ => None,
     }

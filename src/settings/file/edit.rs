@@ -1,134 +1,205 @@
-//! Changing values in a TOML document without disturbing its comments and order.
+//! Edits to the settings file's TOML that keep its comments and its order. No key is ever moved
+//! from one preset's place to another's.
 
-use toml_edit::{DocumentMut, Item, Key, Table, TableLike};
+use std::collections::HashMap;
 
-use super::PRESETS;
-use crate::settings::sources::MODES;
-use crate::settings::{DEFAULT_PRESET, Group, Mode, is_preset_key};
+use toml_edit::{DocumentMut, Item, Key, Table};
+use toml_parser::Source;
+use toml_parser::lexer::TokenKind;
 
-pub fn merge(table: &mut dyn TableLike, changes: &toml::Table) {
+use super::contents::{LOOK_OWNER, PRESET, PRESETS, is_same_name};
+use crate::settings::keys::MODES;
+use crate::settings::{DEFAULT_PRESET, Mode, Patch, Setting, TABLE};
+
+pub struct Editor {
+    pub document: DocumentMut,
+    /// The preset that the look at the top of the file applies to.
+    pub look_owner: String,
+}
+
+impl Editor {
+    /// Writes values that no preset holds.
+    pub fn write_shared(&mut self, changes: &Patch) {
+        write_table(self.document.as_item_mut(), &changes.to_table());
+    }
+
+    /// Writes changes to a preset: at the top if its look is there, and otherwise in its table.
+    pub fn write_look(&mut self, preset: &str, changes: &Patch) {
+        if changes.is_empty() {
+            return;
+        }
+        let is_first_change_to_default =
+            preset == DEFAULT_PRESET && self.preset_table(preset).is_none();
+        let at_top =
+            self.owns_top(preset) && (self.has_look_at_top() || is_first_change_to_default);
+        let top = self.document.as_item_mut();
+        let table = if at_top { top } else { named_table(inner_table(top, PRESETS), preset) };
+        write_table(table, &changes.to_table());
+    }
+
+    /// Moves a preset's flat key, such as `curl`, into its table for `mode`.
+    pub fn move_flat_key(&mut self, preset: &str, setting: &Setting, mode: Mode) {
+        if let Some(table) = self.preset_table(preset) {
+            move_to_mode(table, setting.key, mode);
+        }
+        if self.owns_top(preset) {
+            move_to_mode(self.document.as_item_mut(), setting.key, mode);
+        }
+    }
+
+    /// Sets the preset to start in. The look at the top stays with the preset that it belongs to.
+    pub fn start_in(&mut self, preset: &str) {
+        let names_owner = self.has_look_at_top() && !self.owns_top(preset);
+        let top = self.document.as_item_mut();
+        if preset != DEFAULT_PRESET || top.get(PRESET).is_some() {
+            write_value(top, PRESET, preset.into());
+        }
+        if names_owner {
+            write_value(top, LOOK_OWNER, self.look_owner.as_str().into());
+        } else {
+            self.document.remove(LOOK_OWNER);
+        }
+    }
+
+    /// Removes all the changes to a preset.
+    pub fn remove_look(&mut self, preset: &str) {
+        while self.take_preset_table(preset).is_some() {}
+        if self.owns_top(preset) {
+            self.document.retain(|key, _| !is_look_key(key));
+        }
+    }
+
+    /// Gives the changes to preset `from` to preset `to`. Call [`Editor::start_in`] afterwards.
+    pub fn rename_look(&mut self, from: &str, to: &str) {
+        if let Some((old_key, table)) = self.take_preset_table(from) {
+            let key = Key::new(to).with_leaf_decor(old_key.leaf_decor().clone());
+            let presets = inner_table(self.document.as_item_mut(), PRESETS);
+            table_like(presets).entry_format(&key).or_insert(table);
+        }
+        if self.owns_top(from) {
+            self.look_owner = to.into();
+        }
+    }
+
+    /// The new text. A comment of `old_text` that lost its place, because its value was replaced or
+    /// removed, is kept at the end.
+    pub fn finish(self, old_text: &str) -> String {
+        let mut text = self.document.to_string();
+        let mut counts = HashMap::<String, usize>::new();
+        for comment in comments(&text) {
+            *counts.entry(comment.into()).or_default() += 1;
+        }
+        for comment in comments(old_text) {
+            match counts.get_mut(comment) {
+                Some(count @ 1..) => *count -= 1,
+                _ if text.is_empty() || text.ends_with('\n') => text += &format!("{comment}\n"),
+                _ => text += &format!("\n{comment}\n"),
+            }
+        }
+        text
+    }
+
+    fn owns_top(&self, preset: &str) -> bool {
+        is_same_name(&self.look_owner, preset)
+    }
+
+    fn has_look_at_top(&self) -> bool {
+        self.document.iter().any(|(key, _)| is_look_key(key))
+    }
+
+    fn preset_table(&mut self, preset: &str) -> Option<&mut Item> {
+        let presets = self.document.get_mut(PRESETS)?;
+        let name = spelling(presets, preset)?;
+        presets.as_table_like_mut()?.get_mut(&name)
+    }
+
+    fn take_preset_table(&mut self, preset: &str) -> Option<(Key, Item)> {
+        let presets = self.document.get_mut(PRESETS)?;
+        let name = spelling(presets, preset)?;
+        take(presets, &name)
+    }
+}
+
+/// Whether a key at the top of the file is one that a preset holds.
+fn is_look_key(key: &str) -> bool {
+    key == MODES || TABLE.iter().any(|setting| setting.key == key && setting.is_in_presets())
+}
+
+fn comments(text: &str) -> impl Iterator<Item = &str> {
+    let tokens = Source::new(text).lex().filter(|token| token.kind() == TokenKind::Comment);
+    tokens.map(|token| text[token.span().start()..token.span().end()].trim_end())
+}
+
+/// `changes` is from [`Patch::to_table`], so the only table in it is `modes`.
+fn write_table(table: &mut Item, changes: &toml::Table) {
     for (key, change) in changes {
-        if let Some(changes) = change.as_table() {
-            merge(inner_table(table, key), changes);
+        let Some(modes) = change.as_table() else {
+            let value = change.to_string().parse().expect("toml_edit reads what toml writes");
+            write_value(table, key, value);
             continue;
-        }
-        let mut value: toml_edit::Value =
-            change.to_string().parse().expect("what toml writes, toml_edit reads");
-        match table.get_mut(key).and_then(Item::as_value_mut) {
-            Some(old) => {
-                *value.decor_mut() = old.decor().clone();
-                *old = value;
-            }
-            None => drop(table.insert(key, value.into())),
+        };
+        for (mode, numbers) in modes {
+            let numbers = numbers.as_table().expect("each mode has a table");
+            write_table(named_table(inner_table(table, MODES), mode), numbers);
         }
     }
 }
 
-/// Moves flat keys such as `curl`, with their comments, into the table of the mode that they
-/// were applied to. Left where they are, they would apply to whichever mode is saved next.
-pub fn move_flat_keys_to_mode(table: &mut dyn TableLike, mode: Mode) {
-    for setting in Group::EachMode.settings() {
-        let of_mode = table.get(MODES).and_then(|modes| modes.get(mode.name()));
-        if of_mode.is_some_and(|numbers| numbers.get(setting.key).is_some()) {
-            continue;
+/// An existing key keeps its place and its comments.
+fn write_value(table: &mut Item, key: &str, mut value: toml_edit::Value) {
+    match table_like(table).get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
         }
-        if let Some((key, number)) = take(table, setting.key) {
-            inner_table(inner_table(table, MODES), mode.name())
-                .entry_format(&key)
-                .or_insert(number);
-        }
+        None => _ = table_like(table).insert(key, value.into()),
     }
 }
 
-/// Where the changes to a preset are written.
-pub fn table_for_preset<'a>(
-    document: &'a mut DocumentMut,
-    at_top: &str,
-    preset: &str,
-) -> &'a mut dyn TableLike {
-    if is_same(at_top, preset) {
-        return document.as_table_mut();
+fn move_to_mode(table: &mut Item, key: &str, mode: Mode) {
+    let Some((mut key, mut number)) = take(table, key) else { return };
+    let numbers = named_table(inner_table(table, MODES), mode.name());
+    // In an inline table, a comment would hide the rest of the line and its closing brace.
+    if let (true, Some(value)) = (numbers.is_inline_table(), number.as_value_mut()) {
+        key.leaf_decor_mut().clear();
+        value.decor_mut().clear();
     }
-    let name = spelling(document, preset).unwrap_or(preset.into());
-    inner_table(inner_table(document.as_table_mut(), PRESETS), &name)
+    table_like(numbers).remove(&key);
+    table_like(numbers).entry_format(&key).or_insert(number);
 }
 
-/// Moves the keys at the top into the table of their preset, and those of preset `to` to the top.
-pub fn change_preset(document: &mut DocumentMut, at_top: &str, to: &str) {
-    if !is_same(at_top, to) {
-        for (key, item) in take_preset_keys(document.as_table_mut()) {
-            put(table_for_preset(document, to, at_top), &key, item);
-        }
-        if spelling(document, to).is_some() {
-            let waiting = table_for_preset(document, at_top, to);
-            let (keys, is_emptied) = (take_preset_keys(waiting), waiting.is_empty());
-            keys.into_iter().for_each(|(key, item)| put(document.as_table_mut(), &key, item));
-            // Keys that this release does not know stay where they are.
-            if is_emptied {
-                take_waiting(document, to);
-            }
-        }
-    }
-    name_preset(document, to);
-}
-
-pub fn rename_preset(document: &mut DocumentMut, at_top: &str, from: &str, to: Option<&str>) {
-    if is_same(at_top, from) {
-        match to {
-            Some(to) => name_preset(document, to),
-            None => change_preset(document, at_top, DEFAULT_PRESET),
-        }
-    }
-    if let (Some(waiting), Some(to)) = (take_waiting(document, from), to) {
-        inner_table(document.as_table_mut(), PRESETS).insert(to, waiting);
-    }
-}
-
-fn name_preset(document: &mut DocumentMut, name: &str) {
-    if name == DEFAULT_PRESET {
-        document.remove("preset");
-    } else {
-        merge(document.as_table_mut(), &toml::Table::from_iter([("preset".into(), name.into())]));
-    }
-}
-
-fn is_same(name: &str, other: &str) -> bool {
-    name.to_lowercase() == other.to_lowercase()
-}
-
-/// How the file spells the name of a preset's table, if it has one.
-fn spelling(document: &DocumentMut, preset: &str) -> Option<String> {
-    let mut tables = document.get(PRESETS)?.as_table_like()?.iter();
-    tables.find(|(name, _)| is_same(name, preset)).map(|(name, _)| name.into())
-}
-
-fn take_waiting(document: &mut DocumentMut, preset: &str) -> Option<Item> {
-    let name = spelling(document, preset)?;
-    document.get_mut(PRESETS)?.as_table_like_mut()?.remove(&name)
-}
-
-fn take_preset_keys(table: &mut dyn TableLike) -> Vec<(Key, Item)> {
-    let keys = Vec::from_iter(table.iter().map(|(key, _)| key.to_owned()));
-    keys.iter().filter(|key| is_preset_key(key)).filter_map(|key| take(table, key)).collect()
-}
-
-/// The key comes with the comments above it.
-fn take(table: &mut dyn TableLike, key: &str) -> Option<(Key, Item)> {
+/// Removes an entry. Its key holds the comments above it.
+fn take(table: &mut Item, key: &str) -> Option<(Key, Item)> {
+    let table = table.as_table_like_mut()?;
     Some((table.key(key)?.clone(), table.remove(key)?))
 }
 
-fn put(table: &mut dyn TableLike, key: &Key, item: Item) {
-    table.remove(key);
-    table.entry_format(key).or_insert(item);
+/// The key of the table that `parent` has for a preset or a mode, in whatever case it is written.
+/// Of several, it is the one that is read last, whose values win.
+fn spelling(parent: &Item, name: &str) -> Option<String> {
+    let tables = parent.as_table_like()?.iter().filter(|(_, item)| item.is_table_like());
+    tables.map(|(key, _)| key).filter(|key| is_same_name(key, name)).max().map(String::from)
 }
 
-/// The table under `key`, made if there is none.
-fn inner_table<'a>(table: &'a mut dyn TableLike, key: &str) -> &'a mut dyn TableLike {
-    if !table.get(key).is_some_and(Item::is_table_like) {
+/// The table for a preset or a mode. It is made if there is none.
+fn named_table<'a>(parent: &'a mut Item, name: &str) -> &'a mut Item {
+    let key = spelling(parent, name).unwrap_or(name.into());
+    inner_table(parent, &key)
+}
+
+/// The table under `key`. It is made if there is none.
+fn inner_table<'a>(parent: &'a mut Item, key: &str) -> &'a mut Item {
+    let parent = table_like(parent);
+    if !parent.get(key).is_some_and(Item::is_table_like) {
         let mut inner = Table::new();
-        // No bare `[modes]` heading above `[modes.zen]`.
+        // An implicit table has no heading of its own, so there is no `[modes]` above `[modes.zen]`.
         inner.set_implicit(true);
-        table.insert(key, inner.into());
+        parent.remove(key);
+        parent.insert(key, inner.into());
     }
-    table.get_mut(key).and_then(Item::as_table_like_mut).expect("it was just made")
+    parent.get_mut(key).expect("it was just made")
+}
+
+fn table_like(item: &mut Item) -> &mut dyn toml_edit::TableLike {
+    item.as_table_like_mut().expect("it is the document, or comes from `inner_table`")
 }

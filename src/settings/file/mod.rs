@@ -1,34 +1,31 @@
-//! The settings file. It is the user's: saving touches only the values that changed.
-//!
-//! The keys at the top that shape the picture apply to the file's `preset`. Those for any other
-//! preset wait in a table such as `[presets.storm]`, and change places when the preset does.
+//! The settings file. Saving changes only the values that the user changed, and the file is never
+//! replaced by text that does not read back to the intended values.
 
+mod contents;
 mod edit;
 #[cfg(test)]
 mod tests;
 mod write;
 
-use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use toml_edit::DocumentMut;
-
-use super::presets::{name_in, split_preset_flag};
-use super::{DEFAULT_PRESET, Presets, ReadError, Settings, is_preset_key, line_of, read_text};
+use super::text::{ReadError, line_of, read_text, toml_problem};
+use super::{DEFAULT_PRESET, Group, Origin, Patch, Presets, Setting, Settings};
+use contents::{Contents, VERSION, is_same_name, look_owner};
+use edit::Editor;
 use write::LockedFile;
 
-/// The format that this release writes. A file that gives none is taken to be in the first.
-const VERSION: i64 = 1;
-/// The table that holds a table of changes for each preset.
-const PRESETS: &str = "presets";
+/// The limit on the file's size, in bytes.
+const LARGEST: u64 = 64 << 20;
 
 /// Where the settings are kept between runs.
 #[derive(Clone, Debug)]
 pub struct SettingsFile {
     path: PathBuf,
-    /// A `preset` in the file that does not exist, and so stands for the default.
-    unknown_preset: Option<String>,
+    /// The name of a preset that a flag's file gave. The next run would not know it, so nothing is
+    /// saved about it.
+    temporary_preset: Option<String>,
 }
 
 /// Why the file could not be used. It is left as it was.
@@ -43,6 +40,8 @@ pub enum FileError {
     NotToml { path: PathBuf, line: usize, cause: String },
     #[error("cannot save the settings to {}: {cause}", path.display())]
     Unwritable { path: PathBuf, cause: io::Error },
+    #[error("cannot save this change to {}, because it would not read back the same", .0.display())]
+    WouldNotReadBack(PathBuf),
 }
 
 impl SettingsFile {
@@ -50,131 +49,151 @@ impl SettingsFile {
         Some(dirs::config_dir()?.join("liquide").join("settings.toml"))
     }
 
-    /// The settings to start with (the flags, over the file, over the defaults), and a warning
-    /// for each thing that was skipped. A missing file is not an error. `presets` are given the
-    /// user's changes to them.
+    /// Returns the settings to start with (the flags, over the file, over the defaults), and a
+    /// warning for each thing that was skipped. A missing file is not an error. Each of `presets`
+    /// is given the user's changes to it.
     pub fn open(
         path: impl Into<PathBuf>,
-        flags: &[(String, String)],
+        flags: &Patch,
         presets: &mut Presets,
     ) -> (Self, Settings, Vec<String>) {
         let path = path.into();
         let mut warnings = Vec::new();
-        let mut table = load(&path).map(|(_, table)| table).unwrap_or_else(|error| {
+        let table = load(&path).map(|(_, table)| table).unwrap_or_else(|error| {
             warnings.push(error.to_string());
             toml::Table::new()
         });
-        let mut warn = |problem| warnings.push(format!("{}: {problem}", path.display()));
-        let version = table.remove("version");
-        if version.and_then(|version| version.as_integer()) > Some(VERSION) {
-            warn("this is from a newer liquide, so some of it may not apply".into());
+        let (Contents { preset, shared, mut looks }, mut problems) = Contents::read(table);
+        for (name, look) in &mut looks {
+            look.anchor(path.parent().unwrap_or(&path));
+            if let Some(preset) = presets.find_mut(name) {
+                preset.tweaked.insert(preset.settings.clone()).apply(look);
+            }
         }
+        for name in looks.keys().filter(|name| !is_same_name(name, &preset)) {
+            let unknown = presets.find(name).err();
+            problems
+                .extend(unknown.map(|error| format!("the changes to {name} are unused: {error}")));
+        }
+        let in_file = presets.find(&preset).map_err(|error| problems.push(error.to_string())).ok();
 
-        let named = table.remove("preset").map_or(DEFAULT_PRESET.into(), |name| name_in(&name));
-        let unknown = presets.find(&named).map_err(|error| warn(error.to_string())).is_err();
-        // The keys at the top are the user's own, unless those have been moved to their table.
-        let has_own_table = table.get(PRESETS).is_some_and(|it| it.get(DEFAULT_PRESET).is_some());
-        let unknown_preset = (unknown && !has_own_table).then(|| named.clone());
-        let at_top = if unknown_preset.is_some() { DEFAULT_PRESET } else { &named };
-        let mut changes = take_changes(&mut table, at_top);
+        let flagged = flags.preset().and_then(|name| presets.find(name).ok());
+        let default = presets.find(DEFAULT_PRESET).expect("the default preset is built in");
+        let starting = flagged.or(in_file).unwrap_or(default);
+        let mut look = looks.remove(&starting.name().to_lowercase());
+        if flagged.is_none() && look.is_none() {
+            // A bad value for `preset` must not keep the rest of the file from applying.
+            look = looks.remove(&preset.to_lowercase());
+        }
+        let mut settings = starting.settings.clone();
+        settings.apply(&look.unwrap_or_default().merged(&shared).merged(flags));
 
-        let (flagged, flags) = split_preset_flag(flags);
-        let starting =
-            flagged.unwrap_or(if unknown { DEFAULT_PRESET } else { at_top }).to_lowercase();
-        let folder = path.parent().unwrap_or(&path);
-        table.extend(changes.remove(&starting).unwrap_or_default());
-        table.insert("preset".into(), starting.into());
-        let mut settings = Settings::default();
-        let mut errors = presets.apply_layers(&mut settings, &table, &flags);
-        if flags.iter().all(|(key, _)| key.trim() != "background") {
-            settings.background.anchor(folder);
-        }
-        for (name, changes) in changes {
-            let Some(preset) = presets.find_mut(&name) else { continue };
-            let tweaked = preset.tweaked.insert(preset.settings.clone());
-            errors.extend(tweaked.apply_layers(&changes, &[]));
-            tweaked.background.anchor(folder);
-        }
-        errors.iter().for_each(|error| warn(error.to_string()));
-        (Self { path, unknown_preset }, settings, warnings)
+        warnings.extend(problems.iter().map(|problem| format!("{}: {problem}", path.display())));
+        let temporary_preset = (starting.origin == Origin::Flag).then(|| starting.name().into());
+        (Self { path, temporary_preset }, settings, warnings)
     }
 
     /// Writes what differs between `before` and `after`, so what a flag set is not saved. If their
-    /// presets differ, it changes the file's preset instead, which moves the keys at the top.
+    /// presets differ, it writes only which preset to start in.
     pub fn save(&self, before: &Settings, after: &Settings) -> Result<(), FileError> {
-        if before.preset != after.preset {
-            return self
-                .edit(|document, at_top| edit::change_preset(document, at_top, &after.preset));
+        let preset = &after.preset;
+        let is_temporary = self.temporary_preset.as_ref() == Some(preset);
+        if before.preset != *preset {
+            return if is_temporary { Ok(()) } else { self.start_in(preset) };
         }
         // `ambient` is not saved, because a window that started with it on would never be idle.
         let changes = Settings { ambient: before.ambient, ..after.clone() }.changes_from(before);
-        if changes.is_empty() {
+        let shared = changes.only(|setting| !setting.is_in_presets());
+        let look = changes.only(|setting| setting.is_in_presets() && !is_temporary);
+        if shared.is_empty() && look.is_empty() {
             return Ok(());
         }
-        let (of_preset, of_machine): (toml::Table, toml::Table) =
-            changes.into_iter().partition(|(key, _)| is_preset_key(key));
-        self.edit(|document, at_top| {
-            edit::merge(document.as_table_mut(), &of_machine);
-            if !of_preset.is_empty() {
-                let table = edit::table_for_preset(document, at_top, &after.preset);
-                if of_preset.contains_key("mode") || of_preset.contains_key(super::sources::MODES) {
-                    edit::move_flat_keys_to_mode(table, before.mode);
+        let is_of_modes =
+            |setting: &Setting| [Group::Mode, Group::EachMode].contains(&setting.group);
+        self.edit(|editor, intended| {
+            // A flat key such as `curl` would otherwise apply to whichever mode is saved next.
+            if !look.only(is_of_modes).is_empty()
+                && let Some(saved) = intended.looks.get_mut(&preset.to_lowercase())
+            {
+                for setting in saved.tie_flat_numbers_to(before.mode) {
+                    editor.move_flat_key(preset, setting, before.mode);
                 }
-                edit::merge(table, &of_preset);
             }
+            editor.write_shared(&shared);
+            editor.write_look(preset, &look);
+            intended.shared = intended.shared.clone().merged(&shared);
+            intended.change_look(preset, &look);
         })
     }
 
-    /// Moves the changes to a preset to its new name, or with none removes them.
-    pub fn rename_preset(&self, from: &str, to: Option<&str>) -> Result<(), FileError> {
-        self.edit(|document, at_top| edit::rename_preset(document, at_top, from, to))
+    fn start_in(&self, preset: &str) -> Result<(), FileError> {
+        self.edit(|editor, intended| {
+            editor.start_in(preset);
+            intended.preset = preset.into();
+        })
     }
 
-    /// Reads the file again under a lock, to keep what an editor or another window has changed.
-    /// `change` is also given the preset that the keys at the top apply to.
-    fn edit(&self, change: impl FnOnce(&mut DocumentMut, &str)) -> Result<(), FileError> {
+    /// Gives the changes to a preset its new name, in place of any that were left under that name.
+    pub fn rename_preset(&self, from: &str, to: &str) -> Result<(), FileError> {
+        self.edit(|editor, intended| {
+            if !is_same_name(from, to) {
+                editor.remove_look(to);
+                intended.looks.remove(&to.to_lowercase());
+            }
+            editor.rename_look(from, to);
+            let look = intended.looks.remove(&from.to_lowercase());
+            intended.change_look(to, &look.unwrap_or_default());
+            if is_same_name(&intended.preset, from) {
+                intended.preset = to.into();
+            }
+            editor.start_in(&intended.preset);
+        })
+    }
+
+    /// Removes the changes to a preset that has been deleted.
+    pub fn remove_preset(&self, name: &str) -> Result<(), FileError> {
+        self.edit(|editor, intended| {
+            editor.remove_look(name);
+            intended.looks.remove(&name.to_lowercase());
+            if is_same_name(&intended.preset, name) {
+                intended.preset = DEFAULT_PRESET.into();
+            }
+            editor.start_in(&intended.preset);
+        })
+    }
+
+    /// `change` makes one change twice: to the file's text, and to the values that the text should
+    /// then mean. The file is replaced only if the two agree. It is first read again under a lock,
+    /// to keep what an editor or another window has changed.
+    fn edit(&self, change: impl FnOnce(&mut Editor, &mut Contents)) -> Result<(), FileError> {
         let unwritable = |cause| FileError::Unwritable { path: self.path.clone(), cause };
+        let would_not_read_back = || FileError::WouldNotReadBack(self.path.clone());
         let file = LockedFile::acquire(&self.path).map_err(unwritable)?;
-        let (mut document, table) = load(&self.path)?;
-        let named = table
-            .get("preset")
-            .map(name_in)
-            .filter(|name| Some(name) != self.unknown_preset.as_ref());
-        change(&mut document, named.as_deref().unwrap_or(DEFAULT_PRESET));
-        file.replace(&document.to_string()).map_err(unwritable)
+        let (old_text, table) = load(&self.path)?;
+        let document = old_text.parse().map_err(|_| would_not_read_back())?;
+        let mut editor = Editor { document, look_owner: look_owner(&table) };
+        let (mut intended, _) = Contents::read(table);
+        change(&mut editor, &mut intended);
+        let text = editor.finish(&old_text);
+        if !text.parse().is_ok_and(|table| Contents::read(table).0 == intended) {
+            return Err(would_not_read_back());
+        }
+        file.replace(&text).map_err(unwritable)
     }
 }
 
-/// Removes every preset's changes from a file's table, and returns them by name, in lower case.
-fn take_changes(table: &mut toml::Table, at_top: &str) -> BTreeMap<String, toml::Table> {
-    let waiting = table
-        .remove(PRESETS)
-        .and_then(|tables| tables.try_into::<BTreeMap<String, toml::Table>>().ok());
-    let waiting = waiting.into_iter().flatten();
-    let mut changes =
-        BTreeMap::from_iter(waiting.map(|(name, table)| (name.to_lowercase(), table)));
-    let (of_preset, rest): (toml::Table, toml::Table) =
-        std::mem::take(table).into_iter().partition(|(key, _)| is_preset_key(key));
-    changes.entry(at_top.to_lowercase()).or_default().extend(of_preset);
-    *table = rest;
-    changes
-}
-
-/// Parses the file twice: with its layout, for editing, and as plain values.
-fn load(path: &Path) -> Result<(DocumentMut, toml::Table), FileError> {
-    let text = match read_text(path) {
+/// The file's text and its values. A missing file gives the text that a new one starts with.
+fn load(path: &Path) -> Result<(String, toml::Table), FileError> {
+    let text = match read_text(path, LARGEST) {
         Err(ReadError::Io { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => format!(
             "# liquide's settings. Your comments are kept when it saves.\nversion = {VERSION}\n"
         ),
         text => text?,
     };
-    let not_toml = |span: Option<std::ops::Range<usize>>, cause: &str| FileError::NotToml {
+    let table = text.parse().map_err(|error: toml::de::Error| FileError::NotToml {
         path: path.into(),
-        line: line_of(&text, span),
-        cause: cause.into(),
-    };
-    Ok((
-        text.parse::<DocumentMut>().map_err(|error| not_toml(error.span(), error.message()))?,
-        text.parse::<toml::Table>().map_err(|error| not_toml(error.span(), error.message()))?,
-    ))
+        line: line_of(&text, error.span()),
+        cause: toml_problem(&text, &error).into(),
+    })?;
+    Ok((text, table))
 }

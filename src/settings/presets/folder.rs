@@ -4,8 +4,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Origin, Preset, Presets};
-use crate::settings::{ReadError, line_of, read_text};
+use super::{Origin, Preset, Presets, free_name};
+use crate::settings::text::{ReadError, line_of, read_text, toml_problem};
 
 /// Bytes. A preset with the longest palette takes under 5 kB.
 const LARGEST: u64 = 64 << 10;
@@ -18,12 +18,14 @@ const SCENE_KEYS: [&str; 6] = ["size", "duration", "seed", "settings", "stroke",
 pub enum PresetError {
     #[error(transparent)]
     Unreadable(#[from] ReadError),
-    #[error("{} is larger than a preset's limit of {} KiB", .0.display(), LARGEST >> 10)]
-    TooLarge(PathBuf),
     #[error("{}, line {line}: {cause}", path.display())]
     NotToml { path: PathBuf, line: usize, cause: String },
     #[error("{} is a scene, and not a preset", .0.display())]
     IsScene(PathBuf),
+    #[error("there are already {MOST_PRESETS} presets of your own: delete one first")]
+    TooMany,
+    #[error("there is already a preset named {0}")]
+    NameTaken(String),
     #[error("cannot {verb} {}: {cause}", path.display())]
     Unwritable { verb: &'static str, path: PathBuf, cause: io::Error },
 }
@@ -59,15 +61,12 @@ pub fn check_name(name: &str) -> Result<(), NameError> {
 impl Preset {
     /// Also returns a report on each key that was passed over.
     pub fn open(path: &Path, origin: Origin) -> Result<(Self, Vec<String>), PresetError> {
-        if fs::metadata(path).is_ok_and(|file| file.len() > LARGEST) {
-            return Err(PresetError::TooLarge(path.into()));
-        }
-        let text = read_text(path)?;
+        let text = read_text(path, LARGEST)?;
         let table: toml::Table =
             text.parse().map_err(|error: toml::de::Error| PresetError::NotToml {
                 path: path.into(),
                 line: line_of(&text, error.span()),
-                cause: error.message().into(),
+                cause: toml_problem(&text, &error).into(),
             })?;
         if SCENE_KEYS.iter().any(|&key| table.contains_key(key)) {
             return Err(PresetError::IsScene(path.into()));
@@ -94,12 +93,7 @@ impl PresetFolder {
     /// The built-in presets and those in the folder, and a report on each thing that was skipped.
     pub fn read(&self) -> (Presets, Vec<String>) {
         let (mut presets, mut problems) = (Presets::built_in().clone(), Vec::new());
-        let entries = self.0.read_dir().into_iter().flatten().flatten();
-        // macOS leaves a hidden twin beside each file that it copies to another file system.
-        let visible = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-        let mut paths = Vec::from_iter(visible.map(|entry| entry.path()));
-        paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
-        paths.sort_by_key(|path| path.with_extension("").into_os_string().to_ascii_lowercase());
+        let paths = self.files();
         if paths.len() > MOST_PRESETS {
             problems.push(format!(
                 "{}: only the first {MOST_PRESETS} presets are read",
@@ -118,12 +112,35 @@ impl PresetFolder {
         (presets, problems)
     }
 
+    /// The preset files, valid or not, in order of name.
+    fn files(&self) -> Vec<PathBuf> {
+        let entries = self.0.read_dir().into_iter().flatten().flatten();
+        // macOS leaves a hidden `._` file beside each file that it copies to another file system.
+        let visible = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+        let mut paths = Vec::from_iter(visible.map(|entry| entry.path()));
+        paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
+        paths.sort_by_key(|path| path.with_extension("").into_os_string().to_ascii_lowercase());
+        paths
+    }
+
+    /// The names of the files, in lower case. Another window may have added some since the start.
+    fn names(&self) -> Vec<String> {
+        let name = |path: &PathBuf| Some(path.file_stem()?.to_string_lossy().to_lowercase());
+        self.files().iter().filter_map(name).collect()
+    }
+
     fn path(&self, name: &str) -> PathBuf {
         self.0.join(format!("{name}.toml"))
     }
 
-    /// Writes a new file, whole or not at all. It never replaces one.
-    pub fn add(&self, preset: &Preset) -> Result<(), PresetError> {
+    /// Writes a new file, whole or not at all, and never replaces one. Returns the preset as it was
+    /// saved: its name gains a number if the folder already has that name.
+    pub fn add(&self, mut preset: Preset) -> Result<Preset, PresetError> {
+        let names = self.names();
+        if names.len() >= MOST_PRESETS {
+            return Err(PresetError::TooMany);
+        }
+        preset.rename(&free_name(preset.name(), |name| names.contains(&name.to_lowercase())));
         let path = self.path(preset.name());
         let write = || {
             fs::create_dir_all(&self.0)?;
@@ -132,14 +149,20 @@ impl PresetFolder {
             file.as_file().sync_all()?;
             file.persist_noclobber(&path).map_err(|failure| failure.error)
         };
-        write().map(drop).map_err(unwritable("save", &path))
+        write().map_err(unwritable("save", &path))?;
+        Ok(preset)
     }
 
     pub fn rename(&self, from: &str, to: &str) -> Result<(), PresetError> {
         let (old, new) = (self.path(from), self.path(to));
-        // Where the file system ignores case, a file whose name only changes case is in its own way.
-        if new.exists() && from.to_lowercase() != to.to_lowercase() {
-            return Err(unwritable("make", &new)(io::ErrorKind::AlreadyExists.into()));
+        let only_case_changes = from.to_lowercase() == to.to_lowercase();
+        let is_taken = match only_case_changes {
+            // Where the file system ignores case, the new path already finds the old file.
+            true => new.exists() && !same_file::is_same_file(&old, &new).unwrap_or(false),
+            false => self.names().contains(&to.to_lowercase()),
+        };
+        if is_taken {
+            return Err(PresetError::NameTaken(to.into()));
         }
         fs::rename(&old, new).map_err(unwritable("rename", &old))
     }

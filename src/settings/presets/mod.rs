@@ -12,14 +12,14 @@ use toml::{Table, Value};
 #[cfg(feature = "app")]
 pub use folder::{PresetError, PresetFolder, check_name};
 
-use super::sources::unquoted;
-use super::{Background, Colour, Setting, SettingError, Settings, TABLE};
+use super::keys::unquoted;
+use super::{Background, Colour, Group, Patch, Setting, SettingError, Settings, TABLE};
 
 pub const DEFAULT_PRESET: &str = "default";
 /// The format that this release writes. A file that gives none is taken to be in the first.
 const VERSION: i64 = 1;
-/// What a scene keeps under `--preset`, unless the preset changes them: they are part of what
-/// happens in it, more than of its look.
+/// The settings that a scene keeps under `--preset`, unless the preset changes them. They decide
+/// what happens in the scene more than how it looks.
 const KEPT_BY_SCENES: [&str; 5] = ["mode", "flame", "flame_view", "symmetry", "wind"];
 
 /// Calls a macro with the built-in presets' names, in the order of the gallery.
@@ -63,9 +63,9 @@ pub enum Origin {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Preset {
-    /// As its file has them. Their `preset` is its name.
+    /// The values in its file. Their `preset` field is its name.
     pub settings: Settings,
-    /// As the user left them on changing to another preset.
+    /// The values with the user's changes, as they were when the user last left this preset.
     pub tweaked: Option<Settings>,
     pub about: String,
     pub origin: Origin,
@@ -82,14 +82,9 @@ impl Preset {
         let about = about.as_ref().and_then(Value::as_str).unwrap_or_default();
         let about = about.chars().filter(|it| !it.is_control()).take(200).collect();
 
-        let mut errors = Vec::new();
-        for Setting { key, of_machine, .. } in TABLE.iter().filter(|it| !it.is_in_presets()) {
-            let reason =
-                if *of_machine { "it belongs to the machine" } else { "it is not part of a look" };
-            errors.extend(table.remove(*key).map(|_| SettingError::not_for_presets(key, reason)));
-        }
+        let (look, mut errors) = read_look(&table);
         let mut settings = Settings::default();
-        errors.extend(settings.apply_layers(&table, &[]));
+        settings.apply(&look);
         if let Background::Image(_) = settings.background {
             errors.push(SettingError::not_for_presets("background to a file", "give a colour"));
         }
@@ -123,7 +118,7 @@ impl Preset {
         }
     }
 
-    /// Its file. It has every value, so that a later change of a default leaves it as it is.
+    /// The text of its file. It has every value, so that a later change of a default leaves it as it is.
     pub fn text(&self) -> String {
         format!(
             "# A preset for liquide. Drop it on the window to use it.\nversion = {VERSION}\nabout = {}\n\n{}",
@@ -189,54 +184,57 @@ impl Presets {
 
     /// `wanted`, or if that is taken `wanted 2`, and so on.
     pub fn free_name(&self, wanted: &str) -> String {
-        let numbered = (2..=self.0.len() + 1).map(|number| format!("{wanted} {number}"));
-        let mut names = [wanted.to_owned()].into_iter().chain(numbered);
-        names.find(|name| self.position(name).is_none()).expect("there are more names than presets")
+        free_name(wanted, |name| self.position(name).is_some())
     }
 
-    /// Like [`Settings::apply_layers`], with these presets. One that a flag names replaces the look
-    /// that the table gives.
-    pub fn apply_layers(
+    /// Applies a scene's or a file's `own` values, and then the flags. A preset that `own` names
+    /// applies first. One that the flags name replaces the look that `own` gives.
+    pub fn apply(
         &self,
         settings: &mut Settings,
-        table: &Table,
-        flags: &[(String, String)],
-    ) -> Vec<SettingError> {
-        let (mut table, mut errors) = (table.clone(), Vec::new());
-        let mut find = |name: &str| self.find(name).map_err(|error| errors.push(error)).ok();
-        let named = table.remove("preset").and_then(|name| find(&name_in(&name)));
-        let (flagged, flags) = split_preset_flag(flags);
-        let flagged = flagged.and_then(find);
-        named.into_iter().for_each(|preset| settings.adopt(&preset.settings));
+        own: &Patch,
+        flags: &Patch,
+    ) -> Result<(), SettingError> {
+        let find = |patch: &Patch| patch.preset().map(|name| self.find(name)).transpose();
+        let (named, flagged) = (find(own)?, find(flags)?);
+        if let Some(named) = named {
+            settings.adopt(&named.settings);
+        }
         let Some(flagged) = flagged else {
-            errors.extend(settings.apply_layers(&table, &flags));
-            return errors;
+            settings.apply(&own.clone().merged(flags));
+            return Ok(());
         };
-        errors.extend(settings.apply_layers(&table, &[]));
+        settings.apply(own);
         let changed_by_preset = flagged.settings.changes_from(&Settings::default());
-        let mut kept = settings.picture_table();
-        kept.retain(|key, _| KEPT_BY_SCENES.contains(&key) && !changed_by_preset.contains_key(key));
+        let kept = settings.look().only(|it| !Self::overrides(it) && !changed_by_preset.sets(it));
         settings.adopt(&flagged.settings);
-        errors.extend(settings.apply_layers(&kept, &flags));
-        errors
+        settings.apply(&kept.merged(flags));
+        Ok(())
     }
 
-    /// Whether `--preset` overrides a scene's changes to this key.
-    pub fn overrides(key: &str) -> bool {
-        key == "preset" || super::is_preset_key(key) && !KEPT_BY_SCENES.contains(&key)
+    /// Whether `--preset` overrides a scene's changes to this setting.
+    pub fn overrides(setting: &Setting) -> bool {
+        setting.group == Group::Preset
+            || setting.is_in_presets() && !KEPT_BY_SCENES.contains(&setting.key)
     }
 }
 
-/// The value of a `preset` key. A name such as 2026 may have been written with no quotes.
-pub(super) fn name_in(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), String::from)
+/// The first of `wanted`, `wanted 2`, `wanted 3` and so on that is not taken.
+fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..u32::MAX).map(|number| format!("{wanted} {number}"));
+    let mut names = [wanted.to_owned()].into_iter().chain(numbered);
+    names.find(|name| !is_taken(name)).expect("there are more names than presets")
 }
 
-/// The last preset that the flags name, and the other flags.
-pub(super) fn split_preset_flag(
-    flags: &[(String, String)],
-) -> (Option<&str>, Vec<(String, String)>) {
-    let is_preset = |(key, _): &&(String, String)| key.trim() == "preset";
-    let name = flags.iter().rfind(is_preset).map(|(_, name)| name.as_str());
-    (name, flags.iter().filter(|flag| !is_preset(flag)).cloned().collect())
+/// The values in `table` that a preset can hold, and an error for each other key.
+pub(super) fn read_look(table: &Table) -> (Patch, Vec<SettingError>) {
+    let (patch, mut errors) = Patch::from_table(table);
+    for setting in TABLE.iter().filter(|it| !it.is_in_presets() && patch.sets(it)) {
+        let reason = match setting.of_machine {
+            true => "it belongs to the machine",
+            false => "it is not part of a look",
+        };
+        errors.push(SettingError::not_for_presets(setting.key, reason));
+    }
+    (patch.only(Setting::is_in_presets), errors)
 }

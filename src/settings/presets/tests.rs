@@ -3,7 +3,6 @@ use std::fs;
 use tempfile::TempDir;
 
 use super::*;
-use crate::scene::{Overrides, Scene};
 use crate::settings::{Brush, Mode, Symmetry};
 
 fn open(text: impl AsRef<[u8]>) -> Result<(Preset, Vec<String>), PresetError> {
@@ -12,16 +11,12 @@ fn open(text: impl AsRef<[u8]>) -> Result<(Preset, Vec<String>), PresetError> {
     Preset::open(&folder.path().join("mine.toml"), Origin::Own)
 }
 
-fn flags(pairs: &[(&str, &str)]) -> Vec<(String, String)> {
-    pairs.iter().map(|&(key, value)| (key.into(), value.into())).collect()
-}
-
 fn built_in(name: &str) -> Settings {
     Presets::built_in().find(name).unwrap().settings.clone()
 }
 
 #[test]
-fn every_built_in_preset_is_a_clean_file_with_a_scene_and_four_different_modes() {
+fn every_built_in_preset_is_a_clean_file_with_four_different_modes() {
     let assets = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("assets");
     let all = Presets::built_in().all();
     assert_eq!(all.len(), assets.join("presets").read_dir().unwrap().count());
@@ -30,8 +25,6 @@ fn every_built_in_preset_is_a_clean_file_with_a_scene_and_four_different_modes()
         let read = Preset::open(&assets.join("presets").join(&file), Origin::BuiltIn).unwrap();
         assert_eq!(read, (preset.clone(), Vec::new()));
         assert!(!preset.about.is_empty() && check_name(preset.name()).is_ok());
-        let scene = Scene::open(&assets.join("scenes").join(&file), &Overrides::none());
-        assert_eq!(scene.unwrap().settings, preset.settings);
         let modes = preset.settings.modes;
         assert!((1..4).all(|mode| !modes[..mode].contains(&modes[mode])), "{file}");
     }
@@ -90,47 +83,41 @@ fn the_folder_never_overwrites_and_a_users_preset_replaces_a_built_in_one_of_its
     let home = TempDir::new().unwrap();
     let folder = PresetFolder(home.path().join("presets"));
     let [storm, other] = ["Storm", "other"].map(|name| Preset::of(name, &built_in("ink")));
-    [&storm, &other].into_iter().for_each(|preset| folder.add(preset).unwrap());
-    assert!(folder.add(&other).is_err() && folder.rename("other", "Storm").is_err());
+    for preset in [&storm, &other] {
+        assert_eq!(folder.add(preset.clone()).unwrap(), *preset);
+    }
+    assert_eq!(folder.add(Preset::of("Other", &built_in("lava"))).unwrap().name(), "Other 2");
+    folder.delete("Other 2").unwrap();
+    assert!(folder.rename("other", "storm").is_err());
     fs::write(folder.0.join("broken.toml"), "=").unwrap();
 
     let (mut presets, problems) = folder.read();
     assert!(matches!(&problems[..], [only] if only.contains("broken.toml, line 1")));
     assert_eq!((presets.find("storm"), presets.all().last()), (Ok(&storm), Some(&other)));
     assert_eq!(presets.free_name("OTHER"), "OTHER 2");
-    ["storm", "other"].into_iter().for_each(|name| presets.remove(name));
+    presets.remove("storm");
+    presets.remove("other");
     assert_eq!(presets, *Presets::built_in());
 }
 
 #[test]
-fn a_scenes_keys_apply_over_its_preset_and_a_flagged_preset_replaces_its_look() {
-    let text = "version = 1\nsize = [8, 8]\nduration = 1\n\
-                [settings]\nglow = 0\nwind = 1\nquality = 'light'\npreset = 'storm'\n\
-                [[event]]\nat = 0.5\nsettings = { preset = 'ink', flame = 'blue' }";
-    let ends = |flags: &[(String, String)]| {
-        let scene = Scene::embedded(text, &Overrides::flags(flags)).unwrap();
-        let first = scene.settings.clone();
-        let Some(crate::Event::Settings(last)) = scene.play().flat_map(|step| step.events).last()
-        else {
-            panic!("no change of settings")
-        };
-        [first, *last]
-    };
-    let changes = |settings: &Settings, preset| {
-        Vec::from_iter(settings.changes_from(&built_in(preset)).into_iter().map(|(key, _)| key))
-    };
-    let [first, last] = ends(&[]);
-    assert_eq!(changes(&first, "storm"), ["ambient_style", "glow", "quality", "wind"]);
-    assert_eq!(changes(&last, "ink"), ["ambient_style", "flame", "quality"]);
-    let [first, last] = ends(&flags(&[("sparks", "3"), ("preset", "marble")]));
-    assert_eq!(changes(&first, "marble"), ["ambient_style", "quality", "sparks", "wind"]);
-    assert_eq!(changes(&last, "marble"), ["ambient_style", "flame", "quality", "sparks", "wind"]);
+fn the_preset_past_the_limit_is_refused_and_not_written() {
+    let home = TempDir::new().unwrap();
+    let folder = PresetFolder(home.path().into());
+    for number in 1..500 {
+        fs::write(folder.0.join(format!("p{number}.toml")), "").unwrap();
+    }
+    let add = || folder.add(Preset::of("z", &Settings::default()));
+    assert!(add().is_ok());
+    assert!(add().unwrap_err().to_string().contains("already 500 presets"));
+    let (presets, problems) = folder.read();
+    assert!(presets.find("z").is_ok() && problems.is_empty(), "{problems:?}");
 }
 
 #[test]
 fn setting_a_preset_keeps_the_machines_settings_and_a_typo_is_corrected() {
     let mut settings = Settings::default();
-    settings.apply_layers(&Table::new(), &flags(&[("max_fps", "30"), ("wind", "1")]));
+    settings.apply(&Patch::of_flags(&[("max_fps", "30"), ("wind", "1")]));
     settings.set("preset", "Storm").unwrap();
     assert_eq!((settings.machine.max_fps, settings.wind, settings.glow), (30, 0.0, 4.0));
     assert!(settings.set("preset", "strom").unwrap_err().to_string().contains("\"storm\"?"));

@@ -15,23 +15,24 @@ use glam::Vec2;
 use tempfile::TempDir;
 
 use super::*;
-use crate::app::storage::{FilmChoice, FilmFormat, Outcome, Paths, Storage};
+use crate::app::jobs::{FilmChoice, FilmFormat, Jobs, Outcome};
+use crate::app::storage::Paths;
 use crate::export::Camera;
 use crate::gpu::{self, test_gpu};
 use crate::media::picture::Picture;
 use crate::player::TouchPhase;
 use crate::scene::{Overrides, Scene};
-use crate::settings::{Mode, PresetFolder, Presets};
+use crate::settings::{Mode, Patch, PresetFolder, Presets};
 
 const SIZE: [u32; 2] = [96, 64];
 const PERIOD: Duration = Duration::from_micros(16_667);
 /// Few, long frames keep the tests quick.
 const SLOW_FRAME: Duration = Duration::from_millis(90);
 
-/// A shell with no window: a session, storage in a temporary home, and a simulated clock.
+/// A shell with no window: a session, jobs that write to a temporary home, and a simulated clock.
 struct Run {
     session: Session,
-    storage: Storage,
+    jobs: Jobs,
     outcomes: mpsc::Receiver<Outcome>,
     notices: Vec<Notice>,
     now: Duration,
@@ -48,22 +49,23 @@ impl Run {
             settings: home.join("settings.toml"),
             state: home.join("state.toml"),
             presets: PresetFolder(home.join("presets")),
+            thumbnails: Some(home.join("thumbnails")),
             pictures: home.join("Pictures"),
             fallbacks: vec![home.join("Pictures/inside"), home.join("fallback")],
         };
-        let flags = Vec::from_iter(flags.iter().map(|&(key, value)| (key.into(), value.into())));
-        let (storage, stored) =
-            Storage::open(paths, &flags, None, move |outcome| _ = sender.send(outcome));
+        let flags = Patch::of_flags(flags);
+        let (jobs, stored) =
+            Jobs::start(paths, &flags, None, move |outcome| _ = sender.send(outcome));
         let startup = Startup { stored, seed: 1, monitor: None };
         let session = Session::new(&test_gpu(), SIZE, startup);
-        Self { session, storage, outcomes, notices: Vec::new(), now: Duration::ZERO }
+        Self { session, jobs, outcomes, notices: Vec::new(), now: Duration::ZERO }
     }
 
     fn apply_effects(&mut self) {
         for effect in self.session.take_effects() {
             match effect {
                 Effect::Show(notice) => self.notices.push(notice),
-                Effect::Storage(request) => self.storage.request(request),
+                Effect::Job(request) => self.jobs.request(request),
                 Effect::Window(_) => {}
             }
         }
@@ -101,7 +103,7 @@ impl Run {
         (self.now - start).as_secs_f32()
     }
 
-    /// Passes storage's outcomes to the session until `done`.
+    /// Passes the jobs' outcomes to the session until `done`.
     fn wait(&mut self, done: impl Fn(&Self) -> bool) {
         self.apply_effects();
         while !done(self) {
@@ -142,7 +144,7 @@ impl Run {
     fn quit(mut self) {
         self.session.end_take();
         self.apply_effects();
-        self.storage.finish();
+        self.jobs.finish();
     }
 }
 

@@ -13,6 +13,21 @@ impl Run {
         self.preset(PresetAction::Choose(name.into()));
     }
 
+    /// Saves a new preset, and waits until the session has changed to it.
+    fn save_as(&mut self, name: &str) {
+        self.preset(PresetAction::SaveAs(name.into()));
+        self.wait(|run| run.setting("preset").starts_with(name));
+    }
+
+    fn load_thumbnails(&mut self, names: &[&str]) {
+        self.preset(PresetAction::LoadThumbnails(names.iter().map(|&name| name.into()).collect()));
+    }
+
+    fn thumbnail(&self, name: &str) -> Thumbnail {
+        let gallery = self.session.status().gallery;
+        gallery.iter().find(|entry| entry.name == name).unwrap().thumbnail.clone()
+    }
+
     fn own_presets(&self) -> Vec<String> {
         let gallery = self.session.status().gallery;
         gallery.iter().filter(|it| it.origin == Origin::Own).map(|it| it.name.clone()).collect()
@@ -83,7 +98,7 @@ fn a_preset_is_saved_renamed_shared_deleted_and_dropped_back_in() {
     let own = run.session.settings().clone();
     run.choose("smoke");
     run.edit("rise", "2");
-    run.preset(PresetAction::SaveAs("mine".into()));
+    run.save_as("mine");
     run.edit("glow", "3");
     run.preset(PresetAction::RenameTo("雲 2".into()));
     run.wait(|run| run.own_presets() == ["雲 2"]);
@@ -121,8 +136,9 @@ fn a_dropped_file_that_is_no_preset_is_reported_and_not_kept() {
 fn every_preset_gets_a_thumbnail_unlike_the_others() {
     let (_home, mut run) = run();
     run.edit("palette", "lime");
-    run.preset(PresetAction::SaveAs("mine".into()));
-    run.preset(PresetAction::LoadThumbnails);
+    run.save_as("mine");
+    let built_in = Presets::built_in().all().iter().map(|preset| preset.name());
+    run.load_thumbnails(&Vec::from_iter(built_in.chain(["mine"])));
     run.wait(|run| !run.session.library.is_busy());
     let gallery = run.session.status().gallery;
     let pictures = Vec::from_iter(gallery.iter().map(|entry| match &entry.thumbnail {
@@ -143,10 +159,71 @@ fn every_preset_gets_a_thumbnail_unlike_the_others() {
 }
 
 #[test]
+fn a_thumbnail_that_is_given_up_is_not_made_and_one_that_is_made_serves_the_next_run() {
+    let (home, mut run) = run();
+    run.save_as("unseen");
+    run.edit("palette", "lime");
+    run.save_as("seen");
+    run.load_thumbnails(&["unseen"]);
+    run.load_thumbnails(&["seen"]);
+    run.wait(|run| !run.session.library.is_busy());
+    assert_eq!(run.thumbnail("unseen"), Thumbnail::NotRequested);
+    run.quit();
+
+    let cached = Vec::from_iter(home.path().join("thumbnails").read_dir().unwrap().flatten());
+    let [only] = &cached[..] else { panic!("{cached:?}") };
+    image::RgbImage::new(3, 2).save(only.path()).unwrap();
+    let mut run = Run::at(home.path());
+    run.load_thumbnails(&["seen"]);
+    run.wait(|run| !run.session.library.is_busy());
+    assert!(matches!(run.thumbnail("seen"), Thumbnail::Ready(picture) if picture.width() == 3));
+}
+
+#[test]
+fn two_windows_that_save_one_name_each_get_a_file_and_delete_only_their_own() {
+    let (home, mut first) = run();
+    let mut second = Run::at(home.path());
+    first.edit("glow", "3");
+    first.save_as("mine 1");
+    second.save_as("mine 1");
+    assert_eq!(second.own_presets(), ["mine 1 2"]);
+    second.preset(PresetAction::Delete);
+    second.wait(|run| run.own_presets().is_empty());
+    let (presets, _) = PresetFolder(home.path().join("presets")).read();
+    assert_eq!(presets.find("mine 1").unwrap().settings.glow, 3.0);
+}
+
+#[test]
+fn a_preset_whose_file_cannot_be_written_is_not_listed() {
+    let (home, mut run) = run();
+    fs::write(home.path().join("presets"), "a file in the folder's place").unwrap();
+    run.preset(PresetAction::SaveAs("mine".into()));
+    assert!(run.problem().contains("cannot save"));
+    assert_eq!((run.own_presets(), &*run.setting("preset")), (vec![], "default"));
+}
+
+#[test]
+fn a_shared_preset_names_no_other_file() {
+    let home = TempDir::new().unwrap();
+    fs::create_dir(home.path().join("presets")).unwrap();
+    fs::write(home.path().join("presets/diary.toml"), "about = 'Made from secret'").unwrap();
+    let mut run = Run::at(home.path());
+    run.choose("diary");
+    run.preset(PresetAction::Share);
+    run.save_as("gift");
+    run.preset(PresetAction::Share);
+    run.quit();
+    for (name, source) in [("diary", "secret"), ("gift", "diary")] {
+        let text = fs::read_to_string(home.path().join(format!("Pictures/{name}.toml"))).unwrap();
+        assert!(!text.contains(source), "{text}");
+    }
+}
+
+#[test]
 fn a_take_holds_a_presets_values_and_not_its_name() {
     let (home, mut run) = run();
     run.choose("marble");
-    run.preset(PresetAction::SaveAs("secret".into()));
+    run.save_as("secret");
     run.perform(Action::ToggleRecording);
     run.perform(Action::Burst);
     (0..4).for_each(|_| run.frame(SLOW_FRAME));
@@ -185,18 +262,20 @@ fn a_preset_whose_file_is_gone_costs_neither_the_users_settings_nor_keys_from_a_
     run.choose("storm");
     run.quit();
     let text = fs::read_to_string(home.path().join("settings.toml")).unwrap();
-    let waiting = toml::toml! {
-        default.glow = 2
-        gone.glow = 4
-        storm.later = 1
+    let expected = toml::toml! {
+        preset = "storm"
+        look_belongs_to = "gone"
+        glow = 4
+        presets.default.glow = 2
+        presets.storm.later = 1
     };
-    assert_eq!(text.parse::<toml::Table>().unwrap()["presets"], waiting.into());
+    assert_eq!(text.parse(), Ok(expected));
 }
 
 #[test]
 fn a_restore_can_be_undone_after_a_rename_even_to_a_name_in_quotes() {
     let (_home, mut run) = run();
-    run.preset(PresetAction::SaveAs("sea".into()));
+    run.save_as("sea");
     run.edit("glow", "3");
     run.perform(Action::ResetSettings(Box::new(run.session.status().untweaked)));
     run.preset(PresetAction::RenameTo("'sea'".into()));

@@ -39,7 +39,10 @@ fn the_last_picture_keeps_the_scenes_look_until_the_user_plays_on() {
 
         leave(&mut run);
         let engine = run.session.simulation.settings().with_quality(Quality::Auto);
-        assert_eq!(engine.changes_from(&Settings::default()), toml::toml! { palette = "ember" });
+        assert_eq!(
+            engine.changes_from(&Settings::default()).to_table(),
+            toml::toml! { palette = "ember" }
+        );
     }
 }
 
@@ -56,10 +59,10 @@ fn changes_during_and_after_a_replay_start_from_the_users_values_and_save_nothin
 
     run.perform(Action::NextSymmetry);
     let expected = toml::toml! { palette = "ocean" sunrays = 2.0 symmetry = "mirror" };
-    assert_eq!(run.session.settings().changes_from(&Settings::default()), expected);
+    assert_eq!(run.session.settings().changes_from(&Settings::default()).to_table(), expected);
     run.quit();
     assert_eq!(
-        Run::at(home.path()).session.settings().changes_from(&Settings::default()),
+        Run::at(home.path()).session.settings().changes_from(&Settings::default()).to_table(),
         expected
     );
 }

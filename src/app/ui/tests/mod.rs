@@ -59,6 +59,14 @@ fn rig(size: Vec2, scale: f32) -> Rig {
                 Action::SetSettings(settings) | Action::ResetSettings(settings) => {
                     shown.status.settings = *settings
                 }
+                Action::Preset(PresetAction::LoadThumbnails(names)) => {
+                    for entry in std::sync::Arc::make_mut(&mut shown.status.gallery) {
+                        entry.thumbnail = match names.contains(&entry.name) {
+                            true => Thumbnail::Requested,
+                            false => Thumbnail::NotRequested,
+                        };
+                    }
+                }
                 action => shown.triggered.push(action),
             }
         }
@@ -325,6 +333,32 @@ fn left_alone_with_the_panel_open_the_controls_ask_for_no_frame() {
 }
 
 #[test]
+fn the_gallery_asks_only_for_the_pictures_in_view_and_for_none_once_it_is_closed() {
+    let mut rig = laptop();
+    let entry = |number| GalleryEntry {
+        name: format!("mine {number}"),
+        about: String::new(),
+        origin: Origin::Own,
+        thumbnail: Thumbnail::NotRequested,
+    };
+    rig.state_mut().status.gallery = (0..100).map(entry).collect();
+    let requested = |rig: &Rig| {
+        let gallery = &rig.state().status.gallery;
+        Vec::from_iter((0..100).filter(|&index| gallery[index].thumbnail == Thumbnail::Requested))
+    };
+    press(&mut rig, "Presets");
+    let at_top = requested(&rig);
+    assert!(at_top.contains(&0) && at_top.len() < 40, "{at_top:?}");
+    button(&rig, "mine 99").scroll_to_me();
+    rig.run();
+    let at_bottom = requested(&rig);
+    assert!(at_bottom.contains(&99) && at_bottom.len() < 40, "{at_bottom:?}");
+    rig.state_mut().controls.perform(&Action::Back);
+    rig.run();
+    assert_eq!(requested(&rig), [0; 0]);
+}
+
+#[test]
 fn a_preset_gets_a_typed_name_unless_that_is_taken_and_is_deleted_only_on_a_second_press() {
     let mut rig = laptop();
     rig.state_mut().status.untweaked.preset = "mine 1".into();
@@ -355,7 +389,8 @@ fn the_offers_of_an_undo_and_of_a_film_go_away_by_themselves() {
 
 #[test]
 fn a_film_is_chosen_a_word_laid_and_the_wallpaper_started_by_buttons() {
-    use crate::app::storage::{FilmFormat, FilmSize, WallpaperRequest};
+    use crate::app::jobs::{FilmFormat, FilmSize};
+    use crate::app::wallpaper::WallpaperRequest;
     let mut rig = laptop();
     rig.state_mut().status.has_take = true;
     let film = ["More", "Film take", "Vertical", "ProRes", "Loop with no seam", "Film"];

@@ -5,9 +5,8 @@ use std::sync::atomic::AtomicBool;
 
 use glam::UVec2;
 
-use super::jobs::Failure;
-use super::{Outcome, Report};
-use crate::export::{self, ExportError, Options, Output};
+use crate::app::Failure;
+use crate::export::{self, Options, Output};
 use crate::gpu::Gpu;
 use crate::scene::{Overrides, Scene};
 
@@ -66,21 +65,12 @@ impl FilmChoice {
     }
 }
 
-/// Films `take` to a new file beside it. It uses a device of its own, so the window keeps playing.
-pub fn film(take: &Path, choice: FilmChoice, report: &Report, cancel: &AtomicBool) -> Outcome {
-    match try_film(take, choice, report, cancel) {
-        Ok(path) => Outcome::FilmSaved(path),
-        Err(error) if matches!(error.downcast_ref(), Some(ExportError::Cancelled)) => {
-            Outcome::FilmCancelled
-        }
-        Err(error) => Outcome::FilmFailed(error.to_string()),
-    }
-}
-
-fn try_film(
+/// Films `take` to a new file beside it, and returns its path. It uses a device of its own, so the
+/// window keeps playing. `report_percent` is called whenever the percentage that is done changes.
+pub fn film(
     take: &Path,
     choice: FilmChoice,
-    report: &Report,
+    report_percent: impl Fn(u8),
     cancel: &AtomicBool,
 ) -> Result<PathBuf, Failure> {
     let scene = Scene::open(take, &Overrides::none())?;
@@ -90,7 +80,7 @@ fn try_film(
     let progress = |done: f32| {
         let percent = (100.0 * done) as u8;
         if std::mem::replace(&mut reported, percent) != percent {
-            report(Outcome::FilmProgress { percent });
+            report_percent(percent);
         }
     };
     let gpu = Gpu::headless(scene.settings.machine.gpu)?;

@@ -7,8 +7,8 @@ use std::process::{Command, Stdio};
 
 pub use lock::{LockError, StopRequests, WallpaperLock};
 
-use super::jobs::Failure;
-use super::{Outcome, Report};
+use super::Failure;
+use super::listener::ignore_saved_microphone;
 use crate::settings::{Group, Settings, TABLE};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,30 +27,32 @@ pub struct WallpaperState {
 }
 
 /// After `Start`, it returns only when that wallpaper has ended.
-pub fn carry_out(request: WallpaperRequest, report: &Report) -> Result<(), Failure> {
+pub fn carry_out(
+    request: WallpaperRequest,
+    report: impl Fn(WallpaperState),
+) -> Result<(), Failure> {
     let state = || WallpaperState { running: WallpaperLock::is_held(), at_login: login::is_set() };
     let done = match request {
         WallpaperRequest::Check => Ok(()),
         WallpaperRequest::Start(settings) => {
-            report(Outcome::Wallpaper(WallpaperState { running: true, ..state() }));
-            // If another replaces it, that needs a moment to take the lock.
-            run(&settings).inspect(|()| std::thread::sleep(std::time::Duration::from_millis(300)))
+            report(WallpaperState { running: true, ..state() });
+            // A wallpaper that replaces this one needs a moment to take the lock.
+            run(*settings).inspect(|()| std::thread::sleep(std::time::Duration::from_millis(300)))
         }
         WallpaperRequest::Stop => WallpaperLock::stop_holder().map(drop).map_err(Into::into),
         WallpaperRequest::AtLogin(on) => login::set(on)
             .map_err(|cause| format!("cannot change what starts at login: {cause}").into()),
     };
-    report(Outcome::Wallpaper(state()));
+    report(state());
     done
 }
 
-fn run(settings: &Settings) -> Result<(), Failure> {
+fn run(mut settings: Settings) -> Result<(), Failure> {
+    // The window's microphone is not passed on: the wallpaper has no way to show that it listens.
+    ignore_saved_microphone(&mut settings.machine);
     let mut command = Command::new(std::env::current_exe()?);
     command.arg("wallpaper");
-    // The window's microphone is not passed on: the wallpaper has no way to show that it listens.
-    let mut settings = settings.clone();
-    crate::app::ignore_saved_microphone(&mut settings.machine, false);
-    // Flags, because the window's settings may not all be in the file.
+    // The settings go as flags, because some of them may not be in the file.
     for setting in TABLE.iter().filter(|it| ![Group::Preset, Group::System].contains(&it.group)) {
         command.arg(format!("--set={}={}", setting.key, settings.get(setting.key)?));
     }

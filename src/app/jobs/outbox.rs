@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Outcome, Report};
+use super::request::{Outcome, Report};
 use crate::export::{self, ExportError};
 
 pub enum NewFile {

@@ -1,6 +1,6 @@
 //! One wallpaper at a time. The running one holds a lock on one file. Whoever wants it to stop holds
-//! a lock on another, and waits for the first. The system frees a dead process's locks, so nothing
-//! stale is ever left, and no signal can reach a stranger.
+//! a lock on another, and waits for the first. The system frees a dead process's locks, so none
+//! goes stale, and no signal is sent that could reach an unrelated process.
 
 use std::fs::{self, File, TryLockError};
 use std::path::PathBuf;
@@ -9,7 +9,7 @@ use std::{io, thread};
 
 const RUNNING: &str = "wallpaper.lock";
 const STOP: &str = "wallpaper-stop.lock";
-const PATIENCE: Duration = Duration::from_secs(30);
+const STOP_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Debug, thiserror::Error)]
 pub enum LockError {
@@ -47,7 +47,8 @@ fn is_locked_elsewhere(file: &File) -> bool {
 impl WallpaperLock {
     /// Stops the wallpaper that is running, if one is, and takes its place.
     pub fn take_over() -> Result<Self, LockError> {
-        let (stop, running, deadline) = (open(STOP)?, open(RUNNING)?, Instant::now() + PATIENCE);
+        let (stop, running, deadline) =
+            (open(STOP)?, open(RUNNING)?, Instant::now() + STOP_TIMEOUT);
         stop.lock()?;
         loop {
             match running.try_lock() {

@@ -1,13 +1,14 @@
+mod presets;
+
 use std::sync::Barrier;
 use std::{fs, thread};
 
 use tempfile::TempDir;
 
-use super::super::{
-    Background, Colour, Flame, FlameView, GpuPreference, Machine, Quality, Symmetry,
-};
 use super::*;
-use crate::settings::Mode;
+use crate::settings::{
+    Background, Colour, Flame, FlameView, GpuPreference, Machine, Mode, Quality, Symmetry,
+};
 
 /// A settings file in a folder of its own.
 struct Home(TempDir);
@@ -29,7 +30,7 @@ impl Home {
 
     fn open(&self) -> (Settings, Vec<String>) {
         let (_, settings, warnings) =
-            SettingsFile::open(self.path(), &[], &mut Presets::built_in().clone());
+            SettingsFile::open(self.path(), &Patch::default(), &mut Presets::built_in().clone());
         (settings, warnings)
     }
 
@@ -41,10 +42,11 @@ impl Home {
 /// A run of the window that starts with `flags` and then makes `changes`.
 fn change(
     path: &Path,
-    flags: &[(String, String)],
+    flags: &[(&str, &str)],
     changes: &[(&str, &str)],
 ) -> Result<Settings, FileError> {
-    let (file, before, _) = SettingsFile::open(path, flags, &mut Presets::built_in().clone());
+    let (file, before, _) =
+        SettingsFile::open(path, &Patch::of_flags(flags), &mut Presets::built_in().clone());
     let mut after = before.clone();
     for (key, value) in changes {
         after.set(key, value).unwrap();
@@ -52,7 +54,7 @@ fn change(
     file.save(&before, &after).map(|()| after)
 }
 
-const FIRST_VERSION: &str = include_str!("../../../tests/fixtures/settings-v1.toml");
+const FIRST_VERSION: &str = include_str!("../../../../tests/fixtures/settings-v1.toml");
 
 #[test]
 fn a_file_of_the_first_version_opens() {
@@ -91,10 +93,14 @@ fn a_file_of_the_first_version_opens() {
 #[test]
 fn a_file_from_windows_reads_and_saves_like_a_clean_one() {
     let text = FIRST_VERSION.replace('\n', "\r\n").replace("\"swirl\"", "\"Swirl\"");
-    let home = Home::with(format!("\u{feff}{text}"));
-    assert_eq!(home.open(), Home::with(FIRST_VERSION).open());
-    let after = home.change(&[("glow", "2")]).unwrap();
-    assert_eq!(home.open(), (after, vec![]));
+    let text = format!("\u{feff}{text}");
+    let utf_16 = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    for home in [Home::with(text), Home::with(utf_16)] {
+        assert_eq!(home.open(), Home::with(FIRST_VERSION).open());
+        let after = home.change(&[("glow", "2")]).unwrap();
+        assert_eq!(home.open(), (after, vec![]));
+        assert_eq!(home.text().matches('#').count(), FIRST_VERSION.matches('#').count());
+    }
 }
 
 #[test]
@@ -149,12 +155,13 @@ fn windows_that_save_at_the_same_moment_lose_no_change() {
 fn flags_and_ambient_are_not_saved() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("new/folder/settings.toml");
-    let flags = [("glow".into(), "3".into())];
+    let flags = [("glow", "3")];
     change(&path, &flags, &[("ambient", "true")]).unwrap();
     assert!(!path.exists());
 
     change(&path, &flags, &[("ambient", "true"), ("mode", "zen")]).unwrap();
-    let (_, settings, warnings) = SettingsFile::open(&path, &[], &mut Presets::built_in().clone());
+    let (_, settings, warnings) =
+        SettingsFile::open(&path, &Patch::default(), &mut Presets::built_in().clone());
     assert_eq!((settings, warnings), (Settings { mode: Mode::Zen, ..Settings::default() }, vec![]));
     assert!(fs::read_to_string(path).unwrap().contains("version = 1"));
 }
@@ -180,7 +187,12 @@ fn a_modes_number_is_saved_however_its_table_was_written() {
 
 #[test]
 fn a_file_that_cannot_be_parsed_is_never_overwritten() {
-    for (bytes, cause) in [(&b"glow = 2\nmode = zen\n"[..], "line 2"), (b"# \xe9t\xe9", "UTF-8")] {
+    for (bytes, cause) in [
+        (&b"glow = 2\nmode = zen\n"[..], "line 2"),
+        (b"# \xe9t\xe9", "save it as UTF-8"),
+        (b"ID3\x04\0\0\xff\xfb", "binary data"),
+        (br#"background = "C:\Users\me\sea.png""#, "single quotes"),
+    ] {
         let home = Home::with(bytes);
         let (settings, warnings) = home.open();
         assert_eq!(settings, Settings::default());
@@ -191,9 +203,26 @@ fn a_file_that_cannot_be_parsed_is_never_overwritten() {
 }
 
 #[test]
+fn a_change_that_would_not_read_back_leaves_the_file_alone() {
+    let home = Home::with("glow = 2\n");
+    let (file, before, _) =
+        SettingsFile::open(home.path(), &Patch::default(), &mut Presets::built_in().clone());
+    // With no dot and no slash, this path would be read back as the colour red.
+    let after = Settings { background: Background::Image("red".into()), ..before.clone() };
+    assert!(matches!(file.save(&before, &after), Err(FileError::WouldNotReadBack(_))));
+    assert_eq!(home.text(), "glow = 2\n");
+}
+
+#[test]
+fn a_comment_inside_a_replaced_value_is_kept() {
+    let home = Home::with("palette = [\n  'red', # warm\n  'blue',\n]\n");
+    home.change(&[("palette", "ember")]).unwrap();
+    assert_eq!(home.text(), "palette = \"ember\"\n# warm\n");
+}
+
+#[test]
 fn a_file_past_the_limit_is_refused() {
-    let home = Home::with("");
-    fs::File::create(home.path()).unwrap().set_len((64 << 20) + 1).unwrap();
+    let home = Home::with(vec![b'#'; (64 << 20) + 1]);
     assert!(home.open().1[0].contains("64 MiB"));
 }
 

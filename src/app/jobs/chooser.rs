@@ -1,0 +1,51 @@
+//! The system's file choosers. Open them on the main thread, as macOS requires, and wait for them
+//! on another.
+
+use std::path::PathBuf;
+use std::pin::Pin;
+use std::time::{Duration, Instant};
+
+use rfd::{AsyncFileDialog, FileHandle};
+
+use crate::app::Failure;
+
+/// A file chooser that returns nothing sooner than this was not cancelled: it never opened.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
+
+const PICTURE_EXTENSIONS: [&str; 13] = [
+    "png", "jpg", "jpeg", "webp", "gif", "bmp", "tif", "tiff", "heic", "heif", "avif", "svg",
+    "svgz",
+];
+
+/// An open file chooser.
+pub struct Chooser {
+    answer: Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>>,
+    opened: Instant,
+}
+
+impl Chooser {
+    pub fn for_picture(title: &str) -> Self {
+        // The filter lists capitals too, because it is case-sensitive on Linux.
+        let extensions =
+            [PICTURE_EXTENSIONS.map(String::from), PICTURE_EXTENSIONS.map(str::to_uppercase)];
+        let dialog = AsyncFileDialog::new()
+            .set_title(title)
+            .add_filter("Pictures", extensions.as_flattened());
+        Self { answer: Box::pin(dialog.pick_file()), opened: Instant::now() }
+    }
+
+    pub fn for_folder(title: &str) -> Self {
+        let dialog = AsyncFileDialog::new().set_title(title);
+        Self { answer: Box::pin(dialog.pick_folder()), opened: Instant::now() }
+    }
+
+    /// Blocks until the user answers. Returns `None` if they cancel.
+    pub fn wait(self) -> Result<Option<PathBuf>, Failure> {
+        match pollster::block_on(self.answer) {
+            None if self.opened.elapsed() < QUICKEST_CANCEL => {
+                Err("no file chooser was found: install xdg-desktop-portal or zenity".into())
+            }
+            answer => Ok(answer.map(|chosen| chosen.path().into())),
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! Background work: saving, opening, filming, thumbnails, words and file choosers. Each job runs
+//! on another thread, so that no frame waits for it.
+
+mod chooser;
+mod film;
+mod open;
+mod outbox;
+mod request;
+mod thumbnails;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+
+pub use film::{FilmChoice, FilmFormat, FilmSize};
+pub use request::{Outcome, Request};
+
+use super::storage::{BatchWriter, Edit, Files, Paths, StateChange, Stored};
+use super::{Failure, wallpaper};
+use crate::export::{self, ExportError};
+use crate::gpu::Readback;
+use crate::media::picture::Picture;
+use crate::media::text::Font;
+use crate::settings::{Patch, Preset};
+use chooser::Chooser;
+use open::open_one;
+use outbox::{NewFile, Outbox};
+use request::Report;
+use thumbnails::Thumbnails;
+
+/// Carries out [`Request`]s. Call [`Jobs::finish`] before the program ends.
+pub struct Jobs {
+    report: Report,
+    paths: Paths,
+    writer: BatchWriter<Edit>,
+    outbox: Arc<Mutex<Outbox>>,
+    thumbnails: Thumbnails,
+    cancel_film: Arc<AtomicBool>,
+    /// The threads that quitting waits for.
+    awaited: Vec<JoinHandle<()>>,
+}
+
+impl Jobs {
+    /// Also returns what earlier runs stored: see [`Files::open`]. `report` receives every outcome,
+    /// starting with any problems in those files.
+    pub fn start(
+        paths: Paths,
+        flags: &Patch,
+        preset: Option<Preset>,
+        report: impl Fn(Outcome) + Send + Sync + 'static,
+    ) -> (Self, Stored) {
+        let report: Report = Arc::new(move |outcome| {
+            print_to_terminal(&outcome);
+            report(outcome);
+        });
+        let report_written = report.clone();
+        let (mut files, stored) =
+            Files::open(&paths, flags, preset, move |written| report_written(written.into()));
+        let jobs = Self {
+            writer: BatchWriter::spawn(move |edits| files.write(edits)),
+            outbox: Arc::new(Mutex::new(Outbox::new(paths.pictures.clone(), report.clone()))),
+            thumbnails: Thumbnails::new(paths.thumbnails.clone(), report.clone()),
+            cancel_film: Arc::default(),
+            awaited: Vec::new(),
+            report,
+            paths,
+        };
+        (jobs, stored)
+    }
+
+    /// Returns at once. Call it on the main thread, because macOS opens dialogs only there.
+    pub fn request(&mut self, request: Request) {
+        match request {
+            Request::SaveSettings(change) => self.writer.send(Edit::Settings(change)),
+            Request::SaveState(change) => self.writer.send(Edit::State(change)),
+            Request::EditPresets(edit) => self.writer.send(Edit::Presets(edit)),
+            Request::SharePreset(preset) => self.share_preset(*preset),
+            Request::Thumbnails(presets) => self.thumbnails.make_only(presets),
+            Request::SavePicture(pixels, size) => self.save_picture(pixels, size),
+            Request::SaveTake(scene) => {
+                self.with_outbox(|outbox| outbox.save(NewFile::Take(scene)))
+            }
+            Request::RetrySaving => self.with_outbox(Outbox::retry),
+            Request::SaveElsewhere => {
+                let outbox = self.outbox.clone();
+                self.when_chosen(Chooser::for_folder("Save in"), move |folder, _| {
+                    lock(&outbox).retry_in(folder);
+                    Ok(())
+                });
+            }
+            Request::DiscardUnsaved => self.with_outbox(Outbox::discard),
+            Request::Film(take, choice) => self.film(take, choice),
+            Request::CancelFilm => self.cancel_film.store(true, Ordering::Relaxed),
+            Request::Open(paths) => {
+                let presets = self.paths.presets.clone();
+                self.spawn(move |report| open_one(paths, &presets, report));
+            }
+            Request::OpenBackdrop(path) => {
+                self.spawn(move |report| {
+                    report(Outcome::Backdrop(path.clone(), Arc::new(Picture::open(path)?)));
+                    Ok(())
+                });
+            }
+            Request::DrawWord(word, palette, rows) => {
+                self.spawn(move |report| {
+                    let picture = Font::built_in().lay_out(&word)?.picture(rows, None, &palette);
+                    report(Outcome::Word(Arc::new(picture)));
+                    Ok(())
+                });
+            }
+            Request::ChoosePhoto => {
+                let presets = self.paths.presets.clone();
+                self.when_chosen(Chooser::for_picture("Melt a photo"), move |path, report| {
+                    open_one(vec![path], &presets, report)
+                });
+            }
+            Request::ChooseBackground => {
+                self.when_chosen(Chooser::for_picture("Choose a background"), |path, report| {
+                    report(Outcome::BackgroundChosen(path));
+                    Ok(())
+                });
+            }
+            Request::Wallpaper(request) => {
+                self.spawn(move |report| {
+                    wallpaper::carry_out(request, |state| report(Outcome::Wallpaper(state)))
+                });
+            }
+        }
+    }
+
+    /// Cancels a film and thumbnails, and waits until everything else is written. Make no request
+    /// after this.
+    pub fn finish(&mut self) {
+        self.cancel_film.store(true, Ordering::Relaxed);
+        self.thumbnails.finish();
+        for thread in self.awaited.drain(..) {
+            _ = thread.join();
+        }
+        let rescued = lock(&self.outbox).rescue(&self.paths.fallbacks);
+        if !rescued.is_empty() {
+            // A program that was started from the desktop has no terminal, so the next run says where.
+            let paths = rescued.iter().map(|path| path.display().to_string()).collect();
+            self.writer.send(Edit::State(StateChange::Rescued(paths)));
+        }
+        self.writer.finish();
+    }
+
+    /// Starts a job that quitting may abandon. Its error, if it has one, is reported.
+    fn spawn(
+        &self,
+        job: impl FnOnce(&Report) -> Result<(), Failure> + Send + 'static,
+    ) -> JoinHandle<()> {
+        let report = self.report.clone();
+        thread::spawn(move || {
+            job(&report).unwrap_or_else(|error| report(Outcome::Problem(error.to_string())))
+        })
+    }
+
+    /// Starts a job that quitting waits for.
+    fn spawn_awaited(&mut self, job: impl FnOnce(&Report) -> Result<(), Failure> + Send + 'static) {
+        self.awaited.retain(|thread| !thread.is_finished());
+        self.awaited.push(self.spawn(job));
+    }
+
+    fn when_chosen(
+        &self,
+        chooser: Chooser,
+        job: impl FnOnce(PathBuf, &Report) -> Result<(), Failure> + Send + 'static,
+    ) {
+        self.spawn(move |report| match chooser.wait()? {
+            Some(path) => job(path, report),
+            None => {
+                report(Outcome::NothingChosen);
+                Ok(())
+            }
+        });
+    }
+
+    fn save_picture(&mut self, pixels: Readback, size: [u32; 2]) {
+        let outbox = self.outbox.clone();
+        self.spawn_awaited(move |_| {
+            let png = export::png(&pixels.wait()?, size)?;
+            lock(&outbox).save(NewFile::Picture(png));
+            Ok(())
+        });
+    }
+
+    fn share_preset(&mut self, preset: Preset) {
+        let folder = self.paths.pictures.clone();
+        self.spawn_awaited(move |report| {
+            let name = |number| match number {
+                1 => format!("{}.toml", preset.name()),
+                _ => format!("{} {number}.toml", preset.name()),
+            };
+            report(Outcome::PresetShared(export::save_new(
+                &folder,
+                name,
+                preset.text().as_bytes(),
+            )?));
+            Ok(())
+        });
+    }
+
+    fn with_outbox(&mut self, job: impl FnOnce(&mut Outbox) + Send + 'static) {
+        let outbox = self.outbox.clone();
+        self.spawn_awaited(move |_| {
+            job(&mut lock(&outbox));
+            Ok(())
+        });
+    }
+
+    fn film(&mut self, take: PathBuf, choice: FilmChoice) {
+        self.cancel_film = Arc::default();
+        let cancel = self.cancel_film.clone();
+        self.spawn_awaited(move |report| {
+            let progress = |percent| report(Outcome::FilmProgress { percent });
+            report(match film::film(&take, choice, progress, &cancel) {
+                Ok(path) => Outcome::FilmSaved(path),
+                Err(error) if matches!(error.downcast_ref(), Some(ExportError::Cancelled)) => {
+                    Outcome::FilmCancelled
+                }
+                Err(error) => Outcome::FilmFailed(error.to_string()),
+            });
+            Ok(())
+        });
+    }
+}
+
+fn lock(outbox: &Mutex<Outbox>) -> MutexGuard<'_, Outbox> {
+    outbox.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Problems and saved files' paths are also printed, because they may come after the window has closed.
+fn print_to_terminal(outcome: &Outcome) {
+    match outcome {
+        Outcome::Problem(problem) | Outcome::FilmFailed(problem) => log::warn!("{problem}"),
+        Outcome::PictureSaved(path) | Outcome::TakeSaved(path) | Outcome::PresetShared(path) => {
+            // Unlike `eprintln!`, this does not panic if the terminal has closed.
+            _ = writeln!(io::stderr(), "Saved {}", path.display())
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,104 @@
+//! The session's one interface to files and background work: it sends a [`Request`], and later
+//! receives [`Outcome`]s.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use image::RgbaImage;
+
+use super::film::FilmChoice;
+use crate::app::storage::{PresetEdit, State, StateChange, Written};
+use crate::app::wallpaper::{WallpaperRequest, WallpaperState};
+use crate::gpu::Readback;
+use crate::media::picture::Picture;
+use crate::scene::Scene;
+use crate::settings::{Palette, Preset, Settings};
+
+pub enum Request {
+    /// Saves the difference between the settings before and after a change.
+    SaveSettings(Box<[Settings; 2]>),
+    SaveState(StateChange),
+    EditPresets(PresetEdit),
+    /// Saves a copy in the folder for pictures.
+    SharePreset(Box<Preset>),
+    /// Makes the pictures of these presets, and stops making any others.
+    Thumbnails(Vec<Preset>),
+    /// RGBA8 pixels and their size.
+    SavePicture(Readback, [u32; 2]),
+    /// A scene's text.
+    SaveTake(String),
+    RetrySaving,
+    /// Asks for another folder for the files that could not be saved.
+    SaveElsewhere,
+    DiscardUnsaved,
+    /// Films the take at this path.
+    Film(PathBuf, FilmChoice),
+    CancelFilm,
+    /// Opens one of these scenes, presets or photos.
+    Open(Vec<PathBuf>),
+    OpenBackdrop(PathBuf),
+    /// Draws words in a palette's colours, this many pixels high.
+    DrawWord(String, Palette, f32),
+    ChoosePhoto,
+    ChooseBackground,
+    Wallpaper(WallpaperRequest),
+}
+
+/// The result of a [`Request`].
+#[derive(Debug)]
+pub enum Outcome {
+    Problem(String),
+    /// Several files were offered, and this is the one that opened.
+    OpenedOneOf {
+        path: PathBuf,
+        files: usize,
+    },
+    Photo(Arc<Picture>),
+    Word(Arc<Picture>),
+    Scene(Box<Scene>),
+    /// A preset's file was opened. It is not yet one of the user's own.
+    Preset(Box<Preset>),
+    /// The file of a new preset has been written, perhaps under another name than was asked for.
+    PresetAdded(Box<Preset>),
+    PresetRenamed {
+        from: String,
+        to: String,
+    },
+    PresetDeleted(String),
+    PresetShared(PathBuf),
+    /// A preset's name, and its picture unless that could not be made.
+    Thumbnail(String, Option<Arc<RgbaImage>>),
+    Backdrop(PathBuf, Arc<Picture>),
+    BackgroundChosen(PathBuf),
+    NothingChosen,
+    PictureSaved(PathBuf),
+    TakeSaved(PathBuf),
+    /// How many pictures and takes are waiting because they could not be written.
+    Unsaved {
+        files: usize,
+    },
+    FilmProgress {
+        percent: u8,
+    },
+    FilmSaved(PathBuf),
+    FilmCancelled,
+    FilmFailed(String),
+    /// The state as it is now on disk, with other windows' changes.
+    StateSaved(State),
+    Wallpaper(WallpaperState),
+}
+
+/// Receives outcomes, on any thread.
+pub type Report = Arc<dyn Fn(Outcome) + Send + Sync>;
+
+impl From<Written> for Outcome {
+    fn from(written: Written) -> Self {
+        match written {
+            Written::Problem(problem) => Self::Problem(problem),
+            Written::State(state) => Self::StateSaved(state),
+            Written::PresetAdded(preset) => Self::PresetAdded(preset),
+            Written::PresetRenamed { from, to } => Self::PresetRenamed { from, to },
+            Written::PresetDeleted(name) => Self::PresetDeleted(name),
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! A typed set of changes to the settings. Flags, files, a scene's events and the panel's edits
+//! are each parsed once into a [`Patch`].
+
+use toml::Table;
+
+use super::keys::{self, Key, MODES};
+use super::slot::Value;
+use super::{Background, Group, Mode, Setting, SettingError, Settings};
+
+/// Valid values for some of the settings.
+///
+/// A mode's number is either for one mode, as `modes.zen.curl` is, or *flat*, as `curl` is. A flat
+/// number goes to the mode that is in force once the patch's own `mode` has applied, and a number
+/// for one mode wins over it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Patch(
+    /// Sorted by key, which is the order in which they apply.
+    Vec<(Key, Value)>,
+);
+
+impl Patch {
+    /// The patch that changes nothing.
+    pub const NONE: &Self = &Self(Vec::new());
+
+    /// The change that `--set KEY=VALUE` asks for. A preset's name is not checked here, because it
+    /// may be one of the user's own.
+    pub fn parse(key: &str, text: &str) -> Result<Self, SettingError> {
+        let mut patch = Self::default();
+        patch.read(key, text)?;
+        Ok(patch)
+    }
+
+    /// The keys of a TOML table, and an error for each one that was left out.
+    pub fn from_table(table: &Table) -> (Self, Vec<SettingError>) {
+        let (mut patch, mut errors) = (Self::default(), Vec::new());
+        patch.read_table(table, "", &mut errors);
+        (patch, errors)
+    }
+
+    /// Joins the flags of one command. The later of two wins, and a flat number reaches every mode.
+    pub fn from_flags<'a>(flags: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut joined = flags.into_iter().fold(Self::default(), Self::merged);
+        for (key, value) in joined.0.clone().into_iter().filter(|(key, _)| key.is_flat()) {
+            for mode in Mode::ALL {
+                if !joined.has(key.in_mode(mode)) {
+                    joined.insert(key.in_mode(mode), value.clone());
+                }
+            }
+        }
+        joined.0.retain(|(key, _)| !key.is_flat());
+        joined
+    }
+
+    /// The patch that these flags give.
+    #[cfg(test)]
+    pub fn of_flags(flags: &[(&str, &str)]) -> Self {
+        let parsed = flags.iter().map(|(key, text)| Self::parse(key, text).unwrap());
+        Self::from_flags(&Vec::from_iter(parsed))
+    }
+
+    /// A patch that only names a preset.
+    pub fn of_preset(name: &str) -> Self {
+        Self(vec![(Key::PRESET, Value::Preset(name.into()))])
+    }
+
+    fn read(&mut self, key_text: &str, text: &str) -> Result<(), SettingError> {
+        let key = Key::parse(key_text)?;
+        if key == Key::PRESET {
+            self.insert(key, Value::Preset(text.into()));
+            return Ok(());
+        }
+        let (text, mut scratch) = (keys::unquoted(text.trim()), Settings::default());
+        let mut slot = key.slot(&mut scratch);
+        slot.read(text).ok_or_else(|| SettingError::bad_value(key_text.trim(), text, &slot))?;
+        self.insert(key, slot.value());
+        Ok(())
+    }
+
+    /// `prefix` is the dotted path to `table`.
+    fn read_table(&mut self, table: &Table, prefix: &str, errors: &mut Vec<SettingError>) {
+        for (key, value) in table {
+            let key = format!("{prefix}{key}");
+            match value {
+                toml::Value::Table(inner) => self.read_table(inner, &format!("{key}."), errors),
+                value => errors.extend(self.read(&key, &keys::text_of(value)).err()),
+            }
+        }
+    }
+
+    fn position(&self, key: Key) -> Result<usize, usize> {
+        self.0.binary_search_by_key(&key, |(key, _)| *key)
+    }
+
+    fn has(&self, key: Key) -> bool {
+        self.position(key).is_ok()
+    }
+
+    fn insert(&mut self, key: Key, value: Value) {
+        match self.position(key) {
+            Ok(index) => self.0[index].1 = value,
+            Err(index) => self.0.insert(index, (key, value)),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether it has a value for `setting`, in any mode.
+    pub fn sets(&self, setting: &Setting) -> bool {
+        self.0.iter().any(|(key, _)| key.setting().key == setting.key)
+    }
+
+    /// The name of the preset that it asks for. Only [`Presets::apply`](super::Presets::apply)
+    /// acts on that.
+    pub fn preset(&self) -> Option<&str> {
+        self.0.iter().find_map(|(_, value)| match value {
+            Value::Preset(name) => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
+    pub fn background(&self) -> Option<&Background> {
+        self.0.iter().find_map(|(_, value)| match value {
+            Value::Background(background) => Some(background),
+            _ => None,
+        })
+    }
+
+    /// Resolves a relative path against `folder`, the folder of the file that named it.
+    pub(super) fn anchor(&mut self, folder: &std::path::Path) {
+        for (_, value) in &mut self.0 {
+            if let Value::Background(Background::Image(path)) = value {
+                *path = folder.join(&path);
+            }
+        }
+    }
+
+    /// This patch with the values of `winner` added, in place of its own where both have one.
+    pub fn merged(mut self, winner: &Self) -> Self {
+        for (key, value) in &winner.0 {
+            self.insert(*key, value.clone());
+        }
+        self
+    }
+
+    /// The part that is for the `wanted` settings.
+    pub fn only(&self, wanted: impl Fn(&Setting) -> bool) -> Self {
+        Self(self.0.iter().filter(|(key, _)| wanted(key.setting())).cloned().collect())
+    }
+
+    /// Makes each flat number one of `mode` alone, unless that mode has its own. Returns the
+    /// settings that it changed.
+    pub(super) fn tie_flat_numbers_to(&mut self, mode: Mode) -> Vec<&'static Setting> {
+        let mut tied = Vec::new();
+        for (key, value) in self.0.clone() {
+            if key.is_flat() && !self.has(key.in_mode(mode)) {
+                self.0.retain(|(other, _)| *other != key);
+                self.insert(key.in_mode(mode), value);
+                tied.push(key.setting());
+            }
+        }
+        tied
+    }
+
+    /// The table that [`Patch::from_table`] reads back as this patch.
+    pub fn to_table(&self) -> Table {
+        fn inner<'a>(table: &'a mut Table, key: &str) -> &'a mut Table {
+            let value = table.entry(key).or_insert_with(|| Table::new().into());
+            value.as_table_mut().expect("no setting has the name of a table")
+        }
+        let (mut table, mut scratch) = (Table::new(), Settings::default());
+        for (key, value) in &self.0 {
+            let mut slot = key.slot(&mut scratch);
+            slot.store(value);
+            let parent = match key.mode() {
+                Some(mode) => inner(inner(&mut table, MODES), mode.name()),
+                None => &mut table,
+            };
+            parent.insert(key.setting().key.into(), slot.written());
+        }
+        table
+    }
+}
+
+impl From<Patch> for toml::Value {
+    fn from(patch: Patch) -> Self {
+        patch.to_table().into()
+    }
+}
+
+impl Settings {
+    /// Applies every value of `patch` except its preset.
+    pub(crate) fn apply(&mut self, patch: &Patch) {
+        for (key, value) in patch.0.iter().filter(|(key, _)| *key != Key::PRESET) {
+            key.slot(self).store(value);
+        }
+    }
+
+    /// The patch that turns `before` into exactly these settings, apart from the preset's name.
+    pub(crate) fn changes_from(&self, before: &Self) -> Patch {
+        let (mut changes, mut before) = (self.to_patch(), before.clone());
+        changes.0.retain(|(key, value)| *value != key.slot(&mut before).value());
+        changes
+    }
+
+    /// Every value except the preset's name.
+    pub(crate) fn to_patch(&self) -> Patch {
+        let mut settings = self.clone();
+        let keys = Key::all().filter(|key| !key.is_flat() && key.setting().group != Group::Preset);
+        Patch(keys.map(|key| (key, key.slot(&mut settings).value())).collect())
+    }
+
+    /// Every value that a preset holds.
+    pub(crate) fn look(&self) -> Patch {
+        self.to_patch().only(Setting::is_in_presets)
+    }
+
+    /// [`Settings::look`], as a file holds it.
+    pub(crate) fn picture_table(&self) -> Table {
+        self.look().to_table()
+    }
+}
