@@ -53,21 +53,22 @@ complete -c liquide -n "__fish_liquide_needs_command" -f -a "info" -d 'Show the 
 complete -c liquide -n "__fish_liquide_needs_command" -f -a "completions" -d 'Print a shell\'s completion script'
 complete -c liquide -n "__fish_liquide_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l out -d 'A .png of the last frame; a .gif, .mp4, .webm or .mov of the whole scene; or frames like f-%04d.png' -r -F
-complete -c liquide -n "__fish_liquide_using_subcommand render" -l fps -d 'Frames a second. It never changes the speed of the fluid' -r
+complete -c liquide -n "__fish_liquide_using_subcommand render" -l fps -d 'Frames a second, such as 30, 29.97 or 30000/1001. It never changes the speed of the fluid' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l fields -d 'Also save the last step\'s velocity.npy and dye.npy here' -r -f -a "(__fish_complete_directories)"
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l depth -d 'Bits for each channel of a PNG' -r -f -a "8\t''
 16\t''"
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l size -d 'The picture\'s size in pixels [default: the scene\'s]' -r
-complete -c liquide -n "__fish_liquide_using_subcommand render" -l audio -d 'Music to dance to, which a video also gets as its sound: WAV, FLAC, MP3, Ogg Vorbis or AAC' -r -F
+complete -c liquide -n "__fish_liquide_using_subcommand render" -l audio -d 'A song or a video whose sound to dance to. A video that is written gets that sound too' -r -F
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l duration -d 'How long it lasts [default: as long as the scene says, or else as the music]' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l preset -d 'The look to use: a name from `liquide presets`, or a .toml file' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
+complete -c liquide -n "__fish_liquide_using_subcommand render" -l overwrite -d 'Let numbered frames replace or delete existing ones. An input is never replaced'
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l transparent -d 'Leave out the background colour (PNG, WebM and .mov)'
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l loop -d 'Make the last frame lead into the first'
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l reverse -d 'Play it backwards'
 complete -c liquide -n "__fish_liquide_using_subcommand render" -s h -l help -d 'Print help'
 complete -c liquide -n "__fish_liquide_using_subcommand bench" -l size -d 'The picture\'s size in pixels [default: the scene\'s]' -r
-complete -c liquide -n "__fish_liquide_using_subcommand bench" -l audio -d 'Music to dance to, which a video also gets as its sound: WAV, FLAC, MP3, Ogg Vorbis or AAC' -r -F
+complete -c liquide -n "__fish_liquide_using_subcommand bench" -l audio -d 'A song or a video whose sound to dance to. A video that is written gets that sound too' -r -F
 complete -c liquide -n "__fish_liquide_using_subcommand bench" -l duration -d 'How long it lasts [default: as long as the scene says, or else as the music]' -r
 complete -c liquide -n "__fish_liquide_using_subcommand bench" -l preset -d 'The look to use: a name from `liquide presets`, or a .toml file' -r
 complete -c liquide -n "__fish_liquide_using_subcommand bench" -l set -d 'Change a setting for this run, as in --set palette=ember' -r

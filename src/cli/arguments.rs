@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
 
-use crate::export::Output;
+use crate::export::{FrameRate, Output};
 use crate::scene::{LONGEST, LONGEST_SIDE};
 use crate::settings::path::expand_home;
 use crate::settings::{Choice, Mode, Patch, Quality};
@@ -140,7 +140,7 @@ pub struct Filming {
     /// The picture's size in pixels [default: the scene's]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
-    /// Music to dance to, which a video also gets as its sound: WAV, FLAC, MP3, Ogg Vorbis or AAC
+    /// A song or a video whose sound to dance to. A video that is written gets that sound too
     #[arg(long, value_name = "FILE", allow_hyphen_values = true, value_parser = path())]
     pub audio: Option<PathBuf>,
     /// How long it lasts [default: as long as the scene says, or else as the music]
@@ -156,9 +156,12 @@ pub struct Render {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, allow_hyphen_values = true)]
     #[arg(value_parser = path().try_map(Output::new))]
     pub out: Output,
-    /// Frames a second. It never changes the speed of the fluid
-    #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=1000))]
-    pub fps: u32,
+    /// Let numbered frames replace or delete existing ones. An input is never replaced
+    #[arg(long)]
+    pub overwrite: bool,
+    /// Frames a second, such as 30, 29.97 or 30000/1001. It never changes the speed of the fluid
+    #[arg(long, value_name = "RATE", default_value_t)]
+    pub fps: FrameRate,
     /// Also save the last step's velocity.npy and dye.npy here
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, value_parser = path())]
     pub fields: Option<PathBuf>,

@@ -19,6 +19,7 @@ use crate::export::bench;
 use crate::gpu::Gpu;
 use crate::scene::{DEMO, EMPTY, Overrides, Scene};
 use crate::settings::PresetFolder;
+use crate::settings::path::expand_home;
 use arguments::{Arguments, Command, Filming, Window};
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
@@ -84,14 +85,16 @@ fn open_window(window: Window, scene: Option<PathBuf>) -> Outcome {
 /// The scene, and the size to film it at. `default` is the text of the one to use if none is given.
 fn open_scene(filming: &Filming, default: &str) -> Outcome<(Scene, [u32; 2])> {
     let (mut flags, mut presets) = (filming.flags(), presets::read());
-    presets::resolve_flag(&mut flags, &mut presets)?;
+    let preset_file = flags.preset().map(|name| expand_home(name.into()));
+    let opened = presets::resolve_flag(&mut flags, &mut presets)?;
     let (audio, duration) = (filming.audio.clone(), filming.duration);
     let overrides = Overrides { flags: &flags, presets: &presets, audio, duration };
-    let scene = match &filming.scene {
+    let mut scene = match &filming.scene {
         Some(path) => Scene::open(path, &overrides)?,
         None if filming.audio.is_some() => Scene::embedded(EMPTY, &overrides)?,
         None => Scene::embedded(default, &overrides)?,
     };
+    scene.source_files.extend(opened.and(preset_file));
     let size = filming.size.unwrap_or(scene.size);
     Ok((scene, size))
 }

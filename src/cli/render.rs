@@ -17,12 +17,12 @@ const BAR_STEPS: u16 = 10_000;
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub fn run(
-    Render { out, fps, fields, transparent, depth, looping, reverse, filming }: Render,
+    Render { out, overwrite, fps, fields, transparent, depth, looping, reverse, filming }: Render,
 ) -> Outcome {
-    let deep = depth == "16";
+    let high_bit_depth = depth == "16";
     let conflicts = [
         (transparent && !out.format.can_be_transparent(), "--transparent needs PNG, .webm or .mov"),
-        (deep && !out.format.can_be_deep(), "--depth 16 needs PNG or .mov"),
+        (high_bit_depth && !out.format.allows_high_bit_depth(), "--depth 16 needs PNG or .mov"),
         (
             reverse && out.format == Format::Still,
             "--reverse needs a film, or frames like f-%04d.png",
@@ -40,7 +40,16 @@ pub fn run(
         .with_style(ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left")?)
         .with_finish(ProgressFinish::AndClear);
     let progress = |done: f32| bar.set_position((done * f32::from(BAR_STEPS)) as u64);
-    let options =
-        Options { size, fps, transparent, deep, looping, reverse, keeps_shape: false, fields };
+    let options = Options {
+        size,
+        fps,
+        transparent,
+        high_bit_depth,
+        looping,
+        reverse,
+        keeps_shape: false,
+        fields,
+        overwrite,
+    };
     Ok(export::film(&gpu, scene, &out, &options, progress, &INTERRUPTED)?)
 }

@@ -1,10 +1,12 @@
-//! A field as a NumPy file.
+//! Saves the velocity and the dye as NumPy files.
 
 use std::path::Path;
 use std::{fs, io};
 
 use crate::engine::Grid;
 
+/// The files of the velocity and of the dye.
+pub const NAMES: [&str; 2] = ["velocity.npy", "dye.npy"];
 /// Version 1.0 of the format, and a header that pads the preamble to 128 bytes.
 const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
 const HEADER_BYTES: u16 = 118;

@@ -6,21 +6,32 @@ use half::f16;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 
+use super::FrameRate;
+
+/// The frames that an encoder will be given.
+#[derive(Clone, Copy, Debug)]
+pub struct Footage {
+    pub frame: FrameFormat,
+    pub fps: FrameRate,
+    pub count: u64,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct FrameFormat {
     /// In pixels.
     pub size: [u32; 2],
     /// Whether a channel is a `u16`, in the machine's byte order, and not a `u8`.
-    pub deep: bool,
+    pub high_bit_depth: bool,
     pub transparent: bool,
 }
 
 impl FrameFormat {
     pub fn pixel_bytes(self) -> usize {
-        if self.deep { 8 } else { 4 }
+        if self.high_bit_depth { 8 } else { 4 }
     }
 
-    /// A frame from the middle of a picture of `drawn` pixels. A deep one is drawn in half floats.
+    /// Crops a frame from the middle of a picture of `drawn` pixels. With a high bit depth, it also
+    /// converts the picture's half floats to integers.
     pub fn frame(self, mut picture: Vec<u8>, drawn: [u32; 2]) -> Vec<u8> {
         if drawn != self.size {
             let [width, height] = self.size.map(|side| side as usize);
@@ -30,7 +41,7 @@ impl FrameFormat {
             let kept = left * self.pixel_bytes()..(left + width) * self.pixel_bytes();
             picture = Vec::from_iter(rows.map(|row| &row[kept.clone()])).concat();
         }
-        if self.deep {
+        if self.high_bit_depth {
             for channel in picture.as_chunks_mut().0 {
                 // The cast saturates.
                 *channel =
@@ -41,7 +52,8 @@ impl FrameFormat {
     }
 
     pub fn png(self, frame: &[u8]) -> io::Result<Vec<u8>> {
-        let kind = if self.deep { ExtendedColorType::Rgba16 } else { ExtendedColorType::Rgba8 };
+        let kind =
+            if self.high_bit_depth { ExtendedColorType::Rgba16 } else { ExtendedColorType::Rgba8 };
         let mut file = Vec::new();
         PngEncoder::new(&mut file)
             .write_image(frame, self.size[0], self.size[1], kind)
@@ -52,5 +64,5 @@ impl FrameFormat {
 
 /// Encodes RGBA8 pixels as a PNG file.
 pub fn png(pixels: &[u8], size: [u32; 2]) -> io::Result<Vec<u8>> {
-    FrameFormat { size, deep: false, transparent: false }.png(pixels)
+    FrameFormat { size, high_bit_depth: false, transparent: false }.png(pixels)
 }

@@ -9,10 +9,10 @@ use std::path::Path;
 use color_quant::NeuQuant;
 use glam::{IVec3, U8Vec3};
 
-use super::Sink;
+use super::{FrameRate, Sink};
 
-/// Frames a second. Delays are in hundredths of a second, and viewers slow a delay of 1 down to 10.
-pub const FASTEST: u32 = 50;
+/// Delays are in hundredths of a second, and viewers slow a delay of 1 down to 10.
+pub const FASTEST: FrameRate = FrameRate::whole(50);
 /// The palette's last entries: the background's exact colour, so that it stays clean, and "unchanged".
 const BACKGROUND: u8 = 254;
 const UNCHANGED: u8 = 255;
@@ -26,13 +26,13 @@ const TOLERANCE: i32 = 2;
 pub struct Gif {
     encoder: gif::Encoder<BufWriter<File>>,
     size: [u16; 2],
-    fps: u32,
-    written: u32,
+    fps: FrameRate,
+    written: u64,
     canvas: Canvas,
 }
 
 impl Gif {
-    pub fn create(path: &Path, size: [u32; 2], fps: u32) -> io::Result<Self> {
+    pub fn create(path: &Path, size: [u32; 2], fps: FrameRate) -> io::Result<Self> {
         let size = size.map(|side| side as u16);
         let file = BufWriter::new(File::create(path)?);
         let mut encoder =
@@ -55,7 +55,7 @@ impl Sink for Gif {
         );
         frame.dispose = gif::DisposalMethod::Keep;
         // Rounding each frame's end, not its length, keeps the whole duration right.
-        let end = |frames: u32| (frames * 100 + self.fps / 2) / self.fps;
+        let end = |frames| (self.fps.duration_of(frames).as_millis() + 5) / 10;
         frame.delay = (end(self.written + 1) - end(self.written)) as u16;
         self.written += 1;
         self.encoder.write_frame(&frame).map_err(io::Error::other)
@@ -118,10 +118,9 @@ impl Canvas {
 
                 let error = wanted - self.shown[at].as_ivec3();
                 this_row[x + 2] += 7 * error;
-                next_row[x..]
-                    .iter_mut()
-                    .zip([3, 5, 1])
-                    .for_each(|(sum, weight)| *sum += weight * error);
+                for (sum, weight) in next_row[x..].iter_mut().zip([3, 5, 1]) {
+                    *sum += weight * error;
+                }
             }
         }
         (palette, indices)

@@ -3,13 +3,15 @@
 pub mod bench;
 mod camera;
 mod fields;
+mod frame_loop;
+mod frame_rate;
 mod frames;
 mod gif;
 mod output;
+mod overwrite;
 mod reverse;
 mod rig;
 mod sequence;
-mod shoot;
 mod soundtrack;
 mod staging;
 #[cfg(test)]
@@ -18,19 +20,19 @@ mod video;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 use std::{fs, io};
 
 pub use camera::Camera;
+pub use frame_rate::FrameRate;
 pub use frames::png;
 pub use output::{Format, Output};
 pub use staging::save_new;
 
 use crate::gpu::{Gpu, GpuError};
 use crate::scene::{LoopError, Scene};
-use frames::FrameFormat;
-use reverse::Spool;
-use shoot::Shoot;
+use frame_loop::FrameLoop;
+use frames::{Footage, FrameFormat};
+use reverse::FrameStack;
 use soundtrack::Soundtrack;
 use staging::Staging;
 
@@ -40,8 +42,24 @@ pub enum ExportError {
     Gpu(#[from] GpuError),
     #[error("cannot write {}: {cause}", path.display())]
     Write { path: PathBuf, cause: io::Error },
-    #[error("ffmpeg was not found on the PATH: install it, or write a .gif or .png instead")]
-    NoFfmpeg,
+    #[error(
+        "{} would be lost, and it is an input of this render ({}): choose another name",
+        output.display(),
+        input.display()
+    )]
+    IsInput { output: PathBuf, input: PathBuf },
+    #[error(
+        "{} exists already: choose another name, or give --overwrite to replace or delete every such frame ({count} in all)",
+        first.display()
+    )]
+    FramesExist { first: PathBuf, count: usize },
+    #[error(
+        "{} matches the pattern but is outside the sequence: move it, or choose another name",
+        .0.display()
+    )]
+    OutsideSequence(PathBuf),
+    #[error("ffmpeg was not found on the PATH, and {0}")]
+    NoFfmpeg(String),
     #[error("this scene cannot loop, because {0}")]
     Loop(#[from] LoopError),
     #[error("cancelled: nothing was written")]
@@ -56,21 +74,23 @@ fn writing(path: &Path) -> impl Fn(io::Error) -> ExportError {
 pub struct Options {
     /// In pixels.
     pub size: [u32; 2],
-    pub fps: u32,
+    pub fps: FrameRate,
     pub transparent: bool,
     /// Sixteen bits a channel.
-    pub deep: bool,
+    pub high_bit_depth: bool,
     pub looping: bool,
     pub reverse: bool,
     /// Crops a scene of nearly the film's shape, because on a canvas of another shape it moves otherwise.
     pub keeps_shape: bool,
     /// A folder for the last step's velocity and dye.
     pub fields: Option<PathBuf>,
+    /// Lets numbered frames replace or delete existing ones.
+    pub overwrite: bool,
 }
 
 impl Options {
     pub fn new(size: [u32; 2]) -> Self {
-        Self { size, fps: 60, ..Self::default() }
+        Self { size, ..Self::default() }
     }
 }
 
@@ -83,8 +103,8 @@ trait Sink: Send {
     }
 }
 
-/// Plays `scene` into `output`, which appears whole or not at all. `progress` is called with the
-/// share of the work that is done.
+/// Plays `scene` into `output`, which appears whole or not at all, and never in place of a file
+/// that the scene was made from. `progress` is called with the share of the work that is done.
 pub fn film(
     gpu: &Gpu,
     scene: Scene,
@@ -94,49 +114,52 @@ pub fn film(
     cancel: &AtomicBool,
 ) -> Result<(), ExportError> {
     let failed = writing(&output.path);
-    let fps =
-        if output.format == Format::Gif { options.fps.min(gif::FASTEST) } else { options.fps };
-    let deep = options.deep || output.format.is_always_deep();
-    let format = FrameFormat { size: options.size, deep, transparent: options.transparent };
+    let is_too_fast =
+        output.format == Format::Gif && options.fps.per_second() > gif::FASTEST.per_second();
+    let fps = if is_too_fast { gif::FASTEST } else { options.fps };
+    let options = &Options { fps, ..options.clone() };
+    let format = FrameFormat {
+        size: options.size,
+        high_bit_depth: options.high_bit_depth || output.format.needs_high_bit_depth(),
+        transparent: options.transparent,
+    };
     let music = scene.music.clone().filter(|_| matches!(output.format, Format::Video(_)));
-    let mut shoot =
-        Shoot::new(gpu, scene, &Options { fps, ..options.clone() }, format, &mut progress, cancel)?;
+    let inputs = scene.source_files.clone();
+    let mut frame_loop = FrameLoop::new(gpu, scene, options, format, &mut progress, cancel)?;
+    let count = frame_loop.frames;
 
     let staging = Staging::beside(&output.path).map_err(&failed)?;
     let fields = match &options.fields {
         Some(folder) => Some((folder, Staging::within(folder).map_err(writing(folder))?)),
         None => None,
     };
-    let stale_frames = match &output.format {
-        Format::Frames(pattern) => {
-            pattern.stale_frames(&staging.destination(), shoot.frames).map_err(&failed)?
-        }
-        _ => Vec::new(),
-    };
+    overwrite::check(output, options, count, &inputs)?;
     let decode = |music: PathBuf| {
-        let sound =
-            Soundtrack::decode(&music, Duration::from_secs(shoot.frames) / fps, &staging.file(""))?;
+        let sound = Soundtrack::decode(&music, fps.duration_of(count), &staging.file(""))?;
         if options.reverse { sound.reversed() } else { Ok(sound) }
     };
-    let sound = music.map(decode).transpose().map_err(&failed)?;
-    let mut sink = output.sink(&staging, format, fps, sound, cancel)?;
+    let sound = frame_loop.unless_cancelled(music.map(decode).transpose().map_err(&failed))?;
+    let mut sink = output.sink(&staging, Footage { frame: format, fps, count }, sound, cancel)?;
 
-    shoot.warm_up()?;
+    frame_loop.warm_up()?;
     let mut add = |frame| sink.add(frame).map_err(writing(&output.path));
     if options.reverse {
-        let mut spool = Spool::new(&staging.file(""), format).map_err(&failed)?;
-        shoot.run(false, |frame| spool.push(&frame).map_err(writing(&output.path)))?;
-        shoot.for_each_frame_again(|| add(spool.pop().map_err(&failed)?))?;
+        let mut stack = FrameStack::new(&staging.file(""), format).map_err(&failed)?;
+        frame_loop.run(false, |frame| stack.push(&frame).map_err(writing(&output.path)))?;
+        frame_loop.for_each_frame_again(|| add(stack.pop().map_err(&failed)?))?;
     } else {
-        shoot.run(output.format == Format::Still, add)?;
+        frame_loop.run(output.format == Format::Still, add)?;
     }
-    shoot.unless_cancelled(sink.finish().map_err(&failed))?;
+    frame_loop.unless_cancelled(sink.finish().map_err(&failed))?;
 
+    // A render can take hours, and files may have appeared since the first check.
+    let stale_frames = overwrite::check(output, options, count, &inputs)?;
     if let Some((folder, staging)) = fields {
-        let engine = &shoot.camera.rig.engine;
+        let engine = &frame_loop.camera.rig.engine;
         let (velocity, dye) = (engine.read_velocity()?, engine.read_dye()?);
-        fields::save(&staging.file("velocity.npy"), &velocity)
-            .and_then(|()| fields::save(&staging.file("dye.npy"), &dye))
+        let [velocity_file, dye_file] = fields::NAMES.map(|name| staging.file(name));
+        fields::save(&velocity_file, &velocity)
+            .and_then(|()| fields::save(&dye_file, &dye))
             .and_then(|()| staging.publish())
             .map_err(writing(folder))?;
     }

@@ -6,12 +6,12 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
-use super::frames::FrameFormat;
+use super::frames::{Footage, FrameFormat};
 use super::gif::Gif;
 use super::sequence::Pattern;
 use super::soundtrack::Soundtrack;
 use super::staging::Staging;
-use super::video::{Container, Video};
+use super::video::{self, Container};
 use super::{ExportError, Sink, writing};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,11 +28,11 @@ impl Format {
         !matches!(self, Self::Gif | Self::Video(Container::Mp4))
     }
 
-    pub fn can_be_deep(&self) -> bool {
-        matches!(self, Self::Still | Self::Frames(_)) || self.is_always_deep()
+    pub fn allows_high_bit_depth(&self) -> bool {
+        matches!(self, Self::Still | Self::Frames(_)) || self.needs_high_bit_depth()
     }
 
-    pub fn is_always_deep(&self) -> bool {
+    pub fn needs_high_bit_depth(&self) -> bool {
         *self == Self::Video(Container::ProRes)
     }
 }
@@ -68,25 +68,20 @@ impl Output {
     pub(super) fn sink<'a>(
         &self,
         staging: &Staging,
-        frames: FrameFormat,
-        fps: u32,
+        footage: Footage,
         sound: Option<Soundtrack>,
         cancel: &'a AtomicBool,
     ) -> Result<Box<dyn Sink + 'a>, ExportError> {
         let file = staging.file(self.path.file_name().unwrap_or_default());
+        let Footage { frame, fps, .. } = footage;
         Ok(match self.format.clone() {
             Format::Gif => {
-                Box::new(Gif::create(&file, frames.size, fps).map_err(writing(&self.path))?)
+                Box::new(Gif::create(&file, frame.size, fps).map_err(writing(&self.path))?)
             }
             Format::Video(container) => {
-                match Video::start(&file, container, frames, fps, sound, cancel) {
-                    Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-                        return Err(ExportError::NoFfmpeg);
-                    }
-                    video => Box::new(video.map_err(writing(&self.path))?),
-                }
+                video::start(&file, &self.path, container, footage, sound, cancel)?
             }
-            format => Box::new(Pngs { file, format, frames, written: 0 }),
+            format => Box::new(Pngs { file, format, frames: frame, written: 0 }),
         })
     }
 }

@@ -9,13 +9,13 @@ use image::codecs::png::PngDecoder;
 
 use super::frames::FrameFormat;
 
-/// A stack of frames. Each is a PNG, followed by its length.
-pub struct Spool {
+/// In the file, each frame is a PNG followed by its length.
+pub struct FrameStack {
     file: File,
     format: FrameFormat,
 }
 
-impl Spool {
+impl FrameStack {
     pub fn new(folder: &Path, format: FrameFormat) -> io::Result<Self> {
         Ok(Self { file: tempfile::tempfile_in(folder)?, format })
     }
@@ -35,7 +35,7 @@ impl Spool {
         Ok(frame)
     }
 
-    /// The file shrinks as the film grows.
+    /// Reads and removes the last `length` bytes, which frees disk space for the film.
     fn take_tail(&mut self, length: u64) -> io::Result<Vec<u8>> {
         let (start, mut tail) = (self.file.seek(SeekFrom::End(-(length as i64)))?, Vec::new());
         self.file.read_to_end(&mut tail)?;

@@ -1,6 +1,5 @@
 //! Numbered frames, as in `f-%04d.png`.
 
-use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -36,22 +35,27 @@ impl Pattern {
         (self.name(number) == name).then_some(number)
     }
 
-    /// The rest of an older, longer sequence in `folder`, which must be deleted so that it does not
-    /// follow the new `frames`. Any other file that matches may be no frame at all, and is an error.
-    pub fn stale_frames(&self, folder: &Path, frames: u64) -> io::Result<Vec<PathBuf>> {
-        let entries = folder.read_dir()?.flatten();
-        let mut others: BTreeSet<u64> =
-            entries.filter_map(|entry| self.number(entry.file_name().to_str()?)).collect();
+    /// The files in `folder` that a new sequence of `frames` frames would meet.
+    pub fn existing(&self, folder: &Path, frames: u64) -> io::Result<Existing> {
         let path = |number| folder.join(self.name(number));
-        others.retain(|&number| !(1..=frames).contains(&number) || path(number).is_dir());
-        let stale = (frames + 1..).take_while(|&n| path(n).is_file() && others.remove(&n));
-        let stale = stale.map(path).collect();
-        match others.first() {
-            None => Ok(stale),
-            Some(&other) => Err(io::Error::other(format!(
-                "{} matches the pattern but is outside the sequence: move it, or choose another name",
-                self.name(other)
-            ))),
-        }
+        // Each name is looked up, because on some file systems it also matches in another case.
+        let is_taken = |path: &PathBuf| path.symlink_metadata().is_ok() && !path.is_dir();
+        let replaced = (1..=frames).map(path).filter(is_taken).collect();
+        let stale = Vec::from_iter((frames + 1..).map(path).take_while(is_taken));
+
+        let sequence = 1..=frames + stale.len() as u64;
+        let entries = Path::new(".").join(folder).read_dir()?.flatten();
+        let numbers = entries.filter_map(|entry| self.number(entry.file_name().to_str()?));
+        let strays = numbers.filter(|number| !sequence.contains(number) || path(*number).is_dir());
+        Ok(Existing { replaced, stale, stray: strays.min().map(path) })
     }
+}
+
+pub struct Existing {
+    /// Files with the names of the new frames.
+    pub replaced: Vec<PathBuf>,
+    /// The rest of an older, longer sequence. If it were kept, it would play after the new frames.
+    pub stale: Vec<PathBuf>,
+    /// The first match after a gap, or that is a folder. It may be no frame at all.
+    pub stray: Option<PathBuf>,
 }

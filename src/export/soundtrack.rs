@@ -1,4 +1,4 @@
-//! A video's sound. ffmpeg gets the samples that the analysis heard, and not the file, because
+//! A video's sound. ffmpeg gets the samples that were analysed, and not the file, because
 //! decoders disagree by a frame or more on where MP3 and AAC begin. No tag is copied that way either.
 
 use std::fs::File;
@@ -27,9 +27,9 @@ impl Soundtrack {
         {
             writer.write_all(bytemuck::cast_slice(frames))?;
         }
-        let frames = (duration.as_secs_f64() * f64::from(song.sample_rate)).round() as u64;
+        let frames = (duration.as_secs_f64() * f64::from(song.sample_rate())).round() as u64;
         writer.into_inner()?.set_len(frames.max(1) * size_of::<[f32; 2]>() as u64)?;
-        Ok(Self { file: path, sample_rate: song.sample_rate })
+        Ok(Self { file: path, sample_rate: song.sample_rate() })
     }
 
     /// The same sound backwards, in a file beside this one.

@@ -46,7 +46,7 @@ impl Staging {
     }
 
     /// The folder that the files are published in.
-    pub fn destination(&self) -> PathBuf {
+    fn destination(&self) -> PathBuf {
         self.folder.path().with_file_name("")
     }
 
@@ -60,7 +60,7 @@ impl Staging {
     }
 }
 
-/// Deletes the staging folders of processes that were killed. A failure here harms nothing.
+/// Deletes the staging folders of processes that were killed. Failures are ignored.
 fn remove_abandoned(parent: &Path) {
     for entry in parent.read_dir().into_iter().flatten().flatten() {
         let is_unlocked = || {

@@ -1,5 +1,7 @@
 //! Tests of loops and of large films, on a GPU.
 
+use std::time::Duration;
+
 use super::*;
 
 /// The largest mean step between two frames of a loop, and the step over its seam, in levels.
@@ -7,14 +9,14 @@ fn steps(rest: &str) -> (f32, f32) {
     // Long steps, to be quick.
     let text = format!("version = 2\nsize = [96, 96]\nduration = 2\nsteps = [[99, 0.05]]\n{rest}");
     let (gpu, cancel) = (crate::gpu::test_gpu(), AtomicBool::new(false));
-    let options = Options { fps: 20, looping: true, ..Options::new([96, 96]) };
-    let format = FrameFormat { size: options.size, deep: false, transparent: false };
+    let options = Options { fps: FrameRate::whole(20), looping: true, ..Options::new([96, 96]) };
+    let format = FrameFormat { size: options.size, high_bit_depth: false, transparent: false };
     let (mut frames, mut progress) = (Vec::new(), |_| {});
-    let mut shoot =
-        Shoot::new(&gpu, Scene::from_text(&text), &options, format, &mut progress, &cancel)
+    let mut frame_loop =
+        FrameLoop::new(&gpu, Scene::from_text(&text), &options, format, &mut progress, &cancel)
             .unwrap();
-    shoot.warm_up().unwrap();
-    shoot
+    frame_loop.warm_up().unwrap();
+    frame_loop
         .run(false, |frame| {
             frames.push(frame);
             Ok(())

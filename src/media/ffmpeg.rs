@@ -1,9 +1,11 @@
-//! Starting ffmpeg, which encodes video and decodes HEIC and AVIF.
+//! Starting ffmpeg, which encodes video, and decodes HEIC, AVIF and the songs that symphonia cannot.
 
 use std::env;
 use std::ffi::OsString;
+use std::io::{self, Read};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Child, Command, ExitStatus};
+use std::thread::{self, JoinHandle};
 
 /// ffmpeg, set to print only errors.
 pub fn command() -> Command {
@@ -28,4 +30,38 @@ pub fn file(path: &Path) -> OsString {
     let mut argument = OsString::from("file:");
     argument.push(path);
     argument
+}
+
+/// A running ffmpeg, which is killed when this is dropped.
+pub struct Process {
+    pub child: Child,
+    /// Collects ffmpeg's standard error, which would stall it if nobody read it.
+    pub log: Option<JoinHandle<String>>,
+}
+
+impl Process {
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
+        let (mut stderr, writer) = io::pipe()?;
+        let child = command.stderr(writer).spawn()?;
+        let log = thread::spawn(move || {
+            let mut log = Vec::new();
+            _ = stderr.read_to_end(&mut log);
+            String::from_utf8_lossy(&log).into()
+        });
+        Ok(Self { child, log: Some(log) })
+    }
+
+    /// Waits for it to exit, and also returns what it printed.
+    pub fn wait(&mut self) -> io::Result<(ExitStatus, String)> {
+        let status = self.child.wait()?;
+        Ok((status, self.log.take().and_then(|log| log.join().ok()).unwrap_or_default()))
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Both fail only if it has ended already.
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
 }

@@ -47,6 +47,8 @@ pub struct Scene {
     pub seed: u64,
     /// The file whose sound a film of it has.
     pub music: Option<PathBuf>,
+    /// Every file that it was made from. A render must not replace them.
+    pub source_files: Vec<PathBuf>,
     /// At the start.
     pub settings: Settings,
     /// In order of time.
@@ -127,8 +129,10 @@ impl Scene {
             ReadError::Binary(path) => SceneError::Binary(path),
             error => error.into(),
         })?;
-        format::parse(&text, path.parent().unwrap_or(path), overrides)
-            .map_err(|problem| SceneError::Invalid { path: path.into(), problem })
+        let mut scene = format::parse(&text, path.parent().unwrap_or(path), overrides)
+            .map_err(|problem| SceneError::Invalid { path: path.into(), problem })?;
+        scene.source_files.push(path.into());
+        Ok(scene)
     }
 
     /// Like [`Scene::open`], for a scene that is part of the program.

@@ -15,7 +15,7 @@ impl Scene {
         while song.position() <= self.duration {
             let Some(next) = song.next_frames().map_err(|error| error.to_string())? else { break };
             next.clone_into(&mut frames);
-            let analyser = analyser.get_or_insert_with(|| Analyser::new(song.sample_rate, 2));
+            let analyser = analyser.get_or_insert_with(|| Analyser::new(song.sample_rate(), 2));
             analyser.feed(frames.as_flattened(), |seconds, sound| {
                 let change = Change::Event(Event::Sound(sound));
                 self.cues.push(Cue { at: Duration::from_secs_f64(seconds), change });
@@ -27,6 +27,7 @@ impl Scene {
         if sets_duration {
             self.duration = song.position();
         }
+        self.source_files.push(path.clone());
         self.music = Some(path);
         Ok(())
     }

@@ -59,6 +59,11 @@ impl Pictures {
         Ok(picture)
     }
 
+    /// The files that have been read.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.by_path.keys().chain(self.svgs_by_path.keys()).cloned()
+    }
+
     fn keep(&mut self, picture: Picture) -> Arc<Picture> {
         self.decoded_bytes = self.decoded_bytes.saturating_add(picture.pixels().len());
         Arc::new(if self.decoded_bytes > MOST_DECODED { picture.compressed() } else { picture })

@@ -56,9 +56,13 @@ fn sixteen_bits_are_the_same_picture_with_far_more_levels() {
 fn reverse_gives_the_same_frames_in_the_other_order() {
     let home = Home::new();
     for depth in ["8", "16"] {
-        succeed(home.liquide("render scene.toml --fps 10 --out f/%d.png --depth").arg(depth));
         succeed(
-            home.liquide("render scene.toml --fps 10 --reverse --out r/%d.png --depth").arg(depth),
+            home.liquide("render scene.toml --fps 10 --overwrite --out f/%d.png --depth")
+                .arg(depth),
+        );
+        succeed(
+            home.liquide("render scene.toml --fps 10 --reverse --overwrite --out r/%d.png --depth")
+                .arg(depth),
         );
         assert_eq!(home.list("r"), ["1.png", "2.png", "3.png", "4.png"]);
         let file = |folder: &str, number: u32| {

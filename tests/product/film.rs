@@ -3,6 +3,7 @@
 use std::fs;
 use std::process::Command;
 
+use crate::music::drums;
 use crate::support::{Home, assert_fails, succeed};
 
 /// A NumPy file's shape, as it is written, and its numbers.
@@ -56,12 +57,22 @@ fn numbered_frames_end_on_the_still_and_a_pipe_hears_nothing() {
 }
 
 #[test]
-fn numbered_frames_replace_a_longer_sequence_and_nothing_else() {
+fn numbered_frames_replace_a_longer_sequence_only_when_asked_and_nothing_else() {
     let home = Home::new();
     let others = ["f-005.png", "f-05.jpg", "f-5.png", "g-05.png"];
     let old = (1..=6).map(|number| format!("f-{number:02}.png"));
     old.chain(others.map(String::from)).for_each(|name| home.write(&name, "old"));
-    let render = || home.liquide("render scene.toml --fps 5 --out f-%02d.png");
+    let before = home.list("");
+    let mut unasked = home.liquide("render scene.toml --fps 5 --out f-%02d.png");
+    assert_fails(&mut unasked, 1, "f-01.png exists already");
+    assert_eq!(home.list(""), before);
+    // These would not be replaced, but deleted.
+    fs::remove_file(home.path("f-01.png")).unwrap();
+    fs::remove_file(home.path("f-02.png")).unwrap();
+    assert_fails(&mut unasked, 1, "--overwrite");
+    home.write("f-01.png", "old");
+
+    let render = || home.liquide("render scene.toml --fps 5 --overwrite --out f-%02d.png");
 
     home.write("f-2024.png", "no frame");
     assert_fails(&mut render(), 1, "f-2024.png matches the pattern");
@@ -73,6 +84,56 @@ fn numbered_frames_replace_a_longer_sequence_and_nothing_else() {
     expected.sort();
     assert_eq!(home.list(""), expected);
     assert_eq!(home.picture("f-02.png").dimensions(), (96, 64));
+}
+
+#[test]
+fn no_input_is_replaced_or_deleted_under_any_name() {
+    let home = Home::new();
+    let picture = include_bytes!("../cases/card.png");
+    for name in ["photo.png", "logo.png", "behind.png", "dye.npy", "a-1.png", "b-2.png"] {
+        fs::write(home.path(name), picture).unwrap();
+    }
+    fs::write(home.path("font.png"), epaint_default_fonts::UBUNTU_LIGHT).unwrap();
+    drums(&home, "holiday.mp4", 0.4, "");
+    home.write(
+        "svg.png",
+        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'><circle r='1'/></svg>",
+    );
+    home.write("look.png", "glow = 0");
+    home.write(
+        "story.png",
+        "version = 2\nsize = [32, 32]\nduration = 0.1\nsettings.background = 'behind.png'\n\
+         event = [{ at = 0, photo = 'photo.png' }, { at = 0, stamp = 'logo.png' },\
+         { at = 0, text = 'a', font = 'font.png' }, { at = 0, stamp = 'svg.png' }]",
+    );
+    fs::hard_link(home.path("photo.png"), home.path("hard.png")).unwrap();
+    fs::create_dir(home.path("folder")).unwrap();
+    let mut cases = vec![
+        ("--audio holiday.mp4 --out holiday.mp4", "holiday.mp4"),
+        ("--out story.png", "story.png"),
+        ("--preset look.png --out look.png", "look.png"),
+        ("--out hard.png", "photo.png"),
+        ("--out ./logo.png", "logo.png"),
+        ("--out folder/new/../../behind.png", "behind.png"),
+        ("--out svg.png", "svg.png"),
+        ("--out font.png", "font.png"),
+        ("--set background=dye.npy --fields . --out new.png", "dye.npy"),
+        ("--set background=a-1.png --fps 10 --out a-%d.png", "a-1.png"),
+        ("--set background=b-2.png --fps 10 --out b-%d.png", "b-2.png"),
+    ];
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("dye.npy", home.path("link.png")).unwrap();
+    if cfg!(unix) {
+        cases.push(("--set background=dye.npy --out link.png", "dye.npy"));
+        cases.push(("--set background=link.png --fields . --out new.png", "dye.npy"));
+    }
+    let files = || Vec::from_iter(home.list("").iter().map(|name| fs::read(home.path(name)).ok()));
+    let before = files();
+    for (arguments, input) in cases {
+        let mut render = home.liquide(&format!("render story.png --overwrite {arguments}"));
+        assert_fails(&mut render, 1, &format!("{input}): choose another name"));
+        assert!(files() == before, "{arguments}");
+    }
 }
 
 #[test]
@@ -90,8 +151,12 @@ fn films_have_the_right_length_tags_and_colours_under_any_name_and_size() {
     let home = Home::new();
     succeed(&mut home.liquide("render scene.toml --size 95x63 --out still.png"));
     let still = home.picture("still.png");
-    for name in ["-é b.mp4", "a:b c.webm", "-x.gif"] {
-        succeed(home.liquide("render scene.toml --size 95x63 --fps 30 --out").arg(name));
+    for name in ["-é b.mp4", "a:b c.webm", "-x.gif", "built-in.mp4"] {
+        let mut render = home.liquide("render scene.toml --size 95x63 --fps 30 --out");
+        if name == "built-in.mp4" {
+            render.env("PATH", "");
+        }
+        succeed(render.arg(name));
         let entries = "-v error -show_entries format=duration:stream=color_space,color_transfer,color_primaries".split(' ');
         let facts = succeed(Command::new("ffprobe").args(entries).arg(home.path(name)));
         assert!(facts.contains("duration=0.400"), "{name}: {facts}");
@@ -118,12 +183,47 @@ fn films_have_the_right_length_tags_and_colours_under_any_name_and_size() {
 }
 
 #[test]
-fn a_missing_ffmpeg_is_reported_and_the_old_film_is_kept() {
+fn a_fractional_frame_rate_is_exact_in_the_video_with_and_without_ffmpeg() {
+    let home = Home::new();
+    let usual_path = std::env::var_os("PATH").unwrap();
+    for (name, path) in [("a.mp4", &*usual_path), ("a.mov", &usual_path), ("b.mp4", "".as_ref())] {
+        let mut render = home.liquide("render scene.toml --fps 29.97 --out");
+        let output = render.arg(name).env("PATH", path).output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+        let mut probe = Command::new("ffprobe");
+        let facts = succeed(probe.args(["-count_frames", "-show_streams"]).arg(home.path(name)));
+        for fact in ["avg_frame_rate=30000/1001", "nb_read_frames=12", "duration=0.400400"] {
+            assert!(facts.contains(fact), "{name}: {facts}");
+        }
+    }
+    let film = fs::read(home.path("b.mp4")).unwrap();
+    let position = |name: &[u8]| film.windows(4).position(|bytes| bytes == name).unwrap();
+    assert!(position(b"moov") < position(b"mdat"), "the index must come first");
+}
+
+/// On macOS an empty PATH does not hide Homebrew's ffmpeg.
+#[cfg(not(target_os = "macos"))]
+#[test]
+fn what_needs_a_missing_ffmpeg_is_refused_and_the_old_film_is_kept() {
     let home = Home::new();
     home.write("a.mp4", "old");
-    assert_fails(home.liquide("render --out a.mp4").env("PATH", ""), 1, "ffmpeg was not found");
+    drums(&home, "a.wav", 0.4, "");
+    drums(&home, "a.opus", 0.4, "");
+    for (arguments, cause) in [
+        ("--out a.webm", "ffmpeg was not found on the PATH, and this format needs it"),
+        ("--out a.mp4 --audio a.wav", "a video with music needs it"),
+        ("--out a.gif --audio a.opus", "its sound is Opus, and ffmpeg was not found"),
+        ("--out a.mp4 --size 3842x64", "to 3840x2160"),
+        ("--out a.mp4 --size 96x14", "from 16x16"),
+    ] {
+        assert_fails(
+            home.liquide(&format!("render scene.toml {arguments}")).env("PATH", ""),
+            1,
+            cause,
+        );
+    }
     assert_eq!(fs::read(home.path("a.mp4")).unwrap(), b"old");
-    assert_eq!(home.list(""), ["a.mp4", "scene.toml"]);
+    assert_eq!(home.list(""), ["a.mp4", "a.opus", "a.wav", "scene.toml"]);
 }
 
 #[test]

@@ -57,6 +57,8 @@ fn every_format_plays_and_a_duration_or_a_scene_sets_the_length() {
         ("a.wav", "-ar 8000 -c:a pcm_u8", "own.toml", 5),
         ("a.flac", "-ac 6 -ar 96000", "--audio a.flac --duration 0.7", 7),
         ("a.ogg", "", "scene.toml --audio a.ogg", 4),
+        ("a.opus", "", "--audio a.opus", 5),
+        ("b.flac", "-af pan=stereo|c0=c0|c1=-1*c0", "--audio b.flac", 5),
         ("a.aac", "", "--audio a.aac --duration 0.4", 4),
         ("a.mp3", "-q:a 0 -write_xing 0", "--audio a.mp3", 5),
     ] {
@@ -76,12 +78,19 @@ fn every_format_plays_and_a_duration_or_a_scene_sets_the_length() {
 }
 
 #[test]
+fn a_song_that_is_given_as_the_scene_is_called_a_song() {
+    let home = Home::new();
+    drums(&home, "a.mp3", 0.5, "");
+    assert_fails(&mut home.liquide("render a.mp3 --out a.mp4"), 1, "--audio");
+}
+
+#[test]
 fn an_empty_cut_or_unknown_file_is_named_and_leaves_no_output() {
     let home = Home::new();
     home.write("empty.mp3", "");
     let mut cases = vec![
         ("empty.mp3", "no sound"),
-        ("scene.toml", "not a whole WAV"),
+        ("scene.toml", "not a song or a video"),
         ("none.ogg", "none.ogg"),
     ];
     for song in ["cut.wav", "cut.flac", "cut.mp3", "cut.ogg"] {

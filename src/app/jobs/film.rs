@@ -6,13 +6,13 @@ use std::sync::atomic::AtomicBool;
 use glam::UVec2;
 
 use crate::app::Failure;
-use crate::export::{self, Options, Output};
+use crate::export::{self, FrameRate, Options, Output};
 use crate::gpu::Gpu;
 use crate::scene::{Overrides, Scene};
 
 /// A GIF is for a chat or a web page, where more pixels and frames make it too large to send.
 const GIF_SIDE: f32 = 640.0;
-const GIF_FPS: u32 = 25;
+const GIF_FPS: FrameRate = FrameRate::whole(25);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct FilmChoice {

@@ -21,17 +21,18 @@ const QUIETEST_TONE: f32 = 3e-6;
 const LOWEST_TONE: usize = 4;
 /// The least power of a hit, -65 dB. Fainter hiss flickers in and out of silence.
 const QUIETEST_HIT: f32 = 3e-7;
-/// A first hit with this many times more power in the bass than above is a drum, and no hiss.
+/// A first hit with this many times more power in the bass than above is a drum, not hiss.
 const DRUM: f32 = 60.0;
 
 pub struct Gate {
     /// Each band's power over a moment, and over a second.
     means: [[Mean; 2]; 3],
     smoothed: [Mean; BINS],
-    /// Since the last silent one.
+    /// How many hops have passed since the last silent one.
     hops: u32,
     /// The greatest power since then.
     peak: f32,
+    /// Seconds until the gate shuts.
     open_for: f32,
 }
 

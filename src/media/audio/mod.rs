@@ -24,8 +24,8 @@ use tempo::Tempo;
 const HOP: f32 = 512.0 / 44_100.0;
 /// Hops between reports while nothing starts.
 const REPORT_EVERY: u32 = 3;
-/// The share of a hit behind the shut gate that is left a hop later.
-const FORGETTING: f32 = 0.93;
+/// While the gate is shut, a hit's strength is multiplied by this at each hop.
+const HIT_DECAY: f32 = 0.93;
 
 /// What is heard at one moment. Every number runs from 0 to 1, and none depends on the volume.
 /// The default is silence.
@@ -80,8 +80,8 @@ impl Sound {
 pub struct Analyser {
     sample_rate: u32,
     channels: usize,
-    /// The sum of the channels so far, and their number, of a frame that a feed ended within.
-    partial: (f32, usize),
+    /// The samples so far of a frame that a feed ended within.
+    partial_frame: Vec<f32>,
     frames: u64,
     spectrum: Spectrum,
     gate: Gate,
@@ -100,7 +100,7 @@ impl Analyser {
         Self {
             sample_rate: sample_rate.max(1),
             channels: usize::from(channels.max(1)),
-            partial: (0.0, 0),
+            partial_frame: Vec::new(),
             frames: 0,
             spectrum: Spectrum::new(sample_rate),
             gate: Gate::default(),
@@ -117,15 +117,18 @@ impl Analyser {
     /// when silence or steady noise begins, and then not until there is music again.
     pub fn feed(&mut self, samples: &[f32], mut report: impl FnMut(f64, Sound)) {
         for sample in samples {
-            let (sum, count) = &mut self.partial;
-            *sum += if sample.is_finite() { sample.clamp(-8.0, 8.0) } else { 0.0 };
-            *count += 1;
-            if *count < self.channels {
+            self.partial_frame.push(if sample.is_finite() { sample.clamp(-8.0, 8.0) } else { 0.0 });
+            if self.partial_frame.len() < self.channels {
                 continue;
             }
-            let mono = std::mem::take(&mut self.partial).0 / self.channels as f32;
+            let mid = self.partial_frame.iter().sum::<f32>() / self.channels as f32;
+            let side = match self.partial_frame[..] {
+                [left, right, ..] => (left - right) / self.channels as f32,
+                _ => 0.0,
+            };
+            self.partial_frame.clear();
             self.frames += 1;
-            if self.spectrum.push(mono)
+            if self.spectrum.push(mid, side)
                 && let Some(sound) = self.analyse()
             {
                 report(self.frames as f64 / f64::from(self.sample_rate), sound);
@@ -133,7 +136,7 @@ impl Analyser {
         }
     }
 
-    /// Runs once for each hop.
+    /// Runs once for each hop, and returns a report if one is due.
     fn analyse(&mut self) -> Option<Sound> {
         let mut hits = self.onsets.advance(&self.spectrum);
         let is_music = self.gate.advance(&self.spectrum);
@@ -142,7 +145,7 @@ impl Analyser {
             let Hits { onset, kick, .. } = self.unreported;
             (hits.onset, hits.kick) = (hits.onset.max(onset), hits.kick.max(kick));
             self.unreported =
-                Hits { onset: FORGETTING * hits.onset, kick: FORGETTING * hits.kick, ..hits };
+                Hits { onset: HIT_DECAY * hits.onset, kick: HIT_DECAY * hits.kick, ..hits };
         }
         if !is_music {
             // The next song starts afresh, so that its gain settles at once.

@@ -69,6 +69,16 @@ fn a_first_kick_out_of_silence_and_kicks_with_no_rhythm_are_all_beats() {
 }
 
 #[test]
+fn stereo_in_opposite_phase_gives_what_mono_does() {
+    let mono = sampled(RATE, 2.0, band(0.5));
+    let stereo = Vec::from_iter(mono.iter().flat_map(|&sample| [sample, -sample]));
+    let mut reports = Vec::new();
+    Analyser::new(RATE, 2).feed(&stereo, |seconds, sound| reports.push((seconds as f32, sound)));
+    assert_eq!(times(&reports, |it| it.kick).len(), 4);
+    assert_eq!(reports, analysed(RATE, &mono));
+}
+
+#[test]
 fn a_quiet_song_gives_what_a_loud_one_does() {
     let loud = sampled(RATE, 4.0, band(0.45));
     let quiet = Vec::from_iter(loud.iter().map(|sample| sample / 40.0));

@@ -112,6 +112,7 @@ impl Builder<'_> {
                 Some(font) => Some((path::in_folder(self.folder, font)?, font)),
                 None => None,
             };
+            self.scene.source_files.extend(font.as_ref().map(|(path, _)| path.clone()));
             let text = self.fonts.lay_out(text, font)?;
             let colour = event.color.as_deref().map(colour).transpose()?;
             changes.push(title(Outlines::Text(text, colour)));

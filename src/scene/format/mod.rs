@@ -135,6 +135,7 @@ impl<'a> Builder<'a> {
             size: sides(&head.size)?,
             duration: duration.unwrap_or(LONGEST),
             music: None,
+            source_files: Vec::new(),
             seed: head.seed,
             settings,
             cues: Vec::new(),
@@ -167,6 +168,7 @@ impl<'a> Builder<'a> {
                 self.cue(at, Event::Backdrop(picture.map_err(|it| format!("background: {it}"))?));
             }
         }
+        self.scene.source_files.extend(self.pictures.files());
         self.scene.cues.sort_by_key(|cue| cue.at);
         Ok(self.scene)
     }

@@ -1,26 +1,19 @@
 //! Video, by piping raw frames to ffmpeg.
 
 use std::ffi::OsString;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread::{self, JoinHandle};
+use std::thread;
 use std::time::Duration;
 
-use super::Sink;
-use super::frames::FrameFormat;
-use super::soundtrack::Soundtrack;
-use crate::media::ffmpeg;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Container {
-    Mp4,
-    WebM,
-    /// QuickTime, with ProRes 4444.
-    ProRes,
-}
+use super::Container;
+use crate::export::frames::FrameFormat;
+use crate::export::soundtrack::Soundtrack;
+use crate::export::{FrameRate, Sink};
+use crate::media::ffmpeg::{self, Process};
 
 /// 4:2:0, which every player takes, needs even sides: an odd one repeats its last row or column.
 const TO_EVEN: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={x}:bottom={y}:mode=smear,";
@@ -65,7 +58,7 @@ impl Container {
         }
     }
 
-    /// The last of each is ffmpeg's own, which every build has.
+    /// Sound encoders, best first. The last of each list is ffmpeg's own, which every build has.
     fn sound_encoders(self) -> &'static [&'static str] {
         match self {
             Self::Mp4 => &["aac -b:a 256k"],
@@ -75,27 +68,25 @@ impl Container {
     }
 }
 
-pub struct Video<'a> {
-    process: Child,
-    /// Collects ffmpeg's standard error, which would stall it if nobody read it.
-    log: Option<JoinHandle<String>>,
+pub struct FfmpegVideo<'a> {
+    process: Process,
     cancel: &'a AtomicBool,
     sound: Option<Soundtrack>,
 }
 
-impl<'a> Video<'a> {
+impl<'a> FfmpegVideo<'a> {
     /// Uses the first encoder that can encode one frame of this size. ffmpeg's list of encoders is
     /// not enough: Fedora's lists libopenh264 even where only a stub of it is installed.
     pub fn start(
         file: &Path,
         container: Container,
         frames: FrameFormat,
-        fps: u32,
+        fps: FrameRate,
         sound: Option<Soundtrack>,
         cancel: &'a AtomicBool,
     ) -> io::Result<Self> {
         let ([width, height], filters) = (frames.size, container.filters(frames));
-        let pixels = if frames.deep { "rgba64le" } else { "rgba" };
+        let pixels = if frames.high_bit_depth { "rgba64le" } else { "rgba" };
         // libvpx cannot keep alpha in its hidden reference frames.
         let alpha = if frames.transparent && container == Container::WebM {
             " -auto-alt-ref 0"
@@ -140,26 +131,14 @@ impl<'a> Video<'a> {
         output: OsString,
         cancel: &'a AtomicBool,
     ) -> io::Result<Self> {
-        let (mut stderr, writer) = io::pipe()?;
         let mut command = ffmpeg::command();
         if let Some(Soundtrack { file, sample_rate }) = &sound {
             command
                 .args(["-f", "f32le", "-ac", "2", "-ar", &sample_rate.to_string(), "-i"])
                 .arg(ffmpeg::file(file));
         }
-        let process = command
-            .args(options.split(' '))
-            .arg(output)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(writer)
-            .spawn()?;
-        let log = thread::spawn(move || {
-            let mut log = Vec::new();
-            _ = stderr.read_to_end(&mut log);
-            String::from_utf8_lossy(&log).into()
-        });
-        Ok(Self { process, log: Some(log), cancel, sound })
+        command.args(options.split(' ')).arg(output).stdin(Stdio::piped()).stdout(Stdio::null());
+        Ok(Self { process: Process::spawn(command)?, cancel, sound })
     }
 
     /// Runs `blocking`, which waits on ffmpeg, and kills ffmpeg if the film is cancelled meanwhile.
@@ -170,7 +149,7 @@ impl<'a> Video<'a> {
             scope.spawn(move || {
                 while finished.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
                     if cancel.load(Ordering::Relaxed) {
-                        _ = process.kill();
+                        _ = process.child.kill();
                     }
                 }
             });
@@ -180,10 +159,10 @@ impl<'a> Video<'a> {
 
     /// Ends the input and waits for ffmpeg to exit. Warnings are not failures.
     fn wait(&mut self) -> io::Result<()> {
-        self.process.stdin = None;
-        let log = self.log.take();
+        self.process.child.stdin = None;
+        let log = self.process.log.take();
         let log = self.cancellable(|| log?.join().ok()).unwrap_or_default();
-        let status = self.process.wait()?;
+        let status = self.process.child.wait()?;
         if status.success() && !WRITE_ERRORS.iter().any(|error| log.contains(error)) {
             return Ok(());
         }
@@ -192,24 +171,16 @@ impl<'a> Video<'a> {
     }
 }
 
-impl Sink for Video<'_> {
+impl Sink for FfmpegVideo<'_> {
     fn add(&mut self, frame: Vec<u8>) -> io::Result<()> {
-        let mut pipe = self.process.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        let mut pipe = self.process.child.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
         let written = self.cancellable(|| pipe.write_all(&frame));
-        self.process.stdin = Some(pipe);
+        self.process.child.stdin = Some(pipe);
         written.or_else(|broken| self.wait().and(Err(broken)))
     }
 
     fn finish(mut self: Box<Self>) -> io::Result<()> {
         self.wait()?;
         self.sound.take().map_or(Ok(()), |sound| sound.file.close())
-    }
-}
-
-impl Drop for Video<'_> {
-    fn drop(&mut self) {
-        // Both fail only if it has ended already.
-        _ = self.process.kill();
-        _ = self.process.wait();
     }
 }

@@ -1,35 +1,35 @@
-//! Takes a camera through a film's frames, with progress and cancelling.
+//! The loop that simulates and draws each frame of a film. It reports progress and can be cancelled.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
 
 use super::frames::FrameFormat;
-use super::{Camera, ExportError, Options};
+use super::{Camera, ExportError, FrameRate, Options};
 use crate::gpu::{Gpu, Readback};
 use crate::scene::{Laps, Scene};
 
 /// Frames on their way from the GPU to the encoder. It bounds the memory of a film of any length.
 const IN_FLIGHT: usize = 2;
-/// About how long a frame takes that is only simulated or only encoded, beside a whole one.
+/// For progress: the cost of only simulating or only encoding a frame, where doing both costs 1.
 const PART_OF_FRAME: f32 = 0.4;
 
-pub struct Shoot<'a> {
+pub struct FrameLoop<'a> {
     pub camera: Camera,
     pub frames: u64,
     gpu: &'a Gpu,
     format: FrameFormat,
     duration: Duration,
-    fps: u32,
+    fps: FrameRate,
     laps: Option<Laps>,
-    /// In whole frames.
+    /// Work is counted in frames that are both simulated and encoded.
     work_done: f32,
-    work: f32,
+    total_work: f32,
     progress: &'a mut dyn FnMut(f32),
     cancel: &'a AtomicBool,
 }
 
-impl<'a> Shoot<'a> {
+impl<'a> FrameLoop<'a> {
     pub fn new(
         gpu: &'a Gpu,
         scene: Scene,
@@ -39,13 +39,13 @@ impl<'a> Shoot<'a> {
         cancel: &'a AtomicBool,
     ) -> Result<Self, ExportError> {
         let (duration, fps) = (scene.duration, options.fps);
-        let frames = ((duration.as_secs_f64() * f64::from(fps)).round() as u64).max(1);
+        let frames = ((duration.as_secs_f64() * fps.per_second()).round() as u64).max(1);
         let scene = if options.looping { scene.into_lap() } else { scene };
         let laps = options.looping.then(|| scene.laps()).transpose()?;
         let other_passes =
             laps.map_or(0, |laps| laps.settling + laps.fading) + u32::from(options.reverse);
-        let work = frames as f32 * (1.0 + PART_OF_FRAME * other_passes as f32);
-        let camera = Camera::for_film(gpu, scene, options, format.deep)?;
+        let total_work = frames as f32 * (1.0 + PART_OF_FRAME * other_passes as f32);
+        let camera = Camera::for_film(gpu, scene, options, format.high_bit_depth)?;
         Ok(Self {
             camera,
             frames,
@@ -55,7 +55,7 @@ impl<'a> Shoot<'a> {
             fps,
             laps,
             work_done: 0.0,
-            work,
+            total_work,
             progress,
             cancel,
         })
@@ -105,18 +105,20 @@ impl<'a> Shoot<'a> {
         self.unless_cancelled(outcome)
     }
 
+    /// Calls `work` once for each frame, as a second pass that only encodes.
     pub fn for_each_frame_again(
         &mut self,
         mut work: impl FnMut() -> Result<(), ExportError>,
     ) -> Result<(), ExportError> {
-        (0..self.frames).try_for_each(|_| {
+        for _ in 0..self.frames {
             self.report(PART_OF_FRAME);
-            self.unless_cancelled(work())
-        })
+            self.unless_cancelled(work())?;
+        }
+        Ok(())
     }
 
-    /// Cancelling makes ffmpeg fail, so it comes before any other error.
-    pub fn unless_cancelled(&self, outcome: Result<(), ExportError>) -> Result<(), ExportError> {
+    /// Cancelling makes ffmpeg fail, so it is reported in place of any other error.
+    pub fn unless_cancelled<T>(&self, outcome: Result<T, ExportError>) -> Result<T, ExportError> {
         if self.cancel.load(Ordering::Relaxed) { Err(ExportError::Cancelled) } else { outcome }
     }
 
@@ -125,7 +127,7 @@ impl<'a> Shoot<'a> {
             _ if frame == self.frames => self.duration,
             // The step over the seam must be as long as the others.
             Some(_) => self.duration * frame as u32 / self.frames as u32,
-            None => Duration::from_secs(frame) / self.fps,
+            None => self.fps.duration_of(frame),
         };
         self.camera.advance_unless(self.cancel, time);
         self.report(work);
@@ -134,6 +136,6 @@ impl<'a> Shoot<'a> {
 
     fn report(&mut self, work: f32) {
         self.work_done += work;
-        (self.progress)((self.work_done / self.work).min(1.0));
+        (self.progress)((self.work_done / self.total_work).min(1.0));
     }
 }

@@ -1,0 +1,60 @@
+//! Reads an MP4 track's edit list, which symphonia ignores. Phones and editors trim a video by
+//! writing this list, and leave the trimmed sound in the file.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
+
+use shiguredo_mp4::boxes::{EdtsBox, ElstEntry, MoovBox, TrakBox};
+use shiguredo_mp4::{BoxHeader, BoxType, Decode};
+
+/// In bytes: room for tens of thousands of edits.
+const LARGEST_LIST: u64 = 1 << 20;
+
+/// The edits that play some of the track with this index. Those that only delay it are left out.
+/// Only the boxes on the way to the list are parsed, so an unusual video track does no harm.
+pub fn read(file: &mut File, track_index: usize) -> io::Result<Vec<ElstEntry>> {
+    let mut content = 0..file.metadata()?.len();
+    let mut box_start = 0;
+    for (kind, index) in [(MoovBox::TYPE, 0), (TrakBox::TYPE, track_index), (EdtsBox::TYPE, 0)] {
+        let Some(found) = find_box(file, content, kind, index)? else { return Ok(Vec::new()) };
+        (box_start, content) = found;
+    }
+    let bytes = read_at(file, box_start, (content.end - box_start).min(LARGEST_LIST))?;
+    let (edits, _) = EdtsBox::decode(&bytes).map_err(io::Error::other)?;
+    let entries = edits.elst_box.into_iter().flat_map(|list| list.entries);
+    Ok(entries.filter(|edit| edit.media_time >= 0).collect())
+}
+
+/// The offset, and the range of the content, of the box with this `index` among those of its `kind`.
+fn find_box(
+    file: &mut File,
+    within: Range<u64>,
+    kind: BoxType,
+    index: usize,
+) -> io::Result<Option<(u64, Range<u64>)>> {
+    let (mut start, mut seen) = (within.start, 0);
+    while start < within.end {
+        let bytes = read_at(file, start, BoxHeader::MAX_SIZE as u64)?;
+        let Ok((header, header_length)) = BoxHeader::decode(&bytes) else { break };
+        let end = match header.box_size.get() {
+            0 => within.end,
+            size => start.saturating_add(size),
+        };
+        if header.box_type == kind {
+            if seen == index {
+                return Ok(Some((start, start + header_length as u64..end)));
+            }
+            seen += 1;
+        }
+        start = end;
+    }
+    Ok(None)
+}
+
+fn read_at(file: &mut File, offset: u64, most_bytes: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.seek(SeekFrom::Start(offset))?;
+    file.take(most_bytes).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

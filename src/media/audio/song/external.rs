@@ -1,0 +1,66 @@
+//! Decodes sound by reading raw samples from ffmpeg.
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::process::{ChildStdout, Stdio};
+
+use super::Cause;
+use crate::media::ffmpeg::{self, Process};
+
+const FRAME_BYTES: u64 = size_of::<[f32; 2]>() as u64;
+const PACKET_FRAMES: u64 = 1024;
+/// Mixes surround sound down without clipping, and copies mono to both sides at its full level.
+const TO_STEREO: &str =
+    "aresample=rematrix_maxval=1,aformat=channel_layouts=mono|stereo,pan=stereo|FL=FL+FC|FR=FR+FC";
+/// ffmpeg prints one of these for a truncated MP4 or Matroska file, and may still exit with 0.
+const TRUNCATED: [&str; 2] = ["partial file", "File ended prematurely"];
+
+pub struct FfmpegDecoder {
+    pub sample_rate: u32,
+    process: Process,
+    samples: ChildStdout,
+    /// How many frames ffmpeg has given, including those that were skipped.
+    frames: u64,
+}
+
+impl FfmpegDecoder {
+    /// The first `skipped_frames` are dropped.
+    pub fn start(path: &Path, sample_rate: u32, skipped_frames: u64) -> io::Result<Self> {
+        let mut command = ffmpeg::command();
+        // A file may be a playlist, which must not reach the network.
+        command.args(["-nostdin", "-protocol_whitelist", "file", "-i"]).arg(ffmpeg::file(path));
+        command.args(["-map", "0:a:0", "-af", TO_STEREO, "-ar", &sample_rate.to_string()]);
+        command.args(["-f", "f32le", "-"]).stdin(Stdio::null()).stdout(Stdio::piped());
+        let mut process = Process::spawn(command)?;
+        let mut samples = process.child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        io::copy(&mut (&mut samples).take(skipped_frames * FRAME_BYTES), &mut io::sink())?;
+        Ok(Self { sample_rate, process, samples, frames: skipped_frames })
+    }
+
+    /// Adds the next frames to `packet`, or none at the end.
+    pub fn decode(&mut self, packet: &mut Vec<[f32; 2]>) -> Result<(), Cause> {
+        let mut bytes = Vec::new();
+        (&mut self.samples).take(PACKET_FRAMES * FRAME_BYTES).read_to_end(&mut bytes)?;
+        for frame in bytes.as_chunks::<4>().0.as_chunks::<2>().0 {
+            packet.push(frame.map(f32::from_le_bytes));
+        }
+        self.frames += packet.len() as u64;
+        if packet.is_empty() { self.check_end() } else { Ok(()) }
+    }
+
+    fn check_end(&mut self) -> Result<(), Cause> {
+        let (status, log) = self.process.wait()?;
+        let seconds = self.frames as f64 / f64::from(self.sample_rate);
+        if TRUNCATED.iter().any(|message| log.contains(message)) {
+            Err(Cause::Cut(seconds))
+        } else if status.success() {
+            Ok(())
+        } else if log.contains("matches no streams") {
+            Err(Cause::Empty)
+        } else if self.frames == 0 && log.contains("Invalid data found") {
+            Err(Cause::Unknown)
+        } else {
+            Err(Cause::FfmpegFailed(log.lines().next().map_or(status.to_string(), Into::into)))
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Decodes the sound of a song or a video, a packet at a time. symphonia decodes what it can, and
+//! ffmpeg decodes the rest.
+
+mod built_in;
+mod edit_list;
+mod external;
+#[cfg(test)]
+mod tests;
+mod wav;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use built_in::BuiltInDecoder;
+use external::FfmpegDecoder;
+
+/// In Hz, for a file that ffmpeg decodes from its start.
+const FFMPEG_SAMPLE_RATE: u32 = 48_000;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {}: {cause}", path.display())]
+pub struct SongError {
+    path: PathBuf,
+    cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Cause {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("it holds no sound")]
+    Empty,
+    #[error("it is cut short, after {0:.1} s")]
+    Cut(f64),
+    #[error("it is damaged or cut short after {0:.1} s")]
+    Damaged(f64),
+    /// Holds the reason why symphonia cannot go on. Users see it only if ffmpeg is missing.
+    #[error("{0}, and ffmpeg was not found: install ffmpeg, or convert the file to FLAC or MP3")]
+    NeedsFfmpeg(&'static str),
+    #[error("it is not a song or a video, or it is damaged")]
+    Unknown,
+    #[error("ffmpeg cannot decode its sound ({0})")]
+    FfmpegFailed(String),
+}
+
+enum Decoder {
+    BuiltIn(Box<BuiltInDecoder>),
+    Ffmpeg(FfmpegDecoder),
+}
+
+pub struct Song {
+    path: PathBuf,
+    decoder: Decoder,
+    /// How many frames have been returned.
+    frames: u64,
+    packet: Vec<[f32; 2]>,
+}
+
+impl Song {
+    /// The format is recognised by the file's content.
+    pub fn open(path: &Path) -> Result<Self, SongError> {
+        let decoder = match BuiltInDecoder::open(path) {
+            Ok(decoder) => Ok(Decoder::BuiltIn(Box::new(decoder))),
+            Err(cause) => change_to_ffmpeg(cause, path, FFMPEG_SAMPLE_RATE, 0),
+        };
+        let decoder = decoder.map_err(|cause| SongError { path: path.into(), cause })?;
+        Ok(Self { path: path.into(), decoder, frames: 0, packet: Vec::new() })
+    }
+
+    /// In Hz. It is known once [`Song::next_frames`] has returned some, and then never changes.
+    pub fn sample_rate(&self) -> u32 {
+        match &self.decoder {
+            Decoder::BuiltIn(decoder) => decoder.sample_rate,
+            Decoder::Ffmpeg(decoder) => decoder.sample_rate,
+        }
+    }
+
+    /// How much has been decoded.
+    pub fn position(&self) -> Duration {
+        Duration::from_secs(self.frames) / self.sample_rate().max(1)
+    }
+
+    /// The next packet in stereo, or `None` at the end of a whole file.
+    pub fn next_frames(&mut self) -> Result<Option<&[[f32; 2]]>, SongError> {
+        self.decode_packet().map_err(|cause| SongError { path: self.path.clone(), cause })?;
+        self.frames += self.packet.len() as u64;
+        Ok((!self.packet.is_empty()).then_some(&self.packet))
+    }
+
+    /// Leaves `packet` empty at the end of the file.
+    fn decode_packet(&mut self) -> Result<(), Cause> {
+        self.packet.clear();
+        let outcome = match &mut self.decoder {
+            Decoder::BuiltIn(decoder) => decoder.decode(&mut self.packet),
+            Decoder::Ffmpeg(decoder) => decoder.decode(&mut self.packet),
+        };
+        match outcome {
+            Ok(()) if self.frames == 0 && self.packet.is_empty() => Err(Cause::Empty),
+            Ok(()) => Ok(()),
+            Err(cause) => {
+                let rate = if self.frames == 0 { FFMPEG_SAMPLE_RATE } else { self.sample_rate() };
+                self.decoder = change_to_ffmpeg(cause, &self.path, rate, self.frames)?;
+                self.decode_packet()
+            }
+        }
+    }
+}
+
+/// A decoder that goes on after `frames_done`, if `cause` is one that ffmpeg may overcome.
+fn change_to_ffmpeg(
+    cause: Cause,
+    path: &Path,
+    sample_rate: u32,
+    frames_done: u64,
+) -> Result<Decoder, Cause> {
+    if !matches!(cause, Cause::NeedsFfmpeg(_)) {
+        return Err(cause);
+    }
+    match FfmpegDecoder::start(path, sample_rate, frames_done) {
+        Ok(decoder) => Ok(Decoder::Ffmpeg(decoder)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Err(cause),
+        Err(error) => Err(Cause::FfmpegFailed(error.to_string())),
+    }
+}
