@@ -19,10 +19,8 @@
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
-// The engine has crate-private items that only the app uses.
-#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
-// Each module imports only from those in its own group and the groups below.
+// Each module imports only from those below it in this list. tests/layers.rs checks that.
 #[cfg(feature = "app")]
 mod cli;
 
@@ -44,6 +42,7 @@ mod fluid;
 mod media;
 
 mod gpu;
+
 mod settings;
 
 #[cfg(feature = "app")]
@@ -54,7 +53,5 @@ pub use engine::{Event, Tool};
 pub use gpu::{Gpu, Target};
 pub use media::audio::{Analyser, Sound};
 pub use media::picture::{Picture, PictureError};
-#[cfg(feature = "shell")]
-#[doc(hidden)]
-pub use player::bare;
+pub use player::{Button, Input, Monitor, Player, TouchPhase};
 pub use settings::{Colour, SettingError, Settings};

@@ -4,10 +4,11 @@
 use std::error::Error;
 use std::fmt::{Debug, Display};
 use std::sync::Arc;
+use std::time::Duration;
 
 use liquide::{
-    Colour, Engine, Event, Gpu, LONGEST_STEP, Look, Picture, PictureError, STEP_SECONDS,
-    SettingError, Settings, Target, Tool,
+    Analyser, Button, Colour, Engine, Event, Gpu, Input, LONGEST_STEP, Look, Monitor, Picture,
+    PictureError, Player, STEP_SECONDS, SettingError, Settings, Sound, Target, Tool, TouchPhase,
 };
 
 fn is_value<T: Clone + Debug + PartialEq + Send + Sync>() {}
@@ -17,7 +18,7 @@ fn is_copy<T: Copy + Debug>() {}
 fn is_exact<T: Eq + Display>() {}
 fn is_shareable<T: Send + Sync>() {}
 
-const _: [fn(); 16] = [
+const _: [fn(); 24] = [
     is_value::<Event>,
     is_value::<Tool>,
     is_value::<Look>,
@@ -34,6 +35,14 @@ const _: [fn(); 16] = [
     is_exact::<Colour>,
     is_exact::<SettingError>,
     is_shareable::<Engine>,
+    is_shareable::<Player>,
+    is_value::<Sound>,
+    is_copy::<Sound>,
+    is_value::<Input>,
+    is_copy::<Input>,
+    is_copy::<Button>,
+    is_copy::<TouchPhase>,
+    is_copy::<Monitor>,
 ];
 const _: fn(wgpu::Device, wgpu::Queue) -> Gpu = Gpu::new;
 const _: fn(&Gpu, [u32; 2], Settings, u64) -> Engine = Engine::new;
@@ -42,6 +51,19 @@ const _: fn(&mut Engine, f32) = Engine::step;
 const _: fn(&mut Engine, Target<'_>, Look) = Engine::draw;
 const _: fn(&Engine) -> &Settings = Engine::settings;
 const _: fn(&mut Settings, &str, &str) -> Result<(), SettingError> = Settings::set;
+const _: fn(&mut Engine, Target<'_>, wgpu::TextureFormat, Look) = Engine::draw_as;
+const _: fn(&Settings, &str) -> Result<String, SettingError> = Settings::get;
+const _: fn(&Gpu, [u32; 2], Settings, u64) -> Player = Player::new;
+const _: fn(&mut Player, Input) = Player::input;
+const _: fn(&mut Player, Event) = Player::send;
+const _: fn(&mut Player, Monitor) = Player::set_monitor;
+const _: fn(&mut Player, Duration) -> bool = Player::refresh;
+const _: fn(&Player) -> bool = Player::is_running;
+const _: fn(&Player) -> &Settings = Player::settings;
+const _: [fn(&mut Player) -> bool; 2] = [Player::undo, Player::redo];
+const _: [fn(&mut Player, Target<'_>); 2] = [Player::draw, Player::draw_transparent];
+const _: [fn(&mut Player); 3] =
+    [Player::opening_burst, Player::make_still_picture, Player::stop_clock];
 const _: fn(&SettingError) -> &str = SettingError::key;
 
 #[test]
@@ -52,6 +74,21 @@ fn values_are_made_and_refused_as_released() {
     assert_eq!(Colour([1, 2, 3]).to_string(), "#010203");
     assert_eq!(Settings::default().set("glow", "9").unwrap_err().key(), "glow");
     assert!(Picture::open("no such file").unwrap_err().to_string().contains("no such file"));
+}
+
+/// What an analyser reports of a second of a loud tone.
+fn heard() -> Vec<Sound> {
+    let tone = Vec::from_iter((0..48_000).map(|sample| (sample as f32 * 0.01).sin()));
+    let mut sounds = Vec::new();
+    Analyser::new(48_000, 1).feed(&tone, |_seconds: f64, sound| sounds.push(sound));
+    sounds
+}
+
+#[test]
+fn a_tone_is_heard_and_the_settings_are_listed() {
+    assert!(heard().iter().any(|sound| sound.bass > 0.0));
+    assert!(Settings::keys().all(|key| Settings::default().get(key).is_ok()));
+    assert!(Settings::presets().any(|[name, about]| name == "marble" && !about.is_empty()));
 }
 
 /// wgpu panics on any error, on a device with the least limits that the engine asks for.
@@ -97,7 +134,15 @@ fn every_event_and_tool_runs_on_a_borrowed_device() {
         Event::Douse,
         Event::Resize([48, 32]),
         Event::Photo(picture.clone()),
-        Event::Backdrop(picture),
+        Event::Backdrop(picture.clone()),
+        Event::Stamp { picture, position, height: 0.2, hold: 0.0 },
+        Event::Splash {
+            position: Some(position),
+            strength: 1.0,
+            colour: Some(Colour([0, 0, 255])),
+        },
+        Event::Sound(heard()[0]),
+        Event::Settle { seconds: 1.0 },
     ];
     let presses = tools.map(|tool| Event::Press { pointer, position, pressure, tool });
     for event in presses.into_iter().chain(others) {

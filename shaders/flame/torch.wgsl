@@ -11,14 +11,14 @@ struct Torch {
     @location(2) core: vec3f,
     // Sideways shift for each unit of height.
     @location(3) lean: f32,
-    @location(4) wick: vec2f,
+    @location(4) base: vec2f,
     // Added to the phase, so that no two torches sway in step.
     @location(5) phase_offset: f32,
     // From 0, out, to 1.
     @location(6) fuel: f32,
 }
 
-// In the metaballs' coordinates: half their bounding box, and its centre's height over the wick.
+// In the metaballs' coordinates: half their bounding box, and its centre's height over the base.
 const FLAME_BOUNDS = vec2f(0.9, 1.4);
 const FLAME_LIFT = 0.6;
 // The metaballs' sum at the flame's centre.
@@ -35,7 +35,7 @@ const SMOKE = vec3f(0.014, 0.014, 0.017);
 
 // How fiercely `place` burns: about 1 at the centre.
 fn torch_fire(torch: Torch, place: vec2f, phase: f32) -> f32 {
-    let offset = (place - torch.wick) / torch.size;
+    let offset = (place - torch.base) / torch.size;
     let p = vec2f(offset.x + torch.lean * offset.y, -offset.y - FLAME_LIFT);
     if any(abs(p) > FLAME_BOUNDS) {
         return 0.0;

@@ -20,22 +20,22 @@ struct Fragment {
     @location(1) place: vec2f,
     @location(2) @interpolate(flat, either) rim_and_phase: vec4f,
     @location(3) @interpolate(flat, either) core_and_fuel: vec4f,
-    @location(4) @interpolate(flat, either) wick: vec2f,
+    @location(4) @interpolate(flat, either) base: vec2f,
 }
 
 @vertex
 fn cover_torch(torch: Torch, @builtin(vertex_index) index: u32) -> Fragment {
     let p = FLAME_BOUNDS * (2.0 * quad_corner(index) - 1.0);
     let down = -p.y - FLAME_LIFT;
-    let place = torch.wick + torch.size * vec2f(p.x - torch.lean * down, down);
+    let place = torch.base + torch.size * vec2f(p.x - torch.lean * down, down);
     return Fragment(to_clip_space(place / params.extent), p, place,
-        vec4f(torch.rim, params.flame_phase + torch.phase_offset), vec4f(torch.core, torch.fuel), torch.wick);
+        vec4f(torch.rim, params.flame_phase + torch.phase_offset), vec4f(torch.core, torch.fuel), torch.base);
 }
 
 @fragment
 fn main(in: Fragment) -> @location(0) vec4f {
     var fire = in.core_and_fuel.a * metaballs(in.p, in.rim_and_phase.a) / PEAK_SUM;
-    if WALLS && fire > 0.0 && !in_sight(wall_distance, in.place, in.wick) {
+    if WALLS && fire > 0.0 && !in_sight(wall_distance, in.place, in.base) {
         fire = 0.0;
     }
     let light = mix(in.rim_and_phase.rgb, in.core_and_fuel.rgb, smoothstep(0.3, 1.0, fire));

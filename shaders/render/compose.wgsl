@@ -1,4 +1,4 @@
-// Stage 5. The picture, from the back: background, a photo's paint, dye with its glow, walls.
+// Stage 5. The picture, from the back: background, a photo, dye with its glow, walls.
 // Layers are premultiplied display values.
 
 #import common/colour
@@ -13,10 +13,10 @@ override MINIFIED: bool = false;
 // The opposite, for a poster.
 override ENLARGED: bool = false;
 // The target has more than eight bits a channel.
-override DEEP: bool = false;
+override HIGH_BIT_DEPTH: bool = false;
 override BETWEEN_STEPS: bool = false;
 override BACKDROP: bool = false;
-override PAINT: bool = false;
+override PHOTO: bool = false;
 override WALLS: bool = false;
 override TRANSPARENT: bool = false;
 
@@ -24,7 +24,7 @@ override TRANSPARENT: bool = false;
 @group(0) @binding(3) var glow: texture_2d<f32>;
 @group(0) @binding(4) var current: texture_2d<f32>;
 @group(0) @binding(5) var backdrop: texture_2d<f32>;
-@group(0) @binding(6) var paint: texture_2d<f32>;
+@group(0) @binding(6) var photo: texture_2d<f32>;
 @group(0) @binding(7) var wall_distance: texture_2d<f32>;
 // See relief.wgsl. With no shading it is the flow map itself.
 @group(0) @binding(8) var map: texture_2d<f32>;
@@ -38,7 +38,7 @@ fn over(front: vec4f, back: vec4f) -> vec4f {
     return front + back * (1.0 - front.a);
 }
 
-// `source` is in the texture of dye or paint.
+// `source` is in the texture of the dye or the photo.
 fn carried(field: texture_2d<f32>, source: vec2f) -> vec4f {
     // The wind brings in nothing.
     let inside = step(0.0, source.x);
@@ -104,8 +104,8 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     if BACKDROP {
         picture = over(bilinear(backdrop, pixel.uv), picture);
     }
-    if PAINT {
-        picture = over(carried(paint, source), picture);
+    if PHOTO {
+        picture = over(carried(photo, source), picture);
     }
     var glowing = vec4f(0.0);
     if !INK {
@@ -124,5 +124,5 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     if WALLS {
         picture = over(wall(pixel.uv, glowing.rgb), picture);
     }
-    return select(vec4f(picture.rgb + select(dither(pixel.position.xy), 0.0, DEEP), 1.0), picture, TRANSPARENT);
+    return select(vec4f(picture.rgb + select(dither(pixel.position.xy), 0.0, HIGH_BIT_DEPTH), 1.0), picture, TRANSPARENT);
 }

@@ -8,7 +8,7 @@
 override SRGB: bool = false;
 override STRAIGHT_ALPHA: bool = false;
 // The target has more than eight bits a channel.
-override DEEP: bool = false;
+override HIGH_BIT_DEPTH: bool = false;
 
 @group(0) @binding(1) var picture: texture_2d<f32>;
 
@@ -31,10 +31,11 @@ fn straight_colour(own: vec4f, at: vec2i) -> vec3f {
 
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {
-    var colour = saturate(textureLoad(picture, vec2i(pixel.position.xy), 0));
+    let at = vec2i(pixel.uv * vec2f(textureDimensions(picture)));
+    var colour = saturate(textureLoad(picture, at, 0));
     if STRAIGHT_ALPHA {
-        let alpha = colour.a + select(dither(pixel.position.xy), 0.0, DEEP);
-        colour = vec4f(straight_colour(colour, vec2i(pixel.position.xy)), alpha);
+        let alpha = colour.a + select(dither(pixel.position.xy), 0.0, HIGH_BIT_DEPTH);
+        colour = vec4f(straight_colour(colour, at), alpha);
     }
     return vec4f(select(colour.rgb, srgb_to_linear(colour.rgb), SRGB), colour.a);
 }

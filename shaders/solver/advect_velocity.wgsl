@@ -15,15 +15,9 @@ override SYMMETRY: bool = false;
 // In short sides a second. Speeds up to the first are untouched; none reaches the second.
 const FREE_SPEED = 4.0;
 const TOP_SPEED = 8.0;
-// Under 1, so that a wrong guess at the next pressure dies away.
+// The share of a cell's last pressure that is the first guess at its next. It is under 1, so that a
+// wrong guess dies away.
 const PRESSURE_KEPT = 0.9;
-// The advected pressure gives way to the cell's own as they differ by this much. The projection
-// amplifies pressure that violent flow has scrambled, and the flow would then never calm down.
-// Pressure is in units of velocity: a difference of 1 across a face changes the flow through it by
-// a short side a second.
-const PRESSURE_JUMP = vec2f(8.0, 16.0);
-// Seconds. Longer steps scramble slower flow too, so they allow less of a difference.
-const LONG_STEP = 0.07;
 
 fn departure(at: vec2f) -> vec2f {
     return at - current_at(current, at).xy * params.seconds * params.cells_per_side;
@@ -45,16 +39,6 @@ fn soft_cap(free: vec2f) -> vec2f {
     let excess = max(abs(free) - FREE_SPEED, vec2f(0.0));
     let room = TOP_SPEED - FREE_SPEED;
     return free - sign(free) * excess * excess / (excess + room);
-}
-
-// The first guess at the next pressure is the last one advected, because a vortex carries its own.
-// The sample at `departed` is also taken for x, so it is free.
-fn warm_start(cell: vec2i, departed: vec2f) -> f32 {
-    let advected = pressure_at(velocity, departed);
-    let own = textureLoad(velocity, cell, 0).w;
-    let jump = abs(advected - own) * max(params.seconds / LONG_STEP, 1.0);
-    let scrambled = smoothstep(PRESSURE_JUMP.x, PRESSURE_JUMP.y, jump);
-    return PRESSURE_KEPT * mix(advected, own, scrambled);
 }
 
 @compute @workgroup_size(8, 8)
@@ -84,6 +68,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         heat = min(heat_at(velocity, departure(corner + 0.5)) * params.heat_kept + pushed.z, MAX_HEAT);
         moved.y -= BUOYANCY * heat * params.seconds;
     }
-    let pressure = warm_start(cell, from_left + vec2f(0.5, 0.0));
+    let pressure = PRESSURE_KEPT * textureLoad(velocity, cell, 0).w;
     textureStore(velocity_out, cell, round_stochastic(vec4f(soft_cap(moved), heat, pressure), cell));
 }

@@ -51,7 +51,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         for (var index = 0u; index < torch_count; index++) {
             let torch = torches[index];
             let fire = torch_fire(torch, place, params.flame_phase);
-            if fire > 0.0 && reaches(torch.wick, place) {
+            if fire > 0.0 && reaches(torch.base, place) {
                 heat += fire * TORCH_HEAT * params.seconds;
             }
         }

@@ -3,7 +3,7 @@
 #import common/quad
 #import common/sampling
 
-struct Placement {
+struct StampQuad {
     // Its corners, in uv on the canvas.
     @location(0) low: vec2f,
     @location(1) high: vec2f,
@@ -29,7 +29,7 @@ const SWEEP = 0.55;
 const SOFTNESS = 0.5;
 
 @vertex
-fn cover_stamp(stamp: Placement, @builtin(vertex_index) index: u32) -> Fragment {
+fn cover_stamp(stamp: StampQuad, @builtin(vertex_index) index: u32) -> Fragment {
     let uv = mix(stamp.low - stamp.margin, stamp.high + stamp.margin, quad_corner(index));
     return Fragment(to_clip_space(uv), uv, vec4f(stamp.low, stamp.high), vec3f(stamp.progress, stamp.aspect),
         stamp.opacity);

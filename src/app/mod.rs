@@ -3,7 +3,7 @@
 //! | module | job |
 //! | --- | --- |
 //! | `window` | Connects the others to winit and a surface, and decides when to draw. |
-//! | `desktop` | The wallpaper and the screensaver: a session on each monitor, with no controls. |
+//! | `desktop` | The wallpaper and the screensaver: a player on each monitor, with no controls. |
 //! | `ui` | The controls: shows a `Status`, and returns `Action`s. |
 //! | `session` | The toy's behaviour: takes `Input` and `Action`s, and returns `Effect`s. |
 //! | `jobs` | Works on other threads: takes `Request`s, and reports `Outcome`s. |

@@ -7,13 +7,13 @@ const DELAY: Duration = Duration::from_millis(1500);
 
 /// Counts dragging, in widths of the window, and decides when it has earned a Drop.
 #[derive(Debug, Default)]
-pub struct Drops {
+pub struct DropReward {
     /// How far the present sweep has come, from 0 to 1.
     sweep: f64,
     last_earned: Option<Duration>,
 }
 
-impl Drops {
+impl DropReward {
     /// Whether these `widths` of dragging earn a Drop. `now` is the time since any fixed moment.
     /// A sweep that ends too soon after the last Drop is discarded, so fast dragging saves up nothing.
     pub fn drag(&mut self, widths: f32, now: Duration) -> bool {
@@ -40,7 +40,7 @@ mod tests {
 
     /// The times of the Drops that `drags` earn, in milliseconds.
     fn earned(drags: impl IntoIterator<Item = Drag>) -> Vec<u64> {
-        let (mut drops, mut now) = (Drops::default(), 0);
+        let (mut drops, mut now) = (DropReward::default(), 0);
         let earn = |(wait, length): Drag| {
             now += wait;
             drops.drag(length as f32 / 1024.0, Duration::from_millis(now)).then_some(now)

@@ -6,9 +6,6 @@ use crate::media::audio::Sound;
 use crate::media::picture::Picture;
 use crate::settings::{Colour, Settings};
 
-/// Half the least thickness of a wall, in short sides: four cells of the coarsest quality.
-pub const WALL_RADIUS: f32 = 0.021;
-
 /// Something that happens between two steps.
 ///
 /// Positions run from 0 to 1, from the top left, and may lie outside. A `pressure` of 1 is
@@ -57,10 +54,9 @@ pub enum Event {
     /// Empties the canvas of dye, motion, photo and walls, and keeps them for [`Event::Undo`].
     Clear,
     /// Brings back the canvas that was last cleared. Up to four are kept, and the one that this
-    /// replaces joins the end of them, so repeated undos visit each in turn.
+    /// replaces joins the end of them, so repeated undos visit each in turn. A
+    /// [`Player`](crate::Player) takes back its last step instead, whatever that was.
     Undo,
-    /// Swaps the canvas with the one that was last cleared, and forgets any earlier ones.
-    Swap,
     /// Lets the unattended torch burn down. A stroke, a burst or a change of flame relights it.
     Douse,
     /// Warns that the steps will stop. The dye's fade eases off and the sparks die in time, so the

@@ -4,15 +4,13 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::canvas::SavedCanvas;
-use super::{Engine, Settling, Tour};
-use crate::engine::strokes::{MAX_STRENGTH, SymmetryGroup};
-use crate::engine::{Event, Pulse, Stirrer, Tool};
-use crate::fluid::flame::Fire;
-use crate::fluid::render::{Backdrop, Fit, fit};
-use crate::fluid::solver::Layout;
-use crate::fluid::sparks::{Emitter, Sparks};
-use crate::fluid::stamps::Life;
+use super::backdrop::Backdrop;
+use super::settling::Settling;
+use super::stamps::LaidStamp;
+use super::strokes::SymmetryGroup;
+use super::strokes::splash::MAX_STRENGTH;
+use super::{Engine, Event, Magnification, SavedCanvas, Tool};
+use crate::fluid::{Fit, Layout, fit};
 use crate::media::audio::Sound;
 use crate::media::picture::Picture;
 use crate::settings::Settings;
@@ -30,64 +28,50 @@ impl Engine {
         match event {
             Event::Press { pointer, position, pressure, tool } => {
                 let Some((position, pressure)) = sanitised(position, pressure) else { return };
-                self.stirrer.press(pointer, position, pressure, tool);
+                self.sources.stirrer.press(pointer, position, pressure, tool);
                 self.use_tool(tool, [position; 2]);
             }
             Event::Move { pointer, position, pressure } => {
                 let Some((position, pressure)) = sanitised(position, pressure) else { return };
-                if let Some((tool, before)) = self.stirrer.drag(pointer, position, pressure) {
+                if let Some((tool, before)) = self.sources.stirrer.drag(pointer, position, pressure)
+                {
                     self.use_tool(tool, [before, position]);
                 }
             }
-            Event::Release { pointer } => self.stirrer.release(pointer),
+            Event::Release { pointer } => self.sources.stirrer.release(pointer),
             Event::Burst => {
-                self.stirrer.burst();
-                self.canvas.stamps.blow();
-                self.wake();
+                self.sources.stirrer.burst();
+                self.canvas.stamps.start_dissolving();
+                self.sources.wake();
             }
             Event::Splash { position, strength, colour } => {
                 let Some((place, _)) = sanitised(position.unwrap_or_default(), strength) else {
                     return;
                 };
-                self.stirrer.splash(position.map(|_| place), strength.min(MAX_STRENGTH), colour);
-                self.wake();
+                self.sources.stirrer.splash(
+                    position.map(|_| place),
+                    strength.min(MAX_STRENGTH),
+                    colour,
+                );
+                self.sources.wake();
             }
             Event::Sound(sound) => {
-                self.stirrer.dance.hear(Sound::from_array(sound.to_array()));
+                self.sources.stirrer.dance.hear(Sound::from_array(sound.to_array()));
                 if !sound.is_silence() {
-                    self.wake();
+                    self.sources.wake();
                 }
             }
             Event::Clear => self.clear(),
             Event::Undo => self.undo(),
-            Event::Swap => {
-                self.history.keep_only_latest();
-                self.undo();
-            }
-            Event::Douse => self.fire.doused = true,
+            Event::Douse => self.sources.fire.doused = true,
             Event::Settle { seconds } if seconds.is_nan() => {}
             Event::Settle { seconds } => {
-                self.settling = Settling::within(seconds);
+                self.sources.settling = Settling::within(seconds);
                 if seconds <= 0.0 {
-                    self.canvas.sparks.kill_all();
+                    self.fluid.sparks = Default::default();
                 }
             }
-            Event::Settings(settings) => {
-                let motion = |it: &Settings| (it.flame, it.wind, it.ambient);
-                if motion(&settings) != motion(&self.settings) {
-                    self.settling = Settling::NEVER;
-                }
-                if settings.picture_table() != self.settings.picture_table() {
-                    self.tour.restart();
-                }
-                self.fire.doused &= settings.flame == self.settings.flame;
-                self.settings = *settings;
-                if self.settings.sparks == 0.0 {
-                    self.canvas.sparks = Sparks::default();
-                }
-                self.canvas.renderer.stale = true;
-                self.regrid();
-            }
+            Event::Settings(settings) => self.set_settings(*settings),
             Event::Resize(size) => {
                 self.size = size.into();
                 self.regrid();
@@ -98,13 +82,14 @@ impl Engine {
             Event::Photo(picture) => self.lay_photo(&picture),
             Event::Stamp { picture, position, height, hold } => {
                 let Some((centre, _)) = sanitised(position, height + hold.min(1.0)) else { return };
-                let mut life =
-                    Life::new(&picture.pixels(), centre, height.clamp(1e-3, 1.0), hold.max(0.0));
+                let mut laid =
+                    LaidStamp::new(picture, centre, height.clamp(1e-3, 1.0), hold.max(0.0));
                 // One that appeared at once would be a cut, which a loop must not have at its seam.
-                life.opacity = if self.lap_seconds.is_some() { 0.0 } else { 1.0 };
-                self.canvas.stamps.add(&self.encoder.gpu, picture, life);
-                (self.canvas.blank, self.canvas.renderer.stale) = (false, true);
-                self.settling = Settling::NEVER;
+                laid.stamp.opacity = if self.sources.lap_seconds.is_some() { 0.0 } else { 1.0 };
+                self.canvas.stamps.add(laid);
+                self.canvas.is_marked = true;
+                self.fluid.renderer.invalidate();
+                self.sources.settling = Settling::NEVER;
             }
             Event::Backdrop(picture) => self.set_backdrop(picture),
         }
@@ -112,103 +97,90 @@ impl Engine {
         self.encoder.submit();
     }
 
-    /// Clears, as [`Event::Clear`] does, and from here on behaves as a new engine would.
-    pub(crate) fn restart(&mut self, seed: u64) {
-        self.clear();
-        self.history.note_restart();
-        (self.stirrer, self.fire, self.clock) = (Stirrer::new(seed), Fire::default(), 0.0);
-        (self.emitter, self.settling, self.pulse) =
-            (Emitter::new(seed), Settling::NEVER, Pulse::NONE);
-        self.tour = Tour::new(seed);
-    }
-
-    /// Cancels the approach to rest.
-    fn wake(&mut self) {
-        (self.fire.doused, self.settling) = (false, Settling::NEVER);
+    fn set_settings(&mut self, settings: Settings) {
+        let motion = |it: &Settings| (it.flame, it.wind, it.ambient);
+        if motion(&settings) != motion(&self.settings) {
+            self.sources.settling = Settling::NEVER;
+        }
+        if settings.look() != self.settings.look() {
+            self.sources.tour.restart();
+        }
+        self.sources.fire.doused &= settings.flame == self.settings.flame;
+        if settings.sparks == 0.0 {
+            self.fluid.sparks = Default::default();
+        }
+        self.settings = settings;
+        self.fluid.renderer.invalidate();
+        self.regrid();
     }
 
     /// What a pointer does at once as it moves between two places, each from 0 to 1.
     fn use_tool(&mut self, tool: Tool, ends: [Vec2; 2]) {
-        let extent = self.canvas.fluid.layout.extent();
-        for line in
-            SymmetryGroup::new(self.settings.symmetry, extent).lines(ends.map(|end| end * extent))
-        {
+        let extent = self.fluid.solver.layout.extent();
+        let symmetry = SymmetryGroup::new(self.settings.symmetry, extent);
+        for line in symmetry.lines(ends.map(|end| end * extent)) {
             match tool {
-                Tool::Wall { radius } => self.canvas.walls_mut().draw(line, radius),
-                Tool::Erase => self.canvas.walls_mut().erase(line),
+                Tool::Wall { radius } => self.canvas.walls.draw(line, radius),
+                Tool::Erase => self.canvas.walls.erase(line),
                 _ => {
-                    self.canvas.stamps.blow();
-                    self.wake();
+                    self.canvas.stamps.start_dissolving();
+                    self.sources.wake();
                 }
             }
         }
+        self.walls_changed |= !tool.stirs();
     }
 
-    /// How many times larger the film is than the canvas's present size, along each side.
-    fn magnification(&self) -> f32 {
-        let pixels = self.size.as_vec2().element_product();
-        self.film_pixels.map_or(1.0, |film| (film / pixels).sqrt().max(1.0))
-    }
-
-    fn layout(&self) -> Layout {
-        let (magnification, limit) = (self.magnification(), self.encoder.gpu.texture_limit());
-        let layout = Layout::new(self.size, self.settings.machine.quality, magnification, limit);
-        let pixels = self.size.min_element() as f32 * magnification;
-        layout.with_dye_of_at_least(if self.sharpened { pixels } else { 0.0 }, limit)
-    }
-
-    /// How many times finer the dye is than it was in play, along each side.
-    fn dye_magnification(&self) -> f32 {
-        let played = Layout::new(
-            self.size,
-            self.settings.machine.quality,
-            1.0,
-            self.encoder.gpu.texture_limit(),
-        );
-        self.canvas.fluid.layout.dye.y as f32 / played.dye.y as f32
+    pub(super) fn wanted_layout(&self) -> Layout {
+        self.magnification.layout(self.gpu(), self.size, self.settings.machine.quality)
     }
 
     /// Moves the picture and its motion to new grids, if the size or the quality calls for them.
-    pub(super) fn regrid(&mut self) {
-        let layout = self.layout();
-        if layout != self.canvas.fluid.layout {
-            let before = self.canvas.replace(&self.encoder.gpu, layout);
-            self.canvas.restore(&mut self.encoder, before);
+    fn regrid(&mut self) {
+        if self.wanted_layout() != self.fluid.solver.layout {
+            let before = self.replace_canvas();
+            self.load(&before);
         }
     }
 
-    /// Leaves an empty canvas, and returns what was on it.
-    fn take_canvas(&mut self) -> SavedCanvas {
-        self.stirrer.cancel_automatic_marks();
-        self.canvas.replace(&self.encoder.gpu, self.canvas.fluid.layout)
+    /// Leaves an empty canvas, and returns what was on it with the bytes of its dye and photo. Those
+    /// are counted as in play, so that a larger film keeps as many canvases.
+    fn take_canvas(&mut self) -> (SavedCanvas, u64) {
+        let played =
+            Magnification::default().layout(self.gpu(), self.size, self.settings.machine.quality);
+        let bytes = 8 * u64::from(played.dye.element_product()) * (1 + u64::from(self.has_photo()));
+        self.sources.stirrer.cancel_automatic_marks();
+        self.fluid.sparks = Default::default();
+        (self.replace_canvas(), bytes)
     }
 
     fn clear(&mut self) {
         let cleared = self.take_canvas();
-        self.history.push(cleared, self.dye_magnification());
+        self.cleared.push_front(cleared);
     }
 
     fn undo(&mut self) {
-        if let Some(cleared) = self.history.pop() {
+        if let Some(cleared) = self.cleared.pop() {
             let replaced = self.take_canvas();
-            self.history.push_last(replaced, self.dye_magnification());
-            self.canvas.restore(&mut self.encoder, cleared);
+            self.cleared.push_back(replaced);
+            self.load(&cleared);
         }
     }
 
     /// A photo replaces the dye and its motion, so that it shows as it is. Walls stay.
     fn lay_photo(&mut self, picture: &Picture) {
-        let walls = self.canvas.walls_mut().clone();
+        let walls = self.canvas.walls.clone();
         self.clear();
-        *self.canvas.walls_mut() = walls;
-        let fitted = fit(&mut self.encoder, picture, self.canvas.fluid.layout.dye, Fit::Contain);
-        self.canvas.fluid.lay_paint(&mut self.encoder, &fitted);
-        self.canvas.blank = false;
+        (self.canvas.walls, self.walls_changed) = (walls, true);
+        let size = self.fluid.solver.layout.dye;
+        let fitted = fit(&mut self.encoder, picture.pixels(), size, Fit::Contain);
+        self.fluid.solver.lay_photo(&mut self.encoder, &fitted);
+        self.canvas.is_marked = true;
     }
 
     fn set_backdrop(&mut self, picture: Arc<Picture>) {
-        let size = (self.size.as_vec2() * self.magnification()).round().as_uvec2();
+        let size = (self.size.as_vec2() * self.magnification.factor(self.size)).round().as_uvec2();
         self.backdrop = Some(Backdrop::new(&mut self.encoder, picture, size));
-        self.canvas.renderer.stale = true;
+        self.fluid.renderer.invalidate();
     }
 }

@@ -5,20 +5,20 @@ use crate::gpu::{Encoder, GpuError};
 
 impl Engine {
     pub(crate) fn read_velocity(&self) -> Result<Grid<2>, GpuError> {
-        self.canvas.fluid.read_velocity(&self.encoder.gpu)
+        self.fluid.solver.read_velocity(&self.encoder.gpu)
     }
 
     pub(crate) fn read_dye(&self) -> Result<Grid<3>, GpuError> {
-        self.canvas.fluid.read_dye(&self.encoder.gpu)
+        self.fluid.solver.read_dye(&self.encoder.gpu)
     }
 
-    /// For its meter and its timer.
+    /// Benchmarks read its meter and set its timer.
     pub(crate) fn encoder(&mut self) -> &mut Encoder {
         &mut self.encoder
     }
 
     pub(crate) fn dye_bytes(&self) -> u64 {
-        self.canvas.fluid.dye.latest().target().bytes()
+        self.fluid.solver.dye.latest().target().bytes()
     }
 
     /// The memory of every texture and buffer that frames use.

@@ -1,270 +1,173 @@
-//! The toy with no window and no wall clock: apply events, step, draw.
+//! The toy with no window and no wall clock. Events and settings go in, and come out as the
+//! [`Forces`](crate::fluid::Forces) and the draw options of a [`Fluid`].
 
-pub mod ambient;
+mod ambient;
+mod backdrop;
 mod canvas;
-pub mod dance;
+mod checkpoint;
+mod cleared;
+mod command;
+mod dance;
+mod draw;
 mod event;
 mod events;
 #[cfg(feature = "app")]
 mod filming;
-mod history;
+mod fire;
 #[cfg(feature = "app")]
 mod inspect;
+mod modulation;
+#[cfg(feature = "app")]
 mod precompile;
+mod random;
 mod settling;
+mod sources;
+mod spark_emitter;
+mod stamps;
 mod stirrer;
-pub mod strokes;
+mod strokes;
 #[cfg(test)]
 mod tests;
 mod tour;
+mod walls;
 
 use glam::UVec2;
 
 pub use ambient::lasting_fade;
-pub use dance::Pulse;
-pub use event::{Event, Tool, WALL_RADIUS};
-pub use precompile::precompile;
-use stirrer::{Stirrer, Stirring};
-
-pub use crate::fluid::render::Look;
+pub use canvas::SavedCanvas;
+pub use checkpoint::Checkpoint;
+pub use command::Command;
+pub use draw::Look;
+pub use event::{Event, Tool};
+pub use random::Random;
 #[cfg(feature = "app")]
-pub use crate::fluid::solver::Grid;
+pub use {
+    crate::fluid::{Grid, WALL_RADIUS},
+    canvas::Canvas,
+    checkpoint::Recording,
+    cleared::MOST_CLEARED,
+    precompile::precompile,
+    stamps::LaidStamp,
+    stirrer::MAX_STROKES,
+    strokes::splash::MAX_STRENGTH,
+    walls::Piece as WallPiece,
+};
 
-use crate::engine::strokes::{Marks, StepContext, SymmetryGroup};
-use crate::fluid::flame::{self, ClassicView, Fire};
-use crate::fluid::render::{self, Backdrop, Output, Subject};
-use crate::fluid::solver::{Forces, Layout};
-use crate::fluid::sparks::Emitter;
-use crate::gpu::{Encoder, Gpu, Target};
-use crate::settings::{DebugView, Flame, FlameView, Physics, Settings};
-use canvas::Canvas;
-use history::History;
-use settling::Settling;
-use tour::Tour;
+use crate::fluid::{Fluid, Guide, Layout, Resolution};
+use crate::gpu::{Encoder, Gpu};
+use crate::settings::{Flame, FlameView, Quality, Settings};
+use backdrop::Backdrop;
+use cleared::Cleared;
+use sources::Sources;
 
 /// The length of a step, in seconds, on a machine that keeps up.
 pub const STEP_SECONDS: f32 = 1.0 / 60.0;
-/// The most seconds that one step covers. A machine that falls behind takes one longer step.
+/// The most seconds that one step covers.
 pub const LONGEST_STEP: f32 = 0.1;
-
-/// The ways to draw that [`Look`] does not offer.
-#[derive(Clone, Copy, PartialEq)]
-enum Finish {
-    Usual,
-    Enlarged,
-    Premultiplied,
-}
+/// Dye that fades more slowly than this, per second, counts as staying for good.
+const LASTING_FADE: f32 = 0.005;
 
 /// A fluid on the GPU. The same events and steps, on the same adapter, give the same pixels.
 pub struct Engine {
     encoder: Encoder,
     settings: Settings,
-    /// In pixels, before magnification.
+    /// The picture's size in pixels, before any `magnification`.
     size: UVec2,
-    /// The number of pixels in a film that is larger than `size`. A resize does not change it.
-    film_pixels: Option<f32>,
-    /// Whether the dye has a texel for each of the film's pixels.
-    sharpened: bool,
-    canvas: Canvas,
-    history: History,
+    magnification: Magnification,
+    fluid: Fluid,
+    canvas: canvas::Canvas,
+    /// A frame may bring hundreds of wall events, so the walls are uploaded only before use.
+    walls_changed: bool,
+    sources: Sources,
     backdrop: Option<Backdrop>,
-    classic: ClassicView,
-    output: Output,
-    stirrer: Stirrer,
-    fire: Fire,
-    emitter: Emitter,
-    settling: Settling,
-    tour: Tour,
-    /// Of the last step.
-    pulse: Pulse,
-    /// Simulated seconds.
-    clock: f64,
-    /// In a loop, the simulated seconds of the last lap.
-    lap_seconds: Option<f64>,
+    cleared: Cleared,
+}
+
+/// How much finer than in play the dye of a film or a print is. The motion stays the same.
+#[derive(Clone, Copy, Default)]
+pub struct Magnification {
+    /// The number of pixels in the output, if that is larger than the picture. A resize does not change it.
+    pub pixels: Option<f32>,
+    /// Gives the dye a texel for each of the output's pixels, whatever the quality.
+    pub texel_per_pixel: bool,
+}
+
+impl Magnification {
+    /// How many times larger the output is than a picture of `size`, along each side.
+    fn factor(self, size: UVec2) -> f32 {
+        self.pixels
+            .map_or(1.0, |pixels| (pixels / size.as_vec2().element_product()).sqrt().max(1.0))
+    }
+
+    fn layout(self, gpu: &Gpu, size: UVec2, quality: Quality) -> Layout {
+        let resolution = match quality {
+            Quality::Light => Resolution::LIGHT,
+            Quality::Auto | Quality::Full => Resolution::FULL,
+            Quality::Ultra => Resolution::ULTRA,
+        };
+        let (factor, limit) = (self.factor(size), gpu.texture_limit());
+        let least_dye = if self.texel_per_pixel { size.min_element() as f32 * factor } else { 0.0 };
+        Layout::new(size, resolution, factor, limit).with_dye_of_at_least(least_dye, limit)
+    }
 }
 
 impl Engine {
     /// An empty canvas for pictures of `size` pixels. `seed` picks the colours and the bursts.
     pub fn new(gpu: &Gpu, size: [u32; 2], settings: Settings, seed: u64) -> Self {
-        Self::magnified(gpu, size, settings, seed, 1.0)
+        Self::magnified(gpu, size, settings, seed, Magnification::default())
     }
 
-    /// The same motion, for pictures larger than `size`: only the dye's grid grows.
     pub(crate) fn magnified(
         gpu: &Gpu,
         size: [u32; 2],
         settings: Settings,
         seed: u64,
-        magnification: f32,
+        magnification: Magnification,
     ) -> Self {
-        let (size, magnification) = (UVec2::from(size), magnification.max(1.0));
+        let layout = magnification.layout(gpu, size.into(), settings.machine.quality);
         Self {
             encoder: Encoder::new(gpu),
-            canvas: Canvas::new(
-                gpu,
-                Layout::new(size, settings.machine.quality, magnification, gpu.texture_limit()),
-            ),
             settings,
-            size,
-            film_pixels: (magnification > 1.0)
-                .then(|| (size.as_vec2() * magnification).element_product()),
-            sharpened: false,
-            history: History::default(),
+            size: size.into(),
+            magnification,
+            fluid: Fluid::new(gpu, layout),
+            canvas: canvas::Canvas::new(layout.cells),
+            walls_changed: false,
+            sources: Sources::new(seed),
             backdrop: None,
-            classic: ClassicView::new(gpu),
-            stirrer: Stirrer::new(seed),
-            fire: Fire::default(),
-            emitter: Emitter::new(seed),
-            settling: Settling::NEVER,
-            tour: Tour::new(seed),
-            pulse: Pulse::NONE,
-            output: Output::default(),
-            clock: 0.0,
-            lap_seconds: None,
+            cleared: Cleared::new(),
         }
     }
 
     /// Lets `seconds` pass, at most [`LONGEST_STEP`]. The fluid's own clock gains that times the
     /// `speed` setting. It never waits for the GPU.
     pub fn step(&mut self, seconds: f32) {
+        self.step_guided(seconds, None);
+    }
+
+    pub(crate) fn step_guided(&mut self, seconds: f32, guide: Option<Guide>) {
         if seconds.is_nan() || seconds <= 0.0 {
             return;
         }
-        self.gather_forces(seconds.min(LONGEST_STEP));
-        if self.shows_classic_flame() {
-            // The forces' uploads wait for a submission, and would pile up.
-            self.encoder.gpu.queue.submit([]);
-            return;
+        let (seconds, extent) = (seconds.min(LONGEST_STEP), self.fluid.solver.layout.extent());
+        let has_photo = self.has_photo();
+        let mut forces =
+            self.sources.advance(seconds, &self.settings, &mut self.canvas, extent, has_photo);
+        forces.guide = guide;
+        if !self.shows_classic_flame() {
+            self.upload_walls();
+            self.fluid.step(&mut self.encoder, &forces);
+            self.encoder.submit();
         }
-        let (encoder, Canvas { fluid, sparks, stamps, .. }) = (&mut self.encoder, &mut self.canvas);
-        encoder.stage("advect_velocity", |encoder| fluid.advect_velocity(encoder));
-        encoder.stage("confine_vorticity", |encoder| fluid.confine_vorticity(encoder));
-        encoder.stage("project", |encoder| fluid.project(encoder));
-        encoder.stage("advect_dye", |encoder| {
-            fluid.advect_dye(encoder);
-            stamps.add_ink(encoder, fluid);
-            sparks.advect(encoder, fluid);
-        });
-        encoder.submit();
     }
 
-    /// The fifth stage: draws the picture, stretched over the whole target. The fluid is unchanged.
-    pub fn draw(&mut self, target: Target<'_>, look: Look) {
-        self.draw_as(target, target.texture_format(), look);
-    }
-
-    /// Like [`Engine::draw`], for a view whose `format` is not its texture's, such as an sRGB
-    /// view of a plain surface. wgpu cannot tell the format of a view.
-    pub fn draw_as(&mut self, target: Target<'_>, format: wgpu::TextureFormat, look: Look) {
-        self.record_picture(target, format, look, Finish::Usual);
-        self.encoder.submit();
-    }
-
-    /// Like [`Engine::draw`], with `overlay` drawn on top in the same render pass.
-    pub(crate) fn draw_beneath(
-        &mut self,
-        target: Target<'_>,
-        look: Look,
-        overlay: impl FnOnce(&mut wgpu::RenderPass<'static>),
-    ) {
-        self.record_picture(target, target.texture_format(), look, Finish::Usual);
-        self.encoder.paint_over(overlay);
-        self.encoder.submit();
-    }
-
-    /// Like [`Engine::draw`], but a transparent picture has premultiplied alpha, as compositors want.
-    #[cfg(any(feature = "shell", test))]
-    pub(crate) fn draw_premultiplied(&mut self, target: Target<'_>, look: Look) {
-        self.record_picture(target, target.texture_format(), look, Finish::Premultiplied);
-        self.encoder.submit();
-    }
-
-    fn record_picture(
-        &mut self,
-        target: Target<'_>,
-        format: wgpu::TextureFormat,
-        look: Look,
-        finish: Finish,
-    ) {
-        let (classic, settings) =
-            (self.shows_classic_flame(), &*self.tour.settings(&self.settings));
-        let look = Look { ahead: look.ahead * settings.speed * self.pulse.surge, ..look };
-        let Canvas { fluid, sparks, stamps, renderer, .. } =
-            self.canvas.with_walls_uploaded(&self.encoder.gpu);
-        let draw = |encoder: &mut Encoder, target: Target<'_>| match settings.machine.debug_view {
-            _ if classic => {
-                let seconds = (self.clock + f64::from(look.ahead)) * flame::rate(self.lap_seconds);
-                self.classic.draw(encoder, target, settings.flame, seconds, look.transparent);
-            }
-            DebugView::Off => {
-                let backdrop = self.backdrop.as_ref();
-                renderer.draw(
-                    encoder,
-                    &Subject {
-                        fluid,
-                        sparks,
-                        settings,
-                        backdrop,
-                        look,
-                        brightness: self.pulse.brightness,
-                        deep: render::is_deep(format),
-                        enlarged: finish == Finish::Enlarged,
-                    },
-                    stamps,
-                    target,
-                );
-            }
-            field => render::draw_field(encoder, fluid, field, target),
-        };
-        let straight_alpha = look.transparent && finish != Finish::Premultiplied;
-        self.output.draw(&mut self.encoder, target, format, straight_alpha, draw);
-    }
-
-    /// Turns what has happened since the last step into forces, and hands them to the fluid.
-    fn gather_forces(&mut self, seconds: f32) {
-        self.tour.advance(seconds, &self.settings);
-        let (settings, gpu) = (&*self.tour.settings(&self.settings), &self.encoder.gpu);
-        self.pulse = self.stirrer.begin_step(seconds, settings);
-        let speed = settings.speed * self.pulse.surge;
-        let Canvas { fluid, sparks, stamps, renderer, blank, .. } =
-            self.canvas.with_walls_uploaded(gpu);
-        let extent = fluid.layout.extent();
-        let step = StepContext { settings, extent, seconds, dry: fluid.paint.is_some(), speed };
-        let simulated = step.simulated();
-        self.clock += f64::from(simulated.seconds);
-        let symmetry = SymmetryGroup::new(settings.symmetry, extent);
-        let Stirring { mut marks, wicks } =
-            self.stirrer.advance(&step, &symmetry, settings.flame != Flame::Off);
-        let Marks { segments, glitter, .. } = symmetry.marks(stamps.advance(&step));
-        marks.segments.extend(segments);
-        marks.glitter.extend(glitter);
-        let torches = self.fire.advance(&step, &wicks);
-        let births = self.emitter.emit(&simulated, &marks, &torches, &symmetry);
-        sparks.begin_step(gpu, &births, simulated.seconds, self.settling.left(settings.speed));
-        if !settings.ambient {
-            self.settling.pass(seconds);
+    fn upload_walls(&mut self) {
+        if std::mem::take(&mut self.walls_changed) {
+            self.fluid.solver.set_walls(&self.encoder.gpu, self.canvas.walls.distances());
         }
-        let dye_dissipation =
-            (settings.physics().dye_dissipation + self.pulse.fade) * self.settling.fade_rate();
-        let forces = Forces {
-            seconds: simulated.seconds,
-            physics: Physics { dye_dissipation, ..settings.physics() },
-            brush: settings.brush,
-            wind: settings.wind,
-            rise: settings.rise,
-            marks: &marks,
-            torches: &torches,
-            flame_phase: self
-                .fire
-                .is_warm()
-                .then(|| flame::phase(self.clock * flame::rate(self.lap_seconds))),
-            symmetry: &symmetry,
-        };
-        fluid.begin_step(gpu, &forces);
-        *blank &= marks.is_empty() && torches.is_empty();
-        renderer.stale = true;
     }
 
+    /// The classic flame is drawn in place of the fluid, which stands still meanwhile.
     fn shows_classic_flame(&self) -> bool {
         self.settings.flame != Flame::Off && self.settings.flame_view == FlameView::Classic
     }
@@ -274,25 +177,37 @@ impl Engine {
         &self.settings
     }
 
+    pub(crate) fn gpu(&self) -> &Gpu {
+        &self.encoder.gpu
+    }
+
     pub(crate) fn size(&self) -> [u32; 2] {
         self.size.into()
     }
 
+    pub(crate) fn canvas(&self) -> &canvas::Canvas {
+        &self.canvas
+    }
+
+    pub(crate) fn has_photo(&self) -> bool {
+        self.fluid.solver.photo.is_some()
+    }
+
+    /// Whether the picture would not fade by itself, and so is somebody's work.
+    pub(crate) fn is_lasting(&self) -> bool {
+        let dye_stays = lasting_fade(&self.settings) < LASTING_FADE && self.settings.wind == 0.0;
+        (self.canvas.is_marked && dye_stays)
+            || self.has_photo()
+            || !self.canvas.walls.is_empty()
+            || self.canvas.stamps.0.iter().any(|laid| laid.is_held())
+    }
+
     /// Whether a stamp is on its way from crisp to dye.
     pub(crate) fn is_dissolving(&self) -> bool {
-        self.canvas.stamps.any_is_dissolving()
+        self.canvas.stamps.0.iter().any(|laid| laid.stamp.is_dissolving())
     }
 
-    pub(crate) fn history(&self) -> &History {
-        &self.history
-    }
-
-    pub(crate) fn history_mut(&mut self) -> &mut History {
-        &mut self.history
-    }
-
-    /// Keeps only as many cleared canvases as this many undos can reach.
-    pub(crate) fn expect_undos(&mut self, undos: usize) {
-        self.history.limit(undos);
+    pub(crate) fn pressed_pointers(&self) -> Vec<u64> {
+        self.sources.stirrer.pressed_pointers().collect()
     }
 }

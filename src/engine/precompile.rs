@@ -26,13 +26,15 @@ pub fn precompile(gpu: &Gpu, format: wgpu::TextureFormat, settings: &Settings) {
         }
         for flame in [Flame::Off, Flame::Orange] {
             for symmetry in [Symmetry::Off, Symmetry::Mirror] {
-                engine.fire = Default::default();
+                engine.sources.fire = Default::default();
                 engine.settings = Settings { flame, symmetry, ..settings.clone() };
                 if settings.machine.audio != Audio::Off {
                     engine.apply(Event::Splash { position: None, strength: 1.0, colour: None });
                 }
                 // A held drop begins in the third step, and by then a splash has spread.
-                (0..3).for_each(|_| engine.step(LONGEST_STEP));
+                for _ in 0..3 {
+                    engine.step(LONGEST_STEP);
+                }
             }
         }
         for target in &targets {

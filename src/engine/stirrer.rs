@@ -2,20 +2,21 @@
 
 use glam::Vec2;
 
+use super::Tool;
 use super::ambient::Ambient;
 use super::dance::Dance;
+use super::modulation::Modulation;
 use super::strokes::Random;
 use super::strokes::auto_stroke::AutoStroke;
 use super::strokes::bleed::WetInk;
 use super::strokes::dropper::Dropper;
 use super::strokes::splash::Splash;
-use super::strokes::stroke::{StepContext, Stroke, Wick};
-use super::strokes::{Marks, Segment, SymmetryGroup};
-use super::{Pulse, Tool};
+use super::strokes::stroke::{StepContext, Stroke, TorchPosition, make_dab};
+use super::strokes::{Marks, SymmetryGroup};
 use crate::settings::{Brush, Colour, Settings};
 
 /// Presses beyond this many at once are ignored, and likewise bursts and splashes.
-const MAX_STROKES: usize = 64;
+pub const MAX_STROKES: usize = 64;
 /// Turns of the palette from one stroke to the next, and between fingers that are down together.
 /// Ten of the second land on ten different colours.
 const NEXT_STROKE: f32 = 0.1;
@@ -25,9 +26,10 @@ const NEXT_FINGER: f32 = 0.3;
 pub struct Stirring {
     /// Segments with ink come first, and each mark is followed by its symmetric copies.
     pub marks: Marks,
-    pub wicks: Vec<Wick>,
+    pub torch_positions: Vec<TorchPosition>,
 }
 
+#[derive(Clone)]
 pub struct Stirrer {
     /// With its pointer, until that lifts. A lifted stroke is still swept once more.
     strokes: Vec<(Option<u64>, Stroke)>,
@@ -62,7 +64,9 @@ impl Stirrer {
     /// Lifts every pointer, and makes the same choices again as after [`Stirrer::new`]. What is
     /// under way goes on.
     pub fn rewind(&mut self, seed: u64, lap_seconds: f32) {
-        self.strokes.iter_mut().for_each(|(held, _)| *held = None);
+        for (held, _) in &mut self.strokes {
+            *held = None;
+        }
         Self { hue: self.hue, random: self.random, .. } = Self::new(seed);
         self.dance.rewind(seed);
         self.ambient.rewind(seed, lap_seconds);
@@ -71,7 +75,7 @@ impl Stirrer {
 
     pub fn press(&mut self, pointer: u64, position: Vec2, pressure: f32, tool: Tool) {
         self.release(pointer);
-        if self.strokes.len() < MAX_STROKES {
+        if self.pressed_pointers().count() < MAX_STROKES {
             let together = self.strokes.iter().any(|(pointer, _)| pointer.is_some());
             self.hue = (self.hue + if together { NEXT_FINGER } else { NEXT_STROKE }).fract();
             self.strokes.push((Some(pointer), Stroke::new(tool, position, pressure, self.hue)));
@@ -114,6 +118,10 @@ impl Stirrer {
         }
     }
 
+    pub fn pressed_pointers(&self) -> impl Iterator<Item = u64> {
+        self.strokes.iter().filter_map(|(pointer, _)| *pointer)
+    }
+
     /// Whether a pointer is down.
     fn is_touched(&self) -> bool {
         self.strokes.iter().any(|(held, stroke)| held.is_some() && stroke.tool != Tool::Hover)
@@ -129,13 +137,13 @@ impl Stirrer {
     }
 
     /// The first half of a step of real `seconds`: how music and ambient change the whole fluid.
-    pub fn begin_step(&mut self, seconds: f32, settings: &Settings) -> Pulse {
+    pub fn begin_step(&mut self, seconds: f32, settings: &Settings) -> Modulation {
         let [music, ambient] =
             [self.dance.begin_step(seconds, settings), self.ambient.begin_step(seconds, settings)];
-        // A finger stirs even in a break.
+        // While it is touched, quiet music does not slow the fluid.
         let least = if self.is_touched() { 1.0 } else { 0.0 };
-        Pulse {
-            surge: (music.surge * ambient.surge).max(least),
+        Modulation {
+            speed_factor: (music.speed_factor * ambient.speed_factor).max(least),
             brightness: music.brightness * ambient.brightness,
             fade: music.fade + ambient.fade,
         }
@@ -148,14 +156,14 @@ impl Stirrer {
         symmetry: &SymmetryGroup,
         torch_lit: bool,
     ) -> Stirring {
-        let (mut marks, mut wicks) = (Marks::default(), Vec::new());
+        let (mut marks, mut torch_positions) = (Marks::default(), Vec::new());
         for (held, stroke) in self.strokes.iter_mut().filter(|(_, stroke)| stroke.tool.stirs()) {
             let paints = matches!(stroke.tool, Tool::Paint | Tool::Colour(_));
             let burns = paints && torch_lit;
             let brush = Some(step.settings.brush).filter(|_| !burns && stroke.tool != Tool::Stir);
             stroke.sweep(step, brush, &mut marks);
             match brush {
-                _ if burns => wicks.push(stroke.wick(step.extent)),
+                _ if burns => torch_positions.push(stroke.torch_position(step.extent)),
                 _ if stroke.tool == Tool::Hover => {}
                 Some(Brush::Drop) => {
                     self.dropper.follow(step, stroke, held.is_some(), &mut marks.drops)
@@ -169,7 +177,9 @@ impl Stirrer {
                 )),
                 // Silk's three jets would cross their strands, so they only push a dab of rings.
                 Some(Brush::Silk) | None => {
-                    marks.segments.last_mut().into_iter().for_each(Segment::make_dab);
+                    if let Some(segment) = marks.segments.last_mut() {
+                        make_dab(segment);
+                    }
                     self.auto_strokes.extend(AutoStroke::puff(
                         stroke,
                         Tool::Stir,
@@ -181,7 +191,7 @@ impl Stirrer {
         self.strokes.retain(|(held, _)| held.is_some());
         marks.segments.retain(|segment| segment.push != Vec2::ZERO || segment.has_ink());
 
-        let touched = !(marks.is_empty() && wicks.is_empty()) || self.dance.is_on();
+        let touched = !(marks.is_empty() && torch_positions.is_empty()) || self.dance.is_on();
         self.dance.advance(step, symmetry.order(), &mut self.splashes, &mut marks);
         for splash in self.splashes.drain(..) {
             splash.make(step, &mut self.dropper, &mut self.random, &mut marks);
@@ -192,7 +202,10 @@ impl Stirrer {
         marks.segments.sort_by_key(|segment| !segment.has_ink());
         Stirring {
             marks: symmetry.marks(marks),
-            wicks: wicks.into_iter().flat_map(|wick| symmetry.wicks(wick)).collect(),
+            torch_positions: torch_positions
+                .into_iter()
+                .flat_map(|it| symmetry.torch_positions(it))
+                .collect(),
         }
     }
 
@@ -221,6 +234,7 @@ mod tests {
     use glam::vec2;
 
     use super::*;
+    use crate::fluid::Segment;
     use crate::settings::Symmetry;
 
     fn advance(stirrer: &mut Stirrer, settings: &Settings) -> Vec<Segment> {
@@ -228,7 +242,7 @@ mod tests {
             settings,
             extent: Vec2::ONE,
             seconds: 1.0 / 60.0,
-            dry: false,
+            has_photo: false,
             speed: 1.0,
         };
         stirrer

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::engine::strokes::Random;
+use crate::engine::Random;
 use crate::settings::{Background, Presets, Settings};
 
 /// Real seconds: the least for one preset, the most for a blend, and the way back to the user's look.
@@ -10,6 +10,7 @@ const SHORTEST_STAY: f32 = 4.0;
 const LONGEST_BLEND: f32 = 10.0;
 const RETURN: f32 = 0.9;
 
+#[derive(Clone)]
 pub struct Tour {
     /// The look that it is on. `None` is the user's own.
     current: Option<&'static Settings>,
@@ -64,11 +65,13 @@ impl Tour {
     fn plan_round(&mut self, own: &Settings) {
         let is_light =
             |it: &Settings| matches!(it.background, Background::Colour(it) if it.is_light());
-        let current = &self.current.unwrap_or(own).preset;
+        // A take does not record a preset's name, so the look in force is told by its values.
+        let current = self.current.unwrap_or(own);
+        let is_current =
+            |it: &Settings| (&it.palette, it.brush) == (&current.palette, current.brush);
         let looks = Presets::built_in().all().iter().map(|preset| &preset.settings);
-        self.upcoming = looks
-            .filter(|look| is_light(look) == is_light(own) && look.preset != *current)
-            .collect();
+        self.upcoming =
+            looks.filter(|look| is_light(look) == is_light(own) && !is_current(look)).collect();
         self.upcoming.sort_by_cached_key(|_| self.random.within(0.0..1e6) as u32);
     }
 
@@ -100,6 +103,17 @@ mod tests {
     fn background(settings: &Settings) -> crate::settings::Colour {
         let Background::Colour(colour) = settings.background else { panic!("an image") };
         colour
+    }
+
+    #[test]
+    fn it_takes_the_same_way_whatever_the_look_is_called() {
+        let mut named = Settings { ambient: true, tour: 4.0, ..Settings::default() };
+        named.set("preset", "lava").unwrap();
+        let unnamed = Settings { preset: Settings::default().preset, ..named.clone() };
+        let [first, second] = [named, unnamed].map(|own| {
+            Vec::from_iter(looks(&mut Tour::new(1), &own, 400).into_iter().map(|it| it.palette))
+        });
+        assert!(first == second);
     }
 
     #[test]

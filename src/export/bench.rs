@@ -72,16 +72,16 @@ fn play(gpu: &Gpu, camera: &mut Camera) -> Result<(Vec<Duration>, Vec<u64>), Gpu
         camera.shoot(false);
         gpu.finish()?;
         times.push(started.elapsed());
-        creations.push(camera.rig.engine.encoder().creations());
+        creations.push(camera.engines.engine.encoder().creations());
     }
 }
 
 /// A camera that has drawn one empty frame, by which its textures are in use.
 fn warm_camera(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Camera, GpuError> {
     let mut camera = Camera::new(gpu, scene.clone(), size)?;
-    camera.rig.engine.step(STEP_SECONDS);
+    camera.engines.engine.step(STEP_SECONDS);
     camera.shoot(false);
-    camera.rig.engine.encoder().meter = Meter::default();
+    camera.engines.engine.encoder().meter = Meter::default();
     gpu.finish().map(|()| camera)
 }
 
@@ -92,13 +92,13 @@ pub fn run(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Report, GpuError>
     precompile(gpu, wgpu::TextureFormat::Rgba8Unorm, &scene.settings);
 
     // Some drivers finish compiling only at first use, so the frames are timed in the second run.
-    camera.rig.engine.encoder().timer = Some(StageTimer::new(gpu));
+    camera.engines.engine.encoder().timer = Some(StageTimer::new(gpu));
     play(gpu, &mut camera)?;
-    let timer = camera.rig.engine.encoder().timer.take().expect("it was just set");
+    let timer = camera.engines.engine.encoder().timer.take().expect("it was just set");
     camera = warm_camera(gpu, scene, size)?;
     let (times, creations) = play(gpu, &mut camera)?;
 
-    let (frames, meter) = (times.len(), camera.rig.engine.encoder().meter);
+    let (frames, meter) = (times.len(), camera.engines.engine.encoder().meter);
     let mut totals: Vec<(&str, Duration)> = Vec::new();
     for &(stage, time) in &timer.laps {
         match totals.iter_mut().find(|(listed, _)| *listed == stage) {
@@ -116,9 +116,9 @@ pub fn run(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Report, GpuError>
         passes_per_frame: meter.passes as f64 / frames as f64,
         stages_ms: totals.into_iter().map(mean).collect(),
         stages_timed_by: timer.method(),
-        gpu_bytes: camera.rig.engine.gpu_bytes(),
+        gpu_bytes: camera.engines.engine.gpu_bytes(),
         bytes_per_frame: meter.bytes_moved / frames as u64,
-        floor_bytes: 2 * camera.rig.engine.dye_bytes() + 4 * u64::from(size[0] * size[1]),
+        floor_bytes: 2 * camera.engines.engine.dye_bytes() + 4 * u64::from(size[0] * size[1]),
         creations: creations[frames - 1] - creations[frames / 2],
     })
 }

@@ -6,21 +6,20 @@ use std::time::Duration;
 use glam::UVec2;
 
 use super::Options;
-use super::rig::Rig;
-use crate::engine::Event;
-use crate::engine::Look;
+use super::film_engines::FilmEngines;
+use crate::engine::{Command, Event, Look, Magnification};
 use crate::gpu::{Gpu, GpuError, Offscreen};
-use crate::scene::{Player, Scene, Step};
+use crate::scene::{Playback, Scene, Step};
 
 /// With [`Options::keeps_shape`], a picture may lose this share of a side.
 const MOST_CROPPED: f32 = 0.26;
 
 pub struct Camera {
-    pub rig: Rig,
-    /// Of the pictures that it draws, in pixels. It may be more than the film's.
+    pub engines: FilmEngines,
+    /// The size of the pictures that it draws, in pixels. It may be more than the film's.
     pub size: [u32; 2],
     gpu: Gpu,
-    player: Player,
+    playback: Playback,
     /// A loop's scene, for its next lap.
     scene: Option<Scene>,
     picture: Offscreen,
@@ -38,7 +37,7 @@ impl Camera {
         gpu: &Gpu,
         scene: Scene,
         options: &Options,
-        deep: bool,
+        high_bit_depth: bool,
     ) -> Result<Self, GpuError> {
         let (played, mut filmed) =
             (UVec2::from(scene.size).as_vec2(), UVec2::from(options.size).as_vec2());
@@ -49,19 +48,26 @@ impl Camera {
             filmed = (played * scales.max_element()).round().max(filmed);
         }
         let size = filmed.as_uvec2().into();
-        let picture = Offscreen::with_depth(gpu, size, deep)?;
+        let picture = Offscreen::with_depth(gpu, size, high_bit_depth)?;
         // At its own size a take is the window's very pixels.
-        let sharpened = scene.is_take() && (options.keeps_shape || size != scene.size);
+        let texel_per_pixel = scene.is_take() && (options.keeps_shape || size != scene.size);
         let magnification = (filmed.min_element() / played.min_element()).max(1.0);
         let canvas =
             if cropped { scene.size } else { (filmed / magnification).round().as_uvec2().into() };
+        let pixels = (magnification > 1.0)
+            .then(|| (UVec2::from(canvas).as_vec2() * magnification).element_product());
         let scene = scene.resized(canvas).with_titles_for(size[1]);
         Ok(Self {
-            rig: Rig::new(gpu, &scene, magnification, sharpened, options.looping),
+            engines: FilmEngines::new(
+                gpu,
+                &scene,
+                Magnification { pixels, texel_per_pixel },
+                options.looping,
+            ),
             size,
             gpu: gpu.clone(),
-            scene: options.looping.then(|| scene.clone()),
-            player: scene.play(),
+            scene: options.looping.then(|| scene.clone().into_later_lap()),
+            playback: scene.play(),
             picture,
             ahead: 0.0,
         })
@@ -70,8 +76,8 @@ impl Camera {
     /// Call when a lap of a loop has ended.
     pub fn start_next_lap(&mut self) {
         if let Some(scene) = &self.scene {
-            self.player = scene.clone().play();
-            self.rig.start_next_lap();
+            self.playback = scene.clone().play();
+            self.engines.start_next_lap();
         }
     }
 
@@ -86,17 +92,19 @@ impl Camera {
         let cancelled = || cancel.load(Ordering::Relaxed);
         let mut first = true;
         while !cancelled()
-            && let Some(Step { events, seconds }) = self.player.next_by(time)
+            && let Some(Step { commands, seconds }) = self.playback.next_by(time)
         {
             // Queued steps cannot be cancelled, and a low frame rate has many in each frame.
             if !std::mem::take(&mut first) {
                 self.wait_for_gpu();
             }
-            events.into_iter().take_while(|_| !cancelled()).for_each(|event| self.apply(event));
-            self.rig.step(seconds, self.player.seconds_left());
+            for command in commands.into_iter().take_while(|_| !cancelled()) {
+                self.run(command);
+            }
+            self.engines.step(seconds, self.playback.seconds_left());
         }
         // Less than this is only the rounding of a frame's time that falls on a step.
-        self.ahead = Some(time.saturating_sub(self.player.now()).as_secs_f32())
+        self.ahead = Some(time.saturating_sub(self.playback.now()).as_secs_f32())
             .filter(|&ahead| ahead > 1e-4)
             .unwrap_or(0.0);
         !cancelled()
@@ -104,17 +112,21 @@ impl Camera {
 
     /// Takes one step, unless the scene is over.
     pub fn take_step(&mut self) -> bool {
-        let Some(Step { events, seconds }) = self.player.next() else { return false };
-        events.into_iter().for_each(|event| self.apply(event));
-        self.rig.step(seconds, self.player.seconds_left());
+        let Some(Step { commands, seconds }) = self.playback.next() else { return false };
+        for command in commands {
+            self.run(command);
+        }
+        self.engines.step(seconds, self.playback.seconds_left());
         true
     }
 
-    fn apply(&mut self, event: Event) {
-        let is_pointer =
-            matches!(event, Event::Press { .. } | Event::Move { .. } | Event::Release { .. });
-        self.rig.apply(event);
-        // Other events may replace textures, and the old ones are freed only when the GPU is done.
+    fn run(&mut self, command: Command) {
+        let is_pointer = matches!(
+            command,
+            Command::Event(Event::Press { .. } | Event::Move { .. } | Event::Release { .. })
+        );
+        self.engines.run(command);
+        // Other commands may replace textures, and the old ones are freed only when the GPU is done.
         if !is_pointer {
             self.wait_for_gpu();
         }
@@ -126,7 +138,7 @@ impl Camera {
     }
 
     pub fn shoot(&mut self, transparent: bool) -> &Offscreen {
-        self.rig.engine.draw(self.picture.target(), Look { ahead: self.ahead, transparent });
+        self.engines.engine.draw(self.picture.target(), Look { ahead: self.ahead, transparent });
         &self.picture
     }
 }

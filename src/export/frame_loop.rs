@@ -70,7 +70,7 @@ impl<'a> FrameLoop<'a> {
                 self.gpu.finish()?;
             }
             if lap == settling {
-                self.camera.rig.drop_anchor();
+                self.camera.engines.save_loop_velocity();
             }
             self.camera.start_next_lap();
         }

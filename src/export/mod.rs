@@ -3,6 +3,7 @@
 pub mod bench;
 mod camera;
 mod fields;
+mod film_engines;
 mod frame_loop;
 mod frame_rate;
 mod frames;
@@ -10,7 +11,6 @@ mod gif;
 mod output;
 mod overwrite;
 mod reverse;
-mod rig;
 mod sequence;
 mod soundtrack;
 mod staging;
@@ -155,7 +155,7 @@ pub fn film(
     // A render can take hours, and files may have appeared since the first check.
     let stale_frames = overwrite::check(output, options, count, &inputs)?;
     if let Some((folder, staging)) = fields {
-        let engine = &frame_loop.camera.rig.engine;
+        let engine = &frame_loop.camera.engines.engine;
         let (velocity, dye) = (engine.read_velocity()?, engine.read_dye()?);
         let [velocity_file, dye_file] = fields::NAMES.map(|name| staging.file(name));
         fields::save(&velocity_file, &velocity)

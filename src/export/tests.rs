@@ -53,8 +53,8 @@ fn a_light_take_of_buoyant_dye_is_filmed_with_the_same_motion_and_a_texel_for_ea
                 .unwrap();
         camera.advance_to(Duration::from_secs(1));
         (
-            camera.rig.engine.read_velocity().unwrap().cells,
-            camera.rig.engine.read_dye().unwrap().rows,
+            camera.engines.engine.read_velocity().unwrap().cells,
+            camera.engines.engine.read_dye().unwrap().rows,
         )
     });
     assert!(played.0 == filmed.0);

@@ -1,7 +1,70 @@
-//! The GPU half.
+//! The GPU half of the toy: stable fluids on storage textures. It takes [`Forces`] and
+//! [`DrawOptions`], and knows nothing of pointers, settings or time. Start at [`Fluid::step`].
+//!
+//! Lengths are in short sides: the shorter side of the canvas is 1. Each part's shaders are in the
+//! folder of the same name under shaders/.
 
-pub mod flame;
-pub mod render;
-pub mod solver;
-pub mod sparks;
-pub mod stamps;
+mod fit;
+mod forces;
+mod marks;
+mod render;
+mod solver;
+mod sparks;
+mod stamps;
+
+pub use fit::{Fit, fit};
+pub use forces::{Forces, Guide, Torch, WALL_RADIUS};
+pub use marks::{MarblingDrop, Marks, Segment};
+pub use render::{Alpha, ClassicFlame, DrawOptions, SolverField, Subject};
+#[cfg(feature = "app")]
+pub use solver::{Grid, ResampleSchedule};
+pub use solver::{Layout, Resolution, Snapshot};
+pub use sparks::{MAX_SPARK_LIFE, Spark};
+pub use stamps::Stamp;
+
+use crate::gpu::{Encoder, Gpu, Viewport};
+use render::Renderer;
+use solver::Solver;
+use sparks::Sparks;
+use stamps::Stamps;
+
+pub struct Fluid {
+    pub solver: Solver,
+    pub sparks: Sparks,
+    stamps: Stamps,
+    pub renderer: Renderer,
+}
+
+impl Fluid {
+    /// The new fluid is still and clear, and has no walls.
+    pub fn new(gpu: &Gpu, layout: Layout) -> Self {
+        Self {
+            solver: Solver::new(gpu, layout),
+            sparks: Sparks::default(),
+            stamps: Stamps::default(),
+            renderer: Renderer::new(gpu, &layout),
+        }
+    }
+
+    /// Records stages 1 to 4.
+    pub fn step(&mut self, encoder: &mut Encoder, forces: &Forces) {
+        let Self { solver, sparks, stamps, renderer } = self;
+        solver.upload(&encoder.gpu, forces);
+        sparks.upload(&encoder.gpu, forces);
+
+        encoder.stage("advect_velocity", |encoder| solver.advect_velocity(encoder));
+        encoder.stage("confine_vorticity", |encoder| solver.confine_vorticity(encoder));
+        encoder.stage("project", |encoder| solver.project(encoder, forces.guide.as_ref()));
+        encoder.stage("advect_dye", |encoder| {
+            solver.advect_dye(encoder);
+            stamps.add_ink(encoder, solver, &forces.stamps);
+            sparks.advect(encoder, solver);
+        });
+        renderer.invalidate();
+    }
+
+    /// Records stage 5. The fluid is unchanged.
+    pub fn draw(&mut self, encoder: &mut Encoder, options: &DrawOptions<'_>, on: Viewport<'_>) {
+        self.renderer.draw(encoder, (&self.solver, &self.sparks, &mut self.stamps), options, on);
+    }
+}

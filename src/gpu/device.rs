@@ -46,10 +46,6 @@ impl Gpu {
         adapter::describe(&self.device.adapter_info())
     }
 
-    pub(crate) fn is_software(&self) -> bool {
-        self.device.adapter_info().device_type == wgpu::DeviceType::Cpu
-    }
-
     /// Fails once the device is lost or wgpu has raised any error.
     pub(crate) fn check(&self) -> Result<(), GpuError> {
         self.fault.get().map_or(Ok(()), |fault| Err(GpuError::Fault(fault.clone())))

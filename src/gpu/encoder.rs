@@ -8,7 +8,7 @@ use super::buffer::Instances;
 use super::pipeline::{Pipeline, Raster};
 #[cfg(feature = "app")]
 use super::timer::StageTimer;
-use super::{Bind, Gpu, Kernel, Meter, Target, Texture};
+use super::{Bind, Gpu, Kernel, Meter, Texture, Viewport};
 
 /// The `@workgroup_size`, each way, of shaders that share no memory.
 const WORKGROUP: u32 = 8;
@@ -100,49 +100,56 @@ impl Encoder {
         self.meter.count_pass(binds, 0);
     }
 
-    /// Replaces every pixel of `target` with what a fragment shader gives.
-    pub fn draw(&mut self, kernel: impl Into<Kernel>, binds: &[Bind], target: Target<'_>) {
-        self.draw_as(kernel, binds, target, target.texture_format());
-    }
-
-    /// Like [`Encoder::draw`], on a view whose `format` need not be its texture's.
-    pub fn draw_as(
+    /// Replaces every pixel of the viewport with what a fragment shader gives.
+    pub fn draw<'a>(
         &mut self,
         kernel: impl Into<Kernel>,
         binds: &[Bind],
-        target: Target<'_>,
-        format: wgpu::TextureFormat,
+        viewport: impl Into<Viewport<'a>>,
     ) {
-        let raster = Raster { target: format.into(), instances: None };
+        let viewport = viewport.into();
+        let raster = Raster { target: viewport.format.into(), instances: None };
         self.pass = None;
         // A clear is free on tiled GPUs, and loading the old picture is not.
-        let clear = wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT);
-        self.rasterise(&kernel.into(), binds, &raster, target, clear, |pass| pass.draw(0..3, 0..1));
-        self.meter.count_pass(binds, target.bytes());
+        let clear = wgpu::LoadOp::Clear(viewport.margin);
+        self.rasterise(&kernel.into(), binds, &raster, viewport, clear, |pass| {
+            pass.draw(0..3, 0..1)
+        });
+        self.meter.count_pass(binds, viewport.target.bytes());
     }
 
-    /// Blends shapes of premultiplied colour over `target`. The meter counts `coverage`, the
+    /// Blends shapes of premultiplied colour over the viewport. The meter counts `coverage`, the
     /// share of the target that they are thought to touch.
-    pub fn blend(
+    pub fn blend<'a>(
         &mut self,
         kernel: impl Into<Kernel>,
         binds: &[Bind],
         instances: &Instances<'_>,
-        target: Target<'_>,
+        viewport: impl Into<Viewport<'a>>,
         coverage: f32,
     ) {
+        let viewport = viewport.into();
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let raster = Raster {
-            target: wgpu::ColorTargetState { blend, ..target.texture_format().into() },
+            target: wgpu::ColorTargetState { blend, ..viewport.format.into() },
             instances: Some(instances.layout.clone()),
         };
-        self.rasterise(&kernel.into(), binds, &raster, target, wgpu::LoadOp::Load, |pass| {
+        self.rasterise(&kernel.into(), binds, &raster, viewport, wgpu::LoadOp::Load, |pass| {
             pass.set_vertex_buffer(0, instances.slice);
             pass.draw(0..instances.vertices, 0..instances.count);
         });
         // Blending both reads and writes.
-        let blended = (2.0 * coverage * target.bytes() as f32) as u64;
+        let blended = (2.0 * coverage * viewport.target.bytes() as f32) as u64;
         self.meter.count_pass(binds, blended + instances.slice.size());
+    }
+
+    /// Both textures have one size and one format.
+    pub fn copy(&mut self, source: &Texture, target: &Texture) {
+        if !self.compile_only {
+            let [source, target] = [source, target].map(|texture| texture.view.texture());
+            let [from, to] = [source, target].map(wgpu::Texture::as_image_copy);
+            self.commands().copy_texture_to_texture(from, to, source.size());
+        }
     }
 
     /// Lets `paint` add to the render pass that was just recorded.
@@ -161,11 +168,13 @@ impl Encoder {
     }
 
     /// The memory of every live texture and buffer that a pass has bound.
+    #[cfg(feature = "app")]
     pub fn bound_bytes(&self) -> u64 {
         self.bind_groups.bytes()
     }
 
     /// How many bind groups it has made. A new texture, buffer or pipeline needs one.
+    #[cfg(feature = "app")]
     pub fn creations(&self) -> u64 {
         self.bind_groups.created
     }
@@ -175,7 +184,7 @@ impl Encoder {
         kernel: &Kernel,
         binds: &[Bind],
         raster: &Raster,
-        target: Target<'_>,
+        viewport: Viewport<'_>,
         load: wgpu::LoadOp<wgpu::Color>,
         draw: impl FnOnce(&mut wgpu::RenderPass<'static>),
     ) {
@@ -187,17 +196,17 @@ impl Encoder {
         let open = self
             .pass
             .take()
-            .filter(|pass| matches!(pass, Pass::Render(_, on) if on == target.view));
+            .filter(|pass| matches!(pass, Pass::Render(_, on) if on == viewport.target.view));
         let mut pass = if let Some(Pass::Render(pass, _)) = open {
             pass
         } else {
-            self.begin_render(target, load)
+            self.begin_render(viewport, load)
         };
         pass.insert_debug_marker(kernel.shader.name);
         pass.set_pipeline(&program);
         pass.set_bind_group(0, &group, &[]);
         draw(&mut pass);
-        self.pass = Some(Pass::Render(pass, target.view.clone()));
+        self.pass = Some(Pass::Render(pass, viewport.target.view.clone()));
     }
 
     fn begin_compute(&mut self) -> wgpu::ComputePass<'static> {
@@ -214,14 +223,14 @@ impl Encoder {
 
     fn begin_render(
         &mut self,
-        target: Target<'_>,
+        viewport: Viewport<'_>,
         load: wgpu::LoadOp<wgpu::Color>,
     ) -> wgpu::RenderPass<'static> {
         let queries = self.timestamp_queries();
         let descriptor = wgpu::RenderPassDescriptor {
             label: Some(self.stage),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: target.view,
+                view: viewport.target.view,
                 depth_slice: None,
                 resolve_target: None,
                 ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
@@ -235,7 +244,10 @@ impl Encoder {
             }),
             ..Default::default()
         };
-        self.commands().begin_render_pass(&descriptor).forget_lifetime()
+        let mut pass = self.commands().begin_render_pass(&descriptor).forget_lifetime();
+        let (origin, size) = (viewport.origin.as_vec2(), viewport.size.as_vec2());
+        pass.set_viewport(origin.x, origin.y, size.x, size.y, 0.0, 1.0);
+        pass
     }
 
     /// Where the next pass writes its two timestamps, while stages are timed that way.

@@ -11,6 +11,7 @@ mod meter;
 mod pipeline;
 #[cfg(feature = "app")]
 mod readback;
+mod saved;
 mod shader;
 mod texture;
 #[cfg(feature = "app")]
@@ -33,9 +34,10 @@ pub use meter::Meter;
 pub use pipeline::Kernel;
 #[cfg(feature = "app")]
 pub use readback::{Offscreen, Readback};
+pub use saved::SavedTexture;
 pub use shader::Shader;
 pub(crate) use shader::shader;
-pub use texture::{Field, Target, Texture};
+pub use texture::{Field, Target, Texture, Viewport};
 #[cfg(feature = "app")]
 pub use timer::StageTimer;
 
@@ -54,6 +56,10 @@ impl Gpu {
     /// [`wgpu::Limits::downlevel_defaults`], and no optional feature.
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         Self { device, queue, pipelines: Arc::default(), fault: Arc::default() }
+    }
+
+    pub(crate) fn is_software(&self) -> bool {
+        self.device.adapter_info().device_type == wgpu::DeviceType::Cpu
     }
 
     /// The most texels that a texture may have on a side.

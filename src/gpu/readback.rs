@@ -4,6 +4,7 @@ use std::sync::mpsc;
 
 use wgpu::TextureFormat::{Rgba8Unorm, Rgba16Float};
 
+use super::texture::unpadded;
 use super::{Gpu, GpuError, Target, Texture};
 
 /// An RGBA picture to draw on and read back.
@@ -17,9 +18,9 @@ impl Offscreen {
         Self::with_depth(gpu, size, false)
     }
 
-    /// A `deep` one has half floats, and any other bytes.
-    pub fn with_depth(gpu: &Gpu, size: [u32; 2], deep: bool) -> Result<Self, GpuError> {
-        let format = if deep { Rgba16Float } else { Rgba8Unorm };
+    /// With `high_bit_depth` it holds half floats, and otherwise bytes.
+    pub fn with_depth(gpu: &Gpu, size: [u32; 2], high_bit_depth: bool) -> Result<Self, GpuError> {
+        let format = if high_bit_depth { Rgba16Float } else { Rgba8Unorm };
         let limit = gpu.texture_limit();
         if size.iter().any(|&side| side > limit) {
             return Err(GpuError::TooLarge { size, limit });
@@ -44,12 +45,8 @@ impl Offscreen {
 pub struct Readback {
     gpu: Gpu,
     buffer: wgpu::Buffer,
-    row_bytes: usize,
+    row_bytes: u32,
     submission: wgpu::SubmissionIndex,
-}
-
-fn padded(row_bytes: usize) -> usize {
-    row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize)
 }
 
 fn fault(error: impl ToString) -> GpuError {
@@ -58,27 +55,14 @@ fn fault(error: impl ToString) -> GpuError {
 
 impl Readback {
     pub fn start(gpu: &Gpu, source: &Texture) -> Self {
-        let (texture, row_bytes) = (source.view.texture(), source.row_bytes() as usize);
-        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("readback"),
-            size: padded(row_bytes) as u64 * u64::from(texture.height()),
-            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-            mapped_at_creation: false,
-        });
-        let bytes_per_row = Some(padded(row_bytes) as u32);
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
-        let mut commands = gpu.device.create_command_encoder(&Default::default());
-        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-        commands.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
-        let submission = gpu.queue.submit([commands.finish()]);
-        Self { gpu: gpu.clone(), buffer, row_bytes, submission }
+        let (buffer, submission) = source.copy_to_buffer(gpu);
+        Self { gpu: gpu.clone(), buffer, row_bytes: source.row_bytes(), submission }
     }
 
     /// The texels, top row first, with no padding.
     pub fn wait(self) -> Result<Vec<u8>, GpuError> {
         let bytes = map_and_wait(&self.gpu, &self.buffer, Some(self.submission))?;
-        let rows = bytes.chunks(padded(self.row_bytes)).map(|row| &row[..self.row_bytes]);
-        Ok(rows.collect::<Vec<_>>().concat())
+        Ok(unpadded(&bytes, self.row_bytes))
     }
 }
 

@@ -95,6 +95,24 @@ impl Texture {
         );
     }
 
+    /// Submits a copy into a buffer that the CPU can map. Its rows are padded: see [`unpadded`].
+    pub(super) fn copy_to_buffer(&self, gpu: &Gpu) -> (wgpu::Buffer, wgpu::SubmissionIndex) {
+        let (texture, padded_row) = (self.view.texture(), padded(self.row_bytes()));
+        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("readback"),
+            size: u64::from(padded_row) * u64::from(texture.height()),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded_row), ..Default::default() };
+        let mut commands = gpu.device.create_command_encoder(&Default::default());
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        commands.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+        let submission = gpu.queue.submit([commands.finish()]);
+        (buffer, submission)
+    }
+
     pub fn read(&self) -> Bind {
         let ty = wgpu::BindingType::Texture {
             sample_type: self.format().sample_type(None, None).expect("a colour format"),
@@ -116,6 +134,16 @@ impl Texture {
     pub fn target(&self) -> Target<'_> {
         Target { view: &self.view }
     }
+}
+
+fn padded(row_bytes: u32) -> u32 {
+    row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+}
+
+/// The texels in a buffer from [`Texture::copy_to_buffer`], top row first.
+pub(super) fn unpadded(buffer: &[u8], row_bytes: u32) -> Vec<u8> {
+    let rows = buffer.chunks(padded(row_bytes) as usize).map(|row| &row[..row_bytes as usize]);
+    rows.collect::<Vec<_>>().concat()
 }
 
 /// Where a picture is drawn.
@@ -142,6 +170,26 @@ impl Target<'_> {
 
     pub(crate) fn bytes(self) -> u64 {
         u64::from(self.row_bytes()) * u64::from(self.size().y)
+    }
+}
+
+/// The rectangle of a target that a draw fills.
+#[derive(Clone, Copy, Debug)]
+pub struct Viewport<'a> {
+    pub target: Target<'a>,
+    /// The format of the target's view, which need not be its texture's.
+    pub format: TextureFormat,
+    /// The top left corner and the size, in pixels.
+    pub origin: UVec2,
+    pub size: UVec2,
+    /// The colour of the rest of the target.
+    pub margin: wgpu::Color,
+}
+
+impl<'a> From<Target<'a>> for Viewport<'a> {
+    fn from(target: Target<'a>) -> Self {
+        let (format, margin) = (target.texture_format(), wgpu::Color::TRANSPARENT);
+        Self { target, format, origin: UVec2::ZERO, size: target.size(), margin }
     }
 }
 

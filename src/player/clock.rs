@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::engine::{LONGEST_STEP, STEP_SECONDS};
+use crate::engine::STEP_SECONDS;
 
 /// Frame times are averaged over about this many seconds. A display shows frames evenly even when
 /// the program starts them unevenly, so raw frame times would make the motion uneven.
@@ -12,10 +12,17 @@ const SMOOTHING_SECONDS: f32 = 0.25;
 /// both take one ordinary step in every frame, and no error builds up into a skipped or double one.
 const TOLERANCE: f32 = 0.04;
 
+/// Under a frame limit, a step may last this many seconds, which saves work. Longer ones fray the dye.
+const LONGEST_PLANNED_STEP: f32 = 2.0 * STEP_SECONDS;
+
+/// A frame advances the fluid by at most this many seconds, unless its limit is lower still. More
+/// steps would put a very slow machine further behind, so it plays in slow motion.
+const MOST_SECONDS_A_FRAME: f32 = 0.15;
+
 /// What one frame does.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tick {
-    /// How many steps to take: more than one only under a cap so low that one cannot span a frame.
+    /// How many steps to take. A slow machine takes several, so that each stays short.
     pub steps: u32,
     /// The length of each.
     pub seconds: f32,
@@ -45,6 +52,12 @@ impl Clock {
         self.last_frame.map(|last| now - last)
     }
 
+    /// The last tick's [`Tick::ahead`].
+    #[cfg(feature = "app")]
+    pub fn ahead(&self) -> f32 {
+        self.ahead
+    }
+
     /// `period` is the intended time between frames.
     pub fn tick(&mut self, now: Duration, period: Duration) -> Tick {
         let period = period.as_secs_f32();
@@ -58,10 +71,9 @@ impl Clock {
 
         // Up to about 60 Hz each frame is one step. Faster displays also draw between steps.
         if period >= (1.0 - TOLERANCE) * STEP_SECONDS || self.ahead >= 2.0 * STEP_SECONDS {
-            // More steps would put a slow machine further behind, so it takes a longer one.
-            let steps = (period / LONGEST_STEP).ceil().max(1.0);
-            let seconds = snap(std::mem::take(&mut self.ahead) / steps, STEP_SECONDS);
-            Tick { steps: steps as u32, seconds: seconds.min(LONGEST_STEP), ahead: 0.0 }
+            let due = std::mem::take(&mut self.ahead).min(MOST_SECONDS_A_FRAME.max(period));
+            let steps = (due / period.clamp(STEP_SECONDS, LONGEST_PLANNED_STEP)).round().max(1.0);
+            Tick { steps: steps as u32, seconds: snap(due / steps, STEP_SECONDS), ahead: 0.0 }
         } else if self.ahead >= STEP_SECONDS {
             self.ahead -= STEP_SECONDS;
             Tick { steps: 1, seconds: STEP_SECONDS, ahead: self.ahead }
@@ -137,10 +149,12 @@ mod tests {
     }
 
     #[test]
-    fn a_slow_machine_plays_evenly_in_real_time_with_one_step_a_frame_at_most() {
-        for (hertz, gap) in [(60.0, 0.022), (60.0, 0.07), (144.0, 0.04), (240.0, 1.0 / 120.0)] {
+    fn a_slow_machine_plays_evenly_in_real_time_in_short_steps() {
+        for (hertz, gap) in
+            [(60.0, 0.022), (60.0, 0.07), (60.0, 0.1), (144.0, 0.04), (240.0, 1.0 / 120.0)]
+        {
             let ticks = ticks(hertz, [gap; 400]);
-            assert!(ticks.iter().all(|tick| tick.steps <= 1));
+            assert!(ticks.iter().all(|tick| tick.seconds <= 1.5 * STEP_SECONDS));
             assert!(
                 shown(&ticks[300..]).all(|seconds| (seconds / gap - 1.0).abs() < 0.01),
                 "{gap}"
@@ -151,13 +165,15 @@ mod tests {
     #[test]
     fn a_very_low_cap_plays_in_real_time_too() {
         let tick = ticks(4.0, [0.25])[0];
-        assert!(tick.seconds <= LONGEST_STEP && (simulated(&tick) - 0.25).abs() < 1e-6);
+        assert!(
+            tick.seconds < 1.1 * LONGEST_PLANNED_STEP && (simulated(&tick) - 0.25).abs() < 1e-6
+        );
     }
 
     #[test]
     fn an_hour_without_frames_leaves_no_backlog() {
         let seconds: Vec<_> = ticks(60.0, [3600.0, STEP_SECONDS]).iter().map(simulated).collect();
-        assert_eq!(seconds, [LONGEST_STEP, STEP_SECONDS]);
+        assert!((seconds[0] - MOST_SECONDS_A_FRAME).abs() < 1e-3 && seconds[1] == STEP_SECONDS);
     }
 
     #[test]

@@ -1,19 +1,205 @@
-//! What every shell needs to play the engine in real time: pointers, pacing, quality and rest.
-//! Nothing here reads a clock or knows a window.
+//! The engine in real time. The window, the wallpaper and the web element each hold one [`Player`].
+//!
+//! | file | job |
+//! | --- | --- |
+//! | `pointers`, `input` | Turn mouse and touch input into strokes. |
+//! | `frames`, `pacer`, `clock` | Decide when a frame is due, and how many steps it takes. |
+//! | `rest`, `idle` | Slow the fluid to a stop after the last input. |
+//! | `sheet`, `quality` | Choose the canvas's size and its quality. |
+//! | `journal`, `undo` | Remember every command, and go back. |
+//! | `keeping`, `scenes` | Give out takes, clips, prints and the kept canvas, and play scenes. |
 
-#[cfg(any(feature = "shell", test))]
-#[cfg_attr(test, allow(dead_code, unused_imports, reason = "web/tests cover the rest"))]
-pub mod bare;
 mod clock;
+mod frames;
 mod idle;
+mod input;
+mod journal;
+#[cfg(feature = "app")]
+mod keeping;
 mod pacer;
-#[allow(missing_docs, reason = "only `bare` makes its types public")]
 mod pointers;
 mod quality;
-mod simulation;
+mod rest;
+#[cfg(feature = "app")]
+mod scenes;
+mod sheet;
+#[cfg(test)]
+mod tests;
+mod undo;
 
-pub use clock::{Clock, Tick};
-pub use pacer::Pacer;
-pub use pointers::{Button, Input, Pointers, TouchPhase};
-pub use quality::{AutoQuality, Monitor};
-pub use simulation::{Simulation, Suspended};
+use std::collections::BTreeMap;
+
+pub use journal::Cause;
+#[cfg(feature = "app")]
+pub use keeping::{Pending, Suspended};
+pub use pointers::{Button, Input, TouchPhase};
+pub use quality::Monitor;
+
+use crate::engine::{Command, Engine, Event, lasting_fade};
+use crate::gpu::Gpu;
+use crate::settings::{Background, Brush, Settings};
+use frames::Pacing;
+use journal::{Journal, Replay};
+use pointers::{Pointers, PressedPointer};
+use rest::Rest;
+use undo::Grouping;
+
+/// The whole toy but for its window and its controls: pointers, frame pacing, automatic quality,
+/// rest and undo. It reads no clock, so each `now` is the time since any fixed moment.
+///
+/// Pass on [`input`](Self::input) as it comes. While it [`is_running`](Self::is_running), call
+/// [`refresh`](Self::refresh) and then [`draw`](Self::draw) at each refresh of the display.
+/// `examples/minimal.rs` is a whole program that does.
+pub struct Player {
+    engine: Engine,
+    journal: Journal,
+    /// After an undo that has no checkpoint of its own, this is on its way to replace `engine`.
+    replay: Option<Replay>,
+    grouping: Grouping,
+    /// These are the user's. The engine has them, or else `imposed`, with a quality that is not `Auto`.
+    settings: Settings,
+    imposed: Option<Settings>,
+    /// The size in pixels of what the canvas is fitted into.
+    window: [u32; 2],
+    pointers: Pointers,
+    /// These stroke events wait for the next frame, to be shared among its steps.
+    queued: Vec<Event>,
+    pressed: BTreeMap<u64, PressedPointer>,
+    pacing: Pacing,
+    rest: Rest,
+    /// The next press ends a pause.
+    paused: bool,
+    /// Whether a scene takes the steps, in place of the clock.
+    plays_scene: bool,
+    /// Each restart uses the next one.
+    seed: u32,
+}
+
+impl Player {
+    /// An empty canvas in a window of `size` pixels. `seed` picks the colours and the bursts.
+    pub fn new(gpu: &Gpu, size: [u32; 2], settings: Settings, seed: u64) -> Self {
+        let (pacing, seed) = (Pacing::new(gpu), seed as u32);
+        let sheet = settings.shape.size_in(size);
+        let mut engine = Engine::new(gpu, sheet, pacing.quality.resolved(&settings), seed.into());
+        engine.run(Command::KeepCleared(0));
+        let mut player = Self {
+            journal: Journal::new(&mut engine, &settings),
+            engine,
+            replay: None,
+            grouping: Grouping::default(),
+            pointers: Pointers::new(size),
+            settings,
+            imposed: None,
+            window: size,
+            queued: Vec::new(),
+            pressed: BTreeMap::new(),
+            pacing,
+            rest: Rest::default(),
+            paused: false,
+            plays_scene: false,
+            seed,
+        };
+        player.run(Command::Restart(seed.into()));
+        player.pointers.set_hover(player.settings.machine.hover);
+        player.rest.wake_if_burning(&player.settings);
+        player
+    }
+
+    /// Applies an event, and wakes the fluid if it causes motion. [`Event::Resize`] gives the
+    /// window's size, and [`Event::Undo`] is [`Player::undo`].
+    pub fn send(&mut self, event: Event) {
+        self.catch_up();
+        match event {
+            Event::Settings(settings) => self.set_settings(*settings),
+            Event::Resize(size) => self.resize(size),
+            Event::Undo => _ = self.undo(),
+            Event::Clear => {
+                self.begin_undo_step(Cause::Clear);
+                self.clear();
+            }
+            Event::Photo(_) => {
+                self.begin_undo_step(Cause::Photo);
+                // A photo wipes all but the walls, so without any a print can start from here.
+                if self.engine.canvas().walls.is_empty() {
+                    self.clear();
+                }
+                self.apply(event);
+            }
+            event => {
+                if let Some(cause) = self.cause_of(&event) {
+                    self.begin_undo_step(cause);
+                }
+                self.apply(event);
+            }
+        }
+    }
+
+    /// The settings that it was last given, or that an undo went back to.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Starts a few automatic strokes, unless the settings forbid them or they would mark paper
+    /// or somebody's picture.
+    pub fn opening_burst(&mut self) {
+        let Settings { brush, ref background, machine, .. } = self.settings;
+        let is_paper = brush == Brush::Pen
+            || lasting_fade(&self.settings) == 0.0
+            || matches!(background, Background::Colour(colour) if colour.is_light());
+        if machine.opening_burst && !is_paper && !self.engine.is_lasting() {
+            self.apply(Event::Burst);
+        }
+    }
+
+    /// Whether it needs frames. At rest it does not, and costs nothing.
+    pub fn is_running(&self) -> bool {
+        let moves = self.plays_scene || self.cannot_rest() || !self.rest.is_resting();
+        (moves && !self.paused) || self.replay.is_some() || !self.queued.is_empty()
+    }
+
+    fn cannot_rest(&self) -> bool {
+        self.pointers.any_down() || self.engine.settings().ambient || self.engine.is_dissolving()
+    }
+
+    /// Brings the engine up to date with an undo and with the strokes that came before now.
+    fn catch_up(&mut self) {
+        self.continue_replay(u32::MAX);
+        for event in std::mem::take(&mut self.queued) {
+            self.send_stroke(event);
+        }
+    }
+
+    /// Empties the canvas. What follows depends on nothing earlier, so a print can start here.
+    fn clear(&mut self) {
+        self.run(Event::Clear.into());
+        self.restart_with_next_seed();
+        self.update_engine();
+    }
+
+    fn restart_with_next_seed(&mut self) {
+        self.seed = self.seed.wrapping_add(1);
+        self.restart(self.seed.into());
+    }
+
+    /// Begins a chapter from whose checkpoint and `seed` alone all that follows can be replayed.
+    fn restart(&mut self, seed: u64) {
+        self.end_strokes();
+        self.journal.add_checkpoint(&mut self.engine, &self.settings);
+        self.run(Command::Restart(seed));
+    }
+
+    fn apply(&mut self, event: Event) {
+        self.rest.wake_for(&event, self.engine.settings());
+        self.pacing.note(&event);
+        self.run(event.into());
+    }
+
+    /// Every change to the engine goes through here.
+    fn run(&mut self, command: Command) {
+        if matches!(command, Command::Step(_)) && self.journal.needs_checkpoint() {
+            self.journal.add_checkpoint(&mut self.engine, &self.settings);
+        }
+        self.journal.record(&command);
+        self.engine.run(command);
+    }
+}

@@ -72,6 +72,7 @@ impl Pacer {
 
     /// Whether to ask the window for a redraw now. It is true once for each request, so no timer
     /// keeps running when a compositor withholds the redraw from a hidden window.
+    #[cfg(feature = "app")]
     pub fn take_due(&mut self, now: Duration) -> bool {
         let due = self.deadline().is_some_and(|deadline| deadline <= now);
         self.requested.take_if(|_| due).is_some()

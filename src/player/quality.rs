@@ -22,7 +22,7 @@ const GOOD_ENOUGH: Duration = Duration::from_micros(16_667);
 /// The display that the canvas is on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Monitor {
-    /// In pixels.
+    /// Its size in pixels.
     pub size: [u32; 2],
     /// Pixels for each logical one.
     pub scale_factor: f64,
@@ -40,8 +40,9 @@ pub struct AutoQuality {
 }
 
 impl AutoQuality {
-    pub fn new(last_run_ended_on_touch: bool) -> Self {
-        Self { last_run_ended_on_touch, ..Self::default() }
+    #[cfg(feature = "app")]
+    pub fn note_last_run(&mut self, ended_on_touch: bool) {
+        self.last_run_ended_on_touch = ended_on_touch;
     }
 
     /// `settings`, with a quality that is not `Auto`.
@@ -72,6 +73,7 @@ impl AutoQuality {
         self.last_run_ended_on_touch = false;
     }
 
+    #[cfg(feature = "app")]
     pub fn ignore_next_frame(&mut self) {
         self.ignores_next_frame = true;
     }
@@ -131,7 +133,8 @@ mod tests {
 
     #[test]
     fn a_run_after_one_that_ended_on_touch_is_light_until_the_mouse_draws() {
-        let mut auto = AutoQuality::new(true);
+        let mut auto = AutoQuality::default();
+        auto.note_last_run(true);
         assert_eq!(auto.resolve(Auto), Light);
         auto.note_pointer(false);
         assert_eq!(auto.resolve(Auto), Full);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Change, Cue, Scene, TRAILING};
-use crate::engine::{Event, lasting_fade};
+use crate::engine::{Command, Event, lasting_fade};
 use crate::settings::{Flame, FlameView, Settings};
 
 /// Seconds in which all that eases, such as the wind and ambient's tempo, reaches its final value,
@@ -57,9 +57,18 @@ impl Scene {
     pub fn into_lap(mut self) -> Self {
         let end = self.duration;
         self.cues.retain(|cue| match cue.change {
-            Change::Event(Event::Settle { .. } | Event::Douse) => false,
+            Change::Event(Event::Settle { .. } | Event::Douse)
+            | Change::Command(Command::Restart(_)) => false,
             Change::Event(Event::Clear) => TRAILING < cue.at && cue.at < end,
             _ => true,
+        });
+        self
+    }
+
+    /// Without its stored picture, which only the first lap of a loop starts from.
+    pub fn into_later_lap(mut self) -> Self {
+        self.cues.retain(|cue| {
+            !matches!(cue.change, Change::Command(Command::Load(_) | Command::Resume(_)))
         });
         self
     }
@@ -82,8 +91,9 @@ impl Scene {
 
     /// Whether its dye moves the fluid.
     pub fn is_buoyant(&self) -> bool {
-        self.settings_in_turn()
-            .any(|(settings, _)| settings.rise != 0.0 || settings.ambient && settings.tour > 0.0)
+        let is_buoyant = |it: &Settings| it.rise != 0.0 || it.ambient && it.tour > 0.0;
+        self.settings_in_turn().any(|(settings, _)| is_buoyant(&settings))
+            || self.has(|event| matches!(event, Event::Settings(settings) if is_buoyant(settings)))
     }
 
     fn has(&self, is_it: impl Fn(&Event) -> bool) -> bool {
@@ -135,7 +145,9 @@ impl Scene {
         {
             return Err(LoopError::LookDiffers(key));
         }
+        let stores_photo = |cue: &Cue| matches!(&cue.change, Change::Command(Command::Load(saved)) if saved.0.fields.has_photo());
         let faults = [
+            (self.cues.iter().any(stores_photo), LoopError::Photo),
             (self.duration < SHORTEST_LAP, LoopError::TooShort),
             (self.has(|event| matches!(event, Event::Photo(_))), LoopError::Photo),
             (self.has(|event| matches!(event, Event::Resize(_))), LoopError::Resize),

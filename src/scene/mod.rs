@@ -1,13 +1,16 @@
 //! Scenes: everything that shapes a picture, written down. docs/scenes.md has the format.
 
+mod canvas_file;
 mod format;
+mod kept;
 mod laps;
 mod music;
 mod outline;
 mod pictures;
-mod player;
-mod recorder;
+mod playback;
+mod recording;
 mod stamps;
+mod take;
 #[cfg(test)]
 mod tests;
 
@@ -15,27 +18,30 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use kept::KeptCanvas;
 pub use laps::{Laps, LoopError};
-pub use player::{Player, Step};
-pub use recorder::Recorder;
+pub use playback::{Playback, Step};
+pub use take::take_text;
 
-use crate::engine::{Event, Tool};
+use crate::engine::{Command, Event, Tool};
 use crate::settings::{Patch, Presets, ReadError, Settings, read_text};
 use stamps::Title;
 
 pub const DEMO: &str = include_str!("../../assets/scenes/demo.toml");
 /// What music plays on when no scene is given.
-pub const EMPTY: &str = "version = 2\nsize = [1280, 720]";
+pub const EMPTY: &str = "version = 3\nsize = [1280, 720]";
 /// What loops when no scene is given.
-pub const AMBIENT: &str = "version = 2\nsize = [1280, 720]\nduration = 10\nsettings.ambient = true";
+pub const AMBIENT: &str = "version = 3\nsize = [1280, 720]\nduration = 10\nsettings.ambient = true";
 pub const LONGEST_SIDE: u32 = 8192;
 pub const LONGEST: Duration = Duration::from_secs(3600);
 /// The limit on the size of a scene's file, in bytes.
 const LARGEST: u64 = 256 << 20;
 /// A take's events after its last step are stamped within this of its end.
 const TRAILING: Duration = Duration::from_millis(1);
+/// Titles are drawn for a canvas this many pixels high, unless a film says otherwise.
+const WINDOW_ROWS: u32 = 2160;
 /// The version that takes are written in. Every older one is read.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// Stands for the path of a take's background image, which a `backdrop` event embeds.
 const EMBEDDED_BACKGROUND: &str = "backdrop.embedded";
 
@@ -90,6 +96,8 @@ struct Cue {
 #[derive(Clone, Debug)]
 enum Change {
     Event(Event),
+    /// It is any command but an event or a step.
+    Command(Command),
     Settings(Patch),
     Title(Arc<Title>),
 }
@@ -145,12 +153,6 @@ impl Scene {
         Self::embedded(text, &Overrides::none()).unwrap()
     }
 
-    /// How many times it brings back a cleared canvas.
-    pub fn undos(&self) -> usize {
-        let is_undo = |cue: &&Cue| matches!(cue.change, Change::Event(Event::Undo | Event::Swap));
-        self.cues.iter().filter(is_undo).count()
-    }
-
     /// The same motion on a canvas of another size. A take's resizes follow in proportion.
     pub fn resized(mut self, size: [u32; 2]) -> Self {
         for cue in &mut self.cues {
@@ -170,7 +172,7 @@ impl Scene {
         self.steps.is_some()
     }
 
-    pub fn play(self) -> Player {
-        Player::new(self)
+    pub fn play(self) -> Playback {
+        Playback::new(self)
     }
 }

@@ -69,3 +69,9 @@ impl Pictures {
         Arc::new(if self.decoded_bytes > MOST_DECODED { picture.compressed() } else { picture })
     }
 }
+
+/// The file that `source` embeds, unless it is a path.
+pub fn embedded_file(source: &str) -> Option<Result<Vec<u8>, String>> {
+    let base64 = source.strip_prefix(EMBEDDED)?;
+    Some(BASE64_STANDARD.decode(base64).map_err(|error| error.to_string()))
+}

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::engine::Tool;
+use crate::engine::{Checkpoint, Recording, Tool};
 use crate::media::picture::Picture;
 use crate::settings::{Background, Brush, Colour, Mode};
 
@@ -13,6 +13,14 @@ const HEADER: &str = "version = 2\nsize = [64, 48]\nduration = 0.1\n";
 
 fn steps(text: &str) -> Vec<Step> {
     Scene::from_text(text).play().collect()
+}
+
+fn take_of(settings: &Settings, commands: impl Iterator<Item = Command>) -> String {
+    let start = Checkpoint::of([64, 48], settings.clone(), Default::default());
+    take_text(&Recording {
+        start,
+        commands: [Command::Restart(7)].into_iter().chain(commands).collect(),
+    })
 }
 
 fn open(bytes: &[u8]) -> Result<Scene, SceneError> {
@@ -25,7 +33,7 @@ fn open(bytes: &[u8]) -> Result<Scene, SceneError> {
 fn a_stroke_is_followed_in_straight_lines_at_sixty_steps_a_second() {
     let steps = steps(&format!("{HEADER}[[stroke]]\npoints = [[0, 0, 0.5], [0.05, 0.6, 0.5]]"));
     assert_eq!(Vec::from_iter(steps.iter().map(|step| step.seconds)), [1.0 / 60.0; 6]);
-    let places = steps.iter().flat_map(|step| &step.events).map(|event| match event {
+    let places = steps.into_iter().flat_map(Step::into_events).map(|event| match event {
         Event::Press { position, .. } | Event::Move { position, .. } => {
             format!("{:.2}", position[0])
         }
@@ -64,8 +72,8 @@ fn what_cannot_be_played_is_refused_by_name() {
         (HEADER.replace('\n', "\r"), "line 1 (version = 2): carriage return"),
         (with("sede = 3"), "line 4 (sede = 3): unknown field `sede`"),
         (
-            with("shiny = 3").replace("version = 2", "version = 3"),
-            "version 3 is from a newer liquide",
+            with("shiny = 3").replace("version = 2", "version = 4"),
+            "version 4 is from a newer liquide",
         ),
         (HEADER.replace("version = 2", "version = 1.5"), "version cannot be 1.5"),
         (HEADER.replace("0.1", "nan"), "duration cannot be NaN"),
@@ -78,6 +86,14 @@ fn what_cannot_be_played_is_refused_by_name() {
         (with("[settings]\nbackground = \"gone.png\""), "gone.png"),
         (with(r#"audio = "C:\Users\me\song.mp3""#), "single quotes"),
         (with(r#"event = [{ at = 0, photo = "C:\temp\new.png" }]"#), "single quotes"),
+        (
+            with(&"[[stroke]]\npoints = [[0, 0, 0], [1, 1, 1]]\n".repeat(65)),
+            "stroke 65: at 0 s, more than 64 pointers",
+        ),
+        (
+            with("[[event]]\nat = 0\ncanvas = 'data:;base64,AAAA'"),
+            "its canvas cannot open: it is damaged",
+        ),
         (with("[[stroke]]\npoints = []"), "stroke 1: points is empty"),
         (with("[[stroke]]\npoints = [[0, 1]]"), "point 1 of points: write"),
         (with("[[stroke]]\npoints = [[0, nan, 0]]"), "NaN is not a finite number"),
@@ -102,7 +118,7 @@ fn flags_win_over_changes_in_the_middle_too() {
     let text = format!("{HEADER}[[event]]\nat = 0.05\nsettings = {{ mode = \"zen\", glow = 3 }}");
     let scene =
         Scene::embedded(&text, &Overrides::flags(&Patch::of_flags(&[("glow", "0")]))).unwrap();
-    let events = Vec::from_iter(scene.play().flat_map(|step| step.events));
+    let events = Vec::from_iter(scene.play().flat_map(Step::into_events));
     let expected = Settings { mode: Mode::Zen, glow: 0.0, ..Settings::default() };
     assert_eq!(events, [Event::Settings(Box::new(expected))]);
 }
@@ -115,7 +131,7 @@ fn a_flag_for_a_modes_number_wins_over_every_event_in_every_mode() {
     let curls = |flags: &[(&str, &str)]| {
         let flags = Patch::of_flags(flags);
         let scene = Scene::embedded(&format!("{HEADER}{events}"), &Overrides::flags(&flags));
-        let events = scene.unwrap().play().flat_map(|step| step.events);
+        let events = scene.unwrap().play().flat_map(Step::into_events);
         Vec::from_iter(events.map(|event| match event {
             Event::Settings(settings) => settings.physics().curl,
             other => panic!("{other:?}"),
@@ -134,7 +150,7 @@ fn a_scenes_keys_apply_over_its_preset_and_a_flagged_preset_replaces_its_look() 
     let ends = |flags: &[(&str, &str)]| {
         let scene = Scene::embedded(text, &Overrides::flags(&Patch::of_flags(flags))).unwrap();
         let first = scene.settings.clone();
-        let Some(Event::Settings(last)) = scene.play().flat_map(|step| step.events).last() else {
+        let Some(Event::Settings(last)) = scene.play().flat_map(Step::into_events).last() else {
             panic!("no change of settings")
         };
         [first, *last]
@@ -178,7 +194,7 @@ fn version_1_keeps_the_soft_brush_and_no_sparks_unless_it_or_a_flag_sets_them() 
         let text = format!("version = {version}\nsize = [8, 8]\nduration = 0.1\n{rest}\n{change}");
         let scene = Scene::embedded(&text, &Overrides::flags(&Patch::of_flags(flags))).unwrap();
         let first = (scene.settings.brush, scene.settings.sparks);
-        let events = Vec::from_iter(scene.play().flat_map(|step| step.events));
+        let events = Vec::from_iter(scene.play().flat_map(Step::into_events));
         let [Event::Settings(last)] = &events[..] else { panic!("{events:?}") };
         assert_eq!((last.brush, last.sparks), first);
         first
@@ -195,7 +211,7 @@ fn a_take_of_version_2_opens_whole() {
     let Settings { brush, sparks, ref background, .. } = scene.settings;
     assert_eq!((scene.size, brush, sparks), ([320, 240], Brush::Silk, 2.0));
     assert_eq!(*background, Background::Image(EMBEDDED_BACKGROUND.into()));
-    let events = Vec::from_iter(scene.play().flat_map(|step| step.events));
+    let events = Vec::from_iter(scene.play().flat_map(Step::into_events));
     let Event::Backdrop(card) = &events[0] else { panic!("{:?}", events[0]) };
     assert_eq!(card.pixels()[(0, 0)].0, [200, 40, 40, 255]);
     let count = |kind: fn(&Event) -> bool| events.iter().filter(|event| kind(event)).count();
@@ -249,7 +265,9 @@ fn a_file_that_many_events_name_is_loaded_once() {
         .unwrap()
         .play()
         .next();
-    let [Event::Photo(first), Event::Photo(second)] = &step.unwrap().events[..] else { panic!() };
+    let [Event::Photo(first), Event::Photo(second)] = &step.unwrap().into_events()[..] else {
+        panic!()
+    };
     assert!(Arc::ptr_eq(first, second));
 }
 
@@ -260,19 +278,17 @@ fn a_take_holds_no_path_and_no_metadata_and_needs_no_file() {
     let on_image = Settings { background: Background::Image(path), ..Settings::default() };
     // A background that failed to load has no backdrop event.
     for backdrop in [Some(Event::Backdrop(picture)), None] {
-        let mut recorder = Recorder::new([64, 48], &on_image, 7);
-        backdrop.iter().for_each(|event| recorder.event(event));
-        recorder.event(&Event::Settings(Box::default()));
-        recorder.event(&Event::Settings(Box::new(on_image.clone())));
-        recorder.step(0.1);
-        let take = recorder.finish();
+        let changes =
+            [Settings::default(), on_image.clone()].map(|it| Event::Settings(Box::new(it)));
+        let events = backdrop.clone().into_iter().chain(changes);
+        let take = take_of(&on_image, events.map(Command::from).chain([Command::Step(0.1)]));
         assert!(!take.contains("card-gps") && !take.contains("cases"), "{take}");
         for base64 in take.split('"').filter_map(|text| text.strip_prefix(pictures::EMBEDDED)) {
             let file =
                 String::from_utf8_lossy(&BASE64_STANDARD.decode(base64).unwrap()).into_owned();
             assert!(!file.contains("PRIVATE-MARK") && !file.contains("Exif"));
         }
-        let events = steps(&take).remove(0).events;
+        let events = steps(&take).remove(0).into_events();
         assert_eq!(events.iter().find(|it| matches!(it, Event::Backdrop(_))), backdrop.as_ref());
     }
 }
@@ -321,8 +337,10 @@ fn any_step() -> impl Strategy<Value = Step> {
         ]),
     ];
     let seconds = prop_oneof![Just(1.0 / 60.0), 1e-4..0.1_f32];
-    (prop::collection::vec(events, 0..3), seconds)
-        .prop_map(|(events, seconds)| Step { events: events.concat(), seconds })
+    (prop::collection::vec(events, 0..3), seconds).prop_map(|(events, seconds)| Step {
+        commands: events.concat().into_iter().map(Command::from).collect(),
+        seconds,
+    })
 }
 
 proptest! {
@@ -331,16 +349,15 @@ proptest! {
     #[test]
     fn a_take_replays_every_event_and_step_exactly(mut played in prop::collection::vec(any_step(), 1..20)) {
         played.last_mut().unwrap().seconds = 0.0;
-        let mut recorder = Recorder::new([64, 48], &Settings::default(), 7);
-        for step in &played {
-            step.events.iter().for_each(|event| recorder.event(event));
-            if step.seconds > 0.0 {
-                recorder.step(step.seconds);
-            }
+        let commands = played.iter().flat_map(|step| {
+            step.commands.iter().cloned().chain((step.seconds > 0.0).then_some(Command::Step(step.seconds)))
+        });
+        let mut replayed = steps(&take_of(&Settings::default(), commands));
+        for step in &mut replayed {
+            step.commands.retain(|command| !matches!(command, Command::KeepCleared(_)));
         }
-        let mut replayed = steps(&recorder.finish());
-        for event in replayed.iter_mut().flat_map(|step| &mut step.events) {
-            if let Event::Press { pointer, .. } | Event::Move { pointer, .. } | Event::Release { pointer } = event {
+        for command in replayed.iter_mut().flat_map(|step| &mut step.commands) {
+            if let Command::Event(Event::Press { pointer, .. } | Event::Move { pointer, .. } | Event::Release { pointer }) = command {
                 *pointer = 0;
             }
         }
@@ -356,8 +373,17 @@ fn a_take_that_is_cut_short_plays_nothing_from_after_the_cut() {
         let overrides =
             Overrides { duration: seconds.map(Duration::from_secs_f32), ..Overrides::none() };
         Vec::from_iter(
-            Scene::embedded(text, &overrides).unwrap().play().flat_map(|step| step.events),
+            Scene::embedded(text, &overrides).unwrap().play().flat_map(Step::into_events),
         )
     };
     assert_eq!((events(None), events(Some(0.5))), (vec![Event::Clear, Event::Burst], vec![]));
+}
+
+#[test]
+fn a_take_states_every_setting_that_shapes_its_picture() {
+    let take: toml::Table =
+        take_of(&Settings::default(), [Command::Step(0.1)].into_iter()).parse().unwrap();
+    let (stated, _) = Patch::from_table(take["settings"].as_table().unwrap());
+    let of_picture = |it: &&crate::settings::Setting| !it.of_machine && it.key != "preset";
+    assert!(crate::settings::TABLE.iter().filter(of_picture).all(|setting| stated.sets(setting)));
 }

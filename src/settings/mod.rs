@@ -15,6 +15,7 @@ pub mod path;
 mod presets;
 #[cfg(test)]
 mod reference;
+mod shape;
 mod slot;
 mod symmetry;
 mod table;
@@ -38,6 +39,7 @@ pub(crate) use presets::with_built_in_names;
 pub use presets::{DEFAULT_PRESET, Origin, Preset, Presets};
 #[cfg(feature = "app")]
 pub use presets::{PresetError, PresetFolder, check_name};
+pub use shape::{Shape, fitted};
 pub use slot::Slot;
 pub use symmetry::Symmetry;
 pub use table::{Group, Machine, Setting, Settings, TABLE};

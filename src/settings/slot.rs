@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::keys::text_of;
-use super::{Background, Choice, Palette, Presets, Symmetry};
+use super::{Background, Choice, Palette, Presets, Shape, Symmetry};
 
 /// A setting's value, borrowed from its [`Settings`](super::Settings), with what it may be.
 pub enum Slot<'a> {
@@ -13,6 +13,7 @@ pub enum Slot<'a> {
     Switch(&'a mut bool),
     Choice(&'a mut dyn Choice),
     Symmetry(&'a mut Symmetry),
+    Shape(&'a mut Shape),
     Palette(&'a mut Palette),
     Background(&'a mut Background),
     /// The name of the preset that the other values started from.
@@ -28,6 +29,7 @@ pub(super) enum Value {
     /// An index into [`Choice::names`].
     Choice(usize),
     Symmetry(Symmetry),
+    Shape(Shape),
     Palette(Palette),
     Background(Background),
     Preset(String),
@@ -44,6 +46,7 @@ impl Slot<'_> {
             Self::Switch(on) => Value::Switch(**on),
             Self::Choice(choice) => Value::Choice(choice.chosen()),
             Self::Symmetry(symmetry) => Value::Symmetry(**symmetry),
+            Self::Shape(shape) => Value::Shape(**shape),
             Self::Palette(palette) => Value::Palette((**palette).clone()),
             Self::Background(background) => Value::Background((**background).clone()),
             Self::Preset(name) => Value::Preset((**name).clone()),
@@ -58,6 +61,7 @@ impl Slot<'_> {
             (Self::Switch(slot), Value::Switch(on)) => **slot = on,
             (Self::Choice(slot), Value::Choice(index)) => slot.choose(index),
             (Self::Symmetry(slot), Value::Symmetry(symmetry)) => **slot = symmetry,
+            (Self::Shape(slot), Value::Shape(shape)) => **slot = shape,
             (Self::Palette(slot), Value::Palette(palette)) => **slot = palette,
             (Self::Background(slot), Value::Background(background)) => **slot = background,
             (Self::Preset(slot), Value::Preset(name)) => **slot = name,
@@ -81,6 +85,7 @@ impl Slot<'_> {
                     None => Symmetry::Radial(whole_number(text, &Symmetry::ARMS)?),
                 };
             }
+            Self::Shape(shape) => **shape = Shape::parse(text)?,
             Self::Palette(palette) => **palette = Palette::parse(text)?,
             Self::Background(background) => **background = Background::parse(text)?,
             Self::Preset(name) => **name = Presets::built_in().find(text).ok()?.name().into(),
@@ -100,6 +105,7 @@ impl Slot<'_> {
             Self::Switch(on) => (**on).into(),
             Self::Choice(choice) => choice.names()[choice.chosen()].into(),
             Self::Symmetry(symmetry) => symmetry.to_string().into(),
+            Self::Shape(shape) => shape.to_string().into(),
             Self::Palette(palette) => match palette.name() {
                 Some(name) => name.into(),
                 None => Vec::from_iter(palette.colours().iter().map(ToString::to_string)).into(),
@@ -121,6 +127,7 @@ impl Slot<'_> {
             Self::Switch(_) => SWITCH_WORDS[..2].to_vec(),
             Self::Choice(choice) => choice.names().to_vec(),
             Self::Symmetry(_) => Symmetry::KIND_NAMES[..3].to_vec(),
+            Self::Shape(_) => vec!["window", "a4", "a4-portrait"],
             Self::Palette(_) => Palette::built_in().filter_map(|each| each.name()).collect(),
         }
     }
@@ -133,6 +140,7 @@ impl Slot<'_> {
             Self::Rate(_, range) => format!("a whole number {}", span(range)),
             Self::Switch(_) | Self::Choice(_) => options.pop().unwrap_or_default(),
             Self::Symmetry(_) => format!("a number of arms {}", span(&Symmetry::ARMS)),
+            Self::Shape(_) => "a ratio like \"9:16\", up to 5:1".into(),
             Self::Palette(_) => format!("a list of up to {} colours", Palette::LONGEST),
             Self::Background(_) => "a colour like \"#101828\" or an image's path".into(),
             Self::Preset(_) => "the name of a built-in preset, or of one of your own".into(),

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::{
     AmbientStyle, Audio, Background, Brush, Colour, DEFAULT_PRESET, DebugView, Flame, FlameView,
-    GpuPreference, Mode, Palette, Physics, Quality, Slot, Symmetry,
+    GpuPreference, Mode, Palette, Physics, Quality, Shape, Slot, Symmetry,
 };
 
 /// One row of the table.
@@ -33,6 +33,7 @@ pub enum Group {
     Colour,
     Look,
     Play,
+    Canvas,
     Ambient,
     Music,
     System,
@@ -145,6 +146,9 @@ settings! {
     rise: f32 = 0.0, Number(-2.0..=2.0), Play, "Rise",
         "Above 0, dye floats up like smoke; below, it sinks like ink.";
 
+    shape: Shape = Shape::Window, Shape, Canvas, "Shape",
+        "A fixed sheet in place of the whole window. A picture that would last keeps its own until it is cleared.";
+
     ambient: bool = false, Switch, Ambient, "Ambient",
         "The fluid stirs itself, and never rests.";
     ambient_energy: f32 = 1.0, Number(0.1..=3.0), Ambient, "Energy",
@@ -198,6 +202,16 @@ settings! {
 impl Settings {
     pub(crate) const BRUSH_SIZES: RangeInclusive<f32> = 0.1..=5.0;
 
+    /// Every setting's key.
+    pub fn keys() -> impl Iterator<Item = &'static str> {
+        TABLE.iter().map(|setting| setting.key)
+    }
+
+    /// Each built-in preset's name, and a line about it.
+    pub fn presets() -> impl Iterator<Item = [&'static str; 2]> {
+        super::Presets::built_in().all().iter().map(|preset| [preset.name(), &preset.about])
+    }
+
     /// The numbers of the current mode.
     pub(crate) fn physics(&self) -> Physics {
         self.modes[self.mode as usize]
@@ -205,10 +219,19 @@ impl Settings {
 
     /// Takes from `look` its preset's name, and every setting that [`Setting::is_in_presets`].
     pub(crate) fn adopt(&mut self, look: &Self) {
-        let Self { machine, ambient, ambient_energy, tour, ambient_style, audio_strength, .. } =
-            *self;
+        let Self {
+            machine,
+            shape,
+            ambient,
+            ambient_energy,
+            tour,
+            ambient_style,
+            audio_strength,
+            ..
+        } = *self;
         *self = Self {
             machine,
+            shape,
             ambient,
             ambient_energy,
             tour,
@@ -216,11 +239,6 @@ impl Settings {
             audio_strength,
             ..look.clone()
         };
-    }
-
-    /// A pen's burst would scribble on a clean page.
-    pub(crate) fn opens_with_burst(&self) -> bool {
-        self.machine.opening_burst && self.brush != Brush::Pen
     }
 
     /// A copy with another quality.
@@ -239,7 +257,8 @@ impl Setting {
     /// Whether a preset holds it. One that turned `ambient` on would never let the window rest.
     /// [`Settings::adopt`] must keep the others.
     pub fn is_in_presets(&self) -> bool {
-        !self.of_machine && ![Group::Preset, Group::Ambient, Group::Music].contains(&self.group)
+        !self.of_machine
+            && ![Group::Preset, Group::Canvas, Group::Ambient, Group::Music].contains(&self.group)
     }
 }
 

@@ -159,7 +159,7 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     const shortSide = Math.min(screen.width, screen.height) * devicePixelRatio;
     const fluid = new engine.Fluid(graphics, this.#attributes, ...this.#size, shortSide, devicePixelRatio, Number(seed));
     this.#fluid = fluid;
-    if (!this.#reducedMotion.matches) fluid.greet();
+    if (!this.#reducedMotion.matches) fluid.opening_burst();
     else if (this.hasAttribute("ambient") || this.get("opening_burst") === "true") fluid.make_still_picture();
     this.#waiting?.splice(0).forEach((call) => call(fluid));
     this.#shadow.replaceChildren(canvas);

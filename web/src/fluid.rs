@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use liquide::bare::{Button, Input, Monitor, TouchPhase, Toy};
-use liquide::{Event, Gpu, Target};
+use liquide::{Button, Event, Gpu, Input, Monitor, Player, Target, TouchPhase};
 use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
 use web_sys::HtmlCanvasElement;
 use wgpu::CurrentSurfaceTexture::{Suboptimal, Success};
@@ -17,7 +16,6 @@ pub struct Graphics {
     queue: wgpu::Queue,
     surface: wgpu::Surface<'static>,
     format: wgpu::TextureFormat,
-    software: bool,
 }
 
 #[wasm_bindgen]
@@ -47,8 +45,8 @@ impl Graphics {
         let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas))?;
         // The browser's preferred format comes first, and is never an sRGB one.
         let format = surface.get_capabilities(&adapter).formats[0];
-        let software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
-        Ok(Self { device, queue, surface, format, software })
+
+        Ok(Self { device, queue, surface, format })
     }
 }
 
@@ -70,7 +68,7 @@ pub enum Phase {
 
 #[wasm_bindgen]
 pub struct Fluid {
-    toy: Toy,
+    player: Player,
     graphics: Graphics,
     /// The canvas's size in pixels.
     size: [u32; 2],
@@ -92,63 +90,56 @@ impl Fluid {
         seed: u32,
     ) -> Self {
         let gpu = Gpu::new(graphics.device.clone(), graphics.queue.clone());
-        let monitor = Monitor { size: [screen; 2], scale_factor: pixel_ratio };
-        let toy = Toy::new(
-            &gpu,
-            graphics.software,
-            monitor,
-            [width, height],
-            attributes.settings(),
-            seed.into(),
-        );
-        Self { toy, graphics, size: [width, height], configured: None }
+        let mut player = Player::new(&gpu, [width, height], attributes.settings(), seed.into());
+        player.set_monitor(Monitor { size: [screen; 2], scale_factor: pixel_ratio });
+        Self { player, graphics, size: [width, height], configured: None }
     }
 
     pub fn configure(&mut self, attributes: &Attributes) {
-        self.toy.set_settings(attributes.settings());
+        self.player.send(Event::Settings(Box::new(attributes.settings())));
     }
 
     /// The picture is stretched until [`Fluid::regrid`].
     pub fn resize(&mut self, width: u32, height: u32) {
         self.size = [width, height];
-        self.toy.input(Input::Resized(self.size));
+        self.player.input(Input::Resized(self.size));
     }
 
     pub fn regrid(&mut self) {
-        self.toy.send(Event::Resize(self.size));
+        self.player.send(Event::Resize(self.size));
     }
 
-    pub fn greet(&mut self) {
-        self.toy.greet();
+    pub fn opening_burst(&mut self) {
+        self.player.opening_burst();
     }
 
     pub fn make_still_picture(&mut self) {
-        self.toy.make_still_picture();
+        self.player.make_still_picture();
     }
 
     pub fn burst(&mut self) {
-        self.toy.send(Event::Burst);
+        self.player.send(Event::Burst);
     }
 
     pub fn clear(&mut self) {
-        self.toy.send(Event::Clear);
+        self.player.send(Event::Clear);
     }
 
     /// `x` and `y` are in pixels.
     pub fn mouse(&mut self, phase: Phase, right_button: bool, x: f32, y: f32) {
         let button = if right_button { Button::Right } else { Button::Left };
         if phase != Phase::Cancel {
-            self.toy.input(Input::CursorMoved([x, y].into()));
+            self.player.input(Input::CursorMoved([x, y]));
         }
         match phase {
-            Phase::Down => self.toy.input(Input::ButtonDown(button)),
+            Phase::Down => self.player.input(Input::ButtonDown(button)),
             Phase::Move => {}
             // Browsers report only the release of the last button.
             Phase::Up | Phase::Cancel => {
-                [Button::Left, Button::Right]
-                    .into_iter()
-                    .for_each(|it| self.toy.input(Input::ButtonUp(it)));
-                self.toy.input(Input::CursorLeft);
+                for button in [Button::Left, Button::Right] {
+                    self.player.input(Input::ButtonUp(button));
+                }
+                self.player.input(Input::CursorLeft);
             }
         }
     }
@@ -161,20 +152,20 @@ impl Fluid {
             Phase::Up => TouchPhase::Ended,
             Phase::Cancel => TouchPhase::Cancelled,
         };
-        self.toy.input(Input::Touch { id: id.into(), phase, position: [x, y].into(), force });
+        self.player.input(Input::Touch { id: id.into(), phase, position: [x, y], force });
     }
 
     pub fn is_running(&self) -> bool {
-        self.toy.is_running()
+        self.player.is_running()
     }
 
     pub fn stop_clock(&mut self) {
-        self.toy.stop_clock();
+        self.player.stop_clock();
     }
 
     /// Takes an animation frame's time. Returns whether the fluid moved.
     pub fn refresh(&mut self, milliseconds: f64) -> bool {
-        self.toy.refresh(Duration::from_secs_f64(milliseconds / 1000.0))
+        self.player.refresh(Duration::from_secs_f64(milliseconds / 1000.0))
     }
 
     pub fn draw(&mut self, transparent: bool) {
@@ -200,10 +191,12 @@ impl Fluid {
             surface.configure(device, &configuration);
         }
         if let Success(frame) | Suboptimal(frame) = surface.get_current_texture() {
-            self.toy.draw(
-                Target { view: &frame.texture.create_view(&Default::default()) },
-                transparent,
-            );
+            let target = Target { view: &frame.texture.create_view(&Default::default()) };
+            if transparent {
+                self.player.draw_transparent(target)
+            } else {
+                self.player.draw(target)
+            }
             queue.present(frame);
         }
     }

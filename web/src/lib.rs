@@ -5,7 +5,7 @@
 mod attributes;
 mod fluid;
 
-use liquide::bare;
+use liquide::Settings;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen]
@@ -23,11 +23,11 @@ fn report_panics() {
 /// Every setting's key.
 #[wasm_bindgen]
 pub fn keys() -> Vec<String> {
-    bare::keys().map(String::from).collect()
+    Settings::keys().map(String::from).collect()
 }
 
 /// Each preset's name, followed by a line about it.
 #[wasm_bindgen]
 pub fn presets() -> Vec<String> {
-    bare::presets().flatten().map(String::from).collect()
+    Settings::presets().flatten().map(String::from).collect()
 }

@@ -5,7 +5,7 @@
 #import solver/walls
 
 // One step's growth of a drop.
-struct InkDrop {
+struct MarblingDrop {
     // Display values, and density.
     ink: vec4f,
     centre: vec2f,
@@ -13,16 +13,16 @@ struct InkDrop {
 }
 
 // Where the ink now at `place` was before the drop grew.
-fn before_drop(drop: InkDrop, place: vec2f) -> vec2f {
+fn before_drop(drop: MarblingDrop, place: vec2f) -> vec2f {
     let offset = place - drop.centre;
     return drop.centre + offset * sqrt(max(1.0 - drop.radius_squared / (dot(offset, offset) + 1e-12), 0.0));
 }
 
 // The share of a texel of this size that the new ink covers.
-fn drop_coverage(drop: InkDrop, place: vec2f, texel_size: f32) -> f32 {
+fn drop_coverage(drop: MarblingDrop, place: vec2f, texel_size: f32) -> f32 {
     return saturate(0.5 + (sqrt(drop.radius_squared) - distance(place, drop.centre)) / texel_size);
 }
 
-fn drop_dye(drop: InkDrop) -> vec4f {
+fn drop_dye(drop: MarblingDrop) -> vec4f {
     return vec4f(drop.ink.rgb * drop.ink.rgb, 1.0 / MAX_DENSITY) * drop.ink.a;
 }

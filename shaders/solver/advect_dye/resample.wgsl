@@ -6,8 +6,8 @@
 #import solver/params
 #import flame/torch
 
-// A photo's paint neither fades nor glows.
-override PAINT: bool = false;
+// A photo neither fades nor glows.
+override PHOTO: bool = false;
 override FLAME: bool = false;
 // Marbling drops are too sharp for the flow map, so each texel is traced through them here.
 override DROPS: bool = false;
@@ -19,7 +19,7 @@ override WALLS: bool = false;
 @group(0) @binding(5) var mean: texture_2d<f32>;
 @group(0) @binding(6) var dye_out: texture_storage_2d<rgba16float, write>;
 @group(0) @binding(7) var mean_out: texture_storage_2d<rgba16float, write>;
-@group(0) @binding(8) var<storage> drops: array<InkDrop>;
+@group(0) @binding(8) var<storage> drops: array<MarblingDrop>;
 @group(0) @binding(9) var wall_distance: texture_2d<f32>;
 
 // A thread takes a block of texels, and reads the map only at its corners. The block's mean is
@@ -48,7 +48,7 @@ fn bicubic(at: vec2f, blur: vec2f) -> vec4f {
     // clipped between texels turns to beads.
     let least = min(min(upper[1], upper[2]), min(lower[1], lower[2]));
     let most = max(max(upper[1], upper[2]), max(lower[1], lower[2]));
-    return select(max(value, least), clamp(value, least, most), PAINT || DROPS);
+    return select(max(value, least), clamp(value, least, most), PHOTO || DROPS);
 }
 
 // Where the dye now at `corner` is in the texture, both in texels, and the heat at `corner`.
@@ -76,7 +76,7 @@ fn marbled(uv: vec2f, size: vec2f, blur: vec2f) -> vec4f {
             }
             before = mix(place, before, free_share(wall_distance, place * params.cells_per_side, before * params.cells_per_side));
         }
-        fresh += uncovered * coverage * select(drop_dye(drop), vec4f(0.0), PAINT);
+        fresh += uncovered * coverage * select(drop_dye(drop), vec4f(0.0), PHOTO);
         uncovered *= 1.0 - coverage;
         place = before;
     }
@@ -105,7 +105,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var corner = 0; corner < 4; corner++) {
         nearby += bilinear(mean, sources[corner].xy / size).a;
     }
-    let clear = !PAINT && !DROPS && nearby < NO_DYE && all(footprint_squared < vec2f(MAX_GAP * MAX_GAP));
+    let clear = !PHOTO && !DROPS && nearby < NO_DYE && all(footprint_squared < vec2f(MAX_GAP * MAX_GAP));
     let filtered = select(BLOCK * BLOCK, 0, clear);
     for (var index = filtered; index < BLOCK * BLOCK; index++) {
         textureStore(dye_out, first + vec2i(index % BLOCK, index / BLOCK), vec4f(0.0));
@@ -124,13 +124,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         if FLAME {
             value = burnt(value, source.z, params.seconds);
         }
-        if !PAINT {
+        if !PHOTO {
             value *= params.dye_kept;
         }
         textureStore(dye_out, first + offset, round_stochastic(value, first + offset));
         sum += value;
     }
-    if !PAINT {
+    if !PHOTO {
         textureStore(mean_out, id.xy, sum / (BLOCK * BLOCK));
     }
 }

@@ -130,7 +130,7 @@ enum ThreadEvent {
 pub fn run(role: Role, settings: Settings) -> Result<(), DesktopError> {
     let mut desktop = open(&role)?;
     let machine = settings.machine;
-    let mut show = Show::new(settings)?;
+    let mut show = Show::new(settings);
     let ((sender, messages), wake) = (mpsc::channel(), desktop.waker());
     let send = move |message| {
         _ = sender.send(message);

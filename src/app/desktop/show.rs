@@ -1,19 +1,17 @@
 //! Plays ambient on every screen of a desktop, on one device.
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
+
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Desktop, DesktopError, Screen};
-use crate::app::jobs::Outcome;
+use super::{Desktop, Screen};
 use crate::app::listener::Heard;
-use crate::app::session::{Action, Session, Startup};
-use crate::app::storage::Stored;
 use crate::app::surface::{Acquired, Device, Surface, drawable_size};
+use crate::engine::Event;
 use crate::gpu::{self, Gpu, GpuError, Target};
 use crate::media::picture::Picture;
-use crate::player::{Monitor, Pacer};
+use crate::player::{Monitor, Player};
 use crate::settings::{Background, Settings};
 
 /// A still picture is made by playing for this long, and then coming to rest.
@@ -27,10 +25,10 @@ const LONGEST_RETRY: Duration = Duration::from_secs(60);
 
 pub struct Show {
     settings: Settings,
-    backdrop: Option<(PathBuf, Arc<Picture>)>,
+    backdrop: Option<Arc<Picture>>,
     still: bool,
     /// These are dropped before the device.
-    views: Vec<View>,
+    outputs: Vec<Output>,
     pub(super) device: Option<Device>,
     /// Until the first frame, a fault is an error and not something to wait out.
     pub(super) frames: u64,
@@ -39,33 +37,35 @@ pub struct Show {
 }
 
 /// The fluid on one screen.
-struct View {
+struct Output {
     id: u64,
     /// In pixels, as the desktop last gave it.
     size: [u32; 2],
-    session: Session,
+    player: Player,
     surface: Surface,
-    pacer: Pacer,
     played: Duration,
     last_frame: Option<Duration>,
 }
 
 impl Show {
-    pub fn new(settings: Settings) -> Result<Self, DesktopError> {
+    pub fn new(settings: Settings) -> Self {
         let backdrop = match &settings.background {
-            Background::Image(path) => Some((path.clone(), Arc::new(Picture::open(path)?))),
+            Background::Image(path) => {
+                // Nobody is there to see an error, and the fluid plays as well on black.
+                Picture::open(path).inspect_err(|error| log::warn!("{error}")).ok().map(Arc::new)
+            }
             Background::Colour(_) => None,
         };
-        Ok(Self {
+        Self {
             settings,
             backdrop,
             still: false,
-            views: Vec::new(),
+            outputs: Vec::new(),
             device: None,
             frames: 0,
             retry_at: Duration::ZERO,
             retry_delay: FIRST_RETRY,
-        })
+        }
     }
 
     /// Lets the fluid come to rest, or play again.
@@ -74,13 +74,20 @@ impl Show {
     }
 
     pub fn hear(&mut self, heard: &Heard) {
-        self.views.iter_mut().for_each(|view| _ = view.session.hear(heard.clone()));
+        if let Heard::Sound(sound) = *heard
+            && self.settings.audio_strength > 0.0
+        {
+            for output in &mut self.outputs {
+                output.player.send(Event::Sound(sound));
+            }
+        }
     }
 
     /// Whether anybody could see it dance.
     pub fn is_playing(&self, now: Duration) -> bool {
-        let is_seen = |view: &View| view.last_frame.is_some_and(|last| now - last < LONGEST_GAP);
-        !self.still && self.views.iter().any(is_seen)
+        let is_seen =
+            |output: &Output| output.last_frame.is_some_and(|last| now - last < LONGEST_GAP);
+        !self.still && self.outputs.iter().any(is_seen)
     }
 
     /// Draws the frames that are due. Returns when the next one is, if that is known.
@@ -98,7 +105,7 @@ impl Show {
             }
             log::warn!("{fault}");
             // Direct3D 12 returns the same lost device for as long as anything refers to it.
-            self.views.clear();
+            self.outputs.clear();
             self.device = None;
             desktop.forget_frames();
             let follows_fault = now < self.retry_at + LONGEST_RETRY;
@@ -114,28 +121,30 @@ impl Show {
         desktop: &mut dyn Desktop,
         now: Duration,
     ) -> Result<Option<Duration>, GpuError> {
-        self.device.iter().try_for_each(|device| device.gpu.check())?;
+        if let Some(device) = &self.device {
+            device.gpu.check()?;
+        }
         let screens = desktop.screens();
-        self.views.retain(|view| screens.iter().any(|screen| screen.id == view.id));
+        self.outputs.retain(|output| screens.iter().any(|screen| screen.id == output.id));
         let mut deadlines = Vec::new();
         for screen in &screens {
-            let index = match self.views.iter().position(|view| view.id == screen.id) {
+            let index = match self.outputs.iter().position(|output| output.id == screen.id) {
                 Some(index) => index,
-                None if screen.visible => self.open_view(desktop, screen)?,
+                None if screen.visible => self.open_output(desktop, screen)?,
                 None => continue,
             };
-            let view = &mut self.views[index];
-            view.follow(screen, self.still, now);
-            if screen.visible && view.pacer.take_due(now) {
-                self.frames += u64::from(view.draw(desktop, now)?);
+            let output = &mut self.outputs[index];
+            output.follow(screen, self.still, now);
+            if screen.visible && output.player.pacer().take_due(now) {
+                self.frames += u64::from(output.draw(desktop, now)?);
             }
-            deadlines.extend(view.pacer.deadline().filter(|_| screen.visible));
+            deadlines.extend(output.player.pacer().deadline().filter(|_| screen.visible));
         }
         Ok(deadlines.into_iter().min())
     }
 
     /// Returns its index.
-    fn open_view(&mut self, desktop: &dyn Desktop, screen: &Screen) -> Result<usize, GpuError> {
+    fn open_output(&mut self, desktop: &dyn Desktop, screen: &Screen) -> Result<usize, GpuError> {
         let (window, size) = (screen.window.clone(), screen.size);
         let (gpu, surface) = match &self.device {
             Some(device) => (device.gpu.clone(), device.create_surface(window, size)?),
@@ -146,69 +155,63 @@ impl Show {
                 (self.device.insert(device).gpu.clone(), surface)
             }
         };
-        let mut pacer = Pacer::default();
-        pacer.set_limit(self.settings.machine.max_fps, true);
-        self.views.push(View {
+
+        self.outputs.push(Output {
             id: screen.id,
             size: [0; 2],
-            session: self.new_session(&gpu, screen),
+            player: self.new_player(&gpu, screen),
             surface,
-            pacer,
             played: Duration::ZERO,
             last_frame: None,
         });
-        Ok(self.views.len() - 1)
+        Ok(self.outputs.len() - 1)
     }
 
-    fn new_session(&self, gpu: &Gpu, screen: &Screen) -> Session {
-        let startup = Startup {
-            stored: Stored { settings: self.settings.clone(), ..Stored::default() },
-            seed: RandomState::new().hash_one(()),
-            monitor: Some(Monitor { size: screen.size, scale_factor: screen.scale_factor }),
-        };
+    fn new_player(&self, gpu: &Gpu, screen: &Screen) -> Player {
         let size = drawable_size(screen.size, gpu.texture_limit()).unwrap_or([1, 1]);
-        let mut session = Session::new(gpu, size, startup);
-        if let Some((path, picture)) = self.backdrop.clone() {
-            session.handle_outcome(Outcome::Backdrop(path, picture));
+        let seed = RandomState::new().hash_one(());
+        let mut player = Player::new(gpu, size, self.settings.clone(), seed).unattended();
+        player.set_monitor(Monitor { size: screen.size, scale_factor: screen.scale_factor });
+        if let Some(picture) = &self.backdrop {
+            player.send(Event::Backdrop(picture.clone()));
         }
-        session
+        player
     }
 }
 
-impl View {
+impl Output {
     /// Takes in what has changed, and asks for a frame if that calls for one.
     fn follow(&mut self, screen: &Screen, still: bool, now: Duration) {
         let plays = !still || self.played < FILLING_TIME;
-        if plays != self.session.settings().ambient {
-            self.session.perform(Action::ToggleAmbient);
+        if plays != self.player.settings().ambient {
+            let settings = Settings { ambient: plays, ..self.player.settings().clone() };
+            self.player.send(Event::Settings(Box::new(settings)));
         }
-        // Nothing that happens here is saved or announced.
-        self.session.take_effects();
-        self.pacer.set_refresh_rate(screen.millihertz);
+        self.player.pacer().set_refresh_rate(screen.millihertz);
         let resized = std::mem::replace(&mut self.size, screen.size) != screen.size;
-        if resized || screen.exposed || self.session.is_running() {
-            self.pacer.request(now);
+        if resized || screen.exposed || self.player.is_running() {
+            self.player.pacer().request(now);
         }
     }
 
     /// Returns whether it presented a frame.
     fn draw(&mut self, desktop: &mut dyn Desktop, now: Duration) -> Result<bool, GpuError> {
-        self.pacer.begin_frame(now);
+        self.player.begin_frame(now);
         let Acquired::Frame(frame) = self.surface.acquire(self.size)? else {
-            self.pacer.request(now);
+            self.player.pacer().request(now);
             return Ok(false);
         };
         match self.last_frame.replace(now).map(|last| now - last) {
             Some(gap) if gap < LONGEST_GAP => self.played += gap,
-            _ => self.session.stop_clock(),
+            _ => self.player.stop_clock(),
         }
-        self.session.resize([frame.texture.width(), frame.texture.height()]);
-        self.session.advance(now, self.pacer.period());
+        self.player.send(Event::Resize([frame.texture.width(), frame.texture.height()]));
+        self.player.advance(now);
         let view = frame.texture.create_view(&Default::default());
-        self.session.draw(Target { view: &view }, |_| {});
+        self.player.draw(Target { view: &view });
         desktop.present(self.id, Box::new(|| self.surface.present(frame)));
-        if self.session.is_running() {
-            self.pacer.request(now);
+        if self.player.is_running() {
+            self.player.pacer().request(now);
         }
         Ok(true)
     }

@@ -19,10 +19,13 @@ pub use request::{Outcome, Request};
 
 use super::storage::{BatchWriter, Edit, Files, Paths, StateChange, Stored};
 use super::{Failure, wallpaper};
+use crate::engine::Recording;
 use crate::export::{self, ExportError};
 use crate::gpu::Readback;
 use crate::media::picture::Picture;
 use crate::media::text::Font;
+use crate::player::Pending;
+use crate::scene::take_text;
 use crate::settings::{Patch, Preset};
 use chooser::Chooser;
 use open::open_one;
@@ -79,9 +82,7 @@ impl Jobs {
             Request::SharePreset(preset) => self.share_preset(*preset),
             Request::Thumbnails(presets) => self.thumbnails.make_only(presets),
             Request::SavePicture(pixels, size) => self.save_picture(pixels, size),
-            Request::SaveTake(scene) => {
-                self.with_outbox(|outbox| outbox.save(NewFile::Take(scene)))
-            }
+            Request::SaveTake(take) => self.save_take(*take),
             Request::RetrySaving => self.with_outbox(Outbox::retry),
             Request::SaveElsewhere => {
                 let outbox = self.outbox.clone();
@@ -183,6 +184,15 @@ impl Jobs {
         self.spawn_awaited(move |_| {
             let png = export::png(&pixels.wait()?, size)?;
             lock(&outbox).save(NewFile::Picture(png));
+            Ok(())
+        });
+    }
+
+    fn save_take(&mut self, take: Pending<Recording>) {
+        let outbox = self.outbox.clone();
+        self.spawn_awaited(move |_| {
+            let text = take_text(&take.wait()?);
+            lock(&outbox).save(NewFile::Take(text));
             Ok(())
         });
     }

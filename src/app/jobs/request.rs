@@ -9,8 +9,10 @@ use image::RgbaImage;
 use super::film::FilmChoice;
 use crate::app::storage::{PresetEdit, State, StateChange, Written};
 use crate::app::wallpaper::{WallpaperRequest, WallpaperState};
+use crate::engine::Recording;
 use crate::gpu::Readback;
 use crate::media::picture::Picture;
+use crate::player::Pending;
 use crate::scene::Scene;
 use crate::settings::{Palette, Preset, Settings};
 
@@ -25,8 +27,7 @@ pub enum Request {
     Thumbnails(Vec<Preset>),
     /// RGBA8 pixels and their size.
     SavePicture(Readback, [u32; 2]),
-    /// A scene's text.
-    SaveTake(String),
+    SaveTake(Box<Pending<Recording>>),
     RetrySaving,
     /// Asks for another folder for the files that could not be saved.
     SaveElsewhere,

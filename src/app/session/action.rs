@@ -28,6 +28,7 @@ pub enum Action {
     Burst,
     Clear,
     Undo,
+    Redo,
     TogglePause,
     ToggleWalls,
     SetTool(Tool),

@@ -20,15 +20,15 @@ impl Session {
     pub(super) fn lock(&mut self) {
         self.end_take();
         self.load_thumbnails(&[]);
-        self.set_paused(false);
-        self.pointers.tool = Tool::Paint;
+        self.player.set_paused(false);
+        self.player.pointers().tool = Tool::Paint;
         self.set_locked(true);
         self.show(Notice::Info("Locked. To unlock, hold L or the padlock for 3 seconds".into()));
     }
 
     pub(super) fn perform_while_locked(&mut self, action: &Action) {
         match action {
-            Action::Burst => self.simulation.send(Event::Burst),
+            Action::Burst => self.player.send(Event::Burst),
             Action::Unlock => {
                 self.set_locked(false);
                 self.show(Notice::Brief("Unlocked".into()));
@@ -38,7 +38,8 @@ impl Session {
     }
 
     fn set_locked(&mut self, locked: bool) {
-        (self.locked, self.pointers.only_paints) = (locked, locked);
+        (self.locked, self.player.pointers().only_paints) = (locked, locked);
+        self.player.group_into_one_step(locked);
         self.update_engine_settings();
     }
 }

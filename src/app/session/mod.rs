@@ -1,11 +1,11 @@
-//! The toy's behaviour, with no window: rest, pause, settings, Drops, takes and replays.
+//! What the window adds to a [`Player`]: the user's settings and presets, the lock, Drops, saving
+//! and replays.
 //!
 //! A session touches no file and reads no clock. Every `now` is the time since some fixed moment,
 //! such as the program's start. Its owner does this:
 //!
 //! 1. Passes on [`Input`], [`Action`]s and the jobs' outcomes as they arrive.
-//! 2. Calls [`Session::advance`] and [`Session::draw`] for each frame, while
-//!    [`Session::is_running`].
+//! 2. Calls [`Session::advance`] and draws the player for each frame, while that is running.
 //! 3. Carries out the [`Effect`]s from [`Session::take_effects`].
 
 mod action;
@@ -19,6 +19,7 @@ mod settings;
 mod status;
 #[cfg(test)]
 mod tests;
+mod undo;
 
 use std::time::Duration;
 
@@ -26,13 +27,12 @@ pub use action::{Action, Effect, Notice, PresetAction, WindowAction};
 pub use status::{Film, GalleryEntry, Hearing, ReplayPhase, Status, Thumbnail};
 
 use super::jobs::Request;
+use super::reward::DropReward;
 use super::storage::{State, StateChange, Stored};
 use super::wallpaper::WallpaperState;
-use crate::app::reward::Drops;
-use crate::engine::Event;
-use crate::gpu::{Gpu, Target};
-use crate::player::{AutoQuality, Clock, Input, Monitor, Pointers, Simulation, Suspended};
-use crate::settings::{Quality, Settings};
+use crate::gpu::Gpu;
+use crate::player::{Input, Monitor, Player, Suspended};
+use crate::settings::Settings;
 use presets::Library;
 use replay::Replay;
 use saving::Saving;
@@ -44,19 +44,17 @@ pub struct Startup {
     pub monitor: Option<Monitor>,
 }
 
-/// One canvas and its user. `S` is [`Suspended`] while the session has no GPU.
-pub struct Session<S = Simulation> {
-    simulation: S,
-    clock: Clock,
-    pointers: Pointers,
+/// One canvas and its user. `P` is [`Suspended`] while the session has no GPU.
+pub struct Session<P = Player> {
+    pub player: P,
     /// A replay has its own settings, and never changes these.
     user_settings: Settings,
     library: Library,
     locked: bool,
     hearing: Hearing,
-    auto_quality: AutoQuality,
+
     replay: Option<Replay>,
-    drops: Drops,
+    reward: DropReward,
     /// This session's copy of the state file.
     state: State,
     saving: Saving,
@@ -68,26 +66,25 @@ impl Session {
     /// Starts with an empty canvas of `size` pixels.
     pub fn new(gpu: &Gpu, size: [u32; 2], startup: Startup) -> Self {
         let Startup { stored: Stored { settings, presets, state }, seed, monitor } = startup;
-        let mut auto_quality = AutoQuality::new(state.ended_on_touch);
-        auto_quality.note_adapter(gpu.is_software());
-        monitor.into_iter().for_each(|monitor| auto_quality.note_monitor(monitor));
+        let mut player = Player::new(gpu, size, settings.clone(), seed);
+        player.auto_quality().note_last_run(state.ended_on_touch);
+        if let Some(monitor) = monitor {
+            player.set_monitor(monitor);
+        }
         let mut session = Self {
-            simulation: Simulation::new(gpu, size, auto_quality.resolved(&settings), seed),
-            clock: Clock::default(),
-            pointers: Pointers::new(size),
+            player,
             user_settings: settings,
             library: Library::new(presets),
             locked: false,
             hearing: Hearing::default(),
-            auto_quality,
             replay: None,
-            drops: Drops::default(),
+            reward: DropReward::default(),
             state,
             saving: Saving::default(),
             wallpaper: WallpaperState::default(),
             effects: Vec::new(),
         };
-        session.pointers.set_hover(session.user_settings.machine.hover);
+
         session.load_backdrop();
         session.report_rescued();
         session
@@ -95,134 +92,59 @@ impl Session {
 
     /// Queues pointer input until [`Session::flush_input`]. Input `on_control` starts no stroke.
     pub fn input(&mut self, input: Input, on_control: bool) {
-        self.pointers.handle(input, on_control);
+        self.player.pointers().handle(input, on_control);
     }
 
-    /// Sends the queued strokes to the engine. Returns whether they call for a frame.
+    /// Hands the queued input to the player. Returns whether it calls for a frame.
     pub fn flush_input(&mut self, now: Duration) -> bool {
-        let any = self.send_strokes();
-        let dragged = self.pointers.take_dragged();
-        if !self.simulation.paused && !self.locked && self.drops.drag(dragged, now) {
+        let pressed = self.queue_strokes();
+        let dragged = self.player.pointers().take_dragged();
+        if !self.player.is_paused() && !self.locked && self.reward.drag(dragged, now) {
             self.change_state(StateChange::Drop);
         }
-        any
+        pressed || self.player.has_queued_strokes()
     }
 
-    fn send_strokes(&mut self) -> bool {
-        let strokes = self.pointers.take_strokes();
-        if let Some(by_finger) = strokes.by_finger {
-            self.auto_quality.note_pointer(by_finger);
-            self.leave_ended_replay();
-            self.update_engine_settings();
-            self.simulation.paused = false;
-            self.decline_film();
-            if !self.locked && (!self.state.has_played || self.state.ended_on_touch != by_finger) {
-                self.change_state(StateChange::Played { by_finger });
-            }
+    /// Returns whether there was a press.
+    fn queue_strokes(&mut self) -> bool {
+        let Some(by_finger) = self.player.queue_strokes() else { return false };
+        self.leave_ended_replay();
+        self.decline_film();
+        if !self.locked && (!self.state.has_played || self.state.ended_on_touch != by_finger) {
+            self.change_state(StateChange::Played { by_finger });
         }
-        if self.simulation.paused {
-            return false;
-        }
-        let any = !strokes.events.is_empty() || strokes.by_finger.is_some();
-        strokes.events.into_iter().for_each(|event| self.simulation.send(event));
-        any
+        true
     }
 
-    /// Ends every stroke. A pointer that is still down starts a new one when it next moves.
-    fn end_strokes(&mut self) {
-        self.pointers.end_strokes();
-        self.send_strokes();
-    }
-
-    /// Moves the fluid on to `now`. `period` is the intended time between frames.
-    pub fn advance(&mut self, now: Duration, period: Duration) {
+    /// Moves the fluid on to `now`.
+    pub fn advance(&mut self, now: Duration) {
         self.flush_input(now);
-        self.simulation.keep_awake = self.is_drawing() || self.is_replaying();
-        if self.is_running() {
-            // A film or a thumbnail shares the GPU, and a chosen quality is not `Auto`'s.
-            let filming = matches!(self.saving.film, Film::Underway { .. });
-            if filming || self.library.is_busy() || self.settings().machine.quality != Quality::Auto
-            {
-                self.ignore_frame_time();
-            }
-            if let Some(elapsed) = self.clock.elapsed(now) {
-                self.auto_quality.note_frame(elapsed, period);
-                self.update_engine_settings();
-            }
-            let tick = self.clock.tick(now, period);
-            self.advance_replay(tick);
-            self.simulation.advance(tick);
+        // A film or a thumbnail shares the GPU, so a late frame says nothing about the machine.
+        if matches!(self.saving.film, Film::Underway { .. }) || self.library.is_busy() {
+            self.player.auto_quality().ignore_next_frame();
         }
-        if self.simulation.take_is_full() {
+        if self.is_replaying() {
+            self.advance_replay(now);
+        } else {
+            self.player.advance(now);
+        }
+        if self.player.take_is_full() {
             self.end_take();
         }
-        if !self.is_running() {
-            self.clock.stop();
-        }
     }
 
-    /// Draws the picture, and then `overlay` in the same render pass.
-    pub fn draw(
-        &mut self,
-        target: Target<'_>,
-        overlay: impl FnOnce(&mut wgpu::RenderPass<'static>),
-    ) {
-        self.simulation.draw(target, overlay);
-    }
-
-    /// Call when a frame cannot be shown, so that the fluid does not jump when frames resume.
-    pub fn stop_clock(&mut self) {
-        self.clock.stop();
-    }
-
-    /// Call before [`Session::advance`] if something other than the GPU may have delayed this frame.
-    pub fn ignore_frame_time(&mut self) {
-        self.auto_quality.ignore_next_frame();
-    }
-
-    /// Resamples the grids for a canvas of `size` pixels.
-    pub fn resize(&mut self, size: [u32; 2]) {
-        if size != self.simulation.size() {
-            self.simulation.send(Event::Resize(size));
-        }
-    }
-
-    pub fn set_monitor(&mut self, monitor: Monitor) {
-        self.auto_quality.note_monitor(monitor);
-        self.update_engine_settings();
-    }
-
-    /// Drops everything that refers to the GPU, including the picture.
+    /// Drops everything that refers to the GPU.
     pub fn suspend(mut self) -> Session<Suspended> {
         self.end_take();
+        self.leave_replay();
         self.saving.held_picture = None;
-        self.map_simulation(Simulation::suspend)
-    }
-
-    /// Whether the fluid is moving, and so needs frames.
-    pub fn is_running(&self) -> bool {
-        self.simulation.is_running()
+        self.map_player(Player::suspend)
     }
 
     /// Whether ambient, a replay or music is keeping the fluid moving.
     pub fn plays_by_itself(&self) -> bool {
-        !self.simulation.paused
-            && (self.settings().ambient || self.is_replaying() || self.hears_music())
-    }
-
-    /// Whether a button or a finger is down on the canvas.
-    pub fn is_drawing(&self) -> bool {
-        self.pointers.any_down()
-    }
-
-    /// The time since the last frame, if the fluid was moving in it.
-    pub fn frame_time(&self, now: Duration) -> Option<Duration> {
-        self.clock.elapsed(now)
-    }
-
-    /// The quality in use, which is never `Auto`.
-    pub fn quality(&self) -> Quality {
-        self.simulation.settings().machine.quality
+        let hears_music = self.hearing.meter.is_some();
+        self.player.is_running() && (self.settings().ambient || self.is_replaying() || hears_music)
     }
 
     pub fn status(&self) -> Status {
@@ -238,11 +160,12 @@ impl Session {
             by_finger: self.state.ended_on_touch,
             locked: self.locked,
             hearing: self.hearing.clone(),
-            drawing: self.is_drawing(),
-            paused: self.simulation.paused,
-            can_undo: self.simulation.can_undo(),
-            tool: self.pointers.tool,
-            recorded: self.simulation.recorded().map(|length| length.as_secs()),
+            drawing: self.player.is_drawing(),
+            paused: self.player.is_paused(),
+            can_undo: self.player.can_undo(),
+            can_redo: self.player.can_redo(),
+            tool: self.player.tool(),
+            recorded: self.player.take_seconds().map(|seconds| seconds as u64),
             replay: self.replay.as_ref().map(Replay::phase),
             film: self.saving.film,
             has_take: self.saving.last_take.is_some(),
@@ -271,31 +194,24 @@ impl Session {
 }
 
 impl Session<Suspended> {
-    /// Continues on `gpu`. The canvas is empty, so a burst shows that the toy still works.
     pub fn resume(self, gpu: &Gpu) -> Session {
-        let mut session = self.map_simulation(|suspended| suspended.resume(gpu));
-        session.auto_quality.note_adapter(gpu.is_software());
-        session.update_engine_settings();
-        session.end_strokes();
-        session.simulation.send(Event::Burst);
+        let mut session = self.map_player(|suspended| suspended.resume(gpu));
         session.show(Notice::Info("The graphics device was reset".into()));
         session
     }
 }
 
-impl<S> Session<S> {
-    fn map_simulation<T>(self, map: impl FnOnce(S) -> T) -> Session<T> {
+impl<P> Session<P> {
+    fn map_player<T>(self, map: impl FnOnce(P) -> T) -> Session<T> {
         Session {
-            simulation: map(self.simulation),
-            clock: self.clock,
-            pointers: self.pointers,
+            player: map(self.player),
             user_settings: self.user_settings,
             library: self.library,
             locked: self.locked,
             hearing: self.hearing,
-            auto_quality: self.auto_quality,
+
             replay: self.replay,
-            drops: self.drops,
+            reward: self.reward,
             state: self.state,
             saving: self.saving,
             wallpaper: self.wallpaper,

@@ -24,7 +24,7 @@ impl Session {
                 return true;
             }
             // A replay has its own music, and a pause has none.
-            Heard::Sound(_) if self.simulation.paused || self.is_replaying() => {
+            Heard::Sound(_) if self.player.is_paused() || self.is_replaying() => {
                 self.hearing.meter = None
             }
             Heard::Sound(sound) => {
@@ -32,18 +32,13 @@ impl Session {
                 self.hearing.meter = (!sound.is_silence())
                     .then(|| levels.map(|level| (level * METER_STEPS).round() / METER_STEPS));
                 if self.settings().audio_strength > 0.0 {
-                    self.simulation.send(Event::Sound(sound));
+                    self.player.send(Event::Sound(sound));
                 }
             }
         }
         self.hearing.device != before.device
             || self.hearing.meter.is_some() != before.meter.is_some()
-            || self.is_running()
-    }
-
-    /// Whether music is keeping the fluid moving.
-    pub fn hears_music(&self) -> bool {
-        self.hearing.meter.is_some() && self.is_running()
+            || self.player.is_running()
     }
 
     pub(super) fn toggle_music(&mut self) {

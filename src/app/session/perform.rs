@@ -15,11 +15,11 @@ const WORD_ROWS: f32 = 2160.0;
 impl Session {
     pub fn perform(&mut self, action: Action) {
         // Strokes that arrived before the action must reach the engine before it.
-        self.send_strokes();
+        self.queue_strokes();
         if self.locked {
             return self.perform_while_locked(&action);
         }
-        let painting = self.pointers.tool.stirs();
+        let painting = self.player.tool().stirs();
         match action {
             Action::SetMode(mode) => self.edit_setting("mode", |settings, _| {
                 settings.mode = mode;
@@ -53,25 +53,26 @@ impl Session {
             Action::UndoReset => self.undo_reset(),
             Action::Burst => {
                 self.leave_ended_replay();
-                self.set_paused(false);
-                self.simulation.send(Event::Burst);
+                self.player.set_paused(false);
+                self.player.send(Event::Burst);
             }
             Action::Clear => {
                 self.leave_ended_replay();
-                self.simulation.send(Event::Clear);
+                self.player.send(Event::Clear);
             }
             Action::Undo => self.undo(),
-            Action::TogglePause => self.set_paused(!self.simulation.paused),
+            Action::Redo => self.redo(),
+            Action::TogglePause => self.player.set_paused(!self.player.is_paused()),
             Action::ToggleWalls if painting => {
-                self.pointers.tool = Tool::Wall { radius: WALL_RADIUS }
+                self.player.pointers().tool = Tool::Wall { radius: WALL_RADIUS }
             }
-            Action::ToggleWalls => self.pointers.tool = Tool::Paint,
-            Action::SetTool(tool) => self.pointers.tool = tool,
+            Action::ToggleWalls => self.player.pointers().tool = Tool::Paint,
+            Action::SetTool(tool) => self.player.pointers().tool = tool,
             Action::HoldPicture => self.hold_picture(),
             Action::ReleasePicture => self.saving.held_picture = None,
             Action::SavePicture => self.save_picture(),
             Action::SaveLarge => self.save_large(),
-            Action::ToggleRecording if self.simulation.recorded().is_some() => self.end_take(),
+            Action::ToggleRecording if self.player.take_seconds().is_some() => self.end_take(),
             Action::ToggleRecording => self.start_take(),
             Action::RetrySaving => self.request(Request::RetrySaving),
             Action::SaveElsewhere => self.request(Request::SaveElsewhere),
@@ -87,7 +88,7 @@ impl Session {
             Action::ChoosePhoto => self.request(Request::ChoosePhoto),
             Action::ChooseBackground => self.request(Request::ChooseBackground),
             Action::Open(paths) => self.request(Request::Open(paths)),
-            Action::Back if !painting => self.pointers.tool = Tool::Paint,
+            Action::Back if !painting => self.player.pointers().tool = Tool::Paint,
             Action::Back if self.replay.is_some() => self.leave_replay(),
             Action::Back => self.effects.push(Effect::Window(WindowAction::LeaveFullscreen)),
             Action::NoteControlsUsed if self.state.has_used_controls => {}
@@ -100,7 +101,7 @@ impl Session {
     }
 
     pub fn handle_outcome(&mut self, outcome: Outcome) {
-        self.send_strokes();
+        self.queue_strokes();
         match outcome {
             Outcome::Problem(problem) => self.show(Notice::Problem(problem)),
             Outcome::OpenedOneOf { path, files } => {
@@ -109,12 +110,12 @@ impl Session {
             }
             Outcome::Photo(picture) => {
                 self.leave_ended_replay();
-                self.simulation.send(Event::Photo(picture));
+                self.player.send(Event::Photo(picture));
             }
             Outcome::Word(picture) => {
                 self.leave_ended_replay();
                 let (position, height, hold) = ([0.5, 0.48], WORD_HEIGHT, f32::INFINITY);
-                self.simulation.send(Event::Stamp { picture, position, height, hold });
+                self.player.send(Event::Stamp { picture, position, height, hold });
                 self.show(Notice::Brief("Drag to blow it away".into()));
             }
             Outcome::Scene(scene) => self.start_replay(*scene),
@@ -132,7 +133,7 @@ impl Session {
             Outcome::Backdrop(path, picture) => {
                 // The user may have chosen another background while this one loaded.
                 if self.settings().background == Background::Image(path) {
-                    self.simulation.send(Event::Backdrop(picture));
+                    self.player.send(Event::Backdrop(picture));
                 }
             }
             Outcome::PictureSaved(path) | Outcome::PresetShared(path) => {
@@ -157,7 +158,7 @@ impl Session {
     }
 
     fn set_brush(&mut self, brush: Brush) {
-        self.pointers.tool = Tool::Paint;
+        self.player.pointers().tool = Tool::Paint;
         self.edit_setting("brush", |settings, _| {
             settings.brush = brush;
             format!("{brush}: {}", brush.about())
@@ -167,24 +168,5 @@ impl Session {
     fn end_film(&mut self, film: Film, notice: Notice) {
         self.saving.film = film;
         self.show(notice);
-    }
-
-    fn undo(&mut self) {
-        if !self.simulation.can_undo() {
-            return self.show(Notice::Brief("Nothing to bring back".into()));
-        }
-        // A take cannot hold a picture that was made before it began.
-        if self.simulation.undo_crosses_restart() {
-            self.end_take();
-        }
-        self.simulation.send(Event::Undo);
-    }
-
-    /// Strokes end at a pause. One that continued afterwards would jump to the pointer's new place.
-    pub(super) fn set_paused(&mut self, paused: bool) {
-        if paused != self.simulation.paused {
-            self.end_strokes();
-            self.simulation.paused = paused;
-        }
     }
 }

@@ -127,10 +127,15 @@ impl Session {
         self.choose_preset(&gallery[(index.unwrap_or(0) + places) % gallery.len()].name);
     }
 
-    fn choose_preset(&mut self, name: &str) {
+    /// Call before leaving the preset in use.
+    pub(super) fn remember_tweaks(&mut self) {
         if let Some(left) = self.library.presets.find_mut(&self.user_settings.preset) {
             left.tweaked = Some(self.user_settings.clone());
         }
+    }
+
+    fn choose_preset(&mut self, name: &str) {
+        self.remember_tweaks();
         let Ok(Preset { settings, tweaked, about, .. }) = self.library.presets.find(name) else {
             return;
         };

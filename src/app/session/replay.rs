@@ -3,14 +3,12 @@
 //! The scene's settings are in force until the replay is left. They outlast the scene's end, so
 //! that its last picture keeps its look until the user plays on.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::settings::with_changes;
 use super::{ReplayPhase, Session};
-use crate::engine::Event;
-use crate::player::Tick;
-use crate::scene::{Player, Scene};
+use crate::engine::{Command, Event};
+use crate::scene::{Playback, Scene};
 use crate::settings::{Machine, Quality, Settings};
 
 pub struct Replay {
@@ -18,11 +16,9 @@ pub struct Replay {
     pub settings: Settings,
     /// The settings as the scene last gave them.
     scene_settings: Settings,
-    player: Player,
+    playback: Playback,
     /// How much of the scene has been played.
     position: Duration,
-    /// The scene's pointers that are down.
-    pressed: BTreeSet<u64>,
 }
 
 impl Replay {
@@ -30,26 +26,13 @@ impl Replay {
         Self {
             settings: on_machine(scene.settings.clone(), user),
             scene_settings: scene.settings.clone(),
-            player: scene.play(),
+            playback: scene.play(),
             position: Duration::ZERO,
-            pressed: BTreeSet::new(),
         }
     }
 
     pub fn phase(&self) -> ReplayPhase {
-        if self.player.is_over() { ReplayPhase::Ended } else { ReplayPhase::Playing }
-    }
-
-    /// The scene's events during `tick`.
-    fn events(&mut self, tick: Tick) -> Vec<Event> {
-        self.position += Duration::from_secs_f32(tick.seconds) * tick.steps;
-        let steps = std::iter::from_fn(|| self.player.next_by(self.position));
-        let track_pointers = |event: &Event| match event {
-            Event::Press { pointer, .. } => _ = self.pressed.insert(*pointer),
-            Event::Release { pointer } => _ = self.pressed.remove(pointer),
-            _ => {}
-        };
-        steps.flat_map(|step| step.events).inspect(track_pointers).collect()
+        if self.playback.is_over() { ReplayPhase::Ended } else { ReplayPhase::Playing }
     }
 
     /// Applies only what the scene changed, so that the user's changes to other settings stay.
@@ -57,10 +40,6 @@ impl Replay {
         let changed = with_changes(&self.settings, &scene.changes_from(&self.scene_settings));
         self.settings = on_machine(changed, user);
         self.scene_settings = scene;
-    }
-
-    fn release_pointers(&mut self) -> impl Iterator<Item = Event> + use<> {
-        std::mem::take(&mut self.pressed).into_iter().map(|pointer| Event::Release { pointer })
     }
 }
 
@@ -77,49 +56,62 @@ impl Session {
     pub(super) fn start_replay(&mut self, scene: Scene) {
         self.end_take();
         self.leave_replay();
-        self.end_strokes();
-        self.simulation.restart(scene.seed);
+        self.player
+            .start_scene(&scene, on_machine(scene.settings.clone(), &self.user_settings.machine));
         self.replay = Some(Replay::new(scene, &self.user_settings.machine));
         self.update_engine_settings();
-        self.simulation.paused = false;
-        self.simulation.wake();
     }
 
     pub(super) fn is_replaying(&self) -> bool {
         self.replay.as_ref().is_some_and(|replay| replay.phase() == ReplayPhase::Playing)
     }
 
-    pub(super) fn advance_replay(&mut self, tick: Tick) {
-        let playing = self.replay.as_mut().filter(|replay| replay.phase() == ReplayPhase::Playing);
-        let Some(replay) = playing else { return };
-        for event in replay.events(tick) {
-            match (event, &mut self.replay) {
-                (Event::Settings(settings), Some(replay)) => {
-                    replay.change_settings(*settings, &self.user_settings.machine);
-                    self.update_engine_settings();
-                }
-                // A scene does not resize the window.
-                (Event::Resize(_), _) => {}
-                (undo @ (Event::Undo | Event::Swap), _) => self.simulation.send_replayed_undo(undo),
-                (event, _) => self.simulation.send(event),
+    /// Takes the scene's own steps, as many as are due by `now`, so that it moves as its film does.
+    pub(super) fn advance_replay(&mut self, now: Duration) {
+        let Some(replay) = &mut self.replay else { return };
+        replay.position += self.player.begin_scene_frame(now);
+        while let Some(replay) = &mut self.replay
+            && let Some(step) = replay.playback.next_by(replay.position)
+        {
+            for command in step.commands {
+                self.play(command);
+            }
+            if step.seconds > 0.0 {
+                self.player.play(Command::Step(step.seconds));
             }
         }
-        if !self.is_replaying() {
-            self.hold_last_picture();
+        match &self.replay {
+            Some(replay) if replay.phase() == ReplayPhase::Playing => {
+                self.player.draw_ahead(replay.position.saturating_sub(replay.playback.now()));
+            }
+            _ => self.hold_last_picture(),
         }
     }
 
-    /// Lets the fluid come to rest with the scene's look, if that differs from the user's.
+    fn play(&mut self, command: Command) {
+        match (command, &mut self.replay) {
+            (Command::Event(Event::Settings(settings)), Some(replay)) => {
+                replay.change_settings(*settings, &self.user_settings.machine);
+                self.update_engine_settings();
+            }
+            (command, _) => self.player.play(command),
+        }
+    }
+
+    /// Keeps the scene's look and its shape until the user plays on.
     fn hold_last_picture(&mut self) {
         let Some(replay) = &mut self.replay else { return };
-        replay.release_pointers().for_each(|release| self.simulation.send(release));
         replay.settings.ambient = false;
-        if self.user_settings.ambient
-            || replay.settings.changes_from(&self.user_settings).is_empty()
-        {
+        self.update_engine_settings();
+        self.end_scene();
+        if self.user_settings.ambient {
             self.leave_replay();
         }
-        self.update_engine_settings();
+    }
+
+    fn end_scene(&mut self) {
+        self.player.end_scene();
+        self.player.group_into_one_step(self.locked);
     }
 
     /// Call when the user does something that starts a new picture or changes a setting.
@@ -131,8 +123,11 @@ impl Session {
 
     /// Stops the scene, and goes back to the user's settings.
     pub(super) fn leave_replay(&mut self) {
-        let Some(mut replay) = self.replay.take() else { return };
-        replay.release_pointers().for_each(|release| self.simulation.send(release));
+        let Some(replay) = self.replay.take() else { return };
+        if replay.phase() == ReplayPhase::Playing {
+            self.end_scene();
+        }
+        self.player.leave_scene();
         self.update_engine_settings();
         self.load_backdrop();
     }

@@ -6,6 +6,7 @@ use super::{Film, Notice, Session};
 use crate::app::jobs::{FilmChoice, Request};
 use crate::app::storage::StateChange;
 use crate::gpu::Readback;
+use crate::scene::LONGEST_SIDE;
 
 #[derive(Default)]
 pub struct Saving {
@@ -28,8 +29,8 @@ impl Saving {
 
 impl Session {
     pub(super) fn hold_picture(&mut self) {
-        match self.simulation.capture() {
-            Ok(pixels) => self.saving.held_picture = Some((pixels, self.simulation.size())),
+        match self.player.capture() {
+            Ok(pixels) => self.saving.held_picture = Some((pixels, self.player.canvas_size())),
             Err(error) => self.show(Notice::Problem(error.to_string())),
         }
     }
@@ -44,7 +45,7 @@ impl Session {
     }
 
     pub(super) fn save_large(&mut self) {
-        match self.simulation.capture_large() {
+        match self.player.capture_enlarged(LONGEST_SIDE) {
             Ok((pixels, size)) => {
                 self.show(Notice::Brief(format!("Saving {} by {} pixels", size[0], size[1])));
                 self.request(Request::SavePicture(pixels, size));
@@ -55,17 +56,16 @@ impl Session {
 
     pub(super) fn start_take(&mut self) {
         self.leave_replay();
-        self.set_paused(false);
-        self.end_strokes();
+        self.player.set_paused(false);
         self.decline_film();
-        self.simulation.start_take();
+        self.player.start_take();
     }
 
     /// Saves the take, if one is being recorded. Call it before dropping the session.
     pub fn end_take(&mut self) {
-        let was_recording = self.simulation.recorded().is_some();
-        match self.simulation.end_take() {
-            Some(scene) => self.request(Request::SaveTake(scene)),
+        let was_recording = self.player.take_seconds().is_some();
+        match self.player.end_take() {
+            Some(take) => self.request(Request::SaveTake(Box::new(take))),
             None if was_recording => {
                 self.show(Notice::Info("Nothing moved, so no take was saved".into()))
             }

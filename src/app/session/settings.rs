@@ -68,7 +68,6 @@ impl Session {
         if before.machine.audio != user.machine.audio {
             self.hearing = <_>::default();
         }
-        self.pointers.set_hover(user.machine.hover);
         self.request(Request::SaveSettings(Box::new([before, user])));
         if let Some(replay) = &mut self.replay {
             replay.settings = in_force;
@@ -88,13 +87,14 @@ impl Session {
     }
 
     pub(super) fn update_engine_settings(&mut self) {
-        let mut resolved = self.auto_quality.resolved(self.settings());
+        let mut imposed = self.replay.as_ref().map(|replay| replay.settings.clone());
         if self.locked {
-            lock::make_touches_paint(&mut resolved);
+            lock::make_touches_paint(imposed.get_or_insert_with(|| self.user_settings.clone()));
         }
-        if resolved != *self.simulation.settings() {
-            self.simulation.send(Event::Settings(Box::new(resolved)));
+        if *self.player.settings() != self.user_settings {
+            self.player.send(Event::Settings(Box::new(self.user_settings.clone())));
         }
+        self.player.impose(imposed);
     }
 }
 

@@ -29,6 +29,7 @@ pub struct Status {
     pub drawing: bool,
     pub paused: bool,
     pub can_undo: bool,
+    pub can_redo: bool,
     pub tool: Tool,
     /// The length in seconds of the take that is being recorded.
     pub recorded: Option<u64>,

@@ -54,7 +54,7 @@ shortcuts! {
     "U", "Dance to music", [Plain('u') => ToggleMusic];
     "T", "Type a word", [Plain('t') => Window(AskForWord)];
     "C", "Clear", [Plain('c') => Clear];
-    "Ctrl+Z", "Undo the clear", [Command('z') => Undo];
+    "Ctrl+Z", "Undo", [Command('z') => Undo];
     "P", "Pause", [Plain('p') => TogglePause];
     "S", "Save a picture", [Plain('s') => SavePicture, Command('s') => SavePicture];
     "Shift+S", "Save it large", [Shifted('s') => SaveLarge];

@@ -8,7 +8,7 @@ use super::style::{self, GAP};
 use super::{Frame, wallpaper, widgets};
 use crate::app::session::{Action, Status};
 use crate::app::wallpaper::WallpaperRequest;
-use crate::settings::{Group, Setting, Settings, Slot, Symmetry};
+use crate::settings::{Group, Setting, Settings, Shape, Slot, Symmetry};
 
 const PAGES: [(&str, Group); 7] = [
     ("Fluid", Group::EachMode),
@@ -92,8 +92,12 @@ impl Panel {
         if group == Group::Ambient {
             wallpaper::show(ui, status, actions);
         }
-        let modes = Group::Mode.settings().filter(|_| group == Group::EachMode);
-        for setting in modes.chain(group.settings()) {
+        let heading = match group {
+            Group::EachMode => Some(Group::Mode),
+            Group::Look => Some(Group::Canvas),
+            _ => None,
+        };
+        for setting in heading.into_iter().chain([group]).flat_map(Group::settings) {
             ui.add_space(GAP);
             self.row(ui, status, setting, settings, actions);
             widgets::note(ui, setting.help);
@@ -160,6 +164,12 @@ impl Panel {
                 }
             }
             Slot::Symmetry(symmetry) => symmetry_row(ui, symmetry, &own.symmetries(shown)),
+            Slot::Shape(shape) => {
+                let chosen = Shape::USUAL.iter().position(|name| *name == shape.to_string());
+                if let Some(index) = widgets::choose(ui, Shape::USUAL, chosen) {
+                    *shape = Shape::parse(Shape::USUAL[index]).expect("each usual shape is valid");
+                }
+            }
             Slot::Palette(palette) => self.colour_editor.palette(ui, palette, own.palettes(shown)),
             Slot::Background(background) => {
                 self.colour_editor.background(ui, background, own.backgrounds(shown), actions)

@@ -8,23 +8,23 @@ use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::keyboard::{Key, NamedKey};
 
 use super::graphics::{Faults, Graphics};
-use super::native::{NativeWindow, Placement};
+use super::native::{NativeWindow, WindowGeometry};
 use super::overlay::{Content, Overlay};
 use super::readout::Readout;
-use super::{Message, input, now};
+use super::{UserEvent, input, now};
 use crate::app::jobs::{Jobs, Outcome};
 use crate::app::listener::Heard;
 use crate::app::session::{Action, Effect, Session, Startup, Status};
 use crate::app::surface::{Acquired, drawable_size};
+use crate::engine::Event;
 use crate::gpu::{GpuError, Target};
-use crate::player::Pacer;
 
 pub struct FluidView {
     pub(super) session: Session,
     pub(super) graphics: Graphics,
     overlay: Overlay,
     window: NativeWindow,
-    pacer: Pacer,
+
     readout: Readout,
     faults: Faults,
 }
@@ -35,7 +35,7 @@ impl FluidView {
         event_loop: &ActiveEventLoop,
         mut window: NativeWindow,
         startup: Startup,
-        proxy: EventLoopProxy<Message>,
+        proxy: EventLoopProxy<UserEvent>,
     ) -> Result<Self, GpuError> {
         let graphics =
             Graphics::open(event_loop, window.winit(), startup.stored.settings.machine.gpu)?;
@@ -47,18 +47,18 @@ impl FluidView {
             graphics,
             overlay: Overlay::new(event_loop, window.winit(), limit, proxy),
             window,
-            pacer: Pacer::default(),
+
             readout: Readout::default(),
             faults: Faults::default(),
         };
-        view.pacer.set_refresh_rate(millihertz.flatten());
+        view.session.player.pacer().set_refresh_rate(millihertz.flatten());
         view.window.winit().set_visible(true);
-        view.pacer.request(now());
+        view.session.player.pacer().request(now());
         Ok(view)
     }
 
     pub fn handle(&mut self, event: &WindowEvent) {
-        let drawing = self.session.is_drawing();
+        let drawing = self.session.player.is_drawing();
         let on_control = self.overlay.handle(self.window.winit(), event, drawing);
         if let Some(input) = input::pointer(event) {
             // Under the lock, even a touch on the padlock paints.
@@ -101,7 +101,7 @@ impl FluidView {
 
     pub fn hear(&mut self, heard: Heard) {
         if self.session.hear(heard) && !self.window.is_hidden() {
-            self.pacer.request(now());
+            self.session.player.pacer().request(now());
         }
     }
 
@@ -129,17 +129,17 @@ impl FluidView {
             self.perform(Action::Open(paths));
         }
         if self.session.flush_input(now()) {
-            self.pacer.request(now());
+            self.session.player.pacer().request(now());
         }
         self.apply_effects(event_loop, jobs);
         self.window.keep_screen_on(event_loop, self.session.plays_by_itself());
         if let Some(due) = self.overlay.take_frame_request() {
-            self.pacer.request(due);
+            self.session.player.pacer().request(due);
         }
-        if self.pacer.take_due(now()) {
+        if self.session.player.pacer().take_due(now()) {
             self.window.winit().request_redraw();
         }
-        self.pacer.deadline()
+        self.session.player.pacer().deadline()
     }
 
     /// Does one half of a frame. After an error, call [`FluidView::recover`].
@@ -170,15 +170,10 @@ impl FluidView {
 
     fn begin_frame(&mut self) {
         if let Some((monitor, millihertz)) = self.window.poll_monitor(now()) {
-            self.session.set_monitor(monitor);
-            self.pacer.set_refresh_rate(millihertz);
+            self.session.player.set_monitor(monitor);
+            self.session.player.pacer().set_refresh_rate(millihertz);
         }
-        let settings = self.session.settings();
-        self.pacer.set_limit(
-            settings.machine.max_fps,
-            settings.ambient && !self.session.is_drawing() && !self.session.hears_music(),
-        );
-        self.pacer.begin_frame(now());
+        self.session.player.begin_frame(now());
     }
 
     fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>, GpuError> {
@@ -188,8 +183,8 @@ impl FluidView {
         };
         match acquired {
             Acquired::Frame(frame) => return Ok(Some(frame)),
-            Acquired::Retry => self.pacer.request(now()),
-            Acquired::Hidden => self.session.stop_clock(),
+            Acquired::Retry => self.session.player.pacer().request(now()),
+            Acquired::Hidden => self.session.player.stop_clock(),
         }
         Ok(None)
     }
@@ -198,25 +193,32 @@ impl FluidView {
         let now = now();
         let size = [frame.texture.width(), frame.texture.height()];
         if self.window.take_settled_resize(now) {
-            self.session.resize(size);
+            self.session.player.send(Event::Resize(size));
         }
         if self.window.may_be_throttled(now) || self.graphics.precompiler.is_busy() {
-            self.session.ignore_frame_time();
+            self.session.player.auto_quality().ignore_next_frame();
         }
-        self.readout.note_frame(self.session.frame_time(now));
-        self.session.advance(now, self.pacer.period());
+        self.readout.note_frame(self.session.player.frame_time(now));
+        self.session.advance(now);
         let actions = self.update_controls(size)?;
 
         let view = frame.texture.create_view(&Default::default());
-        self.session.draw(Target { view: &view }, |pass| self.graphics.painter.paint(pass));
+        self.session
+            .player
+            .draw_beneath(Target { view: &view }, |pass| self.graphics.painter.paint(pass));
         self.graphics.gpu.check()?;
         self.window.winit().pre_present_notify();
         self.graphics.surface.present(frame);
         self.graphics.precompiler.request(self.session.settings());
 
-        let next = if self.session.is_running() { Some(now) } else { self.window.resize_settles() };
-        next.into_iter().for_each(|next| self.pacer.request(next));
-        actions.into_iter().for_each(|action| self.perform(action));
+        let next =
+            if self.session.player.is_running() { Some(now) } else { self.window.resize_settles() };
+        if let Some(next) = next {
+            self.session.player.pacer().request(next);
+        }
+        for action in actions {
+            self.perform(action);
+        }
         Ok(())
     }
 
@@ -263,7 +265,7 @@ impl FluidView {
         self.session.status()
     }
 
-    pub fn placement(&self) -> Placement {
-        self.window.placement()
+    pub fn geometry(&self) -> WindowGeometry {
+        self.window.geometry()
     }
 }

@@ -1,6 +1,5 @@
 //! Translates winit's input events into the session's and the key table's own types.
 
-use glam::Vec2;
 use winit::dpi::PhysicalPosition;
 use winit::event::{self, MouseButton, WindowEvent};
 use winit::keyboard::{self, KeyCode, ModifiersState, NamedKey, PhysicalKey};
@@ -9,7 +8,7 @@ use crate::app::ui::keys::Key;
 use crate::player::{Button, Input, TouchPhase};
 
 pub fn pointer(event: &WindowEvent) -> Option<Input> {
-    let pixels = |PhysicalPosition { x, y }| Vec2::new(x as f32, y as f32);
+    let pixels = |PhysicalPosition { x, y }| [x as f32, y as f32];
     Some(match *event {
         WindowEvent::CursorMoved { position, .. } => Input::CursorMoved(pixels(position)),
         WindowEvent::CursorEntered { .. } => Input::CursorEntered,

@@ -40,7 +40,7 @@ use crate::scene::Scene;
 use crate::settings::{Patch, Preset};
 use alarm::Alarm;
 use fluid::FluidView;
-use native::{NativeWindow, Placement};
+use native::{NativeWindow, WindowGeometry};
 use still::StillView;
 
 /// What the command line asks of the window.
@@ -87,7 +87,7 @@ pub fn run(launch: Launch) -> Result<(), AppError> {
     let event_loop =
         display::event_loop(&mut EventLoop::with_user_event()).ok_or(AppError::NoDisplay)?;
     let proxy = event_loop.create_proxy();
-    platform::on_interrupt(move || _ = proxy.send_event(Message::Quit))?;
+    platform::on_interrupt(move || _ = proxy.send_event(UserEvent::Quit))?;
     let mut app = App::new(launch, event_loop.create_proxy());
     event_loop.run_app(&mut app)?;
     app.result
@@ -95,7 +95,7 @@ pub fn run(launch: Launch) -> Result<(), AppError> {
 
 /// What other threads send to the event loop.
 #[derive(Debug)]
-enum Message {
+enum UserEvent {
     Outcome(Outcome),
     Heard(Heard),
     Accessibility(accesskit_winit::Event),
@@ -103,13 +103,13 @@ enum Message {
     Quit,
 }
 
-impl From<accesskit_winit::Event> for Message {
+impl From<accesskit_winit::Event> for UserEvent {
     fn from(event: accesskit_winit::Event) -> Self {
         Self::Accessibility(event)
     }
 }
 
-enum View {
+enum WindowContent {
     /// winit can open a window only once its loop runs.
     Unopened(Box<(Launch, Startup)>),
     Fluid(Box<FluidView>),
@@ -119,10 +119,10 @@ enum View {
 
 /// Routes winit's events to the view, and the view's requests to the jobs.
 struct App {
-    view: View,
+    view: WindowContent,
     jobs: Jobs,
     listener: Option<Listener>,
-    proxy: EventLoopProxy<Message>,
+    proxy: EventLoopProxy<UserEvent>,
     /// Only Windows needs one.
     alarm: Option<Alarm>,
     modifiers: ModifiersState,
@@ -130,11 +130,11 @@ struct App {
 }
 
 impl App {
-    fn new(mut launch: Launch, proxy: EventLoopProxy<Message>) -> Self {
+    fn new(mut launch: Launch, proxy: EventLoopProxy<UserEvent>) -> Self {
         let mut paths = Paths::usual();
         paths.settings = launch.config.take().unwrap_or(paths.settings);
         let sender = proxy.clone();
-        let report = move |outcome| _ = sender.send_event(Message::Outcome(outcome));
+        let report = move |outcome| _ = sender.send_event(UserEvent::Outcome(outcome));
         let (jobs, mut stored) = Jobs::start(paths, &launch.flags, launch.preset.take(), report);
         if launch.lock {
             super::ignore_saved_microphone(&mut stored.settings.machine);
@@ -143,7 +143,7 @@ impl App {
         let seed = launch.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
         let startup = Startup { stored, seed, monitor: None };
         Self {
-            view: View::Unopened(Box::new((launch, startup))),
+            view: WindowContent::Unopened(Box::new((launch, startup))),
             jobs,
             listener: None,
             alarm: cfg!(windows).then(|| alarm(proxy.clone())),
@@ -158,42 +158,44 @@ impl App {
         event_loop: &ActiveEventLoop,
         Launch { size, fullscreen, lock, open_settings, image, scene, .. }: Launch,
         startup: Startup,
-    ) -> Result<View, AppError> {
+    ) -> Result<WindowContent, AppError> {
         let Stored { settings, state, .. } = &startup.stored;
         let (mode, drops) = (settings.mode, state.drops);
-        let burst = settings.opens_with_burst() && image.is_none();
+
         let size = size.or(scene.as_ref().map(|scene| scene.size));
-        let placement = Placement { size, fullscreen };
-        let window = NativeWindow::open(event_loop, placement, mode)?;
+        let geometry = WindowGeometry { size, fullscreen };
+        let window = NativeWindow::open(event_loop, geometry, mode)?;
         let mut view = match FluidView::new(event_loop, window, startup, self.proxy.clone()) {
             Ok(view) => view,
             Err(reason) => {
-                return StillView::open(event_loop, placement, mode, &reason, drops, lock)
-                    .map(View::Still);
+                return StillView::open(event_loop, geometry, mode, &reason, drops, lock)
+                    .map(WindowContent::Still);
             }
         };
         match scene {
             Some(scene) => view.handle_outcome(Outcome::Scene(Box::new(scene))),
-            None if burst => view.perform(Action::Burst),
+            None if image.is_none() => view.session.player.opening_burst(),
             None => {}
         }
-        image.into_iter().for_each(|path| view.perform(Action::Open(vec![path])));
+        if let Some(path) = image {
+            view.perform(Action::Open(vec![path]));
+        }
         if open_settings {
             view.perform(Action::Window(WindowAction::ToggleSettings));
         }
         if lock {
             view.perform(Action::Lock);
         }
-        Ok(View::Fluid(Box::new(view)))
+        Ok(WindowContent::Fluid(Box::new(view)))
     }
 
     /// Replaces the view. The old one is gone before `next` returns, unless `next` keeps it.
     fn change_view(
         &mut self,
         event_loop: &ActiveEventLoop,
-        next: impl FnOnce(&Self, View) -> Result<View, AppError>,
+        next: impl FnOnce(&Self, WindowContent) -> Result<WindowContent, AppError>,
     ) {
-        let old = std::mem::replace(&mut self.view, View::Closed);
+        let old = std::mem::replace(&mut self.view, WindowContent::Closed);
         match next(self, old) {
             Ok(view) => self.view = view,
             Err(error) => self.fail(event_loop, error),
@@ -202,13 +204,13 @@ impl App {
 
     fn redraw(&mut self, event_loop: &ActiveEventLoop) {
         match &mut self.view {
-            View::Fluid(view) => {
+            WindowContent::Fluid(view) => {
                 view.redraw().unwrap_or_else(|fault| self.recover(event_loop, fault));
             }
-            View::Still(view) => {
+            WindowContent::Still(view) => {
                 view.redraw().unwrap_or_else(|error| self.fail(event_loop, error.into()));
             }
-            View::Unopened(_) | View::Closed => {}
+            WindowContent::Unopened(_) | WindowContent::Closed => {}
         }
     }
 
@@ -216,21 +218,21 @@ impl App {
     fn recover(&mut self, event_loop: &ActiveEventLoop, fault: GpuError) {
         self.save_take(event_loop);
         self.change_view(event_loop, |_, view| {
-            let View::Fluid(view) = view else { return Ok(view) };
-            let (placement, status) = (view.placement(), view.status());
+            let WindowContent::Fluid(view) = view else { return Ok(view) };
+            let (geometry, status) = (view.geometry(), view.status());
             match view.recover(event_loop, fault) {
-                Ok(view) => Ok(View::Fluid(Box::new(view))),
+                Ok(view) => Ok(WindowContent::Fluid(Box::new(view))),
                 Err(reason) => {
                     let mode = status.settings.mode;
                     StillView::open(
                         event_loop,
-                        placement,
+                        geometry,
                         mode,
                         &reason,
                         status.drops,
                         status.locked,
                     )
-                    .map(View::Still)
+                    .map(WindowContent::Still)
                 }
             }
         });
@@ -245,7 +247,7 @@ impl App {
     ) -> bool {
         let key = input::key(&event.logical_key, event.physical_key, self.modifiers);
         let pressed = event.state.is_pressed() && !synthetic;
-        if let View::Fluid(view) = &mut self.view
+        if let WindowContent::Fluid(view) = &mut self.view
             && view.session.is_locked()
         {
             if !event.repeat {
@@ -255,13 +257,14 @@ impl App {
         }
         let Some(action) = key.and_then(keys::action).filter(|_| pressed) else { return true };
         match &mut self.view {
-            View::Fluid(view) if view.controls_want(event) => return true,
+            WindowContent::Fluid(view) if view.controls_want(event) => return true,
             _ if event.repeat => {}
-            View::Fluid(view) => {
-                [Action::NoteControlsUsed, action].into_iter().for_each(|it| view.perform(it))
+            WindowContent::Fluid(view) => {
+                view.perform(Action::NoteControlsUsed);
+                view.perform(action);
             }
-            View::Still(view) => view.perform(event_loop, action),
-            View::Unopened(_) | View::Closed => {}
+            WindowContent::Still(view) => view.perform(event_loop, action),
+            WindowContent::Unopened(_) | WindowContent::Closed => {}
         }
         false
     }
@@ -270,10 +273,10 @@ impl App {
     /// the next event.
     fn schedule(&mut self, event_loop: &ActiveEventLoop) {
         let deadline = match &mut self.view {
-            View::Fluid(view) => {
+            WindowContent::Fluid(view) => {
                 Listener::update(&mut self.listener, &view.session.settings().machine, || {
                     let proxy = self.proxy.clone();
-                    move |heard| _ = proxy.send_event(Message::Heard(heard))
+                    move |heard| _ = proxy.send_event(UserEvent::Heard(heard))
                 });
                 view.finish_batch(event_loop, &mut self.jobs)
             }
@@ -284,11 +287,13 @@ impl App {
         };
         let wait_until = |deadline| ControlFlow::WaitUntil(*EPOCH + deadline);
         event_loop.set_control_flow(deadline.map_or(ControlFlow::Wait, wait_until));
-        self.alarm.iter().for_each(|alarm| alarm.set(deadline));
+        if let Some(alarm) = &self.alarm {
+            alarm.set(deadline);
+        }
     }
 
     fn save_take(&mut self, event_loop: &ActiveEventLoop) {
-        if let View::Fluid(view) = &mut self.view {
+        if let WindowContent::Fluid(view) = &mut self.view {
             view.save_take(event_loop, &mut self.jobs);
         }
     }
@@ -299,25 +304,27 @@ impl App {
     }
 }
 
-fn alarm(proxy: EventLoopProxy<Message>) -> Alarm {
-    Alarm::spawn(move || _ = proxy.send_event(Message::Alarm))
+fn alarm(proxy: EventLoopProxy<UserEvent>) -> Alarm {
+    Alarm::spawn(move || _ = proxy.send_event(UserEvent::Alarm))
 }
 
-impl ApplicationHandler<Message> for App {
+impl ApplicationHandler<UserEvent> for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         self.change_view(event_loop, |app, view| match view {
-            View::Unopened(unopened) => app.open(event_loop, unopened.0, unopened.1),
+            WindowContent::Unopened(unopened) => app.open(event_loop, unopened.0, unopened.1),
             open => Ok(open),
         });
     }
 
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, message: Message) {
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, message: UserEvent) {
         match (message, &mut self.view) {
-            (Message::Quit, _) => event_loop.exit(),
-            (Message::Alarm, _) => self.schedule(event_loop),
-            (Message::Outcome(outcome), View::Fluid(view)) => view.handle_outcome(outcome),
-            (Message::Heard(heard), View::Fluid(view)) => view.hear(heard),
-            (Message::Accessibility(event), View::Fluid(view)) => {
+            (UserEvent::Quit, _) => event_loop.exit(),
+            (UserEvent::Alarm, _) => self.schedule(event_loop),
+            (UserEvent::Outcome(outcome), WindowContent::Fluid(view)) => {
+                view.handle_outcome(outcome)
+            }
+            (UserEvent::Heard(heard), WindowContent::Fluid(view)) => view.hear(heard),
+            (UserEvent::Accessibility(event), WindowContent::Fluid(view)) => {
                 view.handle_accessibility(event.window_event)
             }
             _ => {}
@@ -341,9 +348,9 @@ impl ApplicationHandler<Message> for App {
             _ => {}
         }
         match &mut self.view {
-            View::Fluid(view) => view.handle(&event),
-            View::Still(view) => view.handle(&event),
-            View::Unopened(_) | View::Closed => {}
+            WindowContent::Fluid(view) => view.handle(&event),
+            WindowContent::Still(view) => view.handle(&event),
+            WindowContent::Unopened(_) | WindowContent::Closed => {}
         }
     }
 
@@ -355,7 +362,7 @@ impl ApplicationHandler<Message> for App {
     /// quitting from the menu ends the process as soon as this returns.
     fn exiting(&mut self, event_loop: &ActiveEventLoop) {
         self.save_take(event_loop);
-        self.view = View::Closed;
+        self.view = WindowContent::Closed;
         self.jobs.finish();
     }
 }

@@ -29,7 +29,7 @@ const MOVE_TIME: Duration = Duration::from_millis(500);
 
 /// How a window opens.
 #[derive(Clone, Copy)]
-pub struct Placement {
+pub struct WindowGeometry {
     /// In pixels.
     pub size: Option<[u32; 2]>,
     pub fullscreen: bool,
@@ -51,7 +51,7 @@ impl NativeWindow {
     /// The window starts hidden.
     pub fn open(
         event_loop: &ActiveEventLoop,
-        Placement { size, fullscreen }: Placement,
+        WindowGeometry { size, fullscreen }: WindowGeometry,
         mode: Mode,
     ) -> Result<Self, OsError> {
         let size = size.map(|size| PhysicalSize::<u32>::from(size).into());
@@ -155,9 +155,9 @@ impl NativeWindow {
         self.window.fullscreen().is_some()
     }
 
-    pub fn placement(&self) -> Placement {
+    pub fn geometry(&self) -> WindowGeometry {
         let size = Some(self.size()).filter(|size| !size.contains(&0));
-        Placement { size, fullscreen: self.is_fullscreen() }
+        WindowGeometry { size, fullscreen: self.is_fullscreen() }
     }
 
     /// Returns the window's monitor and its refresh rate in millihertz, if they have changed.

@@ -12,7 +12,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::Window;
 
 use super::painter::Meshes;
-use super::{Message, now};
+use super::{UserEvent, now};
 use crate::app::session::{Action, Notice, Status};
 use crate::app::ui::{self, Controls};
 
@@ -59,7 +59,7 @@ impl Overlay {
         event_loop: &ActiveEventLoop,
         window: &Window,
         texture_limit: u32,
-        proxy: EventLoopProxy<Message>,
+        proxy: EventLoopProxy<UserEvent>,
     ) -> Self {
         let context = egui::Context::default();
         ui::set_style(&context);

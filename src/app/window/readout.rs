@@ -26,11 +26,11 @@ impl Readout {
     }
 
     pub fn line(&self, session: &Session, gpu: &Gpu) -> String {
-        let pace = if session.is_running() {
+        let pace = if session.player.is_running() {
             format!("{:.1} ms", self.mean.as_secs_f32() * 1e3)
         } else {
             "at rest".into()
         };
-        format!("{pace} · {} · {}", session.quality(), gpu.name())
+        format!("{pace} · {} · {}", session.player.engine_settings().machine.quality, gpu.name())
     }
 }

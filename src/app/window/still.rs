@@ -13,7 +13,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use super::AppError;
-use super::native::{NativeWindow, Placement};
+use super::native::{NativeWindow, WindowGeometry};
 use crate::app::session::{Action, WindowAction};
 use crate::app::ui;
 use crate::gpu::GpuError;
@@ -36,14 +36,14 @@ impl StillView {
     /// Opens a new window, because one that Direct3D 12 has presented to can show nothing else.
     pub fn open(
         event_loop: &ActiveEventLoop,
-        placement: Placement,
+        geometry: WindowGeometry,
         mode: Mode,
         reason: &GpuError,
         drops: u64,
         locked: bool,
     ) -> Result<Self, AppError> {
         log::warn!("showing a still picture, because {reason}");
-        let window = NativeWindow::open(event_loop, placement, mode)?;
+        let window = NativeWindow::open(event_loop, geometry, mode)?;
         window.winit().set_visible(true);
         window.winit().request_redraw();
         let context = softbuffer::Context::new(window.winit().clone())?;

@@ -11,13 +11,14 @@ use x11rb::protocol::xproto::{ConnectionExt, ImageFormat, WindowClass};
 
 use super::graphics::Graphics;
 use super::*;
-use crate::app::session::{ReplayPhase, Session};
+use crate::app::session::ReplayPhase;
 use crate::app::surface::{Acquired, Device};
 use crate::engine::precompile;
 use crate::gpu::{self, Target};
+use crate::player::Player;
 use crate::settings::Settings;
 
-fn on_a_display(test: fn(EventLoop<Message>)) {
+fn on_a_display(test: fn(EventLoop<UserEvent>)) {
     display::on_a_display(|| {
         test(EventLoop::with_user_event().with_x11().with_any_thread(true).build().unwrap())
     });
@@ -32,21 +33,23 @@ fn wait_until(mut done: impl FnMut() -> bool) {
 
 /// The whole app, with an event loop that the test pumps.
 struct Pumped {
-    event_loop: EventLoop<Message>,
+    event_loop: EventLoop<UserEvent>,
     app: App,
 }
 
 impl Pumped {
-    fn open(event_loop: EventLoop<Message>) -> Self {
+    fn open(event_loop: EventLoop<UserEvent>) -> Self {
         let flags = Patch::of_flags(&[("idle_after", "0.5")]);
         let launch = Launch { size: Some([96, 64]), flags, ..Launch::default() };
         let mut pumped = Self { app: App::new(launch, event_loop.create_proxy()), event_loop };
-        pumped.run_until(|pumped| matches!(pumped.app.view, View::Fluid(_)));
+        pumped.run_until(|pumped| matches!(pumped.app.view, WindowContent::Fluid(_)));
         pumped
     }
 
     fn fluid(&mut self) -> &mut FluidView {
-        let View::Fluid(view) = &mut self.app.view else { panic!("the fluid is not running") };
+        let WindowContent::Fluid(view) = &mut self.app.view else {
+            panic!("the fluid is not running")
+        };
         view
     }
 
@@ -60,8 +63,8 @@ impl Pumped {
     /// The fluid steps only in frames that the surface provides, so reaching rest proves many.
     fn play_a_burst(&mut self) {
         self.fluid().perform(Action::Burst);
-        assert!(self.fluid().session.is_running());
-        self.run_until(|pumped| !pumped.fluid().session.is_running());
+        assert!(self.fluid().session.player.is_running());
+        self.run_until(|pumped| !pumped.fluid().session.player.is_running());
     }
 }
 
@@ -79,7 +82,7 @@ fn a_lost_surface_and_a_lost_device_recover_until_the_still_picture_takes_over()
         }
         pumped.fluid().graphics.gpu.device.destroy();
         pumped.fluid().perform(Action::Burst);
-        pumped.run_until(|pumped| matches!(pumped.app.view, View::Still(_)));
+        pumped.run_until(|pumped| matches!(pumped.app.view, WindowContent::Still(_)));
     });
 }
 
@@ -97,7 +100,10 @@ fn input_that_arrives_while_a_texture_is_acquired_is_drawn_on_that_texture() {
         view.handle(&WindowEvent::Touch(Touch { device_id, phase, location, force: None, id: 1 }));
         view.redraw().unwrap();
         assert!(view.graphics.acquired.is_none(), "it was presented");
-        assert!(view.session.frame_time(now()).is_some(), "the touch woke the fluid in that frame");
+        assert!(
+            view.session.player.frame_time(now()).is_some(),
+            "the touch woke the fluid in that frame"
+        );
     });
 }
 
@@ -127,11 +133,11 @@ struct ModalLoop<'a> {
     frames_after_an_alarm: u32,
 }
 
-impl ApplicationHandler<Message> for ModalLoop<'_> {
+impl ApplicationHandler<UserEvent> for ModalLoop<'_> {
     fn resumed(&mut self, _: &ActiveEventLoop) {}
 
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, message: Message) {
-        self.alarm_rang |= matches!(message, Message::Alarm);
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, message: UserEvent) {
+        self.alarm_rang |= matches!(message, UserEvent::Alarm);
         self.app.user_event(event_loop, message);
     }
 
@@ -217,7 +223,7 @@ impl rwh::HasWindowHandle for ForeignWindow {
 }
 
 #[test]
-fn one_device_draws_two_sessions_in_two_windows_that_are_not_winits() {
+fn one_device_draws_two_players_in_two_windows_that_are_not_winits() {
     on_a_display(|event_loop| {
         let (connection, _) = x11rb::connect(None).unwrap();
         let display = event_loop.owned_display_handle();
@@ -231,14 +237,9 @@ fn one_device_draws_two_sessions_in_two_windows_that_are_not_winits() {
         for (surface, background) in surfaces.iter_mut().zip(["#ff0000", "#0000ff"]) {
             let mut settings = Settings::default();
             settings.set("background", background).unwrap();
-            let startup = Startup {
-                stored: Stored { settings, ..Stored::default() },
-                seed: 1,
-                monitor: None,
-            };
             let Ok(Acquired::Frame(frame)) = surface.acquire(size) else { panic!("no frame") };
             let view = frame.texture.create_view(&Default::default());
-            Session::new(&device.gpu, size, startup).draw(Target { view: &view }, |_| {});
+            Player::new(&device.gpu, size, settings, 1).draw(Target { view: &view });
             surface.present(frame);
         }
         let is_bright = |id| {

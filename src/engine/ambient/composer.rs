@@ -29,6 +29,7 @@ const LEAD_SHARE: f32 = 0.62;
 const CANDIDATES: usize = 6;
 
 /// A stretch of time with one leading gesture, which swells and subsides.
+#[derive(Clone)]
 struct Phrase {
     lead: Gesture,
     /// Simulated seconds.
@@ -63,6 +64,7 @@ impl Phrase {
     }
 }
 
+#[derive(Clone)]
 pub struct Composer {
     /// A sequence of its own, so that ambient changes nothing else in a scene.
     random: Random,

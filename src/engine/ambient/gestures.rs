@@ -53,6 +53,7 @@ impl Gesture {
 }
 
 /// One stroke or splash of a gesture.
+#[derive(Clone)]
 pub enum Part {
     /// It swells to `pressure` and tapers again.
     Line {

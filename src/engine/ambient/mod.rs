@@ -8,7 +8,7 @@ mod wander;
 
 use glam::FloatExt;
 
-use super::Pulse;
+use super::modulation::Modulation;
 use super::strokes::auto_stroke::AutoStroke;
 use super::strokes::dropper::Dropper;
 use super::strokes::{Marks, Random, StepContext};
@@ -24,6 +24,7 @@ const EASING_OUT: f32 = 0.5;
 /// The fluid's speed at an `ambient_energy` of 1. It is for watching, so it is slower than play.
 const TEMPO: f32 = 0.8;
 
+#[derive(Clone)]
 pub struct Ambient {
     /// Simulated seconds until it may start a stroke.
     wait: f32,
@@ -93,16 +94,16 @@ impl Ambient {
         (self.wait, self.paused) = (PAUSE_AFTER_INPUT, true);
     }
 
-    /// The first half of a step of real `seconds`. Its surge sets the simulated length.
-    pub fn begin_step(&mut self, seconds: f32, settings: &Settings) -> Pulse {
+    /// The first half of a step of real `seconds`. Its speed factor sets the simulated length.
+    pub fn begin_step(&mut self, seconds: f32, settings: &Settings) -> Modulation {
         let easing = if settings.ambient && !self.paused { EASING_IN } else { -EASING_OUT };
         self.presence = (self.presence + seconds / easing).clamp(0.0, 1.0);
         if self.presence == 0.0 {
-            return Pulse::NONE;
+            return Modulation::NONE;
         }
         let (tempo, extra_fade) = tempo_and_extra_fade(settings);
-        let surge = 1.0.lerp(tempo, self.presence);
-        Pulse { surge, brightness: 1.0, fade: extra_fade * self.presence }
+        let speed_factor = 1.0.lerp(tempo, self.presence);
+        Modulation { speed_factor, brightness: 1.0, fade: extra_fade * self.presence }
     }
 
     /// The second half, on the fluid's clock. `copies` is how often symmetry repeats each mark.
@@ -126,7 +127,9 @@ impl Ambient {
             }
         }
         self.parts.retain_mut(|part| part.advance(step, dropper, marks));
-        self.wandering.iter_mut().for_each(|stroke| stroke.sweep(step, dropper, marks));
+        for stroke in &mut self.wandering {
+            stroke.sweep(step, dropper, marks);
+        }
         self.wandering.retain(|stroke| !stroke.is_over());
     }
 }

@@ -9,7 +9,7 @@ fn ambient_settings(changes: &[(&str, &str)]) -> Settings {
 }
 
 fn step(settings: &Settings, extent: Vec2, seconds: f32) -> StepContext<'_> {
-    StepContext { settings, extent, seconds, dry: false, speed: 1.0 }
+    StepContext { settings, extent, seconds, has_photo: false, speed: 1.0 }
 }
 
 /// The marks of each step of a tenth of a second.
@@ -32,7 +32,8 @@ fn every_part_of_a_canvas_of_any_shape_gets_about_the_same_ink() {
         for marks in play(&ambient_settings(&[]), extent, 600) {
             for segment in marks.segments {
                 let cell = (3.0 * segment.start / extent).as_uvec2().min(glam::UVec2::splat(2));
-                ninths[(3 * cell.y + cell.x) as usize] += segment.inked_length();
+                ninths[(3 * cell.y + cell.x) as usize] +=
+                    crate::engine::strokes::stroke::inked_length(&segment);
             }
         }
         let mean = ninths.iter().sum::<f32>() / 9.0;
@@ -77,7 +78,7 @@ fn energy_runs_from_a_drift_to_a_storm() {
         let settings = ambient_settings(&[("ambient_energy", energy)]);
         let segments = play(&settings, Vec2::ONE, 120).into_iter().flat_map(|it| it.segments);
         let push: f32 = segments.map(|it| it.push.length() * it.length * it.radius).sum();
-        push * Ambient::new(1).begin_step(EASING_IN, &settings).surge
+        push * Ambient::new(1).begin_step(EASING_IN, &settings).speed_factor
     });
     assert!(drift < 0.2 * usual && storm > 4.0 * usual, "{drift} {usual} {storm}");
 }
@@ -85,6 +86,6 @@ fn energy_runs_from_a_drift_to_a_storm() {
 #[test]
 fn it_leaves_the_fluid_alone_while_it_is_off() {
     let mut ambient = Ambient::new(1);
-    assert_ne!(ambient.begin_step(1.0, &ambient_settings(&[])), Pulse::NONE);
-    assert_eq!(ambient.begin_step(1.0, &Settings::default()), Pulse::NONE);
+    assert_ne!(ambient.begin_step(1.0, &ambient_settings(&[])), Modulation::NONE);
+    assert_eq!(ambient.begin_step(1.0, &Settings::default()), Modulation::NONE);
 }

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, vec2};
 
-use crate::engine::strokes::Random;
+use crate::engine::Random;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Rings {

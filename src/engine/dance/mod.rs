@@ -1,4 +1,4 @@
-//! The choreography. Beats throw rings and make the whole fluid surge and brighten, the middle
+//! The choreography. Beats throw rings and make the whole fluid speed up and brighten, the middle
 //! drives ribbons, and the treble sheds sparks. The swell scales them all.
 
 mod figures;
@@ -8,6 +8,7 @@ mod tests;
 use glam::{FloatExt, Vec2, vec2};
 
 use super::Tool;
+use super::modulation::Modulation;
 use super::strokes::splash::Splash;
 use super::strokes::stroke::{INK_PER_PASS, Stroke};
 use super::strokes::{Marks, Random, Segment, StepContext};
@@ -19,8 +20,8 @@ use figures::Figure;
 const LEAST_BETWEEN_PULSES: f32 = 0.34;
 /// Seconds in which a pulse falls to 1/e.
 const PULSE_DECAY: f32 = 0.13;
-/// A surge stretches a step to no more than this many seconds, past which the dye frays.
-const LONGEST_SURGE: f32 = 0.05;
+/// A beat stretches a step to no more than this many seconds, past which the dye frays.
+const LONGEST_BEAT_STEP: f32 = 0.05;
 /// Seconds with no report after which the music counts as over, and in which the dance then ends.
 const PATIENCE: f32 = 0.4;
 const ENDING: f32 = 0.5;
@@ -35,20 +36,7 @@ const SMALL_SPLASH: f32 = 0.1;
 /// Per second. Without it a preset whose dye never fades would fill up.
 const EXTRA_FADE: f32 = 0.7;
 
-/// How music or ambient changes the whole fluid in one step.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pulse {
-    /// These multiply the fluid's speed, and the dye's brightness as it is drawn.
-    pub surge: f32,
-    pub brightness: f32,
-    /// This is added to the dye's dissipation.
-    pub fade: f32,
-}
-
-impl Pulse {
-    pub const NONE: Self = Self { surge: 1.0, brightness: 1.0, fade: 0.0 };
-}
-
+#[derive(Clone)]
 pub struct Dance {
     /// The latest levels, and the strongest of each kind of hit since the last step.
     heard: Sound,
@@ -137,8 +125,8 @@ impl Dance {
         self.presence > 0.0
     }
 
-    /// The first half of a step of real `seconds`. Its surge sets the simulated length.
-    pub fn begin_step(&mut self, seconds: f32, settings: &Settings) -> Pulse {
+    /// The first half of a step of real `seconds`. Its speed factor sets the simulated length.
+    pub fn begin_step(&mut self, seconds: f32, settings: &Settings) -> Modulation {
         let strength = settings.audio_strength;
         let hears = self.since_report < PATIENCE && strength > 0.0;
         self.presence = if hears { 1.0 } else { (self.presence - seconds / ENDING).max(0.0) };
@@ -151,7 +139,7 @@ impl Dance {
         if !self.is_on() {
             self.ribbons.clear();
             (self.energy, self.envelope) = (1.0, 0.0);
-            return Pulse::NONE;
+            return Modulation::NONE;
         }
         let wanted = ((self.heard.swell - 0.1) / 0.5).max(0.0);
         self.energy = self.energy.lerp(wanted, seconds / (seconds + 0.25));
@@ -165,10 +153,10 @@ impl Dance {
         }
         let (depth, pulse) =
             (self.presence * strength.min(1.0), self.envelope * strength.max(1.0).sqrt());
-        Pulse {
-            surge: 1.0
+        Modulation {
+            speed_factor: 1.0
                 .lerp(0.1 + 0.45 * self.energy + 2.0 * pulse, depth)
-                .min((LONGEST_SURGE / seconds).max(1.0)),
+                .min((LONGEST_BEAT_STEP / seconds).max(1.0)),
             brightness: 1.0.lerp(0.72 + 2.0 * pulse, depth),
             // Drops push the old ink out, and a fade would only wash them.
             fade: if settings.brush == Brush::Drop { 0.0 } else { EXTRA_FADE * depth },
@@ -281,10 +269,10 @@ impl Dance {
             let (start, colour) =
                 (place * step.extent, step.settings.palette.colour_at(self.hue + 0.2));
             let ink = colour.display().lerp(glam::Vec3::ONE, 0.4).extend(INK_PER_PASS);
-            marks.glitter.extend((length > 0.0).then_some(Segment {
-                ink,
-                ..Segment::between([start, start + length * Vec2::X], 0.11)
-            }));
+            if length > 0.0 {
+                let ends = [start, start + length * Vec2::X];
+                marks.glitter.push(Segment { ink, ..Segment::between(ends, 0.11) });
+            }
         }
     }
 }

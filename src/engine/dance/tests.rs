@@ -5,7 +5,7 @@ const STEADY: Sound =
     Sound { bass: 0.5, middle: 0.5, treble: 0.5, swell: 0.6, onset: 0.0, kick: 0.0, beat: 0.0 };
 const HIT: Sound = Sound { onset: 1.0, kick: 1.0, beat: 1.0, ..STEADY };
 
-fn step(dance: &mut Dance, sound: Option<Sound>) -> (Pulse, Vec<Splash>, Marks) {
+fn step(dance: &mut Dance, sound: Option<Sound>) -> (Modulation, Vec<Splash>, Marks) {
     let settings = Settings::default();
     sound.into_iter().for_each(|sound| dance.hear(sound));
     let pulse = dance.begin_step(STEP, &settings);
@@ -13,8 +13,8 @@ fn step(dance: &mut Dance, sound: Option<Sound>) -> (Pulse, Vec<Splash>, Marks) 
         settings: &settings,
         extent: vec2(1.8, 1.0),
         seconds: STEP,
-        dry: false,
-        speed: pulse.surge,
+        has_photo: false,
+        speed: pulse.speed_factor,
     };
     let (mut splashes, mut marks) = <_>::default();
     dance.advance(&step, 1, &mut splashes, &mut marks);
@@ -59,7 +59,7 @@ fn a_break_is_nearly_still_and_the_dance_ends_when_reports_stop() {
         let (pulse, _, marks) =
             (0..120).map(|_| step(&mut dance, Some(Sound { swell, ..STEADY }))).last().unwrap();
         [
-            pulse.surge,
+            pulse.speed_factor,
             marks.segments.iter().map(|it| it.push.length()).sum(),
             marks.glitter.iter().map(|it| it.length).sum(),
         ]
@@ -70,5 +70,5 @@ fn a_break_is_nearly_still_and_the_dance_ends_when_reports_stop() {
         "{quiet:?} {steady:?} {building:?}"
     );
     let (pulse, _, marks) = (0..60).map(|_| step(&mut dance, None)).last().unwrap();
-    assert!(pulse == Pulse::NONE && marks.is_empty() && marks.glitter.is_empty());
+    assert!(pulse == Modulation::NONE && marks.is_empty() && marks.glitter.is_empty());
 }

@@ -5,13 +5,14 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, vec2};
 
 use super::Marks;
+use super::Random;
 use super::dropper::Dropper;
-use super::random::Random;
 use super::stroke::{StepContext, Stroke};
 use crate::engine::Tool;
 use crate::settings::Brush;
 
 /// An arc that eases in and out. Lengths are in short sides, angles in radians.
+#[derive(Clone)]
 pub struct AutoStroke {
     pub stroke: Stroke,
     pub heading: f32,

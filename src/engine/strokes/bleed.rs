@@ -14,7 +14,7 @@ const LONGEST: f32 = 0.02;
 const MAX_LINES: usize = 400;
 
 /// The pen lines that are still wet, each with its age in seconds.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct WetInk(Vec<(Segment, f32)>);
 
 impl WetInk {
@@ -25,7 +25,9 @@ impl WetInk {
             self.0.clear();
             return Vec::new();
         }
-        lines.iter().for_each(|line| self.add(line));
+        for line in lines {
+            self.add(line);
+        }
         let spread = |(line, age): &mut (Segment, f32)| {
             let share = step.seconds.min(DRYING - *age) / DRYING;
             *age += step.seconds;

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec4};
 
 use super::stroke::Stroke;
-use super::{InkDrop, StepContext};
+use super::{MarblingDrop, StepContext};
 use crate::engine::Tool;
 use crate::settings::{Colour, Palette};
 
@@ -20,10 +20,10 @@ const DENSITY: f32 = 1.7;
 const LEAST_CONTRAST: f32 = 0.1;
 const MAX_DROPS: usize = 64;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Dropper {
     /// Each with its growth in a second, and the radius squared that it has yet to gain.
-    spreading: Vec<(InkDrop, f32)>,
+    spreading: Vec<(MarblingDrop, f32)>,
     /// Where the last drop fell, and its colour unless it was clear.
     last: Option<(Vec2, Option<Colour>)>,
     count: usize,
@@ -36,11 +36,11 @@ impl Dropper {
         step: &StepContext<'_>,
         stroke: &mut Stroke,
         held: bool,
-        drops: &mut Vec<InkDrop>,
+        drops: &mut Vec<MarblingDrop>,
     ) {
         match stroke.drop {
             _ if !stroke.is_on_the_spot() => {}
-            Some(drop) => drops.push(InkDrop {
+            Some(drop) => drops.push(MarblingDrop {
                 radius_squared: drop.radius_squared * step.seconds / SWELLING,
                 ..drop
             }),
@@ -67,13 +67,13 @@ impl Dropper {
         (self.last, self.count) = (Some((centre, colour)), self.count + 1);
 
         let ink = colour.map_or(Vec4::ZERO, |colour| colour.display().extend(DENSITY));
-        let drop = InkDrop { ink, centre, radius_squared: radius * radius, padding: 0.0 };
+        let drop = MarblingDrop { ink, centre, radius_squared: radius * radius, padding: 0.0 };
         stroke.drop = Some(drop);
         self.spread(drop);
     }
 
     /// Grows `drop` to its whole size over the next few steps.
-    pub fn spread(&mut self, drop: InkDrop) {
+    pub fn spread(&mut self, drop: MarblingDrop) {
         // Two drops that spread from one place at once would interleave, so the older one finishes.
         for (older, _) in self
             .spreading
@@ -83,16 +83,16 @@ impl Dropper {
             older.radius_squared = f32::INFINITY;
         }
         if self.spreading.len() < MAX_DROPS {
-            let growth = InkDrop { radius_squared: drop.radius_squared / SPREADING, ..drop };
+            let growth = MarblingDrop { radius_squared: drop.radius_squared / SPREADING, ..drop };
             self.spreading.push((growth, drop.radius_squared));
         }
     }
 
     /// Adds this step's growth of every drop that is still spreading.
-    pub fn advance(&mut self, seconds: f32, drops: &mut Vec<InkDrop>) {
+    pub fn advance(&mut self, seconds: f32, drops: &mut Vec<MarblingDrop>) {
         self.spreading.retain_mut(|(growth, left)| {
             let radius_squared = (growth.radius_squared * seconds).min(*left);
-            drops.push(InkDrop { radius_squared, ..*growth });
+            drops.push(MarblingDrop { radius_squared, ..*growth });
             *left -= radius_squared;
             *left > 1e-7
         });

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec4};
 
 use super::dropper::Dropper;
 use super::stroke::{INK_PER_PASS, Stroke};
-use super::{InkDrop, Marks, Random, Segment, StepContext};
+use super::{MarblingDrop, Marks, Random, Segment, StepContext};
 use crate::engine::Tool;
 use crate::settings::{Brush, Colour};
 
@@ -43,7 +43,7 @@ impl Splash {
             let mut stroke = Stroke::new(tool, self.position, 1.0, self.hue);
             stroke.width = 1.3 * scale;
             dropper.float(step, &mut stroke);
-        } else if !step.dry || self.colour.is_some() {
+        } else if !step.has_photo || self.colour.is_some() {
             // On a photo it only pushes, as a stroke does.
             self.draw_ring(step, self.position * step.extent, RING_RADIUS * scale, marks);
         }
@@ -62,8 +62,8 @@ impl Splash {
             return;
         }
         let (centre, radius) = (self.position * step.extent, RING_RADIUS * scale);
-        if !step.dry && self.strength >= LEAST_FOR_DROP {
-            dropper.spread(InkDrop {
+        if !step.has_photo && self.strength >= LEAST_FOR_DROP {
+            dropper.spread(MarblingDrop {
                 ink: Vec4::ZERO,
                 centre,
                 radius_squared: (DROP_RADIUS * scale).powi(2),

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Mat2, Vec2, vec2};
 
-use super::{InkDrop, Marks, Segment, Wick};
+use super::{MarblingDrop, Marks, Segment, TorchPosition};
 use crate::settings::Symmetry;
 
 /// Rotations and reflections about the middle of the canvas. The first is always the identity.
@@ -56,8 +56,8 @@ impl SymmetryGroup {
     pub fn marks(&self, Marks { segments, pen_lines, bleeds, drops, glitter }: Marks) -> Marks {
         let [segments, pen_lines, bleeds, glitter] = [segments, pen_lines, bleeds, glitter]
             .map(|list| list.into_iter().flat_map(|it| self.segments(it)).collect());
-        let copies = |drop: InkDrop| {
-            self.transforms().map(move |transform| InkDrop {
+        let copies = |drop: MarblingDrop| {
+            self.transforms().map(move |transform| MarblingDrop {
                 centre: self.place(transform, drop.centre),
                 ..drop
             })
@@ -81,11 +81,11 @@ impl SymmetryGroup {
         })
     }
 
-    pub fn wicks(&self, wick: Wick) -> impl Iterator<Item = Wick> {
-        self.transforms.iter().map(move |&transform| Wick {
-            position: self.place(transform, wick.position),
-            velocity: transform * wick.velocity,
-            ..wick
+    pub fn torch_positions(&self, torch: TorchPosition) -> impl Iterator<Item = TorchPosition> {
+        self.transforms.iter().map(move |&transform| TorchPosition {
+            position: self.place(transform, torch.position),
+            velocity: transform * torch.velocity,
+            ..torch
         })
     }
 }

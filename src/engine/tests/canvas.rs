@@ -4,18 +4,18 @@ use super::*;
 
 #[test]
 fn a_clear_can_be_undone_even_after_a_second_one() {
-    let mut rig = Rig::new([64, 64], &[]);
-    let picture = rig.stir().picture();
-    rig.engine.apply(Event::Clear);
-    rig.engine.apply(Event::Clear);
-    assert!(is_black(&rig.run(1).picture()));
-    rig.engine.apply(Event::Undo);
-    assert!(difference(&rig.picture(), &picture) < 0.1);
+    let mut harness = Harness::new([64, 64], &[]);
+    let picture = harness.stir().picture();
+    harness.engine.apply(Event::Clear);
+    harness.engine.apply(Event::Clear);
+    assert!(is_black(&harness.run(1).picture()));
+    harness.engine.apply(Event::Undo);
+    assert!(difference(&harness.picture(), &picture) < 0.1);
 }
 
 #[test]
 fn a_change_of_quality_keeps_the_picture_and_its_motion() {
-    let [mut kept, mut changed] = [0, 1].map(|_| Rig::new([96, 64], &[]));
+    let [mut kept, mut changed] = [0, 1].map(|_| Harness::new([96, 64], &[]));
     let before = kept.stir().picture();
     changed.stir().set("quality", "full");
     assert!(difference(&changed.picture(), &before) < 0.5);
@@ -25,35 +25,61 @@ fn a_change_of_quality_keeps_the_picture_and_its_motion() {
 
 #[test]
 fn resizes_of_every_shape_keep_the_picture_and_hold_no_memory_back() {
-    let mut rig = Rig::new([96, 64], &[]);
-    let (before, bytes) = (rig.stir().picture(), rig.engine.gpu_bytes());
+    let mut harness = Harness::new([96, 64], &[]);
+    let (before, bytes) = (harness.stir().picture(), harness.engine.gpu_bytes());
     let shapes = [[0, 0], [1, 1], [4000, 30], [30, 4000], [100_000, 70_000], [96, 64]];
     for size in shapes.into_iter().cycle().take(24) {
-        rig.engine.apply(Event::Resize(size));
+        harness.engine.apply(Event::Resize(size));
     }
-    assert!(difference(&rig.picture(), &before) < 1.0);
-    assert!(rig.run(2).engine.gpu_bytes() <= bytes);
+    assert!(difference(&harness.picture(), &before) < 1.0);
+    assert!(harness.run(2).engine.gpu_bytes() <= bytes);
 }
 
 /// Marks the canvas at `x`, and clears it. Returns the picture that was cleared.
-fn mark_and_clear(rig: &mut Rig, x: f32) -> RgbaImage {
-    let picture = rig.swipe(Tool::Paint, [x, 0.3], [x, 0.7], 2).run(1).picture();
-    rig.send(Event::Clear);
+fn mark_and_clear(harness: &mut Harness, x: f32) -> RgbaImage {
+    let picture = harness.swipe(Tool::Paint, [x, 0.3], [x, 0.7], 2).run(1).picture();
+    harness.send(Event::Clear);
     picture
 }
 
 #[test]
 fn undo_visits_the_last_four_pictures_in_turn_and_loses_none() {
-    let mut rig = Rig::new([64, 64], &[]);
-    let pictures = [0.1, 0.3, 0.5, 0.7, 0.9].map(|x| mark_and_clear(&mut rig, x));
+    let mut harness = Harness::new([64, 64], &[]);
+    let pictures = [0.1, 0.3, 0.5, 0.7, 0.9].map(|x| mark_and_clear(&mut harness, x));
     for index in [4, 3, 2, 1, 4] {
-        assert!(difference(&rig.send(Event::Undo).picture(), &pictures[index]) < 0.1, "{index}");
+        assert!(
+            difference(&harness.send(Event::Undo).picture(), &pictures[index]) < 0.1,
+            "{index}"
+        );
     }
 }
 
 #[test]
-fn a_swap_reaches_only_the_last_picture() {
-    let mut rig = Rig::new([64, 64], &[]);
-    let pictures = [0.2, 0.8].map(|x| mark_and_clear(&mut rig, x));
-    assert!(difference(&rig.send(Event::Swap).send(Event::Swap).picture(), &pictures[1]) < 0.1);
+fn an_engine_from_a_checkpoint_goes_on_to_the_same_pixels_even_by_way_of_ram() {
+    let busy =
+        [("sparks", "0"), ("wind", "0.2"), ("symmetry", "3"), ("ambient", "on"), ("flame", "blue")];
+    let mut first = Harness::new([96, 64], &busy);
+    first.trace(Tool::Wall { radius: 0.0 }, [[0.7, 0.2]]).stir().send(Event::Burst).run(3);
+    let mut checkpoint = first.engine.checkpoint().unwrap();
+    checkpoint.move_to_ram(first.engine.gpu()).unwrap();
+    let mut second = Harness { engine: Engine::from_checkpoint(&test_gpu(), &checkpoint) };
+    let between_steps = Look { ahead: 0.01, ..Look::default() };
+    assert!(first.picture_as(between_steps) == second.picture_as(between_steps));
+    assert!(first.stir().run(9).picture() == second.stir().run(9).picture());
+}
+
+#[test]
+fn an_old_scenes_undos_reach_the_canvases_that_they_did_in_its_release() {
+    // Two marks are each cleared, and then the action comes twice.
+    for (version, action, comes_back) in [(1, "undo", 0.8), (2, "swap", 0.8), (2, "undo", 0.2)] {
+        let harness = Harness::after(&format!(
+            "version = {version}\nsize = [8, 8]\nduration = 0.2\nsettings.quality = 'light'\n\
+             stroke = [{{ points = [[0, 0.2, 0.4], [0.02, 0.2, 0.6]] }}, {{ points = [[0.07, 0.8, 0.4], [0.09, 0.8, 0.6]] }}]\n\
+             event = [{{ at = 0.06, action = 'clear' }}, {{ at = 0.13, action = 'clear' }}, \
+             {{ at = 0.15, action = '{action}' }}, {{ at = 0.18, action = '{action}' }}]"
+        ));
+        let [near, far] = [true, false]
+            .map(|near| harness.dye_where(|x, _| ((x - comes_back).abs() < 0.25) == near));
+        assert!(near > 0.01 && far < 0.1 * near, "{action} in version {version}");
+    }
 }

@@ -58,62 +58,62 @@ fn assert_golden(name: &str, picture: &RgbaImage) {
 }
 
 /// A curved stroke, and a moment for it to roll up.
-fn stroked(rig: &mut Rig) -> RgbaImage {
+fn stroked(harness: &mut Harness) -> RgbaImage {
     let arc = (0..=20).map(|step| step as f32 / 20.0);
-    rig.trace(Tool::Paint, arc.map(|t| [0.15 + 0.5 * t, 0.7 - 0.4 * (2.4 * t).sin()]));
-    rig.run(12).picture()
+    harness.trace(Tool::Paint, arc.map(|t| [0.15 + 0.5 * t, 0.7 - 0.4 * (2.4 * t).sin()]));
+    harness.run(12).picture()
 }
 
 #[test]
 fn each_mode() {
     for mode in ["flow", "bloom", "swirl", "zen"] {
-        assert_golden(mode, &stroked(&mut Rig::new(SIZE, &[("mode", mode)])));
+        assert_golden(mode, &stroked(&mut Harness::new(SIZE, &[("mode", mode)])));
     }
 }
 
 #[test]
 fn the_torch_and_the_classic_flame() {
     for (view, flame) in [("torch", "orange"), ("classic", "blue")] {
-        let mut rig = Rig::new(SIZE, &[("flame", flame), ("flame_view", view)]);
-        assert_golden(view, &rig.run(36).picture());
+        let mut harness = Harness::new(SIZE, &[("flame", flame), ("flame_view", view)]);
+        assert_golden(view, &harness.run(36).picture());
     }
 }
 
 #[test]
 fn ink_on_paper() {
-    let mut rig = Rig::new(SIZE, &[("background", "#f4ecdc"), ("palette", "ink")]);
-    assert_golden("ink", &stroked(&mut rig));
+    let mut harness = Harness::new(SIZE, &[("background", "#f4ecdc"), ("palette", "ink")]);
+    assert_golden("ink", &stroked(&mut harness));
 }
 
 #[test]
 fn walls() {
-    let mut rig = Rig::new(SIZE, &[]);
-    rig.trace(Tool::Wall { radius: 0.0 }, [[0.72, 0.15], [0.66, 0.6]]);
-    assert_golden("walls", &stroked(&mut rig));
+    let mut harness = Harness::new(SIZE, &[]);
+    harness.trace(Tool::Wall { radius: 0.0 }, [[0.72, 0.15], [0.66, 0.6]]);
+    assert_golden("walls", &stroked(&mut harness));
 }
 
 #[test]
 fn symmetry() {
-    let mut rig = Rig::new(SIZE, &[("symmetry", "5"), ("brush_size", "0.5")]);
+    let mut harness = Harness::new(SIZE, &[("symmetry", "5"), ("brush_size", "0.5")]);
     assert_golden(
         "symmetry",
-        &rig.swipe(Tool::Paint, [0.55, 0.45], [0.7, 0.6], 12).run(12).picture(),
+        &harness.swipe(Tool::Paint, [0.55, 0.45], [0.7, 0.6], 12).run(12).picture(),
     );
 }
 
 #[test]
 fn a_melted_photo() {
     let poster = Picture::open(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/poster.png")).unwrap();
-    let mut rig = Rig::new(SIZE, &[]);
-    rig.engine.apply(Event::Photo(Arc::new(poster)));
-    assert_golden("photo", &stroked(&mut rig));
+    let mut harness = Harness::new(SIZE, &[]);
+    harness.engine.apply(Event::Photo(Arc::new(poster)));
+    assert_golden("photo", &stroked(&mut harness));
 }
 
 /// Version 1 of the format is somebody's artwork: its shapes and hues must stay.
 #[test]
 fn the_take_of_the_first_version() {
     let take = include_str!("../../../tests/fixtures/take-v1.toml");
-    let picture = Rig::after(take).picture();
+    let picture = Harness::after(take).picture();
     assert_golden("take-v1", &picture);
     // Its picture in the release that wrote it is never renewed. Only the light may differ.
     let released = image::load_from_memory(include_bytes!("../../../tests/fixtures/take-v1.png"));
@@ -123,7 +123,7 @@ fn the_take_of_the_first_version() {
 
 #[test]
 fn the_comparison_sees_a_tint_a_shift_and_a_dimming_but_not_noise() {
-    let flow = stroked(&mut Rig::new(SIZE, &[]));
+    let flow = stroked(&mut Harness::new(SIZE, &[]));
     let altered = |pixel: &dyn Fn(u32, u32) -> [u8; 4]| {
         looks_alike(&RgbaImage::from_fn(SIZE[0], SIZE[1], |x, y| pixel(x, y).into()), &flow)
     };

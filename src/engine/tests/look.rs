@@ -3,22 +3,22 @@ use crate::settings::TABLE;
 
 #[test]
 fn an_empty_canvas_is_exactly_black() {
-    assert!(is_black(&Rig::new([160, 90], &[("sunrays", "5")]).run(2).picture()));
+    assert!(is_black(&Harness::new([160, 90], &[("sunrays", "5")]).run(2).picture()));
 }
 
 #[test]
 fn the_same_events_give_the_same_pixels() {
     let [first, second] = [0, 1].map(|_| {
-        let mut rig = Rig::new([160, 90], &[]);
-        rig.engine.apply(Event::Burst);
-        rig.stir().picture()
+        let mut harness = Harness::new([160, 90], &[]);
+        harness.engine.apply(Event::Burst);
+        harness.stir().picture()
     });
     assert!(first == second && !is_black(&first));
 }
 
 #[test]
 fn a_flick_leaves_an_unbroken_line() {
-    let picture = Rig::after(include_str!("../../../scenes/flick.toml")).picture();
+    let picture = Harness::after(include_str!("../../../scenes/flick.toml")).picture();
     let brightest_strand = |x| (335..385).map(|y| brightest(&picture[(x, y)])).max();
     let path = Vec::from_iter((200..1100).filter_map(brightest_strand));
     let (dimmest, fullest) = (path.iter().min().unwrap(), path.iter().max().unwrap());
@@ -28,7 +28,7 @@ fn a_flick_leaves_an_unbroken_line() {
 /// It prints its figures for docs/method.md.
 #[test]
 fn the_figure_of_eight_is_saturated_and_not_burnt() {
-    let picture = Rig::after(include_str!("../../../scenes/eight.toml")).picture();
+    let picture = Harness::after(include_str!("../../../scenes/eight.toml")).picture();
     let lit = picture.pixels().filter(|pixel| brightest(pixel) > 25);
     let saturations =
         Vec::from_iter(lit.map(|it| 1.0 - f32::from(darkest(it)) / f32::from(brightest(it))));
@@ -40,8 +40,8 @@ fn the_figure_of_eight_is_saturated_and_not_burnt() {
 
 #[test]
 fn black_ink_darkens_white_paper() {
-    let mut rig = Rig::new([64, 64], &[("background", "white"), ("palette", "black")]);
-    let picture = rig.stir().picture();
+    let mut harness = Harness::new([64, 64], &[("background", "white"), ("palette", "black")]);
+    let picture = harness.stir().picture();
     assert_eq!(picture[(2, 2)].0, [255; 4]);
     assert!(share_of(&picture, |pixel| brightest(pixel) < 60) > 0.02);
 }
@@ -49,13 +49,13 @@ fn black_ink_darkens_white_paper() {
 #[test]
 fn a_transparent_picture_has_real_alpha_and_no_dark_fringe() {
     let transparent = Look { transparent: true, ..Look::default() };
-    let mut rig = Rig::new([64, 64], &[]);
-    assert!(rig.picture_as(transparent).pixels().all(|pixel| pixel[3] == 0));
+    let mut harness = Harness::new([64, 64], &[]);
+    assert!(harness.picture_as(transparent).pixels().all(|pixel| pixel[3] == 0));
 
-    let (on_black, mut picture) = (rig.stir().picture(), rig.picture_as(transparent));
-    rig.set("sparks", "0");
+    let (on_black, mut picture) = (harness.stir().picture(), harness.picture_as(transparent));
+    harness.set("sparks", "0");
     // A spark over dye of another hue mixes with it, and so has no channel at full strength.
-    for (picture, least) in [(&picture, 200), (&rig.picture_as(transparent), 255)] {
+    for (picture, least) in [(&picture, 200), (&harness.picture_as(transparent), 255)] {
         assert!(picture.pixels().all(|pixel| pixel[3] == 0 || brightest(pixel) >= least));
     }
     for pixel in picture.pixels_mut() {
@@ -68,11 +68,11 @@ fn a_transparent_picture_has_real_alpha_and_no_dark_fringe() {
 
 #[test]
 fn a_frame_between_steps_is_on_the_way_to_the_next() {
-    let mut rig = Rig::new([256, 256], &[("dye_dissipation", "0")]);
-    let now = rig.stir().run(2).picture();
+    let mut harness = Harness::new([256, 256], &[("dye_dissipation", "0")]);
+    let now = harness.stir().run(2).picture();
     let [halfway, whole] = [0.5, 1.0]
-        .map(|share| rig.picture_as(Look { ahead: share * STEP_SECONDS, ..Look::default() }));
-    let next = rig.run(1).picture();
+        .map(|share| harness.picture_as(Look { ahead: share * STEP_SECONDS, ..Look::default() }));
+    let next = harness.run(1).picture();
     let distances = [&whole, &halfway, &now].map(|picture| difference(picture, &next));
     assert!(distances.is_sorted() && distances[0] < 0.4 * distances[2], "{distances:?}");
 }
@@ -122,8 +122,9 @@ fn every_setting_that_concerns_the_picture_changes_it() {
     ];
     assert_eq!(changes.len() + elsewhere.len(), TABLE.len(), "a new setting belongs in one list");
 
-    let picture =
-        |settings: &[(&str, &str)]| Rig::new([96, 96], settings).run(10).stir().run(15).picture();
+    let picture = |settings: &[(&str, &str)]| {
+        Harness::new([96, 96], settings).run(10).stir().run(15).picture()
+    };
     let plain = picture(&[]);
     for change in changes {
         let moved = difference(&picture(&[change]), &plain);
@@ -134,7 +135,9 @@ fn every_setting_that_concerns_the_picture_changes_it() {
 #[test]
 fn sunrays_light_the_side_of_the_dye_that_faces_outwards() {
     let [plain, rayed] = ["0", "1"].map(|strength| {
-        Rig::new([96, 96], &[("sunrays", strength)]).trace(Tool::Paint, [[0.65, 0.5]; 30]).picture()
+        Harness::new([96, 96], &[("sunrays", strength)])
+            .trace(Tool::Paint, [[0.65, 0.5]; 30])
+            .picture()
     });
     let gain = |x| (44..52).map(|y| brightest(&rayed[(x, y)]) - brightest(&plain[(x, y)])).max();
     assert!(gain(90) > Some(20) && gain(20) < Some(3), "{:?} {:?}", gain(90), gain(20));
@@ -143,9 +146,9 @@ fn sunrays_light_the_side_of_the_dye_that_faces_outwards() {
 #[test]
 fn yellow_and_orange_fade_through_amber_to_red() {
     for colour in ["#ffe020", "#ff9010"] {
-        let mut rig =
-            Rig::new([64, 64], &[("palette", colour), ("brush", "soft"), ("sparks", "0")]);
-        let picture = rig.stir().run(60).picture();
+        let mut harness =
+            Harness::new([64, 64], &[("palette", colour), ("brush", "soft"), ("sparks", "0")]);
+        let picture = harness.stir().run(60).picture();
         let green_share = |levels: std::ops::Range<u8>| {
             let pixels = picture.pixels().filter(|pixel| levels.contains(&pixel[0]));
             let shares = Vec::from_iter(pixels.map(|it| f32::from(it[1]) / f32::from(it[0])));
@@ -159,11 +162,11 @@ fn yellow_and_orange_fade_through_amber_to_red() {
 #[test]
 fn only_fresh_fast_dye_is_white_hot_and_a_strong_glow_dazzles() {
     let white = |picture: RgbaImage| share_of(&picture, |pixel| darkest(pixel) > 190);
-    let mut rig = Rig::new([128, 128], &[("palette", "#2050ff"), ("sparks", "0")]);
-    let fresh = white(rig.stir().picture());
-    rig.set("glow", "4");
-    let dazzling = white(rig.picture());
-    rig.set("glow", "1");
+    let mut harness = Harness::new([128, 128], &[("palette", "#2050ff"), ("sparks", "0")]);
+    let fresh = white(harness.stir().picture());
+    harness.set("glow", "4");
+    let dazzling = white(harness.picture());
+    harness.set("glow", "1");
     assert!((0.002..0.04).contains(&fresh) && dazzling > 1.5 * fresh, "{fresh} {dazzling}");
-    assert_eq!(white(rig.run(60).picture()), 0.0);
+    assert_eq!(white(harness.run(60).picture()), 0.0);
 }

@@ -4,13 +4,13 @@ use super::*;
 
 const PAPER: [u8; 4] = [255; 4];
 
-fn on_paper(brush: &str, settings: &[(&str, &str)]) -> Rig {
+fn on_paper(brush: &str, settings: &[(&str, &str)]) -> Harness {
     let base =
         [("preset", "marble"), ("background", "white"), ("brush_size", "1"), ("brush", brush)];
-    Rig::new([256, 256], &[&base, settings].concat())
+    Harness::new([256, 256], &[&base, settings].concat())
 }
 
-impl Rig {
+impl Harness {
     fn tap(&mut self, position: [f32; 2], steps_held: usize) -> &mut Self {
         self.trace(Tool::Paint, vec![position; 1 + steps_held]).run(12)
     }
@@ -24,13 +24,18 @@ fn line_width(picture: &RgbaImage, x: u32) -> f32 {
 #[test]
 fn a_pens_line_thins_with_speed_and_widens_with_pressure() {
     let width = |steps: u32, pressure: f32| {
-        let mut rig = on_paper("pen", &[("palette", "black"), ("brush_size", "2")]);
-        rig.send(Event::Press { pointer: 0, position: [0.1, 0.5], pressure, tool: Tool::Paint });
+        let mut harness = on_paper("pen", &[("palette", "black"), ("brush_size", "2")]);
+        harness.send(Event::Press {
+            pointer: 0,
+            position: [0.1, 0.5],
+            pressure,
+            tool: Tool::Paint,
+        });
         for step in 1..=steps {
             let position = [0.1 + 0.8 * step as f32 / steps as f32, 0.5];
-            rig.send(Event::Move { pointer: 0, position, pressure }).run(1);
+            harness.send(Event::Move { pointer: 0, position, pressure }).run(1);
         }
-        line_width(&rig.picture(), 180)
+        line_width(&harness.picture(), 180)
     };
     let widths = [width(8, 1.0), width(40, 1.0), width(40, 2.0)];
     assert!(
@@ -42,10 +47,11 @@ fn a_pens_line_thins_with_speed_and_widens_with_pressure() {
 #[test]
 fn in_the_draw_preset_a_line_stays_in_every_mode_until_it_is_stirred() {
     for mode in ["flow", "swirl"] {
-        let mut rig = Rig::new([96, 96], &[("preset", "draw"), ("mode", mode), ("sparks", "0")]);
-        let drawn = rig.swipe(Tool::Paint, [0.2, 0.5], [0.8, 0.5], 10).run(20).picture();
-        assert!(!is_black(&drawn) && rig.run(40).picture() == drawn, "{mode}");
-        let stirred = rig.swipe(Tool::Stir, [0.5, 0.2], [0.5, 0.8], 10).run(10).picture();
+        let mut harness =
+            Harness::new([96, 96], &[("preset", "draw"), ("mode", mode), ("sparks", "0")]);
+        let drawn = harness.swipe(Tool::Paint, [0.2, 0.5], [0.8, 0.5], 10).run(20).picture();
+        assert!(!is_black(&drawn) && harness.run(40).picture() == drawn, "{mode}");
+        let stirred = harness.swipe(Tool::Stir, [0.5, 0.2], [0.5, 0.8], 10).run(10).picture();
         assert!(difference(&stirred, &drawn) > 1.0, "{mode}");
     }
 }
@@ -53,9 +59,9 @@ fn in_the_draw_preset_a_line_stays_in_every_mode_until_it_is_stirred() {
 #[test]
 fn wet_ink_feathers_unevenly_and_then_dries() {
     let [dry, wet] = ["0", "1"].map(|bleed| {
-        let mut rig = on_paper("pen", &[("palette", "black"), ("bleed", bleed)]);
-        let picture = rig.swipe(Tool::Paint, [0.1, 0.5], [0.9, 0.5], 20).run(60).picture();
-        assert!(rig.run(12).picture() == picture);
+        let mut harness = on_paper("pen", &[("palette", "black"), ("bleed", bleed)]);
+        let picture = harness.swipe(Tool::Paint, [0.1, 0.5], [0.9, 0.5], 20).run(60).picture();
+        assert!(harness.run(12).picture() == picture);
         let widths = Vec::from_iter((80..200).map(|x| line_width(&picture, x)));
         [
             widths.iter().copied().fold(f32::MAX, f32::min),
@@ -79,9 +85,9 @@ fn rings(picture: &RgbaImage) -> Vec<([u8; 4], usize)> {
 
 #[test]
 fn taps_on_one_spot_make_sharp_rings_of_equal_area_in_contrasting_colours() {
-    let mut rig = on_paper("drop", &[]);
-    (0..4).for_each(|_| _ = rig.tap([0.5; 2], 1));
-    let rings = rings(&rig.picture());
+    let mut harness = on_paper("drop", &[]);
+    (0..4).for_each(|_| _ = harness.tap([0.5; 2], 1));
+    let rings = rings(&harness.picture());
     assert_eq!(rings.len(), 5, "{rings:?}");
     for (index, [(colour, radius), (next, _)]) in rings.array_windows().enumerate() {
         let expected = 0.105 * 256.0 * (index as f32 + 1.0).sqrt();
@@ -92,29 +98,30 @@ fn taps_on_one_spot_make_sharp_rings_of_equal_area_in_contrasting_colours() {
 
 #[test]
 fn one_ink_alternates_with_clear_rings_and_a_hold_makes_a_larger_drop() {
-    let mut rig = on_paper("drop", &[("palette", "navy")]);
-    let tapped = rings(&rig.tap([0.5; 2], 1).picture())[0].1;
-    let rings = rings(&rig.tap([0.5; 2], 50).picture());
+    let mut harness = on_paper("drop", &[("palette", "navy")]);
+    let tapped = rings(&harness.tap([0.5; 2], 1).picture())[0].1;
+    let rings = rings(&harness.tap([0.5; 2], 50).picture());
     assert!(rings[0].0 == PAPER && rings[1].0 != PAPER && rings[0].1 > tapped * 4 / 3, "{rings:?}");
 }
 
 #[test]
 fn a_drop_does_not_cross_a_wall() {
-    let mut rig = on_paper("drop", &[("brush_size", "3")]);
-    rig.trace(Tool::Wall { radius: 0.0 }, [[0.6, 0.0], [0.6, 1.0]])
+    let mut harness = on_paper("drop", &[("brush_size", "3")]);
+    harness
+        .trace(Tool::Wall { radius: 0.0 }, [[0.6, 0.0], [0.6, 1.0]])
         .tap([0.5; 2], 1)
         .tap([0.5; 2], 1);
-    assert!(rig.dye_where(|x, _| x < 0.55) > 0.05 && rig.dye_where(|x, _| x > 0.63) < 1e-5);
+    assert!(harness.dye_where(|x, _| x < 0.55) > 0.05 && harness.dye_where(|x, _| x > 0.63) < 1e-5);
 }
 
 #[test]
 fn a_comb_adds_no_dye_and_draws_an_edge_into_teeth_at_any_speed() {
     for steps in [12, 48] {
-        let mut rig = on_paper("comb", &[]);
-        assert_eq!(rig.swipe(Tool::Paint, [0.1, 0.5], [0.3, 0.5], 4).run(20).dye(), 0.0);
-        rig.set("brush", "pen");
-        rig.swipe(Tool::Paint, [0.4, 0.0], [0.4, 1.0], 30).run(1).set("brush", "comb");
-        let picture = rig.swipe(Tool::Paint, [0.1, 0.5], [0.9, 0.5], steps).run(20).picture();
+        let mut harness = on_paper("comb", &[]);
+        assert_eq!(harness.swipe(Tool::Paint, [0.1, 0.5], [0.3, 0.5], 4).run(20).dye(), 0.0);
+        harness.set("brush", "pen");
+        harness.swipe(Tool::Paint, [0.4, 0.0], [0.4, 1.0], 30).run(1).set("brush", "comb");
+        let picture = harness.swipe(Tool::Paint, [0.1, 0.5], [0.9, 0.5], steps).run(20).picture();
         let place = |y| (0..256).min_by_key(|&x| darkest(&picture[(x, y)])).unwrap() as i32;
         let moves = Vec::from_iter(
             (40..216).step_by(3).map(|y| place(y + 3) - place(y)).filter(|it| *it != 0),
@@ -127,10 +134,10 @@ fn a_comb_adds_no_dye_and_draws_an_edge_into_teeth_at_any_speed() {
 #[test]
 fn half_the_speed_for_twice_as_long_is_the_same_burst() {
     let [usual, slow] = [("1", 1.0), ("0.5", 2.0)].map(|(speed, longer)| {
-        let mut rig = Rig::new([96, 64], &[("speed", speed)]);
-        rig.send(Event::Burst);
-        (0..30).for_each(|_| rig.engine.step(longer * STEP_SECONDS));
-        rig.picture_as(Look { ahead: longer * 0.01, ..Look::default() })
+        let mut harness = Harness::new([96, 64], &[("speed", speed)]);
+        harness.send(Event::Burst);
+        (0..30).for_each(|_| harness.engine.step(longer * STEP_SECONDS));
+        harness.picture_as(Look { ahead: longer * 0.01, ..Look::default() })
     });
     assert!(usual == slow && !is_black(&usual));
 }
@@ -138,17 +145,21 @@ fn half_the_speed_for_twice_as_long_is_the_same_burst() {
 #[test]
 fn dye_floats_up_or_sinks_as_rise_says() {
     let [sunk, level, risen] = ["-1", "0", "1"].map(|rise| {
-        let mut rig = Rig::new([64, 64], &[("rise", rise), ("force", "0")]);
-        rig.swipe(Tool::Paint, [0.45, 0.5], [0.55, 0.5], 4).run(50);
-        rig.dye_where(|_, y| y < 0.5) / (2.0 * rig.dye())
+        let mut harness = Harness::new([64, 64], &[("rise", rise), ("force", "0")]);
+        harness.swipe(Tool::Paint, [0.45, 0.5], [0.55, 0.5], 4).run(50);
+        harness.dye_where(|_, y| y < 0.5) / (2.0 * harness.dye())
     });
     assert!(sunk < 0.15 && (0.3..0.7).contains(&level) && risen > 0.85, "{sunk} {level} {risen}");
 }
 
 #[test]
 fn a_splash_is_a_ring_of_its_colour_in_the_very_next_frame_and_then_spreads() {
-    let mut rig = Rig::new([128, 128], &[("sparks", "0"), ("glow", "0")]);
-    rig.send(Event::Splash { position: Some([0.5; 2]), strength: 1.0, colour: "red".parse().ok() });
+    let mut harness = Harness::new([128, 128], &[("sparks", "0"), ("glow", "0")]);
+    harness.send(Event::Splash {
+        position: Some([0.5; 2]),
+        strength: 1.0,
+        colour: "red".parse().ok(),
+    });
     let radius = |picture: &RgbaImage| {
         let lit = Vec::from_iter(
             picture.enumerate_pixels().filter(|(.., pixel)| pixel[0] > 150 && pixel[2] < 150),
@@ -157,6 +168,6 @@ fn a_splash_is_a_ring_of_its_colour_in_the_very_next_frame_and_then_spreads() {
         lit.iter().map(|&(x, y, _)| (x as f32 - 64.0).hypot(y as f32 - 64.0) / 128.0).sum::<f32>()
             / lit.len() as f32
     };
-    let (first, later) = (radius(&rig.run(1).picture()), radius(&rig.run(12).picture()));
+    let (first, later) = (radius(&harness.run(1).picture()), radius(&harness.run(12).picture()));
     assert!((0.13..0.17).contains(&first) && later > 0.2, "{first} {later}");
 }

@@ -16,21 +16,22 @@ use image::RgbaImage;
 
 use super::*;
 use crate::engine::{Event, Tool};
+use crate::gpu::Target;
 use crate::gpu::{Offscreen, test_gpu};
 use crate::scene::Scene;
 
 /// An engine, with helpers to drive and measure it.
-struct Rig {
+struct Harness {
     engine: Engine,
 }
 
-impl Rig {
+impl Harness {
     /// At the light quality, which is the quickest, unless `settings` name another.
     fn new(size: [u32; 2], settings: &[(&str, &str)]) -> Self {
-        let mut rig = Self { engine: Engine::new(&test_gpu(), size, Settings::default(), 1) };
-        rig.set("quality", "light");
-        settings.iter().for_each(|(key, value)| rig.set(key, value));
-        rig
+        let mut harness = Self { engine: Engine::new(&test_gpu(), size, Settings::default(), 1) };
+        harness.set("quality", "light");
+        settings.iter().for_each(|(key, value)| harness.set(key, value));
+        harness
     }
 
     /// Plays a scene for up to `steps` steps.
@@ -38,7 +39,9 @@ impl Rig {
         let scene = Scene::from_text(text);
         let mut engine = Engine::new(&test_gpu(), scene.size, scene.settings.clone(), scene.seed);
         for step in scene.play().take(steps) {
-            step.events.into_iter().for_each(|event| engine.apply(event));
+            for command in step.commands {
+                engine.run(command);
+            }
             engine.step(step.seconds);
         }
         Self { engine }

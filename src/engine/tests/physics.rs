@@ -5,7 +5,7 @@ const SWIPE: &str = include_str!("../../../scenes/swipe.toml");
 /// It prints its figure for docs/method.md.
 #[test]
 fn under_one_percent_of_the_motion_compresses() {
-    let velocity = Rig::playing(include_str!("../../../scenes/one-finger.toml"), 60).velocity();
+    let velocity = Harness::playing(include_str!("../../../scenes/one-finger.toml"), 60).velocity();
     let compression = velocity.distance_to(&velocity.projected());
     println!("compression: {compression:.4}");
     assert!(compression < 0.01);
@@ -18,8 +18,9 @@ fn a_swipe_cut_into_200_points_does_the_same() {
         format!("[{}, {}, {}],", 0.5 * share, 0.2 + 0.5 * share, 0.55 - 0.1 * share)
     };
     let header = SWIPE.split("points").next().unwrap();
-    let cut = Rig::after(&format!("{header}points = [{}]", String::from_iter((0..200).map(point))));
-    let whole = Rig::after(SWIPE);
+    let cut =
+        Harness::after(&format!("{header}points = [{}]", String::from_iter((0..200).map(point))));
+    let whole = Harness::after(SWIPE);
     assert!((cut.dye() / whole.dye() - 1.0).abs() < 0.05);
     assert!((cut.energy() / whole.energy() - 1.0).abs() < 0.1);
 }
@@ -27,7 +28,7 @@ fn a_swipe_cut_into_200_points_does_the_same() {
 #[test]
 fn a_quick_swipe_leaves_far_more_energy_than_a_slow_one() {
     let [quick, slow] = [8, 80].map(|steps| {
-        Rig::new([64, 64], &[]).swipe(Tool::Paint, [0.2, 0.5], [0.8, 0.5], steps).energy()
+        Harness::new([64, 64], &[]).swipe(Tool::Paint, [0.2, 0.5], [0.8, 0.5], steps).energy()
     });
     assert!(quick > 10.0 * slow, "{quick} against {slow}");
 }
@@ -35,16 +36,16 @@ fn a_quick_swipe_leaves_far_more_energy_than_a_slow_one() {
 #[test]
 fn every_quality_moves_alike() {
     let [light, full, ultra] = ["light", "full", "ultra"]
-        .map(|quality| Rig::new([64, 64], &[("quality", quality)]).stir().run(10).picture());
+        .map(|quality| Harness::new([64, 64], &[("quality", quality)]).stir().run(10).picture());
     assert!(difference(&light, &full) < 2.0 && difference(&ultra, &full) < 2.0);
 }
 
 #[test]
 fn the_modes_keep_their_orderings() {
     let [flow, bloom, swirl, zen] = ["flow", "bloom", "swirl", "zen"].map(|mode| {
-        let mut rig = Rig::new([64, 64], &[("mode", mode)]);
-        rig.stir().run(120);
-        (rig.dye(), rig.energy())
+        let mut harness = Harness::new([64, 64], &[("mode", mode)]);
+        harness.stir().run(120);
+        (harness.dye(), harness.energy())
     });
     let dyes = [zen.0, flow.0.min(swirl.0), flow.0.max(swirl.0), bloom.0];
     let energies = [zen.1, bloom.1, flow.1, swirl.1];
@@ -55,22 +56,22 @@ fn the_modes_keep_their_orderings() {
 #[test]
 fn a_current_round_the_edges_or_along_a_wall_dies_away() {
     for wall in [None, Some(0.25)] {
-        let mut rig = Rig::new([64, 64], &[]);
+        let mut harness = Harness::new([64, 64], &[]);
         if let Some(y) = wall {
-            rig.swipe(Tool::Wall { radius: 0.0 }, [0.0, y], [1.0, y], 1);
+            harness.swipe(Tool::Wall { radius: 0.0 }, [0.0, y], [1.0, y], 1);
         }
         let top = wall.map_or(0.0, |y| y + 0.05);
         for side in [[0.0, top], [1.0, top], [1.0, 1.0], [0.0, 1.0], [0.0, top]].windows(2) {
-            rig.swipe(Tool::Stir, side[0], side[1], 15);
+            harness.swipe(Tool::Stir, side[0], side[1], 15);
         }
-        let [early, late] = [120, 240].map(|steps| rig.run(steps).energy());
+        let [early, late] = [120, 240].map(|steps| harness.run(steps).energy());
         assert!(late < 0.25 * early, "{late} after {early}, with a wall at {wall:?}");
     }
 }
 
 /// Presses ten pointers at step 0, and moves them at every later one.
 fn place_ten_pointers(
-    rig: &mut Rig,
+    harness: &mut Harness,
     step: u64,
     tool: Tool,
     pressure: f32,
@@ -78,7 +79,7 @@ fn place_ten_pointers(
 ) {
     for pointer in 0..10 {
         let position = place(pointer);
-        rig.send(match step {
+        harness.send(match step {
             0 => Event::Press { pointer, position, pressure, tool },
             _ => Event::Move { pointer, position, pressure },
         });
@@ -95,42 +96,80 @@ fn ten_pointers_jumping_about_at_the_highest_settings_leave_every_value_finite()
         ("velocity_dissipation", "0"),
         ("wind", "2"),
     ];
-    let mut rig = Rig::new([64, 64], &wildest);
+    let mut harness = Harness::new([64, 64], &wildest);
     for step in 0..90 {
-        place_ten_pointers(&mut rig, step, Tool::Paint, 2.0, |pointer| {
+        place_ten_pointers(&mut harness, step, Tool::Paint, 2.0, |pointer| {
             [((step + pointer) % 2) as f32, (step * pointer % 7) as f32 / 6.0]
         });
-        rig.engine.step([STEP_SECONDS, LONGEST_STEP][step as usize / 45]);
+        harness.engine.step([STEP_SECONDS, LONGEST_STEP][step as usize / 45]);
     }
-    assert!(rig.energy().is_finite() && rig.energy() > 0.0);
-    assert!((0.1..20.0).contains(&rig.dye()), "{}", rig.dye());
+    assert!(harness.energy().is_finite() && harness.energy() > 0.0);
+    assert!((0.1..20.0).contains(&harness.dye()), "{}", harness.dye());
 }
 
 #[test]
 fn the_hardest_stirring_calms_down_at_any_length_of_step() {
     for (seconds, limit) in [(STEP_SECONDS, 2.5), (2.0 * STEP_SECONDS, 1.0), (LONGEST_STEP, 0.3)] {
         let hardest = [("quality", "full"), ("force", "10"), ("curl", "200"), ("sparks", "0")];
-        let mut rig = Rig::new([96, 64], &hardest);
+        let mut harness = Harness::new([96, 64], &hardest);
         for step in 0..seconds.recip() as u64 {
-            place_ten_pointers(&mut rig, step, Tool::Stir, 1.0, |pointer| {
+            place_ten_pointers(&mut harness, step, Tool::Stir, 1.0, |pointer| {
                 let turn = 16.0 * seconds * step as f32 + pointer as f32;
                 let rates = [1.0 + 0.1 * pointer as f32, 1.3];
                 [0.5 + 0.4 * (rates[0] * turn).cos(), 0.5 + 0.4 * (rates[1] * turn).sin()]
             });
-            rig.engine.step(seconds);
+            harness.engine.step(seconds);
         }
-        rig.set("curl", "32");
-        (0..60).for_each(|_| rig.engine.step(seconds));
-        let Grid { rows, cells, .. } = rig.velocity();
-        let sides_a_second = (rig.energy() / cells.len() as f32).sqrt() / rows as f32;
+        harness.set("curl", "32");
+        (0..60).for_each(|_| harness.engine.step(seconds));
+        let Grid { rows, cells, .. } = harness.velocity();
+        let sides_a_second = (harness.energy() / cells.len() as f32).sqrt() / rows as f32;
         assert!(sides_a_second < limit, "{sides_a_second} after steps of {seconds} s");
     }
 }
 
 #[test]
 fn what_is_not_a_number_is_ignored() {
-    let mut rig = Rig::new([64, 64], &[]);
-    rig.trace(Tool::Paint, [[0.5; 2], [f32::NAN; 2], [f32::INFINITY, 0.5]]);
-    rig.engine.step(f32::NAN);
-    assert!(rig.run(2).energy().is_finite() && rig.dye() > 0.0);
+    let mut harness = Harness::new([64, 64], &[]);
+    harness.trace(Tool::Paint, [[0.5; 2], [f32::NAN; 2], [f32::INFINITY, 0.5]]);
+    harness.engine.step(f32::NAN);
+    assert!(harness.run(2).energy().is_finite() && harness.dye() > 0.0);
+}
+
+#[test]
+fn every_preset_calms_down_after_a_scribble_in_the_longest_steps() {
+    for preset in crate::settings::Presets::built_in().all() {
+        let changes =
+            [("preset", preset.name()), ("mode", "swirl"), ("sparks", "0"), ("rise", "0")];
+        let mut harness = Harness::new([64, 64], &changes);
+        harness.set("wind", "0");
+        for step in 0..8 {
+            let position = [0.1 + 0.8 * (step % 2) as f32, 0.15 + 0.1 * step as f32];
+            harness.send(match step {
+                0 => Event::Press { pointer: 0, position, pressure: 1.0, tool: Tool::Paint },
+                _ => Event::Move { pointer: 0, position, pressure: 1.0 },
+            });
+            harness.engine.step(LONGEST_STEP);
+        }
+        let stirred = harness.send(Event::Release { pointer: 0 }).energy();
+        for _ in 0..25 {
+            harness.engine.step(LONGEST_STEP);
+        }
+        // A pen does not push, and then both are zero.
+        assert!(
+            harness.energy() <= stirred,
+            "{}: {} after {stirred}",
+            preset.name(),
+            harness.energy()
+        );
+    }
+}
+
+#[test]
+fn a_comb_in_long_steps_leaves_marble_as_clean_as_in_short_ones() {
+    let take = include_str!("../../../tests/cases/comb-long-steps.toml");
+    let (head, rest) = take.split_once("steps = [").unwrap();
+    let in_short_steps = format!("{head}{}", rest.split_once("\n]").unwrap().1);
+    let [long, short] = [take, &in_short_steps].map(|text| Harness::after(text).picture());
+    assert!(difference(&long, &short) < 6.0, "{}", difference(&long, &short));
 }

@@ -16,32 +16,32 @@ fn is_whole(picture: &RgbaImage) -> bool {
 
 #[test]
 fn a_stamp_is_exact_and_glows_while_it_holds_and_then_rises_and_is_gone() {
-    let mut rig = Rig::new([64, 64], &[("dye_dissipation", "3")]);
-    let held = rig.send(stamp(0.5)).run(29).picture();
-    assert!(is_whole(&held) && held[(21, 48)][0] > 20 && rig.dye() == 0.0);
+    let mut harness = Harness::new([64, 64], &[("dye_dissipation", "3")]);
+    let held = harness.send(stamp(0.5)).run(29).picture();
+    assert!(is_whole(&held) && held[(21, 48)][0] > 20 && harness.dye() == 0.0);
 
-    (0..25).for_each(|_| rig.engine.step(0.1));
-    assert!(rig.dye_where(|_, y| y < 0.62) > 3.0 * rig.dye_where(|_, y| y > 0.88));
-    (0..50).for_each(|_| rig.engine.step(0.1));
-    assert!(rig.picture().pixels().all(|pixel| brightest(pixel) < 3));
+    (0..25).for_each(|_| harness.engine.step(0.1));
+    assert!(harness.dye_where(|_, y| y < 0.62) > 3.0 * harness.dye_where(|_, y| y > 0.88));
+    (0..50).for_each(|_| harness.engine.step(0.1));
+    assert!(harness.picture().pixels().all(|pixel| brightest(pixel) < 3));
 }
 
 #[test]
 fn an_endless_hold_ends_at_a_stroke_and_a_clear_can_be_undone() {
-    let mut rig = Rig::new([64, 64], &[]);
-    assert!(is_whole(&rig.send(stamp(f32::INFINITY)).run(5).picture()));
-    assert!(is_black(&rig.send(Event::Clear).picture()));
-    assert!(is_whole(&rig.send(Event::Undo).picture()));
-    rig.swipe(Tool::Stir, [0.1, 0.1], [0.2, 0.1], 30);
-    assert!(!is_whole(&rig.picture()) && rig.dye() > 0.01);
+    let mut harness = Harness::new([64, 64], &[]);
+    assert!(is_whole(&harness.send(stamp(f32::INFINITY)).run(5).picture()));
+    assert!(is_black(&harness.send(Event::Clear).picture()));
+    assert!(is_whole(&harness.send(Event::Undo).picture()));
+    harness.swipe(Tool::Stir, [0.1, 0.1], [0.2, 0.1], 30);
+    assert!(!is_whole(&harness.picture()) && harness.dye() > 0.01);
 }
 
 #[test]
 fn an_enlarged_picture_is_the_same_one_with_a_crisp_stamp() {
-    let mut rig = Rig::new([64, 64], &[("sparks", "0")]);
-    let small = rig.stir().send(stamp(9.0)).picture();
-    let large = Offscreen::new(&rig.engine.encoder.gpu, [1024, 1024]).unwrap();
-    rig.engine.draw_enlarged(large.target(), Look::default());
+    let mut harness = Harness::new([64, 64], &[("sparks", "0")]);
+    let small = harness.stir().send(stamp(9.0)).picture();
+    let large = Offscreen::new(&harness.engine.encoder.gpu, [1024, 1024]).unwrap();
+    harness.engine.draw_enlarged(large.target());
     let large = RgbaImage::from_raw(1024, 1024, large.read().wait().unwrap()).unwrap();
     assert!(difference(&image::imageops::thumbnail(&large, 64, 64), &small) < 2.0);
     assert!(large[(384, 800)][0] == 255 && large[(383, 800)][0] < 200);

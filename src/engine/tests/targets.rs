@@ -7,8 +7,8 @@ use crate::gpu::{Readback, Texture};
 
 #[test]
 fn an_srgb_texture_or_view_stores_the_same_picture() {
-    let mut rig = Rig::new([64, 64], &[]);
-    let (plain, gpu) = (rig.stir().picture(), rig.engine.encoder.gpu.clone());
+    let mut harness = Harness::new([64, 64], &[]);
+    let (plain, gpu) = (harness.stir().picture(), harness.engine.encoder.gpu.clone());
     let formats = [Rgba8Unorm, Rgba8UnormSrgb];
     for (stored, viewed) in [(0, 1), (1, 1), (1, 0)].map(|(a, b)| (formats[a], formats[b])) {
         let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
@@ -24,8 +24,8 @@ fn an_srgb_texture_or_view_stores_the_same_picture() {
         let view = wgpu::TextureViewDescriptor { format: Some(viewed), ..Default::default() };
         let view = texture.create_view(&view);
         match stored == viewed {
-            true => rig.engine.draw(Target { view: &view }, Look::default()),
-            false => rig.engine.draw_as(Target { view: &view }, viewed, Look::default()),
+            true => harness.engine.draw(Target { view: &view }, Look::default()),
+            false => harness.engine.draw_as(Target { view: &view }, viewed, Look::default()),
         }
         let pixels = Readback::start(&gpu, &Texture::from_view(view)).wait().unwrap();
         let picture = RgbaImage::from_raw(64, 64, pixels).unwrap();
@@ -35,11 +35,11 @@ fn an_srgb_texture_or_view_stores_the_same_picture() {
 
 #[test]
 fn the_debug_view_shows_a_push_its_pressure_and_its_divergence() {
-    let mut rig = Rig::new([64, 64], &[]);
-    rig.swipe(Tool::Stir, [0.45, 0.5], [0.55, 0.5], 1);
+    let mut harness = Harness::new([64, 64], &[]);
+    harness.swipe(Tool::Stir, [0.45, 0.5], [0.55, 0.5], 1);
     let mut colours_along_the_push = |field| {
-        rig.set("debug_view", field);
-        let picture = rig.picture();
+        harness.set("debug_view", field);
+        let picture = harness.picture();
         [26, 32, 38].map(|x| i32::from(picture[(x, 32)][0]) - i32::from(picture[(x, 32)][2]))
     };
     // Red less blue. Rightwards is red, and so is a positive value.
@@ -52,16 +52,16 @@ fn the_debug_view_shows_a_push_its_pressure_and_its_divergence() {
 
 #[test]
 fn after_precompiling_play_compiles_nothing() {
-    let mut rig = Rig::new([64, 64], &[]);
-    let gpu = rig.engine.encoder.gpu.clone();
-    precompile(&gpu, Rgba8Unorm, rig.engine.settings());
+    let mut harness = Harness::new([64, 64], &[]);
+    let gpu = harness.engine.encoder.gpu.clone();
+    precompile(&gpu, Rgba8Unorm, harness.engine.settings());
     let compiled = gpu.pipeline_count();
     for (key, value) in [("symmetry", "3"), ("flame", "blue"), ("quality", "full")] {
-        rig.set(key, value);
-        rig.stir().picture();
-        rig.trace(Tool::Wall { radius: 0.0 }, [[0.1; 2]]).stir();
-        rig.picture_as(Look { ahead: 0.005, ..Look::default() });
-        rig.send(Event::Clear).send(Event::Undo).send(Event::Clear);
+        harness.set(key, value);
+        harness.stir().picture();
+        harness.trace(Tool::Wall { radius: 0.0 }, [[0.1; 2]]).stir();
+        harness.picture_as(Look { ahead: 0.005, ..Look::default() });
+        harness.send(Event::Clear).send(Event::Undo).send(Event::Clear);
     }
     assert_eq!(gpu.pipeline_count(), compiled);
 }

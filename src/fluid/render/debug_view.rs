@@ -1,14 +1,25 @@
 //! The solver's own fields, in place of the picture.
 
-use crate::fluid::solver::Fluid;
-use crate::gpu::{Encoder, Target, shader};
-use crate::settings::DebugView;
+use crate::fluid::solver::Solver;
+use crate::gpu::{Encoder, Viewport, shader};
 
-pub fn draw_field(encoder: &mut Encoder, fluid: &Fluid, field: DebugView, target: Target<'_>) {
+#[derive(Clone, Copy, PartialEq)]
+pub enum SolverField {
+    Velocity,
+    Pressure,
+    Divergence,
+}
+
+pub fn draw_field(
+    encoder: &mut Encoder,
+    solver: &Solver,
+    field: SolverField,
+    target: Viewport<'_>,
+) {
     let kernel = shader!("render/debug_view").with([
-        ("PRESSURE", field == DebugView::Pressure),
-        ("DIVERGENCE", field == DebugView::Divergence),
+        ("PRESSURE", field == SolverField::Pressure),
+        ("DIVERGENCE", field == SolverField::Divergence),
     ]);
-    let binds = [fluid.velocity().read(), fluid.divergence().read()];
+    let binds = [solver.velocity().read(), solver.divergence().read()];
     encoder.stage("draw", |encoder| encoder.draw(kernel, &binds, target));
 }

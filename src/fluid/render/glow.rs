@@ -3,9 +3,9 @@
 use glam::UVec2;
 use wgpu::TextureFormat::Rgba16Float;
 
-use crate::fluid::solver::{Fluid, Layout};
-use crate::fluid::stamps::Stamps;
-use crate::gpu::{Bind, Encoder, Gpu, Texture, shader};
+use crate::fluid::solver::{Layout, Solver};
+
+use crate::gpu::{Bind, Encoder, Gpu, Texture, Viewport, shader};
 
 /// Texels across the short side of each level. They fix the glow's width at every quality.
 const NEAR: u32 = 64;
@@ -40,19 +40,20 @@ impl Glow {
         self.rayed.as_ref().unwrap_or(&self.merged)
     }
 
+    /// `add_stamps` draws on the bright pass.
     pub fn update(
         &mut self,
         encoder: &mut Encoder,
         view: Bind,
-        fluid: &Fluid,
-        stamps: &mut Stamps,
+        solver: &Solver,
         sunrays: bool,
+        add_stamps: impl FnOnce(&mut Encoder, Viewport<'_>),
     ) {
         let Self { near, far, skirt, merged, .. } = &*self;
-        let map = encoder.optional(fluid.flow_map());
-        let binds = [view.clone(), fluid.mean_dye.latest().read(), map, near.write()];
+        let map = encoder.optional(solver.flow_map());
+        let binds = [view.clone(), solver.mean_dye.latest().read(), map, near.write()];
         encoder.dispatch(shader!("render/glow_prefilter"), &binds, near.size());
-        stamps.add_glow(encoder, near.target());
+        add_stamps(encoder, near.target().into());
         encoder.dispatch(
             shader!("render/glow_downsample"),
             &[near.read(), far.write()],
@@ -60,7 +61,7 @@ impl Glow {
         );
         encoder.dispatch(shader!("render/glow_blur"), &[far.read(), skirt.write()], skirt.size());
         let binds =
-            [view.clone(), near.read(), skirt.read(), fluid.velocity().read(), merged.write()];
+            [view.clone(), near.read(), skirt.read(), solver.velocity().read(), merged.write()];
         encoder.dispatch(shader!("render/glow_merge"), &binds, merged.size());
 
         self.rayed.take_if(|_| !sunrays);

@@ -2,7 +2,7 @@
 
 use wgpu::TextureFormat;
 
-use crate::gpu::{Encoder, Target, Texture, shader};
+use crate::gpu::{Encoder, Texture, Viewport, shader};
 
 /// Every picture is drawn as premultiplied display values. This converts it where need be.
 #[derive(Default)]
@@ -11,34 +11,32 @@ pub struct Output {
 }
 
 /// Whether it has more than eight bits a channel, and so needs no dither.
-pub fn is_deep(format: TextureFormat) -> bool {
+pub fn has_high_bit_depth(format: TextureFormat) -> bool {
     format.block_copy_size(None) > Some(4)
 }
 
 impl Output {
-    /// Has `draw` fill `target`, whose view has `format`.
+    /// Has `draw` fill `target`.
     pub fn draw(
         &mut self,
         encoder: &mut Encoder,
-        target: Target<'_>,
-        format: TextureFormat,
+        target: Viewport<'_>,
         straight_alpha: bool,
-        draw: impl FnOnce(&mut Encoder, Target<'_>),
+        draw: impl FnOnce(&mut Encoder, Viewport<'_>),
     ) {
-        if format == target.texture_format() && !format.is_srgb() && !straight_alpha {
+        if !target.format.is_srgb() && !straight_alpha {
             self.intermediate = None;
             return draw(encoder, target);
         }
-        self.intermediate.take_if(|picture| picture.size() != target.size());
-        let create = || Texture::blendable(&encoder.gpu, "intermediate picture", target.size());
+        self.intermediate.take_if(|picture| picture.size() != target.size);
+        let create = || Texture::blendable(&encoder.gpu, "intermediate picture", target.size);
         let picture = self.intermediate.get_or_insert_with(create);
-        draw(encoder, picture.target());
+        draw(encoder, picture.target().into());
         let kernel = shader!("render/convert").with([
-            ("SRGB", format.is_srgb()),
+            ("SRGB", target.format.is_srgb()),
             ("STRAIGHT_ALPHA", straight_alpha),
-            ("DEEP", is_deep(format)),
+            ("HIGH_BIT_DEPTH", has_high_bit_depth(target.format)),
         ]);
-        encoder
-            .stage("convert", |encoder| encoder.draw_as(kernel, &[picture.read()], target, format));
+        encoder.stage("convert", |encoder| encoder.draw(kernel, &[picture.read()], target));
     }
 }

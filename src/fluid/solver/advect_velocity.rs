@@ -1,9 +1,9 @@
 //! Stage 1: semi-Lagrangian advection of the velocity, and the forces on it.
 
-use super::Fluid;
+use super::Solver;
 use crate::gpu::{Encoder, shader};
 
-impl Fluid {
+impl Solver {
     pub fn advect_velocity(&mut self, encoder: &mut Encoder) {
         let walls = self.wall_distance.as_ref();
         encoder.dispatch(

@@ -1,6 +1,6 @@
 //! Stage 2: vorticity confinement, which gives vortices back the energy that advection diffuses.
 
-use super::Fluid;
+use super::Solver;
 use crate::gpu::{Encoder, shader};
 
 /// Nodes across the short side at which vorticity is measured. It sets the size of the smallest curls.
@@ -8,7 +8,7 @@ pub const LATTICE: u32 = 64;
 /// The nodes, each way, that a workgroup of measure_vorticity.wgsl writes.
 const TILE: u32 = 14;
 
-impl Fluid {
+impl Solver {
     pub fn confine_vorticity(&mut self, encoder: &mut Encoder) {
         encoder.dispatch_tiles(
             shader!("solver/measure_vorticity"),

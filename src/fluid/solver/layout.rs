@@ -1,17 +1,28 @@
-//! The size of each grid, for a picture and a quality.
+//! The size of each grid, for a picture and a resolution.
 
 use glam::{UVec2, Vec2};
-
-use crate::settings::Quality;
 
 /// Past this shape the grids stretch instead of growing.
 const WIDEST: f32 = 5.0;
 /// The side of the block of dye texels that one thread carries.
 pub const DYE_BLOCK: u32 = 4;
 
+/// How many cells of velocity and texels of dye span the short side.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Resolution {
+    cells: f32,
+    dye: f32,
+}
+
+impl Resolution {
+    pub const LIGHT: Self = Self { cells: 96.0, dye: 512.0 };
+    pub const FULL: Self = Self { cells: 128.0, dye: 768.0 };
+    pub const ULTRA: Self = Self { cells: 256.0, dye: 1536.0 };
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Layout {
-    /// Of the velocity grid.
+    /// The size of the velocity grid.
     pub cells: UVec2,
     pub dye: UVec2,
 }
@@ -19,12 +30,8 @@ pub struct Layout {
 impl Layout {
     /// `magnification` grows the dye grid alone: to no more than one texel for each pixel of the
     /// magnified picture, and as far as textures of `limit` texels allow.
-    pub fn new(picture: UVec2, quality: Quality, magnification: f32, limit: u32) -> Self {
-        let (cells, dye) = match quality {
-            Quality::Light => (96.0, 512.0),
-            Quality::Auto | Quality::Full => (128.0, 768.0),
-            Quality::Ultra => (256.0, 1536.0),
-        };
+    pub fn new(picture: UVec2, resolution: Resolution, magnification: f32, limit: u32) -> Self {
+        let Resolution { cells, dye } = resolution;
         let picture = picture.max(UVec2::ONE).as_vec2();
         let shape = (picture / picture.min_element()).min(Vec2::splat(WIDEST));
         let dye = (magnification * picture.min_element().min(dye)).max(dye);
@@ -71,9 +78,11 @@ mod tests {
 
     #[test]
     fn each_quality_has_its_grids_across_the_short_side_either_way_up() {
-        for (quality, cells, dye) in
-            [(Quality::Light, 96, 512), (Quality::Full, 128, 768), (Quality::Ultra, 256, 1536)]
-        {
+        for (quality, cells, dye) in [
+            (Resolution::LIGHT, 96, 512),
+            (Resolution::FULL, 128, 768),
+            (Resolution::ULTRA, 256, 1536),
+        ] {
             let wide = Layout::new(uvec2(1920, 1080), quality, 1.0, 8192);
             let tall = Layout::new(uvec2(1080, 1920), quality, 1.0, 8192);
             assert_eq!(
@@ -87,16 +96,22 @@ mod tests {
     #[test]
     fn magnified_dye_is_no_finer_than_the_picture_and_no_coarser_than_its_quality() {
         let rows = |picture, quality, times| Layout::new(picture, quality, times, 16384).dye.y;
-        assert_eq!(rows(uvec2(1920, 1080), Quality::Full, 2.0), 1536);
-        assert_eq!(rows(uvec2(1920, 1080), Quality::Ultra, 2.0), 2160);
-        assert_eq!(rows(uvec2(320, 180), Quality::Full, 12.0), 2160);
-        assert_eq!(rows(uvec2(320, 180), Quality::Full, 2.0), 768);
+        assert_eq!(rows(uvec2(1920, 1080), Resolution::FULL, 2.0), 1536);
+        assert_eq!(rows(uvec2(1920, 1080), Resolution::ULTRA, 2.0), 2160);
+        assert_eq!(rows(uvec2(320, 180), Resolution::FULL, 12.0), 2160);
+        assert_eq!(rows(uvec2(320, 180), Resolution::FULL, 2.0), 768);
     }
 
     #[test]
     fn no_shape_or_magnification_outgrows_the_limits() {
-        assert_eq!(Layout::new(uvec2(4000, 30), Quality::Full, 1.0, 8192).cells, uvec2(640, 128));
-        assert_eq!(Layout::new(UVec2::ZERO, Quality::Full, 1.0, 8192).cells, uvec2(128, 128));
-        assert_eq!(Layout::new(uvec2(200, 100), Quality::Ultra, 40.0, 2048).dye, uvec2(2048, 1024));
+        assert_eq!(
+            Layout::new(uvec2(4000, 30), Resolution::FULL, 1.0, 8192).cells,
+            uvec2(640, 128)
+        );
+        assert_eq!(Layout::new(UVec2::ZERO, Resolution::FULL, 1.0, 8192).cells, uvec2(128, 128));
+        assert_eq!(
+            Layout::new(uvec2(200, 100), Resolution::ULTRA, 40.0, 2048).dye,
+            uvec2(2048, 1024)
+        );
     }
 }

@@ -15,17 +15,15 @@ mod snapshot;
 use half::f16;
 use wgpu::TextureFormat::{R16Float, Rgba16Float};
 
-pub use layout::Layout;
-pub use params::Forces;
-pub use project::Guide;
+pub use advect_dye::ResampleSchedule;
+pub use layout::{Layout, Resolution};
 #[cfg(feature = "app")]
 pub use readout::Grid;
 pub use snapshot::Snapshot;
 
-use crate::engine::strokes::{InkDrop, Segment, Walls};
-use crate::fluid::flame::Torch;
+use super::{MarblingDrop, Segment, Torch};
 use crate::gpu::{Bind, Field, Gpu, List, Texture, Uniform};
-use advect_dye::{Ink, ResampleSchedule};
+use advect_dye::Ink;
 use params::Params;
 use project::Multigrid;
 
@@ -34,17 +32,17 @@ const MAX_SEGMENTS: usize = 32 * 16 * 12;
 const MAX_TORCHES: usize = 32 * 12;
 const MAX_DROPS: usize = 12 * 12;
 
-pub struct Fluid {
+pub struct Solver {
     pub layout: Layout,
     /// x on each cell's left face, y on its top face, and heat and pressure at its centre.
     velocity: Field,
-    /// Premultiplied light, with density in alpha. Read it through [`Fluid::flow_map`], and
-    /// multiply it by [`Fluid::fade`].
+    /// Premultiplied light, with density in alpha. Read it through [`Solver::flow_map`], and
+    /// multiply it by [`Solver::fade`].
     pub dye: Field,
     /// The mean of each block of the dye, for the glow.
     pub mean_dye: Field,
     /// A photo's premultiplied display values.
-    pub paint: Option<Field>,
+    pub photo: Option<Field>,
     /// The mean velocity of each cell corner over the last step.
     pub current: Texture,
     map: Field,
@@ -52,10 +50,10 @@ pub struct Fluid {
     displaced: bool,
     schedule: ResampleSchedule,
     pub wall_distance: Option<Texture>,
-    /// For the next step only.
-    pub guide: Option<Guide>,
+    /// Whether nothing has been stepped, laid or restored yet, so that every field is zero.
+    is_empty: bool,
 
-    // Scratch, within a step.
+    // These hold nothing from one step to the next.
     push: Texture,
     ink: Ink,
     confinement_force: Texture,
@@ -63,32 +61,29 @@ pub struct Fluid {
     params: Uniform<Params>,
     segments: List<Segment>,
     torches: List<Torch>,
-    drops: List<InkDrop>,
+    drops: List<MarblingDrop>,
 
-    steps: u32,
-    /// Short sides a second, easing towards the setting.
-    wind: f32,
+    // The optional features that this step uses.
     burning: bool,
     symmetric: bool,
     buoyant: bool,
 }
 
-impl Fluid {
-    /// Still, clear and with no walls.
+impl Solver {
     pub fn new(gpu: &Gpu, layout: Layout) -> Self {
         let coarse = |label, size| Texture::storage(gpu, label, size, Rgba16Float);
         Self {
             layout,
             velocity: Field::new(gpu, "velocity", layout.cells),
             dye: Field::new(gpu, "dye", layout.dye),
-            paint: None,
+            photo: None,
             current: coarse("current", layout.cells + 1),
             mean_dye: Field::new(gpu, "mean dye", layout.dye / layout::DYE_BLOCK),
             map: Field::new(gpu, "flow map", layout.map_nodes()),
             displaced: false,
             schedule: ResampleSchedule::default(),
             wall_distance: None,
-            guide: None,
+            is_empty: true,
             push: coarse("push", layout.cells),
             ink: Ink::default(),
             confinement_force: coarse(
@@ -100,8 +95,7 @@ impl Fluid {
             segments: List::new(gpu, MAX_SEGMENTS),
             torches: List::new(gpu, MAX_TORCHES),
             drops: List::new(gpu, MAX_DROPS),
-            steps: 0,
-            wind: 0.0,
+
             burning: false,
             symmetric: false,
             buoyant: false,
@@ -122,18 +116,17 @@ impl Fluid {
         self.params.bind()
     }
 
-    /// `walls` must be on this fluid's grid.
-    pub fn set_walls(&mut self, gpu: &Gpu, walls: &Walls) {
-        if walls.is_empty() && self.wall_distance.take().is_none() {
-            return;
-        }
-        let fluid: Vec<bool> = walls.distances().iter().map(|&distance| distance >= 0.0).collect();
-        self.multigrid.set_fluid_cells(gpu, &fluid);
-        if !walls.is_empty() {
+    /// Takes the signed distance from each cell's centre to the nearest wall, or nothing for no walls.
+    pub fn set_walls(&mut self, gpu: &Gpu, distances: &[f32]) {
+        if !distances.is_empty() {
+            let fluid = Vec::from_iter(distances.iter().map(|&distance| distance >= 0.0));
+            self.multigrid.set_fluid_cells(gpu, &fluid);
             let create = || Texture::sampled(gpu, "wall distance", self.layout.cells, R16Float);
-            let distances: Vec<f16> =
-                walls.distances().iter().copied().map(f16::from_f32).collect();
+            let distances = Vec::from_iter(distances.iter().copied().map(f16::from_f32));
             self.wall_distance.get_or_insert_with(create).upload(gpu, &distances);
+        } else if self.wall_distance.take().is_some() {
+            let cells = self.layout.cells.element_product() as usize;
+            self.multigrid.set_fluid_cells(gpu, &vec![true; cells]);
         }
     }
 }

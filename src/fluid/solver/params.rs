@@ -3,20 +3,17 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat2, Vec2};
 
-use super::Fluid;
+use super::Solver;
 use super::advect_dye::{Ink, Written};
-use crate::engine::WALL_RADIUS;
-use crate::engine::strokes::{Marks, SymmetryGroup};
-use crate::fluid::flame::Torch;
+use crate::fluid::{Forces, Marks, WALL_RADIUS};
 use crate::gpu::Gpu;
-use crate::settings::{Brush, Physics};
 
 /// Turns `curl` into an acceleration, in short sides a second for each unit of vorticity.
 const CONFINEMENT_PER_CURL: f32 = 0.44 / 128.0;
-/// Per second.
+/// Both rates are per second.
 const COOLING: f32 = 2.4;
 const SYMMETRY_RATE: f32 = 12.0;
-const WIND_EASING: f32 = 3.0;
+
 /// Turns `rise` into an acceleration, in short sides a second squared.
 const BUOYANCY_PER_RISE: f32 = 3.0;
 
@@ -48,72 +45,55 @@ pub struct Params {
     padding: [f32; 2],
 }
 
-/// Everything that acts on the fluid in one step.
-pub struct Forces<'a> {
-    pub seconds: f32,
-    pub physics: Physics,
-    /// Short sides a second, from left to right.
-    pub wind: f32,
-    pub rise: f32,
-    pub brush: Brush,
-    /// Segments with ink come first.
-    pub marks: &'a Marks,
-    pub torches: &'a [Torch],
-    /// While anything may still be hot.
-    pub flame_phase: Option<f32>,
-    pub symmetry: &'a SymmetryGroup,
-}
-
-impl Fluid {
+impl Solver {
     /// Sends a step's forces to the GPU, ahead of its stages.
-    pub fn begin_step(&mut self, gpu: &Gpu, forces: &Forces<'_>) {
-        let Forces { seconds, physics, .. } = *forces;
+    pub fn upload(&mut self, gpu: &Gpu, forces: &Forces) {
+        let Forces { seconds, wind, symmetry, .. } = *forces;
         let kept = |rate: f32| 1.0 / (1.0 + rate * seconds);
-        self.steps = self.steps.wrapping_add(1);
-        self.wind = match forces.wind + (self.wind - forces.wind) * kept(WIND_EASING) {
-            ..1e-3 if forces.wind == 0.0 => 0.0,
-            wind => wind,
-        };
-        let symmetry = forces.symmetry.nontrivial(self.steps);
+        self.is_empty = false;
         (self.burning, self.symmetric) = (forces.flame_phase.is_some(), symmetry.is_some());
         self.buoyant = forces.rise != 0.0;
-        let Marks { segments, pen_lines, bleeds, drops, .. } = forces.marks;
+        let Marks { segments, pen_lines, bleeds, drops, .. } = &forces.marks;
         let written = Written {
             segments: self.segments.write(gpu, &[&segments[..], pen_lines, bleeds].concat()),
-            torches: self.torches.write(gpu, forces.torches),
+            torches: self.torches.write(gpu, &forces.torches),
             drops: self.drops.write(gpu, drops),
         };
         self.ink = Ink::new(forces, written, self.layout.extent().element_product());
 
         self.schedule.begin_step(
             seconds,
-            kept(physics.dye_dissipation),
+            kept(forces.dye_dissipation),
             self.wall_distance.is_some(),
         );
-        // Fire and drops act on dye by its place on the canvas. Fluid that the wind has brought in
+        // Fire and drops act on dye by its place on the canvas. Solver that the wind has brought in
         // since the last resampling has no texels to take ink.
-        let inflow = 2.0 * self.wind * self.schedule.age();
-        let ends_lap = self.guide.as_ref().is_some_and(|guide| guide.ends_lap);
-        if ends_lap
+        let inflow = 2.0 * wind * self.schedule.age;
+        if forces.guide.as_ref().is_some_and(|guide| guide.resample)
             || self.burning
             || self.ink.has_drops
-            || (self.wind > 0.0 && self.ink.left_margin < inflow)
+            || (wind > 0.0 && self.ink.left_margin < inflow)
         {
-            self.schedule.force();
+            self.schedule.due = true;
         }
 
+        let [inflow, outflow] = self.multigrid.edge_shares().map(|share| share * wind);
         let params = Params {
             seconds,
-            dye_kept: self.schedule.accumulated_fade(),
+            inflow,
+            outflow,
+            // Steps of the golden ratio spread each texel's roundings evenly over time.
+            rounding_offset: forces.step_index.wrapping_mul(0x9e37_79b9),
+            dye_kept: self.schedule.fade,
             ink_gain: self.fade().recip(),
-            velocity_kept: kept(physics.velocity_dissipation),
+            velocity_kept: kept(forces.velocity_dissipation),
             heat_kept: kept(COOLING),
-            confinement: physics.curl * CONFINEMENT_PER_CURL,
+            confinement: forces.curl * CONFINEMENT_PER_CURL,
             segment_count: written.segments.min(segments.len() as u32),
             torch_count: written.torches,
             drop_count: written.drops,
             buoyancy: forces.rise * BUOYANCY_PER_RISE,
-            guide_share: self.guide.as_ref().map_or(0.0, |guide| guide.share),
+            guide_share: forces.guide.as_ref().map_or(0.0, |guide| guide.share),
             symmetry: symmetry.unwrap_or_default(),
             symmetry_share: 0.5 * (1.0 - kept(SYMMETRY_RATE)),
             flame_phase: forces.flame_phase.unwrap_or_default(),
@@ -122,23 +102,13 @@ impl Fluid {
         self.params.write(gpu, &params);
     }
 
-    /// Starts the sequences of roundings and symmetries again.
-    pub fn rewind(&mut self) {
-        self.steps = 0;
-    }
-
-    /// A step of no length.
+    /// The numbers of a step of no length.
     pub(super) fn standstill(&self) -> Params {
-        let [inflow, outflow] = self.multigrid.edge_shares().map(|share| share * self.wind);
         Params {
             cells: self.layout.cells.as_vec2(),
             cells_per_side: self.layout.cells.min_element() as f32,
             extent: self.layout.extent(),
             dye_kept: self.fade(),
-            inflow,
-            outflow,
-            // Steps of the golden ratio spread each texel's roundings evenly over time.
-            rounding_offset: self.steps.wrapping_mul(0x9e37_79b9),
             wall_radius: WALL_RADIUS,
             ..Params::default()
         }

@@ -2,7 +2,7 @@
 
 use half::f16;
 
-use super::Fluid;
+use super::Solver;
 use crate::gpu::{Encoder, Gpu, GpuError, Readback, Texture, Uniform, shader};
 
 /// `N` numbers for each cell, row by row from the top.
@@ -25,7 +25,7 @@ fn read<const N: usize>(gpu: &Gpu, texture: &Texture, scale: f32) -> Result<Grid
     })
 }
 
-impl Fluid {
+impl Solver {
     /// x on each cell's left face and y, downwards, on its top face, in cells a second.
     pub fn read_velocity(&self, gpu: &Gpu) -> Result<Grid<2>, GpuError> {
         read(gpu, self.velocity.latest(), self.layout.cells.min_element() as f32)

@@ -5,10 +5,9 @@ use std::f32::consts::{PI, TAU};
 use glam::{UVec2, Vec2, Vec4, uvec2, vec2};
 use half::f16;
 
-use super::{Fluid, Forces, Grid, Layout};
-use crate::engine::strokes::SymmetryGroup;
+use super::{Grid, Layout, Solver};
+use crate::fluid::Forces;
 use crate::gpu::{Encoder, Texture, test_gpu};
-use crate::settings::{Brush, Mode, Physics, Symmetry};
 
 const SECONDS: f32 = 1.0 / 60.0;
 
@@ -96,7 +95,8 @@ impl Grid<2> {
 /// A small fluid whose fields are set by hand.
 struct Bench {
     encoder: Encoder,
-    fluid: Fluid,
+    solver: Solver,
+    steps: u32,
 }
 
 impl Bench {
@@ -107,7 +107,7 @@ impl Bench {
     fn new(velocity: impl Fn(Vec2) -> Vec2, dye: impl Fn(Vec2) -> f32) -> Self {
         let gpu = test_gpu();
         let layout = Layout { cells: UVec2::splat(Self::CELLS), dye: UVec2::splat(Self::DYE) };
-        let fluid = Fluid::new(&gpu, layout);
+        let solver = Solver::new(&gpu, layout);
         let fill = |texture: &Texture, value: &dyn Fn(Vec2, f32) -> Vec4| {
             let side = texture.size().x;
             let corner = |index: u32| uvec2(index % side, index / side).as_vec2() / side as f32;
@@ -115,41 +115,35 @@ impl Bench {
                 |index| value(corner(index), 0.5 / side as f32).to_array().map(f16::from_f32);
             texture.upload(&gpu, &Vec::from_iter((0..side * side).map(texel)));
         };
-        fill(fluid.velocity.latest(), &|corner, half| {
+        fill(solver.velocity.latest(), &|corner, half| {
             let [left, top] = [Vec2::Y, Vec2::X].map(|along| velocity(corner + half * along));
             Vec4::new(left.x, top.y, 0.0, 0.0)
         });
-        fill(fluid.dye.latest(), &|corner, half| Vec4::splat(dye(corner + half)));
+        fill(solver.dye.latest(), &|corner, half| Vec4::splat(dye(corner + half)));
         // Anything but zero, at which the resampling would take a block for clear.
-        fill(fluid.mean_dye.latest(), &|_, _| Vec4::ONE);
-        Self { encoder: Encoder::new(&gpu), fluid }
+        fill(solver.mean_dye.latest(), &|_, _| Vec4::ONE);
+        Self { encoder: Encoder::new(&gpu), solver, steps: 0 }
     }
 
-    fn run(&mut self, dye_dissipation: f32, stage: fn(&mut Fluid, &mut Encoder)) {
-        let physics =
-            Physics { dye_dissipation, velocity_dissipation: 0.0, ..Mode::Flow.default_physics() };
+    fn run(&mut self, dye_dissipation: f32, stage: fn(&mut Solver, &mut Encoder)) {
+        self.steps += 1;
         let forces = Forces {
             seconds: SECONDS,
-            physics,
-            wind: 0.0,
-            brush: Brush::Soft,
-            rise: 0.0,
-            marks: &<_>::default(),
-            torches: &[],
-            flame_phase: None,
-            symmetry: &SymmetryGroup::new(Symmetry::Off, Vec2::ONE),
+            step_index: self.steps,
+            dye_dissipation,
+            ..Forces::default()
         };
-        self.fluid.begin_step(&self.encoder.gpu, &forces);
-        stage(&mut self.fluid, &mut self.encoder);
+        self.solver.upload(&self.encoder.gpu, &forces);
+        stage(&mut self.solver, &mut self.encoder);
         self.encoder.submit();
     }
 
     fn velocity(&self) -> Grid<2> {
-        self.fluid.read_velocity(&self.encoder.gpu).unwrap()
+        self.solver.read_velocity(&self.encoder.gpu).unwrap()
     }
 
     fn dye(&self) -> Grid<3> {
-        self.fluid.read_dye(&self.encoder.gpu).unwrap()
+        self.solver.read_dye(&self.encoder.gpu).unwrap()
     }
 }
 
@@ -176,11 +170,11 @@ fn velocity_and_dye_are_carried_as_on_the_cpu() {
     let mut bench = Bench::new(vortices, |place| 2.0 + (30.0 * place.x + 17.0 * place.y).sin());
     let (velocity, dye) = (bench.velocity(), bench.dye());
 
-    bench.run(0.0, Fluid::advect_dye);
+    bench.run(0.0, Solver::advect_dye);
     let expected = advected(&dye, &velocity);
     assert!(expected.distance_to(&bench.dye()) < 0.03 * expected.distance_to(&dye));
 
-    bench.run(0.0, Fluid::advect_velocity);
+    bench.run(0.0, Solver::advect_velocity);
     let carried = |(cell, _): (Vec2, _)| {
         let at = |face: Vec2| velocity.velocity_at(velocity.departure(cell + face));
         [at(vec2(0.0, 0.5)).x, at(vec2(0.5, 0.0)).y]
@@ -198,10 +192,10 @@ fn projection_converges_on_the_exact_solve() {
     let mut bench = Bench::new(|place| 0.2 * vortices(place) + source(place), |_| 0.0);
     let before = bench.velocity();
     let expected = before.projected();
-    bench.run(0.0, Fluid::project);
+    bench.run(0.0, |solver, encoder| solver.project(encoder, None));
     let (error, change) = (expected.distance_to(&bench.velocity()), expected.distance_to(&before));
     assert!(change > 0.5 && error < 0.2 * change, "one cycle leaves {error} of {change}");
-    (0..3).for_each(|_| bench.run(0.0, Fluid::project));
+    (0..3).for_each(|_| bench.run(0.0, |solver, encoder| solver.project(encoder, None)));
     assert!(expected.distance_to(&bench.velocity()) < 0.01);
 }
 
@@ -216,7 +210,7 @@ fn a_slotted_disc_keeps_its_shape_and_its_mass_through_a_turn() {
     let (velocity, before) = (bench.velocity(), bench.dye());
     let mut bilinear = before.clone();
     for _ in 0..180 {
-        bench.run(0.0, Fluid::advect_dye);
+        bench.run(0.0, Solver::advect_dye);
         bilinear = advected(&bilinear, &velocity);
     }
     let after = bench.dye();
@@ -234,7 +228,7 @@ fn a_slotted_disc_keeps_its_shape_and_its_mass_through_a_turn() {
 fn fades_follow_the_decay_law_however_slow() {
     for (rate, steps) in [(0.05, 600), (1.3, 60)] {
         let mut bench = Bench::new(|_| Vec2::ZERO, |_| 1.0);
-        (0..steps).for_each(|_| bench.run(rate, Fluid::advect_dye));
+        (0..steps).for_each(|_| bench.run(rate, Solver::advect_dye));
         let law = (1.0 + rate * SECONDS).powi(-steps);
         let off = |cell: &[f32; 3]| (cell[0] / law - 1.0).abs();
         let worst = bench.dye().cells.iter().map(off).fold(0.0, f32::max);

@@ -1,24 +1,37 @@
-//! Carrying a picture and its motion from one set of grids to another.
+//! Saving the fields, and restoring them onto grids of any size.
 
-use super::Fluid;
-use super::advect_dye::ResampleSchedule;
-use crate::gpu::{Encoder, Field, Texture, shader};
+use super::{ResampleSchedule, Solver};
+use crate::gpu::{Encoder, Field, SavedTexture, Texture, shader};
 
-/// A fluid's state, without its scratch textures.
+/// All of a solver's state but its walls. The default one is still and clear.
+#[derive(Clone, Default)]
 pub struct Snapshot {
-    velocity: Texture,
-    dye: Texture,
-    mean_dye: Texture,
-    paint: Option<Texture>,
-    map: Option<Texture>,
-    schedule: ResampleSchedule,
-    wind: f32,
+    /// The velocity, the current, the dye, its mean, the flow map and the photo, where they exist.
+    pub fields: [Option<SavedTexture>; 6],
+    pub schedule: ResampleSchedule,
 }
 
 impl Snapshot {
-    /// Of its dye and paint, beside which the rest is small.
-    pub fn bytes(&self) -> u64 {
-        self.paint.iter().chain([&self.dye]).map(|texture| texture.target().bytes()).sum()
+    pub fn textures(&self) -> impl Iterator<Item = &SavedTexture> {
+        self.fields.iter().flatten()
+    }
+
+    pub fn textures_mut(&mut self) -> impl Iterator<Item = &mut SavedTexture> {
+        self.fields.iter_mut().flatten()
+    }
+
+    #[cfg(feature = "app")]
+    pub fn velocity(&self) -> Option<&SavedTexture> {
+        self.fields[0].as_ref()
+    }
+
+    #[cfg(feature = "app")]
+    pub fn has_photo(&self) -> bool {
+        self.fields[5].is_some()
+    }
+
+    pub fn byte_count(&self) -> usize {
+        self.textures().map(SavedTexture::byte_count).sum()
     }
 }
 
@@ -26,58 +39,57 @@ fn regrid(encoder: &mut Encoder, source: &Texture, target: &Texture) {
     encoder.dispatch(shader!("solver/regrid"), &[source.read(), target.write()], target.size());
 }
 
-fn copied(encoder: &mut Encoder, source: &Texture) -> Texture {
-    let copy = Texture::blendable(&encoder.gpu, "copy", source.size());
-    regrid(encoder, source, &copy);
-    copy
-}
-
-impl Fluid {
-    /// Unlike [`Fluid::into_snapshot`], it leaves the fluid to go on.
-    pub fn copy(&self, encoder: &mut Encoder) -> Snapshot {
-        self.snapshot(|texture| copied(encoder, texture))
+impl Solver {
+    /// In the order of [`Snapshot::fields`].
+    fn fields(&self) -> [Option<&Texture>; 6] {
+        [
+            Some(self.velocity.latest()),
+            Some(&self.current),
+            Some(self.dye.latest()),
+            Some(self.mean_dye.latest()),
+            self.flow_map(),
+            self.photo.as_ref().map(Field::latest),
+        ]
     }
 
-    pub fn copy_velocity(&self, encoder: &mut Encoder) -> Texture {
-        copied(encoder, self.velocity.latest())
+    /// Copies the fields, so that the solver can go on.
+    pub fn snapshot(&self, encoder: &mut Encoder) -> Snapshot {
+        self.save(|field| {
+            let copy = Texture::blendable(&encoder.gpu, "saved", field.size());
+            encoder.copy(field, &copy);
+            copy
+        })
     }
 
     pub fn into_snapshot(self) -> Snapshot {
-        self.snapshot(Texture::clone)
+        self.save(Texture::clone)
     }
 
-    fn snapshot(&self, mut keep: impl FnMut(&Texture) -> Texture) -> Snapshot {
-        Snapshot {
-            velocity: keep(self.velocity.latest()),
-            dye: keep(self.dye.latest()),
-            map: self.flow_map().map(&mut keep),
-            mean_dye: keep(self.mean_dye.latest()),
-            paint: self.paint.as_ref().map(|paint| keep(paint.latest())),
-            schedule: self.schedule,
-            wind: self.wind,
+    fn save(&self, mut keep: impl FnMut(&Texture) -> Texture) -> Snapshot {
+        if self.is_empty {
+            return Snapshot::default();
         }
+        let fields = self.fields().map(|field| field.map(&mut keep).map(SavedTexture::new));
+        Snapshot { fields, schedule: self.schedule }
     }
 
-    /// Fills a new fluid from a snapshot of any size.
+    /// Takes the fields of a snapshot of any size. The default snapshot is only for a new solver.
     pub fn restore(&mut self, encoder: &mut Encoder, snapshot: &Snapshot) {
-        regrid(encoder, &snapshot.velocity, self.velocity.latest());
-        regrid(encoder, &snapshot.dye, self.dye.latest());
-        regrid(encoder, &snapshot.mean_dye, self.mean_dye.latest());
-        if let Some(map) = &snapshot.map {
-            regrid(encoder, map, self.map.latest());
+        let [.., flow_map, photo] = &snapshot.fields;
+        self.displaced = flow_map.is_some();
+        self.photo = photo.as_ref().map(|_| Field::new(&encoder.gpu, "photo", self.layout.dye));
+        (self.schedule, self.is_empty) = (snapshot.schedule, snapshot.byte_count() == 0);
+        for pair in snapshot.fields.iter().zip(self.fields()) {
+            if let (Some(saved), Some(field)) = pair {
+                regrid(encoder, &saved.texture(&encoder.gpu), field);
+            }
         }
-        if let Some(paint) = &snapshot.paint {
-            self.lay_paint(encoder, paint);
-        }
-        self.displaced = snapshot.map.is_some();
-        (self.schedule, self.wind) = (snapshot.schedule, snapshot.wind);
-        self.params.write(&encoder.gpu, &self.standstill());
-        self.trace_current(encoder);
     }
 
     /// `picture` holds premultiplied display values.
-    pub fn lay_paint(&mut self, encoder: &mut Encoder, picture: &Texture) {
-        let paint = self.paint.insert(Field::new(&encoder.gpu, "paint", self.layout.dye));
-        regrid(encoder, picture, paint.latest());
+    pub fn lay_photo(&mut self, encoder: &mut Encoder, picture: &Texture) {
+        let photo = self.photo.insert(Field::new(&encoder.gpu, "photo", self.layout.dye));
+        regrid(encoder, picture, photo.latest());
+        self.is_empty = false;
     }
 }

@@ -1,20 +1,18 @@
 //! Sparks: particles that are born at strokes and torches, and carried by the current. The CPU
 //! writes each one's birth into a ring buffer, and the GPU moves and draws them.
 
-mod emitter;
 mod ring;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, uvec2};
 
-pub use emitter::Emitter;
-
-use crate::fluid::solver::Fluid;
-use crate::gpu::{Bind, Encoder, Gpu, Instance, List, Target, Uniform, shader};
+use super::Forces;
+use super::solver::Solver;
+use crate::gpu::{Bind, Encoder, Gpu, Instance, List, Uniform, Viewport, shader};
 use ring::Ring;
 
-/// Seconds.
-const MAX_LIFE: f32 = 2.0;
+/// In simulated seconds.
+pub const MAX_SPARK_LIFE: f32 = 2.0;
 /// The `@workgroup_size` of advect.wgsl.
 const WORKGROUP: u32 = 64;
 /// The share of the picture that a typical streak covers, for the meter.
@@ -24,13 +22,13 @@ const COVERAGE: f32 = 2e-5;
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Spark {
-    position: Vec2,
-    velocity: Vec2,
-    drift: Vec2,
-    age: f32,
-    ageing: f32,
-    colour: [u8; 4],
-    twinkle_phase: f32,
+    pub position: Vec2,
+    pub velocity: Vec2,
+    pub drift: Vec2,
+    pub age: f32,
+    pub ageing: f32,
+    pub colour: [u8; 4],
+    pub twinkle_phase: f32,
 }
 
 impl Instance for Spark {
@@ -58,15 +56,16 @@ pub struct Sparks {
 }
 
 impl Sparks {
-    /// Adds a step's `births`. Every spark dies within `deadline` seconds.
-    pub fn begin_step(&mut self, gpu: &Gpu, births: &[Spark], seconds: f32, deadline: f32) {
-        self.ring.age(seconds, MAX_LIFE);
+    /// Adds a step's new sparks.
+    pub fn upload(&mut self, gpu: &Gpu, forces: &Forces) {
+        let Forces { seconds, new_sparks: ref births, spark_deadline: deadline, .. } = *forces;
+        self.ring.age(seconds, MAX_SPARK_LIFE);
         if births.is_empty() && self.ring.is_empty() {
             return;
         }
         let create = || (List::new(gpu, ring::CAPACITY as usize), Uniform::new(gpu));
         let (list, live) = self.buffers.get_or_insert_with(create);
-        let mut unwritten = births;
+        let mut unwritten = &births[..];
         for slots in self.ring.push(births.len()) {
             let (part, rest) = unwritten.split_at(slots.len());
             list.write_at(gpu, slots.start, part);
@@ -75,21 +74,17 @@ impl Sparks {
         live.write(gpu, &Live { first: self.ring.first(), count: self.ring.len(), deadline });
     }
 
-    pub fn kill_all(&mut self) {
-        self.ring = Ring::default();
-    }
-
-    pub fn advect(&self, encoder: &mut Encoder, fluid: &Fluid) {
+    pub fn advect(&self, encoder: &mut Encoder, solver: &Solver) {
         let Some((list, live)) = self.buffers.as_ref().filter(|_| !self.ring.is_empty()) else {
             return;
         };
-        let walls = fluid.wall_distance.as_ref();
+        let walls = solver.wall_distance.as_ref();
         encoder.dispatch_tiles(
             shader!("sparks/advect").with([("WALLS", walls.is_some())]),
             &[
-                fluid.params(),
+                solver.params(),
                 live.bind(),
-                fluid.current.read(),
+                solver.current.read(),
                 encoder.optional(walls),
                 list.bind_mut(),
             ],
@@ -98,8 +93,8 @@ impl Sparks {
         );
     }
 
-    /// As light, or as `ink` on a light background.
-    pub fn draw(&self, encoder: &mut Encoder, view: &Bind, ink: bool, target: Target<'_>) {
+    /// Draws them as light, or as `ink` on a light background.
+    pub fn draw(&self, encoder: &mut Encoder, view: &Bind, ink: bool, target: Viewport<'_>) {
         let Some((list, _)) = &self.buffers else { return };
         for slots in self.ring.live() {
             let coverage = COVERAGE * slots.len() as f32;

@@ -44,14 +44,18 @@ impl Ring {
     /// Returns the slots for `count` new sparks, or for as many as fit.
     pub fn push(&mut self, count: usize) -> impl Iterator<Item = Range<u32>> + use<> {
         let (first, count) = (self.head, count.min(CAPACITY as usize) as u32);
-        self.batches.extend((count > 0).then_some((0.0, count)));
+        if count > 0 {
+            self.batches.push_back((0.0, count));
+        }
         (self.head, self.len) = ((first + count) % CAPACITY, self.len + count);
         runs(first, count)
     }
 
     /// Lets `seconds` pass, and forgets the sparks that are older than `max_life`.
     pub fn age(&mut self, seconds: f32, max_life: f32) {
-        self.batches.iter_mut().for_each(|(age, _)| *age += seconds);
+        for (age, _) in &mut self.batches {
+            *age += seconds;
+        }
         while let Some((_, count)) = self.batches.pop_front_if(|(age, _)| *age > max_life) {
             self.len -= count;
         }

@@ -1,7 +1,7 @@
 use std::f32::consts::TAU;
 
 use super::*;
-use crate::engine::strokes::Random;
+use crate::engine::Random;
 
 pub const RATE: u32 = 22_050;
 

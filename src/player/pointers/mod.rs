@@ -1,6 +1,7 @@
 //! Turns mouse and touch input into strokes. It also repairs what platforms get wrong: lost
 //! releases, reused touch ids and false cursor moves.
 
+mod spread;
 #[cfg(test)]
 mod tests;
 
@@ -8,37 +9,59 @@ use glam::{UVec2, Vec2};
 
 use crate::engine::{Event, Tool};
 
+pub use spread::{PressedPointer, spread};
+
 /// Pointer input, on any platform. Positions and sizes are in pixels, from the top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Input {
-    CursorMoved(Vec2),
+    /// The mouse is now here.
+    CursorMoved([f32; 2]),
+    /// The mouse came into the window.
     CursorEntered,
+    /// The mouse left the window.
     CursorLeft,
+    /// A mouse button was pressed.
     ButtonDown(Button),
+    /// A mouse button was released.
     ButtonUp(Button),
-    /// `force` runs from 0 to 1, where the screen reports it.
+    /// A finger or a pen landed, moved or lifted.
     Touch {
+        /// Any number that tells it from the others that are down.
         id: u64,
+        /// What it did.
         phase: TouchPhase,
-        position: Vec2,
+        /// Where it is.
+        position: [f32; 2],
+        /// How hard it presses, from 0 to 1, where the screen reports that.
         force: Option<f32>,
     },
+    /// The window has this size for now. [`Event::Resize`] also resamples the grids, so send that
+    /// once the size has settled.
     Resized([u32; 2]),
     /// The window lost the focus or was hidden, so it may never get the releases.
     FocusLost,
 }
 
+/// A mouse button.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Button {
+    /// It paints.
     Left,
+    /// It stirs, and adds no dye.
     Right,
 }
 
+/// What a finger or a pen did.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TouchPhase {
+    /// It landed.
     Started,
+    /// It moved.
     Moved,
+    /// It lifted.
     Ended,
+    /// The system took it for a gesture of its own.
     Cancelled,
 }
 
@@ -114,6 +137,11 @@ impl Pointers {
         self.contacts.iter().any(|contact| contact.source != Source::Hover)
     }
 
+    /// The size of the window, in pixels.
+    pub fn size(&self) -> Vec2 {
+        self.size
+    }
+
     pub fn set_hover(&mut self, hover: bool) {
         self.hover = hover;
         if !hover {
@@ -124,11 +152,11 @@ impl Pointers {
     /// Input `on_control` starts no stroke.
     pub fn handle(&mut self, input: Input, on_control: bool) {
         if let Input::Touch { position, .. } = input {
-            self.pending_move.take_if(|(cursor, _)| *cursor == position);
+            self.pending_move.take_if(|(cursor, _)| *cursor == position.into());
         }
         self.apply_pending_move();
         match input {
-            Input::CursorMoved(position) => self.pending_move = Some((position, on_control)),
+            Input::CursorMoved(position) => self.pending_move = Some((position.into(), on_control)),
             // Not every platform reports a drag outside the window, so do not join the two ends.
             Input::CursorEntered => {
                 self.cursor = None;
@@ -146,7 +174,7 @@ impl Pointers {
                     // A hovering pen moves with no start. It has no contact, so it is ignored.
                     TouchPhase::Moved | TouchPhase::Ended => {}
                 }
-                self.move_to(finger, position, pressure(force));
+                self.move_to(finger, position.into(), pressure(force));
                 if phase == TouchPhase::Ended {
                     self.lift(finger);
                 }
@@ -171,6 +199,7 @@ impl Pointers {
     }
 
     /// Returns the distance dragged inside the window since the last call, in its widths.
+    #[cfg(feature = "app")]
     pub fn take_dragged(&mut self) -> f32 {
         std::mem::take(&mut self.dragged)
     }

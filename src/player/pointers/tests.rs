@@ -6,11 +6,11 @@ const UP: Input = Input::ButtonUp(Button::Left);
 
 /// Everything happens half way down a window of 200 by 100.
 fn cursor(x: f32) -> Input {
-    Input::CursorMoved(Vec2::new(x, 50.0))
+    Input::CursorMoved([x, 50.0])
 }
 
 fn finger(id: u64, phase: TouchPhase, x: f32) -> Input {
-    Input::Touch { id, phase, position: Vec2::new(x, 50.0), force: None }
+    Input::Touch { id, phase, position: [x, 50.0], force: None }
 }
 
 fn window() -> Pointers {

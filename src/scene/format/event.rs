@@ -6,12 +6,11 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::Table;
 
-use super::{Builder, colour, image_path, parse_settings, sides, time};
-use crate::engine::Event;
-use crate::engine::strokes::MAX_STRENGTH;
+use super::{Builder, colour, image_path, migration, parse_settings, sides, time};
+use crate::engine::{Command, Event, MAX_STRENGTH};
 use crate::media::audio::Sound;
 use crate::scene::stamps::{Outlines, StampOptions, Title};
-use crate::scene::{Change, Cue};
+use crate::scene::{Change, Cue, canvas_file, pictures};
 use crate::settings::{Patch, Presets, Settings, path};
 
 #[derive(Deserialize)]
@@ -23,6 +22,8 @@ pub struct EventText {
     size: Option<Vec<f64>>,
     photo: Option<String>,
     backdrop: Option<String>,
+    canvas: Option<String>,
+    seed: Option<u64>,
     settle: Option<f64>,
     sound: Option<[f32; 7]>,
     stamp: Option<String>,
@@ -59,6 +60,16 @@ impl Builder<'_> {
             self.cue(at, Event::Backdrop(picture));
             self.has_backdrop_event = true;
         }
+        if let Some(source) = event.canvas {
+            let file = pictures::embedded_file(&source)
+                .ok_or("canvas takes only what a take embeds")??;
+            let saved = canvas_file::decode(&file)
+                .map_err(|error| format!("its canvas cannot open: {error}"))?;
+            self.cue(at, Command::load(saved));
+        }
+        if let Some(seed) = event.seed {
+            self.cue(at, Command::Restart(seed));
+        }
         if let Some(source) = event.photo {
             let picture = self.pictures.load(self.folder, &source)?;
             self.cue(at, Event::Photo(picture));
@@ -73,7 +84,9 @@ impl Builder<'_> {
             }
             self.cue(at, Event::Sound(Sound::from_array(numbers)));
         }
-        action.into_iter().for_each(|action| self.cue(at, action));
+        for command in action {
+            self.cue(at, command);
+        }
         self.scene.cues.extend(stamps.into_iter().map(|change| Cue { at, change }));
         Ok(())
     }
@@ -82,7 +95,7 @@ impl Builder<'_> {
         if self.flags.preset().is_some() {
             changes = changes.only(|setting| !Presets::overrides(setting));
         } else if changes.preset().is_some() {
-            // The player knows no presets, so the change holds all of this preset's values.
+            // Playback knows no presets, so the change holds all of this preset's values.
             let mut values = Settings::default();
             self.presets.apply(&mut values, &changes, Patch::NONE).map_err(|it| it.to_string())?;
             changes = changes.merged(&values.look());
@@ -144,24 +157,21 @@ fn check_qualifiers(event: &EventText) -> Result<(), String> {
     strays.into_iter().find(|(stray, _)| *stray).map_or(Ok(()), |(_, problem)| Err(problem.into()))
 }
 
-fn action(event: &EventText, version: f64) -> Result<Option<Event>, String> {
-    let name = event.action.as_deref().map(str::to_lowercase);
-    if name.as_deref() == Some("splash") {
-        return splash(event).map(Some);
-    }
-    let action = |name: String| match &*name {
-        "burst" => Ok(Event::Burst),
-        "clear" => Ok(Event::Clear),
-        // The release that wrote version 1 kept one cleared canvas.
-        "undo" if version == 1.0 => Ok(Event::Swap),
-        "undo" => Ok(Event::Undo),
-        "swap" => Ok(Event::Swap),
-        "douse" => Ok(Event::Douse),
-        _ => Err(format!(
-            "action cannot be {name:?}: it takes burst, splash, clear, undo, swap or douse"
-        )),
+fn action(event: &EventText, version: f64) -> Result<Vec<Command>, String> {
+    let Some(name) = event.action.as_deref().map(str::to_lowercase) else { return Ok(Vec::new()) };
+    let event = match &*name {
+        "burst" => Event::Burst,
+        "splash" => splash(event)?,
+        "clear" => Event::Clear,
+        "undo" => Event::Undo,
+        "douse" => Event::Douse,
+        _ => {
+            return migration::old_action(&name, version).ok_or_else(|| {
+                format!("action cannot be {name:?}: it takes burst, splash, clear, undo or douse")
+            });
+        }
     };
-    name.map(action).transpose()
+    Ok(vec![event.into()])
 }
 
 fn splash(&EventText { position, strength, ref color, .. }: &EventText) -> Result<Event, String> {

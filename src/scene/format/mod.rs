@@ -1,6 +1,7 @@
 //! Parses and validates a scene's TOML. Each error names the line, event or stroke at fault.
 
 mod event;
+mod migration;
 mod stroke;
 
 use std::path::{Path, PathBuf};
@@ -12,17 +13,16 @@ use toml::Table;
 use super::outline::{Outline, Part};
 use super::pictures::Pictures;
 use super::stamps::Fonts;
-use super::{Change, Cue, EMBEDDED_BACKGROUND, LONGEST, LONGEST_SIDE, Overrides, Scene, VERSION};
-use crate::engine::Event;
-use crate::settings::{AmbientStyle, Background, Brush, Colour, Patch, Presets, Settings, path};
+use super::{
+    Change, Cue, EMBEDDED_BACKGROUND, LONGEST, LONGEST_SIDE, Overrides, Scene, WINDOW_ROWS,
+};
+use crate::engine::{Command, Event};
+use crate::settings::{Background, Colour, Patch, Presets, path};
 use event::EventText;
 use stroke::StrokeText;
 
 /// Seconds. With shorter steps, a small file could take days to play.
 const SHORTEST_STEP: f32 = 1e-5;
-
-/// Titles are drawn for a canvas this many pixels high, unless a film says otherwise.
-const WINDOW_ROWS: u32 = 2160;
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -88,6 +88,7 @@ pub fn parse(text: &str, folder: &Path, overrides: &Overrides<'_>) -> Result<Sce
         let parse = |batch: Part<'_>| batch.parse().map(|OneStroke { stroke: [stroke] }| stroke);
         builder.add_stroke(table.batches().map(parse))?;
     }
+    stroke::check_pointer_count(&builder.scene.strokes)?;
     builder.scene.duration = duration.unwrap_or(LONGEST);
     if let Some(path) = audio {
         builder.scene.add_music(path, duration.is_none())?;
@@ -99,7 +100,7 @@ fn parse_head(head: &Part<'_>) -> Result<HeadText, String> {
     // A newer scene may have new keys, and then its version is the thing to report.
     head.parse().or_else(|problem| {
         if let Ok(Versioned { version }) = head.parse() {
-            defaults(version)?;
+            migration::defaults(version)?;
         }
         Err(problem)
     })
@@ -126,7 +127,7 @@ impl<'a> Builder<'a> {
         flags: &'a Patch,
         presets: &'a Presets,
     ) -> Result<Self, String> {
-        let mut settings = defaults(head.version)?;
+        let mut settings = migration::defaults(head.version)?;
         let own = parse_settings(&head.settings)?;
         presets.apply(&mut settings, &own, flags).map_err(|error| error.to_string())?;
         let duration =
@@ -169,12 +170,19 @@ impl<'a> Builder<'a> {
             }
         }
         self.scene.source_files.extend(self.pictures.files());
+        if let Some(command) = migration::opening_command(self.version, &self.scene) {
+            self.scene.cues.insert(0, Cue { at: Duration::ZERO, change: command.into() });
+        }
+        // A take's size is its canvas's already.
+        if !self.scene.is_take() {
+            self.scene.size = self.scene.settings.shape.size_in(self.scene.size);
+        }
         self.scene.cues.sort_by_key(|cue| cue.at);
         Ok(self.scene)
     }
 
-    fn cue(&mut self, at: Duration, event: Event) {
-        self.scene.cues.push(Cue { at, change: Change::Event(event) });
+    fn cue(&mut self, at: Duration, command: impl Into<Command>) {
+        self.scene.cues.push(Cue { at, change: Change::from(command.into()) });
     }
 
     fn add_steps(&mut self, steps: Option<Vec<(u32, f32)>>) -> Result<(), String> {
@@ -202,23 +210,6 @@ fn image_path(background: &Background) -> Option<PathBuf> {
 
 fn colour(text: &str) -> Result<Colour, String> {
     text.parse().map_err(|error| format!("color {text:?} is {error}"))
-}
-
-/// The settings that a scene of this version starts from.
-fn defaults(version: f64) -> Result<Settings, String> {
-    match version {
-        1.0 => Ok(Settings {
-            brush: Brush::Soft,
-            sparks: 0.0,
-            ambient_style: AmbientStyle::Wander,
-            ..Settings::default()
-        }),
-        2.0 => Ok(Settings::default()),
-        _ if version > f64::from(VERSION) => {
-            Err(format!("version {version} is from a newer liquide: update to play it"))
-        }
-        _ => Err(format!("version cannot be {version}: write version = {VERSION}")),
-    }
 }
 
 fn check_steps(steps: &[(u32, f32)]) -> Result<(), String> {

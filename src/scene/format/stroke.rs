@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Builder, colour, time};
-use crate::engine::{Tool, WALL_RADIUS};
+use crate::engine::{MAX_STROKES, Tool, WALL_RADIUS};
 use crate::scene::{Point, Stroke};
 
 #[derive(Deserialize)]
@@ -36,6 +36,26 @@ impl Builder<'_> {
         self.scene.strokes.push(Stroke { tool: its_tool, points: points.into() });
         Ok(())
     }
+}
+
+/// The engine would ignore a pointer past its limit.
+pub fn check_pointer_count(strokes: &[Stroke]) -> Result<(), String> {
+    // At one time, presses and releases come in the order of their strokes, as they are played.
+    let ends = strokes.iter().enumerate().flat_map(|(index, Stroke { points, .. })| {
+        [(points[0].at, index, false), (points[points.len() - 1].at, index, true)]
+    });
+    let (mut ends, mut down) = (Vec::from_iter(ends), 0);
+    ends.sort();
+    for (at, index, is_release) in ends {
+        down = if is_release { down - 1 } else { down + 1 };
+        if down > MAX_STROKES {
+            let (number, seconds) = (index + 1, at.as_secs_f32());
+            return Err(format!(
+                "stroke {number}: at {seconds} s, more than {MAX_STROKES} pointers are down at once"
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn add_points(points: &mut Vec<Point>, rows: &[Vec<f64>]) -> Result<(), String> {

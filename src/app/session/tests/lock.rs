@@ -21,7 +21,7 @@ fn under_the_lock_every_touch_paints_and_nothing_is_changed_saved_or_closed() {
     assert_eq!(*run.session.settings(), settings);
 
     run.perform(Action::Unlock);
-    assert_eq!(run.session.simulation.settings().brush, settings.brush);
+    assert_eq!(run.session.player.engine_settings().brush, settings.brush);
     run.quit();
     assert_eq!(home.path().read_dir().unwrap().count(), 0);
 }

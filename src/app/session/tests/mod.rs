@@ -11,7 +11,6 @@ use std::fs;
 use std::path::Path;
 use std::sync::{Arc, mpsc};
 
-use glam::Vec2;
 use tempfile::TempDir;
 
 use super::*;
@@ -22,7 +21,7 @@ use crate::gpu::{self, test_gpu};
 use crate::media::picture::Picture;
 use crate::player::TouchPhase;
 use crate::scene::{Overrides, Scene};
-use crate::settings::{Mode, Patch, PresetFolder, Presets};
+use crate::settings::{Mode, Patch, PresetFolder, Presets, Quality};
 
 const SIZE: [u32; 2] = [96, 64];
 const PERIOD: Duration = Duration::from_micros(16_667);
@@ -78,12 +77,12 @@ impl Run {
 
     fn frame(&mut self, after: Duration) {
         self.now += after;
-        self.session.advance(self.now, PERIOD);
+        self.session.advance(self.now);
         self.apply_effects();
     }
 
     fn touch(&mut self, phase: TouchPhase, x: f32) {
-        let touch = Input::Touch { id: 1, phase, position: Vec2::new(x, 30.0), force: None };
+        let touch = Input::Touch { id: 1, phase, position: [x, 30.0], force: None };
         self.session.input(touch, false);
         self.frame(PERIOD);
     }
@@ -97,7 +96,7 @@ impl Run {
 
     fn seconds_until_rest(&mut self) -> f32 {
         let start = self.now;
-        while self.session.is_running() {
+        while self.session.player.is_running() {
             self.frame(SLOW_FRAME);
         }
         (self.now - start).as_secs_f32()
@@ -123,7 +122,7 @@ impl Run {
     }
 
     fn pixels(&mut self) -> Vec<u8> {
-        self.session.simulation.capture().unwrap().wait().unwrap()
+        self.session.player.capture().unwrap().wait().unwrap()
     }
 
     fn setting(&self, key: &str) -> String {

@@ -22,9 +22,9 @@ impl Run {
 #[test]
 fn sound_wakes_it_only_while_it_listens_each_beat_shows_and_silence_lets_it_rest() {
     let (_home, mut run) = run();
-    run.play_music(0.5, |run| assert!(!run.session.is_running()));
+    run.play_music(0.5, |run| assert!(!run.session.player.is_running()));
     run.perform(Action::ToggleMusic);
-    assert!(!run.session.is_running());
+    assert!(!run.session.player.is_running());
     let mut light = Vec::new();
     run.play_music(3.0, |run| {
         light.push(run.pixels().iter().map(|&it| f32::from(it)).sum::<f32>() - 255.0 * 96.0 * 64.0)
@@ -41,12 +41,12 @@ fn a_take_of_music_and_a_splash_replays_to_the_same_pixels() {
     [Action::ToggleMusic, Action::ToggleRecording]
         .into_iter()
         .for_each(|action| run.perform(action));
-    run.session.simulation.send(Event::Splash {
+    run.session.player.send(Event::Splash {
         position: Some([0.2, 0.3]),
         strength: 0.5,
         colour: "red".parse().ok(),
     });
-    run.session.simulation.send(Event::Splash { position: None, strength: 1.0, colour: None });
+    run.session.player.send(Event::Splash { position: None, strength: 1.0, colour: None });
     run.play_music(1.0, |_| {});
     run.sweep();
     let shown = run.pixels();

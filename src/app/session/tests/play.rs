@@ -3,14 +3,14 @@ use super::*;
 #[test]
 fn it_rests_after_the_last_stroke_and_controls_do_not_wake_it() {
     let (_home, mut run) = run();
-    assert!(!run.session.is_running());
+    assert!(!run.session.player.is_running());
     run.sweep();
     assert!((2.9..3.2).contains(&run.seconds_until_rest()));
 
     let picture = run.pixels();
     run.perform(Action::SetMode(Mode::Swirl));
     run.frame(Duration::from_secs(3600));
-    assert!(!run.session.is_running() && run.pixels() == picture);
+    assert!(!run.session.player.is_running() && run.pixels() == picture);
     run.perform(Action::Burst);
     assert!((4.9..5.2).contains(&run.seconds_until_rest()));
 }
@@ -36,7 +36,7 @@ fn a_pause_holds_the_picture_until_the_next_stroke() {
     run.perform(Action::TogglePause);
     let picture = run.pixels();
     run.touch(TouchPhase::Ended, 60.0);
-    assert!(!run.session.is_running() && run.pixels() == picture);
+    assert!(!run.session.player.is_running() && run.pixels() == picture);
     run.sweep();
     assert!(!run.session.status().paused && lit(&run.pixels()) > lit(&picture) + 100);
 }
@@ -86,7 +86,7 @@ fn an_idle_after_of_zero_runs_under_a_finger_and_stops_when_it_lifts() {
     run.touch(TouchPhase::Moved, 60.0);
     let moved = run.pixels();
     (0..5).for_each(|_| run.frame(SLOW_FRAME));
-    assert!(lit(&moved) > 100 && run.session.is_running() && run.pixels() != moved);
+    assert!(lit(&moved) > 100 && run.session.player.is_running() && run.pixels() != moved);
     run.touch(TouchPhase::Ended, 60.0);
     assert!(run.seconds_until_rest() < 0.3);
 
@@ -103,7 +103,7 @@ fn a_suspended_session_holds_nothing_of_its_device_and_resumes_on_another() {
     let startup = Startup { stored: Stored::default(), seed: 1, monitor: None };
     let mut session = Session::new(&first, SIZE, startup);
     [Action::ToggleWalls, Action::Burst].into_iter().for_each(|action| session.perform(action));
-    session.advance(Duration::ZERO, PERIOD);
+    session.advance(Duration::ZERO);
     let in_use = || {
         let hub = instance.generate_report().unwrap().hub;
         [hub.adapters, hub.devices, hub.textures, hub.buffers].map(|it| it.num_kept_from_user)
@@ -114,7 +114,7 @@ fn a_suspended_session_holds_nothing_of_its_device_and_resumes_on_another() {
     assert_eq!(in_use(), [0; 4]);
 
     let session = suspended.resume(&test_gpu());
-    assert!(session.is_running() && !session.status().tool.stirs());
+    assert!(session.player.is_running() && !session.status().tool.stirs());
 }
 
 #[test]

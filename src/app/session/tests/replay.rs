@@ -35,10 +35,10 @@ fn the_last_picture_keeps_the_scenes_look_until_the_user_plays_on() {
         let mut run = replaying(home.path());
         play_to_the_end(&mut run);
         assert_eq!(run.session.status().replay, Some(ReplayPhase::Ended));
-        assert_eq!(run.session.simulation.settings().mode, Mode::Zen);
+        assert_eq!(run.session.player.engine_settings().mode, Mode::Zen);
 
         leave(&mut run);
-        let engine = run.session.simulation.settings().with_quality(Quality::Auto);
+        let engine = run.session.player.engine_settings().with_quality(Quality::Auto);
         assert_eq!(
             engine.changes_from(&Settings::default()).to_table(),
             toml::toml! { palette = "ember" }
@@ -103,4 +103,17 @@ fn a_scenes_undo_never_brings_back_the_viewers_picture() {
         run.pixels().chunks(4).all(|pixel| pixel == [0, 0, 0, 255])
             && run.session.status().can_undo
     );
+}
+
+#[test]
+fn a_take_ends_on_the_picture_that_its_film_ends_on_and_stays_there() {
+    let take = Scene::from_text(include_str!("../../../../tests/cases/replay-runs-on.toml"));
+    let (size, (_home, mut run)) = (take.size, run());
+    run.session.player.send(crate::engine::Event::Resize([size[0] + 50, size[1]]));
+    run.session.start_replay(take.clone());
+    play_to_the_end(&mut run);
+    let mut camera = Camera::new(&test_gpu(), take, size).unwrap();
+    while camera.take_step() {}
+    assert!(!run.session.player.is_running());
+    assert!(camera.shoot(false).read().wait().unwrap() == run.pixels());
 }

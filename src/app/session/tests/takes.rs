@@ -29,7 +29,7 @@ fn a_take_of_everything_renders_to_the_last_frame_that_was_shown() {
         run.sweep();
         run.frame(Duration::from_millis(47));
     }
-    run.session.resize([64, 80]);
+    run.session.player.send(crate::engine::Event::Resize([64, 80]));
     run.perform(Action::ToggleAmbient);
     run.frame(Duration::from_secs(9));
     run.perform(Action::ToggleRecording);
@@ -84,7 +84,7 @@ fn a_typed_word_waits_at_rest_goes_whole_when_it_is_blown_and_is_in_the_take() {
     run.edit("idle_after", "0");
     run.perform(Action::ToggleRecording);
     run.perform(Action::LayWord("Hi".into()));
-    run.wait(|run| run.session.is_running());
+    run.wait(|run| run.session.player.is_running());
     let laid = run.pixels();
     run.seconds_until_rest();
     assert!(run.pixels() == laid && laid.as_chunks::<4>().0.iter().any(|pixel| pixel[0] > 200));

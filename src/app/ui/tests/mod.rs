@@ -43,6 +43,7 @@ fn rig(size: Vec2, scale: f32) -> Rig {
         drawing: false,
         paused: false,
         can_undo: true,
+        can_redo: true,
         tool: Tool::Paint,
         recorded: None,
         replay: None,

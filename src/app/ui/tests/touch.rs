@@ -3,7 +3,7 @@
 use egui::{Event, PointerButton, TouchDeviceId, TouchId, TouchPhase};
 
 use super::*;
-use crate::engine::strokes::Random;
+use crate::engine::Random;
 
 /// The first finger is the pointer too.
 fn touch(rig: &mut Rig, finger: u64, phase: TouchPhase, pos: Pos2) {

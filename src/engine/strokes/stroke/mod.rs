@@ -8,7 +8,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{FloatExt, Vec2};
 
-use super::{InkDrop, Marks, Segment};
+use super::{MarblingDrop, Marks, Segment};
 use crate::engine::Tool;
 use crate::settings::{Brush, Colour, Settings};
 
@@ -41,7 +41,7 @@ const TAP_DISTANCE: f32 = 0.02;
 
 /// Where a pressed pointer holds a torch, in short sides.
 #[derive(Clone, Copy, Debug)]
-pub struct Wick {
+pub struct TorchPosition {
     pub position: Vec2,
     /// Smoothed, in short sides a second.
     pub velocity: Vec2,
@@ -56,9 +56,9 @@ pub struct StepContext<'a> {
     /// The canvas's size in short sides.
     pub extent: Vec2,
     pub seconds: f32,
-    /// A photo lies on the canvas, and the palette would only hide it.
-    pub dry: bool,
-    /// Simulated seconds for each real one: the `speed` setting, times the music's surge.
+    /// Whether a photo lies on the canvas, which the palette would only hide.
+    pub has_photo: bool,
+    /// Simulated seconds for each real one: the `speed` setting, times the music's speed factor.
     pub speed: f32,
 }
 
@@ -67,6 +67,19 @@ impl StepContext<'_> {
     pub fn simulated(&self) -> Self {
         Self { seconds: self.seconds * self.speed, ..*self }
     }
+}
+
+/// Makes `segment` one whole pass of ink on the spot, in rings.
+pub fn make_dab(segment: &mut Segment) {
+    segment.strand_normal = Vec2::ZERO;
+    if segment.has_ink() {
+        segment.ink.w = INK_PER_PASS * PI.sqrt() * segment.radius / segment.length;
+    }
+}
+
+/// The length over which one pass of the ordinary brush leaves as much ink as `segment` does.
+pub fn inked_length(segment: &Segment) -> f32 {
+    segment.length * (segment.ink.w / INK_PER_PASS) * (segment.radius / BRUSH_RADIUS)
 }
 
 /// A pointer's path during one step, in short sides.
@@ -91,6 +104,7 @@ impl Travel {
     }
 }
 
+#[derive(Clone)]
 pub struct Stroke {
     pub tool: Tool,
     pub pressure: f32,
@@ -99,7 +113,7 @@ pub struct Stroke {
     /// Multiplies the brush's radius.
     pub width: f32,
     /// The marbling drop that it has floated.
-    pub drop: Option<InkDrop>,
+    pub drop: Option<MarblingDrop>,
     /// The radius of the pen's line so far. Zero before it has drawn.
     pen_radius: f32,
     /// Where the last step left off, then every move since, from 0 to 1.
@@ -140,8 +154,8 @@ impl Stroke {
         self.path.push(position);
     }
 
-    pub fn wick(&self, extent: Vec2) -> Wick {
-        Wick { position: self.position() * extent, velocity: self.velocity, age: self.age }
+    pub fn torch_position(&self, extent: Vec2) -> TorchPosition {
+        TorchPosition { position: self.position() * extent, velocity: self.velocity, age: self.age }
     }
 
     pub fn is_on_the_spot(&self) -> bool {
@@ -205,7 +219,7 @@ impl Stroke {
             self.steer(chord, radius);
             let colour = self
                 .colour(step)
-                .filter(|_| inked && (!step.dry || matches!(self.tool, Tool::Colour(_))));
+                .filter(|_| inked && (!step.has_photo || matches!(self.tool, Tool::Colour(_))));
             let ink = colour.map(|it| it.display().extend(density));
             segments.push(Segment {
                 start: ends[0],
@@ -279,7 +293,7 @@ mod tests {
             settings: &settings,
             extent: Vec2::ONE,
             seconds: 1.0 / step_rate as f32,
-            dry: false,
+            has_photo: false,
             speed: 1.0,
         };
         let mut stroke = Stroke::new(Tool::Paint, Vec2::ZERO, 1.0, 0.0);

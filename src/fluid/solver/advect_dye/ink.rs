@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use crate::engine::strokes::{Marks, Segment};
-use crate::fluid::solver::{Fluid, Forces};
+use crate::fluid::solver::Solver;
+use crate::fluid::{Forces, Marks, Segment};
 use crate::gpu::{Encoder, Kernel, shader};
-use crate::settings::Brush;
 
 /// How many items of each list reached the GPU.
 #[derive(Clone, Copy)]
@@ -37,8 +36,8 @@ struct Batch {
 }
 
 impl Ink {
-    pub fn new(forces: &Forces<'_>, written: Written, canvas_area: f32) -> Self {
-        let silk = forces.brush != Brush::Soft;
+    pub fn new(forces: &Forces, written: Written, canvas_area: f32) -> Self {
+        let silk = forces.strands;
         let (mut first, mut left_margin) = (0, f32::INFINITY);
         // `reach` is in radii, as in the shaders.
         let mut batch = |list: &[Segment], reach: f32| {
@@ -51,7 +50,7 @@ impl Ink {
             first += list.len() as u32;
             Batch { instances, coverage: inked.iter().map(area).sum::<f32>() / canvas_area }
         };
-        let Marks { segments, pen_lines, bleeds, .. } = forces.marks;
+        let Marks { segments, pen_lines, bleeds, .. } = &forces.marks;
         Self {
             brush: batch(segments, if silk { 1.6 } else { 2.7 }),
             pen: batch(pen_lines, 3.0),
@@ -67,7 +66,7 @@ impl Ink {
     }
 }
 
-impl Fluid {
+impl Solver {
     pub(super) fn add_ink(&self, encoder: &mut Encoder) {
         let (ink, walls) = (&self.ink, self.wall_distance.as_ref());
         let walled = ("WALLS", walls.is_some());

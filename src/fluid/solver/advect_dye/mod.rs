@@ -1,4 +1,4 @@
-//! Stage 4: carry the dye, and a photo's paint, along the corrected current.
+//! Stage 4: carry the dye, and a photo, along the corrected current.
 //!
 //! Every resampling blurs the dye and costs a pass over all of it. So a coarse flow map is advected
 //! instead, the dye is drawn through it, and only every few steps is the dye itself resampled.
@@ -9,21 +9,21 @@ mod schedule;
 pub use ink::{Ink, Written};
 pub use schedule::ResampleSchedule;
 
-use super::Fluid;
+use super::Solver;
 use super::layout::DYE_BLOCK;
 use crate::gpu::{Bind, Encoder, Kernel, Texture, shader};
 
-impl Fluid {
+impl Solver {
     pub fn advect_dye(&mut self, encoder: &mut Encoder) {
         self.trace_current(encoder);
         self.advect_map(encoder);
-        if self.schedule.is_due() {
+        if self.schedule.due {
             self.resample(encoder);
         }
         self.add_ink(encoder);
     }
 
-    pub(super) fn trace_current(&self, encoder: &mut Encoder) {
+    fn trace_current(&self, encoder: &mut Encoder) {
         let walls = self.wall_distance.as_ref();
         encoder.dispatch(
             shader!("solver/advect_dye/trace_current")
@@ -55,11 +55,11 @@ impl Fluid {
         let drops = ("DROPS", self.ink.has_drops);
         let walls = ("WALLS", self.ink.has_drops && self.wall_distance.is_some());
         let dye = (self.dye.advance(), resample.with([("FLAME", self.burning), drops, walls]));
-        let paint = self
-            .paint
+        let photo = self
+            .photo
             .as_mut()
-            .map(|it| (it.advance(), resample.with([("PAINT", true), drops, walls])));
-        for (field, kernel) in [dye].into_iter().chain(paint) {
+            .map(|it| (it.advance(), resample.with([("PHOTO", true), drops, walls])));
+        for (field, kernel) in [dye].into_iter().chain(photo) {
             self.dispatch_resample(encoder, kernel, self.params.bind(), field, mean.clone());
         }
         self.displaced = false;

@@ -11,9 +11,10 @@ const MIN_FADE: f32 = 0.8;
 #[derive(Clone, Copy, Debug)]
 pub struct ResampleSchedule {
     /// Since the last resampling: simulated seconds, and the share of the dye that is left.
-    age: f32,
-    fade: f32,
-    due: bool,
+    pub age: f32,
+    pub fade: f32,
+    /// Whether this step resamples.
+    pub due: bool,
 }
 
 impl Default for ResampleSchedule {
@@ -35,25 +36,6 @@ impl ResampleSchedule {
         self.due = self.age + seconds > 1.01 * interval || self.fade < MIN_FADE;
     }
 
-    /// Makes this step resample.
-    pub fn force(&mut self) {
-        self.due = true;
-    }
-
-    pub fn is_due(&self) -> bool {
-        self.due
-    }
-
-    /// Simulated seconds that the map spans, with this step.
-    pub fn age(&self) -> f32 {
-        self.age
-    }
-
-    /// The fade since the last resampling before this step.
-    pub fn accumulated_fade(&self) -> f32 {
-        self.fade
-    }
-
     /// The fade that the dye's texture still lacks after this step.
     pub fn pending_fade(&self) -> f32 {
         if self.due { 1.0 } else { self.fade }
@@ -66,7 +48,7 @@ fn it_is_due_by_simulated_time_and_sooner_with_walls_or_a_quick_fade() {
         let mut schedule = ResampleSchedule::default();
         let due = |_: &u32| {
             schedule.begin_step(seconds, kept, walls);
-            schedule.is_due()
+            schedule.due
         };
         (0..60).filter(due).count()
     };

@@ -7,20 +7,12 @@ mod openings;
 
 pub use multigrid::Multigrid;
 
-use super::Fluid;
-use crate::gpu::{Encoder, Texture, shader};
+use super::Solver;
+use crate::fluid::Guide;
+use crate::gpu::{Encoder, shader};
 
-/// A velocity on the same grid, which a film's fluid is steered towards.
-pub struct Guide {
-    pub velocity: Texture,
-    /// At 1 it replaces the fluid's own.
-    pub share: f32,
-    /// The step then resamples the dye, so that every lap starts with no flow map.
-    pub ends_lap: bool,
-}
-
-impl Fluid {
-    pub fn project(&mut self, encoder: &mut Encoder) {
+impl Solver {
+    pub fn project(&mut self, encoder: &mut Encoder, guide: Option<&Guide>) {
         let pressure = self.multigrid.solve(encoder, self.params.bind(), self.velocity.latest());
         let (velocity, projected) = self.velocity.advance();
         encoder.dispatch(
@@ -28,7 +20,7 @@ impl Fluid {
             &[self.params.bind(), velocity, pressure, self.multigrid.openings(), projected],
             self.layout.cells,
         );
-        if let Some(guide) = self.guide.take() {
+        if let Some(guide) = guide {
             let (velocity, guided) = self.velocity.advance();
             let binds = [self.params.bind(), velocity, guide.velocity.read(), guided];
             encoder.dispatch(shader!("solver/project/guide"), &binds, self.layout.cells);

@@ -1,4 +1,4 @@
-//! Records an engine's events and steps as a take: a scene that replays them exactly.
+//! Writes a recording as a take: a scene that replays its events and its steps exactly.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -6,16 +6,33 @@ use std::time::Duration;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 
 use super::pictures::EMBEDDED;
-use super::{EMBEDDED_BACKGROUND, LONGEST, LONGEST_SIDE, VERSION};
-use crate::engine::{Event, Tool};
-use crate::media::picture::Picture;
-use crate::settings::{Background, Settings};
+use super::{EMBEDDED_BACKGROUND, LONGEST_SIDE, VERSION, canvas_file};
+use crate::engine::{Command, Event, Recording, Tool};
 
-/// Bytes. It leaves room under a scene's 64 MiB for the largest picture that may come next.
-const FULL: usize = 28 << 20;
+use crate::settings::{Background, Machine, Settings};
 
-pub struct Recorder {
-    seed: u32,
+/// The machine settings that change the picture.
+const MACHINE_KEYS: [&str; 2] = ["quality", "debug_view"];
+
+/// `recording` must begin with a restart, and its checkpoint must be in RAM.
+pub fn take_text(Recording { start, commands }: &Recording) -> String {
+    let [Command::Restart(seed), commands @ ..] = &commands[..] else {
+        unreachable!("only a restart can be stated in a scene's head")
+    };
+    let mut writer = TakeWriter::new(start.size, &start.settings);
+    if let (Some(picture), Background::Image(_)) = (&start.backdrop, &start.settings.background) {
+        writer.event(&Event::Backdrop(picture.clone()));
+    }
+    if start.saved.fields.byte_count() > 0 || !start.saved.canvas.is_blank() {
+        writer.command(&Command::load(start.saved.clone()));
+    }
+    for command in commands {
+        writer.command(command);
+    }
+    writer.finish(*seed)
+}
+
+struct TakeWriter {
     opening_settings: Settings,
     opening_size: [u32; 2],
     settings: Settings,
@@ -29,17 +46,14 @@ pub struct Recorder {
     strokes: Vec<String>,
     /// Each pressed pointer's index in `strokes`, and its latest position and pressure as text.
     down: BTreeMap<u64, (usize, String)>,
-    bytes: usize,
 }
 
-impl Recorder {
-    /// For an engine that has just started, or restarted, with these.
-    pub fn new(size: [u32; 2], settings: &Settings, seed: u32) -> Self {
+impl TakeWriter {
+    fn new(size: [u32; 2], settings: &Settings) -> Self {
         Self {
-            seed,
-            opening_settings: without_paths(settings),
+            opening_settings: shareable(settings),
             opening_size: size,
-            settings: without_paths(settings),
+            settings: shareable(settings),
             size,
             steps: Vec::new(),
             now: Duration::ZERO,
@@ -47,21 +61,23 @@ impl Recorder {
             events: String::new(),
             strokes: Vec::new(),
             down: BTreeMap::new(),
-            bytes: 0,
         }
     }
 
-    pub fn duration(&self) -> Duration {
-        self.now
+    fn command(&mut self, command: &Command) {
+        match command {
+            Command::Event(event) => self.event(event),
+            Command::Step(seconds) => self.step(*seconds),
+            Command::Restart(seed) => self.add_event(&format!("seed = {seed}")),
+            Command::Load(saved) => {
+                self.add_event(&embedded("canvas", &canvas_file::encode(&saved.0)))
+            }
+            // Reading a scene works out the first, and only a clip or a print has the second.
+            Command::KeepCleared(_) | Command::Resume(_) => {}
+        }
     }
 
-    /// Whether it must end now, to stay within what a scene may hold.
-    pub fn is_full(&self) -> bool {
-        self.bytes + self.events.len() + 24 * self.steps.len() > FULL
-            || self.now + Duration::from_secs(1) > LONGEST
-    }
-
-    pub fn step(&mut self, seconds: f32) {
+    fn step(&mut self, seconds: f32) {
         match self.steps.last_mut() {
             Some((count, length)) if *length == seconds => *count += 1,
             _ => self.steps.push((1, seconds)),
@@ -69,7 +85,7 @@ impl Recorder {
         (self.now, self.since_step) = (self.now + Duration::from_secs_f32(seconds), 0);
     }
 
-    pub fn event(&mut self, event: &Event) {
+    fn event(&mut self, event: &Event) {
         let entry = match *event {
             Event::Press { pointer, position, pressure, tool } => {
                 self.release(pointer);
@@ -92,30 +108,34 @@ impl Recorder {
             Event::Sound(sound) => format!("sound = {:?}", sound.to_array()),
             Event::Clear => "action = \"clear\"".into(),
             Event::Undo => "action = \"undo\"".into(),
-            Event::Swap => "action = \"swap\"".into(),
+
             Event::Douse => "action = \"douse\"".into(),
             Event::Settle { seconds } => format!("settle = {seconds}"),
             Event::Settings(ref settings) => {
-                let before = std::mem::replace(&mut self.settings, without_paths(settings));
+                let before = std::mem::replace(&mut self.settings, shareable(settings));
                 format!("settings = {}", toml::Value::from(self.settings.changes_from(&before)))
             }
             Event::Resize(size) => {
                 self.size = size;
                 size_key(size)
             }
-            Event::Photo(ref picture) => picture_key("photo", picture),
+            Event::Photo(ref picture) => embedded("photo", picture.file()),
             Event::Stamp { ref picture, position, height, hold } => {
-                picture_key("stamp", picture)
+                embedded("stamp", picture.file())
                     + &format!("\nposition = {position:?}\nheight = {height:?}\nhold = {hold:?}")
             }
-            Event::Backdrop(ref picture) => picture_key("backdrop", picture),
+            Event::Backdrop(ref picture) => embedded("backdrop", picture.file()),
         };
+        self.add_event(&entry);
+    }
+
+    fn add_event(&mut self, entry: &str) {
         let at = self.next_timestamp();
         self.events += &format!("\n[[event]]\nat = {at}\n{entry}\n");
     }
 
     /// The scene's text. Its `size` is the last one, so that its last frame is the window's.
-    pub fn finish(mut self) -> String {
+    fn finish(mut self, seed: u64) -> String {
         while let Some((&pointer, _)) = self.down.first_key_value() {
             self.release(pointer);
         }
@@ -124,14 +144,17 @@ impl Recorder {
             .iter()
             .map(|(count, seconds)| format!("  [{count}, {seconds}],\n"))
             .collect();
-        let settings = self.opening_settings.changes_from(&Settings::default());
+        // It states every setting, so that no later change of a default can alter it.
+        let settings = self
+            .opening_settings
+            .to_patch()
+            .only(|it| !it.of_machine || MACHINE_KEYS.contains(&it.key));
         let settings = toml::Table::from_iter([("settings".into(), settings.into())]);
         let mut text = format!(
             "# A take. Film it with: liquide render THIS_FILE --out film.mp4\n\
-             version = {VERSION}\n{}\nduration = {}\nseed = {}\nsteps = [\n{steps}]\n\n{settings}",
+             version = {VERSION}\n{}\nduration = {}\nseed = {seed}\nsteps = [\n{steps}]\n\n{settings}",
             size_key(self.size),
             seconds(self.now),
-            self.seed,
         );
         if self.events.contains("\nsize = ") {
             text += &format!("\n[[event]]\nat = 0\n{}\n", size_key(self.opening_size));
@@ -161,15 +184,17 @@ impl Recorder {
         let at = self.next_timestamp();
         if let Some((stroke, values)) = self.down.get(&pointer) {
             let line = format!("  [{at}, {values}],\n{ending}");
-            self.bytes += line.len();
+
             self.strokes[*stroke] += &line;
         }
     }
 }
 
-/// Takes are shared, so they must not reveal the user's folders or file names.
-fn without_paths(settings: &Settings) -> Settings {
-    let mut settings = settings.clone();
+/// Takes are shared, so they must not reveal the user's folders, file names or devices.
+fn shareable(settings: &Settings) -> Settings {
+    let Machine { quality, debug_view, .. } = settings.machine;
+    let machine = Machine { quality, debug_view, ..Settings::default().machine };
+    let mut settings = Settings { machine, ..settings.clone() };
     if let Background::Image(path) = &mut settings.background {
         *path = EMBEDDED_BACKGROUND.into();
     }
@@ -184,8 +209,8 @@ fn size_key(size: [u32; 2]) -> String {
     format!("size = {:?}", size.map(|side| side.clamp(1, LONGEST_SIDE)))
 }
 
-fn picture_key(key: &str, picture: &Picture) -> String {
-    format!("{key} = \"{EMBEDDED}{}\"", BASE64_STANDARD.encode(picture.file()))
+fn embedded(key: &str, file: &[u8]) -> String {
+    format!("{key} = \"{EMBEDDED}{}\"", BASE64_STANDARD.encode(file))
 }
 
 fn tool_keys(tool: Tool) -> String {

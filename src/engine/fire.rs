@@ -1,11 +1,15 @@
 //! Where torches burn, and how fiercely.
 
-use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3, vec2};
+use std::f64::consts::TAU;
 
-use crate::engine::strokes::{StepContext, Wick};
-use crate::gpu::Instance;
+use glam::{Vec2, Vec3, vec2, vec3};
 
+use super::strokes::{StepContext, TorchPosition};
+use crate::fluid::Torch;
+use crate::settings::Flame;
+
+/// How fast the metaballs go round.
+const RADIANS_A_SECOND: f64 = 10.0;
 /// Half a flame's height, in short sides.
 const SIZE: f32 = 0.13;
 /// Where the unattended torch stands, from 0 to 1: clear of the bar.
@@ -15,39 +19,28 @@ const CATCHING: f32 = 0.15;
 const BURNING_DOWN: f32 = 0.7;
 const COOLING: f32 = 3.0;
 
-/// See shaders/flame/torch.wgsl.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub struct Torch {
-    pub rim: Vec3,
-    pub size: f32,
-    core: Vec3,
-    lean: f32,
-    pub wick: Vec2,
-    phase_offset: f32,
-    pub fuel: f32,
-}
-
-impl Instance for Torch {
-    const ATTRIBUTES: &[wgpu::VertexAttribute] = &wgpu::vertex_attr_array![
-        0 => Float32x3, 1 => Float32, 2 => Float32x3, 3 => Float32, 4 => Float32x2, 5 => Float32,
-        6 => Float32
-    ];
-    const VERTICES: u32 = 4;
-}
-
-impl Torch {
-    /// Of its bounding box, in short sides squared.
-    pub fn area(&self) -> f32 {
-        1.8 * 2.8 * self.size * self.size
+/// Display values for each unit of the metaballs' sum.
+pub fn colour(flame: Flame) -> Option<Vec3> {
+    match flame {
+        Flame::Off => None,
+        Flame::Blue => Some(vec3(0.35, 0.55, 1.0)),
+        Flame::Orange => Some(vec3(1.0, 0.45, 0.16)),
     }
 }
 
-#[derive(Default)]
+/// The metaballs' angle after `seconds`, wrapped so that it keeps its precision as an `f32`. In a
+/// loop they go round a whole number of times in each `lap_seconds`.
+pub fn phase(seconds: f64, lap_seconds: Option<f64>) -> f32 {
+    let turns = lap_seconds.map_or(1.0, |lap| RADIANS_A_SECOND * lap / TAU);
+    let rate = turns.round().max(1.0) / turns.max(0.01);
+    (RADIANS_A_SECOND * (seconds * rate) % TAU) as f32
+}
+
+#[derive(Clone, Default)]
 pub struct Fire {
     /// The unattended torch is burning down, or out.
     pub doused: bool,
-    /// Of the unattended torch, from 0 to 1.
+    /// The unattended torch's fuel, from 0 to 1.
     fuel: f32,
     /// Seconds until the fluid is cold.
     warmth: f32,
@@ -59,32 +52,36 @@ impl Fire {
         self.warmth > 0.0
     }
 
-    /// A torch at every wick, or the unattended one when there is none.
-    pub fn advance(&mut self, step: &StepContext<'_>, wicks: &[Wick]) -> Vec<Torch> {
+    /// Returns a torch for each position, or the unattended one when there is none.
+    pub fn advance(
+        &mut self,
+        step: &StepContext<'_>,
+        torch_positions: &[TorchPosition],
+    ) -> Vec<Torch> {
         self.warmth = (self.warmth - step.simulated().seconds).max(0.0);
-        let Some(colour) = super::colour(step.settings.flame) else {
+        let Some(colour) = colour(step.settings.flame) else {
             self.fuel = 0.0;
             return Vec::new();
         };
-        let fuelling = match (wicks.is_empty(), self.doused) {
+        let fuelling = match (torch_positions.is_empty(), self.doused) {
             (false, _) => -1.0 / CATCHING,
             (true, false) => 1.0 / BURNING_DOWN.midpoint(CATCHING),
             (true, true) => -1.0 / BURNING_DOWN,
         };
         self.fuel = (self.fuel + fuelling * step.seconds).clamp(0.0, 1.0);
 
-        let torch = |wick: Vec2, drift: f32, fuel: f32| Torch {
+        let torch = |base: Vec2, drift: f32, fuel: f32| Torch {
             // The formula's colour where the balls sum to under one, and where they overlap.
             rim: colour.powf(3.0),
             core: (1.9 * colour).min(Vec3::ONE).powf(2.0),
             size: SIZE * step.settings.brush_size * (0.5 + 0.5 * fuel),
             lean: -0.9 * drift / drift.hypot(1.0),
-            wick,
-            phase_offset: 7.0 * (wick.x - 0.5 * step.extent.x).abs(),
+            base,
+            phase_offset: 7.0 * (base.x - 0.5 * step.extent.x).abs(),
             fuel,
         };
-        let held = wicks.iter().map(|wick| {
-            torch(wick.position, wick.velocity.x, (0.4 + wick.age / CATCHING).min(1.0))
+        let held = torch_positions.iter().map(|held| {
+            torch(held.position, held.velocity.x, (0.4 + held.age / CATCHING).min(1.0))
         });
         let unattended = (self.fuel > 0.0).then(|| torch(HOME * step.extent, 0.0, self.fuel));
         let torches: Vec<Torch> = held.chain(unattended).collect();
@@ -93,12 +90,4 @@ impl Fire {
         }
         torches
     }
-}
-
-#[test]
-fn torch_matches_its_shader() {
-    crate::gpu::validation::assert_instance!(
-        crate::gpu::shader!("flame/torch"),
-        Torch { rim, size, core, lean, wick, phase_offset, fuel }
-    );
 }

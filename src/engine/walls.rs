@@ -2,23 +2,23 @@
 
 use glam::{UVec2, Vec2, uvec2};
 
-use crate::engine::WALL_RADIUS;
+use crate::fluid::WALL_RADIUS;
 
 /// In short sides. Further distances are stored as this: nothing looks that far.
 const FAR: f32 = 0.03;
 const ERASER_RADIUS: f32 = 0.035;
 
 #[derive(Clone, Copy, Debug)]
-struct Piece {
+pub struct Piece {
     /// From 0 to 1, so that a resize keeps them under the same dye.
-    ends: [Vec2; 2],
+    pub ends: [Vec2; 2],
     /// In short sides.
-    radius: f32,
+    pub radius: f32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Walls {
-    pieces: Vec<Piece>,
+    pub pieces: Vec<Piece>,
     cells: UVec2,
     distances: Vec<f32>,
 }
@@ -31,13 +31,15 @@ fn distance_to_line(place: Vec2, [start, end]: [Vec2; 2]) -> f32 {
 impl Walls {
     /// No walls, on a grid of this many cells.
     pub fn new(cells: UVec2) -> Self {
-        Self { pieces: Vec::new(), cells, distances: vec![FAR; cells.element_product() as usize] }
+        Self { pieces: Vec::new(), cells, distances: Vec::new() }
     }
 
     /// The same walls on another grid.
     pub fn regridded(&self, cells: UVec2) -> Self {
         let mut walls = Self::new(cells);
-        self.pieces.iter().for_each(|&piece| walls.add(piece));
+        for &piece in &self.pieces {
+            walls.add(piece);
+        }
         walls
     }
 
@@ -45,7 +47,8 @@ impl Walls {
         self.pieces.is_empty()
     }
 
-    /// From each cell's centre to the nearest wall's face, in short sides; negative inside.
+    /// From each cell's centre to the nearest wall's face, in short sides; negative inside. It is
+    /// empty while there are no walls.
     pub fn distances(&self) -> &[f32] {
         &self.distances
     }
@@ -78,6 +81,7 @@ impl Walls {
     }
 
     fn add(&mut self, piece: Piece) {
+        self.distances.resize(self.cells.element_product() as usize, FAR);
         let line = piece.ends.map(|end| end * self.extent());
         let (cells_per_side, reach) = (self.cells.min_element() as f32, piece.radius + FAR);
         let first = ((line[0].min(line[1]) - reach) * cells_per_side).as_uvec2();

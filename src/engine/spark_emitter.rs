@@ -4,9 +4,10 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, vec2};
 
-use super::{MAX_LIFE, Spark};
-use crate::engine::strokes::{Marks, Random, Segment, StepContext, SymmetryGroup};
-use crate::fluid::flame::Torch;
+use super::Random;
+use super::strokes::stroke::inked_length;
+use super::strokes::{StepContext, SymmetryGroup};
+use crate::fluid::{MAX_SPARK_LIFE, Marks, Segment, Spark, Torch};
 
 /// At a `sparks` of 1: for each short side that the brush passes over, and for each second that a
 /// torch burns.
@@ -17,10 +18,11 @@ const MAX_RATE: f32 = 9000.0;
 /// In short sides a second.
 const MAX_KICK: f32 = 0.55;
 
-/// Has a random sequence of its own, so that sparks change nothing else in a scene.
-pub struct Emitter(Random);
+/// It has a random sequence of its own, so that sparks change nothing else in a scene.
+#[derive(Clone)]
+pub struct SparkEmitter(Random);
 
-impl Emitter {
+impl SparkEmitter {
     pub fn new(seed: u64) -> Self {
         Self(Random::new(!seed))
     }
@@ -38,11 +40,11 @@ impl Emitter {
             return births;
         }
         let segments = marks.segments.iter().chain(&marks.pen_lines).chain(&marks.glitter);
-        let passes: f32 = segments.clone().map(Segment::inked_length).sum();
+        let passes: f32 = segments.clone().map(inked_length).sum();
         let rate = (PER_SIDE * passes / step.seconds) / MAX_RATE;
         let per_side = step.settings.sparks * PER_SIDE / rate.hypot(1.0);
         for segment in segments.step_by(symmetry.order()) {
-            for _ in 0..self.count(per_side * segment.inked_length()) {
+            for _ in 0..self.count(per_side * inked_length(segment)) {
                 let spark = self.at_stroke(segment);
                 births.extend(symmetry.transforms().map(|transform| Spark {
                     position: symmetry.place(transform, spark.position) / step.extent,
@@ -55,7 +57,7 @@ impl Emitter {
         for torch in torches {
             let embers = step.settings.sparks * EMBERS_PER_SECOND * torch.fuel * step.seconds;
             for _ in 0..self.count(embers) {
-                births.push(Spark { position: torch.wick / step.extent, ..self.ember(torch) });
+                births.push(Spark { position: torch.base / step.extent, ..self.ember(torch) });
             }
         }
         births
@@ -95,7 +97,7 @@ impl Emitter {
             velocity: Vec2::ZERO,
             drift: Vec2::ZERO,
             age: 0.0,
-            ageing: 1.0 / (MAX_LIFE * self.0.within(0.3..1.0)),
+            ageing: 1.0 / (MAX_SPARK_LIFE * self.0.within(0.3..1.0)),
             colour: (colour.extend(brightness) * 255.0).round().as_u8vec4().into(),
             twinkle_phase: self.0.within(0.0..TAU),
         }

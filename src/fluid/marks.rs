@@ -1,11 +1,8 @@
 //! What strokes leave in one step, in the form that the shaders take.
 
-use std::f32::consts::PI;
-
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
 
-use super::stroke::{BRUSH_RADIUS, INK_PER_PASS};
 use crate::gpu::Instance;
 
 #[derive(Default)]
@@ -15,7 +12,7 @@ pub struct Marks {
     pub pen_lines: Vec<Segment>,
     /// The ink that spreads from pen lines while they are wet.
     pub bleeds: Vec<Segment>,
-    pub drops: Vec<InkDrop>,
+    pub drops: Vec<MarblingDrop>,
     /// Segments that shed sparks, and leave nothing else.
     pub glitter: Vec<Segment>,
 }
@@ -29,7 +26,7 @@ impl Marks {
 /// One step's growth of a marbling drop. See shaders/solver/advect_dye/drops.wgsl.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct InkDrop {
+pub struct MarblingDrop {
     pub ink: Vec4,
     pub centre: Vec2,
     pub radius_squared: f32,
@@ -62,7 +59,7 @@ impl Instance for Segment {
 }
 
 impl Segment {
-    /// With no push and no ink.
+    /// The segment has no push and no ink.
     pub fn between([start, end]: [Vec2; 2], radius: f32) -> Self {
         let (direction, length) = ((end - start).normalize_or(Vec2::X), start.distance(end));
         Self { start, direction, length, radius, ..Self::default() }
@@ -70,19 +67,6 @@ impl Segment {
 
     pub fn has_ink(&self) -> bool {
         self.ink.w > 0.0
-    }
-
-    /// Makes it one whole pass of ink on the spot, in rings.
-    pub fn make_dab(&mut self) {
-        self.strand_normal = Vec2::ZERO;
-        if self.has_ink() {
-            self.ink.w = INK_PER_PASS * PI.sqrt() * self.radius / self.length;
-        }
-    }
-
-    /// The length over which one pass of the ordinary brush leaves as much ink.
-    pub fn inked_length(&self) -> f32 {
-        self.length * (self.ink.w / INK_PER_PASS) * (self.radius / BRUSH_RADIUS)
     }
 }
 
@@ -105,5 +89,8 @@ fn marks_match_their_shaders() {
             start_radius
         }
     );
-    assert_layout!(shader!("solver/advect_dye/drops"), InkDrop { ink, centre, radius_squared });
+    assert_layout!(
+        shader!("solver/advect_dye/drops"),
+        MarblingDrop { ink, centre, radius_squared }
+    );
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 /// The SplitMix64 generator.
+#[derive(Clone)]
 pub struct Random(u64);
 
 impl Random {

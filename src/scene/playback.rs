@@ -7,7 +7,7 @@ use std::time::Duration;
 use glam::{FloatExt, Vec2};
 
 use super::{Change, Cue, Point, Scene, Stroke, TRAILING};
-use crate::engine::Event;
+use crate::engine::{Command, Event};
 use crate::settings::Settings;
 
 /// A scene's pointers count from here, apart from those of a user who draws during a replay.
@@ -16,14 +16,22 @@ const STEPS_A_SECOND: u32 = 60;
 /// A step that would leave less than this of the scene is its last: durations are written rounded.
 const NEGLIGIBLE: Duration = Duration::from_micros(5);
 
-/// Events to apply, and then the seconds to step. The last step of a take may have no length.
+/// Commands to run, and then the seconds to step. The last step of a take may have no length.
 #[derive(Debug, PartialEq)]
 pub struct Step {
-    pub events: Vec<Event>,
+    pub commands: Vec<Command>,
     pub seconds: f32,
 }
 
-pub struct Player {
+#[cfg(test)]
+impl Step {
+    pub fn into_events(self) -> Vec<Event> {
+        let event = |command| if let Command::Event(event) = command { Some(event) } else { None };
+        self.commands.into_iter().filter_map(event).collect()
+    }
+}
+
+pub struct Playback {
     duration: Duration,
     settings: Settings,
     title_rows: u32,
@@ -40,7 +48,7 @@ pub struct Player {
     over: bool,
 }
 
-impl Player {
+impl Playback {
     pub(super) fn new(scene: Scene) -> Self {
         let first_point = |(index, stroke): (_, &Stroke)| Reverse((stroke.points[0].at, index, 0));
         Self {
@@ -93,55 +101,53 @@ impl Player {
     }
 
     /// In order of time. At the same time, cues come before strokes.
-    fn events_until(&mut self, end: Duration) -> Vec<Event> {
-        let mut events = Vec::new();
+    fn commands_until(&mut self, end: Duration) -> Vec<Command> {
+        let mut commands = Vec::new();
         loop {
             let point = self.next_points.peek().map(|next| next.0).filter(|&(at, ..)| at <= end);
             let cues_until = point.map_or(end, |(at, ..)| at);
             while let Some(cue) = self.cues.pop_front_if(|cue| cue.at <= cues_until) {
-                events.push(self.play_change(cue.change));
+                commands.push(self.play_change(cue.change));
             }
             let Some((_, stroke, index)) = point else { break };
             self.next_points.pop();
-            self.play_point(stroke, index, &mut events);
+            self.play_point(stroke, index, &mut commands);
         }
         for (&pointer, [from, to]) in &self.segments {
             let share = (end - from.at).div_duration_f32(to.at - from.at);
             let position = Vec2::from(from.position).lerp(to.position.into(), share).into();
-            events.push(Event::Move {
-                pointer,
-                position,
-                pressure: from.pressure.lerp(to.pressure, share),
-            });
+            let pressure = from.pressure.lerp(to.pressure, share);
+            commands.push(Event::Move { pointer, position, pressure }.into());
         }
-        events
+        commands
     }
 
-    fn play_change(&mut self, change: Change) -> Event {
-        match change {
+    fn play_change(&mut self, change: Change) -> Command {
+        Command::Event(match change {
+            Change::Command(command) => return command,
             Change::Event(event) => event,
             Change::Title(title) => title.event(self.title_rows, &self.settings.palette),
             Change::Settings(changes) => {
                 self.settings.apply(&changes);
                 Event::Settings(Box::new(self.settings.clone()))
             }
-        }
+        })
     }
 
     /// In a take, each point is one event that the window saw, and the last is only the release.
-    fn play_point(&mut self, stroke: usize, index: usize, events: &mut Vec<Event>) {
+    fn play_point(&mut self, stroke: usize, index: usize, commands: &mut Vec<Command>) {
         let (pointer, is_take) = (FIRST_POINTER + stroke as u64, self.recorded_steps.is_some());
         let Stroke { tool, ref points } = self.strokes[stroke];
         let (point @ Point { position, pressure, .. }, next) =
             (points[index], points.get(index + 1));
         if index == 0 {
-            events.push(Event::Press { pointer, position, pressure, tool });
+            commands.push(Event::Press { pointer, position, pressure, tool }.into());
         } else if next.is_some() || !is_take {
-            events.push(Event::Move { pointer, position, pressure });
+            commands.push(Event::Move { pointer, position, pressure }.into());
         }
         let Some(&next) = next else {
             self.segments.remove(&pointer);
-            return events.push(Event::Release { pointer });
+            return commands.push(Event::Release { pointer }.into());
         };
         self.next_points.push(Reverse((next.at, stroke, index + 1)));
         if !is_take {
@@ -150,7 +156,7 @@ impl Player {
     }
 }
 
-impl Iterator for Player {
+impl Iterator for Playback {
     type Item = Step;
 
     fn next(&mut self) -> Option<Step> {
@@ -175,6 +181,6 @@ impl Iterator for Player {
             });
         }
         (self.now, self.steps_taken) = (end.min(self.duration), self.steps_taken + 1);
-        Some(Step { events: self.events_until(end), seconds })
+        Some(Step { commands: self.commands_until(end), seconds })
     }
 }

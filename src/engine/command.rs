@@ -1,0 +1,75 @@
+//! Everything that can change an engine. A journal and a scene are both lists of these.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::sources::Sources;
+use super::{Engine, Event, SavedCanvas};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Event(Event),
+    /// A step of this many seconds.
+    Step(f32),
+    /// Forgets the strokes under way and the sparks, and starts the random numbers from this seed.
+    /// From here on the engine depends only on its canvas, its size and its settings.
+    Restart(u64),
+    /// Sets how many cleared canvases are kept for [`Event::Undo`].
+    KeepCleared(usize),
+    /// Replaces the canvas with one of any size.
+    #[cfg(feature = "app")]
+    Load(Shared<SavedCanvas>),
+    /// Takes over the strokes under way and the random numbers of another engine.
+    #[cfg(feature = "app")]
+    Resume(Shared<Sources>),
+}
+
+impl From<Event> for Command {
+    fn from(event: Event) -> Self {
+        Self::Event(event)
+    }
+}
+
+/// A value that is too large to copy, print or compare. Only its clones are equal to it.
+#[derive(Clone)]
+pub struct Shared<T>(pub Arc<T>);
+
+impl<T> PartialEq for Shared<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T> fmt::Debug for Shared<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(std::any::type_name::<T>())
+    }
+}
+
+impl Command {
+    #[cfg(feature = "app")]
+    pub fn load(canvas: SavedCanvas) -> Self {
+        Self::Load(Shared(Arc::new(canvas)))
+    }
+}
+
+impl Engine {
+    pub(crate) fn run(&mut self, command: Command) {
+        match command {
+            Command::Event(event) => self.apply(event),
+            Command::Step(seconds) => self.step(seconds),
+            Command::Restart(seed) => {
+                self.sources = Sources::new(seed);
+                self.fluid.sparks = Default::default();
+            }
+            Command::KeepCleared(limit) => self.cleared.set_limit(limit),
+            #[cfg(feature = "app")]
+            Command::Load(saved) => {
+                self.replace_canvas();
+                self.load(&saved.0);
+            }
+            #[cfg(feature = "app")]
+            Command::Resume(sources) => self.sources = Sources::clone(&sources.0),
+        }
+    }
+}

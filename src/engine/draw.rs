@@ -1,0 +1,94 @@
+//! Drawing: the settings become the fluid's [`DrawOptions`].
+
+use super::{Engine, fire};
+use crate::fluid::{Alpha, ClassicFlame, DrawOptions, SolverField, Subject};
+use crate::gpu::{Target, Viewport};
+use crate::settings::{Background, Colour, DebugView, Quality};
+
+/// How one frame is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Look {
+    /// Seconds since the last step. The picture is carried on that far along the current, so
+    /// that a display faster than the steps still shows a new picture in every frame.
+    pub ahead: f32,
+    /// Leaves out the background colour, and writes straight alpha.
+    pub transparent: bool,
+}
+
+impl Engine {
+    /// The fifth stage: draws the picture, stretched over the whole target. The fluid is unchanged.
+    pub fn draw(&mut self, target: Target<'_>, look: Look) {
+        self.draw_as(target, target.texture_format(), look);
+    }
+
+    /// Like [`Engine::draw`], for a view whose `format` is not its texture's, such as an sRGB
+    /// view of a plain surface. wgpu cannot tell the format of a view.
+    pub fn draw_as(&mut self, target: Target<'_>, format: wgpu::TextureFormat, look: Look) {
+        let alpha = if look.transparent { Alpha::Straight } else { Alpha::Opaque };
+        self.draw_beneath(Viewport { format, ..target.into() }, look.ahead, alpha, |_| {});
+    }
+
+    /// Draws the picture, and then `overlay` in the same render pass.
+    pub(crate) fn draw_beneath(
+        &mut self,
+        target: Viewport<'_>,
+        ahead: f32,
+        alpha: Alpha,
+        overlay: impl FnOnce(&mut wgpu::RenderPass<'static>),
+    ) {
+        self.record_picture(target, ahead, alpha, false);
+        self.encoder.paint_over(overlay);
+        self.encoder.submit();
+    }
+
+    pub(super) fn record_picture(
+        &mut self,
+        target: Viewport<'_>,
+        ahead: f32,
+        alpha: Alpha,
+        enlarged: bool,
+    ) {
+        self.upload_walls();
+        let (settings, modulation) =
+            (self.sources.tour.settings(&self.settings), self.sources.modulation);
+        let ahead = ahead * settings.speed * modulation.speed_factor;
+        let (background, backdrop) = match (&settings.background, &self.backdrop) {
+            (Background::Colour(colour), _) => (*colour, None),
+            (Background::Image(_), Some(backdrop)) => (backdrop.mean, Some(&backdrop.texture)),
+            (Background::Image(_), None) => (Colour::BLACK, None),
+        };
+        let options = DrawOptions {
+            subject: self.subject(ahead),
+            alpha,
+            ahead,
+            background: background.display(),
+            backdrop,
+            ink: background.is_light(),
+            brightness: modulation.brightness,
+            glow: settings.glow,
+            shading: settings.shading,
+            sunrays: settings.sunrays,
+            stamps: &self.canvas.stamps.to_draw(),
+            upscale: settings.machine.quality == Quality::Light && !enlarged,
+            enlarged,
+        };
+        self.fluid.draw(&mut self.encoder, &options, target);
+    }
+
+    fn subject(&self, ahead: f32) -> Subject {
+        if let Some(colour) = fire::colour(self.settings.flame)
+            && self.shows_classic_flame()
+        {
+            return Subject::ClassicFlame(ClassicFlame {
+                colour,
+                phase: self.sources.flame_phase(ahead),
+            });
+        }
+        match self.settings.machine.debug_view {
+            DebugView::Off => Subject::Dye,
+            DebugView::Velocity => Subject::Field(SolverField::Velocity),
+            DebugView::Pressure => Subject::Field(SolverField::Pressure),
+            DebugView::Divergence => Subject::Field(SolverField::Divergence),
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! What music and ambient do to the fluid as a whole, besides their strokes.
+
+/// It holds for one step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Modulation {
+    /// These multiply the fluid's speed, and the dye's brightness as it is drawn.
+    pub speed_factor: f32,
+    pub brightness: f32,
+    /// This is added to the dye's dissipation.
+    pub fade: f32,
+}
+
+impl Modulation {
+    pub const NONE: Self = Self { speed_factor: 1.0, brightness: 1.0, fade: 0.0 };
+}

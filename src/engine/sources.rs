@@ -1,0 +1,135 @@
+//! The sources of force: strokes, music, ambient, stamps, torches and sparks. Each step gathers
+//! what they do into one [`Forces`].
+
+use glam::Vec2;
+
+use super::canvas::Canvas;
+use super::fire::{self, Fire};
+use super::modulation::Modulation;
+use super::settling::Settling;
+use super::spark_emitter::SparkEmitter;
+use super::stirrer::{Stirrer, Stirring};
+use super::strokes::{StepContext, SymmetryGroup};
+use super::tour::Tour;
+use crate::fluid::{Forces, Marks};
+use crate::settings::{Brush, Flame, Settings};
+
+/// The rate, per second, at which the wind approaches its setting.
+const WIND_EASING: f32 = 3.0;
+
+#[derive(Clone)]
+pub struct Sources {
+    pub(super) stirrer: Stirrer,
+    pub(super) fire: Fire,
+    pub(super) settling: Settling,
+    pub(super) tour: Tour,
+    /// This is what the last step had.
+    pub(super) modulation: Modulation,
+    spark_emitter: SparkEmitter,
+    /// In simulated seconds.
+    clock: f64,
+    /// In a loop, this is the simulated length of the last lap.
+    pub(super) lap_seconds: Option<f64>,
+}
+
+impl Sources {
+    pub fn new(seed: u64) -> Self {
+        Self {
+            stirrer: Stirrer::new(seed),
+            fire: Fire::default(),
+            settling: Settling::NEVER,
+            tour: Tour::new(seed),
+            modulation: Modulation::NONE,
+            spark_emitter: SparkEmitter::new(seed),
+            clock: 0.0,
+            lap_seconds: None,
+        }
+    }
+
+    /// Lets real `seconds` pass on a canvas whose `extent` is in short sides.
+    pub(super) fn advance(
+        &mut self,
+        seconds: f32,
+        settings: &Settings,
+        canvas: &mut Canvas,
+        extent: Vec2,
+        has_photo: bool,
+    ) -> Forces {
+        self.tour.advance(seconds, settings);
+        let settings = &*self.tour.settings(settings);
+        self.modulation = self.stirrer.begin_step(seconds, settings);
+        let speed = settings.speed * self.modulation.speed_factor;
+        let step = StepContext { settings, extent, seconds, has_photo, speed };
+        let forces = self.emit(&step, canvas);
+
+        if !settings.ambient {
+            self.settling.pass(seconds);
+        }
+        let (physics, seconds) = (settings.physics(), step.simulated().seconds);
+        let dye_dissipation =
+            (physics.dye_dissipation + self.modulation.fade) * self.settling.fade_rate();
+        self.clock += f64::from(seconds);
+        canvas.faded += f64::from(dye_dissipation * seconds).ln_1p();
+        canvas.wind = eased_wind(canvas.wind, settings.wind, seconds);
+        Forces {
+            seconds,
+            dye_dissipation,
+            velocity_dissipation: physics.velocity_dissipation,
+            curl: physics.curl,
+            wind: canvas.wind,
+            rise: settings.rise,
+            flame_phase: self.fire.is_warm().then(|| self.flame_phase(0.0)),
+            ..forces
+        }
+    }
+
+    /// Returns the forces that act at a place: marks, torches, stamps and sparks.
+    fn emit(&mut self, step: &StepContext<'_>, canvas: &mut Canvas) -> Forces {
+        let settings = step.settings;
+        let symmetry = SymmetryGroup::new(settings.symmetry, step.extent);
+        let Stirring { mut marks, torch_positions } =
+            self.stirrer.advance(step, &symmetry, settings.flame != Flame::Off);
+        let Marks { segments, glitter, .. } = symmetry.marks(canvas.stamps.advance(step));
+        marks.segments.extend(segments);
+        marks.glitter.extend(glitter);
+        let torches = self.fire.advance(step, &torch_positions);
+        canvas.is_marked |= !(marks.is_empty() && torches.is_empty());
+        canvas.steps = canvas.steps.wrapping_add(1);
+        Forces {
+            step_index: canvas.steps,
+            symmetry: symmetry.nontrivial(canvas.steps),
+            strands: settings.brush != Brush::Soft,
+            stamps: canvas.stamps.to_draw(),
+            new_sparks: self.spark_emitter.emit(&step.simulated(), &marks, &torches, &symmetry),
+            spark_deadline: self.settling.left(settings.speed),
+            marks,
+            torches,
+            ..Forces::default()
+        }
+    }
+
+    /// The angle of the flame's metaballs, `ahead` simulated seconds after the last step.
+    pub(super) fn flame_phase(&self, ahead: f32) -> f32 {
+        fire::phase(self.clock + f64::from(ahead), self.lap_seconds)
+    }
+
+    /// Cancels the approach to rest.
+    pub(super) fn wake(&mut self) {
+        (self.fire.doused, self.settling) = (false, Settling::NEVER);
+    }
+
+    /// Starts another lap of a loop. The seed's choices come again, and what is under way goes on.
+    #[cfg(feature = "app")]
+    pub(super) fn rewind(&mut self, seed: u64) {
+        let seconds = *self.lap_seconds.insert(std::mem::take(&mut self.clock));
+        self.stirrer.rewind(seed, seconds as f32);
+        self.spark_emitter = SparkEmitter::new(seed);
+    }
+}
+
+fn eased_wind(wind: f32, goal: f32, seconds: f32) -> f32 {
+    match goal + (wind - goal) * (1.0 + WIND_EASING * seconds).recip() {
+        ..1e-3 if goal == 0.0 => 0.0,
+        wind => wind,
+    }
+}

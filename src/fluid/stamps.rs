@@ -1,0 +1,179 @@
+//! Titles and logos. A stamp is drawn crisply over the fluid, and turns into dye piece by piece.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, Vec2};
+
+use super::solver::Solver;
+use super::{Fit, fit};
+use crate::gpu::{Bind, Encoder, Instance, List, Shader, Texture, Viewport, shader};
+use crate::media::picture::Picture;
+
+/// In uv. Texels that the flow map has moved farther than this take no ink.
+const INK_MARGIN: f32 = 0.2;
+
+#[derive(Clone)]
+pub struct Stamp {
+    /// Its alpha is the stamp's shape.
+    pub picture: Arc<Picture>,
+    /// The picture's width for a height of 1.
+    pub aspect: f32,
+    /// Both are shares of the canvas's sides.
+    pub centre: Vec2,
+    pub size: Vec2,
+    /// How far it has dissolved, from 0 to 1: before the last step, and now.
+    pub progress: Vec2,
+    pub opacity: f32,
+}
+
+impl Stamp {
+    pub fn is_visible(&self) -> bool {
+        self.progress.y < 1.0
+    }
+
+    pub fn is_dissolving(&self) -> bool {
+        self.progress.x < self.progress.y
+    }
+}
+
+/// See shaders/stamps/stamp.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct StampQuad {
+    low: Vec2,
+    high: Vec2,
+    progress: Vec2,
+    aspect: f32,
+    margin: f32,
+    opacity: f32,
+    padding: f32,
+}
+
+impl Instance for StampQuad {
+    const ATTRIBUTES: &[wgpu::VertexAttribute] = &wgpu::vertex_attr_array![
+        0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32, 4 => Float32, 5 => Float32
+    ];
+    const VERTICES: u32 = 4;
+}
+
+/// What a stamp is drawn on. Each has a texture and a quad of its own, at its resolution.
+#[derive(Clone, Copy)]
+enum Layer {
+    Dye,
+    Glow,
+    Picture,
+}
+
+/// What one stamp holds on the GPU.
+struct Cached {
+    picture: Arc<Picture>,
+    /// They are indexed by [`Layer`], and made when first needed.
+    fitted: [Option<Texture>; 3],
+    quads: List<StampQuad>,
+}
+
+/// A cache, in the order of the stamps that were last given.
+#[derive(Default)]
+pub struct Stamps(Vec<Cached>);
+
+impl Stamps {
+    pub fn add_ink(&mut self, encoder: &mut Encoder, solver: &Solver, stamps: &[Stamp]) {
+        for (cached, stamp) in self.update(encoder, stamps).filter(|(_, it)| it.is_dissolving()) {
+            let picture = cached.place(encoder, stamp, Layer::Dye, solver.layout.dye);
+            let binds = [solver.params(), encoder.optional(solver.flow_map()), picture];
+            for field in [&solver.dye, &solver.mean_dye] {
+                let target = field.latest().target().into();
+                cached.blend(encoder, stamp, shader!("stamps/ink"), &binds, Layer::Dye, target);
+            }
+        }
+    }
+
+    /// `bright` is the bloom's bright pass.
+    pub fn add_glow(&mut self, encoder: &mut Encoder, stamps: &[Stamp], bright: Viewport<'_>) {
+        for (cached, stamp) in self.update(encoder, stamps).filter(|(_, it)| it.is_visible()) {
+            let binds = [cached.place(encoder, stamp, Layer::Glow, 3 * bright.size)];
+            cached.blend(encoder, stamp, shader!("stamps/glow"), &binds, Layer::Glow, bright);
+        }
+    }
+
+    pub fn draw(&mut self, encoder: &mut Encoder, stamps: &[Stamp], target: Viewport<'_>) {
+        for (cached, stamp) in self.update(encoder, stamps).filter(|(_, it)| it.is_visible()) {
+            let binds = [cached.place(encoder, stamp, Layer::Picture, target.size)];
+            cached.blend(encoder, stamp, shader!("stamps/draw"), &binds, Layer::Picture, target);
+        }
+    }
+
+    /// Pairs each stamp with its entry in the cache, and drops the other entries.
+    fn update<'a>(
+        &'a mut self,
+        encoder: &Encoder,
+        stamps: &'a [Stamp],
+    ) -> impl Iterator<Item = (&'a mut Cached, &'a Stamp)> + use<'a> {
+        let mut known = std::mem::take(&mut self.0);
+        for Stamp { picture, .. } in stamps {
+            let index = known.iter().position(|cached| Arc::ptr_eq(&cached.picture, picture));
+            self.0.push(index.map(|index| known.remove(index)).unwrap_or_else(|| Cached {
+                picture: picture.clone(),
+                fitted: Default::default(),
+                quads: List::new(&encoder.gpu, 3),
+            }));
+        }
+        self.0.iter_mut().zip(stamps)
+    }
+}
+
+impl Cached {
+    /// Aligns the stamp with the texels of a canvas of `size`, and returns its picture at that resolution.
+    fn place(&mut self, encoder: &mut Encoder, stamp: &Stamp, layer: Layer, size: UVec2) -> Bind {
+        let canvas = size.as_vec2();
+        let texels = (stamp.size * canvas).round().max(Vec2::ONE);
+        let corner = (stamp.centre * canvas - 0.5 * texels).round();
+        let quad = StampQuad {
+            low: corner / canvas,
+            high: (corner + texels) / canvas,
+            progress: stamp.progress,
+            aspect: stamp.aspect,
+            margin: [INK_MARGIN, 3.0 / canvas.min_element(), 0.0][layer as usize],
+            opacity: stamp.opacity,
+            padding: 0.0,
+        };
+        self.quads.write_at(&encoder.gpu, layer as u32, &[quad]);
+        // Past 5:1 the grids' texels are not square.
+        let texels = match layer {
+            Layer::Picture => texels,
+            Layer::Dye | Layer::Glow => texels.with_x((texels.y * stamp.aspect).ceil()),
+        };
+        let texels = (texels
+            * (encoder.gpu.texture_limit() as f32 / texels.max_element()).min(1.0))
+        .max(Vec2::ONE);
+        let fitted = &mut self.fitted[layer as usize];
+        fitted.take_if(|texture| texture.size() != texels.as_uvec2());
+        fitted
+            .get_or_insert_with(|| {
+                fit(encoder, self.picture.pixels(), texels.as_uvec2(), Fit::Cover)
+            })
+            .read()
+    }
+
+    fn blend(
+        &self,
+        encoder: &mut Encoder,
+        stamp: &Stamp,
+        shader: Shader,
+        binds: &[Bind],
+        layer: Layer,
+        target: Viewport<'_>,
+    ) {
+        let instance = self.quads.instances(layer as u32..layer as u32 + 1);
+        encoder.blend(shader, binds, &instance, target, stamp.size.element_product());
+    }
+}
+
+#[test]
+fn quad_matches_its_shader() {
+    crate::gpu::validation::assert_instance!(
+        shader!("stamps/stamp"),
+        StampQuad { low, high, progress, aspect, margin, opacity }
+    );
+}

@@ -1,0 +1,208 @@
+//! What outlasts a frame: saved pictures, takes, clips, prints, the kept canvas, and the way over
+//! a lost device.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use super::frames::Pacing;
+use super::journal::Journal;
+use super::pointers::Pointers;
+use super::{Player, Rest};
+use crate::engine::{Engine, Event, Recording};
+use crate::fluid::Alpha;
+use crate::gpu::{Gpu, GpuError, Offscreen, Readback};
+use crate::media::picture::Picture;
+use crate::scene::KeptCanvas;
+use crate::settings::Settings;
+
+/// A value whose textures may still be on their way from the GPU. Any thread may wait for it.
+pub struct Pending<T> {
+    gpu: Gpu,
+    value: T,
+}
+
+impl Pending<Recording> {
+    pub fn wait(mut self) -> Result<Recording, GpuError> {
+        self.value.start.move_to_ram(&self.gpu).map(|()| self.value)
+    }
+}
+
+impl Pending<KeptCanvas> {
+    pub fn wait(mut self) -> Result<KeptCanvas, GpuError> {
+        self.value.picture.move_to_ram(&self.gpu)?;
+        self.value.making.take_if(|making| making.start.move_to_ram(&self.gpu).is_err());
+        Ok(self.value)
+    }
+}
+
+impl Player {
+    fn pending<T>(&self, value: T) -> Pending<T> {
+        Pending { gpu: self.engine.gpu().clone(), value }
+    }
+
+    /// The settings that the engine runs with. Their quality is never `Auto`.
+    pub(crate) fn engine_settings(&self) -> &Settings {
+        self.engine.settings()
+    }
+
+    /// Whether the picture would not fade by itself, and so is somebody's work.
+    pub(crate) fn is_lasting(&self) -> bool {
+        self.engine.is_lasting()
+    }
+
+    pub(crate) fn can_undo(&self) -> bool {
+        self.journal.undoable().is_some()
+    }
+
+    pub(crate) fn can_redo(&self) -> bool {
+        self.journal.can_redo()
+    }
+
+    /// It changes whenever the picture may have.
+    pub(crate) fn revision(&self) -> u64 {
+        self.journal.revision
+    }
+
+    /// The canvas's size in pixels, without the margins that the window has round it.
+    pub(crate) fn canvas_size(&self) -> [u32; 2] {
+        self.canvas_in(self.window.into()).1.into()
+    }
+
+    /// Draws the canvas at [`Player::canvas_size`], and starts to copy it to the CPU.
+    pub(crate) fn capture(&mut self) -> Result<Readback, GpuError> {
+        self.catch_up();
+        let picture = Offscreen::new(self.engine.gpu(), self.canvas_size())?;
+        self.engine.draw_beneath(picture.target().into(), self.pacing.ahead, Alpha::Opaque, |_| {});
+        Ok(picture.read())
+    }
+
+    /// Like [`Player::capture`], enlarged to `longest` pixels a side. Returns its size too.
+    pub(crate) fn capture_enlarged(
+        &mut self,
+        longest: u32,
+    ) -> Result<(Readback, [u32; 2]), GpuError> {
+        self.catch_up();
+        let (size, longest) =
+            (UVec2::from(self.engine.size()), longest.min(self.engine.gpu().texture_limit()));
+        let size = size.map(|side| (side * longest).div_ceil(size.max_element())).into();
+        let picture = Offscreen::new(self.engine.gpu(), size)?;
+        self.engine.draw_enlarged(picture.target());
+        Ok((picture.read(), size))
+    }
+
+    /// Starts to record from the picture as it is.
+    pub(crate) fn start_take(&mut self) {
+        self.restart_with_next_seed();
+        self.journal.start_take(self.engine.gpu());
+        self.rest.wake_if_burning(self.engine.settings());
+    }
+
+    /// The length of the take that is being recorded.
+    pub(crate) fn take_seconds(&self) -> Option<f32> {
+        self.journal.take_seconds()
+    }
+
+    /// Whether the take must end now, to stay within what a scene may hold.
+    pub(crate) fn take_is_full(&self) -> bool {
+        self.journal.take_is_full()
+    }
+
+    /// The take so far, without what was undone. There is none until something has moved.
+    pub(crate) fn take(&self) -> Option<Pending<Recording>> {
+        self.journal.take().filter(|_| self.take_seconds() > Some(0.0)).map(|it| self.pending(it))
+    }
+
+    pub(crate) fn end_take(&mut self) -> Option<Pending<Recording>> {
+        self.pacing.ahead = 0.0;
+        let take = self.take();
+        self.journal.end_take();
+        take
+    }
+
+    /// A stretch that ends with the last 15 seconds of motion, and the seconds that come before those.
+    pub(crate) fn clip(&mut self) -> (Pending<Recording>, f32) {
+        self.catch_up();
+        let (recording, lead_in) = self.journal.clip();
+        (self.pending(recording), lead_in)
+    }
+
+    /// The stretch to replay with finer dye for a print.
+    pub(crate) fn for_print(&mut self) -> Pending<Recording> {
+        self.catch_up();
+        self.pending(self.journal.for_print(&self.engine))
+    }
+
+    /// The picture and how it was made, if it is a lasting one.
+    pub(crate) fn keep(&mut self) -> Option<Pending<KeptCanvas>> {
+        self.catch_up();
+        if !self.is_lasting() {
+            return None;
+        }
+        self.journal.add_checkpoint(&mut self.engine, &self.settings);
+        let picture = self.journal.download_present(self.engine.gpu())?;
+        Some(self.pending(KeptCanvas { picture, making: self.journal.making() }))
+    }
+
+    /// Goes on from a kept canvas, at rest and with nothing to undo. `settings` should have its look.
+    pub(crate) fn restore(
+        &mut self,
+        KeptCanvas { picture, making }: KeptCanvas,
+        settings: Settings,
+    ) {
+        self.engine = Engine::from_checkpoint(self.engine.gpu(), &picture);
+        self.journal = Journal::continuing(making, &mut self.engine, &settings);
+        self.run(crate::engine::Command::Restart(self.seed.into()));
+        self.journal.download_present(self.engine.gpu());
+        self.settings = settings;
+        self.update_engine();
+        self.rest = Rest::default();
+    }
+
+    /// Drops everything that refers to the GPU.
+    pub(crate) fn suspend(mut self) -> Suspended {
+        self.pointers.end_strokes();
+        self.pointers.take_strokes();
+        let (is_lasting, backdrop) = (self.is_lasting(), self.engine.backdrop());
+        let Self { journal, settings, imposed, window, pointers, pacing, paused, seed, .. } = self;
+        let journal = journal.without_gpu().filter(|_| is_lasting);
+        Suspended { journal, backdrop, settings, imposed, window, pointers, pacing, paused, seed }
+    }
+}
+
+/// The part of a [`Player`] that outlives its GPU.
+pub struct Suspended {
+    /// There is one if the picture was lasting, and can be made again.
+    journal: Option<Journal>,
+    backdrop: Option<Arc<Picture>>,
+    settings: Settings,
+    imposed: Option<Settings>,
+    window: [u32; 2],
+    pointers: Pointers,
+    pacing: Pacing,
+    paused: bool,
+    seed: u32,
+}
+
+impl Suspended {
+    /// A lasting picture comes back. In place of any other, a burst shows that the toy still works.
+    pub fn resume(self, gpu: &Gpu) -> Player {
+        let Self { journal, backdrop, settings, imposed, window, pointers, pacing, paused, seed } =
+            self;
+        let new = Player::new(gpu, window, settings, seed.into());
+        let mut player = Player { imposed, pointers, pacing, paused, ..new };
+        player.pacing.quality.note_adapter(gpu.is_software());
+        if let Some(journal) = journal {
+            player.replay = Some(journal.start_replay(gpu));
+            player.journal = journal;
+            player.continue_replay(0);
+            return player;
+        }
+        player.update_engine();
+        if let Some(picture) = backdrop {
+            player.apply(Event::Backdrop(picture));
+        }
+        player.apply(Event::Burst);
+        player
+    }
+}

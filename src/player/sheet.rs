@@ -1,0 +1,57 @@
+//! The canvas's size, its place in the window and its quality. A lasting picture is never
+//! stretched or made coarser, so changes to these wait until it is cleared.
+
+use glam::UVec2;
+
+use super::{Input, Player};
+use crate::engine::Event;
+use crate::settings::{Settings, fitted};
+
+impl Player {
+    pub(super) fn settings_in_force(&self) -> &Settings {
+        self.imposed.as_ref().unwrap_or(&self.settings)
+    }
+
+    pub(super) fn resize(&mut self, window: [u32; 2]) {
+        if self.pointers.size() != UVec2::from(window).as_vec2() {
+            self.input(Input::Resized(window));
+        }
+        self.window = window;
+        self.update_engine();
+    }
+
+    /// The top left corner and the size of the canvas in a window of this many pixels.
+    pub(super) fn canvas_in(&self, window: UVec2) -> (UVec2, UVec2) {
+        let has_shape = self.settings_in_force().shape.sides().is_some();
+        if !(has_shape || self.holds_size()) {
+            return (UVec2::ZERO, window);
+        }
+        let size = fitted(UVec2::from(self.engine.size()).max(UVec2::ONE).as_vec2(), window);
+        ((window - size) / 2, size)
+    }
+
+    /// A wallpaper is nobody's work, and must fill its screen.
+    fn holds_size(&self) -> bool {
+        (self.engine.is_lasting() && !self.pacing.unattended) || self.grouping.follows_take
+    }
+
+    /// Gives the engine the settings and the size that it should have now.
+    pub(super) fn update_engine(&mut self) {
+        if self.replay.is_some() {
+            return;
+        }
+        let follows_take = self.grouping.follows_take;
+        let mut settings = self.pacing.quality.resolved(self.settings_in_force());
+        let (wanted, current) = (settings.machine.quality, self.engine.settings().machine.quality);
+        if self.engine.is_lasting() && !follows_take && (wanted as u8) < current as u8 {
+            settings.machine.quality = current;
+        }
+        if settings != *self.engine.settings() {
+            self.apply(Event::Settings(Box::new(settings)));
+        }
+        let size = self.settings_in_force().shape.size_in(self.window);
+        if size != self.engine.size() && !self.holds_size() {
+            self.apply(Event::Resize(size));
+        }
+    }
+}

@@ -1,0 +1,332 @@
+//! Tests of the player, on a GPU and a simulated clock.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::engine::Tool;
+use crate::export::Camera;
+use crate::gpu::{Offscreen, test_gpu};
+use crate::media::picture::Picture;
+use crate::scene::{KeptCanvas, Scene};
+use crate::settings::{Colour, Quality};
+
+const WINDOW: [u32; 2] = [64, 64];
+const FRAME: Duration = Duration::from_micros(16_667);
+/// Dye that stays, on a fluid that rests a quarter of a second after each stroke.
+const PAPER: &[(&str, &str)] =
+    &[("preset", "ink"), ("brush", "soft"), ("idle_after", "0"), ("sparks", "0")];
+
+struct Harness {
+    player: Player,
+    now: Duration,
+}
+
+impl Harness {
+    fn new(gpu: &Gpu, size: [u32; 2], changes: &[(&str, &str)]) -> Self {
+        let mut settings = Settings::default().with_quality(Quality::Light);
+        for (key, value) in changes {
+            settings.set(key, value).unwrap();
+        }
+        Self { player: Player::new(gpu, size, settings, 1), now: Duration::ZERO }
+    }
+
+    fn paper() -> Self {
+        Self::new(&test_gpu(), WINDOW, PAPER)
+    }
+
+    fn set(&mut self, key: &str, value: &str) -> &mut Self {
+        let mut settings = self.player.settings().clone();
+        settings.set(key, value).unwrap();
+        self.send(Event::Settings(Box::new(settings)))
+    }
+
+    fn send(&mut self, event: Event) -> &mut Self {
+        self.player.send(event);
+        self
+    }
+
+    fn frames(&mut self, count: u32, length: Duration) -> &mut Self {
+        for _ in 0..count {
+            self.now += length;
+            self.player.advance(self.now);
+        }
+        self
+    }
+
+    fn rest(&mut self) -> &mut Self {
+        while self.player.is_running() {
+            self.frames(1, FRAME);
+        }
+        self
+    }
+
+    fn touch(&mut self, id: u64, phase: TouchPhase, place: [f32; 2]) -> &mut Self {
+        let position = [0, 1].map(|axis| place[axis] * self.player.window[axis] as f32);
+        self.player.input(Input::Touch { id, phase, position, force: None });
+        self
+    }
+
+    /// A short stroke whose place and colour follow from `number`, and then rest.
+    fn stroke(&mut self, number: u8) -> &mut Self {
+        let [x, y] = [number % 7, number % 5].map(|it| 0.3 + 0.05 * f32::from(it));
+        self.player.pointers.tool = Tool::Colour(Colour([number.wrapping_mul(97), 40, 160]));
+        self.touch(0, TouchPhase::Started, [x, y]).frames(1, FRAME);
+        self.touch(0, TouchPhase::Ended, [x + 0.1, y + 0.1]).rest()
+    }
+
+    fn undo(&mut self) -> &mut Self {
+        assert!(self.player.undo());
+        self.rest()
+    }
+
+    /// What the window shows.
+    fn pixels(&mut self) -> Vec<u8> {
+        let window = Offscreen::new(self.player.engine.gpu(), self.player.window).unwrap();
+        self.player.draw(window.target());
+        window.read().wait().unwrap()
+    }
+
+    /// Quits and starts again, by way of the kept canvas's file.
+    fn restart(&mut self) {
+        let file = self.player.keep().map(|kept| kept.wait().unwrap().encode());
+        let settings = self.player.settings().clone();
+        self.player =
+            Player::new(self.player.engine.gpu(), self.player.window, settings.clone(), 9);
+        if let Some(file) = file {
+            self.player.restore(KeptCanvas::decode(&file).unwrap(), settings);
+        }
+    }
+}
+
+fn last_frame(scene: Scene) -> Vec<u8> {
+    let size = scene.size;
+    let mut camera = Camera::new(&test_gpu(), scene, size).unwrap();
+    while camera.take_step() {}
+    camera.shoot(false).read().wait().unwrap()
+}
+
+#[test]
+fn ambient_takes_about_30_frames_a_second_at_any_refresh_rate() {
+    for hertz in [60, 118] {
+        let mut player = Harness::new(&test_gpu(), [8, 8], &[("ambient", "on")]).player;
+        let moved = (0..2 * hertz).map(|refresh| {
+            let jitter = Duration::from_micros((refresh % 3 * 99).into());
+            player.refresh(Duration::from_secs(refresh.into()) / hertz + jitter)
+        });
+        let frames = Vec::from_iter(moved)[hertz as usize..].iter().filter(|moved| **moved).count();
+        assert!((29..=30).contains(&frames), "{frames} at {hertz} Hz");
+    }
+}
+
+#[test]
+fn a_stroke_looks_at_10_frames_a_second_as_it_does_at_60() {
+    for look in [("mode", "swirl"), ("preset", "storm"), ("preset", "mandala")] {
+        let [fast, slow] = [1, 6].map(|refreshes| {
+            let mut harness = Harness::new(&test_gpu(), WINDOW, &[look, ("sparks", "0")]);
+            harness.touch(0, TouchPhase::Started, [0.2, 0.6]).frames(1, FRAME);
+            for frame in 1..=36 / refreshes {
+                let share = (frame * refreshes) as f32 / 36.0;
+                harness.touch(0, TouchPhase::Moved, [0.2 + 0.6 * share, 0.6 - 0.2 * share]);
+                harness.frames(1, FRAME * refreshes);
+            }
+            harness.pixels()
+        });
+        let difference: u32 = fast.iter().zip(&slow).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
+        assert!(difference < fast.len() as u32 / 2, "{look:?}: {difference}");
+    }
+}
+
+#[test]
+fn fifty_steps_come_back_to_the_pixel_and_the_last_ten_need_no_replay() {
+    let mut harness = Harness::paper();
+    let pictures = Vec::from_iter((0..50).map(|number| {
+        let before = harness.pixels();
+        harness.stroke(number);
+        before
+    }));
+    let last = harness.pixels();
+    let mut replays = 0;
+    for (undos, before) in pictures.iter().rev().enumerate() {
+        assert!(harness.player.undo());
+        assert!(undos >= 10 || !harness.player.is_running());
+        replays += u32::from(harness.player.is_running());
+        assert!(harness.rest().pixels() == *before, "{undos}");
+    }
+    assert!(!harness.player.undo() && replays > 0);
+    while harness.player.redo() {}
+    assert!(harness.rest().pixels() == last);
+}
+
+#[test]
+fn undo_takes_back_each_accident_with_what_would_spoil_the_picture_again() {
+    let photo = Arc::new(Picture::of(image::RgbaImage::from_pixel(4, 4, [9, 99, 9, 255].into())));
+    let word = Event::Stamp { picture: photo.clone(), position: [0.5; 2], height: 0.3, hold: 0.0 };
+    let accidents: [&dyn Fn(&mut Harness); 8] = [
+        &|it| _ = it.send(Event::Burst),
+        &|it| _ = it.send(Event::Clear),
+        &|it| _ = it.send(Event::Photo(photo.clone())),
+        &|it| _ = it.send(word.clone()),
+        &|it| _ = it.set("flame", "blue").set("flame", "orange"),
+        &|it| _ = it.set("ambient", "on"),
+        &|it| _ = it.set("preset", "storm").set("preset", "lava"),
+        &|it| {
+            it.touch(1, TouchPhase::Started, [0.1; 2]).frames(1, FRAME);
+            it.touch(2, TouchPhase::Started, [0.9; 2]).touch(1, TouchPhase::Ended, [0.5; 2]);
+        },
+    ];
+    let mut harness = Harness::paper();
+    let (picture, settings) = (harness.stroke(1).pixels(), harness.player.settings().clone());
+    for (number, accident) in accidents.into_iter().enumerate() {
+        accident(&mut harness);
+        assert!(harness.frames(20, 2 * FRAME).pixels() != picture, "{number}");
+        assert!(harness.player.undo() && !harness.player.is_running(), "{number}");
+        assert!(harness.pixels() == picture && *harness.player.settings() == settings, "{number}");
+    }
+}
+
+#[test]
+fn choosing_a_colour_is_no_step_and_outlasts_an_undo_and_a_redo() {
+    let mut harness = Harness::paper();
+    let picture = harness.stroke(1).set("palette", "ember").pixels();
+    harness.undo().set("brush_size", "2");
+    assert!(!harness.player.can_undo() && harness.player.redo() && harness.pixels() == picture);
+    let values = ["palette", "brush_size"].map(|key| harness.player.settings().get(key).unwrap());
+    assert_eq!(values, ["ember", "2.0"]);
+}
+
+#[test]
+fn a_lasting_picture_is_neither_stretched_nor_made_coarser_until_it_is_cleared() {
+    let mut harness = Harness::paper();
+    harness.set("quality", "full").stroke(1);
+    let picture = harness.player.capture().unwrap().wait().unwrap();
+    harness.set("quality", "light").send(Event::Resize([128, 64]));
+    assert!(harness.player.capture().unwrap().wait().unwrap() == picture);
+    let window = harness.pixels();
+    assert!(window[4 * 31] < 40 && window[4 * 32] > 200, "a margin, and then the paper");
+
+    harness.send(Event::Clear);
+    assert_eq!(harness.player.canvas_size(), [128, 64]);
+    assert_eq!(harness.player.engine_settings().machine.quality, Quality::Light);
+    assert_eq!(harness.set("shape", "a4-portrait").player.canvas_size(), [45, 64]);
+}
+
+#[test]
+fn a_paper_preset_clears_passing_dye_but_not_a_picture_that_was_only_looked_at_otherwise() {
+    let mut harness = Harness::new(&test_gpu(), WINDOW, &[("idle_after", "0")]);
+    assert!(!harness.stroke(1).set("preset", "ink").player.is_lasting());
+    let picture = harness.set("idle_after", "0").stroke(2).pixels();
+    assert!(harness.set("preset", "default").rest().set("preset", "ink").pixels() == picture);
+}
+
+#[test]
+fn memory_stays_bounded_and_a_night_of_ambient_can_still_be_undone() {
+    let mut harness = Harness::new(&test_gpu(), [64, 36], PAPER);
+    harness.set("quality", "ultra").touch(0, TouchPhase::Started, [0.5; 2]).frames(1, FRAME);
+    let picture = harness.send(Event::Settle { seconds: 0.0 }).pixels();
+    harness.touch(0, TouchPhase::Cancelled, [0.5; 2]).set("ambient", "on");
+    for _ in 0..14 {
+        // Each of these stands for an hour of music.
+        harness.frames(1, FRAME).player.journal.inflate(14_000_000, 3600.0);
+        let [on_gpu, in_ram] = harness.player.journal.memory();
+        assert!(on_gpu <= 128_000_000 && in_ram <= 256_000_000, "{on_gpu} {in_ram}");
+    }
+    assert!(harness.undo().pixels() == picture);
+}
+
+#[test]
+fn a_lasting_picture_comes_back_on_another_device_with_what_came_since_it_was_kept() {
+    let mut harness = Harness::paper();
+    let kept = harness.stroke(1).player.keep().unwrap();
+    kept.wait().unwrap();
+    let (before, picture) = (harness.pixels(), harness.stroke(2).pixels());
+    harness.player.engine.gpu().device.destroy();
+    harness.player = harness.player.suspend().resume(&test_gpu());
+    assert!(harness.rest().pixels() == picture && harness.undo().pixels() == before);
+}
+
+#[test]
+fn a_clip_and_a_print_end_on_the_picture_even_after_an_undo_and_a_restart() {
+    let mut harness = Harness::paper();
+    harness.stroke(1).send(Event::Clear).stroke(2).stroke(3).undo().restart();
+    let picture = harness.stroke(4).pixels();
+    let print = harness.player.for_print().wait().unwrap();
+    assert_eq!(print.start.saved.fields.byte_count(), 0, "it starts from clean paper");
+    assert!(last_frame(Scene::from_recording(print)) == picture);
+    assert!(last_frame(Scene::from_recording(harness.player.clip().0.wait().unwrap())) == picture);
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Deed {
+    Stroke(u8),
+    Clear,
+    Undo,
+    Redo,
+    Resize([u32; 2]),
+    Restart,
+}
+
+impl Harness {
+    fn make(&mut self, gesture: Deed) {
+        match gesture {
+            Deed::Stroke(number) => self.stroke(number),
+            _ => self.send(Event::Clear),
+        };
+    }
+}
+
+fn any_deed() -> impl Strategy<Value = Deed> {
+    prop_oneof![
+        6 => any::<u8>().prop_map(Deed::Stroke),
+        1 => Just(Deed::Clear),
+        5 => Just(Deed::Undo),
+        3 => Just(Deed::Redo),
+        2 => prop::sample::select(vec![[64, 64], [80, 64], [64, 72]]).prop_map(Deed::Resize),
+        1 => Just(Deed::Restart),
+    ]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 8, max_shrink_iters: 8, rng_seed: RngSeed::Fixed(1), ..<_>::default() })]
+
+    #[test]
+    fn any_history_gives_the_picture_that_its_surviving_gestures_give(deeds in prop::collection::vec(any_deed(), 14)) {
+        let gpu = test_gpu();
+        let mut harness = Harness::new(&gpu, WINDOW, PAPER);
+        // Each gesture has the size that the window had. Those before `stored` outlived a restart.
+        let (mut surviving, mut undone, mut stored, mut window) = (Vec::new(), Vec::new(), 0, WINDOW);
+        for deed in deeds {
+            match deed {
+                Deed::Undo => {
+                    prop_assert_eq!(harness.player.undo(), surviving.len() > stored);
+                    if surviving.len() > stored {
+                        undone.extend(surviving.pop());
+                    }
+                }
+                Deed::Redo => {
+                    prop_assert_eq!(harness.player.redo(), !undone.is_empty());
+                    surviving.extend(undone.pop());
+                }
+                Deed::Resize(size) => window = size,
+                Deed::Restart => {
+                    harness.restart();
+                    (stored, undone) = (surviving.len(), Vec::new());
+                }
+                gesture => {
+                    harness.make(gesture);
+                    surviving.push((gesture, window));
+                    undone.clear();
+                }
+            }
+            harness.send(Event::Resize(window));
+        }
+        let mut reference = Harness::new(&gpu, WINDOW, PAPER);
+        for (gesture, window) in surviving {
+            reference.send(Event::Resize(window)).make(gesture);
+        }
+        prop_assert!(harness.rest().pixels() == reference.send(Event::Resize(window)).pixels());
+    }
+}

@@ -1,0 +1,173 @@
+//! Undo and redo, and what counts as one step of them.
+
+use super::{Cause, Input, Player, Rest};
+use crate::engine::{Engine, Event, Tool};
+use crate::settings::{Audio, Setting, Settings, TABLE};
+
+/// These choose what the next stroke is like, and leave the picture alone. As in any drawing
+/// program, changing one is not a step, and an undo does not change it back.
+const TOOL_KEYS: [&str; 6] = ["palette", "brush", "brush_size", "bleed", "sparks", "symmetry"];
+
+#[derive(Default)]
+pub struct Grouping {
+    /// The settings that the last step changed. More changes to the same ones join that step, as
+    /// when a slider is dragged or presets are tried in turn.
+    changed_keys: Vec<&'static str>,
+    /// While this is `Some`, as under the lock, all that happens is one step. It holds whether
+    /// that step has begun.
+    pub one_step: Option<bool>,
+    /// Whether the dye would have faded by itself under the settings that it was made with.
+    dye_is_passing: bool,
+    /// Whether a take that is being played decides the canvas's size and its quality.
+    pub follows_take: bool,
+}
+
+impl Grouping {
+    pub fn note_step(&mut self, engine: &Engine) {
+        if self.changed_keys.is_empty() || engine.settings().ambient {
+            self.dye_is_passing = !engine.is_lasting();
+        }
+    }
+
+    pub fn note_rest(&mut self) {
+        self.changed_keys.clear();
+    }
+}
+
+/// Whether a change to it could spoil a picture or set it moving.
+fn is_undoable(setting: &Setting) -> bool {
+    (setting.is_in_presets() && !TOOL_KEYS.contains(&setting.key))
+        || ["ambient", "audio"].contains(&setting.key)
+}
+
+/// The keys that differ and that an undo would change back. A change of preset is that key alone.
+fn undoable_changes(before: &Settings, after: &Settings) -> Vec<&'static str> {
+    if before.preset != after.preset && before.look() != after.look() {
+        return vec!["preset"];
+    }
+    let changes = after.changes_from(before);
+    TABLE.iter().filter(|it| is_undoable(it) && changes.sets(it)).map(|it| it.key).collect()
+}
+
+/// `current`, with the look of `earlier` and with nothing on that would keep the fluid moving.
+fn switched_back(current: &Settings, earlier: &Settings) -> Settings {
+    let mut settings = current.clone();
+    settings.adopt(earlier);
+    if current.preset == earlier.preset {
+        for setting in TABLE.iter().filter(|setting| TOOL_KEYS.contains(&setting.key)) {
+            setting.copy(current, &mut settings, current.mode);
+        }
+    }
+    (settings.ambient, settings.machine.audio) = (false, Audio::Off);
+    settings
+}
+
+impl Player {
+    /// Takes back the last gesture, burst, clear, photo, stamp or change of look, and shows the
+    /// picture as it was just before, at rest. It may change [`Player::settings`]. Returns whether
+    /// there was anything to take back.
+    pub fn undo(&mut self) -> bool {
+        self.undo_step().is_some()
+    }
+
+    /// Brings back what [`Player::undo`] last took back. Returns whether there was anything.
+    pub fn redo(&mut self) -> bool {
+        self.redo_step().is_some()
+    }
+
+    pub(crate) fn undo_step(&mut self) -> Option<Cause> {
+        self.lift_pointers();
+        let cause = self.journal.undo(&mut self.engine, &self.settings)?;
+        self.go_to_present();
+        Some(cause)
+    }
+
+    pub(crate) fn redo_step(&mut self) -> Option<Cause> {
+        self.lift_pointers();
+        let cause = self.journal.redo()?;
+        self.go_to_present();
+        Some(cause)
+    }
+
+    fn lift_pointers(&mut self) {
+        self.input(Input::FocusLost);
+        // The replay of an earlier undo need not be finished first.
+        if !self.queued.is_empty() || !self.journal.can_redo() {
+            self.catch_up();
+        }
+    }
+
+    fn go_to_present(&mut self) {
+        self.settings = switched_back(&self.settings, self.journal.settings());
+        self.grouping.changed_keys.clear();
+        (self.rest, self.pacing.ahead, self.pacing.hears_music) = (Rest::default(), 0.0, false);
+        self.replay = Some(self.journal.start_replay(self.engine.gpu()));
+        self.continue_replay(0);
+    }
+
+    /// Takes at most `steps` more steps of the replay. If that ends it, its engine takes over.
+    pub(super) fn continue_replay(&mut self, steps: u32) {
+        let journal = &mut self.journal;
+        let Some(replay) = self.replay.take_if(|replay| journal.continue_replay(replay, steps))
+        else {
+            return;
+        };
+        self.engine = replay.engine;
+        self.pressed.clear();
+        for pointer in self.engine.pressed_pointers() {
+            self.run(Event::Release { pointer }.into());
+        }
+        self.run(Event::Settle { seconds: 0.0 }.into());
+        self.update_engine();
+        self.rest = Rest::default();
+        self.grouping.dye_is_passing = !self.engine.is_lasting();
+    }
+
+    /// What `event` begins, if it begins a step.
+    pub(super) fn cause_of(&self, event: &Event) -> Option<Cause> {
+        let is_touched = self.pressed.values().any(|pressed| pressed.tool != Tool::Hover);
+        match event {
+            Event::Press { tool: Tool::Hover, .. } | Event::Move { .. } => {
+                (self.rest.is_resting() && !is_touched).then_some(Cause::Stroke)
+            }
+            // Fingers that overlap are one gesture.
+            Event::Press { .. } if is_touched => None,
+            Event::Press { tool, .. } => {
+                Some(if tool.stirs() { Cause::Stroke } else { Cause::Wall })
+            }
+            Event::Burst | Event::Splash { .. } => Some(Cause::Burst),
+            Event::Stamp { .. } => Some(Cause::Word),
+            Event::Sound(sound) if !sound.is_silence() && self.rest.is_resting() => {
+                Some(Cause::Music)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn begin_undo_step(&mut self, cause: Cause) {
+        self.grouping.changed_keys.clear();
+        let has_begun =
+            self.grouping.one_step.as_mut().is_some_and(|begun| std::mem::replace(begun, true));
+        if !has_begun {
+            self.journal.begin_step(cause, &mut self.engine, &self.settings);
+        }
+    }
+
+    pub(super) fn set_settings(&mut self, settings: Settings) {
+        let changed = undoable_changes(&self.settings, &settings);
+        let is_preset = changed == ["preset"];
+        if !changed.is_empty() && changed != self.grouping.changed_keys {
+            self.begin_undo_step(if is_preset { Cause::Preset } else { Cause::Settings });
+            self.grouping.changed_keys = changed;
+        }
+        self.pacing.hears_music &= settings.machine.audio == self.settings.machine.audio;
+        self.pointers.set_hover(settings.machine.hover);
+        self.settings = settings;
+        let was_lasting = self.engine.is_lasting();
+        self.update_engine();
+        // Old dye that was on its way out would otherwise be frozen on the preset's paper.
+        if is_preset && self.grouping.dye_is_passing && !was_lasting && self.engine.is_lasting() {
+            self.clear();
+        }
+    }
+}
