@@ -7,7 +7,7 @@
 //! | `ui` | The controls: shows a `Status`, and returns `Action`s. |
 //! | `session` | The toy's behaviour: takes `Input` and `Action`s, and returns `Effect`s. |
 //! | `jobs` | Works on other threads: takes `Request`s, and reports `Outcome`s. |
-//! | `storage` | The settings, the state and the user's presets, on disk. |
+//! | `storage` | The settings, the state, the user's presets and the kept canvases, on disk. |
 //! | `wallpaper` | Starts and stops the wallpaper's process. |
 //! | `listener` | Listens to a sound device on another thread, and reports what it has `Heard`. |
 //! | `display`, `surface` | What both shells need to put frames on a screen. |
@@ -27,7 +27,7 @@ mod window;
 
 pub use desktop::{Role, run as run_on_desktop};
 pub use listener::ignore_saved_microphone;
-pub use storage::StateFile;
+pub use storage::{StateFile, newest_kept_canvas};
 pub use wallpaper::WallpaperLock;
 pub use window::{Launch, run};
 

@@ -32,7 +32,7 @@ pub enum CanvasError {
     Damaged(String),
 }
 
-pub(super) fn damaged(cause: impl ToString) -> CanvasError {
+fn damaged(cause: impl ToString) -> CanvasError {
     CanvasError::Damaged(cause.to_string())
 }
 

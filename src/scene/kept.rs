@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::canvas_file::{CanvasError, SectionReader, SectionWriter, damaged};
+use super::canvas_file::{CanvasError, SectionReader, SectionWriter};
 use super::{Overrides, Scene, take_text};
 use crate::engine::{Checkpoint, Command, Recording};
 use crate::settings::{Background, Patch, Settings};
@@ -50,12 +50,18 @@ impl KeptCanvas {
         writer.finish()
     }
 
+    /// The name of the picture's preset. It unpacks only the start of `file`.
+    pub fn preset_in(file: &[u8]) -> Result<String, CanvasError> {
+        SectionReader::new(file)?.toml().map(|head: HeadText| head.preset)
+    }
+
     pub fn decode(file: &[u8]) -> Result<Self, CanvasError> {
         let mut reader = SectionReader::new(file)?;
         let HeadText { size, preset, has_backdrop, settings: table } = reader.toml()?;
         let (patch, errors) = Patch::from_table(&table);
-        if let Some(error) = errors.first() {
-            return Err(damaged(error));
+        if !errors.is_empty() {
+            // If the checksum is right, a later release wrote a setting that this one lacks.
+            return reader.finish().and(Err(CanvasError::Newer));
         }
         let mut settings = Settings { preset, ..Settings::default() };
         settings.apply(&patch);

@@ -18,6 +18,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use canvas_file::CanvasError;
 pub use kept::KeptCanvas;
 pub use laps::{Laps, LoopError};
 pub use playback::{Playback, Step};
