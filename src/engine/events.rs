@@ -5,11 +5,12 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::backdrop::Backdrop;
+use super::cleared::ClearedCanvas;
 use super::settling::Settling;
 use super::stamps::LaidStamp;
 use super::strokes::SymmetryGroup;
 use super::strokes::splash::MAX_STRENGTH;
-use super::{Engine, Event, Magnification, SavedCanvas, Tool};
+use super::{Engine, Event, Magnification, Tool};
 use crate::fluid::{Fit, Layout, fit};
 use crate::media::audio::Sound;
 use crate::media::picture::Picture;
@@ -143,15 +144,14 @@ impl Engine {
         }
     }
 
-    /// Leaves an empty canvas, and returns what was on it with the bytes of its dye and photo. Those
-    /// are counted as in play, so that a larger film keeps as many canvases.
-    fn take_canvas(&mut self) -> (SavedCanvas, u64) {
+    /// Leaves an empty canvas, and returns what was on it.
+    fn take_canvas(&mut self) -> ClearedCanvas {
         let played =
             Magnification::default().layout(self.gpu(), self.size, self.settings.machine.quality);
         let bytes = 8 * u64::from(played.dye.element_product()) * (1 + u64::from(self.has_photo()));
         self.sources.stirrer.cancel_automatic_marks();
-        self.fluid.sparks = Default::default();
-        (self.replace_canvas(), bytes)
+        let sparks = std::mem::take(&mut self.fluid.sparks);
+        ClearedCanvas { saved: self.replace_canvas(), sparks, bytes }
     }
 
     fn clear(&mut self) {
@@ -163,7 +163,8 @@ impl Engine {
         if let Some(cleared) = self.cleared.pop() {
             let replaced = self.take_canvas();
             self.cleared.push_back(replaced);
-            self.load(&cleared);
+            self.load(&cleared.saved);
+            self.fluid.sparks = cleared.sparks;
         }
     }
 

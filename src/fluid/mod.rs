@@ -19,13 +19,13 @@ pub use render::{Alpha, ClassicFlame, DrawOptions, SolverField, Subject};
 #[cfg(feature = "app")]
 pub use solver::{Grid, ResampleSchedule};
 pub use solver::{Layout, Resolution, Snapshot};
-pub use sparks::{MAX_SPARK_LIFE, Spark};
+pub use sparks::{MAX_SPARK_LIFE, Spark, Sparks};
 pub use stamps::Stamp;
 
 use crate::gpu::{Encoder, Gpu, Viewport};
 use render::Renderer;
 use solver::Solver;
-use sparks::Sparks;
+
 use stamps::Stamps;
 
 pub struct Fluid {

@@ -104,6 +104,7 @@ fn every_setting_that_concerns_the_picture_changes_it() {
         ("force", "3"),
     ];
     let elsewhere = [
+        "shape",
         "ambient_energy",
         "ambient_style",
         "tour",

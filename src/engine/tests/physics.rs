@@ -170,6 +170,12 @@ fn a_comb_in_long_steps_leaves_marble_as_clean_as_in_short_ones() {
     let take = include_str!("../../../tests/cases/comb-long-steps.toml");
     let (head, rest) = take.split_once("steps = [").unwrap();
     let in_short_steps = format!("{head}{}", rest.split_once("\n]").unwrap().1);
-    let [long, short] = [take, &in_short_steps].map(|text| Harness::after(text).picture());
-    assert!(difference(&long, &short) < 6.0, "{}", difference(&long, &short));
+    // Mud has more than twice as many edges along the comb's way.
+    let [long, short] = [take, &in_short_steps].map(|text| {
+        let picture = Harness::after(text).picture();
+        let [left, right] =
+            [0, 1].map(|x| image::imageops::crop_imm(&picture, x, 0, 959, 540).to_image());
+        difference(&left, &right)
+    });
+    assert!(long < 1.3 * short, "{long} against {short}");
 }
