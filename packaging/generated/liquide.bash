@@ -77,7 +77,7 @@ _liquide() {
 
     case "${cmd}" in
         liquide)
-            opts="-h -V --mode --quality --size --fullscreen --lock --open-settings --seed --image --config --preset --set --help --version render bench play wallpaper screensaver presets info completions help"
+            opts="-h -V --mode --quality --size --fullscreen --lock --fresh --open-settings --seed --image --config --preset --set --help --version render bench play wallpaper screensaver presets info completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -325,7 +325,7 @@ _liquide() {
             return 0
             ;;
         liquide__subcmd__play)
-            opts="-h --mode --quality --size --fullscreen --lock --open-settings --seed --image --config --preset --set --help"
+            opts="-h --mode --quality --size --fullscreen --lock --fresh --open-settings --seed --image --config --preset --set --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_liquide_global_optspecs
-    string join \n mode= quality= size= fullscreen lock open-settings seed= image= config= preset= set= h/help V/version
+    string join \n mode= quality= size= fullscreen lock fresh open-settings seed= image= config= preset= set= h/help V/version
 end
 
 function __fish_liquide_needs_command
@@ -40,18 +40,19 @@ complete -c liquide -n "__fish_liquide_needs_command" -l preset -d 'The look to 
 complete -c liquide -n "__fish_liquide_needs_command" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
 complete -c liquide -n "__fish_liquide_needs_command" -l fullscreen -d 'Fill the screen'
 complete -c liquide -n "__fish_liquide_needs_command" -l lock -d 'Hide the controls, for a child or a kiosk. Hold L or the padlock to unlock'
+complete -c liquide -n "__fish_liquide_needs_command" -l fresh -d 'Start blank, and leave the kept canvas alone'
 complete -c liquide -n "__fish_liquide_needs_command" -l open-settings -d 'What Windows\' screensaver dialog asks for'
 complete -c liquide -n "__fish_liquide_needs_command" -s h -l help -d 'Print help'
 complete -c liquide -n "__fish_liquide_needs_command" -s V -l version -d 'Print version'
-complete -c liquide -n "__fish_liquide_needs_command" -f -a "render" -d 'Film a scene, with no window'
-complete -c liquide -n "__fish_liquide_needs_command" -f -a "bench" -d 'Time a scene, with no window'
-complete -c liquide -n "__fish_liquide_needs_command" -f -a "play" -d 'Replay a scene in the window, where you can join in'
-complete -c liquide -n "__fish_liquide_needs_command" -f -a "wallpaper" -d 'Play behind the desktop\'s icons'
-complete -c liquide -n "__fish_liquide_needs_command" -f -a "screensaver" -d 'Play over every monitor, until a key, a touch or a move of the mouse. It does not lock'
-complete -c liquide -n "__fish_liquide_needs_command" -f -a "presets" -d 'List the presets, with your own'
-complete -c liquide -n "__fish_liquide_needs_command" -f -a "info" -d 'Show the adapter, the files that liquide keeps and your Drops'
-complete -c liquide -n "__fish_liquide_needs_command" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c liquide -n "__fish_liquide_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c liquide -n "__fish_liquide_needs_command" -a "render" -d 'Film a scene, with no window'
+complete -c liquide -n "__fish_liquide_needs_command" -a "bench" -d 'Time a scene, with no window'
+complete -c liquide -n "__fish_liquide_needs_command" -a "play" -d 'Replay a scene in the window, where you can join in'
+complete -c liquide -n "__fish_liquide_needs_command" -a "wallpaper" -d 'Play behind the desktop\'s icons'
+complete -c liquide -n "__fish_liquide_needs_command" -a "screensaver" -d 'Play over every monitor, until a key, a touch or a move of the mouse. It does not lock'
+complete -c liquide -n "__fish_liquide_needs_command" -a "presets" -d 'List the presets, with your own'
+complete -c liquide -n "__fish_liquide_needs_command" -a "info" -d 'Show the adapter, the files that liquide keeps and your Drops'
+complete -c liquide -n "__fish_liquide_needs_command" -a "completions" -d 'Print a shell\'s completion script'
+complete -c liquide -n "__fish_liquide_needs_command" -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l out -d 'A .png of the last frame; a .gif, .mp4, .webm or .mov of the whole scene; or frames like f-%04d.png' -r -F
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l fps -d 'Frames a second, such as 30, 29.97 or 30000/1001. It never changes the speed of the fluid' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l fields -d 'Also save the last step\'s velocity.npy and dye.npy here' -r -f -a "(__fish_complete_directories)"
@@ -90,6 +91,7 @@ complete -c liquide -n "__fish_liquide_using_subcommand play" -l preset -d 'The 
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l fullscreen -d 'Fill the screen'
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l lock -d 'Hide the controls, for a child or a kiosk. Hold L or the padlock to unlock'
+complete -c liquide -n "__fish_liquide_using_subcommand play" -l fresh -d 'Start blank, and leave the kept canvas alone'
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l open-settings -d 'What Windows\' screensaver dialog asks for'
 complete -c liquide -n "__fish_liquide_using_subcommand play" -s h -l help -d 'Print help'
 complete -c liquide -n "__fish_liquide_using_subcommand wallpaper" -l monitor -d 'Only this monitor, such as HDMI-1; give it once for each [default: all]' -r

@@ -39,7 +39,10 @@ pub fn on_a_display(test: impl FnOnce()) {
         .args(["-a", "-s", "-screen 0 320x240x24"])
         .arg(std::env::current_exe().unwrap())
         .args(["--exact", std::thread::current().name().unwrap()])
-        .envs([IS_COPY, "XDG_CONFIG_HOME", "XDG_STATE_HOME"].map(|name| (name, home.path())))
+        .envs(
+            [IS_COPY, "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"]
+                .map(|name| (name, home.path())),
+        )
         .status();
     assert!(status.unwrap().success());
 }

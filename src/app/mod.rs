@@ -27,7 +27,7 @@ mod window;
 
 pub use desktop::{Role, run as run_on_desktop};
 pub use listener::ignore_saved_microphone;
-pub use storage::{StateFile, newest_kept_canvas};
+pub use storage::{Slots, StateFile, newest_kept_canvas};
 pub use wallpaper::WallpaperLock;
 pub use window::{Launch, run};
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueHint};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 
 use crate::export::{FrameRate, Output};
 use crate::scene::{LONGEST, LONGEST_SIDE};
@@ -17,6 +17,10 @@ use crate::settings::{Choice, Mode, Patch, Quality};
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
+    /// A picture, scene or preset to open, as if it were dropped on the window
+    #[arg(conflicts_with = "image", value_hint = ValueHint::FilePath)]
+    #[arg(value_parser = path().try_map(existing_file))]
+    pub file: Option<PathBuf>,
     #[command(flatten)]
     pub window: Window,
 }
@@ -81,6 +85,9 @@ pub struct Window {
     /// Hide the controls, for a child or a kiosk. Hold L or the padlock to unlock
     #[arg(long)]
     pub lock: bool,
+    /// Start blank, and leave the kept canvas alone
+    #[arg(long)]
+    pub fresh: bool,
     /// What Windows' screensaver dialog asks for
     #[arg(long, hide = true)]
     pub open_settings: bool,
@@ -203,6 +210,16 @@ impl Overrides {
 /// The parser of every flag that is a path.
 fn path() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().map(expand_home)
+}
+
+/// A mistyped command arrives here too.
+fn existing_file(path: PathBuf) -> Result<PathBuf, String> {
+    if path.exists() {
+        return Ok(path);
+    }
+    let program = Arguments::command();
+    let commands = Vec::from_iter(program.get_subcommands().map(clap::Command::get_name));
+    Err(format!("there is no such file, and the commands are {}", commands.join(", ")))
 }
 
 /// The parser of a flag that stands for `--set KEY=…`, where the setting is one of `names`.

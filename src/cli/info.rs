@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::app::StateFile;
+use crate::app::{Slots, StateFile};
 use crate::gpu::Gpu;
 use crate::settings::{Patch, PresetFolder, Presets, Settings, SettingsFile};
 
@@ -18,6 +18,7 @@ pub struct Info {
     config_file: Option<String>,
     state_file: Option<String>,
     presets_folder: Option<String>,
+    canvases_folder: Option<String>,
     drops: u64,
 }
 
@@ -34,6 +35,7 @@ pub fn gather() -> Info {
         config_file: config.as_ref().map(shown),
         state_file: state.as_ref().map(shown),
         presets_folder: config.as_ref().map(|_| shown(&PresetFolder::usual().0)),
+        canvases_folder: Slots::usual().map(|slots| shown(&slots.0)),
         drops: state.map_or(0, |path| StateFile(path).read().drops),
     }
 }
@@ -49,6 +51,7 @@ impl fmt::Display for Info {
         writeln!(out, "settings  {}", or_none(&self.config_file))?;
         writeln!(out, "state     {}", or_none(&self.state_file))?;
         writeln!(out, "presets   {}", or_none(&self.presets_folder))?;
+        writeln!(out, "canvases  {}", or_none(&self.canvases_folder))?;
         write!(out, "Drops     {}", self.drops)
     }
 }

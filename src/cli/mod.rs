@@ -39,10 +39,10 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(Arguments { command, window }: Arguments) -> Outcome {
+fn run(Arguments { command, file, window }: Arguments) -> Outcome {
     match command {
-        None => open_window(window, None),
-        Some(Command::Play { scene, window }) => open_window(window, Some(scene)),
+        None => open_window(window, file, None),
+        Some(Command::Play { scene, window }) => open_window(window, None, Some(scene)),
         Some(Command::Wallpaper(arguments)) => desktop::wallpaper(arguments),
         Some(Command::Screensaver(arguments)) => desktop::screensaver(arguments),
         Some(Command::Render(arguments)) => render::run(arguments),
@@ -61,13 +61,13 @@ fn run(Arguments { command, window }: Arguments) -> Outcome {
     }
 }
 
-fn open_window(window: Window, scene: Option<PathBuf>) -> Outcome {
+fn open_window(window: Window, file: Option<PathBuf>, scene: Option<PathBuf>) -> Outcome {
     // The window reads the presets again, and shows their faults itself.
     let (mut flags, (mut presets, _)) = (window.flags(), PresetFolder::usual().read());
     let preset = presets::resolve_flag(&mut flags, &mut presets)?;
     let overrides = Overrides { presets: &presets, ..Overrides::flags(&flags) };
     let scene = scene.map(|path| Scene::open(&path, &overrides)).transpose()?;
-    let Window { size, fullscreen, lock, open_settings, seed, image, config, .. } = window;
+    let Window { size, fullscreen, lock, fresh, open_settings, seed, image, config, .. } = window;
     Ok(app::run(app::Launch {
         config,
         flags,
@@ -77,7 +77,8 @@ fn open_window(window: Window, scene: Option<PathBuf>) -> Outcome {
         lock,
         open_settings,
         seed,
-        image,
+        fresh,
+        file: file.or(image),
         scene,
     })?)
 }

@@ -2,9 +2,14 @@
 
 use glam::UVec2;
 
+use super::lasting_fade;
 use super::stamps::Stamps;
 use super::walls::Walls;
 use crate::fluid::Snapshot;
+use crate::settings::Settings;
+
+/// Dye that fades more slowly than this, per second, counts as staying for good.
+const LASTING_FADE: f32 = 0.005;
 
 #[derive(Clone, Default)]
 pub struct Canvas {
@@ -29,6 +34,14 @@ impl Canvas {
     pub fn is_blank(&self) -> bool {
         !self.is_marked && self.walls.is_empty()
     }
+
+    /// Whether its dye, its walls or its stamps would stay under `settings`.
+    pub fn is_lasting(&self, settings: &Settings) -> bool {
+        let dye_stays = lasting_fade(settings) < LASTING_FADE && settings.wind == 0.0;
+        (self.is_marked && dye_stays)
+            || !self.walls.is_empty()
+            || self.stamps.0.iter().any(|laid| laid.is_held())
+    }
 }
 
 /// A whole picture with its motion, apart from any engine.
@@ -36,4 +49,12 @@ impl Canvas {
 pub struct SavedCanvas {
     pub fields: Snapshot,
     pub canvas: Canvas,
+}
+
+#[cfg(feature = "app")]
+impl SavedCanvas {
+    /// Whether the picture would not fade by itself under `settings`.
+    pub fn is_lasting(&self, settings: &Settings) -> bool {
+        self.fields.has_photo() || self.canvas.is_lasting(settings)
+    }
 }

@@ -64,8 +64,6 @@ use sources::Sources;
 pub const STEP_SECONDS: f32 = 1.0 / 60.0;
 /// The most seconds that one step covers.
 pub const LONGEST_STEP: f32 = 0.1;
-/// Dye that fades more slowly than this, per second, counts as staying for good.
-const LASTING_FADE: f32 = 0.005;
 
 /// A fluid on the GPU. The same events and steps, on the same adapter, give the same pixels.
 pub struct Engine {
@@ -195,11 +193,7 @@ impl Engine {
 
     /// Whether the picture would not fade by itself, and so is somebody's work.
     pub(crate) fn is_lasting(&self) -> bool {
-        let dye_stays = lasting_fade(&self.settings) < LASTING_FADE && self.settings.wind == 0.0;
-        (self.canvas.is_marked && dye_stays)
-            || self.has_photo()
-            || !self.canvas.walls.is_empty()
-            || self.canvas.stamps.0.iter().any(|laid| laid.is_held())
+        self.has_photo() || self.canvas.is_lasting(&self.settings)
     }
 
     /// Whether a stamp is on its way from crisp to dye.

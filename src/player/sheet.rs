@@ -5,7 +5,7 @@ use glam::UVec2;
 
 use super::{Input, Player};
 use crate::engine::Event;
-use crate::settings::{Settings, fitted};
+use crate::settings::{Quality, Settings, fitted};
 
 impl Player {
     pub(super) fn settings_in_force(&self) -> &Settings {
@@ -43,7 +43,10 @@ impl Player {
         let follows_take = self.grouping.follows_take;
         let mut settings = self.pacing.quality.resolved(self.settings_in_force());
         let (wanted, current) = (settings.machine.quality, self.engine.settings().machine.quality);
-        if self.engine.is_lasting() && !follows_take && (wanted as u8) < current as u8 {
+        // Finer grids would resample it too, so they wait unless the user asks for them.
+        let is_automatic = self.settings_in_force().machine.quality == Quality::Auto;
+        let would_harm = is_automatic || (wanted as u8) < current as u8;
+        if self.engine.is_lasting() && !follows_take && would_harm {
             settings.machine.quality = current;
         }
         if settings != *self.engine.settings() {

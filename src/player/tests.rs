@@ -215,6 +215,16 @@ fn a_lasting_picture_is_neither_stretched_nor_made_coarser_until_it_is_cleared()
 }
 
 #[test]
+fn auto_leaves_a_lasting_pictures_quality_alone_on_a_machine_that_could_do_more() {
+    let mut harness = Harness::paper();
+    harness.stroke(1).set("quality", "auto");
+    harness.player.pacing.quality = Default::default();
+    let quality = |it: &mut Harness| it.player.engine_settings().machine.quality;
+    assert_eq!(quality(harness.send(Event::Resize(WINDOW))), Quality::Light);
+    assert_eq!(quality(harness.send(Event::Clear)), Quality::Full);
+}
+
+#[test]
 fn a_paper_preset_clears_passing_dye_but_not_a_picture_that_was_only_looked_at_otherwise() {
     let mut harness = Harness::new(&test_gpu(), WINDOW, &[("idle_after", "0")]);
     assert!(!harness.stroke(1).set("preset", "ink").player.is_lasting());

@@ -4,6 +4,7 @@ use crate::support::{Home, SCENE, assert_fails, succeed};
 fn wrong_usage_exits_with_2_and_names_the_fault() {
     for (arguments, cause) in [
         ("--mode fast", "flow, bloom, swirl, zen"),
+        ("rendr", "no such file, and the commands are render, "),
         ("--set glwo=1", "did you mean \"glow\"?"),
         ("render --out a.png --size 9000x10", "from 1 to 8192"),
         ("render --out a.jpg", ".png, .gif, .mp4, .webm or .mov"),

@@ -49,6 +49,7 @@ impl Home {
             "DISPLAY",
             "WAYLAND_DISPLAY",
             "XDG_CONFIG_HOME",
+            "XDG_DATA_HOME",
             "XDG_STATE_HOME",
             "RUST_LOG",
             "PULSE_SERVER",

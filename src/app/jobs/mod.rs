@@ -3,6 +3,7 @@
 
 mod chooser;
 mod film;
+mod keeper;
 mod open;
 mod outbox;
 mod request;
@@ -15,6 +16,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
 pub use film::{FilmChoice, FilmFormat, FilmSize};
+pub use keeper::Keep;
 pub use request::{Outcome, Request};
 
 use super::storage::{BatchWriter, Edit, Files, Paths, StateChange, Stored};
@@ -28,6 +30,7 @@ use crate::player::Pending;
 use crate::scene::take_text;
 use crate::settings::{Patch, Preset};
 use chooser::Chooser;
+use keeper::Keeper;
 use open::open_one;
 use outbox::{NewFile, Outbox};
 use request::Report;
@@ -38,6 +41,7 @@ pub struct Jobs {
     report: Report,
     paths: Paths,
     writer: BatchWriter<Edit>,
+    keeper: Keeper,
     outbox: Arc<Mutex<Outbox>>,
     thumbnails: Thumbnails,
     cancel_film: Arc<AtomicBool>,
@@ -63,6 +67,7 @@ impl Jobs {
             Files::open(&paths, flags, preset, move |written| report_written(written.into()));
         let jobs = Self {
             writer: BatchWriter::spawn(move |edits| files.write(edits)),
+            keeper: Keeper::new(paths.canvases.clone(), report.clone()),
             outbox: Arc::new(Mutex::new(Outbox::new(paths.pictures.clone(), report.clone()))),
             thumbnails: Thumbnails::new(paths.thumbnails.clone(), report.clone()),
             cancel_film: Arc::default(),
@@ -73,12 +78,23 @@ impl Jobs {
         (jobs, stored)
     }
 
+    /// Saves the takes that earlier windows were recording when they died.
+    pub fn recover_takes(&self) {
+        self.keeper.recover_takes(&self.paths.pictures);
+    }
+
+    /// Gives `stored` the kept canvas to go on from and its look, if there is one that suits `flags`.
+    pub fn reopen_canvas(&self, stored: &mut Stored, flags: &Patch) {
+        self.keeper.reopen(stored, flags);
+    }
+
     /// Returns at once. Call it on the main thread, because macOS opens dialogs only there.
     pub fn request(&mut self, request: Request) {
         match request {
             Request::SaveSettings(change) => self.writer.send(Edit::Settings(change)),
             Request::SaveState(change) => self.writer.send(Edit::State(change)),
             Request::EditPresets(edit) => self.writer.send(Edit::Presets(edit)),
+            Request::Keep(keep) => self.keeper.keep(keep),
             Request::SharePreset(preset) => self.share_preset(*preset),
             Request::Thumbnails(presets) => self.thumbnails.make_only(presets),
             Request::SavePicture(pixels, size) => self.save_picture(pixels, size),
@@ -145,6 +161,10 @@ impl Jobs {
             let paths = rescued.iter().map(|path| path.display().to_string()).collect();
             self.writer.send(Edit::State(StateChange::Rescued(paths)));
         }
+        if lock(&self.outbox).is_empty() {
+            self.keeper.keep(Keep::Take(None));
+        }
+        self.keeper.finish();
         self.writer.finish();
     }
 
@@ -246,7 +266,10 @@ fn lock(outbox: &Mutex<Outbox>) -> MutexGuard<'_, Outbox> {
 fn print_to_terminal(outcome: &Outcome) {
     match outcome {
         Outcome::Problem(problem) | Outcome::FilmFailed(problem) => log::warn!("{problem}"),
-        Outcome::PictureSaved(path) | Outcome::TakeSaved(path) | Outcome::PresetShared(path) => {
+        Outcome::PictureSaved(path)
+        | Outcome::TakeSaved(path)
+        | Outcome::TakeRecovered(path)
+        | Outcome::PresetShared(path) => {
             // Unlike `eprintln!`, this does not panic if the terminal has closed.
             _ = writeln!(io::stderr(), "Saved {}", path.display())
         }

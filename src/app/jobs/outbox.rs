@@ -22,6 +22,10 @@ impl Outbox {
         Self { folder, waiting: Vec::new(), report }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
     pub fn save(&mut self, file: NewFile) {
         self.waiting.push(file);
         self.retry();

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use image::RgbaImage;
 
 use super::film::FilmChoice;
+use super::keeper::Keep;
 use crate::app::storage::{PresetEdit, State, StateChange, Written};
 use crate::app::wallpaper::{WallpaperRequest, WallpaperState};
 use crate::engine::Recording;
@@ -21,6 +22,7 @@ pub enum Request {
     SaveSettings(Box<[Settings; 2]>),
     SaveState(StateChange),
     EditPresets(PresetEdit),
+    Keep(Keep),
     /// Saves a copy in the folder for pictures.
     SharePreset(Box<Preset>),
     /// Makes the pictures of these presets, and stops making any others.
@@ -74,6 +76,12 @@ pub enum Outcome {
     NothingChosen,
     PictureSaved(PathBuf),
     TakeSaved(PathBuf),
+    /// An earlier window died while it was recording this take.
+    TakeRecovered(PathBuf),
+    /// The writes that [`Request::Keep`] asked for have ended.
+    Kept {
+        succeeded: bool,
+    },
     /// How many pictures and takes are waiting because they could not be written.
     Unsaved {
         files: usize,

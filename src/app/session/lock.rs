@@ -19,6 +19,7 @@ impl Session {
 
     pub(super) fn lock(&mut self) {
         self.end_take();
+        self.keep_now();
         self.load_thumbnails(&[]);
         self.player.set_paused(false);
         self.player.pointers().tool = Tool::Paint;

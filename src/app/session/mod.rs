@@ -1,14 +1,16 @@
-//! What the window adds to a [`Player`]: the user's settings and presets, the lock, Drops, saving
-//! and replays.
+//! What the window adds to a [`Player`]: the user's settings and presets, the lock, Drops, saving,
+//! the kept canvas and replays.
 //!
 //! A session touches no file and reads no clock. Every `now` is the time since some fixed moment,
 //! such as the program's start. Its owner does this:
 //!
 //! 1. Passes on [`Input`], [`Action`]s and the jobs' outcomes as they arrive.
 //! 2. Calls [`Session::advance`] and draws the player for each frame, while that is running.
-//! 3. Carries out the [`Effect`]s from [`Session::take_effects`].
+//! 3. Calls [`Session::keep_if_due`] after each batch of those.
+//! 4. Carries out the [`Effect`]s from [`Session::take_effects`].
 
 mod action;
+mod keeping;
 mod lock;
 mod music;
 mod perform;
@@ -33,6 +35,7 @@ use super::wallpaper::WallpaperState;
 use crate::gpu::Gpu;
 use crate::player::{Input, Monitor, Player, Suspended};
 use crate::settings::Settings;
+use keeping::Keeping;
 use presets::Library;
 use replay::Replay;
 use saving::Saving;
@@ -58,14 +61,16 @@ pub struct Session<P = Player> {
     /// This session's copy of the state file.
     state: State,
     saving: Saving,
+    keeping: Keeping,
     wallpaper: WallpaperState,
     effects: Vec<Effect>,
 }
 
 impl Session {
-    /// Starts with an empty canvas of `size` pixels.
+    /// Starts in a window of `size` pixels, with the kept canvas or else an empty one.
     pub fn new(gpu: &Gpu, size: [u32; 2], startup: Startup) -> Self {
-        let Startup { stored: Stored { settings, presets, state }, seed, monitor } = startup;
+        let Startup { stored: Stored { settings, presets, state, canvas }, seed, monitor } =
+            startup;
         let mut player = Player::new(gpu, size, settings.clone(), seed);
         player.auto_quality().note_last_run(state.ended_on_touch);
         if let Some(monitor) = monitor {
@@ -81,11 +86,15 @@ impl Session {
             reward: DropReward::default(),
             state,
             saving: Saving::default(),
+            keeping: Keeping::default(),
             wallpaper: WallpaperState::default(),
             effects: Vec::new(),
         };
 
-        session.load_backdrop();
+        match canvas {
+            Some(canvas) => session.go_on_from(canvas),
+            None => session.load_backdrop(),
+        }
         session.report_rescued();
         session
     }
@@ -138,6 +147,7 @@ impl Session {
         self.end_take();
         self.leave_replay();
         self.saving.held_picture = None;
+        self.keeping.note_lost_device();
         self.map_player(Player::suspend)
     }
 
@@ -214,6 +224,7 @@ impl<P> Session<P> {
             reward: self.reward,
             state: self.state,
             saving: self.saving,
+            keeping: self.keeping,
             wallpaper: self.wallpaper,
             effects: self.effects,
         }

@@ -59,6 +59,7 @@ impl Session {
             Action::Clear => {
                 self.leave_ended_replay();
                 self.player.send(Event::Clear);
+                self.forget_canvas();
             }
             Action::Undo => self.undo(),
             Action::Redo => self.redo(),
@@ -142,7 +143,14 @@ impl Session {
             Outcome::TakeSaved(path) => {
                 self.show(Notice::saved(&path));
                 self.saving.take_saved(path);
+                self.forget_take();
             }
+            Outcome::TakeRecovered(path) => {
+                let text = format!("The take that was being recorded is in {}", path.display());
+                self.show(Notice::Info(text));
+                self.saving.take_saved(path);
+            }
+            Outcome::Kept { succeeded } => self.keeping.note_written(succeeded),
             Outcome::Unsaved { files } => self.saving.unsaved = files,
             Outcome::FilmProgress { percent } => self.saving.film = Film::Underway { percent },
             Outcome::FilmSaved(path) => self.end_film(Film::None, Notice::saved(&path)),

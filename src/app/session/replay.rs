@@ -55,6 +55,7 @@ fn on_machine(scene: Settings, user: &Machine) -> Settings {
 impl Session {
     pub(super) fn start_replay(&mut self, scene: Scene) {
         self.end_take();
+        self.keep_now();
         self.leave_replay();
         self.player
             .start_scene(&scene, on_machine(scene.settings.clone(), &self.user_settings.machine));

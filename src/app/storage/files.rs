@@ -6,6 +6,7 @@ use super::own_values::{self, OwnValueChange};
 use super::paths::Paths;
 use super::state::{State, StateChange, StateFile};
 use crate::app::Failure;
+use crate::scene::KeptCanvas;
 use crate::settings::{Patch, Preset, PresetFolder, Presets, Settings, SettingsFile};
 
 /// What earlier runs left.
@@ -13,6 +14,8 @@ pub struct Stored {
     pub settings: Settings,
     pub presets: Presets,
     pub state: State,
+    /// The picture to go on from. If there is one, `settings` has its look.
+    pub canvas: Option<KeptCanvas>,
 }
 
 impl Default for Stored {
@@ -21,6 +24,7 @@ impl Default for Stored {
             settings: Settings::default(),
             presets: Presets::built_in().clone(),
             state: State::default(),
+            canvas: None,
         }
     }
 }
@@ -93,7 +97,7 @@ impl Files {
             report: Box::new(report),
         };
         let state = files.state.read();
-        (files, Stored { settings, presets, state })
+        (files, Stored { settings, presets, state, canvas: None })
     }
 
     pub fn write(&mut self, edits: Vec<Edit>) {

@@ -95,8 +95,11 @@ impl FluidView {
     }
 
     pub fn handle_outcome(&mut self, outcome: Outcome) {
+        // A write ends after the fluid has come to rest, and must not cost a frame.
+        if !matches!(outcome, Outcome::Kept { .. }) {
+            self.overlay.invalidate();
+        }
         self.session.handle_outcome(outcome);
-        self.overlay.invalidate();
     }
 
     pub fn hear(&mut self, heard: Heard) {
@@ -131,6 +134,7 @@ impl FluidView {
         if self.session.flush_input(now()) {
             self.session.player.pacer().request(now());
         }
+        self.session.keep_if_due();
         self.apply_effects(event_loop, jobs);
         self.window.keep_screen_on(event_loop, self.session.plays_by_itself());
         if let Some(due) = self.overlay.take_frame_request() {
@@ -255,10 +259,18 @@ impl FluidView {
         Ok(Self { session: suspended.resume(&graphics.gpu), graphics, ..self })
     }
 
-    /// Call before dropping the view or recovering it.
-    pub fn save_take(&mut self, event_loop: &ActiveEventLoop, jobs: &mut Jobs) {
+    /// Call before dropping the view or recovering it. It makes no call to the window system, which
+    /// may have ended.
+    pub fn save_work(&mut self, jobs: &mut Jobs) {
         self.session.end_take();
-        self.apply_effects(event_loop, jobs);
+        if self.graphics.gpu.check().is_ok() {
+            self.session.keep_now();
+        }
+        for effect in self.session.take_effects() {
+            if let Effect::Job(request) = effect {
+                jobs.request(request);
+            }
+        }
     }
 
     pub fn status(&self) -> Status {

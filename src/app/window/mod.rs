@@ -2,6 +2,7 @@
 //! picture where no GPU can run it.
 
 mod alarm;
+mod ending;
 mod fluid;
 mod graphics;
 mod inhibitor;
@@ -56,7 +57,10 @@ pub struct Launch {
     pub lock: bool,
     pub open_settings: bool,
     pub seed: Option<u64>,
-    pub image: Option<PathBuf>,
+    /// Whether to start blank, and leave the kept canvas alone.
+    pub fresh: bool,
+    /// It opens as if it were dropped on the window.
+    pub file: Option<PathBuf>,
     pub scene: Option<Scene>,
 }
 
@@ -88,9 +92,8 @@ pub fn run(launch: Launch) -> Result<(), AppError> {
         display::event_loop(&mut EventLoop::with_user_event()).ok_or(AppError::NoDisplay)?;
     let proxy = event_loop.create_proxy();
     platform::on_interrupt(move || _ = proxy.send_event(UserEvent::Quit))?;
-    let mut app = App::new(launch, event_loop.create_proxy());
-    event_loop.run_app(&mut app)?;
-    app.result
+    let app = App::new(launch, event_loop.create_proxy());
+    ending::run_to_the_end(event_loop, app)
 }
 
 /// What other threads send to the event loop.
@@ -139,6 +142,11 @@ impl App {
         if launch.lock {
             super::ignore_saved_microphone(&mut stored.settings.machine);
             stored.settings.apply(&launch.flags);
+        } else {
+            jobs.recover_takes();
+        }
+        if !(launch.lock || launch.fresh || launch.file.is_some() || launch.scene.is_some()) {
+            jobs.reopen_canvas(&mut stored, &launch.flags);
         }
         let seed = launch.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
         let startup = Startup { stored, seed, monitor: None };
@@ -156,7 +164,7 @@ impl App {
     fn open(
         &self,
         event_loop: &ActiveEventLoop,
-        Launch { size, fullscreen, lock, open_settings, image, scene, .. }: Launch,
+        Launch { size, fullscreen, lock, open_settings, file, scene, .. }: Launch,
         startup: Startup,
     ) -> Result<WindowContent, AppError> {
         let Stored { settings, state, .. } = &startup.stored;
@@ -174,10 +182,10 @@ impl App {
         };
         match scene {
             Some(scene) => view.handle_outcome(Outcome::Scene(Box::new(scene))),
-            None if image.is_none() => view.session.player.opening_burst(),
+            None if file.is_none() => view.session.player.opening_burst(),
             None => {}
         }
-        if let Some(path) = image {
+        if let Some(path) = file {
             view.perform(Action::Open(vec![path]));
         }
         if open_settings {
@@ -216,7 +224,7 @@ impl App {
 
     /// Continues on a new device after a fault, or else shows the still picture.
     fn recover(&mut self, event_loop: &ActiveEventLoop, fault: GpuError) {
-        self.save_take(event_loop);
+        self.save_work();
         self.change_view(event_loop, |_, view| {
             let WindowContent::Fluid(view) = view else { return Ok(view) };
             let (geometry, status) = (view.geometry(), view.status());
@@ -292,10 +300,16 @@ impl App {
         }
     }
 
-    fn save_take(&mut self, event_loop: &ActiveEventLoop) {
+    fn save_work(&mut self) {
         if let WindowContent::Fluid(view) = &mut self.view {
-            view.save_take(event_loop, &mut self.jobs);
+            view.save_work(&mut self.jobs);
         }
+    }
+
+    /// Returns once it is all on disk. The program must end after this.
+    fn save_everything(&mut self) {
+        self.save_work();
+        self.jobs.finish();
     }
 
     fn fail(&mut self, event_loop: &ActiveEventLoop, error: AppError) {
@@ -358,11 +372,10 @@ impl ApplicationHandler<UserEvent> for App {
         self.schedule(event_loop);
     }
 
-    /// Drops the surface while the display's connection is open, and finishes writing. On macOS,
+    /// Finishes writing, and drops the surface while the display's connection is open. On macOS,
     /// quitting from the menu ends the process as soon as this returns.
-    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
-        self.save_take(event_loop);
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.save_everything();
         self.view = WindowContent::Closed;
-        self.jobs.finish();
     }
 }

@@ -11,7 +11,7 @@ use x11rb::protocol::xproto::{ConnectionExt, ImageFormat, WindowClass};
 
 use super::graphics::Graphics;
 use super::*;
-use crate::app::session::ReplayPhase;
+use crate::app::session::{PresetAction, ReplayPhase};
 use crate::app::surface::{Acquired, Device};
 use crate::engine::precompile;
 use crate::gpu::{self, Target};
@@ -83,6 +83,39 @@ fn a_lost_surface_and_a_lost_device_recover_until_the_still_picture_takes_over()
         pumped.fluid().graphics.gpu.device.destroy();
         pumped.fluid().perform(Action::Burst);
         pumped.run_until(|pumped| matches!(pumped.app.view, WindowContent::Still(_)));
+    });
+}
+
+#[test]
+fn a_lasting_picture_outlives_two_lost_devices_and_stays_on_disk_after_the_third() {
+    on_a_display(|event_loop| {
+        let mut pumped = Pumped::open(event_loop);
+        pumped.fluid().perform(Action::Preset(PresetAction::Choose("ink".into())));
+        pumped.play_a_burst();
+        pumped.run_until(|_| crate::app::newest_kept_canvas().is_ok());
+        let pixels = |pumped: &mut Pumped| pumped.fluid().session.player.capture()?.wait();
+        let picture = pixels(&mut pumped).unwrap();
+        let lose_device = |pumped: &mut Pumped| {
+            pumped.fluid().graphics.gpu.device.destroy();
+            pumped.fluid().session.player.pacer().request(now());
+        };
+        for _ in 0..2 {
+            lose_device(&mut pumped);
+            pumped.run_until(|pumped| {
+                let view = pumped.fluid();
+                view.graphics.gpu.finish().is_ok() && !view.session.player.is_running()
+            });
+            assert!(pixels(&mut pumped).unwrap() == picture);
+        }
+        lose_device(&mut pumped);
+        pumped.run_until(|pumped| matches!(pumped.app.view, WindowContent::Still(_)));
+        pumped.app.save_everything();
+
+        let (_, kept) = crate::app::newest_kept_canvas().unwrap();
+        let (size, settings) = (kept.picture.size, kept.picture.settings.clone());
+        let mut player = Player::new(&gpu::test_gpu(), size, settings.clone(), 1);
+        player.restore(kept, settings);
+        assert!(player.capture().unwrap().wait().unwrap() == picture);
     });
 }
 

@@ -113,7 +113,8 @@ impl Journal {
         if matches!(command, Command::Event(Event::Backdrop(_))) {
             self.compress_backdrops();
         }
-        self.revision += u64::from(!matches!(command, Command::Event(Event::Sound(_))));
+        let is_unseen = matches!(command, Command::Event(Event::Sound(_)) | Command::Restart(_));
+        self.revision += u64::from(!is_unseen);
         self.chapters[self.present].commands.push(command);
     }
 

@@ -39,7 +39,7 @@ pub struct Display {
     pub name: String,
     /// To Xorg's inputtest driver.
     touchscreen: Option<UnixStream>,
-    _server: Server,
+    server: Server,
 }
 
 fn start(command: &mut Command) -> Server {
@@ -92,7 +92,12 @@ impl Display {
 
     fn once_ready(mut server: Server, touchscreen: Option<UnixStream>) -> Self {
         let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next();
-        Self { name: format!(":{}", number.unwrap().unwrap()), touchscreen, _server: server }
+        Self { name: format!(":{}", number.unwrap().unwrap()), touchscreen, server }
+    }
+
+    pub fn kill(&mut self) {
+        signal(&self.server.0, "TERM");
+        self.server.0.wait().unwrap();
     }
 
     /// `place` is in pixels.

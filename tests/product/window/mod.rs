@@ -3,6 +3,7 @@
 mod desktop;
 mod display;
 mod faults;
+mod keeping;
 mod listening;
 mod mouse_and_keys;
 mod screensaver;

@@ -1,4 +1,5 @@
 mod files;
+mod keeping;
 mod lock;
 mod music;
 mod own_values;
@@ -15,7 +16,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::app::jobs::{FilmChoice, FilmFormat, Jobs, Outcome};
-use crate::app::storage::Paths;
+use crate::app::storage::{Paths, Slots};
 use crate::export::Camera;
 use crate::gpu::{self, test_gpu};
 use crate::media::picture::Picture;
@@ -48,13 +49,16 @@ impl Run {
             settings: home.join("settings.toml"),
             state: home.join("state.toml"),
             presets: PresetFolder(home.join("presets")),
+            canvases: Some(Slots(home.join("canvases"))),
             thumbnails: Some(home.join("thumbnails")),
             pictures: home.join("Pictures"),
             fallbacks: vec![home.join("Pictures/inside"), home.join("fallback")],
         };
         let flags = Patch::of_flags(flags);
-        let (jobs, stored) =
+        let (jobs, mut stored) =
             Jobs::start(paths, &flags, None, move |outcome| _ = sender.send(outcome));
+        jobs.recover_takes();
+        jobs.reopen_canvas(&mut stored, &flags);
         let startup = Startup { stored, seed: 1, monitor: None };
         let session = Session::new(&test_gpu(), SIZE, startup);
         Self { session, jobs, outcomes, notices: Vec::new(), now: Duration::ZERO }
@@ -142,6 +146,7 @@ impl Run {
 
     fn quit(mut self) {
         self.session.end_take();
+        self.session.keep_now();
         self.apply_effects();
         self.jobs.finish();
     }
