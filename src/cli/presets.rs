@@ -38,7 +38,9 @@ impl fmt::Display for Listing {
 /// The built-in presets and the user's. Faults in their files are printed as warnings.
 pub fn read() -> Presets {
     let (presets, problems) = PresetFolder::usual().read();
-    problems.iter().for_each(|problem| log::warn!("{problem}"));
+    for problem in &problems {
+        log::warn!("{problem}");
+    }
     presets
 }
 
@@ -55,7 +57,9 @@ pub fn resolve_flag(
         clap::Error::raw(ErrorKind::InvalidValue, format!("{unknown}\n")).exit();
     }
     let (mut preset, problems) = Preset::open(&path, Origin::Flag)?;
-    problems.iter().for_each(|problem| log::warn!("{problem}"));
+    for problem in &problems {
+        log::warn!("{problem}");
+    }
     preset.rename(&presets.free_name(preset.name()));
     *flags = flags.clone().merged(&Patch::of_preset(preset.name()));
     presets.insert(preset.clone());

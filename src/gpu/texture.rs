@@ -17,12 +17,12 @@ pub struct Texture {
 }
 
 impl Texture {
-    /// For compute passes to write.
+    /// A texture that compute passes write.
     pub fn storage(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat) -> Self {
         Self::new(gpu, label, size, format, TextureUsages::STORAGE_BINDING)
     }
 
-    /// For render passes to draw on.
+    /// A texture that render passes draw on.
     pub fn drawable(gpu: &Gpu, label: &str, size: UVec2) -> Self {
         Self::drawable_as(gpu, label, size, TextureFormat::Rgba8Unorm)
     }
@@ -31,13 +31,13 @@ impl Texture {
         Self::new(gpu, label, size, format, TextureUsages::RENDER_ATTACHMENT)
     }
 
-    /// Half floats, for both kinds of pass.
+    /// A texture of half floats, which both kinds of pass can write.
     pub fn blendable(gpu: &Gpu, label: &str, size: UVec2) -> Self {
         let usage = TextureUsages::STORAGE_BINDING | TextureUsages::RENDER_ATTACHMENT;
         Self::new(gpu, label, size, TextureFormat::Rgba16Float, usage)
     }
 
-    /// For the CPU to fill.
+    /// A texture that the CPU fills.
     pub fn sampled(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat) -> Self {
         Self::new(gpu, label, size, format, TextureUsages::empty())
     }

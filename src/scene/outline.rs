@@ -146,7 +146,9 @@ fn row_batches(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
                 open = Some((range.end, true));
             }
             (_, 0, Some((start, has_rows))) => {
-                batches.extend(has_rows.then_some(start..range.start));
+                if has_rows {
+                    batches.push(start..range.start);
+                }
                 open = None;
             }
             _ => {}

@@ -268,7 +268,9 @@ impl Desktop for WinitWindows {
     }
 
     fn forget_frames(&mut self) {
-        self.handler.placed.iter_mut().for_each(|placed| placed.awaits_redraw = false);
+        for placed in &mut self.handler.placed {
+            placed.awaits_redraw = false;
+        }
     }
 
     fn present(&mut self, screen: u64, present: Box<dyn FnOnce() + '_>) {

@@ -164,12 +164,7 @@ impl SlotWriter {
     fn write_canvas(&mut self, canvas: Option<Box<Pending<KeptCanvas>>>) -> Result<(), Failure> {
         let file = canvas.map(|canvas| canvas.wait()).transpose()?.map(|canvas| canvas.encode());
         let Some(slot) = self.slot(file.is_some())? else { return Ok(()) };
-        let is_new = file.is_some() && !slot.canvas().exists();
-        slot.replace(&slot.canvas(), file.as_deref())?;
-        if is_new && let Some(slots) = &self.slots {
-            slots.keep_to_limit()?;
-        }
-        Ok(())
+        Ok(slot.replace(&slot.canvas(), file.as_deref())?)
     }
 
     fn write_take(&mut self, take: Option<Box<Pending<Recording>>>) -> Result<(), Failure> {

@@ -15,8 +15,6 @@ const LOCK: &str = "lock";
 const TAKE_PREFIX: &str = "take-";
 /// This is `tempfile`'s prefix. A process that is killed during a write leaves such a file.
 const UNFINISHED_PREFIX: &str = ".tmp";
-/// When one more canvas is kept, the oldest goes.
-const MOST_CANVASES: usize = 16;
 
 #[derive(Debug, thiserror::Error)]
 pub enum KeptError {
@@ -92,18 +90,6 @@ impl Slots {
                 return Ok(slot);
             }
         }
-    }
-
-    /// Removes the oldest canvases past the limit, but none that a window or a newer release has.
-    pub fn keep_to_limit(&self) -> io::Result<()> {
-        for folder in self.with_canvases().into_iter().skip(MOST_CANVASES) {
-            if let Some(slot) = Slot::hold(folder)?
-                && slot.read_canvas(KeptCanvas::preset_in).is_ok()
-            {
-                slot.replace(&slot.canvas(), None)?;
-            }
-        }
-        Ok(())
     }
 }
 

@@ -37,9 +37,13 @@ impl Painter {
     /// Replaces what [`Painter::paint`] draws.
     pub fn upload(&mut self, mut meshes: Meshes) -> Result<(), GpuError> {
         for (&id, deltas) in &meshes.textures.set {
-            deltas.iter().for_each(|delta| self.upload_texture(id, delta));
+            for delta in deltas {
+                self.upload_texture(id, delta);
+            }
         }
-        meshes.textures.free.iter().for_each(|id| self.renderer.free_texture(id));
+        for id in &meshes.textures.free {
+            self.renderer.free_texture(id);
+        }
         meshes.textures.clear();
         let Meshes { primitives, screen, .. } = self.uploaded.insert(meshes);
         let Gpu { device, queue, .. } = &self.gpu;

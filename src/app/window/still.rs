@@ -118,7 +118,9 @@ fn write_caption(picture: &mut RgbImage, caption: &str, scale: f32) {
     let (atlas, corner) = (fonts.image(), Vec2::new(MARGIN, room.y - MARGIN - text.size().y));
 
     for row in picture.rows_mut().skip(((corner.y - MARGIN) * scale) as usize) {
-        row.for_each(|pixel| pixel.0 = pixel.0.map(|value| value / 5));
+        for pixel in row {
+            pixel.0 = pixel.0.map(|value| value / 5);
+        }
     }
     for (row, glyph) in
         text.rows.iter().flat_map(|row| row.glyphs.iter().map(move |glyph| (row, glyph)))

@@ -1,6 +1,6 @@
 //! Decides which gesture comes when, where and in what colour.
 //!
-//! Gestures are paid for from a budget of ink that grows as fast as the dye fades. So the canvas
+//! Gestures add dye at the rate at which dye fades, by drawing on a budget of ink. So the canvas
 //! stays about as full whatever its shape and preset, and neither washes out nor empties.
 
 use std::collections::VecDeque;
@@ -125,7 +125,9 @@ impl Composer {
             let ink: f32 = parts.iter().map(|part| part.ink(settings)).sum();
             let cost = copies as f32 * ink / (area * ink_rate(settings));
             let affordable = (self.time_left / cost).clamp(0.1, 1.0);
-            parts.iter_mut().for_each(|part| part.dilute(affordable));
+            for part in &mut parts {
+                part.dilute(affordable);
+            }
             self.budget -= cost;
             self.gap = LEAST_GAP;
         } else if self.until_stir <= 0.0 {

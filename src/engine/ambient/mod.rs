@@ -29,7 +29,7 @@ pub struct Ambient {
     /// Simulated seconds until it may start a stroke.
     wait: f32,
     paused: bool,
-    /// From 0 while it is off or paused to 1.
+    /// It is 0 while ambient is off or paused, and eases to 1 while it plays.
     presence: f32,
     composer: Composer,
     parts: Vec<Part>,

@@ -45,7 +45,7 @@ pub struct Dance {
     since_pulse: f32,
     since_small_splash: f32,
     phrase_age: f32,
-    /// From 0 in silence to 1 in music.
+    /// It goes from 0 in silence to 1 in music.
     presence: f32,
     /// The smoothed swell, from 0 in a break, through 1, to about 1.6.
     energy: f32,

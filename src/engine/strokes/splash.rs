@@ -26,7 +26,7 @@ const PIECES: u8 = 32;
 
 #[derive(Clone, Copy)]
 pub struct Splash {
-    /// From 0 to 1.
+    /// Its centre, from 0 to 1.
     pub position: Vec2,
     pub strength: f32,
     pub colour: Option<Colour>,

@@ -193,7 +193,9 @@ impl Desktop for Wayland {
     }
 
     fn forget_frames(&mut self) {
-        self.state.placed.iter_mut().for_each(|placed| placed.awaits_callback = false);
+        for placed in &mut self.state.placed {
+            placed.awaits_callback = false;
+        }
     }
 
     fn present(&mut self, screen: u64, present: Box<dyn FnOnce() + '_>) {
@@ -221,10 +223,9 @@ impl LayerShellHandler for State {
     ) {
         let size = <[u32; 2]>::from(configure.new_size).map(|side| side.max(1));
         for placed in self.placed.iter_mut().filter(|placed| placed.window.layer == *layer) {
-            placed
-                .viewport
-                .iter()
-                .for_each(|it| it.set_destination(size[0] as i32, size[1] as i32));
+            if let Some(viewport) = &placed.viewport {
+                viewport.set_destination(size[0] as i32, size[1] as i32);
+            }
             (placed.logical_size, placed.exposed) = (Some(size), true);
         }
     }

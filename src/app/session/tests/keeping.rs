@@ -197,7 +197,7 @@ fn a_damaged_canvas_is_set_aside_and_a_newer_one_is_left_alone() {
 }
 
 #[test]
-fn only_the_sixteen_newest_canvases_stay() {
+fn a_new_canvas_never_pushes_out_an_old_one() {
     let home = TempDir::new().unwrap();
     for slot in 1..=16 {
         let folder = home.path().join(format!("canvases/{slot}"));
@@ -210,7 +210,7 @@ fn only_the_sixteen_newest_canvases_stay() {
     let mut run = Run::with_flags(home.path(), &[("preset", "draw")]);
     run.sweep();
     run.quit();
-    assert!(kept_files(home.path()).len() == 16 && !canvas(home.path()).exists());
+    assert!(kept_files(home.path()).len() == 17 && canvas(home.path()).exists());
 }
 
 #[test]

@@ -19,8 +19,12 @@ pub fn inverse(openings: &Openings) -> Vec<f32> {
     }
     // The matrix is positive definite, so no pivot needs choosing, and banded, so most rows
     // have nothing to clear.
-    (0..count).for_each(|pivot| eliminate(&mut rows, pivot, pivot + 1..count));
-    (0..count).rev().for_each(|pivot| eliminate(&mut rows, pivot, 0..pivot));
+    for pivot in 0..count {
+        eliminate(&mut rows, pivot, pivot + 1..count);
+    }
+    for pivot in (0..count).rev() {
+        eliminate(&mut rows, pivot, 0..pivot);
+    }
     let scaled = |own: usize| {
         let row = &rows[own];
         row[count..].iter().map(move |value| (value / row[own]) as f32)
@@ -33,10 +37,9 @@ fn eliminate(rows: &mut [Vec<f64>], pivot: usize, others: std::ops::Range<usize>
     let source = std::mem::take(&mut rows[pivot]);
     for row in rows[others].iter_mut().filter(|row| row[pivot] != 0.0) {
         let factor = row[pivot] / source[pivot];
-        row.iter_mut()
-            .zip(&source)
-            .skip(pivot)
-            .for_each(|(value, source)| *value -= factor * source);
+        for (value, source) in row.iter_mut().zip(&source).skip(pivot) {
+            *value -= factor * source;
+        }
         row[pivot] = 0.0;
     }
     rows[pivot] = source;

@@ -95,12 +95,12 @@ impl Multigrid {
         self.inverse.upload(gpu, &coarsest::inverse(&openings));
     }
 
-    /// Of the velocity grid.
+    /// The finest level's open faces.
     pub fn openings(&self) -> Bind {
         self.levels[0].openings.read()
     }
 
-    /// Of the velocity grid.
+    /// The finest level's divergence.
     pub fn divergence(&self) -> &Texture {
         &self.divergence
     }
