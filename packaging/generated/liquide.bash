@@ -385,7 +385,7 @@ _liquide() {
             return 0
             ;;
         liquide__subcmd__render)
-            opts="-h --out --overwrite --fps --fields --transparent --depth --loop --reverse --size --audio --duration --preset --set --help"
+            opts="-h --out --canvas --overwrite --fps --fields --transparent --depth --loop --reverse --size --audio --duration --preset --set --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -63,6 +63,7 @@ complete -c liquide -n "__fish_liquide_using_subcommand render" -l audio -d 'A s
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l duration -d 'How long it lasts [default: as long as the scene says, or else as the music]' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l preset -d 'The look to use: a name from `liquide presets`, or a .toml file' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
+complete -c liquide -n "__fish_liquide_using_subcommand render" -l canvas -d 'Film or print the picture that the window has kept, in place of a scene. A .png is sharp on A3 paper, unless --size limits it'
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l overwrite -d 'Let numbered frames replace or delete existing ones. An input is never replaced'
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l transparent -d 'Leave out the background colour (PNG, WebM and .mov)'
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l loop -d 'Make the last frame lead into the first'

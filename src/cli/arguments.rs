@@ -163,6 +163,9 @@ pub struct Render {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, allow_hyphen_values = true)]
     #[arg(value_parser = path().try_map(Output::new))]
     pub out: Output,
+    /// Film or print the picture that the window has kept, in place of a scene. A .png is sharp on A3 paper, unless --size limits it
+    #[arg(long, conflicts_with_all = ["scene", "audio", "duration", "preset", "set", "looping"])]
+    pub canvas: bool,
     /// Let numbered frames replace or delete existing ones. An input is never replaced
     #[arg(long)]
     pub overwrite: bool,

@@ -1,6 +1,7 @@
 //! The command line: arguments in, an exit status out.
 
 mod arguments;
+mod canvas;
 mod desktop;
 mod info;
 #[cfg(test)]

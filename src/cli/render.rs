@@ -6,19 +6,29 @@ use clap::error::ErrorKind;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::arguments::Render;
-use super::{Outcome, open_scene};
+use super::{Outcome, canvas, open_scene};
 use crate::app::platform;
-use crate::export::{self, Format, Options};
+use crate::export::{self, ExportError, Format, Options, Output};
 use crate::gpu::Gpu;
-use crate::scene::{AMBIENT, DEMO};
+use crate::scene::{AMBIENT, DEMO, Scene};
 
 const BAR_STEPS: u16 = 10_000;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-pub fn run(
-    Render { out, overwrite, fps, fields, transparent, depth, looping, reverse, filming }: Render,
-) -> Outcome {
+pub fn run(arguments: Render) -> Outcome {
+    let Render {
+        out,
+        canvas,
+        overwrite,
+        fps,
+        fields,
+        transparent,
+        depth,
+        looping,
+        reverse,
+        filming,
+    } = arguments;
     let high_bit_depth = depth == "16";
     let conflicts = [
         (transparent && !out.format.can_be_transparent(), "--transparent needs PNG, .webm or .mov"),
@@ -31,25 +41,37 @@ pub fn run(
     if let Some((_, problem)) = conflicts.into_iter().find(|(conflicts, _)| *conflicts) {
         clap::Error::raw(ErrorKind::ArgumentConflict, format!("{problem}\n")).exit();
     }
-    let (scene, size) = open_scene(&filming, if looping { AMBIENT } else { DEMO })?;
-    let gpu = Gpu::headless(scene.settings.machine.gpu)?;
-    platform::on_interrupt(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
-
-    // It draws on standard error, and only if that is a terminal.
-    let bar = ProgressBar::new(BAR_STEPS.into())
-        .with_style(ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left")?)
-        .with_finish(ProgressFinish::AndClear);
-    let progress = |done: f32| bar.set_position((done * f32::from(BAR_STEPS)) as u64);
     let options = Options {
-        size,
         fps,
         transparent,
         high_bit_depth,
         looping,
         reverse,
-        keeps_shape: false,
         fields,
         overwrite,
+        ..Options::default()
     };
-    Ok(export::film(&gpu, scene, &out, &options, progress, &INTERRUPTED)?)
+    if canvas {
+        return canvas::render(&out, filming.size, options);
+    }
+    let (scene, size) = open_scene(&filming, if looping { AMBIENT } else { DEMO })?;
+    let gpu = open_gpu(&scene)?;
+    Ok(film(&gpu, scene, &out, &Options { size, ..options })?)
+}
+
+/// From here on, Ctrl+C cancels [`film`] and does not end the process.
+pub fn open_gpu(scene: &Scene) -> Outcome<Gpu> {
+    let gpu = Gpu::headless(scene.settings.machine.gpu)?;
+    platform::on_interrupt(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
+    Ok(gpu)
+}
+
+/// It shows a progress bar on standard error, if that is a terminal.
+pub fn film(gpu: &Gpu, scene: Scene, out: &Output, options: &Options) -> Result<(), ExportError> {
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left");
+    let bar = ProgressBar::new(BAR_STEPS.into())
+        .with_style(style.expect("the template is valid"))
+        .with_finish(ProgressFinish::AndClear);
+    let progress = |done: f32| bar.set_position((done * f32::from(BAR_STEPS)) as u64);
+    export::film(gpu, scene, out, options, progress, &INTERRUPTED)
 }

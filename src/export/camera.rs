@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 use super::Options;
 use super::film_engines::FilmEngines;
@@ -45,7 +45,8 @@ impl Camera {
         let cropped = options.keeps_shape
             && scales.min_element() > (1.0 - MOST_CROPPED) * scales.max_element();
         if cropped {
-            filmed = (played * scales.max_element()).round().max(filmed);
+            let limit = Vec2::splat(gpu.texture_limit() as f32);
+            filmed = (played * scales.max_element()).round().min(limit).max(filmed);
         }
         let size = filmed.as_uvec2().into();
         let picture = Offscreen::with_depth(gpu, size, high_bit_depth)?;

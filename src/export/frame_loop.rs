@@ -19,6 +19,8 @@ pub struct FrameLoop<'a> {
     pub frames: u64,
     gpu: &'a Gpu,
     format: FrameFormat,
+    /// The times in the scene between which it is filmed.
+    start: Duration,
     duration: Duration,
     fps: FrameRate,
     laps: Option<Laps>,
@@ -38,19 +40,21 @@ impl<'a> FrameLoop<'a> {
         progress: &'a mut dyn FnMut(f32),
         cancel: &'a AtomicBool,
     ) -> Result<Self, ExportError> {
-        let (duration, fps) = (scene.duration, options.fps);
-        let frames = ((duration.as_secs_f64() * fps.per_second()).round() as u64).max(1);
+        let (start, duration, fps) = (options.start, scene.duration, options.fps);
+        let frames = fps.frames_in(duration - start).max(1);
         let scene = if options.looping { scene.into_lap() } else { scene };
         let laps = options.looping.then(|| scene.laps()).transpose()?;
         let other_passes =
             laps.map_or(0, |laps| laps.settling + laps.fading) + u32::from(options.reverse);
-        let total_work = frames as f32 * (1.0 + PART_OF_FRAME * other_passes as f32);
+        let part_frames = frames * u64::from(other_passes) + fps.frames_in(start);
+        let total_work = frames as f32 + PART_OF_FRAME * part_frames as f32;
         let camera = Camera::for_film(gpu, scene, options, format.high_bit_depth)?;
         Ok(Self {
             camera,
             frames,
             gpu,
             format,
+            start,
             duration,
             fps,
             laps,
@@ -61,8 +65,12 @@ impl<'a> FrameLoop<'a> {
         })
     }
 
-    /// Plays a loop's laps before the filmed one.
+    /// Plays what is not filmed: the time before the start, or a loop's earlier laps.
     pub fn warm_up(&mut self) -> Result<(), ExportError> {
+        for frame in 0..self.fps.frames_in(self.start) {
+            self.advance_to_time(self.fps.duration_of(frame), PART_OF_FRAME)?;
+            self.gpu.finish()?;
+        }
         let Some(Laps { settling, fading }) = self.laps else { return Ok(()) };
         for lap in 1..=settling + fading {
             for frame in 1..=self.frames {
@@ -127,8 +135,12 @@ impl<'a> FrameLoop<'a> {
             _ if frame == self.frames => self.duration,
             // The step over the seam must be as long as the others.
             Some(_) => self.duration * frame as u32 / self.frames as u32,
-            None => self.fps.duration_of(frame),
+            None => self.start + self.fps.duration_of(frame),
         };
+        self.advance_to_time(time, work)
+    }
+
+    fn advance_to_time(&mut self, time: Duration, work: f32) -> Result<(), ExportError> {
         self.camera.advance_unless(self.cancel, time);
         self.report(work);
         self.unless_cancelled(Ok(()))

@@ -31,6 +31,11 @@ impl FrameRate {
         Duration::from_secs(count * u64::from(self.seconds)) / self.frames
     }
 
+    /// The nearest number of frames.
+    pub fn frames_in(self, duration: Duration) -> u64 {
+        (duration.as_secs_f64() * self.per_second()).round() as u64
+    }
+
     fn from_fraction(frames: u64, seconds: u64) -> Option<Self> {
         let (mut divisor, mut remainder) = (frames, seconds);
         while remainder != 0 {

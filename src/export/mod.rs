@@ -8,8 +8,10 @@ mod frame_loop;
 mod frame_rate;
 mod frames;
 mod gif;
+mod opening;
 mod output;
 mod overwrite;
+mod print;
 mod reverse;
 mod sequence;
 mod soundtrack;
@@ -20,12 +22,15 @@ mod video;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 use std::{fs, io};
 
 pub use camera::Camera;
 pub use frame_rate::FrameRate;
 pub use frames::png;
+pub use opening::end_of_blank_opening;
 pub use output::{Format, Output};
+pub use print::{Shrunk, print_size};
 pub use staging::save_new;
 
 use crate::gpu::{Gpu, GpuError};
@@ -62,6 +67,8 @@ pub enum ExportError {
     NoFfmpeg(String),
     #[error("this scene cannot loop, because {0}")]
     Loop(#[from] LoopError),
+    #[error("the replay ended on a different picture")]
+    Differs,
     #[error("cancelled: nothing was written")]
     Cancelled,
 }
@@ -75,6 +82,8 @@ pub struct Options {
     /// In pixels.
     pub size: [u32; 2],
     pub fps: FrameRate,
+    /// The scene is played up to this time, and filmed only from there. A loop is filmed whole.
+    pub start: Duration,
     pub transparent: bool,
     /// Sixteen bits a channel.
     pub high_bit_depth: bool,
@@ -86,11 +95,20 @@ pub struct Options {
     pub fields: Option<PathBuf>,
     /// Lets numbered frames replace or delete existing ones.
     pub overwrite: bool,
+    /// The density that a PNG states.
+    pub pixels_per_inch: Option<u32>,
+    /// What a still must show. A replay is exact only on the adapter and the release that recorded it.
+    pub expected: Option<Shrunk>,
 }
 
 impl Options {
     pub fn new(size: [u32; 2]) -> Self {
         Self { size, ..Self::default() }
+    }
+
+    pub fn frame_format(&self) -> FrameFormat {
+        let Self { size, high_bit_depth, transparent, pixels_per_inch, .. } = *self;
+        FrameFormat { size, high_bit_depth, transparent, pixels_per_inch }
     }
 }
 
@@ -117,12 +135,10 @@ pub fn film(
     let is_too_fast =
         output.format == Format::Gif && options.fps.per_second() > gif::FASTEST.per_second();
     let fps = if is_too_fast { gif::FASTEST } else { options.fps };
-    let options = &Options { fps, ..options.clone() };
-    let format = FrameFormat {
-        size: options.size,
-        high_bit_depth: options.high_bit_depth || output.format.needs_high_bit_depth(),
-        transparent: options.transparent,
-    };
+    let start = if options.looping { Duration::ZERO } else { options.start.min(scene.duration) };
+    let high_bit_depth = options.high_bit_depth || output.format.needs_high_bit_depth();
+    let options = &Options { fps, start, high_bit_depth, ..options.clone() };
+    let format = options.frame_format();
     let music = scene.music.clone().filter(|_| matches!(output.format, Format::Video(_)));
     let inputs = scene.source_files.clone();
     let mut frame_loop = FrameLoop::new(gpu, scene, options, format, &mut progress, cancel)?;
@@ -135,14 +151,19 @@ pub fn film(
     };
     overwrite::check(output, options, count, &inputs)?;
     let decode = |music: PathBuf| {
-        let sound = Soundtrack::decode(&music, fps.duration_of(count), &staging.file(""))?;
+        let sound = Soundtrack::decode(&music, start, fps.duration_of(count), &staging.file(""))?;
         if options.reverse { sound.reversed() } else { Ok(sound) }
     };
     let sound = frame_loop.unless_cancelled(music.map(decode).transpose().map_err(&failed))?;
     let mut sink = output.sink(&staging, Footage { frame: format, fps, count }, sound, cancel)?;
 
     frame_loop.warm_up()?;
-    let mut add = |frame| sink.add(frame).map_err(writing(&output.path));
+    let mut add = |frame: Vec<u8>| match &options.expected {
+        Some(expected) if !expected.resembles(&Shrunk::of(&frame, format)) => {
+            Err(ExportError::Differs)
+        }
+        _ => sink.add(frame).map_err(writing(&output.path)),
+    };
     if options.reverse {
         let mut stack = FrameStack::new(&staging.file(""), format).map_err(&failed)?;
         frame_loop.run(false, |frame| stack.push(&frame).map_err(writing(&output.path)))?;

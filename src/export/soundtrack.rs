@@ -17,18 +17,27 @@ pub struct Soundtrack {
 }
 
 impl Soundtrack {
-    /// The music, cut or padded with silence to `duration`, in a file in `folder`.
-    pub fn decode(music: &Path, duration: Duration, folder: &Path) -> io::Result<Self> {
+    /// The music from `start`, cut or padded with silence to `duration`, in a file in `folder`.
+    pub fn decode(
+        music: &Path,
+        start: Duration,
+        duration: Duration,
+        folder: &Path,
+    ) -> io::Result<Self> {
         let mut song = Song::open(music).map_err(io::Error::other)?;
         let (file, path) = NamedTempFile::new_in(folder)?.into_parts();
         let mut writer = BufWriter::new(file);
-        while song.position() <= duration
+        let sample_rate = f64::from(song.sample_rate());
+        let frames_in = |time: Duration| (time.as_secs_f64() * sample_rate).round() as u64;
+        let mut to_skip = frames_in(start) as usize;
+        while song.position() <= start + duration
             && let Some(frames) = song.next_frames().map_err(io::Error::other)?
         {
-            writer.write_all(bytemuck::cast_slice(frames))?;
+            let skipped = to_skip.min(frames.len());
+            to_skip -= skipped;
+            writer.write_all(bytemuck::cast_slice(&frames[skipped..]))?;
         }
-        let frames = (duration.as_secs_f64() * f64::from(song.sample_rate())).round() as u64;
-        writer.into_inner()?.set_len(frames.max(1) * size_of::<[f32; 2]>() as u64)?;
+        writer.into_inner()?.set_len(frames_in(duration).max(1) * size_of::<[f32; 2]>() as u64)?;
         Ok(Self { file: path, sample_rate: song.sample_rate() })
     }
 

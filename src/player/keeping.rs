@@ -3,8 +3,6 @@
 
 use std::sync::Arc;
 
-use glam::UVec2;
-
 use super::frames::Pacing;
 use super::journal::Journal;
 use super::pointers::Pointers;
@@ -77,15 +75,14 @@ impl Player {
         Ok(picture.read())
     }
 
-    /// Like [`Player::capture`], enlarged to `longest` pixels a side. Returns its size too.
+    /// Like [`Player::capture`], but enlarged. `choose_size` is given the canvas's size and the
+    /// adapter's limit on a side. Returns the chosen size too.
     pub(crate) fn capture_enlarged(
         &mut self,
-        longest: u32,
+        choose_size: impl FnOnce([u32; 2], u32) -> [u32; 2],
     ) -> Result<(Readback, [u32; 2]), GpuError> {
         self.catch_up();
-        let (size, longest) =
-            (UVec2::from(self.engine.size()), longest.min(self.engine.gpu().texture_limit()));
-        let size = size.map(|side| (side * longest).div_ceil(size.max_element())).into();
+        let size = choose_size(self.engine.size(), self.engine.gpu().texture_limit());
         let picture = Offscreen::new(self.engine.gpu(), size)?;
         self.engine.draw_enlarged(picture.target());
         Ok((picture.read(), size))
@@ -118,6 +115,11 @@ impl Player {
         let take = self.take();
         self.journal.end_take();
         take
+    }
+
+    /// Whether anything has moved yet.
+    pub(crate) fn can_clip(&self) -> bool {
+        self.journal.can_clip()
     }
 
     /// A stretch that ends with the last 15 seconds of motion, and the seconds that come before those.

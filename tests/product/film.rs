@@ -242,3 +242,24 @@ fn an_svg_stamp_is_drawn_at_the_size_of_the_output() {
     let edges = blues.iter().filter(|blue| (30..=240).contains(*blue)).count();
     assert!((84..=92).contains(&ring) && edges <= 8, "{ring} {edges}");
 }
+
+#[test]
+fn the_kept_canvas_is_printed_in_its_own_shape_and_filmed_as_it_was_made() {
+    let home = Home::new();
+    assert_fails(&mut home.liquide("render --canvas --out a.png"), 1, "no canvas is kept");
+    assert_fails(&mut home.liquide("render --canvas scene.toml --out a.png"), 2, "cannot be used");
+    let slot = home.path(".local/share/liquide/canvases/1");
+    fs::create_dir_all(&slot).unwrap();
+    fs::write(slot.join("canvas.gz"), include_bytes!("../fixtures/canvas-v1.gz")).unwrap();
+
+    succeed(&mut home.liquide("render --canvas --size 960x960 --out print.png"));
+    let print = home.picture("print.png");
+    let [red, green, ..] = print[(775, 135)].0;
+    assert!(print.dimensions() == (960, 640) && red < 30 && green > 130, "the green word");
+
+    succeed(&mut home.liquide("render --canvas --fps 20 --out film/%02d.png"));
+    let frames = home.list("film");
+    let [first, last] =
+        [0, frames.len() - 1].map(|it| home.picture(&format!("film/{}", frames[it])));
+    assert!(first != last && last.dimensions() == (96, 64));
+}

@@ -1,12 +1,12 @@
 //! Filming a take in the background.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 
 use glam::UVec2;
 
+use super::exports::ExportJob;
 use crate::app::Failure;
-use crate::export::{self, FrameRate, Options, Output};
+use crate::export::{FrameRate, Options, Output};
 use crate::gpu::Gpu;
 use crate::scene::{Overrides, Scene};
 
@@ -65,26 +65,12 @@ impl FilmChoice {
     }
 }
 
-/// Films `take` to a new file beside it, and returns its path. It uses a device of its own, so the
-/// window keeps playing. `report_percent` is called whenever the percentage that is done changes.
-pub fn film(
-    take: &Path,
-    choice: FilmChoice,
-    report_percent: impl Fn(u8),
-    cancel: &AtomicBool,
-) -> Result<PathBuf, Failure> {
+/// Films `take` to a new file beside it, and returns its path.
+pub fn film(job: &ExportJob, take: &Path, choice: FilmChoice) -> Result<PathBuf, Failure> {
     let scene = Scene::open(take, &Overrides::none())?;
     let (options, extension) = choice.options(scene.size);
     let output = Output::new(unused_name(take, extension))?;
-    let mut reported = 0;
-    let progress = |done: f32| {
-        let percent = (100.0 * done) as u8;
-        if std::mem::replace(&mut reported, percent) != percent {
-            report_percent(percent);
-        }
-    };
-    let gpu = Gpu::headless(scene.settings.machine.gpu)?;
-    export::film(&gpu, scene, &output, &options, progress, cancel)?;
+    job.film(&Gpu::headless(scene.settings.machine.gpu)?, scene, &output, &options)?;
     Ok(output.path)
 }
 

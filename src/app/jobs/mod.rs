@@ -2,19 +2,23 @@
 //! on another thread, so that no frame waits for it.
 
 mod chooser;
+mod clip;
+mod exports;
 mod film;
 mod keeper;
 mod open;
 mod outbox;
+mod print;
 mod request;
 mod thumbnails;
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
+pub use exports::{Export, ExportEvent, ExportRequest};
 pub use film::{FilmChoice, FilmFormat, FilmSize};
 pub use keeper::Keep;
 pub use request::{Outcome, Request};
@@ -22,7 +26,7 @@ pub use request::{Outcome, Request};
 use super::storage::{BatchWriter, Edit, Files, Paths, StateChange, Stored};
 use super::{Failure, wallpaper};
 use crate::engine::Recording;
-use crate::export::{self, ExportError};
+use crate::export;
 use crate::gpu::Readback;
 use crate::media::picture::Picture;
 use crate::media::text::Font;
@@ -30,6 +34,7 @@ use crate::player::Pending;
 use crate::scene::take_text;
 use crate::settings::{Patch, Preset};
 use chooser::Chooser;
+use exports::ExportJob;
 use keeper::Keeper;
 use open::open_one;
 use outbox::{NewFile, Outbox};
@@ -44,7 +49,8 @@ pub struct Jobs {
     keeper: Keeper,
     outbox: Arc<Mutex<Outbox>>,
     thumbnails: Thumbnails,
-    cancel_film: Arc<AtomicBool>,
+    /// The latest of each kind, which may have ended.
+    exports: BTreeMap<Export, Arc<ExportJob>>,
     /// The threads that quitting waits for.
     awaited: Vec<JoinHandle<()>>,
 }
@@ -70,7 +76,7 @@ impl Jobs {
             keeper: Keeper::new(paths.canvases.clone(), report.clone()),
             outbox: Arc::new(Mutex::new(Outbox::new(paths.pictures.clone(), report.clone()))),
             thumbnails: Thumbnails::new(paths.thumbnails.clone(), report.clone()),
-            cancel_film: Arc::default(),
+            exports: BTreeMap::new(),
             awaited: Vec::new(),
             report,
             paths,
@@ -108,8 +114,16 @@ impl Jobs {
                 });
             }
             Request::DiscardUnsaved => self.with_outbox(Outbox::discard),
-            Request::Film(take, choice) => self.film(take, choice),
-            Request::CancelFilm => self.cancel_film.store(true, Ordering::Relaxed),
+            Request::Export(request) => self.start_export(*request),
+            Request::CancelExport(kind) => self.cancel_export(kind),
+            Request::HurryPrint => self.hurry_print(),
+            Request::OpenOutside(path) => {
+                self.spawn(move |_| {
+                    let failed =
+                        |cause| format!("no program could open {}: {cause}", path.display());
+                    Ok(::open::that_detached(&path).map_err(failed)?)
+                });
+            }
             Request::Open(paths) => {
                 let presets = self.paths.presets.clone();
                 self.spawn(move |report| open_one(paths, &presets, report));
@@ -147,10 +161,11 @@ impl Jobs {
         }
     }
 
-    /// Cancels a film and thumbnails, and waits until everything else is written. Make no request
-    /// after this.
+    /// Cancels a film and thumbnails, which can be made again, and hurries a print. It waits until
+    /// everything else is written. Make no request after this.
     pub fn finish(&mut self) {
-        self.cancel_film.store(true, Ordering::Relaxed);
+        self.cancel_export(Export::Film);
+        self.hurry_print();
         self.thumbnails.finish();
         for thread in self.awaited.drain(..) {
             _ = thread.join();
@@ -240,22 +255,6 @@ impl Jobs {
             Ok(())
         });
     }
-
-    fn film(&mut self, take: PathBuf, choice: FilmChoice) {
-        self.cancel_film = Arc::default();
-        let cancel = self.cancel_film.clone();
-        self.spawn_awaited(move |report| {
-            let progress = |percent| report(Outcome::FilmProgress { percent });
-            report(match film::film(&take, choice, progress, &cancel) {
-                Ok(path) => Outcome::FilmSaved(path),
-                Err(error) if matches!(error.downcast_ref(), Some(ExportError::Cancelled)) => {
-                    Outcome::FilmCancelled
-                }
-                Err(error) => Outcome::FilmFailed(error.to_string()),
-            });
-            Ok(())
-        });
-    }
 }
 
 fn lock(outbox: &Mutex<Outbox>) -> MutexGuard<'_, Outbox> {
@@ -265,11 +264,15 @@ fn lock(outbox: &Mutex<Outbox>) -> MutexGuard<'_, Outbox> {
 /// Problems and saved files' paths are also printed, because they may come after the window has closed.
 fn print_to_terminal(outcome: &Outcome) {
     match outcome {
-        Outcome::Problem(problem) | Outcome::FilmFailed(problem) => log::warn!("{problem}"),
+        Outcome::Problem(problem)
+        | Outcome::Export(_, ExportEvent::Failed(problem) | ExportEvent::Remark(problem)) => {
+            log::warn!("{problem}")
+        }
         Outcome::PictureSaved(path)
         | Outcome::TakeSaved(path)
         | Outcome::TakeRecovered(path)
-        | Outcome::PresetShared(path) => {
+        | Outcome::PresetShared(path)
+        | Outcome::Export(_, ExportEvent::Saved(path)) => {
             // Unlike `eprintln!`, this does not panic if the terminal has closed.
             _ = writeln!(io::stderr(), "Saved {}", path.display())
         }

@@ -1,13 +1,15 @@
-//! Pictures and takes on their way to disk. One that cannot be written stays here until it can be.
+//! Pictures, takes and clips on their way to disk. One that cannot be written stays here until it can be.
 
 use std::path::PathBuf;
 
+use super::exports::{Export, ExportEvent};
 use super::request::{Outcome, Report};
 use crate::export::{self, ExportError};
 
 pub enum NewFile {
     Picture(Vec<u8>),
     Take(String),
+    Export(Export, Vec<u8>),
 }
 
 pub struct Outbox {
@@ -66,15 +68,19 @@ impl Outbox {
     /// Writes files until one fails, and adds their paths to `paths`.
     fn write_all(&mut self, paths: &mut Vec<PathBuf>) -> Result<(), ExportError> {
         while let Some(file) = self.waiting.first() {
-            let (extension, bytes, outcome): (_, &[u8], fn(_) -> _) = match file {
-                NewFile::Picture(png) => ("png", png, Outcome::PictureSaved),
-                NewFile::Take(scene) => ("toml", scene.as_bytes(), Outcome::TakeSaved),
+            let (extension, bytes): (_, &[u8]) = match file {
+                NewFile::Picture(png) => ("png", png),
+                NewFile::Take(scene) => ("toml", scene.as_bytes()),
+                NewFile::Export(kind, bytes) => (kind.extension(), bytes),
             };
             let name = |number| format!("liquide-{number:03}.{extension}");
             let path = export::save_new(&self.folder, name, bytes)?;
-            self.waiting.remove(0);
             paths.push(path.clone());
-            (self.report)(outcome(path));
+            (self.report)(match self.waiting.remove(0) {
+                NewFile::Picture(_) => Outcome::PictureSaved(path),
+                NewFile::Take(_) => Outcome::TakeSaved(path),
+                NewFile::Export(kind, _) => Outcome::Export(kind, ExportEvent::Saved(path)),
+            });
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 
-use super::film::FilmChoice;
+use super::exports::{Export, ExportEvent, ExportRequest};
 use super::keeper::Keep;
 use crate::app::storage::{PresetEdit, State, StateChange, Written};
 use crate::app::wallpaper::{WallpaperRequest, WallpaperState};
@@ -34,9 +34,12 @@ pub enum Request {
     /// Asks for another folder for the files that could not be saved.
     SaveElsewhere,
     DiscardUnsaved,
-    /// Films the take at this path.
-    Film(PathBuf, FilmChoice),
-    CancelFilm,
+    Export(Box<ExportRequest>),
+    CancelExport(Export),
+    /// Saves the print that is under way at once, as an enlargement.
+    HurryPrint,
+    /// Opens a file or a folder in the system's own program for it.
+    OpenOutside(PathBuf),
     /// Opens one of these scenes, presets or photos.
     Open(Vec<PathBuf>),
     OpenBackdrop(PathBuf),
@@ -86,12 +89,7 @@ pub enum Outcome {
     Unsaved {
         files: usize,
     },
-    FilmProgress {
-        percent: u8,
-    },
-    FilmSaved(PathBuf),
-    FilmCancelled,
-    FilmFailed(String),
+    Export(Export, ExportEvent),
     /// The state as it is now on disk, with other windows' changes.
     StateSaved(State),
     Wallpaper(WallpaperState),

@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::app::jobs::{FilmChoice, Request};
+use crate::app::jobs::{Export, FilmChoice, Request};
 use crate::app::wallpaper::WallpaperRequest;
 use crate::engine::Tool;
-use crate::settings::{Brush, Mode, Palette, Settings};
+use crate::settings::{Brush, Flame, Mode, Palette, Settings};
 
 /// Something that the user asks for, with a key or a control.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     SetMode(Mode),
     NextFlame,
+    SetFlame(Flame),
     NextPalette,
     SetPalette(Palette),
     NextBrush,
@@ -36,7 +37,11 @@ pub enum Action {
     HoldPicture,
     ReleasePicture,
     SavePicture,
+    /// Saves a print.
     SaveLarge,
+    /// Saves the print that is under way at once, as an enlargement.
+    HurryPrint,
+    SaveClip,
     ToggleRecording,
     /// These three are for pictures and takes that could not be written.
     RetrySaving,
@@ -45,8 +50,10 @@ pub enum Action {
     LeaveReplay,
     /// Films the last take.
     Film(FilmChoice),
-    /// Cancels the film, or declines the offer of one.
-    CancelFilm,
+    DeclineFilm,
+    CancelExport(Export),
+    /// Opens a file or a folder in the system's own program for it.
+    OpenOutside(PathBuf),
     LayWord(String),
     ChoosePhoto,
     ChooseBackground,
@@ -104,6 +111,8 @@ pub enum Notice {
     /// Stays long enough to read a path.
     Info(String),
     Problem(String),
+    /// Offers to open the file.
+    Exported(Export, PathBuf),
 }
 
 impl Notice {

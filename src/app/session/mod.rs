@@ -10,6 +10,7 @@
 //! 4. Carries out the [`Effect`]s from [`Session::take_effects`].
 
 mod action;
+mod exports;
 mod keeping;
 mod lock;
 mod music;
@@ -26,7 +27,7 @@ mod undo;
 use std::time::Duration;
 
 pub use action::{Action, Effect, Notice, PresetAction, WindowAction};
-pub use status::{Film, GalleryEntry, Hearing, ReplayPhase, Status, Thumbnail};
+pub use status::{GalleryEntry, Hearing, Progress, ReplayPhase, Status, Thumbnail};
 
 use super::jobs::Request;
 use super::reward::DropReward;
@@ -118,7 +119,7 @@ impl Session {
     fn queue_strokes(&mut self) -> bool {
         let Some(by_finger) = self.player.queue_strokes() else { return false };
         self.leave_ended_replay();
-        self.decline_film();
+        self.saving.offers_film = false;
         if !self.locked && (!self.state.has_played || self.state.ended_on_touch != by_finger) {
             self.change_state(StateChange::Played { by_finger });
         }
@@ -128,8 +129,8 @@ impl Session {
     /// Moves the fluid on to `now`.
     pub fn advance(&mut self, now: Duration) {
         self.flush_input(now);
-        // A film or a thumbnail shares the GPU, so a late frame says nothing about the machine.
-        if matches!(self.saving.film, Film::Underway { .. }) || self.library.is_busy() {
+        // An export or a thumbnail shares the GPU, so a late frame says nothing about the machine.
+        if !self.saving.exports.is_empty() || self.library.is_busy() {
             self.player.auto_quality().ignore_next_frame();
         }
         if self.is_replaying() {
@@ -177,7 +178,10 @@ impl Session {
             tool: self.player.tool(),
             recorded: self.player.take_seconds().map(|seconds| seconds as u64),
             replay: self.replay.as_ref().map(Replay::phase),
-            film: self.saving.film,
+            is_lasting: self.player.is_lasting(),
+            can_clip: self.player.can_clip(),
+            offers_film: self.saving.offers_film,
+            exports: self.saving.exports.clone(),
             has_take: self.saving.last_take.is_some(),
             unsaved: self.saving.unsaved,
             wallpaper: self.wallpaper,

@@ -1,11 +1,12 @@
 //! What a session does for each action, and for each outcome of a job.
 
 use super::settings::next_in;
-use super::{Action, Effect, Film, Notice, Session, WindowAction};
+use super::{Action, Effect, Notice, Session, WindowAction};
 use crate::app::jobs::{Outcome, Request};
 use crate::app::storage::StateChange;
 use crate::engine::{Event, Tool, WALL_RADIUS};
-use crate::settings::{Background, Brush, Settings};
+use crate::export::print_size;
+use crate::settings::{Background, Brush, Flame, Settings};
 
 /// A typed word's share of the canvas's height. It is drawn for a canvas of so many pixels, so that
 /// it is crisp in a 4K film of the take.
@@ -25,10 +26,8 @@ impl Session {
                 settings.mode = mode;
                 mode.to_string()
             }),
-            Action::NextFlame => self.edit_setting("flame", |settings, _| {
-                settings.flame = settings.flame.next();
-                format!("Flame: {}", settings.flame)
-            }),
+            Action::NextFlame => self.set_flame(self.user_settings.flame.next()),
+            Action::SetFlame(flame) => self.set_flame(flame),
             Action::NextPalette => self.edit_setting("palette", |settings, own| {
                 settings.palette = next_in(&own.palettes(settings), &settings.palette);
                 format!("Palette: {}", settings.palette.name().unwrap_or("your own"))
@@ -72,7 +71,9 @@ impl Session {
             Action::HoldPicture => self.hold_picture(),
             Action::ReleasePicture => self.saving.held_picture = None,
             Action::SavePicture => self.save_picture(),
-            Action::SaveLarge => self.save_large(),
+            Action::SaveLarge => self.start_print(print_size),
+            Action::HurryPrint => self.request(Request::HurryPrint),
+            Action::SaveClip => self.start_clip(),
             Action::ToggleRecording if self.player.take_seconds().is_some() => self.end_take(),
             Action::ToggleRecording => self.start_take(),
             Action::RetrySaving => self.request(Request::RetrySaving),
@@ -80,7 +81,9 @@ impl Session {
             Action::DiscardUnsaved => self.request(Request::DiscardUnsaved),
             Action::LeaveReplay => self.leave_replay(),
             Action::Film(choice) => self.start_film(choice),
-            Action::CancelFilm => self.cancel_film(),
+            Action::DeclineFilm => self.saving.offers_film = false,
+            Action::CancelExport(kind) => self.request(Request::CancelExport(kind)),
+            Action::OpenOutside(path) => self.request(Request::OpenOutside(path)),
             Action::LayWord(word) => self.request(Request::DrawWord(
                 word,
                 self.settings().palette.clone(),
@@ -142,21 +145,17 @@ impl Session {
             }
             Outcome::TakeSaved(path) => {
                 self.show(Notice::saved(&path));
-                self.saving.take_saved(path);
+                self.offer_film_of(path);
                 self.forget_take();
             }
             Outcome::TakeRecovered(path) => {
                 let text = format!("The take that was being recorded is in {}", path.display());
                 self.show(Notice::Info(text));
-                self.saving.take_saved(path);
+                self.offer_film_of(path);
             }
             Outcome::Kept { succeeded } => self.keeping.note_written(succeeded),
             Outcome::Unsaved { files } => self.saving.unsaved = files,
-            Outcome::FilmProgress { percent } => self.saving.film = Film::Underway { percent },
-            Outcome::FilmSaved(path) => self.end_film(Film::None, Notice::saved(&path)),
-            Outcome::FilmCancelled => self.end_film(Film::None, Notice::Brief("Cancelled".into())),
-            // The offer stays, because another choice may still work.
-            Outcome::FilmFailed(problem) => self.end_film(Film::Offered, Notice::Problem(problem)),
+            Outcome::Export(kind, event) => self.follow_export(kind, event),
             Outcome::Wallpaper(state) => self.wallpaper = state,
             Outcome::StateSaved(state) => {
                 self.state.drops = self.state.drops.max(state.drops);
@@ -173,8 +172,10 @@ impl Session {
         });
     }
 
-    fn end_film(&mut self, film: Film, notice: Notice) {
-        self.saving.film = film;
-        self.show(notice);
+    fn set_flame(&mut self, flame: Flame) {
+        self.edit_setting("flame", |settings, _| {
+            settings.flame = flame;
+            format!("Flame: {flame}")
+        });
     }
 }

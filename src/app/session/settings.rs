@@ -5,7 +5,7 @@ use super::{Notice, Session, lock};
 use crate::app::jobs::Request;
 use crate::app::storage::{OwnValues, StateChange};
 use crate::engine::Event;
-use crate::settings::{Background, Patch, Settings};
+use crate::settings::{Background, Patch, Quality, Settings};
 
 impl Session {
     /// The settings in force: the scene's during a replay, and otherwise the user's.
@@ -77,6 +77,23 @@ impl Session {
         }
         self.leave_ended_replay();
         self.update_engine_settings();
+        self.explain_waiting_change(&shown);
+    }
+
+    /// A lasting picture keeps its shape and its quality, so a change to those seems to do nothing.
+    fn explain_waiting_change(&mut self, before: &Settings) {
+        let (shape, quality) = (self.settings().shape, self.settings().machine.quality);
+        let in_use = self.player.engine_settings().machine.quality;
+        let kept = if shape != before.shape {
+            "shape"
+        } else if ![before.machine.quality, in_use, Quality::Auto].contains(&quality) {
+            "quality"
+        } else {
+            return;
+        };
+        if self.player.is_lasting() {
+            self.show(Notice::Info(format!("This picture keeps its {kept} until you clear it")));
+        }
     }
 
     /// Asks for the background's picture, if it has one.

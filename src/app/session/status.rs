@@ -1,9 +1,11 @@
 //! A snapshot of a session, for the controls to show.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use image::RgbaImage;
 
+use crate::app::jobs::Export;
 use crate::app::storage::OwnValues;
 use crate::app::wallpaper::WallpaperState;
 use crate::engine::Tool;
@@ -34,7 +36,13 @@ pub struct Status {
     /// The length in seconds of the take that is being recorded.
     pub recorded: Option<u64>,
     pub replay: Option<ReplayPhase>,
-    pub film: Film,
+    /// The picture would not fade by itself, so it keeps its shape and its quality.
+    pub is_lasting: bool,
+    pub can_clip: bool,
+    /// A take has just been saved.
+    pub offers_film: bool,
+    /// Those that are under way.
+    pub exports: BTreeMap<Export, Progress>,
     pub has_take: bool,
     /// How many pictures and takes could not be written.
     pub unsaved: usize,
@@ -43,6 +51,16 @@ pub struct Status {
 }
 
 impl Status {
+    /// The reason why this export cannot start now, if there is one.
+    pub fn why_not(&self, kind: Export) -> Option<&'static str> {
+        match kind {
+            _ if self.exports.contains_key(&kind) => Some("The last one is still being saved"),
+            Export::Film if !self.has_take => Some("Record a take first"),
+            Export::Clip if !self.can_clip => Some("Nothing has moved yet"),
+            _ => None,
+        }
+    }
+
     /// Whether the user is watching more than playing: ambient, a replay or music.
     pub fn plays_by_itself(&self) -> bool {
         self.settings.ambient || self.replay.is_some() || self.hearing.meter.is_some()
@@ -81,13 +99,10 @@ pub enum ReplayPhase {
     Ended,
 }
 
-/// The state of filming the last take.
+/// How far an export has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Film {
-    #[default]
-    None,
-    Offered,
-    Underway {
-        percent: u8,
-    },
+pub struct Progress {
+    pub percent: u8,
+    /// It is a slow print, so the enlargement is offered in its place.
+    pub offers_quick_version: bool,
 }

@@ -1,48 +1,45 @@
 //! Banners along the top. Each names a lasting state, such as recording, and has buttons for it.
 
+use std::path::PathBuf;
+
 use egui::{Align, Align2, Layout, Rangef, RichText, ScrollArea, Ui, pos2, vec2};
 
 use super::style::{self, ALERT, GAP, TEXT, TOUCH_TARGET};
 use super::timeout::Timeout;
 use super::{Frame, icons, widgets};
-use crate::app::session::{Action, Film, ReplayPhase, Status, WindowAction};
+use crate::app::jobs::Export;
+use crate::app::session::{Action, Progress, ReplayPhase, Status, WindowAction};
 use crate::engine::{Tool, WALL_RADIUS};
 use crate::settings::Audio;
 
-/// Seconds for which an undo, and a film of a take, are offered. Both stay under More.
-const UNDO_OFFER: f64 = 4.5;
-const FILM_OFFER: f64 = 12.0;
+/// Seconds for which an offer is shown.
+const OFFER_SECONDS: f64 = 12.0;
 
-/// The banners that go away by themselves.
+/// The banners that go away by themselves: to film a take, and to open an exported file.
 #[derive(Default)]
 pub struct Offers {
-    undo: Timeout,
-    undo_text: &'static str,
     film: Timeout,
     pub film_is_accepted: bool,
+    file: Option<(Export, PathBuf, Timeout)>,
 }
 
 impl Offers {
-    pub fn note(&mut self, action: &Action) {
-        match action {
-            Action::Clear => (self.undo, self.undo_text) = (Timeout::Starting, "Cleared"),
-            Action::Undo => (self.undo, self.undo_text) = (Timeout::Starting, "Brought back"),
-            _ => {}
-        }
+    pub fn offer_file(&mut self, kind: Export, path: PathBuf) {
+        self.file = Some((kind, path, Timeout::Starting));
     }
 
     /// Call in every frame.
     pub fn update(&mut self, frame: &mut Frame<'_>) {
-        if frame.status.drawing || !frame.status.can_undo || !self.undo.runs(frame, UNDO_OFFER) {
-            self.undo = Timeout::Over;
+        self.file.take_if(|(.., timeout)| !timeout.runs(frame, OFFER_SECONDS));
+        if !frame.status.offers_film {
+            self.film = Timeout::Over;
+            return;
         }
-        match (frame.status.film, self.film) {
-            (Film::Offered, Timeout::Over) => self.film = Timeout::Starting,
-            (Film::Offered, _) => {}
-            _ => return self.film = Timeout::Over,
+        if self.film == Timeout::Over {
+            self.film = Timeout::Starting;
         }
-        if !self.film.runs(frame, FILM_OFFER) {
-            frame.actions.push(Action::CancelFilm);
+        if !self.film.runs(frame, OFFER_SECONDS) {
+            frame.actions.push(Action::DeclineFilm);
         }
     }
 }
@@ -85,7 +82,7 @@ impl Banner {
 }
 
 fn banners(
-    &Status { recorded, replay, paused, tool, film, unsaved, .. }: &Status,
+    &Status { recorded, replay, paused, tool, offers_film, ref exports, unsaved, .. }: &Status,
     offers: &Offers,
 ) -> Vec<Banner> {
     let unsaved = (unsaved > 0).then(|| {
@@ -120,18 +117,41 @@ fn banners(
         ];
         Banner { buttons, ..Banner::new("Walls", []) }
     });
-    let film = match film {
-        Film::None => None,
-        Film::Offered if offers.film_is_accepted => None,
-        Film::Offered => {
-            let yes = Action::Window(WindowAction::AskHowToFilm);
-            Some(Banner::new("Film it?", [("Yes", yes), ("Not now", Action::CancelFilm)]))
-        }
-        Film::Underway { percent } => {
-            Some(Banner::new(format!("Filming  {percent}%"), [("Cancel", Action::CancelFilm)]))
-        }
-    };
-    [unsaved, recording, replay, paused, walls, film].into_iter().flatten().collect()
+    let film = (offers_film && !offers.film_is_accepted).then(|| {
+        let yes = Action::Window(WindowAction::AskHowToFilm);
+        Banner::new("Film it?", [("Yes", yes), ("Not now", Action::DeclineFilm)])
+    });
+    let file = offers.file.as_ref().map(|(kind, path, _)| {
+        let folder = path.parent().unwrap_or(path).into();
+        let buttons = [
+            ("Open", Action::OpenOutside(path.clone())),
+            ("Show in folder", Action::OpenOutside(folder)),
+        ];
+        let (noun, name) = (noun(*kind), path.file_name().unwrap_or_default().display());
+        Banner::new(format!("Saved the {noun} {name}"), buttons)
+    });
+    let states = [unsaved, recording, replay, paused, walls, film].into_iter().flatten();
+    states
+        .chain(exports.iter().map(|(&kind, &progress)| underway(kind, progress)))
+        .chain(file)
+        .collect()
+}
+
+fn noun(kind: Export) -> &'static str {
+    match kind {
+        Export::Film => "film",
+        Export::Clip => "video",
+        Export::Print => "print",
+    }
+}
+
+fn underway(kind: Export, Progress { percent, offers_quick_version }: Progress) -> Banner {
+    let text = format!("Making the {}  {percent}%", noun(kind));
+    let mut banner = Banner::new(text, [("Cancel", Action::CancelExport(kind))]);
+    if offers_quick_version {
+        banner.buttons.insert(0, ("Quick version", None, Action::HurryPrint));
+    }
+    banner
 }
 
 /// Says what it listens to, and what it hears.
@@ -158,11 +178,9 @@ fn listening(Status { settings, hearing, .. }: &Status) -> Option<Banner> {
 pub fn show(frame: &mut Frame<'_>, room: Rangef, offers: &Offers, with_bar: bool) -> f32 {
     let mut banners = banners(frame.status, offers);
     // Music plays for hours, so its banner comes and goes with the bar.
-    banners.extend(listening(frame.status).filter(|_| with_bar));
-    banners.extend(
-        (offers.undo != Timeout::Over)
-            .then(|| Banner::new(offers.undo_text, [("Undo", Action::Undo)])),
-    );
+    if with_bar {
+        banners.extend(listening(frame.status));
+    }
     if banners.is_empty() {
         return room.min;
     }

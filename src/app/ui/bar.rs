@@ -1,6 +1,6 @@
 //! The bar along the bottom, and the handle that replaces it when it hides.
 
-use egui::{Align2, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
+use egui::{Align2, Rect, Response, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, pos2, vec2};
 
 use super::counter::Counter;
 use super::style::{self, GAP, TEXT, TOUCH_TARGET, white};
@@ -9,42 +9,75 @@ use crate::app::session::{Action, Status};
 use crate::settings::Audio;
 
 /// Logical pixels between the bar and the window's edge.
-pub const MARGIN: f32 = 12.0;
-const BUTTONS: f32 = 7.0;
+const MARGIN: f32 = 12.0;
 const BUTTON_WIDTH: f32 = 56.0;
 const BUTTON_HEIGHT: f32 = 50.0;
 const DIVIDER: f32 = 9.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Button {
+    Presets,
+    Mode,
+    Brush,
+    Colour,
+    Undo,
+    Clear,
+    Save,
+    More,
+}
+
+/// The buttons that fit. Save is the one to go, because the Export sheet has it too.
+fn buttons(frame: &Frame<'_>) -> &'static [Button] {
+    use Button::{Brush, Clear, Colour, Mode, More, Presets, Save, Undo};
+    const ALL: &[Button] = &[Presets, Mode, Brush, Colour, Undo, Clear, Save, More];
+    let margins = style::card().total_margin().sum().x;
+    if frame.context.content_rect().width() >= ALL.len() as f32 * TOUCH_TARGET + margins {
+        ALL
+    } else {
+        &[Presets, Mode, Brush, Colour, Undo, Clear, More]
+    }
+}
 
 #[derive(Default)]
 pub struct Bar {
     pub counter: Counter,
     /// Whether the Save button was down in the last frame.
     saving: bool,
+    /// Redo stays after its last step, so that one press too many does not land on the canvas.
+    shows_redo: bool,
+    /// The x of the Undo button's centre.
+    undo_x: f32,
 }
 
 impl Bar {
     /// Whether it has room for the Drops. If not, they are under More.
     pub fn shows_counter(&self, frame: &Frame<'_>) -> bool {
-        frame.card_width(f32::INFINITY) >= BUTTONS * BUTTON_WIDTH + DIVIDER + self.counter.width()
+        let needed = buttons(frame).len() as f32 * BUTTON_WIDTH + DIVIDER + self.counter.width();
+        frame.card_width(f32::INFINITY) >= needed
     }
 
-    /// It takes presses only while `wanted`. Returns its rectangle, and the popup whose button was
-    /// pressed.
+    /// It takes presses only while `wanted`. Returns the y of its top, and the popup whose button
+    /// was pressed.
     pub fn show(
         &mut self,
         frame: &mut Frame<'_>,
         opacity: f32,
         wanted: bool,
         open: Option<Popup>,
-    ) -> (Rect, Option<Popup>) {
-        let width =
-            (frame.card_width(f32::INFINITY) / BUTTONS).floor().clamp(TOUCH_TARGET, BUTTON_WIDTH);
-        let (status, shows_counter) = (frame.status, self.shows_counter(frame));
+    ) -> (f32, Option<Popup>) {
+        let (status, buttons) = (frame.status, buttons(frame));
+        let width = (frame.card_width(f32::INFINITY) / buttons.len() as f32).floor();
+        let size = vec2(width.clamp(TOUCH_TARGET, BUTTON_WIDTH), BUTTON_HEIGHT);
+        let shows_counter = self.shows_counter(frame);
         let place = frame.context.content_rect().center_bottom() - vec2(0.0, MARGIN);
         let layer =
             frame.layer("Bar", Align2::CENTER_BOTTOM, place).fade_in(false).interactable(wanted);
+        let mut pressed = None;
         let row = |ui: &mut Ui| {
-            let pressed = self.buttons(ui, status, width, open, &mut frame.actions);
+            for &button in buttons {
+                let popup = self.button(ui, button, size, status, open, &mut frame.actions);
+                pressed = pressed.or(popup);
+            }
             if shows_counter {
                 let (_, rect) = ui.allocate_space(vec2(DIVIDER, BUTTON_HEIGHT));
                 ui.painter().vline(
@@ -54,56 +87,90 @@ impl Bar {
                 );
                 self.counter.show(ui);
             }
-            pressed
         };
         let shown = layer.show(frame.context, |ui| {
             ui.multiply_opacity(opacity);
-            style::card().show(ui, |ui| ui.horizontal(row).inner).inner
+            style::card().show(ui, |ui| ui.horizontal(row));
         });
-        frame.covered.extend(wanted.then_some(shown.response.rect));
-        (shown.response.rect, shown.inner)
+        if wanted {
+            frame.covered.push(shown.response.rect);
+        }
+        self.shows_redo =
+            (self.shows_redo || status.can_redo) && wanted && open.is_none() && !status.drawing;
+        let top = shown.response.rect.top();
+        (if self.shows_redo { self.redo(frame, size, top) } else { top }, pressed)
     }
 
-    fn buttons(
+    /// Returns the button's popup, if it has one and was pressed.
+    fn button(
         &mut self,
         ui: &mut Ui,
+        button: Button,
+        size: Vec2,
         status: &Status,
-        width: f32,
         open: Option<Popup>,
         actions: &mut Vec<Action>,
     ) -> Option<Popup> {
         let settings = &status.settings;
-        let mut button = |icon, name, popup: Option<Popup>| {
-            let chosen = popup.map(|popup| open == Some(popup));
-            (widgets::tile(ui, vec2(width, BUTTON_HEIGHT), icon, name, chosen, true), popup)
+        let (icon, name, popup): (icons::Icon, _, _) = match button {
+            Button::Presets => (icons::PRESETS, "Presets", Some(Popup::Presets)),
+            Button::Mode => (icons::of_mode(settings.mode), "Mode", Some(Popup::Mode)),
+            Button::Brush => (icons::of_brush(settings.brush), "Brush", Some(Popup::Brush)),
+            Button::Colour => (&[], "Colour", Some(Popup::Colour)),
+            Button::Undo => (icons::UNDO, "Undo", None),
+            Button::Clear => (icons::CLEAR, "Clear", None),
+            Button::Save => (icons::SAVE, "Save", None),
+            Button::More => (icons::MORE, "More", Some(Popup::More)),
         };
-        let buttons: [(Response, Option<Popup>); BUTTONS as usize] = [
-            button(icons::PRESETS, "Presets", Some(Popup::Presets)),
-            button(icons::of_mode(settings.mode), "Mode", Some(Popup::Mode)),
-            button(icons::of_brush(settings.brush), "Brush", Some(Popup::Brush)),
-            button(&[], "Colour", Some(Popup::Colour)),
-            button(icons::CLEAR, "Clear", None),
-            button(icons::SAVE, "Save", None),
-            button(icons::MORE, "More", Some(Popup::More)),
-        ];
-        let [.., (colour, _), (clear, _), (save, _), _] = &buttons;
-        widgets::paint_wheel(
-            ui.painter(),
-            &settings.palette,
-            widgets::icon_centre(colour.rect),
-            9.5,
-        );
-        actions.extend(clear.clicked().then_some(Action::Clear));
+        let response = match button {
+            Button::Undo => widgets::greyable_tile(ui, size, icon, name, status.can_undo),
+            _ => widgets::tile(ui, size, icon, name, popup.map(|popup| open == Some(popup))),
+        };
+        match button {
+            Button::Colour => {
+                let centre = widgets::icon_centre(response.rect);
+                widgets::paint_wheel(ui.painter(), &settings.palette, centre, 9.5);
+            }
+            Button::Undo => {
+                self.undo_x = response.rect.center().x;
+                if response.clicked() {
+                    actions.push(Action::Undo);
+                }
+            }
+            Button::Clear if response.clicked() => actions.push(Action::Clear),
+            Button::Save => self.follow_save_button(&response, actions),
+            _ => {}
+        }
+        if response.clicked() && !status.has_used_controls {
+            actions.push(Action::NoteControlsUsed);
+        }
+        popup.filter(|_| response.clicked())
+    }
 
-        // The fluid moves on while a finger is down, so the picture is taken as it lands.
-        let was_saving = std::mem::replace(&mut self.saving, save.is_pointer_button_down_on());
-        actions.extend((self.saving && !was_saving).then_some(Action::HoldPicture));
-        actions.extend(save.clicked().then_some(Action::SavePicture));
-        actions.extend((was_saving && !self.saving).then_some(Action::ReleasePicture));
+    /// The fluid moves on while a finger is down, so the picture is taken as it lands.
+    fn follow_save_button(&mut self, button: &Response, actions: &mut Vec<Action>) {
+        let was_saving = std::mem::replace(&mut self.saving, button.is_pointer_button_down_on());
+        if self.saving && !was_saving {
+            actions.push(Action::HoldPicture);
+        }
+        if button.clicked() {
+            actions.push(Action::SavePicture);
+        }
+        if was_saving && !self.saving {
+            actions.push(Action::ReleasePicture);
+        }
+    }
 
-        let (_, pressed) = buttons.iter().find(|(button, _)| button.clicked())?;
-        actions.extend((!status.has_used_controls).then_some(Action::NoteControlsUsed));
-        *pressed
+    /// Redo sits above Undo, so that no button moves when it appears. Returns the y of its top.
+    fn redo(&self, frame: &mut Frame<'_>, size: Vec2, bar_top: f32) -> f32 {
+        let can_redo = frame.status.can_redo;
+        let place = pos2(self.undo_x, bar_top - GAP / 2.0);
+        frame.card(frame.layer("Above the bar", Align2::CENTER_BOTTOM, place), |ui, actions| {
+            if widgets::greyable_tile(ui, size, icons::REDO, "Redo", can_redo).clicked() {
+                actions.push(Action::Redo);
+            }
+        });
+        frame.covered.last().map_or(bar_top, Rect::top)
     }
 
     /// Returns whether the handle was tapped. A new Drop shows above it for a moment.

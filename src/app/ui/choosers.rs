@@ -1,17 +1,21 @@
-//! The popups that choose a mode, a brush and a colour. A choice closes them.
+//! The popups that choose a mode, a brush, a colour and a shape. A choice closes them.
 
 use egui::ecolor::HsvaGamma;
-use egui::{Color32, Mesh, Rangef, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, vec2};
+use egui::{
+    Align2, Color32, Mesh, Rangef, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo,
+    vec2,
+};
 
 use super::slider::{Scale, slider};
-use super::style::{GAP, TEXT};
+use super::style::{ACCENT, BODY, GAP, TEXT};
 use super::{Frame, colours, icons, widgets};
-use crate::app::session::Action;
+use crate::app::session::{Action, Status};
 use crate::app::storage::{SWATCHES, swatch};
-use crate::settings::{Brush, Colour, Flame, Mode, Settings};
+use crate::settings::{Brush, Colour, Flame, Mode, Settings, Shape, Symmetry};
 
 const WIDTH: f32 = 300.0;
 const COLOUR_WIDTH: f32 = 334.0;
+const TILE_HEIGHT: f32 = 56.0;
 const FIELD_HEIGHT: f32 = 96.0;
 
 pub fn mode(frame: &mut Frame<'_>, room: Rangef) {
@@ -28,19 +32,33 @@ pub fn mode(frame: &mut Frame<'_>, room: Rangef) {
                 actions.extend([Action::SetMode(mode), Action::Back]);
             }
         }
-        let about = match settings.flame {
-            Flame::Off => "Off. Tap for a blue torch",
-            Flame::Blue => "Blue. Tap for orange",
-            Flame::Orange => "Orange. Tap to put it out",
-        };
-        if widgets::option(ui, icons::FLAME, "flame", about, settings.flame != Flame::Off) {
-            actions.push(Action::NextFlame);
+        if let Some(flame) = flame_row(ui, settings.flame) {
+            actions.extend([Action::SetFlame(flame), Action::Back]);
         }
     });
 }
 
+/// Returns the flame whose button was pressed.
+fn flame_row(ui: &mut Ui, current: Flame) -> Option<Flame> {
+    let colour = if current == Flame::Off { TEXT } else { ACCENT };
+    let row = ui.horizontal(|ui| {
+        let (_, rect) = ui.allocate_space(vec2(104.0, widgets::ROW_HEIGHT));
+        let left = rect.left_center();
+        icons::paint(ui.painter(), icons::FLAME, left + vec2(24.0, 0.0), colour);
+        ui.painter().text(left + vec2(48.0, 0.0), Align2::LEFT_CENTER, "flame", BODY, colour);
+        let mut pressed = None;
+        for flame in Flame::ALL {
+            if widgets::text_button(ui, &flame.to_string(), 0.0, Some(flame == current)).clicked() {
+                pressed = Some(flame);
+            }
+        }
+        pressed
+    });
+    row.inner
+}
+
 pub fn brush(frame: &mut Frame<'_>, room: Rangef) {
-    let (settings, crowded) = (&frame.status.settings, frame.is_crowded());
+    let (Status { settings, tool, .. }, crowded) = (frame.status, frame.is_crowded());
     frame.sheet("Brush", WIDTH, room, |ui, actions| {
         for brush in Brush::ALL {
             if widgets::option(
@@ -58,6 +76,48 @@ pub fn brush(frame: &mut Frame<'_>, room: Rangef) {
         if brush_size != settings.brush_size && !crowded {
             actions
                 .push(Action::SetSettings(Box::new(Settings { brush_size, ..settings.clone() })));
+        }
+        let size = vec2((ui.available_width() / 2.0).floor(), TILE_HEIGHT);
+        ui.horizontal(|ui| {
+            let is_symmetric = settings.symmetry != Symmetry::Off;
+            if widgets::tile(ui, size, icons::SYMMETRY, "Symmetry", Some(is_symmetric)).clicked() {
+                actions.push(Action::NextSymmetry);
+            }
+            if widgets::tile(ui, size, icons::WALLS, "Walls", Some(!tool.stirs())).clicked() {
+                actions.extend([Action::Back, Action::ToggleWalls]);
+            }
+        });
+    });
+}
+
+pub fn shape(frame: &mut Frame<'_>, room: Rangef) {
+    const NAMES: [&str; Shape::USUAL.len()] =
+        ["Window", "Square", "Wide", "Vertical", "A4", "A4 upright"];
+    let (status, window) = (frame.status, frame.context.content_rect().size());
+    frame.sheet("Shape", WIDTH, room, |ui, actions| {
+        let size = vec2((ui.available_width() / 3.0).floor(), TILE_HEIGHT + GAP);
+        ui.horizontal_wrapped(|ui| {
+            for (name, shape) in
+                NAMES.into_iter().zip(Shape::USUAL.into_iter().flat_map(Shape::parse))
+            {
+                let chosen = status.settings.shape == shape;
+                let tile = widgets::tile(ui, size, &[], name, Some(chosen));
+                let sides = shape.sides().map_or(window, |sides| vec2(sides.x, sides.y));
+                let outline = Rect::from_center_size(
+                    widgets::icon_centre(tile.rect),
+                    sides * 24.0 / sides.max_elem(),
+                );
+                let stroke = Stroke::new(icons::LINE, if chosen { ACCENT } else { TEXT });
+                ui.painter().rect_stroke(outline, 2.0, stroke, StrokeKind::Inside);
+                if tile.clicked() {
+                    let settings = Settings { shape, ..status.settings.clone() };
+                    actions.extend([Action::SetSettings(Box::new(settings)), Action::Back]);
+                }
+            }
+        });
+        if status.is_lasting {
+            widgets::note(ui, "This picture keeps its shape until you clear it.");
+            ui.add_space(GAP);
         }
     });
 }
@@ -77,7 +137,11 @@ pub fn colour(frame: &mut Frame<'_>, room: Rangef) {
         });
         let picked =
             field(ui, <[Colour; 1]>::try_from(palette.colours()).ok().map(|[colour]| colour));
-        actions.extend(picked.filter(|_| !crowded).map(swatch).map(Action::SetPalette));
+        if let Some(colour) = picked
+            && !crowded
+        {
+            actions.push(Action::SetPalette(swatch(colour)));
+        }
         let palettes = status.own_values.palettes(&status.settings);
         let tapped =
             ui.horizontal_wrapped(|ui| colours::palette_tiles(ui, palette, palettes)).inner;
@@ -120,7 +184,7 @@ fn field(ui: &mut Ui, current: Option<Colour>) -> Option<Colour> {
             mesh.add_triangle(above - 1, index, index - 1);
         }
     }
-    ui.painter().add(Shape::mesh(mesh));
+    ui.painter().add(mesh);
     if let Some(colour) = current {
         ui.painter().circle(
             rect.lerp_inside(place_of(colour)),

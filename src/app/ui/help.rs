@@ -14,7 +14,11 @@ const COMMAND_KEY: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" }
 pub fn show(frame: &mut Frame<'_>, room: Rangef) {
     frame.sheet("Keys", 330.0, room, |ui, _| {
         ui.spacing_mut().item_spacing.y = 6.0;
-        widgets::inset(ui, |ui| SHORTCUTS.iter().for_each(|shortcut| row(ui, shortcut)));
+        widgets::inset(ui, |ui| {
+            for shortcut in SHORTCUTS {
+                row(ui, shortcut);
+            }
+        });
         ui.add_space(GAP);
     });
 }
@@ -24,6 +28,6 @@ fn row(ui: &mut Ui, shortcut: &Shortcut) {
         let keys =
             ui.label(RichText::new(shortcut.label.replace("Ctrl", COMMAND_KEY)).color(ACCENT));
         ui.add_space(KEYS_WIDTH - keys.rect.width());
-        ui.add(Label::new(shortcut.help).wrap());
+        ui.add(Label::new(shortcut.help.replace("Ctrl", COMMAND_KEY)).wrap());
     });
 }

@@ -6,7 +6,7 @@ use crate::app::session::WindowAction::{
     AskForWord, Quit, ToggleFullscreen, ToggleHelp, ToggleSettings,
 };
 use crate::settings::Mode::{Bloom, Flow, Swirl, Zen};
-use Key::{Command, Plain, Shifted};
+use Key::{Command, CommandShifted, Plain, Shifted};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Key {
@@ -16,6 +16,8 @@ pub enum Key {
     Shifted(char),
     /// The same with Ctrl, or with Cmd on macOS.
     Command(char),
+    /// The same with both. With no binding of its own, it does what it does without Shift.
+    CommandShifted(char),
     Space,
     Tab,
     Escape,
@@ -55,9 +57,11 @@ shortcuts! {
     "T", "Type a word", [Plain('t') => Window(AskForWord)];
     "C", "Clear", [Plain('c') => Clear];
     "Ctrl+Z", "Undo", [Command('z') => Undo];
+    "Ctrl+Y", "Redo, as does Ctrl+Shift+Z", [Command('y') => Redo, CommandShifted('z') => Redo];
     "P", "Pause", [Plain('p') => TogglePause];
     "S", "Save a picture", [Plain('s') => SavePicture, Command('s') => SavePicture];
-    "Shift+S", "Save it large", [Shifted('s') => SaveLarge];
+    "Shift+S", "Save it large, to print", [Shifted('s') => SaveLarge];
+    "V", "Save the last 15 s as a video", [Plain('v') => SaveClip];
     "R", "Record a take", [Plain('r') => ToggleRecording];
     "L", "Lock; hold it to unlock", [Plain('l') => Lock];
     "Tab", "Settings", [Key::Tab => Window(ToggleSettings)];
@@ -76,6 +80,7 @@ pub fn bindings() -> impl Iterator<Item = &'static (Key, Action)> {
 pub fn action(key: Key) -> Option<Action> {
     match (bindings().find(|(bound, _)| *bound == key), key) {
         (None, Shifted(character)) => action(Plain(character)),
+        (None, CommandShifted(character)) => action(Command(character)),
         (binding, _) => binding.map(|(_, action)| action.clone()),
     }
 }

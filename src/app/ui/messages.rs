@@ -5,7 +5,6 @@ use egui::{Align2, Color32, Rangef, RichText, pos2, vec2};
 use super::Frame;
 use super::style::{self, ALERT, DIM_TEXT, FADE_SECONDS, GAP, SMALL, TEXT, TOUCH_TARGET};
 use super::timeout::Timeout;
-use crate::app::session::Notice;
 
 /// The toasts' names for screen readers. No more than these are shown at once.
 const TOAST_NAMES: [&str; 3] = ["Notice", "Second notice", "Third notice"];
@@ -17,31 +16,51 @@ const FOR_FINGER: &str = "Use all your fingers, and try the Presets below.";
 const MOVES_OF_A_MOUSE: u32 = 4;
 const FINGER_HINT_SECONDS: f64 = 4.5;
 
-/// Each notice with the time at which it disappears, which is set when it is first shown.
+struct Toast {
+    text: String,
+    colour: Color32,
+    /// The next toast replaces a brief one.
+    is_brief: bool,
+    seconds: f64,
+    /// The time at which it disappears, which is set when it is first shown.
+    until: Option<f64>,
+}
+
 #[derive(Default)]
-pub struct Toasts(Vec<(Notice, Option<f64>)>);
+pub struct Toasts(Vec<Toast>);
 
 impl Toasts {
-    pub fn add(&mut self, notice: Notice) {
-        self.0.retain(|(shown, _)| !matches!(shown, Notice::Brief(_)) && *shown != notice);
-        self.0.push((notice, None));
+    pub fn add_brief(&mut self, text: String) {
+        let seconds = 1.0 + text.len() as f64 / 30.0;
+        self.add(Toast { text, colour: TEXT, is_brief: true, seconds, until: None });
+    }
+
+    pub fn add_info(&mut self, text: String) {
+        self.add(Toast { text, colour: TEXT, is_brief: false, seconds: 4.0, until: None });
+    }
+
+    pub fn add_problem(&mut self, text: String) {
+        let colour = ALERT.lerp_to_gamma(TEXT, 0.4);
+        self.add(Toast { text, colour, is_brief: false, seconds: 8.0, until: None });
+    }
+
+    fn add(&mut self, toast: Toast) {
+        self.0.retain(|shown| !shown.is_brief && shown.text != toast.text);
+        self.0.push(toast);
         self.0.drain(..self.0.len().saturating_sub(TOAST_NAMES.len()));
     }
 
     /// Lays them out downwards from y = `top`.
     pub fn show(&mut self, frame: &Frame<'_>, mut top: f32) {
         let (now, centre) = (frame.now, frame.context.content_rect().center().x);
-        self.0.retain(|(_, until)| until.is_none_or(|until| until > now));
-        for ((notice, until), name) in self.0.iter_mut().zip(TOAST_NAMES) {
-            let (text, seconds, colour) = match notice {
-                Notice::Brief(text) => (&*text, 1.0 + text.len() as f64 / 30.0, TEXT),
-                Notice::Info(text) => (&*text, 4.0, TEXT),
-                Notice::Problem(text) => (&*text, 8.0, ALERT.lerp_to_gamma(TEXT, 0.4)),
-            };
-            let left = (*until.get_or_insert(now + seconds) - now) as f32;
+        self.0.retain(|toast| toast.until.is_none_or(|until| until > now));
+        for (Toast { text, colour, seconds, until, .. }, name) in self.0.iter_mut().zip(TOAST_NAMES)
+        {
+            let left = (*until.get_or_insert(now + *seconds) - now) as f32;
             frame.context.request_repaint_after_secs((left - FADE_SECONDS).max(0.0));
             let layer = frame.layer(name, Align2::CENTER_TOP, pos2(centre, top));
-            top = text_card(frame, layer, text, colour, (left / FADE_SECONDS).min(1.0)) + GAP / 2.0;
+            top =
+                text_card(frame, layer, text, *colour, (left / FADE_SECONDS).min(1.0)) + GAP / 2.0;
         }
     }
 }

@@ -5,7 +5,7 @@ mod bar;
 mod choosers;
 mod colours;
 mod counter;
-mod filming;
+mod export;
 mod fonts;
 mod gallery;
 mod help;
@@ -65,6 +65,8 @@ enum Popup {
     Settings,
     Help,
     Word,
+    Shape,
+    Export,
     Film,
     Quit,
 }
@@ -116,12 +118,16 @@ impl Controls {
     }
 
     pub fn show_notice(&mut self, notice: Notice) {
-        self.toasts.add(notice);
+        match notice {
+            Notice::Brief(text) => self.toasts.add_brief(text),
+            Notice::Info(text) => self.toasts.add_info(text),
+            Notice::Problem(text) => self.toasts.add_problem(text),
+            Notice::Exported(kind, path) => self.offers.offer_file(kind, path),
+        }
     }
 
     /// Performs an action that opens or closes a popup. Returns false for any other.
     pub fn perform(&mut self, action: &Action) -> bool {
-        self.offers.note(action);
         match action {
             Action::Window(WindowAction::ToggleSettings) => self.toggle(Popup::Settings),
             Action::Window(WindowAction::ToggleHelp) => self.toggle(Popup::Help),
@@ -203,7 +209,9 @@ impl Controls {
             Some(Popup::Settings) => self.panel.show(frame, room),
             Some(Popup::Help) => help::show(frame, room),
             Some(Popup::Word) => self.word.show(frame, room),
-            Some(Popup::Film) => filming::show(frame, room, &mut self.film),
+            Some(Popup::Shape) => choosers::shape(frame, room),
+            Some(Popup::Export) => export::show(frame, room),
+            Some(Popup::Film) => export::film_choices(frame, room, &mut self.film),
             Some(Popup::Quit) => more::confirm_quit(frame, room),
             None => self.hint.show(frame, room),
         }
@@ -217,15 +225,17 @@ impl Controls {
     fn show_bar(&mut self, frame: &mut Frame<'_>, wanted: bool) -> f32 {
         let id = egui::Id::unique("bar");
         let opacity = frame.context.animate_bool_with_time(id, wanted, FADE_SECONDS);
-        let mut bottom = frame.context.content_rect().bottom() - bar::MARGIN;
+        let mut bottom = frame.context.content_rect().bottom() - style::TOUCH_TARGET - GAP;
         self.bar.counter.update(frame);
         if opacity > 0.0 {
-            let (rect, pressed) = self.bar.show(frame, opacity, wanted, self.popup);
-            pressed.into_iter().for_each(|popup| self.toggle(popup));
-            bottom = rect.top() - GAP;
+            let (top, pressed) = self.bar.show(frame, opacity, wanted, self.popup);
+            if let Some(popup) = pressed {
+                self.toggle(popup);
+            }
+            bottom = top - GAP;
         }
         if opacity < 1.0 && self.bar.handle(frame, 1.0 - opacity) {
-            self.visibility.reveal(frame.now);
+            self.visibility.call_up(frame.now);
         }
         bottom
     }

@@ -5,80 +5,82 @@ use egui::{Align2, Rangef, ScrollArea, Ui, Vec2, pos2, vec2};
 use super::counter::Counter;
 use super::{Frame, Popup, icons, style, widgets};
 use crate::app::session::{Action, Status, WindowAction};
-use crate::settings::{Audio, Symmetry};
+use crate::settings::Audio;
 
 const TILE: Vec2 = vec2(80.0, 64.0);
-const COLUMNS: f32 = 6.0;
+
+/// What a tile does.
+enum Effect {
+    /// Closes the tray, and performs the action.
+    Once(Action),
+    /// Leaves the tray open, because people press it several times in a row.
+    Repeatable(Action),
+    Opens(Popup),
+}
 
 /// The tray sits at the bottom of `room`. Returns the popup that is open after it. While it is
-/// `alone`, with no bar to close it from, it has a Close tile.
+/// `alone`, with no bar to close it from, it has a heading with a Close button.
 pub fn show(
     frame: &mut Frame<'_>,
     room: Rangef,
     alone: bool,
     counter: Option<&Counter>,
 ) -> Option<Popup> {
-    let Status { settings, tool, recorded, paused, can_undo, has_take, .. } = frame.status;
-    let close = alone.then_some((icons::CLOSE, "Close", None, Action::Back));
-    let tiles = [
-        (icons::BURST, "Burst", None, Action::Burst),
+    use Effect::{Once, Opens, Repeatable};
+    let Status { settings, paused, .. } = frame.status;
+    let listens = settings.machine.audio != Audio::Off;
+    let tiles: [_; 12] = [
+        (icons::BURST, "Burst", None, Repeatable(Action::Burst)),
+        (icons::AMBIENT, "Ambient", Some(settings.ambient), Once(Action::ToggleAmbient)),
+        (icons::MUSIC, "Music", Some(listens), Once(Action::ToggleMusic)),
+        (icons::PAUSE, "Pause", Some(*paused), Once(Action::TogglePause)),
+        (icons::PHOTO, "Melt a photo", None, Once(Action::ChoosePhoto)),
+        (icons::WORD, "Word", None, Once(Action::Window(WindowAction::AskForWord))),
+        (icons::SHAPE, "Shape", None, Opens(Popup::Shape)),
+        (icons::EXPORT, "Export", None, Opens(Popup::Export)),
+        (icons::LOCK, "Lock", None, Once(Action::Lock)),
         (
-            icons::SYMMETRY,
-            "Symmetry",
-            Some(settings.symmetry != Symmetry::Off),
-            Action::NextSymmetry,
+            icons::FULLSCREEN,
+            "Fullscreen",
+            None,
+            Once(Action::Window(WindowAction::ToggleFullscreen)),
         ),
-        (icons::AMBIENT, "Ambient", Some(settings.ambient), Action::ToggleAmbient),
-        (icons::MUSIC, "Music", Some(settings.machine.audio != Audio::Off), Action::ToggleMusic),
-        (icons::WALLS, "Walls", Some(!tool.stirs()), Action::ToggleWalls),
-        (icons::PHOTO, "Melt a photo", None, Action::ChoosePhoto),
-        (icons::WORD, "Word", None, Action::Window(WindowAction::AskForWord)),
-        (icons::UNDO, "Undo clear", None, Action::Undo),
-        (icons::PAUSE, "Pause", Some(*paused), Action::TogglePause),
-        (icons::RECORD, "Record", Some(recorded.is_some()), Action::ToggleRecording),
-        (icons::FILM, "Film take", None, Action::Window(WindowAction::AskHowToFilm)),
-        (icons::SAVE, "Save large", None, Action::SaveLarge),
-        (icons::LOCK, "Lock", None, Action::Lock),
-        (icons::SETTINGS, "Settings", None, Action::Window(WindowAction::ToggleSettings)),
-        (icons::FULLSCREEN, "Fullscreen", None, Action::Window(WindowAction::ToggleFullscreen)),
-        (icons::KEYS, "Keys", None, Action::Window(WindowAction::ToggleHelp)),
-        (icons::QUIT, "Quit", None, Action::Window(WindowAction::Quit)),
+        (icons::SETTINGS, "Settings", None, Once(Action::Window(WindowAction::ToggleSettings))),
+        (icons::QUIT, "Quit", None, Opens(Popup::Quit)),
     ];
-    let columns = (frame.card_width(COLUMNS * TILE.x) / TILE.x).floor().max(1.0);
-    let layer = frame.layer(
-        "More",
-        Align2::CENTER_BOTTOM,
-        pos2(frame.context.content_rect().center().x, room.max),
-    );
-    frame.card(layer, |ui, actions| {
-        ui.set_width(columns * TILE.x + 0.5);
+    // With either number of columns, every row is full.
+    let width = frame.card_width(f32::INFINITY);
+    let columns = if width >= 6.0 * TILE.x { 6.0 } else { 4.0 };
+    let size = vec2((width / columns).floor().min(TILE.x), TILE.y);
+    let place = pos2(frame.context.content_rect().center().x, room.max);
+    frame.card(frame.layer("More", Align2::CENTER_BOTTOM, place), |ui, actions| {
+        ui.set_width(columns * size.x + 0.5);
         ui.set_max_height(style::height_inside_card(room));
+        if alone {
+            widgets::heading(ui, "More", actions);
+        }
         let mut next = Some(Popup::More);
         let show_tiles = |ui: &mut Ui| {
-            for (icon, name, chosen, action) in close.into_iter().chain(tiles) {
-                let enabled = match action {
-                    Action::Undo => *can_undo,
-                    Action::Window(WindowAction::AskHowToFilm) => *has_take,
-                    _ => true,
-                };
-                if !widgets::tile(ui, TILE, icon, name, chosen, enabled).clicked() {
+            for (icon, name, chosen, effect) in tiles {
+                if !widgets::tile(ui, size, icon, name, chosen).clicked() {
                     continue;
                 }
-                match action {
-                    Action::Window(WindowAction::Quit) => next = Some(Popup::Quit),
-                    // People press the first three several times in a row. `Back` closes it itself.
-                    Action::Burst | Action::NextSymmetry | Action::Undo | Action::Back => {
-                        actions.push(action)
-                    }
-                    _ => {
+                match effect {
+                    Once(action) => {
                         next = None;
                         actions.push(action);
                     }
+                    Repeatable(action) => actions.push(action),
+                    Opens(popup) => next = Some(popup),
                 }
             }
-            counter.into_iter().for_each(|counter| counter.show(ui));
         };
-        ScrollArea::vertical().show(ui, |ui| ui.horizontal_wrapped(show_tiles));
+        ScrollArea::vertical().show(ui, |ui| {
+            ui.horizontal_wrapped(show_tiles);
+            if let Some(counter) = counter {
+                ui.vertical_centered(|ui| counter.show(ui));
+            }
+        });
         next
     })
 }
@@ -97,8 +99,9 @@ pub fn confirm_quit(frame: &mut Frame<'_>, room: Rangef) {
             ui.set_height(style::TOUCH_TARGET);
             widgets::inset(ui, |ui| ui.label("Quit liquide?"));
             for (text, action) in answers {
-                actions
-                    .extend(widgets::text_button(ui, text, 0.0, None).clicked().then_some(action));
+                if widgets::text_button(ui, text, 0.0, None).clicked() {
+                    actions.push(action);
+                }
             }
         });
     });

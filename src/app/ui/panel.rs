@@ -1,4 +1,4 @@
-//! The settings panel. Every row of it comes from the settings table.
+//! The settings panel. Its rows come from the settings table.
 
 use egui::{Align2, Rangef, ScrollArea, Ui, pos2};
 
@@ -6,7 +6,7 @@ use super::colours::ColourEditor;
 use super::slider::{Scale, slider};
 use super::style::{self, GAP};
 use super::{Frame, wallpaper, widgets};
-use crate::app::session::{Action, Status};
+use crate::app::session::{Action, Status, WindowAction};
 use crate::app::wallpaper::WallpaperRequest;
 use crate::settings::{Group, Setting, Settings, Shape, Slot, Symmetry};
 
@@ -19,6 +19,10 @@ const PAGES: [(&str, Group); 7] = [
     ("Music", Group::Music),
     ("System", Group::System),
 ];
+
+/// These are for old scenes and for study. Each has a row only while a file or a flag has changed
+/// it, so that it can be changed back.
+const RARE_KEYS: [&str; 3] = ["ambient_style", "flame_view", "debug_view"];
 
 /// Logical pixels. Narrower tabs would not hold their names, so they take two rows.
 const NARROWEST_TAB: f32 = 60.0;
@@ -92,12 +96,22 @@ impl Panel {
         if group == Group::Ambient {
             wallpaper::show(ui, status, actions);
         }
+        if group == Group::System && widgets::text_button(ui, "List the keys", 0.0, None).clicked()
+        {
+            actions.push(Action::Window(WindowAction::ToggleHelp));
+        }
         let heading = match group {
             Group::EachMode => Some(Group::Mode),
             Group::Look => Some(Group::Canvas),
             _ => None,
         };
         for setting in heading.into_iter().chain([group]).flat_map(Group::settings) {
+            let key = setting.key;
+            if RARE_KEYS.contains(&key)
+                && settings.get(key).ok() == Settings::default().get(key).ok()
+            {
+                continue;
+            }
             ui.add_space(GAP);
             self.row(ui, status, setting, settings, actions);
             widgets::note(ui, setting.help);
@@ -112,9 +126,9 @@ impl Panel {
             let mut pressed = |text: &str| widgets::text_button(ui, text, 0.0, None).clicked();
             if pressed(&reset) {
                 let mut reset = settings.clone();
-                group
-                    .settings()
-                    .for_each(|setting| setting.copy(&status.untweaked, &mut reset, mode));
+                for setting in group.settings() {
+                    setting.copy(&status.untweaked, &mut reset, mode);
+                }
                 actions.push(Action::ResetSettings(Box::new(reset)));
             }
             if group == Group::System && pressed("Reset everything") {

@@ -1,13 +1,16 @@
 //! When the bar is visible. It appears on demand, and hides for a stroke or after a time unused.
-//! Until the user has found the controls, it stays.
+//! It has no time limit until the user has found the controls, or while a finger may be on its way
+//! to it, because a finger that misses the bar marks the picture.
 
-use egui::{FocusDirection, Key};
+use egui::{Event, FocusDirection, Key, TouchPhase};
 
 use super::Frame;
 
 /// Seconds for which the bar stays after a mouse move, and after a touch or an arrow key.
 const AFTER_MOUSE: f64 = 2.0;
 const AFTER_TOUCH: f64 = 4.0;
+/// Seconds for which a bar that was called up stays over a fluid that plays by itself.
+const AFTER_CALL: f64 = 10.0;
 /// Seconds after a stroke in which mouse moves are ignored: the next stroke usually follows.
 const BETWEEN_STROKES: f64 = 0.6;
 
@@ -20,6 +23,10 @@ pub struct BarVisibility {
     mouse_moved: bool,
     ignores_mouse_until: f64,
     was_drawing: bool,
+    /// A finger brought it back, and no finger has landed on it since.
+    is_called_up: bool,
+    /// A finger has used the controls since the last stroke.
+    by_finger: bool,
 }
 
 impl BarVisibility {
@@ -29,8 +36,8 @@ impl BarVisibility {
         !self.visible
     }
 
-    pub fn reveal(&mut self, now: f64) {
-        self.hides_at = Some(now + AFTER_TOUCH);
+    pub fn call_up(&mut self, now: f64) {
+        self.hides_at = Some(now + if self.is_called_up { AFTER_CALL } else { AFTER_TOUCH });
     }
 
     /// Returns whether the bar should be visible. It also moves the keyboard's focus to the
@@ -39,8 +46,11 @@ impl BarVisibility {
         let &Frame { context, status, now, .. } = frame;
         let arrows = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];
         let arrow = context.input(|input| arrows.iter().any(|&key| input.key_pressed(key)));
-        let is_touch = |event: &egui::Event| matches!(event, egui::Event::Touch { .. });
-        let touched = context.input(|input| input.events.iter().any(is_touch));
+        // egui is given only the fingers that land on a control.
+        let has_event = |is_it: fn(&Event) -> bool| context.input(|it| it.events.iter().any(is_it));
+        let landed = has_event(|it| matches!(it, Event::Touch { phase: TouchPhase::Start, .. }));
+        let touched = has_event(|it| matches!(it, Event::Touch { .. }))
+            || context.input(|input| input.any_touches());
         let focused = context.memory(|memory| memory.focused());
         context.memory_mut(|memory| match focused {
             None if arrow => memory.move_focus(FocusDirection::Next),
@@ -50,10 +60,15 @@ impl BarVisibility {
 
         let hides_at = self.hides_at.get_or_insert(now + AFTER_TOUCH);
         let mouse_moved = std::mem::take(&mut self.mouse_moved) && now >= self.ignores_mouse_until;
-        if std::mem::replace(&mut self.was_drawing, status.drawing) || status.drawing {
+        let was_drawing = std::mem::replace(&mut self.was_drawing, status.drawing);
+        if landed {
+            (self.is_called_up, self.by_finger) = (!self.visible, true);
+        }
+        if touched || (arrow && !status.drawing) {
+            *hides_at = now + if self.is_called_up { AFTER_CALL } else { AFTER_TOUCH };
+        } else if was_drawing || status.drawing {
             (*hides_at, self.ignores_mouse_until) = (now, now + BETWEEN_STROKES);
-        } else if touched || arrow {
-            *hides_at = now + AFTER_TOUCH;
+            (self.is_called_up, self.by_finger) = (false, false);
         } else if mouse_moved {
             *hides_at = hides_at.max(now + AFTER_MOUSE);
         }
@@ -62,8 +77,10 @@ impl BarVisibility {
             context.request_repaint_after_secs(seconds_left as f32);
         }
         let in_use = !status.drawing && ((self.visible && hovered) || focused.is_some());
-        let unexplored = !status.has_used_controls && !status.plays_by_itself();
-        self.visible = seconds_left > 0.0 || popup_open || in_use || unexplored;
+        // After an undo, a person often looks for a while before the next one.
+        let awaits_finger = self.is_called_up || (self.by_finger && status.can_redo);
+        let waits = (awaits_finger || !status.has_used_controls) && !status.plays_by_itself();
+        self.visible = seconds_left > 0.0 || popup_open || in_use || waits;
         self.visible
     }
 }

@@ -13,6 +13,9 @@ use crate::settings::{Colour, Palette};
 
 /// Logical pixels on each side of a button's text.
 const PADDING: f32 = 12.0;
+pub const ROW_HEIGHT: f32 = 48.0;
+/// The opacity of what cannot be used now.
+const GREYED: f32 = 0.3;
 /// Seconds for which a finger must stay on an icon to see its name.
 const LONG_PRESS: f32 = 0.4;
 
@@ -132,35 +135,48 @@ pub fn icon_centre(tile: Rect) -> egui::Pos2 {
 }
 
 /// An icon over its name.
-pub fn tile(
-    ui: &mut Ui,
-    size: Vec2,
-    icon: Icon,
-    name: &str,
-    chosen: Option<bool>,
-    enabled: bool,
-) -> Response {
-    let response = button_area(ui, size, name, chosen, enabled);
-    let colour = match (enabled, chosen) {
-        (false, _) => white(0.25),
-        (true, Some(true)) => ACCENT,
-        (true, _) => TEXT,
-    };
-    let centre = icon_centre(response.rect);
+pub fn tile(ui: &mut Ui, size: Vec2, icon: Icon, name: &str, chosen: Option<bool>) -> Response {
+    let response = pressable(ui, size, name, chosen);
+    paint_tile(ui, response.rect, icon, name, if chosen == Some(true) { ACCENT } else { TEXT });
+    response
+}
+
+/// A tile that is greyed unless it is `enabled`. It takes presses even then, so that their action
+/// can say why it does nothing.
+pub fn greyable_tile(ui: &mut Ui, size: Vec2, icon: Icon, name: &str, enabled: bool) -> Response {
+    let response = pressable(ui, size, name, None);
+    paint_tile(ui, response.rect, icon, name, if enabled { TEXT } else { white(GREYED) });
+    response
+}
+
+fn paint_tile(ui: &Ui, rect: Rect, icon: Icon, name: &str, colour: Color32) {
+    let centre = icon_centre(rect);
     icons::paint(ui.painter(), icon, centre, colour);
     ui.painter().text(centre + vec2(0.0, 22.0), Align2::CENTER_CENTER, name, CAPTION, colour);
-    response
 }
 
 /// A row with an icon, a name and a line about it. Returns whether it was pressed.
 pub fn option(ui: &mut Ui, icon: Icon, name: &str, about: &str, chosen: bool) -> bool {
-    let response = pressable(ui, vec2(ui.available_width(), 48.0), name, Some(chosen));
-    ui.ctx().accesskit_node_builder(response.id, |node| node.set_description(about));
-    let (left, colour) = (response.rect.left_center(), if chosen { ACCENT } else { TEXT });
+    let response = pressable(ui, vec2(ui.available_width(), ROW_HEIGHT), name, Some(chosen));
+    paint_row(ui, &response, icon, [name, about], if chosen { ACCENT } else { TEXT });
+    response.clicked()
+}
+
+/// Like [`option`], for something to do. With a reason `why_not`, it is greyed and shows that.
+pub fn command(ui: &mut Ui, icon: Icon, name: &str, about: &str, why_not: Option<&str>) -> bool {
+    let size = vec2(ui.available_width(), ROW_HEIGHT);
+    let response = button_area(ui, size, name, None, why_not.is_none());
+    let colour = if why_not.is_none() { TEXT } else { white(GREYED) };
+    paint_row(ui, &response, icon, [name, why_not.unwrap_or(about)], colour);
+    response.clicked()
+}
+
+fn paint_row(ui: &Ui, row: &Response, icon: Icon, [name, about]: [&str; 2], colour: Color32) {
+    ui.ctx().accesskit_node_builder(row.id, |node| node.set_description(about));
+    let left = row.rect.left_center();
     icons::paint(ui.painter(), icon, left + vec2(24.0, 0.0), colour);
     ui.painter().text(left + vec2(48.0, -9.0), Align2::LEFT_CENTER, name, BODY, colour);
     ui.painter().text(left + vec2(48.0, 10.0), Align2::LEFT_CENTER, about, SMALL, DIM_TEXT);
-    response.clicked()
 }
 
 pub fn switch(ui: &mut Ui, name: &str, on: &mut bool) {
@@ -220,5 +236,7 @@ pub fn heading(ui: &mut Ui, title: &str, actions: &mut Vec<Action>) {
         );
         icon_button(ui, icons::CLOSE, "Close", None, DIM_TEXT).clicked()
     });
-    actions.extend(close.inner.then_some(Action::Back));
+    if close.inner {
+        actions.push(Action::Back);
+    }
 }

@@ -49,6 +49,9 @@ pub fn key(
     match logical {
         _ if modifiers.alt_key() => None,
         Named(NamedKey::Escape) => Some(Key::Escape),
+        Character(text) if command && modifiers.shift_key() => {
+            letter(text, physical).map(Key::CommandShifted)
+        }
         Character(text) if command => letter(text, physical).map(Key::Command),
         _ if command => None,
         _ if digit(physical).is_some() => digit(physical).map(Key::Plain),
@@ -117,6 +120,10 @@ mod tests {
         assert_eq!(typed("q", KeyCode::KeyQ, ModifiersState::empty()), None);
         assert_eq!(typed("q", KeyCode::KeyQ, ModifiersState::SUPER), quit);
         assert_eq!(typed("z", KeyCode::KeyZ, ModifiersState::CONTROL), Some(Action::Undo));
+        let both = ModifiersState::CONTROL | ModifiersState::SHIFT;
+        assert_eq!(typed("Z", KeyCode::KeyZ, both), Some(Action::Redo));
+        assert_eq!(typed("y", KeyCode::KeyY, ModifiersState::CONTROL), Some(Action::Redo));
+        assert_eq!(typed("Q", KeyCode::KeyQ, both), quit);
         assert_eq!(typed("c", KeyCode::KeyC, ModifiersState::CONTROL), None);
     }
 }

@@ -375,6 +375,9 @@ impl ApplicationHandler<UserEvent> for App {
     /// Finishes writing, and drops the surface while the display's connection is open. On macOS,
     /// quitting from the menu ends the process as soon as this returns.
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let WindowContent::Fluid(view) = &self.view {
+            view.hide_if_exporting();
+        }
         self.save_everything();
         self.view = WindowContent::Closed;
     }

@@ -144,7 +144,9 @@ impl Overlay {
             WindowEvent::MouseInput { state, button, .. } => {
                 let was_captured = self.captured.buttons.remove(&button);
                 let captured = state.is_pressed() && self.captured.cursor;
-                self.captured.buttons.extend(captured.then_some(button));
+                if captured {
+                    self.captured.buttons.insert(button);
+                }
                 (captured || was_captured, captured)
             }
             WindowEvent::MouseWheel { .. } => (self.captured.cursor, false),

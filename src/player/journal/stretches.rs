@@ -99,6 +99,10 @@ impl Journal {
         }
     }
 
+    pub fn can_clip(&self) -> bool {
+        self.seconds_from(self.clip_start()) > 0.0
+    }
+
     /// The stretch that ends with a clip, and the seconds of it that come before the clip.
     pub fn clip(&self) -> (Recording, f32) {
         let start = self.clip_start();

@@ -66,7 +66,7 @@ fn files_that_could_not_be_saved_are_kept_for_a_retry() {
     run.perform(Action::RetrySaving);
     run.wait(|run| run.session.status().unsaved == 0);
     assert_saved_in(&home.path().join("Pictures"));
-    assert_eq!(run.session.status().film, Film::Offered);
+    assert!(run.session.status().offers_film);
 }
 
 #[test]

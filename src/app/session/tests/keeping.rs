@@ -257,7 +257,7 @@ fn a_take_outlives_a_crash_even_if_it_never_rests_and_is_saved_only_once() {
         assert!(run.rest_and_keep() && kept_files(home.path()).len() == 1);
         if !ends_by_quitting {
             run.perform(Action::ToggleRecording);
-            run.wait_for_film(Film::Offered);
+            run.wait_for_take();
             run.wait_until_kept();
             assert!(kept_files(home.path()).is_empty());
         }

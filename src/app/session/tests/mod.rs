@@ -1,3 +1,4 @@
+mod exports;
 mod files;
 mod keeping;
 mod lock;
@@ -15,7 +16,7 @@ use std::sync::{Arc, mpsc};
 use tempfile::TempDir;
 
 use super::*;
-use crate::app::jobs::{FilmChoice, FilmFormat, Jobs, Outcome};
+use crate::app::jobs::{Export, FilmChoice, FilmFormat, Jobs, Outcome};
 use crate::app::storage::{Paths, Slots};
 use crate::export::Camera;
 use crate::gpu::{self, test_gpu};
@@ -116,8 +117,12 @@ impl Run {
         }
     }
 
-    fn wait_for_film(&mut self, film: Film) {
-        self.wait(|run| run.session.status().film == film);
+    fn wait_for_take(&mut self) {
+        self.wait(|run| run.session.status().offers_film);
+    }
+
+    fn wait_for_exports(&mut self) {
+        self.wait(|run| run.session.status().exports.is_empty());
     }
 
     fn problem(&mut self) -> String {

@@ -33,7 +33,7 @@ fn a_take_of_everything_renders_to_the_last_frame_that_was_shown() {
     run.perform(Action::ToggleAmbient);
     run.frame(Duration::from_secs(9));
     run.perform(Action::ToggleRecording);
-    run.wait_for_film(Film::Offered);
+    run.wait_for_take();
 
     let take =
         Scene::open(&home.path().join("Pictures/liquide-001.toml"), &Overrides::none()).unwrap();
@@ -49,16 +49,16 @@ fn a_take_is_filmed_in_the_background_unless_that_is_cancelled() {
     run.perform(Action::ToggleRecording);
     run.sweep();
     run.perform(Action::ToggleRecording);
-    run.wait_for_film(Film::Offered);
+    run.wait_for_take();
     for (cancelled, format, name) in [
         (true, FilmFormat::Mp4, "Pictures/liquide-001.mp4"),
         (false, FilmFormat::Gif, "Pictures/liquide-001.gif"),
     ] {
         run.perform(Action::Film(FilmChoice { format, ..FilmChoice::default() }));
         if cancelled {
-            run.perform(Action::CancelFilm);
+            run.perform(Action::CancelExport(Export::Film));
         }
-        run.wait_for_film(Film::None);
+        run.wait_for_exports();
         assert_eq!(home.path().join(name).exists(), !cancelled);
     }
 }
@@ -92,7 +92,7 @@ fn a_typed_word_waits_at_rest_goes_whole_when_it_is_blown_and_is_in_the_take() {
     assert!(run.seconds_until_rest() > 0.6, "it rested with the word half gone");
 
     run.perform(Action::ToggleRecording);
-    run.wait_for_film(Film::Offered);
+    run.wait_for_take();
     let take =
         Scene::open(&home.path().join("Pictures/liquide-001.toml"), &Overrides::none()).unwrap();
     let (size, duration) = (take.size, take.duration);

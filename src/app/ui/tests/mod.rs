@@ -5,7 +5,8 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::{By, NodeT, Queryable};
 
 use super::*;
-use crate::app::session::{Film, GalleryEntry, PresetAction, ReplayPhase, Thumbnail};
+use crate::app::jobs::Export;
+use crate::app::session::{GalleryEntry, PresetAction, Progress, ReplayPhase, Thumbnail};
 use crate::app::storage::State;
 use crate::engine::Tool;
 use crate::settings::{Brush, Group, Mode, Origin, Presets, Settings};
@@ -51,7 +52,10 @@ fn rig(size: Vec2, scale: f32) -> Rig {
         wallpaper: Default::default(),
         own_values: <_>::default(),
         can_undo_reset: false,
-        film: Film::None,
+        is_lasting: false,
+        can_clip: true,
+        offers_film: false,
+        exports: <_>::default(),
     };
     let show = |ui: &mut egui::Ui, shown: &mut Shown| {
         for action in shown.controls.show(ui.ctx(), &shown.status, None) {
@@ -105,8 +109,14 @@ fn button<'a>(rig: &'a Rig, name: &'a str) -> egui_kittest::Node<'a> {
     buttons.min_by(|a, b| a.rect().top().total_cmp(&b.rect().top())).unwrap()
 }
 
+fn press_all(rig: &mut Rig, names: &[&str]) {
+    for name in names {
+        press(rig, name);
+    }
+}
+
 fn open_settings(rig: &mut Rig) {
-    ["More", "Settings"].into_iter().for_each(|name| press(rig, name));
+    press_all(rig, &["More", "Settings"]);
 }
 
 fn shows(rig: &Rig, text: &str) -> bool {
@@ -117,8 +127,15 @@ fn shows(rig: &Rig, text: &str) -> bool {
 fn every_key_has_a_button() {
     let mut rig = laptop();
     // Press every button that the bar and each popup show.
-    let popups =
-        [Popup::Presets, Popup::Mode, Popup::Brush, Popup::Colour, Popup::More, Popup::Quit];
+    let popups = [
+        Popup::Presets,
+        Popup::Mode,
+        Popup::Brush,
+        Popup::Colour,
+        Popup::More,
+        Popup::Export,
+        Popup::Quit,
+    ];
     for popup in [None].into_iter().chain(popups.map(Some)) {
         let open = |rig: &mut Rig| {
             rig.state_mut().controls.popup = popup;
@@ -134,10 +151,13 @@ fn every_key_has_a_button() {
             press(&mut rig, &name);
         }
     }
+    rig.state_mut().controls.popup = None;
+    press_all(&mut rig, &["More", "Settings", "System", "List the keys"]);
     for (key, action) in keys::bindings() {
         // What a key steps through, buttons choose directly.
         let does_it = |pressed: &Action| match (action, pressed) {
             (Action::NextBrush, Action::SetBrush(_))
+            | (Action::NextFlame, Action::SetFlame(_))
             | (Action::NextPalette, Action::SetPalette(_)) => true,
             (Action::Preset(_), Action::Preset(pressed)) => {
                 matches!(pressed, PresetAction::Choose(_))
@@ -167,15 +187,17 @@ fn assert_usable(rig: &Rig, size: Vec2) {
 
 #[test]
 fn every_control_is_usable_in_any_window_from_320_by_240() {
-    let sizes = [(320.0, 240.0), (320.0, 380.0), (360.0, 640.0), (900.0, 240.0), (1920.0, 1080.0)];
+    let sizes = [(320.0, 240.0), (320.0, 380.0), (362.0, 640.0), (900.0, 240.0), (1920.0, 1080.0)];
     for (size, scale) in sizes.map(Vec2::from).into_iter().zip([4.5, 1.0, 1.0, 1.0, 2.0]) {
         let mut rig = rig(size, scale);
         assert_usable(&rig, size);
-        let routes: [&[&str]; 6] = [
+        let routes: [&[&str]; 8] = [
             &["Presets", "Save as new"],
             &["Mode"],
             &["Brush"],
             &["Colour"],
+            &["More", "Shape"],
+            &["More", "Export"],
             &["More", "Quit"],
             &["More", "Settings"],
         ];
@@ -197,7 +219,10 @@ fn every_control_is_usable_in_any_window_from_320_by_240() {
         (status.unsaved, status.recorded, status.replay) = (2, Some(61), Some(ReplayPhase::Ended));
         status.settings.set("audio", "microphone").unwrap();
         status.hearing.device = Some("A microphone".into());
-        (status.paused, status.tool, status.film) = (true, Tool::Erase, Film::Offered);
+        (status.paused, status.tool, status.offers_film) = (true, Tool::Erase, true);
+        status.exports.insert(Export::Print, Progress { percent: 12, offers_quick_version: true });
+        let saved = Notice::Exported(Export::Clip, "Pictures/liquide-001.mp4".into());
+        rig.state_mut().controls.show_notice(saved);
         let popups = [Popup::Settings, Popup::More, Popup::Help, Popup::Word, Popup::Film];
         for popup in [None].into_iter().chain(popups.map(Some)) {
             rig.state_mut().controls.popup = popup;
@@ -240,7 +265,7 @@ fn system_fonts_are_loaded_only_for_text_that_needs_them() {
     let mut rig = laptop();
     let loaded = |rig: &Rig| rig.ctx.fonts(|fonts| fonts.discovered_fonts().len());
     for opener in
-        ["Presets", "Mode", "Brush", "More", "Keys", "More", "Settings"].into_iter().chain(PAGES)
+        ["Presets", "Mode", "Brush", "More", "Export", "More", "Settings"].into_iter().chain(PAGES)
     {
         press(&mut rig, opener);
     }
@@ -263,15 +288,21 @@ fn a_toast_that_replaces_a_shorter_one_is_centred() {
 }
 
 #[test]
-fn the_panel_explains_every_setting() {
+fn the_panel_explains_every_setting_but_the_rare_ones_that_are_not_in_use() {
     let mut rig = laptop();
     open_settings(&mut rig);
     let groups =
         [Group::EachMode, Group::Colour, Group::Look, Group::Play, Group::Music, Group::System];
     for (page, group) in PAGES.into_iter().zip(groups) {
         press(&mut rig, page);
-        assert!(group.settings().all(|setting| shows(&rig, setting.help)), "{page}");
+        for setting in group.settings() {
+            let is_rare = ["flame_view", "debug_view"].contains(&setting.key);
+            assert_eq!(shows(&rig, setting.help), !is_rare, "{}", setting.key);
+        }
     }
+    rig.state_mut().status.settings.set("flame_view", "classic").unwrap();
+    press_all(&mut rig, &["Play", "torch"]);
+    assert_eq!(rig.state().status.settings, Settings::default());
 }
 
 #[test]
@@ -301,7 +332,7 @@ fn the_keyboard_alone_reaches_the_bar() {
         rig.key_press(key);
         rig.run();
     }
-    assert_eq!(rig.state().triggered, [Action::Clear]);
+    assert_eq!(rig.state().triggered, [Action::Undo]);
 }
 
 #[test]
@@ -363,7 +394,7 @@ fn the_gallery_asks_only_for_the_pictures_in_view_and_for_none_once_it_is_closed
 fn a_preset_gets_a_typed_name_unless_that_is_taken_and_is_deleted_only_on_a_second_press() {
     let mut rig = laptop();
     rig.state_mut().status.untweaked.preset = "mine 1".into();
-    ["Presets", "Save as new"].into_iter().for_each(|name| press(&mut rig, name));
+    press_all(&mut rig, &["Presets", "Save as new"]);
     for (typed, is_taken) in [("Storm", true), ("y", false)] {
         rig.get_by_role_and_label(Role::TextInput, "Name").type_text(typed);
         rig.run();
@@ -371,21 +402,44 @@ fn a_preset_gets_a_typed_name_unless_that_is_taken_and_is_deleted_only_on_a_seco
     }
     rig.key_press(Key::Enter);
     rig.run();
-    ["Delete", "Cancel", "Delete", "Delete"].into_iter().for_each(|name| press(&mut rig, name));
+    press_all(&mut rig, &["Delete", "Cancel", "Delete", "Delete"]);
     let expected = [PresetAction::SaveAs("Stormy".into()), PresetAction::Delete];
     assert_eq!(rig.state().triggered, expected.map(Action::Preset));
 }
 
 #[test]
-fn the_offers_of_an_undo_and_of_a_film_go_away_by_themselves() {
+fn the_offers_of_a_film_and_of_a_saved_video_go_away_by_themselves() {
     let mut rig = laptop();
-    rig.state_mut().status.film = Film::Offered;
-    press(&mut rig, "Clear");
-    assert!(shows(&rig, "Cleared") && shows(&rig, "Film it?"));
+    rig.state_mut().status.offers_film = true;
+    rig.state_mut().controls.show_notice(Notice::Exported(Export::Clip, "Pictures/a.mp4".into()));
     rig.run_steps(300);
-    assert!(!shows(&rig, "Cleared") && !rig.state().triggered.contains(&Action::CancelFilm));
+    assert!(shows(&rig, "Saved the video a.mp4") && shows(&rig, "Film it?"));
+    press(&mut rig, "Show in folder");
+    assert_eq!(rig.state().triggered, [Action::OpenOutside("Pictures".into())]);
     rig.run_steps(320);
-    assert!(rig.state().triggered.contains(&Action::CancelFilm));
+    assert!(!shows(&rig, "a.mp4") && rig.state().triggered.contains(&Action::DeclineFilm));
+}
+
+#[test]
+fn a_greyed_export_says_why_and_does_nothing() {
+    let mut rig = laptop();
+    (rig.state_mut().status.has_take, rig.state_mut().status.can_clip) = (false, false);
+    press_all(&mut rig, &["More", "Export", "Film take", "Clip"]);
+    let reasons =
+        ["Film take", "Clip"].map(|name| button(&rig, name).accesskit_node().description());
+    assert_eq!(reasons.map(Option::unwrap), ["Record a take first", "Nothing has moved yet"]);
+    assert_eq!(rig.state().triggered, []);
+}
+
+#[test]
+fn choosing_a_flame_or_a_shape_closes_its_sheet() {
+    let mut rig = laptop();
+    for route in [&["Mode", "orange"][..], &["More", "Shape", "Vertical"]] {
+        press_all(&mut rig, route);
+        assert_eq!(rig.state().controls.popup, None);
+    }
+    assert_eq!(rig.state().triggered[0], Action::SetFlame(crate::settings::Flame::Orange));
+    assert_eq!(rig.state().status.settings.get("shape").unwrap(), "9:16");
 }
 
 #[test]
@@ -394,7 +448,7 @@ fn a_film_is_chosen_a_word_laid_and_the_wallpaper_started_by_buttons() {
     use crate::app::wallpaper::WallpaperRequest;
     let mut rig = laptop();
     rig.state_mut().status.has_take = true;
-    let film = ["More", "Film take", "Vertical", "ProRes", "Loop with no seam", "Film"];
+    let film = ["More", "Export", "Film take", "Vertical", "ProRes", "Loop with no seam", "Film"];
     let wallpaper =
         ["More", "Settings", "Ambient", "Use as wallpaper", "Start the wallpaper at login"];
     for name in [&film[..], &["More", "Word", "Lay it down"], &wallpaper].concat() {

@@ -32,7 +32,9 @@ fn touch(rig: &mut Rig, finger: u64, phase: TouchPhase, pos: Pos2) {
 
 fn swipe(rig: &mut Rig, from: Pos2, by: Vec2) {
     touch(rig, 0, TouchPhase::Start, from);
-    (1..=6).for_each(|step| touch(rig, 0, TouchPhase::Move, from + by * step as f32 / 6.0));
+    for step in 1..=6 {
+        touch(rig, 0, TouchPhase::Move, from + by * step as f32 / 6.0);
+    }
     touch(rig, 0, TouchPhase::End, from + by);
     rig.run();
 }
@@ -44,7 +46,9 @@ fn tap(rig: &mut Rig, name: &str) {
 #[test]
 fn a_finger_moves_a_slider_only_by_its_knob_and_never_as_a_palm_or_a_passing_stroke() {
     let mut rig = laptop();
-    ["More", "Settings"].into_iter().for_each(|name| tap(&mut rig, name));
+    for name in ["More", "Settings"] {
+        tap(&mut rig, name);
+    }
     let row = rig.get_by_role_and_label(Role::Slider, "Curl").rect();
     let (knob, rail) = (row.center() - vec2(6.0, -10.0), row.left_center() + vec2(40.0, 10.0));
     let curl = |rig: &Rig| rig.state().status.settings.physics().curl;
@@ -54,9 +58,9 @@ fn a_finger_moves_a_slider_only_by_its_knob_and_never_as_a_palm_or_a_passing_str
     }
     touch(&mut rig, 0, TouchPhase::Start, knob);
     touch(&mut rig, 1, TouchPhase::Start, knob + vec2(0.0, 30.0));
-    (1..4).for_each(|step| {
-        touch(&mut rig, 0, TouchPhase::Move, knob + vec2(20.0 * step as f32, 0.0))
-    });
+    for step in 1..4 {
+        touch(&mut rig, 0, TouchPhase::Move, knob + vec2(20.0 * step as f32, 0.0));
+    }
     assert_eq!(curl(&rig), 32.0);
     touch(&mut rig, 0, TouchPhase::End, knob + vec2(60.0, 0.0));
     touch(&mut rig, 1, TouchPhase::End, knob);
@@ -93,7 +97,9 @@ fn a_new_touch_user_keeps_the_bar_and_gets_a_hint_with_no_keys_in_it() {
         rig.run_steps(40);
     }
     assert!(shows(&rig, "all your fingers"));
-    ["Brush", "pen"].into_iter().for_each(|name| tap(&mut rig, name));
+    for name in ["Brush", "pen"] {
+        tap(&mut rig, name);
+    }
     assert_eq!(
         rig.state().triggered[..2],
         [Action::NoteControlsUsed, Action::SetBrush(Brush::Pen)]
@@ -122,7 +128,9 @@ fn a_long_press_names_a_swatch_and_the_picker_finds_red() {
 #[test]
 fn save_holds_the_picture_from_the_finger_landing_and_quit_asks_first() {
     let mut rig = laptop();
-    ["Save", "More", "Quit", "Keep playing"].into_iter().for_each(|name| tap(&mut rig, name));
+    for name in ["Save", "More", "Quit", "Keep playing"] {
+        tap(&mut rig, name);
+    }
     assert_eq!(
         rig.state().triggered,
         [Action::HoldPicture, Action::SavePicture, Action::ReleasePicture, Action::Back]
@@ -151,4 +159,26 @@ fn the_lock_leaves_only_a_padlock_and_opens_after_three_unbroken_seconds() {
             assert_eq!(rig.state().triggered == [Action::Unlock], unlocks);
         }
     }
+}
+
+#[test]
+fn the_bar_waits_for_the_finger_that_called_it_up_and_for_the_next_undo() {
+    let mut rig = laptop();
+    let stays = |rig: &mut Rig| {
+        rig.run_steps(600);
+        shows(rig, "Brush")
+    };
+    rig.state_mut().status.can_redo = false;
+    assert!(!stays(&mut rig));
+    tap(&mut rig, "Show the controls");
+    assert!(stays(&mut rig) && !shows(&rig, "Redo"));
+    tap(&mut rig, "Undo");
+    rig.state_mut().status.can_redo = true;
+    assert!(stays(&mut rig));
+    tap(&mut rig, "Redo");
+    rig.state_mut().status.can_redo = false;
+    rig.run();
+    assert!(shows(&rig, "Redo"), "one more tap must not land on the canvas");
+    assert!(!stays(&mut rig));
+    assert_eq!(rig.state().triggered, [Action::Undo, Action::Redo]);
 }

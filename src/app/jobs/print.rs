@@ -1,0 +1,35 @@
+//! A print: the picture on screen, made again with finer dye.
+
+use super::exports::{ExportEvent, ExportJob};
+use crate::app::Failure;
+use crate::engine::Recording;
+use crate::export::{ExportError, Options, Shrunk};
+use crate::gpu::{Gpu, Readback};
+use crate::player::Pending;
+use crate::scene::Scene;
+
+/// Returns the PNG file. If the replay is stopped, fails or differs, that is the `enlargement`.
+pub fn print(
+    job: &ExportJob,
+    recording: Pending<Recording>,
+    enlargement: Readback,
+    size: [u32; 2],
+) -> Result<Vec<u8>, Failure> {
+    let enlargement = enlargement.wait()?;
+    let mut options = Options::new(size).for_print();
+    options.expected = Some(Shrunk::of(&enlargement, options.frame_format()));
+    let replay = || {
+        let scene = Scene::from_recording(recording.wait()?);
+        job.film_to_memory(&Gpu::headless(scene.settings.machine.gpu)?, scene, &options)
+    };
+    let error = match replay() {
+        Err(error) if !job.is_cancelled() => error,
+        outcome => return outcome,
+    };
+    if !matches!(error.downcast_ref(), Some(ExportError::Cancelled)) {
+        job.report(ExportEvent::Remark(format!(
+            "The print is a softer enlargement, because {error}"
+        )));
+    }
+    Ok(options.frame_format().png(&enlargement)?)
+}

@@ -1,0 +1,118 @@
+use image::RgbaImage;
+
+use super::*;
+use crate::app::jobs::ExportRequest;
+
+/// A pen line on paper, left in motion so that a replay is short.
+fn drawn() -> (TempDir, Run) {
+    let home = TempDir::new().unwrap();
+    let mut run = Run::with_flags(home.path(), &[("preset", "draw"), ("quality", "light")]);
+    run.sweep();
+    (home, run)
+}
+
+/// Its dye is twice as fine as the window's.
+const PRINT: [u32; 2] = [1536, 1024];
+
+impl Run {
+    fn start_print(&mut self) {
+        self.session.start_print(|_, _| PRINT);
+        self.apply_effects();
+    }
+
+    fn enlargement(&mut self) -> Vec<u8> {
+        self.session.player.capture_enlarged(|_, _| PRINT).unwrap().0.wait().unwrap()
+    }
+
+    fn exported(&mut self) -> RgbaImage {
+        self.wait_for_exports();
+        let Some(Notice::Exported(Export::Print, path)) = self.notices.last() else {
+            panic!("{:?}", self.notices)
+        };
+        image::open(path).unwrap().into_rgba8()
+    }
+
+    fn has_said(&self, words: &str) -> bool {
+        format!("{:?}", self.notices).contains(words)
+    }
+}
+
+/// The sum of the squared steps between neighbouring pixels, which grows with sharpness.
+fn sharpness(pixels: &[u8]) -> u64 {
+    let below = &pixels[4 * PRINT[0] as usize..];
+    pixels.iter().zip(below).map(|(a, b)| u64::from(a.abs_diff(*b)).pow(2)).sum()
+}
+
+#[test]
+fn a_print_is_sharper_than_the_enlargement() {
+    let (_home, mut run) = drawn();
+    run.start_print();
+    let [print, enlargement] = [sharpness(&run.exported()), sharpness(&run.enlargement())];
+    assert!(!run.has_said("softer enlargement"), "{:?}", run.notices);
+    assert!(print > enlargement * 5 / 4, "{print} beside {enlargement}");
+}
+
+#[test]
+fn a_replay_that_ends_on_another_picture_gives_the_enlargement_and_says_why() {
+    let (_home, mut run) = drawn();
+    let (enlargement, size) = run.session.player.capture_enlarged(|_, _| PRINT).unwrap();
+    let shown = run.enlargement();
+    run.perform(Action::Clear);
+    let request =
+        ExportRequest::Print { recording: run.session.player.for_print(), enlargement, size };
+    run.jobs.request(Request::Export(Box::new(request)));
+    assert!(run.problem().contains("a different picture"));
+    assert!(*run.exported() == shown);
+}
+
+#[test]
+fn a_print_can_be_cancelled_or_hurried_and_quitting_hurries_it() {
+    let (home, mut run) = drawn();
+    run.start_print();
+    run.perform(Action::CancelExport(Export::Print));
+    run.wait_for_exports();
+    assert!(run.has_said("Cancelled") && !home.path().join("Pictures").exists());
+
+    run.start_print();
+    run.perform(Action::HurryPrint);
+    assert!(*run.exported() == run.enlargement());
+    run.start_print();
+    run.quit();
+    assert!(home.path().join("Pictures/liquide-002.png").exists());
+}
+
+#[test]
+fn a_clip_needs_only_motion_and_is_finished_even_on_quitting() {
+    let (home, mut run) = run();
+    run.perform(Action::SaveClip);
+    assert!(run.has_said("Nothing has moved"));
+    run.sweep();
+    run.perform(Action::SaveClip);
+    run.wait_for_exports();
+    let path = home.path().join("Pictures/liquide-001.mp4");
+    assert_eq!(run.notices[1..], [Notice::Exported(Export::Clip, path)]);
+
+    run.session.player.send(crate::engine::Event::Sound(crate::Sound::from_array([0.5; _])));
+    run.frame(PERIOD);
+    run.perform(Action::SaveClip);
+    assert!(run.problem().contains("music"));
+    run.wait_for_exports();
+    run.perform(Action::SaveClip);
+    run.quit();
+    assert_eq!(&fs::read(home.path().join("Pictures/liquide-003.mp4")).unwrap()[4..8], b"ftyp");
+}
+
+#[test]
+fn only_a_lasting_picture_says_that_it_keeps_its_shape_and_its_quality() {
+    let (_home, mut run) = drawn();
+    run.edit("quality", "full");
+    assert!(!run.has_said("keeps its"));
+    for (key, value) in [("quality", "light"), ("shape", "1:1")] {
+        run.edit(key, value);
+        assert!(run.has_said(&format!("keeps its {key} until you clear it")));
+    }
+    run.perform(Action::Clear);
+    run.notices.clear();
+    run.edit("shape", "a4");
+    assert!(!run.has_said("keeps its"));
+}
