@@ -16,7 +16,7 @@ const INTERVAL: Duration = Duration::from_millis(100);
 /// A pixel shows something if it differs from the corner by more than this many levels.
 const CONTRAST: u8 = 24;
 /// The share of such pixels that makes a good first frame.
-const ENOUGH: f32 = 0.02;
+const ENOUGH: f32 = 0.1;
 /// A thin line may never reach that share, so at most this much is skipped once anything shows.
 const PATIENCE: Duration = Duration::from_millis(500);
 
