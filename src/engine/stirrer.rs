@@ -168,7 +168,7 @@ impl Stirrer {
                 Some(Brush::Drop) => {
                     self.dropper.follow(step, stroke, held.is_some(), &mut marks.drops)
                 }
-                Some(Brush::Pen | Brush::Comb) => {}
+                Some(Brush::Pen | Brush::Comb | Brush::Eraser) => {}
                 _ if held.is_some() || !stroke.is_tap() => {}
                 Some(Brush::Soft) => self.auto_strokes.extend(AutoStroke::puff(
                     stroke,
@@ -191,7 +191,9 @@ impl Stirrer {
         self.strokes.retain(|(held, _)| held.is_some());
         marks.segments.retain(|segment| segment.push != Vec2::ZERO || segment.has_ink());
 
-        let touched = !(marks.is_empty() && torch_positions.is_empty()) || self.dance.is_on();
+        let touched =
+            !(marks.is_empty() && marks.erasures.is_empty() && torch_positions.is_empty())
+                || self.dance.is_on();
         self.dance.advance(step, symmetry.order(), &mut self.splashes, &mut marks);
         for splash in self.splashes.drain(..) {
             splash.make(step, &mut self.dropper, &mut self.random, &mut marks);

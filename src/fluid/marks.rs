@@ -12,12 +12,15 @@ pub struct Marks {
     pub pen_lines: Vec<Segment>,
     /// The ink that spreads from pen lines while they are wet.
     pub bleeds: Vec<Segment>,
+    /// The eraser brush's lines, along which dye and photo are removed.
+    pub erasures: Vec<Segment>,
     pub drops: Vec<MarblingDrop>,
     /// Segments that shed sparks, and leave nothing else.
     pub glitter: Vec<Segment>,
 }
 
 impl Marks {
+    /// Whether it adds neither push nor ink.
     pub fn is_empty(&self) -> bool {
         self.segments.is_empty() && self.pen_lines.is_empty() && self.drops.is_empty()
     }

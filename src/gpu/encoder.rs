@@ -128,10 +128,23 @@ impl Encoder {
         viewport: impl Into<Viewport<'a>>,
         coverage: f32,
     ) {
+        let over = wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING;
+        self.blend_with(over, kernel, binds, instances, viewport, coverage);
+    }
+
+    /// Like [`Encoder::blend`], with another blend equation.
+    pub fn blend_with<'a>(
+        &mut self,
+        equation: wgpu::BlendState,
+        kernel: impl Into<Kernel>,
+        binds: &[Bind],
+        instances: &Instances<'_>,
+        viewport: impl Into<Viewport<'a>>,
+        coverage: f32,
+    ) {
         let viewport = viewport.into();
-        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let raster = Raster {
-            target: wgpu::ColorTargetState { blend, ..viewport.format.into() },
+            target: wgpu::ColorTargetState { blend: Some(equation), ..viewport.format.into() },
             instances: Some(instances.layout.clone()),
         };
         self.rasterise(&kernel.into(), binds, &raster, viewport, wgpu::LoadOp::Load, |pass| {

@@ -49,7 +49,9 @@ choice! {
     Quality { Auto = "auto", Light = "light", Full = "full", Ultra = "ultra" }
 }
 
-choice! { Brush { Silk = "silk", Soft = "soft", Pen = "pen", Drop = "drop", Comb = "comb" } }
+choice! {
+    Brush { Silk = "silk", Soft = "soft", Pen = "pen", Drop = "drop", Comb = "comb", Eraser = "eraser" }
+}
 
 choice! {
     DebugView { Off = "off", Velocity = "velocity", Pressure = "pressure", Divergence = "divergence" }
@@ -76,7 +78,13 @@ impl Brush {
             Self::Pen => "A crisp line that stays put",
             Self::Drop => "Tap or hold for discs, drag to comb",
             Self::Comb => "Drags the colour that is there",
+            Self::Eraser => "Leaves clean paper",
         }
+    }
+
+    /// Itself, or silk if it adds no dye. Ambient, music, a burst and the lock paint with this.
+    pub fn or_painting(self) -> Self {
+        if matches!(self, Self::Comb | Self::Eraser) { Self::Silk } else { self }
     }
 }
 

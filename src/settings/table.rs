@@ -119,7 +119,7 @@ settings! {
         "On a dark background the dye shines; on a light one it darkens, as ink does.";
 
     brush: Brush = Brush::Silk, Choice, Look, "Brush",
-        "Silk draws strands, soft a cloud and pen a line; drop floats discs, and comb only drags.";
+        "Silk draws strands, soft a cloud and pen a line; drop floats discs, comb only drags, and eraser removes.";
     brush_size: f32 = 1.0, Number(Settings::BRUSH_SIZES), Look, "Brush size",
         "How wide a stroke is.";
     bleed: f32 = 0.0, Number(0.0..=3.0), Look, "Bleed",

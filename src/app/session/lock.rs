@@ -2,14 +2,12 @@
 
 use super::{Action, Notice, Session};
 use crate::engine::{Event, Tool};
-use crate::settings::{Brush, DebugView, FlameView, Settings};
+use crate::settings::{DebugView, FlameView, Settings};
 
 /// Overrides the settings under which a touch would leave no dye to see.
 pub fn make_touches_paint(settings: &mut Settings) {
     (settings.flame_view, settings.machine.debug_view) = (FlameView::Torch, DebugView::Off);
-    if settings.brush == Brush::Comb {
-        settings.brush = Brush::Silk;
-    }
+    settings.brush = settings.brush.or_painting();
 }
 
 impl Session {

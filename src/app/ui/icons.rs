@@ -42,6 +42,7 @@ mod drawings {
     pub const PEN: Icon = &[Line(&[[4.5, 19.5], [5.5, 14.8], [16., 4.3], [19.7, 8.], [9.2, 18.5], [4.5, 19.5]]), Line(&[[13.7, 6.6], [17.4, 10.3]])];
     pub const RINGS: Icon = &[Ring([12., 12.], 9.3), Ring([12., 12.], 5.8), Dot([12., 12.], 2.)];
     pub const COMB: Icon = &[Line(&[[4., 18.], [4., 6.], [20., 6.], [20., 18.]]), Line(&[[8., 6.], [8., 18.]]), Line(&[[12., 6.], [12., 18.]]), Line(&[[16., 6.], [16., 18.]])];
+    pub const ERASER: Icon = &[Line(&[[8., 19.], [3.5, 14.5], [13.5, 4.5], [20., 11.], [12., 19.], [8., 19.]]), Line(&[[7.5, 10.5], [14., 17.]]), Line(&[[12., 19.], [20., 19.]])];
     pub const LOCK: Icon = &[Line(&[[6., 11.], [18., 11.], [18., 19.5], [6., 19.5], [6., 11.]]), Curve(&[[8.5, 11.], [8.5, 7.], [8.5, 4.5], [12., 4.5], [15.5, 4.5], [15.5, 7.], [15.5, 11.]]), Dot([12., 15.2], 1.3)];
     pub const FILM: Icon = &[Line(&[[3.5, 7.], [15.5, 7.], [15.5, 17.], [3.5, 17.], [3.5, 7.]]), Line(&[[15.5, 11.], [20.5, 8.], [20.5, 16.], [15.5, 13.]])];
     pub const MUSIC: Icon = &[Line(&[[9.5, 17.], [9.5, 6.], [19., 4.], [19., 15.]]), Dot([7.3, 17.3], 2.9), Dot([16.8, 15.3], 2.9)];
@@ -76,7 +77,7 @@ pub fn of_mode(mode: Mode) -> Icon {
 }
 
 pub fn of_brush(brush: Brush) -> Icon {
-    [SILK, SOFT, PEN, RINGS, COMB][brush as usize]
+    [SILK, SOFT, PEN, RINGS, COMB, ERASER][brush as usize]
 }
 
 pub fn paint(painter: &Painter, icon: Icon, centre: Pos2, colour: Color32) {

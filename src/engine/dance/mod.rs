@@ -230,7 +230,7 @@ impl Dance {
 
     fn run_ribbons(&mut self, step: &StepContext<'_>, copies: usize, marks: &mut Marks) {
         let (settings, level) = (step.settings, 2.0 * self.heard.middle);
-        let brush = if settings.brush == Brush::Comb { Brush::Silk } else { settings.brush };
+        let brush = settings.brush.or_painting();
         // With the drop brush a ribbon is a whole comb.
         let count = if brush == Brush::Drop { 1 } else { RIBBONS.div_ceil(copies) };
         let drive =

@@ -71,12 +71,8 @@ impl AutoStroke {
         if self.age <= 0.0 {
             return;
         }
-        let brush = match step.settings.brush {
-            // A comb alone would leave an empty canvas empty.
-            Brush::Comb => Some(Brush::Silk),
-            brush => Some(brush),
-        }
-        .filter(|_| self.stroke.tool != Tool::Stir);
+        let brush =
+            Some(step.settings.brush.or_painting()).filter(|_| self.stroke.tool != Tool::Stir);
         if brush == Some(Brush::Drop) && self.stroke.drop.is_none() {
             dropper.float(step, &mut self.stroke);
         }

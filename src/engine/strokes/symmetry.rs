@@ -53,9 +53,11 @@ impl SymmetryGroup {
     }
 
     /// Each mark, followed by its copies.
-    pub fn marks(&self, Marks { segments, pen_lines, bleeds, drops, glitter }: Marks) -> Marks {
-        let [segments, pen_lines, bleeds, glitter] = [segments, pen_lines, bleeds, glitter]
-            .map(|list| list.into_iter().flat_map(|it| self.segments(it)).collect());
+    pub fn marks(&self, marks: Marks) -> Marks {
+        let Marks { segments, pen_lines, bleeds, erasures, drops, glitter } = marks;
+        let [segments, pen_lines, bleeds, erasures, glitter] =
+            [segments, pen_lines, bleeds, erasures, glitter]
+                .map(|list| list.into_iter().flat_map(|it| self.segments(it)).collect());
         let copies = |drop: MarblingDrop| {
             self.transforms().map(move |transform| MarblingDrop {
                 centre: self.place(transform, drop.centre),
@@ -66,6 +68,7 @@ impl SymmetryGroup {
             segments,
             pen_lines,
             bleeds,
+            erasures,
             glitter,
             drops: drops.into_iter().flat_map(copies).collect(),
         }

@@ -171,3 +171,33 @@ fn a_splash_is_a_ring_of_its_colour_in_the_very_next_frame_and_then_spreads() {
     let (first, later) = (radius(&harness.run(1).picture()), radius(&harness.run(12).picture()));
     assert!((0.13..0.17).contains(&first) && later > 0.2, "{first} {later}");
 }
+
+#[test]
+fn the_eraser_leaves_clean_paper_with_a_crisp_edge_in_every_copy_and_moves_nothing() {
+    let photo =
+        crate::media::picture::Picture::of(RgbaImage::from_pixel(8, 8, [200, 0, 0, 255].into()));
+    let mut harness = on_paper("pen", &[("symmetry", "mirror"), ("brush_size", "5")]);
+    harness.send(Event::Photo(photo.into())).swipe(Tool::Paint, [0.1, 0.5], [0.45, 0.5], 8).run(2);
+    let before = harness.picture();
+    harness.set("brush", "eraser");
+    harness.set("brush_size", "2");
+    let after = harness.swipe(Tool::Paint, [0.25, 0.2], [0.25, 0.8], 30).run(2).picture();
+    for (x, y) in (0..256).flat_map(|x| [(x, 80), (x, 128)]) {
+        let from_line = ((x as f32 + 0.5 - 128.0).abs() - 64.0).abs() - 0.07 * 256.0;
+        assert!(before[(x, y)].0 != PAPER);
+        assert!(from_line > -1.0 || after[(x, y)].0 == PAPER, "{x}, {y} is not clean");
+        assert!(from_line < 1.0 || after[(x, y)] == before[(x, y)], "{x}, {y} has changed");
+    }
+    assert_eq!(harness.energy(), 0.0);
+}
+
+#[test]
+fn a_burst_and_ambient_paint_with_silk_while_the_eraser_is_chosen() {
+    for ambient in ["off", "on"] {
+        let [silk, eraser] = ["silk", "eraser"].map(|brush| {
+            let mut harness = Harness::new([64, 64], &[("brush", brush), ("ambient", ambient)]);
+            harness.send(Event::Burst).run(20).picture()
+        });
+        assert!(silk == eraser && !is_black(&silk));
+    }
+}

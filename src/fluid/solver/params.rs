@@ -53,9 +53,11 @@ impl Solver {
         self.is_empty = false;
         (self.burning, self.symmetric) = (forces.flame_phase.is_some(), symmetry.is_some());
         self.buoyant = forces.rise != 0.0;
-        let Marks { segments, pen_lines, bleeds, drops, .. } = &forces.marks;
+        let Marks { segments, pen_lines, bleeds, erasures, drops, .. } = &forces.marks;
         let written = Written {
-            segments: self.segments.write(gpu, &[&segments[..], pen_lines, bleeds].concat()),
+            segments: self
+                .segments
+                .write(gpu, &[&segments[..], pen_lines, bleeds, erasures].concat()),
             torches: self.torches.write(gpu, &forces.torches),
             drops: self.drops.write(gpu, drops),
         };

@@ -78,7 +78,9 @@ fn store(path: &Path, jpeg: &[u8]) -> io::Result<()> {
 
 fn scene_text(preset: &Preset) -> &'static str {
     match preset.settings.brush {
-        Brush::Silk | Brush::Soft => include_str!("../../../../assets/scenes/default.toml"),
+        Brush::Silk | Brush::Soft | Brush::Eraser => {
+            include_str!("../../../../assets/scenes/default.toml")
+        }
         Brush::Pen => include_str!("../../../../assets/scenes/draw.toml"),
         Brush::Drop | Brush::Comb => include_str!("../../../../assets/scenes/marble.toml"),
     }
@@ -99,6 +101,7 @@ fn render(
     if scene.settings.brush == Brush::Comb {
         scene.settings.brush = Brush::Drop;
     }
+    scene.settings.brush = scene.settings.brush.or_painting();
     let duration = scene.duration;
     let mut camera = Camera::new(gpu, scene, SIZE)?;
     if !camera.advance_unless(cancel, duration) {

@@ -2,6 +2,7 @@
 //! the number of events, so a gesture does the same at any event rate.
 
 mod comb;
+mod eraser;
 mod pen;
 
 use std::f32::consts::{PI, TAU};
@@ -114,7 +115,7 @@ pub struct Stroke {
     pub width: f32,
     /// The marbling drop that it has floated.
     pub drop: Option<MarblingDrop>,
-    /// The radius of the pen's line so far. Zero before it has drawn.
+    /// The radius of the pen's or the eraser's line so far. Zero before it has drawn.
     pen_radius: f32,
     /// Where the last step left off, then every move since, from 0 to 1.
     path: Vec<Vec2>,
@@ -182,6 +183,7 @@ impl Stroke {
 
         match brush {
             Some(Brush::Pen) => self.write(step, &travel, &mut marks.pen_lines),
+            Some(Brush::Eraser) => self.erase_dye(step, &travel, &mut marks.erasures),
             Some(Brush::Drop | Brush::Comb) => self.comb(step, &travel, &mut marks.segments),
             _ => self.paint(step, &travel, brush.is_some(), &mut marks.segments),
         }

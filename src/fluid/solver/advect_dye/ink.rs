@@ -1,4 +1,4 @@
-//! Fresh ink, blended into the dye at its full resolution.
+//! Fresh ink and the eraser, blended into the dye at its full resolution.
 
 use std::ops::Range;
 
@@ -6,10 +6,14 @@ use crate::fluid::solver::Solver;
 use crate::fluid::{Forces, Marks, Segment};
 use crate::gpu::{Encoder, Kernel, shader};
 
+/// Porter and Duff's destination-out: the source's alpha removes that share of the target.
+const DESTINATION_OUT: wgpu::BlendComponent =
+    wgpu::BlendComponent { src_factor: wgpu::BlendFactor::Zero, ..wgpu::BlendComponent::OVER };
+
 /// How many items of each list reached the GPU.
 #[derive(Clone, Copy)]
 pub struct Written {
-    /// A step's segments, then its pen lines, then its bleeds.
+    /// A step's segments, then its pen lines, its bleeds and its erasures.
     pub segments: u32,
     pub torches: u32,
     pub drops: u32,
@@ -21,6 +25,7 @@ pub struct Ink {
     brush: Batch,
     pen: Batch,
     bleed: Batch,
+    eraser: Batch,
     torches: Batch,
     silk: bool,
     pub has_drops: bool,
@@ -40,8 +45,8 @@ impl Ink {
         let silk = forces.strands;
         let (mut first, mut left_margin) = (0, f32::INFINITY);
         // `reach` is in radii, as in the shaders.
-        let mut batch = |list: &[Segment], reach: f32| {
-            let inked = &list[..list.partition_point(Segment::has_ink)];
+        let mut batch = |list: &[Segment], drawn: usize, reach: f32| {
+            let inked = &list[..drawn];
             let area =
                 |it: &Segment| (it.length + 2.0 * reach * it.radius) * 2.0 * reach * it.radius;
             let margins = inked.iter().map(|it| it.start.x - it.length - reach * it.radius);
@@ -50,11 +55,13 @@ impl Ink {
             first += list.len() as u32;
             Batch { instances, coverage: inked.iter().map(area).sum::<f32>() / canvas_area }
         };
-        let Marks { segments, pen_lines, bleeds, .. } = &forces.marks;
+        let Marks { segments, pen_lines, bleeds, erasures, .. } = &forces.marks;
+        let with_ink = |list: &[Segment]| list.partition_point(Segment::has_ink);
         Self {
-            brush: batch(segments, if silk { 1.6 } else { 2.7 }),
-            pen: batch(pen_lines, 3.0),
-            bleed: batch(bleeds, 1.0),
+            brush: batch(segments, with_ink(segments), if silk { 1.6 } else { 2.7 }),
+            pen: batch(pen_lines, with_ink(pen_lines), 3.0),
+            bleed: batch(bleeds, with_ink(bleeds), 1.0),
+            eraser: batch(erasures, erasures.len(), 1.3),
             torches: Batch {
                 instances: 0..written.torches,
                 coverage: forces.torches.iter().map(|it| it.area()).sum::<f32>() / canvas_area,
@@ -67,6 +74,23 @@ impl Ink {
 }
 
 impl Solver {
+    pub(super) fn erase_dye(&self, encoder: &mut Encoder) {
+        let (eraser, walls) = (&self.ink.eraser, self.wall_distance.as_ref());
+        if eraser.instances.is_empty() {
+            return;
+        }
+        for field in [&self.dye, &self.mean_dye].into_iter().chain(&self.photo) {
+            encoder.blend_with(
+                wgpu::BlendState { color: DESTINATION_OUT, alpha: DESTINATION_OUT },
+                shader!("solver/advect_dye/eraser"),
+                &[self.params.bind(), encoder.optional(self.flow_map()), encoder.optional(walls)],
+                &self.segments.instances(eraser.instances.clone()),
+                field.latest().target(),
+                eraser.coverage,
+            );
+        }
+    }
+
     pub(super) fn add_ink(&self, encoder: &mut Encoder) {
         let (ink, walls) = (&self.ink, self.wall_distance.as_ref());
         let walled = ("WALLS", walls.is_some());

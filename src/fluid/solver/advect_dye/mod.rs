@@ -21,6 +21,7 @@ impl Solver {
             self.resample(encoder);
         }
         self.add_ink(encoder);
+        self.erase_dye(encoder);
     }
 
     fn trace_current(&self, encoder: &mut Encoder) {
