@@ -65,6 +65,9 @@ impl Fluid {
 
     /// Records stage 5. The fluid is unchanged.
     pub fn draw(&mut self, encoder: &mut Encoder, options: &DrawOptions<'_>, on: Viewport<'_>) {
-        self.renderer.draw(encoder, (&self.solver, &self.sparks, &mut self.stamps), options, on);
+        let Self { solver, sparks, stamps, renderer } = self;
+        solver.with_drops_applied(encoder, |solver, encoder| {
+            renderer.draw(encoder, (solver, sparks, stamps), options, on);
+        });
     }
 }

@@ -210,9 +210,14 @@ impl Field {
         &self.latest
     }
 
+    /// After one [`Field::advance`], this brings back the old values.
+    pub fn swap(&mut self) {
+        std::mem::swap(&mut self.latest, &mut self.spare);
+    }
+
     /// Swaps the pair. Returns the old values to read, and the new latest to write.
     pub fn advance(&mut self) -> (Bind, Bind) {
-        std::mem::swap(&mut self.latest, &mut self.spare);
+        self.swap();
         (self.spare.read(), self.latest.write())
     }
 }

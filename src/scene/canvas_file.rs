@@ -40,10 +40,15 @@ fn damaged(cause: impl ToString) -> CanvasError {
 struct CanvasText {
     /// The size of each of [`Snapshot::fields`], or zeros for one that is absent.
     fields: [[u32; 2]; 6],
-    /// These three are the [`ResampleSchedule`].
+    /// These four are the [`ResampleSchedule`].
     map_age: f32,
     pending_fade: f32,
     resampled: bool,
+    #[serde(default)]
+    speed_bound: f32,
+    /// Each is a drop's ink, its centre and its radius squared, and then a zero.
+    #[serde(default)]
+    waiting_drops: Vec<[f32; 8]>,
     is_marked: bool,
     steps: u32,
     wind: f32,
@@ -97,7 +102,8 @@ impl SectionWriter {
     }
 
     pub fn canvas(&mut self, SavedCanvas { fields, canvas }: &SavedCanvas) {
-        let ResampleSchedule { age: map_age, fade: pending_fade, due: resampled } = fields.schedule;
+        let ResampleSchedule { age: map_age, fade: pending_fade, due: resampled, speed_bound } =
+            fields.schedule;
         let wall =
             |&WallPiece { ends: [start, end], radius }| [start.x, start.y, end.x, end.y, radius];
         let stamp = |&LaidStamp { ref stamp, height, hold, duration, age, .. }| {
@@ -112,6 +118,8 @@ impl SectionWriter {
             map_age,
             pending_fade,
             resampled,
+            speed_bound,
+            waiting_drops: fields.waiting_drops.iter().copied().map(bytemuck::cast).collect(),
             is_marked: canvas.is_marked,
             steps: canvas.steps,
             wind: canvas.wind,
@@ -164,9 +172,14 @@ impl<'a> SectionReader<'a> {
 
     pub fn canvas(&mut self) -> Result<SavedCanvas, CanvasError> {
         let text: CanvasText = self.toml()?;
-        let schedule =
-            ResampleSchedule { age: text.map_age, fade: text.pending_fade, due: text.resampled };
-        let mut fields = Snapshot { schedule, ..Snapshot::default() };
+        let schedule = ResampleSchedule {
+            age: text.map_age,
+            fade: text.pending_fade,
+            due: text.resampled,
+            speed_bound: text.speed_bound,
+        };
+        let waiting_drops = text.waiting_drops.into_iter().map(bytemuck::cast).collect();
+        let mut fields = Snapshot { schedule, waiting_drops, ..Snapshot::default() };
         for (field, size) in fields.fields.iter_mut().zip(text.fields.map(UVec2::from)) {
             if size.max_element() > LONGEST_SIDE {
                 return Err(damaged("a field is too large"));

@@ -28,6 +28,8 @@ const BLOCK = 4;
 // How quickly the filter widens as the flow compresses the dye, and its widest.
 const ANTIALIASING = 0.25;
 const MAX_BLUR = 1.2;
+// A drop's compression counts double, because rings have the sharpest edges of any dye.
+const DROP_ANTIALIASING = 2.0;
 // An alpha far too faint to show, and the widest footprint, in texels, at which no dye can lie
 // unseen between a block's corners.
 const NO_DYE = 1e-6;
@@ -61,8 +63,13 @@ fn source_of(corner: vec2i, size: vec2f) -> vec3f {
     return vec3f(vec2f(corner) + bilinear_nodes(map, uv).xy * size, heat);
 }
 
-// The dye at `uv` once this step's drops have grown, the latest on top.
-fn marbled(uv: vec2f, size: vec2f, blur: vec2f) -> vec4f {
+fn blur_for(footprint_squared: vec2f) -> vec2f {
+    return clamp(ANTIALIASING * (footprint_squared - 1.0), vec2f(0.0), vec2f(MAX_BLUR));
+}
+
+// The dye at `uv` once the drops have grown, the latest on top.
+fn marbled(uv: vec2f, size: vec2f, map_footprint_squared: vec2f) -> vec4f {
+    var footprint_squared = map_footprint_squared;
     var place = uv * params.extent;
     var fresh = vec4f(0.0);
     var uncovered = 1.0;
@@ -78,10 +85,11 @@ fn marbled(uv: vec2f, size: vec2f, blur: vec2f) -> vec4f {
         }
         fresh += uncovered * coverage * select(drop_dye(drop), vec4f(0.0), PHOTO);
         uncovered *= 1.0 - coverage;
+        footprint_squared *= 1.0 + DROP_ANTIALIASING * drop_squeeze(drop, place);
         place = before;
     }
     let source = place / params.extent + bilinear_nodes(map, place / params.extent).xy;
-    return fresh + uncovered * bicubic(source * size, blur) * step(0.0, source.x);
+    return fresh + uncovered * bicubic(source * size, blur_for(footprint_squared)) * step(0.0, source.x);
 }
 
 @compute @workgroup_size(8, 8)
@@ -98,7 +106,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let along_x = (sources[1] + sources[3] - sources[0] - sources[2]).xy / (2.0 * BLOCK);
     let along_y = (sources[2] + sources[3] - sources[0] - sources[1]).xy / (2.0 * BLOCK);
     let footprint_squared = along_x * along_x + along_y * along_y;
-    let blur = clamp(ANTIALIASING * (footprint_squared - 1.0), vec2f(0.0), vec2f(MAX_BLUR));
+    let blur = blur_for(footprint_squared);
 
     // Most of a canvas is usually clear, and needs no filtering.
     var nearby = 0.0;
@@ -119,7 +127,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         // The wind brings in no dye.
         var value = bicubic(source.xy, blur) * step(0.0, source.x);
         if DROPS {
-            value = marbled((vec2f(first + offset) + 0.5) / size, size, blur);
+            value = marbled((vec2f(first + offset) + 0.5) / size, size, footprint_squared);
         }
         if FLAME {
             value = burnt(value, source.z, params.seconds);

@@ -201,3 +201,27 @@ fn a_burst_and_ambient_paint_with_silk_while_the_eraser_is_chosen() {
         assert!(silk == eraser && !is_black(&silk));
     }
 }
+
+#[test]
+fn a_growing_drop_shows_at_once_and_is_unchanged_by_draws_and_checkpoints() {
+    let [mut watched, mut unwatched] = [(); 2].map(|()| on_paper("drop", &[]));
+    for harness in [&mut watched, &mut unwatched] {
+        harness.tap([0.5; 2], 1).trace(Tool::Paint, [[0.5; 2]; 2]);
+    }
+    let radii = [2, 2, 1].map(|steps| rings(&watched.run(steps).picture())[0].1);
+    assert!(radii[0] < radii[1] && radii[1] < radii[2] && radii[2] < 25, "{radii:?}");
+
+    let checkpoint = unwatched.run(5).engine.checkpoint().unwrap();
+    assert_eq!(checkpoint.saved.fields.waiting_drops.len(), 1, "five steps wait as one");
+    let mut resumed =
+        Harness { engine: Engine::from_checkpoint(unwatched.engine.gpu(), &checkpoint) };
+    assert!(difference(&resumed.picture(), &watched.picture()) < 0.001);
+    assert!(resumed.run(8).picture() == watched.run(8).picture());
+}
+
+#[test]
+fn drops_do_not_wait_on_a_moving_fluid() {
+    let mut harness = on_paper("drop", &[]);
+    harness.swipe(Tool::Stir, [0.2, 0.5], [0.8, 0.5], 4).trace(Tool::Paint, [[0.5; 2]; 2]).run(2);
+    assert!(harness.engine.save().fields.waiting_drops.is_empty() && harness.dye() > 0.0);
+}

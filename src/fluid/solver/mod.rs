@@ -23,14 +23,14 @@ pub use snapshot::Snapshot;
 
 use super::{MarblingDrop, Segment, Torch};
 use crate::gpu::{Bind, Field, Gpu, List, Texture, Uniform};
-use advect_dye::Ink;
+use advect_dye::{Ink, MAX_WAITING_DROPS};
 use params::Params;
 use project::Multigrid;
 
 /// Enough for 32 quick pointers with twelve arms each.
 const MAX_SEGMENTS: usize = 32 * 16 * 12;
 const MAX_TORCHES: usize = 32 * 12;
-const MAX_DROPS: usize = 12 * 12;
+const MAX_DROPS: usize = 12 * 12 + MAX_WAITING_DROPS;
 
 pub struct Solver {
     pub layout: Layout,
@@ -49,6 +49,8 @@ pub struct Solver {
     /// Whether `map` is in use. Just after a resampling it is not.
     displaced: bool,
     schedule: ResampleSchedule,
+    /// The dye lacks these until it is next resampled. See [`Solver::with_drops_applied`].
+    waiting_drops: Vec<MarblingDrop>,
     pub wall_distance: Option<Texture>,
     /// Whether nothing has been stepped, laid or restored yet, so that every field is zero.
     is_empty: bool,
@@ -82,6 +84,7 @@ impl Solver {
             map: Field::new(gpu, "flow map", layout.map_nodes()),
             displaced: false,
             schedule: ResampleSchedule::default(),
+            waiting_drops: Vec::new(),
             wall_distance: None,
             is_empty: true,
             push: coarse("push", layout.cells),

@@ -53,13 +53,12 @@ impl Solver {
         self.is_empty = false;
         (self.burning, self.symmetric) = (forces.flame_phase.is_some(), symmetry.is_some());
         self.buoyant = forces.rise != 0.0;
-        let Marks { segments, pen_lines, bleeds, erasures, drops, .. } = &forces.marks;
+        let Marks { segments, pen_lines, bleeds, erasures, .. } = &forces.marks;
         let written = Written {
             segments: self
                 .segments
                 .write(gpu, &[&segments[..], pen_lines, bleeds, erasures].concat()),
             torches: self.torches.write(gpu, &forces.torches),
-            drops: self.drops.write(gpu, drops),
         };
         self.ink = Ink::new(forces, written, self.layout.extent().element_product());
 
@@ -68,12 +67,12 @@ impl Solver {
             kept(forces.dye_dissipation),
             self.wall_distance.is_some(),
         );
-        // Fire and drops act on dye by its place on the canvas. Solver that the wind has brought in
+        self.queue_drops(forces);
+        // Fire acts on dye by its place on the canvas. Fluid that the wind has brought in
         // since the last resampling has no texels to take ink.
         let inflow = 2.0 * wind * self.schedule.age;
         if forces.guide.as_ref().is_some_and(|guide| guide.resample)
             || self.burning
-            || self.ink.has_drops
             || (wind > 0.0 && self.ink.left_margin < inflow)
         {
             self.schedule.due = true;
@@ -93,7 +92,7 @@ impl Solver {
             confinement: forces.curl * CONFINEMENT_PER_CURL,
             segment_count: written.segments.min(segments.len() as u32),
             torch_count: written.torches,
-            drop_count: written.drops,
+            drop_count: self.drops.write(gpu, &self.waiting_drops),
             buoyancy: forces.rise * BUOYANCY_PER_RISE,
             guide_share: forces.guide.as_ref().map_or(0.0, |guide| guide.share),
             symmetry: symmetry.unwrap_or_default(),
@@ -111,6 +110,7 @@ impl Solver {
             cells_per_side: self.layout.cells.min_element() as f32,
             extent: self.layout.extent(),
             dye_kept: self.fade(),
+            drop_count: self.waiting_drops.len() as u32,
             wall_radius: WALL_RADIUS,
             ..Params::default()
         }

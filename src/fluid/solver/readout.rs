@@ -40,7 +40,7 @@ impl Solver {
             let copy = Texture::blendable(gpu, "copy", source.size());
             ((source.read(), copy.write()), copy)
         });
-        let kernel = shader!("solver/advect_dye/resample").into();
+        let kernel = shader!("solver/advect_dye/resample").with(self.drop_switches());
         self.dispatch_resample(&mut encoder, kernel, params.bind(), dye, mean);
         encoder.submit();
         read(gpu, &copy, 1.0)

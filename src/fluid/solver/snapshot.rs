@@ -1,6 +1,7 @@
 //! Saving the fields, and restoring them onto grids of any size.
 
 use super::{ResampleSchedule, Solver};
+use crate::fluid::MarblingDrop;
 use crate::gpu::{Encoder, Field, SavedTexture, Texture, shader};
 
 /// All of a solver's state but its walls. The default one is still and clear.
@@ -9,6 +10,7 @@ pub struct Snapshot {
     /// The velocity, the current, the dye, its mean, the flow map and the photo, where they exist.
     pub fields: [Option<SavedTexture>; 6],
     pub schedule: ResampleSchedule,
+    pub waiting_drops: Vec<MarblingDrop>,
 }
 
 impl Snapshot {
@@ -70,7 +72,7 @@ impl Solver {
             return Snapshot::default();
         }
         let fields = self.fields().map(|field| field.map(&mut keep).map(SavedTexture::new));
-        Snapshot { fields, schedule: self.schedule }
+        Snapshot { fields, schedule: self.schedule, waiting_drops: self.waiting_drops.clone() }
     }
 
     /// Takes the fields of a snapshot of any size. The default snapshot is only for a new solver.
@@ -79,6 +81,10 @@ impl Solver {
         self.displaced = flow_map.is_some();
         self.photo = photo.as_ref().map(|_| Field::new(&encoder.gpu, "photo", self.layout.dye));
         (self.schedule, self.is_empty) = (snapshot.schedule, snapshot.byte_count() == 0);
+        // A draw may come before the next step, and would apply these.
+        self.waiting_drops.clone_from(&snapshot.waiting_drops);
+        self.drops.write(&encoder.gpu, &self.waiting_drops);
+        self.params.write(&encoder.gpu, &self.standstill());
         for pair in snapshot.fields.iter().zip(self.fields()) {
             if let (Some(saved), Some(field)) = pair {
                 regrid(encoder, &saved.texture(&encoder.gpu), field);

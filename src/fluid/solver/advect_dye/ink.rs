@@ -16,7 +16,6 @@ pub struct Written {
     /// A step's segments, then its pen lines, its bleeds and its erasures.
     pub segments: u32,
     pub torches: u32,
-    pub drops: u32,
 }
 
 /// What a step's strokes and torches have to draw.
@@ -28,7 +27,6 @@ pub struct Ink {
     eraser: Batch,
     torches: Batch,
     silk: bool,
-    pub has_drops: bool,
     /// Short sides from the left edge to the nearest ink.
     pub left_margin: f32,
 }
@@ -67,9 +65,13 @@ impl Ink {
                 coverage: forces.torches.iter().map(|it| it.area()).sum::<f32>() / canvas_area,
             },
             silk,
-            has_drops: written.drops > 0,
             left_margin,
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        let batches = [&self.brush, &self.pen, &self.bleed, &self.eraser, &self.torches];
+        batches.iter().all(|batch| batch.instances.is_empty())
     }
 }
 

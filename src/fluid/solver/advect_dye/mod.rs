@@ -3,9 +3,11 @@
 //! Every resampling blurs the dye and costs a pass over all of it. So a coarse flow map is advected
 //! instead, the dye is drawn through it, and only every few steps is the dye itself resampled.
 
+mod drops;
 mod ink;
 mod schedule;
 
+pub use drops::MAX_WAITING_DROPS;
 pub use ink::{Ink, Written};
 pub use schedule::ResampleSchedule;
 
@@ -53,8 +55,7 @@ impl Solver {
     fn resample(&mut self, encoder: &mut Encoder) {
         let resample = shader!("solver/advect_dye/resample");
         let mean = self.mean_dye.advance();
-        let drops = ("DROPS", self.ink.has_drops);
-        let walls = ("WALLS", self.ink.has_drops && self.wall_distance.is_some());
+        let [drops, walls] = self.drop_switches();
         let dye = (self.dye.advance(), resample.with([("FLAME", self.burning), drops, walls]));
         let photo = self
             .photo
@@ -64,6 +65,13 @@ impl Solver {
             self.dispatch_resample(encoder, kernel, self.params.bind(), field, mean.clone());
         }
         self.displaced = false;
+        self.waiting_drops.clear();
+    }
+
+    /// The switches with which a resampling applies the waiting drops.
+    pub(super) fn drop_switches(&self) -> [(&'static str, bool); 2] {
+        let has_drops = !self.waiting_drops.is_empty();
+        [("DROPS", has_drops), ("WALLS", has_drops && self.wall_distance.is_some())]
     }
 
     /// `field` and `mean` are each what to read and where to write.

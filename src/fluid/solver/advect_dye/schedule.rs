@@ -5,8 +5,13 @@
 const INTERVAL: f32 = 10.0 / 60.0;
 /// With walls. The map is interpolated in straight lines, which must not cut through one.
 const INTERVAL_WITH_WALLS: f32 = 0.05;
+/// While a drop grows on a still fluid: long enough for a whole tap's drop.
+const INTERVAL_WHILE_STILL: f32 = 0.4;
 /// Fresh ink is divided by the pending fade, which is accurate only while that is near 1.
 const MIN_FADE: f32 = 0.8;
+/// In short sides a second: the solver's cap, and a speed that moves dye by about a texel in an interval.
+const TOP_SPEED: f32 = 8.0;
+const STILL_SPEED: f32 = 0.01;
 
 #[derive(Clone, Copy, Debug)]
 pub struct ResampleSchedule {
@@ -15,11 +20,14 @@ pub struct ResampleSchedule {
     pub fade: f32,
     /// Whether this step resamples.
     pub due: bool,
+    /// An estimate from above of the fluid's speed, in short sides a second. The real one is only
+    /// on the GPU.
+    pub speed_bound: f32,
 }
 
 impl Default for ResampleSchedule {
     fn default() -> Self {
-        Self { age: 0.0, fade: 1.0, due: false }
+        Self { age: 0.0, fade: 1.0, due: false, speed_bound: 0.0 }
     }
 }
 
@@ -27,13 +35,27 @@ impl ResampleSchedule {
     /// Starts a step in which the share `kept` of the dye survives.
     pub fn begin_step(&mut self, seconds: f32, kept: f32, walls: bool) {
         if self.due {
-            *self = Self::default();
+            *self = Self { speed_bound: self.speed_bound, ..Self::default() };
         }
         self.age += seconds;
         self.fade *= kept;
         let interval = if walls { INTERVAL_WITH_WALLS } else { INTERVAL };
         // Due if the next step would pass the interval by more than rounding.
         self.due = self.age + seconds > 1.01 * interval || self.fade < MIN_FADE;
+    }
+
+    /// Puts off this step's resampling for as long as a still fluid allows.
+    pub fn postpone(&mut self) {
+        self.due = self.age > INTERVAL_WHILE_STILL || self.fade < MIN_FADE;
+    }
+
+    /// Takes in a step that multiplies speeds by at most `growth`, and adds at most `push`.
+    pub fn bound_speed(&mut self, growth: f32, push: f32) {
+        self.speed_bound = (self.speed_bound * growth + push).min(TOP_SPEED);
+    }
+
+    pub fn is_still(&self) -> bool {
+        self.speed_bound < STILL_SPEED
     }
 
     /// The fade that the dye's texture still lacks after this step.
