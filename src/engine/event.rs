@@ -52,7 +52,10 @@ pub enum Event {
     /// What an [`Analyser`](crate::Analyser) has heard. The fluid dances while these keep coming.
     Sound(Sound),
     /// Empties the canvas of dye, motion, photo and walls, and keeps them for [`Event::Undo`].
+    /// A [`Player`](crate::Player) keeps the walls, unless its last step was a clear too.
     Clear,
+    /// Like [`Event::Clear`], but the walls stay.
+    ClearDye,
     /// Brings back the canvas that was last cleared. Up to four are kept, and the one that this
     /// replaces joins the end of them, so repeated undos visit each in turn. A
     /// [`Player`](crate::Player) takes back its last step instead, whatever that was.
@@ -105,6 +108,11 @@ pub enum Tool {
         /// Half its thickness, in short sides. Anything too thin to hold dye is thickened.
         radius: f32,
     },
+    /// Like [`Tool::Wall`], and as it lifts, whatever the walls enclose becomes wall too.
+    Solid {
+        /// Half its line's thickness, in short sides.
+        radius: f32,
+    },
     /// Rubs walls out.
     Erase,
 }
@@ -112,6 +120,6 @@ pub enum Tool {
 impl Tool {
     /// Whether it works on the fluid, and not on the walls.
     pub(crate) fn stirs(self) -> bool {
-        !matches!(self, Self::Wall { .. } | Self::Erase)
+        !matches!(self, Self::Wall { .. } | Self::Solid { .. } | Self::Erase)
     }
 }

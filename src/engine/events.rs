@@ -39,7 +39,13 @@ impl Engine {
                     self.use_tool(tool, [before, position]);
                 }
             }
-            Event::Release { pointer } => self.sources.stirrer.release(pointer),
+            Event::Release { pointer } => {
+                if let Some(Tool::Solid { .. }) = self.sources.stirrer.tool_of(pointer) {
+                    self.canvas.walls.fill_enclosures();
+                    self.walls_changed = true;
+                }
+                self.sources.stirrer.release(pointer);
+            }
             Event::Burst => {
                 self.sources.stirrer.burst();
                 self.canvas.stamps.start_dissolving();
@@ -63,6 +69,7 @@ impl Engine {
                 }
             }
             Event::Clear => self.clear(),
+            Event::ClearDye => self.clear_dye(),
             Event::Undo => self.undo(),
             Event::Douse => self.sources.fire.doused = true,
             Event::Settle { seconds } if seconds.is_nan() => {}
@@ -121,7 +128,9 @@ impl Engine {
         let symmetry = SymmetryGroup::new(self.settings.symmetry, extent);
         for line in symmetry.lines(ends.map(|end| end * extent)) {
             match tool {
-                Tool::Wall { radius } => self.canvas.walls.draw(line, radius),
+                Tool::Wall { radius } | Tool::Solid { radius } => {
+                    self.canvas.walls.draw(line, radius)
+                }
                 Tool::Erase => self.canvas.walls.erase(line),
                 _ => {
                     self.canvas.stamps.start_dissolving();
@@ -159,6 +168,12 @@ impl Engine {
         self.cleared.push_front(cleared);
     }
 
+    fn clear_dye(&mut self) {
+        let walls = self.canvas.walls.clone();
+        self.clear();
+        (self.canvas.walls, self.walls_changed) = (walls, true);
+    }
+
     fn undo(&mut self) {
         if let Some(cleared) = self.cleared.pop() {
             let replaced = self.take_canvas();
@@ -170,9 +185,7 @@ impl Engine {
 
     /// A photo replaces the dye and its motion, so that it shows as it is. Walls stay.
     fn lay_photo(&mut self, picture: &Picture) {
-        let walls = self.canvas.walls.clone();
-        self.clear();
-        (self.canvas.walls, self.walls_changed) = (walls, true);
+        self.clear_dye();
         let size = self.fluid.solver.layout.dye;
         let fitted = fit(&mut self.encoder, picture.pixels(), size, Fit::Contain);
         self.fluid.solver.lay_photo(&mut self.encoder, &fitted);

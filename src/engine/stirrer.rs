@@ -91,6 +91,10 @@ impl Stirrer {
         Some((stroke.tool, before))
     }
 
+    pub fn tool_of(&self, pointer: u64) -> Option<Tool> {
+        self.strokes.iter().find(|(held, _)| *held == Some(pointer)).map(|(_, stroke)| stroke.tool)
+    }
+
     pub fn release(&mut self, pointer: u64) {
         if let Some((held, stroke)) =
             self.strokes.iter_mut().find(|(held, _)| *held == Some(pointer))

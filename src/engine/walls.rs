@@ -64,6 +64,48 @@ impl Walls {
         }
     }
 
+    /// Fills every region that the walls cut off from all of the canvas's edges. The filling is rows
+    /// of ordinary pieces, so it is erased, stored and regridded as a drawn wall is.
+    pub fn fill_enclosures(&mut self) {
+        let (enclosed, columns) = (self.enclosed_cells(), self.cells.x as usize);
+        let cells_per_side = self.cells.min_element() as f32;
+        let centre = |index: usize| {
+            (uvec2((index % columns) as u32, (index / columns) as u32).as_vec2() + 0.5)
+                / cells_per_side
+        };
+        // No run wraps to the next row, because no cell on an edge is enclosed.
+        for run in enclosed.chunk_by(|cell, next| cell + 1 == *next) {
+            // Rows overlap by half, so that no seam between them is drawn as a wall's rim.
+            if run.iter().any(|&cell| self.distances[cell] > -0.5 * WALL_RADIUS) {
+                self.draw([run[0], run[run.len() - 1]].map(centre), WALL_RADIUS);
+            }
+        }
+    }
+
+    /// The indices, in order, of the fluid cells that a flood fill from the edges does not reach.
+    fn enclosed_cells(&self) -> Vec<usize> {
+        let (columns, count) = (self.cells.x as usize, self.distances.len());
+        let mut unreached = Vec::from_iter(self.distances.iter().map(|&distance| distance >= 0.0));
+        let is_on_edge = |&cell: &usize| {
+            cell < columns
+                || cell + columns >= count
+                || [0, columns - 1].contains(&(cell % columns))
+        };
+        let mut frontier = Vec::from_iter((0..count).filter(is_on_edge));
+        while let Some(cell) = frontier.pop() {
+            if unreached.get_mut(cell).is_some_and(std::mem::take) {
+                // A step past the end of a row lands on the opposite edge, which is reached anyway.
+                frontier.extend([
+                    cell.wrapping_sub(columns),
+                    cell.wrapping_sub(1),
+                    cell + 1,
+                    cell + columns,
+                ]);
+            }
+        }
+        (0..count).filter(|&cell| unreached[cell]).collect()
+    }
+
     /// Takes away whole pieces, so that what is left is never too thin to hold dye.
     pub fn erase(&mut self, line: [Vec2; 2]) {
         let (extent, before) = (self.extent(), self.pieces.len());
@@ -117,5 +159,19 @@ mod tests {
         assert_eq!([10, 48, 86].map(|x| solid_in_column(&walls, x)), [4, 0, 4]);
         walls.erase([vec2(0.0, 0.5), vec2(1.0, 0.5)]);
         assert!(walls.is_empty());
+    }
+
+    #[test]
+    fn an_outline_fills_once_it_is_closed_and_grows_no_larger() {
+        let corners = [vec2(0.25, 0.25), vec2(0.75, 0.25), vec2(0.75, 0.75), vec2(0.25, 0.75)];
+        let mut walls = Walls::new(UVec2::splat(96));
+        // It cuts the canvas in two, and encloses nothing.
+        walls.draw([vec2(0.1, 0.0), vec2(0.1, 1.0)], 0.0);
+        for (side, solid) in [4, 4, 8, 52].into_iter().enumerate() {
+            walls.draw([corners[side], corners[(side + 1) % 4]], 0.0);
+            walls.fill_enclosures();
+            assert_eq!([2, 18, 48].map(|x| solid_in_column(&walls, x)), [0, 0, solid]);
+        }
+        assert!(walls.regridded(UVec2::splat(256)).enclosed_cells().is_empty());
     }
 }

@@ -5,7 +5,7 @@ use glam::UVec2;
 use super::pointers::{PressedPointer, Strokes};
 
 use super::{Input, Player};
-use crate::engine::Event;
+use crate::engine::{Event, Tool};
 
 impl Player {
     /// Takes one event of a mouse, a finger or a pen. It acts at the next frame.
@@ -30,6 +30,12 @@ impl Player {
         let window = self.pointers.size();
         let (origin, size) = self.canvas_in(window.as_uvec2());
         for event in &mut events {
+            // A wall that is drawn by hand is as wide as the brush size says, and fills.
+            if let Event::Press { tool, .. } = event
+                && let Tool::Wall { radius } = *tool
+            {
+                *tool = Tool::Solid { radius: radius * self.settings_in_force().brush_size };
+            }
             if let Event::Press { position, .. } | Event::Move { position, .. } = event
                 && (origin, size.as_vec2()) != (UVec2::ZERO, window)
             {
@@ -75,8 +81,12 @@ impl Player {
         &mut self.pointers
     }
 
-    pub(crate) fn tool(&self) -> crate::engine::Tool {
+    pub(crate) fn tool(&self) -> Tool {
         self.pointers.tool
+    }
+
+    pub(crate) fn has_walls(&self) -> bool {
+        !self.engine.canvas().walls.is_empty()
     }
 
     /// Whether a button or a finger is down on the canvas.

@@ -113,16 +113,15 @@ impl Player {
             Event::Settings(settings) => self.set_settings(*settings),
             Event::Resize(size) => self.resize(size),
             Event::Undo => _ = self.undo(),
-            Event::Clear => {
+            Event::Clear | Event::ClearDye => {
+                let clears_walls = event == Event::Clear && self.grouping.last_step_cleared;
                 self.begin_undo_step(Cause::Clear);
-                self.clear();
+                self.clear_with(if clears_walls { Event::Clear } else { Event::ClearDye });
             }
             Event::Photo(_) => {
                 self.begin_undo_step(Cause::Photo);
-                // A photo wipes all but the walls, so without any a print can start from here.
-                if self.engine.canvas().walls.is_empty() {
-                    self.clear();
-                }
+                // A photo wipes all but the walls anyway, and a print can start from a clear.
+                self.clear();
                 self.apply(event);
             }
             event => {
@@ -169,9 +168,14 @@ impl Player {
         }
     }
 
-    /// Empties the canvas. What follows depends on nothing earlier, so a print can start here.
+    /// Empties the canvas of all but its walls.
     fn clear(&mut self) {
-        self.run(Event::Clear.into());
+        self.clear_with(Event::ClearDye);
+    }
+
+    /// What follows depends on no earlier dye, so a print can start here.
+    fn clear_with(&mut self, event: Event) {
+        self.run(event.into());
         self.restart_with_next_seed();
         self.update_engine();
     }

@@ -340,3 +340,29 @@ proptest! {
         prop_assert!(harness.rest().pixels() == reference.send(Event::Resize(window)).pixels());
     }
 }
+
+#[test]
+fn a_drawn_wall_follows_the_brush_size_fills_and_outlasts_one_clear() {
+    let solid_share = |harness: &mut Harness| {
+        let distances = harness.rest().player.engine.canvas().walls.distances();
+        distances.iter().filter(|&&distance| distance < 0.0).count() as f32 / (96.0 * 96.0)
+    };
+    let mut harness = Harness::paper();
+    harness.set("brush_size", "3").player.pointers.tool = Tool::Wall { radius: 0.021 };
+    harness.touch(0, TouchPhase::Started, [0.3, 0.3]);
+    for corner in [[0.7, 0.3], [0.7, 0.7], [0.3, 0.7]] {
+        harness.touch(0, TouchPhase::Moved, corner).frames(1, FRAME);
+    }
+    let square = solid_share(harness.touch(0, TouchPhase::Ended, [0.3, 0.32]));
+    assert!((square - (0.4_f32 + 2.0 * 0.063).powi(2)).abs() < 0.02, "{square}");
+
+    let bare = harness.pixels();
+    for _ in 0..2 {
+        assert!(harness.send(Event::Burst).rest().pixels() != bare);
+        assert!(harness.send(Event::Clear).pixels() == bare);
+    }
+    assert_eq!(solid_share(harness.send(Event::Clear)), 0.0);
+    assert_eq!(solid_share(harness.undo()), square);
+    harness.restart();
+    assert_eq!(solid_share(&mut harness), square);
+}

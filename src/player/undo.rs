@@ -18,6 +18,8 @@ pub struct Grouping {
     pub one_step: Option<bool>,
     /// Whether the dye would have faded by itself under the settings that it was made with.
     dye_is_passing: bool,
+    /// Whether the last step was a clear, so that another removes the walls too.
+    pub last_step_cleared: bool,
     /// Whether a take that is being played decides the canvas's size and its quality.
     pub follows_take: bool,
 }
@@ -100,6 +102,7 @@ impl Player {
     fn go_to_present(&mut self) {
         self.settings = switched_back(&self.settings, self.journal.settings());
         self.grouping.changed_keys.clear();
+        self.grouping.last_step_cleared = false;
         (self.rest, self.pacing.ahead, self.pacing.hears_music) = (Rest::default(), 0.0, false);
         self.replay = Some(self.journal.start_replay(self.engine.gpu()));
         self.continue_replay(0);
@@ -146,6 +149,7 @@ impl Player {
 
     pub(super) fn begin_undo_step(&mut self, cause: Cause) {
         self.grouping.changed_keys.clear();
+        self.grouping.last_step_cleared = cause == Cause::Clear;
         let has_begun =
             self.grouping.one_step.as_mut().is_some_and(|begun| std::mem::replace(begun, true));
         if !has_begun {

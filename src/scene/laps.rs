@@ -59,7 +59,7 @@ impl Scene {
         self.cues.retain(|cue| match cue.change {
             Change::Event(Event::Settle { .. } | Event::Douse)
             | Change::Command(Command::Restart(_)) => false,
-            Change::Event(Event::Clear) => TRAILING < cue.at && cue.at < end,
+            Change::Event(Event::Clear | Event::ClearDye) => TRAILING < cue.at && cue.at < end,
             _ => true,
         });
         self
@@ -106,7 +106,9 @@ impl Scene {
         let lap = self.duration.as_secs_f32();
         let is_classic_flame =
             self.settings.flame != Flame::Off && self.settings.flame_view == FlameView::Classic;
-        let fading = if is_classic_flame || self.has(|event| *event == Event::Clear) {
+        let fading = if is_classic_flame
+            || self.has(|event| matches!(event, Event::Clear | Event::ClearDye))
+        {
             1.0
         } else {
             self.laps_to_fade(None).ok_or_else(|| {

@@ -107,6 +107,7 @@ impl TakeWriter {
             }
             Event::Sound(sound) => format!("sound = {:?}", sound.to_array()),
             Event::Clear => "action = \"clear\"".into(),
+            Event::ClearDye => "action = \"clear-dye\"".into(),
             Event::Undo => "action = \"undo\"".into(),
 
             Event::Douse => "action = \"douse\"".into(),
@@ -219,7 +220,8 @@ fn tool_keys(tool: Tool) -> String {
         Tool::Colour(colour) => format!("color = \"{colour}\"\n"),
         Tool::Hover => "tool = \"hover\"\n".into(),
         Tool::Stir => "tool = \"stir\"\n".into(),
-        Tool::Wall { radius } => format!("tool = \"wall\"\nradius = {radius}\n"),
+        Tool::Wall { radius } => format!("tool = \"wall\"\nradius = {radius}\nfill = false\n"),
+        Tool::Solid { radius } => format!("tool = \"wall\"\nradius = {radius}\n"),
         Tool::Erase => "tool = \"erase\"\n".into(),
     }
 }

@@ -311,6 +311,7 @@ fn any_step() -> impl Strategy<Value = Step> {
     let others = vec![
         Event::Burst,
         Event::Clear,
+        Event::ClearDye,
         Event::Undo,
         Event::Douse,
         Event::Settle { seconds: 1.7 },
@@ -326,6 +327,7 @@ fn any_step() -> impl Strategy<Value = Step> {
         Tool::Stir,
         Tool::Erase,
         Tool::Wall { radius: 0.3 },
+        Tool::Solid { radius: 0.2 },
     ];
     let stroke = ([-1.0..2.0_f32, 0.0..1.0], 0.0..2.0_f32, prop::sample::select(tools.to_vec()));
     let events = prop_oneof![
@@ -386,4 +388,15 @@ fn a_take_states_every_setting_that_shapes_its_picture() {
     let (stated, _) = Patch::from_table(take["settings"].as_table().unwrap());
     let of_picture = |it: &&crate::settings::Setting| !it.of_machine && it.key != "preset";
     assert!(crate::settings::TABLE.iter().filter(of_picture).all(|setting| stated.sets(setting)));
+}
+
+#[test]
+fn walls_fill_only_from_version_3() {
+    let tools = [1, 2, 3].map(|version| {
+        let head = format!("version = {version}\nsize = [8, 8]\nduration = 1");
+        let wall = "[[stroke]]\ntool = 'wall'\nradius = 0.1\npoints = [[0, 0, 0]]";
+        Scene::from_text(&format!("{head}\n{wall}")).strokes[0].tool
+    });
+    let radius = 0.1;
+    assert_eq!(tools, [Tool::Wall { radius }, Tool::Wall { radius }, Tool::Solid { radius }]);
 }

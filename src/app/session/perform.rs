@@ -59,6 +59,9 @@ impl Session {
                 self.leave_ended_replay();
                 self.player.send(Event::Clear);
                 self.forget_canvas();
+                if self.player.has_walls() {
+                    self.show(Notice::Brief("Clear again to remove the walls".into()));
+                }
             }
             Action::Undo => self.undo(),
             Action::Redo => self.redo(),

@@ -163,11 +163,12 @@ fn action(event: &EventText, version: f64) -> Result<Vec<Command>, String> {
         "burst" => Event::Burst,
         "splash" => splash(event)?,
         "clear" => Event::Clear,
+        "clear-dye" => Event::ClearDye,
         "undo" => Event::Undo,
         "douse" => Event::Douse,
         _ => {
             return migration::old_action(&name, version).ok_or_else(|| {
-                format!("action cannot be {name:?}: it takes burst, splash, clear, undo or douse")
+                format!("action cannot be {name:?}: it takes burst, splash, clear, clear-dye, undo or douse")
             });
         }
     };

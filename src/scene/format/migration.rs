@@ -22,6 +22,11 @@ pub fn defaults(version: f64) -> Result<Settings, String> {
     }
 }
 
+/// Whether a wall's closed outline fills, where its stroke does not say.
+pub fn walls_fill(version: f64) -> bool {
+    version >= 3.0
+}
+
 /// The commands for an action that only an older version has.
 pub fn old_action(name: &str, version: f64) -> Option<Vec<Command>> {
     // A swap is an undo that first forgets all but the last cleared canvas.

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Builder, colour, time};
+use super::{Builder, colour, migration, time};
 use crate::engine::{MAX_STROKES, Tool, WALL_RADIUS};
 use crate::scene::{Point, Stroke};
 
@@ -14,6 +14,7 @@ pub struct StrokeText {
     color: Option<String>,
     tool: Option<String>,
     radius: Option<f32>,
+    fill: Option<bool>,
 }
 
 impl Builder<'_> {
@@ -27,7 +28,7 @@ impl Builder<'_> {
         let (mut its_tool, mut points) = (Tool::Paint, Vec::new());
         for batch in batches {
             let batch = batch?;
-            its_tool = tool(&batch).map_err(named)?;
+            its_tool = tool(&batch, self.version).map_err(named)?;
             add_points(&mut points, &batch.points).map_err(named)?;
         }
         if points.is_empty() {
@@ -82,8 +83,12 @@ fn add_points(points: &mut Vec<Point>, rows: &[Vec<f64>]) -> Result<(), String> 
     Ok(())
 }
 
-fn tool(stroke: &StrokeText) -> Result<Tool, String> {
+fn tool(stroke: &StrokeText, version: f64) -> Result<Tool, String> {
     let name = stroke.tool.as_deref().unwrap_or("paint").to_lowercase();
+    if stroke.fill.is_some() && name != "wall" {
+        return Err("only a wall has a fill".into());
+    }
+    let fills = stroke.fill.unwrap_or(migration::walls_fill(version));
     match (name.as_str(), &stroke.color, stroke.radius) {
         ("paint", Some(text), None) => colour(text).map(Tool::Colour),
         ("paint", None, None) => Ok(Tool::Paint),
@@ -91,6 +96,7 @@ fn tool(stroke: &StrokeText) -> Result<Tool, String> {
         ("stir", None, None) => Ok(Tool::Stir),
         ("erase", None, None) => Ok(Tool::Erase),
         ("wall", None, radius) => match radius.unwrap_or(WALL_RADIUS) {
+            radius @ 0.0..=1.0 if fills => Ok(Tool::Solid { radius }),
             radius @ 0.0..=1.0 => Ok(Tool::Wall { radius }),
             radius => Err(format!("radius cannot be {radius}: it takes 0 to 1")),
         },
