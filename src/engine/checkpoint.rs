@@ -72,7 +72,7 @@ impl Engine {
     pub(super) fn replace_canvas(&mut self) -> SavedCanvas {
         let layout = self.wanted_layout();
         let old = std::mem::replace(&mut self.fluid, Fluid::new(&self.encoder.gpu, layout));
-        self.fluid.sparks = old.sparks;
+        (self.fluid.sparks, self.walls_changed) = (old.sparks, true);
         let canvas = std::mem::replace(&mut self.canvas, super::canvas::Canvas::new(layout.cells));
         SavedCanvas { fields: old.solver.into_snapshot(), canvas }
     }

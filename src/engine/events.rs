@@ -106,7 +106,7 @@ impl Engine {
     }
 
     fn set_settings(&mut self, settings: Settings) {
-        let motion = |it: &Settings| (it.flame, it.wind, it.ambient);
+        let motion = |it: &Settings| (it.flame, it.wind, it.smoke_lines, it.disc, it.ambient);
         if motion(&settings) != motion(&self.settings) {
             self.sources.settling = Settling::NEVER;
         }
@@ -117,6 +117,7 @@ impl Engine {
         if settings.sparks == 0.0 {
             self.fluid.sparks = Default::default();
         }
+        self.walls_changed |= settings.disc != self.settings.disc;
         self.settings = settings;
         self.fluid.renderer.invalidate();
         self.regrid();
@@ -171,7 +172,7 @@ impl Engine {
     fn clear_dye(&mut self) {
         let walls = self.canvas.walls.clone();
         self.clear();
-        (self.canvas.walls, self.walls_changed) = (walls, true);
+        self.canvas.walls = walls;
     }
 
     fn undo(&mut self) {

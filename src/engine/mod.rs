@@ -29,6 +29,7 @@ mod strokes;
 #[cfg(test)]
 mod tests;
 mod tour;
+mod tunnel;
 mod walls;
 
 use glam::UVec2;
@@ -130,7 +131,7 @@ impl Engine {
             magnification,
             fluid: Fluid::new(gpu, layout),
             canvas: canvas::Canvas::new(layout.cells),
-            walls_changed: false,
+            walls_changed: true,
             sources: Sources::new(seed),
             backdrop: None,
             cleared: Cleared::new(),
@@ -161,7 +162,8 @@ impl Engine {
 
     fn upload_walls(&mut self) {
         if std::mem::take(&mut self.walls_changed) {
-            self.fluid.solver.set_walls(&self.encoder.gpu, self.canvas.walls.distances());
+            let walls = self.canvas.walls.with_disc(tunnel::DISC_CENTRE, self.settings.disc);
+            self.fluid.solver.set_walls(&self.encoder.gpu, walls.distances());
         }
     }
 

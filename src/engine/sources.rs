@@ -11,6 +11,7 @@ use super::spark_emitter::SparkEmitter;
 use super::stirrer::{Stirrer, Stirring};
 use super::strokes::{StepContext, SymmetryGroup};
 use super::tour::Tour;
+use super::tunnel;
 use crate::fluid::{Forces, Marks};
 use crate::settings::{Brush, Flame, Settings};
 
@@ -93,6 +94,10 @@ impl Sources {
         marks.segments.extend(segments);
         marks.glitter.extend(glitter);
         let torches = self.fire.advance(step, &torch_positions);
+        let new_sparks = self.spark_emitter.emit(&step.simulated(), &marks, &torches, &symmetry);
+        // The tunnel sheds no sparks and has no symmetric copies. Segments with ink come first.
+        marks.segments.splice(..0, tunnel::smoke_lines(step, canvas.wind));
+        marks.segments.extend(tunnel::trip_wake(step, canvas.wind));
         canvas.is_marked |= !(marks.is_empty() && torches.is_empty());
         canvas.steps = canvas.steps.wrapping_add(1);
         Forces {
@@ -100,7 +105,7 @@ impl Sources {
             symmetry: symmetry.nontrivial(canvas.steps),
             strands: settings.brush != Brush::Soft,
             stamps: canvas.stamps.to_draw(),
-            new_sparks: self.spark_emitter.emit(&step.simulated(), &marks, &torches, &symmetry),
+            new_sparks,
             spark_deadline: self.settling.left(settings.speed),
             marks,
             torches,

@@ -72,6 +72,8 @@ impl Tour {
         let looks = Presets::built_in().all().iter().map(|preset| &preset.settings);
         self.upcoming =
             looks.filter(|look| is_light(look) == is_light(own) && !is_current(look)).collect();
+        // A tour leaves the wind as it is, and a wind tunnel is nothing without its own.
+        self.upcoming.retain(|look| look.smoke_lines == 0.0);
         self.upcoming.sort_by_cached_key(|_| self.random.within(0.0..1e6) as u32);
     }
 

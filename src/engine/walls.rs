@@ -1,5 +1,7 @@
 //! Walls, kept as short rounded pieces and as a signed distance field.
 
+use std::borrow::Cow;
+
 use glam::{UVec2, Vec2, uvec2};
 
 use crate::fluid::WALL_RADIUS;
@@ -39,6 +41,15 @@ impl Walls {
         let mut walls = Self::new(cells);
         for &piece in &self.pieces {
             walls.add(piece);
+        }
+        walls
+    }
+
+    /// These walls and a disc, unless its radius is 0. `centre` runs from 0 to 1.
+    pub fn with_disc(&self, centre: Vec2, radius: f32) -> Cow<'_, Self> {
+        let mut walls = Cow::Borrowed(self);
+        if radius > 0.0 {
+            walls.to_mut().draw([centre * self.extent(); 2], radius);
         }
         walls
     }

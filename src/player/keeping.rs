@@ -92,7 +92,7 @@ impl Player {
     pub(crate) fn start_take(&mut self) {
         self.restart_with_next_seed();
         self.journal.start_take(self.engine.gpu());
-        self.rest.wake_if_burning(self.engine.settings());
+        self.rest.wake_for_sources(self.engine.settings());
     }
 
     /// The length of the take that is being recorded.

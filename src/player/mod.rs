@@ -101,7 +101,7 @@ impl Player {
         };
         player.run(Command::Restart(seed.into()));
         player.pointers.set_hover(player.settings.machine.hover);
-        player.rest.wake_if_burning(&player.settings);
+        player.rest.wake_for_sources(&player.settings);
         player
     }
 
@@ -138,14 +138,15 @@ impl Player {
         &self.settings
     }
 
-    /// Starts a few automatic strokes, unless the settings forbid them or they would mark paper
-    /// or somebody's picture.
+    /// Starts a few automatic strokes, unless the settings forbid them or they would mark paper,
+    /// a wind tunnel or somebody's picture.
     pub fn opening_burst(&mut self) {
         let Settings { brush, ref background, machine, .. } = self.settings;
         let is_paper = brush == Brush::Pen
             || lasting_fade(&self.settings) == 0.0
             || matches!(background, Background::Colour(colour) if colour.is_light());
-        if machine.opening_burst && !is_paper && !self.engine.is_lasting() {
+        let is_tunnel = self.settings.smoke_lines > 0.0;
+        if machine.opening_burst && !is_paper && !is_tunnel && !self.engine.is_lasting() {
             self.apply(Event::Burst);
         }
     }
@@ -175,7 +176,7 @@ impl Player {
 
     /// What follows depends on no earlier dye, so a print can start here.
     fn clear_with(&mut self, event: Event) {
-        self.run(event.into());
+        self.apply(event);
         self.restart_with_next_seed();
         self.update_engine();
     }

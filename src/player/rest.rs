@@ -14,6 +14,10 @@ const SETTLE_BEFORE_REST: f32 = 2.7;
 const RUN_AFTER_STROKE: f32 = 0.25;
 const RUN_AFTER_BURST: f32 = 1.0;
 
+fn has_smoke(settings: &Settings) -> bool {
+    settings.wind > 0.0 && settings.smoke_lines > 0.0
+}
+
 /// The default is at rest.
 #[derive(Default)]
 pub struct Rest {
@@ -35,11 +39,12 @@ impl Rest {
 
     /// Restarts the countdown if `event` causes motion. `settings` are those from before it.
     pub fn wake_for(&mut self, event: &Event, settings: &Settings) {
-        let forces = |settings: &Settings| (settings.flame, settings.flame_view, settings.wind);
+        let forces = |it: &Settings| (it.flame, it.flame_view, it.wind, it.smoke_lines, it.disc);
         let seconds = match event {
             Event::Press { .. } | Event::Move { .. } | Event::Release { .. } => RUN_AFTER_STROKE,
             Event::Burst => RUN_AFTER_BURST / settings.speed,
             Event::Splash { .. } | Event::Stamp { .. } => RUN_AFTER_BURST,
+            Event::Clear | Event::ClearDye if has_smoke(settings) => RUN_AFTER_BURST,
             Event::Sound(sound) if !sound.is_silence() => RUN_AFTER_BURST,
             Event::Settings(new) if forces(new) != forces(settings) => RUN_AFTER_BURST,
             _ => return,
@@ -47,8 +52,9 @@ impl Rest {
         self.wake_for_at_least(seconds);
     }
 
-    pub fn wake_if_burning(&mut self, settings: &Settings) {
-        if settings.flame != Flame::Off {
+    /// Restarts the countdown if the settings alone put something on an empty canvas.
+    pub fn wake_for_sources(&mut self, settings: &Settings) {
+        if settings.flame != Flame::Off || has_smoke(settings) {
             self.wake_for_at_least(RUN_AFTER_BURST);
         }
     }

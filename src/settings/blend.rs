@@ -9,10 +9,11 @@ const PALETTE_STOPS: u8 = 30;
 
 impl Settings {
     /// These settings, with their look moved `share` of the way to that of `other`. What cannot be
-    /// blended changes half way. The mode, the flame, the wind and a background image stay.
+    /// blended changes half way. The mode, the flame, the wind tunnel and a background image stay.
     pub(crate) fn blended(&self, other: &Self, share: f32) -> Self {
         let (mut blend, mut other) = (self.clone(), other.clone());
-        for setting in TABLE.iter().filter(|it| it.is_in_presets() && it.key != "wind") {
+        let stays = ["wind", "smoke_lines", "disc"];
+        for setting in TABLE.iter().filter(|it| it.is_in_presets() && !stays.contains(&it.key)) {
             match ((setting.slot)(&mut blend, self.mode), (setting.slot)(&mut other, self.mode)) {
                 (Slot::Number(own, _), Slot::Number(other, _)) => *own = own.lerp(*other, share),
                 (Slot::Palette(own), Slot::Palette(other)) => *own = mixed(own, other, share),

@@ -141,6 +141,10 @@ settings! {
         "Repeats every stroke in a mirror, in four quarters or round the centre.";
     wind: f32 = 0.0, Number(0.0..=2.0), Play, "Wind",
         "A steady stream from the left, in short sides of the window a second.";
+    smoke_lines: f32 = 0.0, Number(0.0..=40.0), Play, "Smoke lines",
+        "How many streaks of dye the wind brings in.";
+    disc: f32 = 0.0, Number(0.0..=0.25), Play, "Disc",
+        "The radius of a solid disc that stands in the wind, in short sides; 0 is none.";
     speed: f32 = 1.0, Number(0.1..=2.0), Play, "Speed",
         "Simulated seconds for each real one: under 1 is slow motion.";
     rise: f32 = 0.0, Number(-2.0..=2.0), Play, "Rise",

@@ -55,6 +55,32 @@ fn wind_past_a_disc_sheds_vortices_to_each_side_in_turn() {
     assert!(swings.chunk_by(PartialEq::eq).count() >= 4, "{wake:?}");
 }
 
+#[test]
+fn the_wind_brings_in_as_many_smoke_lines_as_are_set() {
+    let mut harness = Harness::new([256, 256], &[("smoke_lines", "7"), ("glow", "0")]);
+    assert!(is_black(&harness.run(2).picture()), "with no wind there is no smoke");
+    harness.set("wind", "1");
+    let picture = harness.run(45).picture();
+    for x in [30, 60, 90] {
+        let lit = Vec::from_iter((0..256).map(|y| brightest(&picture[(x, y)]) > 60));
+        assert_eq!(lit.chunk_by(PartialEq::eq).count(), 2 * 7 + 1, "at {x}");
+    }
+}
+
+#[test]
+fn the_tunnels_disc_outlasts_a_clear_and_sheds_within_three_seconds() {
+    let mut harness = Harness::new([114, 64], &[("preset", "tunnel"), ("smoke_lines", "0")]);
+    harness.run(1).send(Event::Clear).run(60);
+    let wake = Vec::from_iter((0..24).map(|_| {
+        let Grid { columns, rows, cells } = harness.run(5).velocity();
+        assert_eq!(cells[rows / 2 * columns + columns * 22 / 100], [0.0; 2], "the disc is solid");
+        cells[rows / 2 * columns + columns * 36 / 100][1]
+    }));
+    let swings = Vec::from_iter(wake.iter().filter(|sway| sway.abs() > 15.0).map(|it| *it > 0.0));
+    assert!(swings.chunk_by(PartialEq::eq).count() >= 3, "{wake:?}");
+    assert!(!harness.engine.is_lasting());
+}
+
 fn photo() -> RgbaImage {
     RgbaImage::from_fn(64, 64, |x, y| [4 * x as u8, 4 * y as u8, 250, 255].into())
 }

@@ -20,7 +20,8 @@ pub const DEFAULT_PRESET: &str = "default";
 const VERSION: i64 = 1;
 /// The settings that a scene keeps under `--preset`, unless the preset changes them. They decide
 /// what happens in the scene more than how it looks.
-const KEPT_BY_SCENES: [&str; 5] = ["mode", "flame", "flame_view", "symmetry", "wind"];
+const KEPT_BY_SCENES: [&str; 7] =
+    ["mode", "flame", "flame_view", "symmetry", "wind", "smoke_lines", "disc"];
 
 /// Calls a macro with the built-in presets' names, in the order of the gallery.
 macro_rules! with_built_in_names {
@@ -40,6 +41,7 @@ macro_rules! with_built_in_names {
             "plume",
             "butterfly",
             "sunburst",
+            "tunnel",
             "classic"
         )
     };
