@@ -16,38 +16,46 @@ struct Torch {
     @location(5) phase_offset: f32,
     // From 0, out, to 1.
     @location(6) fuel: f32,
+    // The turns that the metaballs have made, and the whole number of turns at which that wraps.
+    @location(7) flicker: vec2f,
 }
 
-// In the metaballs' coordinates: half their bounding box, and its centre's height over the base.
-const FLAME_BOUNDS = vec2f(0.9, 1.4);
+// The height of the metaballs' origin over the base, in the torch's sizes.
 const FLAME_LIFT = 0.6;
+// The box that holds the tongues, in the torch's sizes from its base, y up.
+const BOX_LOW = vec2f(-1.2, -0.8);
+const BOX_HIGH = vec2f(1.2, 3.8);
 // The metaballs' sum at the flame's centre.
 const PEAK_SUM = 3.5;
 // Heat gained each second at the flame's centre, and the most that a cell can hold.
 const TORCH_HEAT = 9.0;
 const MAX_HEAT = 2.0;
+// Heat gained each second anywhere in the tongues' box. It is too little to move the fluid, and
+// enough to burn their dye, which would otherwise linger beside the flame.
+const AMBIENT_HEAT = 0.05;
 // Short sides a second squared, for each unit of heat.
 const BUOYANCY = 3.2;
 // Per second.
-const BURN_RATE = 7.5;
+const BURN_RATE = 40.0;
 // The light of smoke, for each unit of the density that it came from.
-const SMOKE = vec3f(0.014, 0.014, 0.017);
+const SMOKE = vec3f(0.008, 0.008, 0.010);
 
-// How fiercely `place` burns: about 1 at the centre.
-fn torch_fire(torch: Torch, place: vec2f, phase: f32) -> f32 {
+// The heat that `place` gains each second.
+fn torch_heat(torch: Torch, place: vec2f, phase: f32) -> f32 {
     let offset = (place - torch.base) / torch.size;
-    let p = vec2f(offset.x + torch.lean * offset.y, -offset.y - FLAME_LIFT);
-    if any(abs(p) > FLAME_BOUNDS) {
+    let local = vec2f(offset.x + torch.lean * offset.y, -offset.y);
+    if any(local < BOX_LOW) || any(local > BOX_HIGH) {
         return 0.0;
     }
-    return torch.fuel * metaballs(p, phase + torch.phase_offset) / PEAK_SUM;
+    let sum = metaballs(local - vec2f(0.0, FLAME_LIFT), phase + torch.phase_offset);
+    return AMBIENT_HEAT + TORCH_HEAT * torch.fuel * sum / PEAK_SUM;
 }
 
 // Hot dye loses its light, the weaker channels first, so that its colour deepens as it dims.
 fn burnt(dye: vec4f, heat: f32, seconds: f32) -> vec4f {
-    let burn = smoothstep(0.0, 0.08, heat) * BURN_RATE * seconds;
+    let burn = smoothstep(0.0, 0.004, heat) * BURN_RATE * seconds;
     let weakness = 1.0 - dye.rgb / max(brightest(dye.rgb), 1e-4);
     let smoke = SMOKE * MAX_DENSITY * dye.a;
     let light = smoke + (dye.rgb - smoke) / (1.0 + burn * (1.0 + 0.6 * weakness));
-    return vec4f(light, dye.a / (1.0 + 0.1 * burn));
+    return vec4f(light, dye.a / (1.0 + 0.06 * burn));
 }

@@ -50,9 +50,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if FLAME {
         for (var index = 0u; index < torch_count; index++) {
             let torch = torches[index];
-            let fire = torch_fire(torch, place, params.flame_phase);
-            if fire > 0.0 && reaches(torch.base, place) {
-                heat += fire * TORCH_HEAT * params.seconds;
+            let heating = torch_heat(torch, place, params.flame_phase);
+            if heating > 0.0 && reaches(torch.base, place) {
+                heat += heating * params.seconds;
             }
         }
     }

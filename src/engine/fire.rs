@@ -19,6 +19,9 @@ const CATCHING: f32 = 0.15;
 const BURNING_DOWN: f32 = 0.7;
 const COOLING: f32 = 3.0;
 
+/// Turns of the metaballs after which the tongues repeat, outside a loop: about ten minutes.
+const FLICKER_PERIOD: f64 = 1000.0;
+
 /// Display values for each unit of the metaballs' sum.
 pub fn colour(flame: Flame) -> Option<Vec3> {
     match flame {
@@ -31,9 +34,20 @@ pub fn colour(flame: Flame) -> Option<Vec3> {
 /// The metaballs' angle after `seconds`, wrapped so that it keeps its precision as an `f32`. In a
 /// loop they go round a whole number of times in each `lap_seconds`.
 pub fn phase(seconds: f64, lap_seconds: Option<f64>) -> f32 {
-    let turns = lap_seconds.map_or(1.0, |lap| RADIANS_A_SECOND * lap / TAU);
-    let rate = turns.round().max(1.0) / turns.max(0.01);
-    (RADIANS_A_SECOND * (seconds * rate) % TAU) as f32
+    let (turns, _) = turns_and_period(seconds, lap_seconds);
+    (TAU * turns.fract()) as f32
+}
+
+/// The same clock for the torch's tongues: the turns so far, wrapped, and the number that they wrap at.
+pub fn flicker(seconds: f64, lap_seconds: Option<f64>) -> Vec2 {
+    let (turns, period) = turns_and_period(seconds, lap_seconds);
+    vec2((turns % period) as f32, period as f32)
+}
+
+fn turns_and_period(seconds: f64, lap_seconds: Option<f64>) -> (f64, f64) {
+    let in_lap = lap_seconds.map_or(FLICKER_PERIOD, |lap| RADIANS_A_SECOND * lap / TAU);
+    let period = in_lap.round().max(1.0);
+    (RADIANS_A_SECOND * seconds / TAU * period / in_lap.max(0.01), period)
 }
 
 #[derive(Clone, Default)]
@@ -57,6 +71,7 @@ impl Fire {
         &mut self,
         step: &StepContext<'_>,
         torch_positions: &[TorchPosition],
+        flicker: Vec2,
     ) -> Vec<Torch> {
         self.warmth = (self.warmth - step.simulated().seconds).max(0.0);
         let Some(colour) = colour(step.settings.flame) else {
@@ -79,6 +94,8 @@ impl Fire {
             base,
             phase_offset: 7.0 * (base.x - 0.5 * step.extent.x).abs(),
             fuel,
+            flicker,
+            padding: Vec2::ZERO,
         };
         let held = torch_positions.iter().map(|held| {
             torch(held.position, held.velocity.x, (0.4 + held.age / CATCHING).min(1.0))

@@ -93,7 +93,8 @@ impl Sources {
         let Marks { segments, glitter, .. } = symmetry.marks(canvas.stamps.advance(step));
         marks.segments.extend(segments);
         marks.glitter.extend(glitter);
-        let torches = self.fire.advance(step, &torch_positions);
+        let flicker = fire::flicker(self.clock, self.lap_seconds);
+        let torches = self.fire.advance(step, &torch_positions, flicker);
         let new_sparks = self.spark_emitter.emit(&step.simulated(), &marks, &torches, &symmetry);
         // The tunnel sheds no sparks and has no symmetric copies. Segments with ink come first.
         marks.segments.splice(..0, tunnel::smoke_lines(step, canvas.wind));

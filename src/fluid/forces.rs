@@ -60,12 +60,14 @@ pub struct Torch {
     pub base: Vec2,
     pub phase_offset: f32,
     pub fuel: f32,
+    pub flicker: Vec2,
+    pub padding: Vec2,
 }
 
 impl Instance for Torch {
     const ATTRIBUTES: &[wgpu::VertexAttribute] = &wgpu::vertex_attr_array![
         0 => Float32x3, 1 => Float32, 2 => Float32x3, 3 => Float32, 4 => Float32x2, 5 => Float32,
-        6 => Float32
+        6 => Float32, 7 => Float32x2
     ];
     const VERTICES: u32 = 4;
 }
@@ -73,7 +75,7 @@ impl Instance for Torch {
 impl Torch {
     /// The area of its bounding box, in short sides squared.
     pub fn area(&self) -> f32 {
-        1.8 * 2.8 * self.size * self.size
+        2.4 * 4.6 * self.size * self.size
     }
 }
 
@@ -81,6 +83,6 @@ impl Torch {
 fn torch_matches_its_shader() {
     crate::gpu::validation::assert_instance!(
         crate::gpu::shader!("flame/torch"),
-        Torch { rim, size, core, lean, base, phase_offset, fuel }
+        Torch { rim, size, core, lean, base, phase_offset, fuel, flicker }
     );
 }

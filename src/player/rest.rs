@@ -13,6 +13,8 @@ const SETTLE_BEFORE_REST: f32 = 2.7;
 /// burst or a change of flame or wind. That is enough for a tap's puff or a burst to be drawn whole.
 const RUN_AFTER_STROKE: f32 = 0.25;
 const RUN_AFTER_BURST: f32 = 1.0;
+/// Likewise after the flame is lit, so that it is still burning once its panel has closed.
+const RUN_AFTER_LIGHTING: f32 = 10.0;
 
 fn has_smoke(settings: &Settings) -> bool {
     settings.wind > 0.0 && settings.smoke_lines > 0.0
@@ -40,12 +42,20 @@ impl Rest {
     /// Restarts the countdown if `event` causes motion. `settings` are those from before it.
     pub fn wake_for(&mut self, event: &Event, settings: &Settings) {
         let forces = |it: &Settings| (it.flame, it.flame_view, it.wind, it.smoke_lines, it.disc);
+        if matches!(event, Event::Settings(new) if new.flame == Flame::Off && settings.flame != Flame::Off)
+        {
+            // The time that was set aside for the torch is no longer needed.
+            self.idle = Idle::default();
+        }
         let seconds = match event {
             Event::Press { .. } | Event::Move { .. } | Event::Release { .. } => RUN_AFTER_STROKE,
             Event::Burst => RUN_AFTER_BURST / settings.speed,
             Event::Splash { .. } | Event::Stamp { .. } => RUN_AFTER_BURST,
             Event::Clear | Event::ClearDye if has_smoke(settings) => RUN_AFTER_BURST,
             Event::Sound(sound) if !sound.is_silence() => RUN_AFTER_BURST,
+            Event::Settings(new) if new.flame != Flame::Off && new.flame != settings.flame => {
+                RUN_AFTER_LIGHTING
+            }
             Event::Settings(new) if forces(new) != forces(settings) => RUN_AFTER_BURST,
             _ => return,
         };
@@ -54,7 +64,9 @@ impl Rest {
 
     /// Restarts the countdown if the settings alone put something on an empty canvas.
     pub fn wake_for_sources(&mut self, settings: &Settings) {
-        if settings.flame != Flame::Off || has_smoke(settings) {
+        if settings.flame != Flame::Off {
+            self.wake_for_at_least(RUN_AFTER_LIGHTING);
+        } else if has_smoke(settings) {
             self.wake_for_at_least(RUN_AFTER_BURST);
         }
     }
@@ -94,4 +106,21 @@ impl Rest {
         }
         (events, seconds * self.idle.advance(seconds, idle_after))
     }
+}
+
+#[test]
+fn a_torch_burns_for_eight_seconds_after_it_is_lit_and_the_tunnel_blows_for_minutes() {
+    let seconds_until = |changes: &[(&str, &str)], is_it: fn(&Event) -> bool| {
+        let (mut rest, mut settings) = (Rest::default(), Settings::default());
+        for (key, value) in changes {
+            let before = settings.clone();
+            settings.set(key, value).unwrap();
+            rest.wake_for(&Event::Settings(Box::new(settings.clone())), &before);
+        }
+        (0..1000).position(|_| rest.advance(1.0, &settings, false).0.iter().any(is_it)).unwrap()
+    };
+    let is_settle = |event: &Event| matches!(event, Event::Settle { .. });
+    assert!(seconds_until(&[("flame", "blue")], |event| *event == Event::Douse) >= 8);
+    assert!(seconds_until(&[("flame", "blue"), ("flame", "off")], is_settle) <= 1);
+    assert!(seconds_until(&[("preset", "tunnel")], is_settle) > 300);
 }

@@ -122,7 +122,7 @@ impl Solver {
             if !ink.torches.instances.is_empty() {
                 encoder.blend(
                     shader!("flame/torch_ink").with([walled]),
-                    &[self.params.bind(), encoder.optional(walls)],
+                    &[self.params.bind(), encoder.optional(walls), self.current.read()],
                     &self.torches.instances(ink.torches.instances.clone()),
                     target,
                     ink.torches.coverage,
