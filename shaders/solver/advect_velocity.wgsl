@@ -1,16 +1,21 @@
 // Stage 1, second half. Semi-Lagrangian advection: each face samples the velocity where it was a
 // step ago. Then it takes this step's forces.
 
+#import solver/low_viscosity
 #import solver/staggered
 #import flame/torch
 
 override FLAME: bool = false;
 override SYMMETRY: bool = false;
+// `params.viscosity` is under 1.
+override LOW_VISCOSITY: bool = false;
+override WALLS: bool = false;
 
 @group(0) @binding(2) var velocity: texture_2d<f32>;
 @group(0) @binding(3) var current: texture_2d<f32>;
 @group(0) @binding(4) var push: texture_2d<f32>;
-@group(0) @binding(5) var velocity_out: texture_storage_2d<rgba16float, write>;
+@group(0) @binding(5) var wall_distance: texture_2d<f32>;
+@group(0) @binding(6) var velocity_out: texture_storage_2d<rgba16float, write>;
 
 // In short sides a second. Speeds up to the first are untouched; none reaches the second.
 const FREE_SPEED = 4.0;
@@ -21,6 +26,20 @@ const PRESSURE_KEPT = 0.9;
 
 fn departure(at: vec2f) -> vec2f {
     return at - current_at(current, at).xy * params.seconds * params.cells_per_side;
+}
+
+// What the face at `face` gains, along its normal `axis`, by being advected with less viscosity.
+// `diffused` is its bilinear sample.
+fn viscosity_correction(face: vec2f, axis: vec2f, source: vec2f, diffused: f32) -> f32 {
+    let before = departure(face - 0.5 * axis);
+    let after = departure(face + 0.5 * axis);
+    var share = (1.0 - params.viscosity) * stable_share(after - before - axis);
+    if WALLS {
+        share *= clear_share(bilinear(wall_distance, source / params.cells).x * params.cells_per_side);
+    }
+    let to_edges = min(source, params.cells - source);
+    let sharpening = (cubic_velocity(velocity, source, axis) - diffused) * clear_share(min(to_edges.x, to_edges.y));
+    return share * (sharpening + reflection(velocity, before, source, after, axis));
 }
 
 // Rounding errors would soon grow and break the symmetry, so the flow is blended a little with its
@@ -52,6 +71,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let from_left = departure(left);
     let from_top = departure(top);
     var carried = vec2f(velocity_x(velocity, from_left), velocity_y(velocity, from_top));
+    if LOW_VISCOSITY {
+        carried += vec2f(
+            viscosity_correction(left, vec2f(1.0, 0.0), from_left, carried.x),
+            viscosity_correction(top, vec2f(0.0, 1.0), from_top, carried.y),
+        );
+    }
     if SYMMETRY {
         carried = vec2f(symmetrised(carried, from_left).x, symmetrised(carried, from_top).y);
     }

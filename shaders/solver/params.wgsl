@@ -32,6 +32,8 @@ struct Params {
     buoyancy: f32,
     // How far to blend the velocity towards a guide.
     guide_share: f32,
+    // The share of advection's numerical viscosity that is left uncorrected.
+    viscosity: f32,
 }
 
 @group(0) @binding(1) var<uniform> params: Params;

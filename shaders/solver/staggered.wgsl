@@ -24,6 +24,10 @@ fn heat_at(velocity: texture_2d<f32>, at: vec2f) -> f32 {
     return bilinear(velocity, at / params.cells).z;
 }
 
+fn pressure_at(velocity: texture_2d<f32>, at: vec2f) -> f32 {
+    return bilinear(velocity, at / params.cells).w;
+}
+
 // The current has a texel on every corner of every cell.
 fn current_at(current: texture_2d<f32>, at: vec2f) -> vec4f {
     return bilinear(current, (at + 0.5) / (params.cells + 1.0));

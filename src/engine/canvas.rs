@@ -4,6 +4,7 @@ use glam::UVec2;
 
 use super::lasting_fade;
 use super::stamps::Stamps;
+use super::strokes::inked::Inked;
 use super::walls::Walls;
 use crate::fluid::Snapshot;
 use crate::settings::Settings;
@@ -17,6 +18,7 @@ pub struct Canvas {
     pub stamps: Stamps,
     /// Whether a stroke, a torch, a photo or a stamp has touched it.
     pub is_marked: bool,
+    pub inked: Inked,
     /// The steps that it has taken.
     pub steps: u32,
     /// In short sides a second. It eases towards the setting.

@@ -16,6 +16,9 @@ pub enum Command {
     Restart(u64),
     /// Sets how many cleared canvases are kept for [`Event::Undo`].
     KeepCleared(usize),
+    /// Sets the presets that the tour visits, until the next restart.
+    #[cfg(feature = "app")]
+    Tour(&'static crate::settings::Presets),
     /// Replaces the canvas with one of any size.
     #[cfg(feature = "app")]
     Load(Shared<SavedCanvas>),
@@ -63,6 +66,8 @@ impl Engine {
                 self.fluid.sparks = Default::default();
             }
             Command::KeepCleared(limit) => self.cleared.set_limit(limit),
+            #[cfg(feature = "app")]
+            Command::Tour(presets) => self.sources.tour.presets = presets,
             #[cfg(feature = "app")]
             Command::Load(saved) => {
                 self.replace_canvas();

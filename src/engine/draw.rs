@@ -65,7 +65,7 @@ impl Engine {
             backdrop,
             ink: background.is_light(),
             brightness: modulation.brightness,
-            glow: settings.glow,
+            glow: settings.glow * settings.physics().halo,
             shading: settings.shading,
             sunrays: settings.sunrays,
             stamps: &self.canvas.stamps.to_draw(),

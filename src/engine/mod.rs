@@ -50,6 +50,7 @@ pub use {
     precompile::precompile,
     stamps::LaidStamp,
     stirrer::MAX_STROKES,
+    strokes::inked::InkedPatch,
     strokes::splash::MAX_STRENGTH,
     walls::Piece as WallPiece,
 };

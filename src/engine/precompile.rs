@@ -8,7 +8,7 @@ use crate::gpu::{Gpu, Texture};
 use crate::settings::{Audio, Flame, FlameView, Quality, Settings, Symmetry};
 
 /// Compiles what play from `settings` could need next, for targets of `format`: strokes, sparks,
-/// the torch, walls and symmetry, at every quality. It submits nothing, so any thread may call it.
+/// the torch, walls, symmetry and both kinds of advection, at every quality. It submits nothing, so any thread may call it.
 pub fn precompile(gpu: &Gpu, format: wgpu::TextureFormat, settings: &Settings) {
     let mut settings = settings.with_quality(Quality::Light);
     settings.flame_view = FlameView::Torch;
@@ -32,7 +32,8 @@ pub fn precompile(gpu: &Gpu, format: wgpu::TextureFormat, settings: &Settings) {
                     engine.apply(Event::Splash { position: None, strength: 1.0, colour: None });
                 }
                 // A held drop begins in the third step, and by then a splash has spread.
-                for _ in 0..3 {
+                for viscosity in [1.0, 0.0, 1.0] {
+                    engine.settings.modes[settings.mode as usize].viscosity = viscosity;
                     engine.step(LONGEST_STEP);
                 }
             }

@@ -71,11 +71,13 @@ impl Sources {
             (physics.dye_dissipation + self.modulation.fade) * self.settling.fade_rate();
         self.clock += f64::from(seconds);
         canvas.faded += f64::from(dye_dissipation * seconds).ln_1p();
+        canvas.inked.fade(dye_dissipation * seconds);
         canvas.wind = eased_wind(canvas.wind, settings.wind, seconds);
         Forces {
             seconds,
             dye_dissipation,
             velocity_dissipation: physics.velocity_dissipation,
+            viscosity: physics.viscosity,
             curl: physics.curl,
             wind: canvas.wind,
             rise: settings.rise,
@@ -89,7 +91,7 @@ impl Sources {
         let settings = step.settings;
         let symmetry = SymmetryGroup::new(settings.symmetry, step.extent);
         let Stirring { mut marks, torch_positions } =
-            self.stirrer.advance(step, &symmetry, settings.flame != Flame::Off);
+            self.stirrer.advance(step, &symmetry, &canvas.inked, settings.flame != Flame::Off);
         let Marks { segments, glitter, .. } = symmetry.marks(canvas.stamps.advance(step));
         marks.segments.extend(segments);
         marks.glitter.extend(glitter);
@@ -100,6 +102,7 @@ impl Sources {
         marks.segments.splice(..0, tunnel::smoke_lines(step, canvas.wind));
         marks.segments.extend(tunnel::trip_wake(step, canvas.wind));
         canvas.is_marked |= !(marks.is_empty() && torches.is_empty());
+        canvas.inked.add(&marks);
         canvas.steps = canvas.steps.wrapping_add(1);
         Forces {
             step_index: canvas.steps,

@@ -10,6 +10,7 @@ use super::strokes::Random;
 use super::strokes::auto_stroke::AutoStroke;
 use super::strokes::bleed::WetInk;
 use super::strokes::dropper::Dropper;
+use super::strokes::inked::Inked;
 use super::strokes::splash::Splash;
 use super::strokes::stroke::{StepContext, Stroke, TorchPosition, make_dab};
 use super::strokes::{Marks, SymmetryGroup};
@@ -158,6 +159,7 @@ impl Stirrer {
         &mut self,
         step: &StepContext<'_>,
         symmetry: &SymmetryGroup,
+        inked: &Inked,
         torch_lit: bool,
     ) -> Stirring {
         let (mut marks, mut torch_positions) = (Marks::default(), Vec::new());
@@ -170,7 +172,8 @@ impl Stirrer {
                 _ if burns => torch_positions.push(stroke.torch_position(step.extent)),
                 _ if stroke.tool == Tool::Hover => {}
                 Some(Brush::Drop) => {
-                    self.dropper.follow(step, stroke, held.is_some(), &mut marks.drops)
+                    self.dropper.follow(step, stroke, held.is_some(), &mut marks.drops);
+                    self.dropper.leave_trail(step, stroke, inked);
                 }
                 Some(Brush::Pen | Brush::Comb | Brush::Eraser) => {}
                 _ if held.is_some() || !stroke.is_tap() => {}
@@ -252,7 +255,12 @@ mod tests {
             speed: 1.0,
         };
         stirrer
-            .advance(&step, &SymmetryGroup::new(settings.symmetry, Vec2::ONE), false)
+            .advance(
+                &step,
+                &SymmetryGroup::new(settings.symmetry, Vec2::ONE),
+                &Inked::default(),
+                false,
+            )
             .marks
             .segments
     }

@@ -12,6 +12,8 @@ const RETURN: f32 = 0.9;
 
 #[derive(Clone)]
 pub struct Tour {
+    /// Those that it chooses from.
+    pub presets: &'static Presets,
     /// The look that it is on. `None` is the user's own.
     current: Option<&'static Settings>,
     /// Those that are still to come in this round, the next one last.
@@ -27,7 +29,15 @@ pub struct Tour {
 impl Tour {
     pub fn new(seed: u64) -> Self {
         let random = Random::new(seed.rotate_left(45) ^ 0x7042);
-        Self { current: None, upcoming: Vec::new(), age: 0.0, blend: 0.0, presence: 0.0, random }
+        Self {
+            presets: Presets::built_in(),
+            current: None,
+            upcoming: Vec::new(),
+            age: 0.0,
+            blend: 0.0,
+            presence: 0.0,
+            random,
+        }
     }
 
     /// Goes back to the user's look at once, and starts from there.
@@ -69,7 +79,7 @@ impl Tour {
         let current = self.current.unwrap_or(own);
         let is_current =
             |it: &Settings| (&it.palette, it.brush) == (&current.palette, current.brush);
-        let looks = Presets::built_in().all().iter().map(|preset| &preset.settings);
+        let looks = self.presets.all().iter().map(|preset| &preset.settings);
         self.upcoming =
             looks.filter(|look| is_light(look) == is_light(own) && !is_current(look)).collect();
         // A tour leaves the wind as it is, and a wind tunnel is nothing without its own.

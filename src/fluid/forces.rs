@@ -18,6 +18,8 @@ pub struct Forces {
     /// Both are rates per second: the step divides its field by `1 + rate * seconds`.
     pub dye_dissipation: f32,
     pub velocity_dissipation: f32,
+    /// At 1 advection diffuses the velocity, as bilinear sampling does. At 0 it keeps the energy.
+    pub viscosity: f32,
     /// The strength of vorticity confinement.
     pub curl: f32,
     /// The speed of the stream from the left edge, in short sides a second.

@@ -29,6 +29,7 @@ const IMPORTABLE: &[Shader] = &[
     shader!("solver/advect_dye/drops"),
     shader!("solver/advect_dye/fresh_ink"),
     shader!("solver/advect_dye/ink_quad"),
+    shader!("solver/low_viscosity"),
     shader!("solver/openings"),
     shader!("solver/params"),
     shader!("solver/project/levels"),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Cause, Player, Rest};
 use crate::engine::{Command, Event};
 use crate::scene::Scene;
-use crate::settings::Settings;
+use crate::settings::{Presets, Settings};
 
 impl Player {
     /// Runs the engine with `settings` in place of the user's, or with `None` with the user's again.
@@ -70,6 +70,7 @@ impl Player {
             }
         }
         self.run(Command::KeepCleared(0));
+        self.run(Command::Tour(Presets::built_in()));
         (self.rest, self.pacing.ahead) = (Rest::default(), 0.0);
         if !self.grouping.follows_take {
             self.rest.wake();

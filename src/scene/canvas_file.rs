@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::LONGEST_SIDE;
-use crate::engine::{Canvas, LaidStamp, SavedCanvas, WallPiece};
+use crate::engine::{Canvas, InkedPatch, LaidStamp, SavedCanvas, WallPiece};
 use crate::fluid::{ResampleSchedule, Snapshot};
 use crate::gpu::SavedTexture;
 use crate::media::picture::Picture;
@@ -50,6 +50,9 @@ struct CanvasText {
     #[serde(default)]
     waiting_drops: Vec<[f32; 8]>,
     is_marked: bool,
+    /// Each is a patch's centre, its radius and its strength.
+    #[serde(default)]
+    inked: Vec<[f32; 4]>,
     steps: u32,
     wind: f32,
     /// Each is a piece's two ends, and its radius.
@@ -106,6 +109,8 @@ impl SectionWriter {
             fields.schedule;
         let wall =
             |&WallPiece { ends: [start, end], radius }| [start.x, start.y, end.x, end.y, radius];
+        let patch =
+            |&InkedPatch { centre, radius, strength }| [centre.x, centre.y, radius, strength];
         let stamp = |&LaidStamp { ref stamp, height, hold, duration, age, .. }| {
             let (centre, progress) = (stamp.centre.into(), stamp.progress.into());
             StampText { centre, height, hold, duration, age, progress, opacity: stamp.opacity }
@@ -121,6 +126,7 @@ impl SectionWriter {
             speed_bound,
             waiting_drops: fields.waiting_drops.iter().copied().map(bytemuck::cast).collect(),
             is_marked: canvas.is_marked,
+            inked: canvas.inked.0.iter().map(patch).collect(),
             steps: canvas.steps,
             wind: canvas.wind,
             walls: canvas.walls.pieces.iter().map(wall).collect(),
@@ -191,6 +197,9 @@ impl<'a> SectionReader<'a> {
         }
         let CanvasText { is_marked, steps, wind, .. } = text;
         let mut canvas = Canvas { is_marked, steps, wind, ..Canvas::default() };
+        for [x, y, radius, strength] in text.inked {
+            canvas.inked.0.push(InkedPatch { centre: Vec2::new(x, y), radius, strength });
+        }
         for [x0, y0, x1, y1, radius] in text.walls {
             canvas
                 .walls

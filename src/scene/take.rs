@@ -72,8 +72,8 @@ impl TakeWriter {
             Command::Load(saved) => {
                 self.add_event(&embedded("canvas", &canvas_file::encode(&saved.0)))
             }
-            // Reading a scene works out the first, and only a clip or a print has the second.
-            Command::KeepCleared(_) | Command::Resume(_) => {}
+            // Reading a scene works out the first two, and only a clip or a print has the last.
+            Command::KeepCleared(_) | Command::Tour(_) | Command::Resume(_) => {}
         }
     }
 

@@ -9,7 +9,7 @@ use crate::engine::{Checkpoint, Recording, Tool};
 use crate::media::picture::Picture;
 use crate::settings::{Background, Brush, Colour, Mode};
 
-const HEADER: &str = "version = 2\nsize = [64, 48]\nduration = 0.1\n";
+const HEADER: &str = "version = 3\nsize = [64, 48]\nduration = 0.1\n";
 
 fn steps(text: &str) -> Vec<Step> {
     Scene::from_text(text).play().collect()
@@ -69,13 +69,13 @@ fn what_cannot_be_played_is_refused_by_name() {
     for (text, expected) in [
         (String::new(), "missing field `version`"),
         (HEADER.replace("duration = 0.1", ""), "missing field `duration`"),
-        (HEADER.replace('\n', "\r"), "line 1 (version = 2): carriage return"),
+        (HEADER.replace('\n', "\r"), "line 1 (version = 3): carriage return"),
         (with("sede = 3"), "line 4 (sede = 3): unknown field `sede`"),
         (
-            with("shiny = 3").replace("version = 2", "version = 4"),
+            with("shiny = 3").replace("version = 3", "version = 4"),
             "version 4 is from a newer liquide",
         ),
-        (HEADER.replace("version = 2", "version = 1.5"), "version cannot be 1.5"),
+        (HEADER.replace("version = 3", "version = 1.5"), "version cannot be 1.5"),
         (HEADER.replace("0.1", "nan"), "duration cannot be NaN"),
         (HEADER.replace("0.1", "3601"), "duration cannot be 3601"),
         (HEADER.replace("0.1", "\"long\""), "line 3 (duration"),
@@ -144,7 +144,7 @@ fn a_flag_for_a_modes_number_wins_over_every_event_in_every_mode() {
 
 #[test]
 fn a_scenes_keys_apply_over_its_preset_and_a_flagged_preset_replaces_its_look() {
-    let text = "version = 1\nsize = [8, 8]\nduration = 1\n\
+    let text = "version = 3\nsize = [8, 8]\nduration = 1\n\
                 [settings]\nglow = 0\nwind = 1\nquality = 'light'\npreset = 'storm'\n\
                 [[event]]\nat = 0.5\nsettings = { preset = 'ink', flame = 'blue' }";
     let ends = |flags: &[(&str, &str)]| {
@@ -160,11 +160,53 @@ fn a_scenes_keys_apply_over_its_preset_and_a_flagged_preset_replaces_its_look() 
         Vec::from_iter(settings.changes_from(preset).to_table().into_iter().map(|(key, _)| key))
     };
     let [first, last] = ends(&[]);
-    assert_eq!(changes(&first, "storm"), ["ambient_style", "glow", "quality", "wind"]);
-    assert_eq!(changes(&last, "ink"), ["ambient_style", "flame", "quality"]);
+    assert_eq!(changes(&first, "storm"), ["glow", "quality", "wind"]);
+    assert_eq!(changes(&last, "ink"), ["flame", "quality"]);
     let [first, last] = ends(&[("sparks", "3"), ("preset", "marble")]);
-    assert_eq!(changes(&first, "marble"), ["ambient_style", "quality", "sparks", "wind"]);
-    assert_eq!(changes(&last, "marble"), ["ambient_style", "flame", "quality", "sparks", "wind"]);
+    assert_eq!(changes(&first, "marble"), ["quality", "sparks", "wind"]);
+    assert_eq!(changes(&last, "marble"), ["flame", "quality", "sparks", "wind"]);
+}
+
+#[test]
+fn an_older_scene_keeps_the_modes_presets_and_tour_of_its_time_unless_a_flag_names_a_preset() {
+    let open = |version: u32, settings: &str, flags: &[(&str, &str)]| {
+        let text = format!("version = {version}\nsize = [8, 8]\nduration = 0.1\n{settings}");
+        Scene::embedded(&text, &Overrides::flags(&Patch::of_flags(flags))).unwrap()
+    };
+    let numbers = |settings: &Settings| {
+        assert!(!settings.drop_trail);
+        settings.modes.map(|it| {
+            assert_eq!([it.viscosity, it.spread, it.reach, it.halo], [1.0; 4]);
+            [it.dye_dissipation, it.velocity_dissipation, it.curl, it.force]
+        })
+    };
+    let plain = [
+        [0.6, 0.25, 32.0, 1.0],
+        [0.15, 0.45, 22.0, 0.75],
+        [0.5, 0.05, 52.0, 1.4],
+        [1.2, 1.05, 12.0, 0.65],
+    ];
+    let stardust = [
+        [5.0, 0.3, 10.0, 1.0],
+        [1.6, 0.5, 16.0, 1.4],
+        [4.0, 0.05, 52.0, 2.6],
+        [9.0, 1.1, 10.0, 1.1],
+    ];
+    let named = "settings.preset = 'stardust'";
+    for version in [1, 2] {
+        assert_eq!(numbers(&open(version, "", &[]).settings), plain);
+        assert_eq!(numbers(&open(version, named, &[]).settings), stardust);
+        let later = open(version, &format!("[[event]]\nat = 0\n{named}"), &[]);
+        let events = Vec::from_iter(later.play().flat_map(Step::into_events));
+        let [Event::Settings(changed)] = &events[..] else { panic!("{events:?}") };
+        assert_eq!(numbers(changed), stardust);
+    }
+    let current = &Presets::built_in().find("stardust").unwrap().settings;
+    assert_eq!(open(2, named, &[("preset", "stardust")]).settings, *current);
+
+    let commands =
+        |version| open(version, "settings.tour = 5", &[]).play().next().unwrap().commands;
+    assert_eq!([commands(2), commands(3)], [vec![Command::Tour(Presets::version_1())], vec![]]);
 }
 
 #[test]

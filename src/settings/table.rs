@@ -124,6 +124,8 @@ settings! {
         "How wide a stroke is.";
     bleed: f32 = 0.0, Number(0.0..=3.0), Look, "Bleed",
         "How far the pen's line feathers, as wet ink does on paper.";
+    drop_trail: bool = true, Switch, Look, "Drop trail",
+        "Dragged over bare paper, the drop brush leaves a trail of drops to comb.";
     sparks: f32 = 1.0, Number(0.0..=5.0), Look, "Sparks",
         "How many sparks fly from strokes and from the torch.";
     glow: f32 = 1.0, Number(0.0..=5.0), Look, "Glow",
@@ -195,10 +197,18 @@ settings! {
         "How quickly colour fades: at 1, about a third is left after a second.";
     velocity_dissipation, Number(0.0..=20.0), "Drag",
         "How quickly motion dies away: at 0, the fluid coasts on.";
+    viscosity, Number(0.0..=1.0), "Viscosity",
+        "At 1, eddies are small and soon spent; at 0, they merge into whirlpools that keep turning.";
     curl, Number(0.0..=200.0), "Curl",
         "How eagerly eddies wind themselves up into spirals.";
     force, Number(0.0..=10.0), "Force",
         "How hard a stroke pushes the fluid.";
+    spread, Number(0.25..=4.0), "Spread",
+        "Multiplies the width of the brush.";
+    reach, Number(0.25..=8.0), "Reach",
+        "How many times wider than its colour a stroke pushes the fluid.";
+    halo, Number(0.0..=4.0), "Halo",
+        "Multiplies the glow.";
     idle_after, Number(0.0..=600.0), "Rest after",
         "Seconds from the last stroke until the picture stands still.";
 }
@@ -219,6 +229,11 @@ impl Settings {
     /// The numbers of the current mode.
     pub(crate) fn physics(&self) -> Physics {
         self.modes[self.mode as usize]
+    }
+
+    /// Multiplies the width of the colour that a brush lays.
+    pub(crate) fn brush_width(&self) -> f32 {
+        self.brush_size * self.physics().spread
     }
 
     /// Takes from `look` its preset's name, and every setting that [`Setting::is_in_presets`].

@@ -69,7 +69,7 @@ pub enum Part {
 impl Part {
     /// About how much it adds, as density times area.
     pub fn ink(&self, settings: &Settings) -> f32 {
-        let size = settings.brush_size;
+        let size = settings.brush_width();
         match (self, settings.brush) {
             (Self::Line { line, .. }, Brush::Drop) => DROP_INK * (size * line.stroke.width).powi(2),
             (Self::Line { line, pressure }, brush) => {
@@ -189,7 +189,7 @@ impl Sketch<'_> {
         let mut stroke =
             Stroke::new(tool, line.start / self.extent, 0.0, self.hue + line.hue_shift);
         // A preset with a wide brush would cover the canvas in one stroke.
-        stroke.width = line.width * self.scale / self.settings.brush_size.max(1.0).sqrt();
+        stroke.width = line.width * self.scale / self.settings.brush_width().max(1.0).sqrt();
         let auto_stroke = AutoStroke {
             stroke,
             heading: line.heading,

@@ -251,7 +251,7 @@ impl Dance {
             ribbon.pressure = ribbon
                 .pressure
                 .lerp(drive.min(1.3) * level.min(1.0), step.seconds / (step.seconds + 0.1));
-            ribbon.width = 0.75 / settings.brush_size.sqrt().max(1.0);
+            ribbon.width = 0.75 / settings.brush_width().sqrt().max(1.0);
             ribbon.hue = self.hue - 0.1 - 0.25 * share;
             ribbon.sweep(step, Some(brush), marks);
         }

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec4};
 
+use super::inked::Inked;
 use super::stroke::Stroke;
 use super::{MarblingDrop, StepContext};
 use crate::engine::Tool;
@@ -19,6 +20,22 @@ const DENSITY: f32 = 1.7;
 /// The distance in Oklab below which two rings would look like one.
 const LEAST_CONTRAST: f32 = 0.1;
 const MAX_DROPS: usize = 64;
+/// The radius of a trail's drops and the distance between them, as shares of a tap's radius.
+const TRAIL_RADIUS: f32 = 0.55;
+const TRAIL_SPACING: f32 = 0.55;
+/// In short sides. With a tiny brush, closer drops would use up `MAX_DROPS`.
+const LEAST_TRAIL_SPACING: f32 = 0.02;
+/// Paper counts as bare this many short sides from any dye.
+const BARE_MARGIN: f32 = 0.25;
+
+/// The drops that a drag leaves on bare paper.
+#[derive(Clone)]
+pub struct Trail {
+    /// The dye from before the stroke. Once the stroke has reached that, it only combs.
+    older: Option<Inked>,
+    /// Where the pointer was at the last drop, in short sides.
+    end: Vec2,
+}
 
 #[derive(Clone, Default)]
 pub struct Dropper {
@@ -49,12 +66,42 @@ impl Dropper {
         }
     }
 
+    /// Floats drops ahead of a dragged comb, for as long as it has nothing else to comb.
+    pub fn leave_trail(&mut self, step: &StepContext<'_>, stroke: &mut Stroke, inked: &Inked) {
+        if !step.settings.drop_trail || step.has_photo {
+            return;
+        }
+        let (place, radius) = (stroke.position() * step.extent, tap_radius(step, stroke));
+        let trail =
+            stroke.trail.get_or_insert_with(|| Trail { older: Some(inked.clone()), end: place });
+        // A stroke that began with a hold has its own drop to comb.
+        trail.older.take_if(|older| stroke.drop.is_some() || older.is_near(place, BARE_MARGIN));
+        let spacing = (TRAIL_SPACING * radius).max(LEAST_TRAIL_SPACING);
+        while trail.older.is_some() && trail.end.distance(place) >= spacing {
+            let heading = (place - trail.end).normalize();
+            trail.end += spacing * heading;
+            // Multiples of the golden ratio scatter the drops evenly across the comb.
+            let across = 2.0 * (0.618_034 * (self.count % 1000) as f32).fract() - 1.0;
+            let centre = trail.end + radius * (heading + across * heading.perp());
+            self.lay(step, stroke.tool, centre, TRAIL_RADIUS * radius);
+        }
+    }
+
     /// Floats a drop where `stroke` is.
     pub fn float(&mut self, step: &StepContext<'_>, stroke: &mut Stroke) {
         let centre = stroke.position() * step.extent;
-        let radius =
-            RADIUS * step.settings.brush_size * stroke.width * (0.5 + 0.5 * stroke.pressure);
-        let colour = match stroke.tool {
+        stroke.drop = Some(self.lay(step, stroke.tool, centre, tap_radius(step, stroke)));
+    }
+
+    /// Starts a drop in the next colour, and returns it at its whole size.
+    fn lay(
+        &mut self,
+        step: &StepContext<'_>,
+        tool: Tool,
+        centre: Vec2,
+        radius: f32,
+    ) -> MarblingDrop {
+        let colour = match tool {
             Tool::Colour(colour) => colour,
             _ => contrasting(&step.settings.palette, self.count),
         };
@@ -68,8 +115,8 @@ impl Dropper {
 
         let ink = colour.map_or(Vec4::ZERO, |colour| colour.display().extend(DENSITY));
         let drop = MarblingDrop { ink, centre, radius_squared: radius * radius, padding: 0.0 };
-        stroke.drop = Some(drop);
         self.spread(drop);
+        drop
     }
 
     /// Grows `drop` to its whole size over the next few steps.
@@ -106,6 +153,11 @@ impl Dropper {
     pub fn cancel(&mut self) {
         self.spreading.clear();
     }
+}
+
+/// In short sides.
+fn tap_radius(step: &StepContext<'_>, stroke: &Stroke) -> f32 {
+    RADIUS * step.settings.brush_width() * stroke.width * (0.5 + 0.5 * stroke.pressure)
 }
 
 /// The colour of the drop with this number. It visits every colour of the palette, in strides of

@@ -3,6 +3,7 @@
 pub(super) mod auto_stroke;
 pub(super) mod bleed;
 pub(super) mod dropper;
+pub(super) mod inked;
 pub(super) mod splash;
 pub(super) mod stroke;
 mod symmetry;

@@ -103,6 +103,10 @@ fn every_setting_that_concerns_the_picture_changes_it() {
         ("velocity_dissipation", "5"),
         ("curl", "0"),
         ("force", "3"),
+        ("viscosity", "0"),
+        ("spread", "2"),
+        ("reach", "3"),
+        ("halo", "3"),
     ];
     let elsewhere = [
         "shape",
@@ -115,6 +119,7 @@ fn every_setting_that_concerns_the_picture_changes_it() {
         "audio_strength",
         "bleed",
         "smoke_lines",
+        "drop_trail",
         "flame_view",
         "hover",
         "opening_burst",

@@ -6,6 +6,7 @@ mod golden;
 mod ink;
 mod look;
 mod marks;
+mod modes;
 mod physics;
 mod play;
 mod sparks;
@@ -18,7 +19,8 @@ use super::*;
 use crate::engine::{Event, Tool};
 use crate::gpu::Target;
 use crate::gpu::{Offscreen, test_gpu};
-use crate::scene::Scene;
+use crate::scene::{Overrides, Scene};
+use crate::settings::Patch;
 
 /// An engine, with helpers to drive and measure it.
 struct Harness {
@@ -36,7 +38,12 @@ impl Harness {
 
     /// Plays a scene for up to `steps` steps.
     fn playing(text: &str, steps: usize) -> Self {
-        let scene = Scene::from_text(text);
+        Self::playing_with(text, &[], steps)
+    }
+
+    /// Like [`Harness::playing`], with `flags` as `--set` would give them.
+    fn playing_with(text: &str, flags: &[(&str, &str)], steps: usize) -> Self {
+        let scene = Scene::embedded(text, &Overrides::flags(&Patch::of_flags(flags))).unwrap();
         let mut engine = Engine::new(&test_gpu(), scene.size, scene.settings.clone(), scene.seed);
         for step in scene.play().take(steps) {
             for command in step.commands {

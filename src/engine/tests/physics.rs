@@ -1,14 +1,18 @@
 use super::*;
 
 const SWIPE: &str = include_str!("../../../scenes/swipe.toml");
+const COAST: &str = include_str!("../../../scenes/coast.toml");
 
-/// It prints its figure for docs/method.md.
+/// It prints its figures for docs/method.md.
 #[test]
 fn under_one_percent_of_the_motion_compresses() {
-    let velocity = Harness::playing(include_str!("../../../scenes/one-finger.toml"), 60).velocity();
-    let compression = velocity.distance_to(&velocity.projected());
-    println!("compression: {compression:.4}");
-    assert!(compression < 0.01);
+    for flag in [("viscosity", "1"), ("viscosity", "0"), ("mode", "swirl")] {
+        let scene = include_str!("../../../scenes/one-finger.toml");
+        let velocity = Harness::playing_with(scene, &[flag], 60).velocity();
+        let compression = velocity.distance_to(&velocity.projected());
+        println!("compression with {flag:?}: {compression:.4}");
+        assert!(compression < 0.01);
+    }
 }
 
 #[test]
@@ -40,17 +44,43 @@ fn every_quality_moves_alike() {
     assert!(difference(&light, &full) < 2.0 && difference(&ultra, &full) < 2.0);
 }
 
+/// It prints its figures for docs/method.md.
 #[test]
-fn the_modes_keep_their_orderings() {
-    let [flow, bloom, swirl, zen] = ["flow", "bloom", "swirl", "zen"].map(|mode| {
-        let mut harness = Harness::new([64, 64], &[("mode", mode)]);
-        harness.stir().run(120);
-        (harness.dye(), harness.energy())
-    });
-    let dyes = [zen.0, flow.0.min(swirl.0), flow.0.max(swirl.0), bloom.0];
-    let energies = [zen.1, bloom.1, flow.1, swirl.1];
-    assert!(dyes.is_sorted() && energies.is_sorted(), "{dyes:?} {energies:?}");
-    assert!(bloom.0 > 4.0 * zen.0 && swirl.1 > 20.0 * zen.1);
+fn a_push_keeps_most_of_its_energy_with_no_viscosity_and_a_third_with_all_of_it() {
+    for (viscosity, expected) in [("0", 0.8..1.0), ("1", 0.3..0.34)] {
+        let mut harness = Harness::playing_with(COAST, &[("viscosity", viscosity)], 18);
+        let pushed = harness.energy();
+        let left = [(); 6].map(|()| harness.run(30).energy() / pushed);
+        println!("energy left at viscosity {viscosity}: {:.3}", left[5]);
+        assert!(expected.contains(&left[5]), "{left:?}");
+        assert!(left[0] <= 1.0 && left.is_sorted_by(|before, after| after <= before), "{left:?}");
+    }
+}
+
+#[test]
+fn with_no_viscosity_a_push_gains_no_energy_in_long_steps_or_among_walls_or_mirrors() {
+    let cases = [
+        (2.0 * STEP_SECONDS, "off", false),
+        (LONGEST_STEP, "off", false),
+        (2.0 * STEP_SECONDS, "off", true),
+        (2.0 * STEP_SECONDS, "6", false),
+    ];
+    for (seconds, symmetry, wall) in cases {
+        let flags = [("viscosity", "0"), ("symmetry", symmetry), ("quality", "light")];
+        let mut harness = Harness::playing_with(COAST, &flags, 18);
+        if wall {
+            harness.swipe(Tool::Wall { radius: 0.0 }, [0.8, 0.3], [0.7, 0.6], 1);
+        }
+        let mut energies = vec![harness.energy()];
+        for _ in 0..6 {
+            for _ in 0..20 {
+                harness.engine.step(seconds);
+            }
+            energies.push(harness.energy());
+        }
+        let falls = energies.is_sorted_by(|before, after| after <= before);
+        assert!(falls, "{seconds} s, symmetry {symmetry}, wall {wall}: {energies:?}");
+    }
 }
 
 #[test]
@@ -96,15 +126,18 @@ fn ten_pointers_jumping_about_at_the_highest_settings_leave_every_value_finite()
         ("velocity_dissipation", "0"),
         ("wind", "2"),
     ];
-    let mut harness = Harness::new([64, 64], &wildest);
-    for step in 0..90 {
-        place_ten_pointers(&mut harness, step, Tool::Paint, 2.0, |pointer| {
-            [((step + pointer) % 2) as f32, (step * pointer % 7) as f32 / 6.0]
-        });
-        harness.engine.step([STEP_SECONDS, LONGEST_STEP][step as usize / 45]);
+    for viscosity in ["1", "0"] {
+        let mut harness = Harness::new([64, 64], &wildest);
+        harness.set("viscosity", viscosity);
+        for step in 0..90 {
+            place_ten_pointers(&mut harness, step, Tool::Paint, 2.0, |pointer| {
+                [((step + pointer) % 2) as f32, (step * pointer % 7) as f32 / 6.0]
+            });
+            harness.engine.step([STEP_SECONDS, LONGEST_STEP][step as usize / 45]);
+        }
+        assert!(harness.energy().is_finite() && harness.energy() > 0.0);
+        assert!((0.1..20.0).contains(&harness.dye()), "{}", harness.dye());
     }
-    assert!(harness.energy().is_finite() && harness.energy() > 0.0);
-    assert!((0.1..20.0).contains(&harness.dye()), "{}", harness.dye());
 }
 
 #[test]

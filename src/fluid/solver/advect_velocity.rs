@@ -23,11 +23,23 @@ impl Solver {
             ],
             self.layout.cells,
         );
+        let walls = walls.filter(|_| self.low_viscosity);
         let (velocity, advected) = self.velocity.advance();
         encoder.dispatch(
-            shader!("solver/advect_velocity")
-                .with([("FLAME", self.burning), ("SYMMETRY", self.symmetric)]),
-            &[self.params.bind(), velocity, self.current.read(), self.push.read(), advected],
+            shader!("solver/advect_velocity").with([
+                ("FLAME", self.burning),
+                ("SYMMETRY", self.symmetric),
+                ("LOW_VISCOSITY", self.low_viscosity),
+                ("WALLS", walls.is_some()),
+            ]),
+            &[
+                self.params.bind(),
+                velocity,
+                self.current.read(),
+                self.push.read(),
+                encoder.optional(walls),
+                advected,
+            ],
             self.layout.cells,
         );
     }

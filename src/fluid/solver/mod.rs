@@ -69,6 +69,7 @@ pub struct Solver {
     burning: bool,
     symmetric: bool,
     buoyant: bool,
+    low_viscosity: bool,
 }
 
 impl Solver {
@@ -102,6 +103,7 @@ impl Solver {
             burning: false,
             symmetric: false,
             buoyant: false,
+            low_viscosity: false,
         }
     }
 

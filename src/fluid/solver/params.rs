@@ -10,6 +10,9 @@ use crate::gpu::Gpu;
 
 /// Turns `curl` into an acceleration, in short sides a second for each unit of vorticity.
 const CONFINEMENT_PER_CURL: f32 = 0.44 / 128.0;
+/// The share of that force at a viscosity of 0. There is little loss to make up for, and the whole
+/// force would break every vortex into froth.
+const INVISCID_CONFINEMENT: f32 = 0.015;
 /// Both rates are per second.
 const COOLING: f32 = 2.4;
 const SYMMETRY_RATE: f32 = 12.0;
@@ -42,17 +45,19 @@ pub struct Params {
     drop_count: u32,
     buoyancy: f32,
     guide_share: f32,
-    padding: [f32; 2],
+    viscosity: f32,
+    padding: f32,
 }
 
 impl Solver {
     /// Sends a step's forces to the GPU, ahead of its stages.
     pub fn upload(&mut self, gpu: &Gpu, forces: &Forces) {
-        let Forces { seconds, wind, symmetry, .. } = *forces;
+        let Forces { seconds, wind, symmetry, viscosity, .. } = *forces;
         let kept = |rate: f32| 1.0 / (1.0 + rate * seconds);
         self.is_empty = false;
         (self.burning, self.symmetric) = (forces.flame_phase.is_some(), symmetry.is_some());
         self.buoyant = forces.rise != 0.0;
+        self.low_viscosity = viscosity < 1.0;
         let Marks { segments, pen_lines, bleeds, erasures, .. } = &forces.marks;
         let written = Written {
             segments: self
@@ -79,6 +84,7 @@ impl Solver {
         }
 
         let [inflow, outflow] = self.multigrid.edge_shares().map(|share| share * wind);
+        let confinement_share = 1.0 - (1.0 - viscosity) * (1.0 - INVISCID_CONFINEMENT);
         let params = Params {
             seconds,
             inflow,
@@ -89,7 +95,8 @@ impl Solver {
             ink_gain: self.fade().recip(),
             velocity_kept: kept(forces.velocity_dissipation),
             heat_kept: kept(COOLING),
-            confinement: forces.curl * CONFINEMENT_PER_CURL,
+            confinement: forces.curl * CONFINEMENT_PER_CURL * confinement_share,
+            viscosity,
             segment_count: written.segments.min(segments.len() as u32),
             torch_count: written.torches,
             drop_count: self.drops.write(gpu, &self.waiting_drops),
@@ -142,7 +149,8 @@ fn params_matches_its_shader() {
             ink_gain,
             drop_count,
             buoyancy,
-            guide_share
+            guide_share,
+            viscosity
         }
     );
 }

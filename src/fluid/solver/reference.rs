@@ -131,6 +131,7 @@ impl Bench {
             seconds: SECONDS,
             step_index: self.steps,
             dye_dissipation,
+            viscosity: 1.0,
             ..Forces::default()
         };
         self.solver.upload(&self.encoder.gpu, &forces);

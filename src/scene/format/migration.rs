@@ -1,9 +1,11 @@
 //! All that differs between the versions of the format. It is applied as a scene is read, so
 //! nothing else knows that there are older ones.
 
+use std::borrow::Cow;
+
 use crate::engine::{Command, Event, MOST_CLEARED};
 use crate::scene::{Change, Cue, Scene, VERSION};
-use crate::settings::{AmbientStyle, Brush, Settings};
+use crate::settings::{AmbientStyle, Brush, Patch, Presets, Settings};
 
 /// The settings that a scene of this version starts from.
 pub fn defaults(version: f64) -> Result<Settings, String> {
@@ -12,9 +14,10 @@ pub fn defaults(version: f64) -> Result<Settings, String> {
             brush: Brush::Soft,
             sparks: 0.0,
             ambient_style: AmbientStyle::Wander,
-            ..Settings::default()
+            ..Settings::version_1_defaults()
         }),
-        2.0 | 3.0 => Ok(Settings::default()),
+        2.0 => Ok(Settings::version_1_defaults()),
+        3.0 => Ok(Settings::default()),
         _ if version > f64::from(VERSION) => {
             Err(format!("version {version} is from a newer liquide: update to play it"))
         }
@@ -25,6 +28,16 @@ pub fn defaults(version: f64) -> Result<Settings, String> {
 /// Whether a wall's closed outline fills, where its stroke does not say.
 pub fn walls_fill(version: f64) -> bool {
     version >= 3.0
+}
+
+/// The presets that a scene of this version means by their names. One that `flags` ask for is not
+/// the scene's choice, so it is the current one.
+pub fn presets<'a>(version: f64, current: &'a Presets, flags: &Patch) -> Cow<'a, Presets> {
+    if version < 3.0 {
+        Cow::Owned(current.with_version_1_values(flags.preset()))
+    } else {
+        Cow::Borrowed(current)
+    }
 }
 
 /// The commands for an action that only an older version has.
@@ -40,11 +53,23 @@ pub fn old_action(name: &str, version: f64) -> Option<Vec<Command>> {
     (name == "swap" && version < 3.0).then(swap)
 }
 
+/// The commands that come before all of a scene's own.
+pub fn opening_commands(version: f64, scene: &Scene) -> impl Iterator<Item = Command> + use<> {
+    [keep_cleared(version, scene), old_tour(version, scene)].into_iter().flatten()
+}
+
 /// Has the engine keep as many cleared canvases as the scene's undos can reach.
-pub fn opening_command(version: f64, scene: &Scene) -> Option<Command> {
+fn keep_cleared(version: f64, scene: &Scene) -> Option<Command> {
     let is_undo = |cue: &&Cue| matches!(cue.change, Change::Event(Event::Undo));
     let undos = scene.cues.iter().filter(is_undo).count();
     (undos > 0).then(|| Command::KeepCleared(undos.min(most_cleared(version))))
+}
+
+/// Has the tour of an older scene visit the presets that there were then.
+fn old_tour(version: f64, scene: &Scene) -> Option<Command> {
+    let sets_tour = |cue: &Cue| matches!(&cue.change, Change::Settings(it) if !it.only(|it| it.key == "tour").is_empty());
+    let tours = scene.settings.tour > 0.0 || scene.cues.iter().any(sets_tour);
+    (version < 3.0 && tours).then(|| Command::Tour(Presets::version_1()))
 }
 
 fn most_cleared(version: f64) -> usize {

@@ -4,6 +4,7 @@ mod event;
 mod migration;
 mod stroke;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -110,7 +111,7 @@ struct Builder<'a> {
     scene: Scene,
     folder: &'a Path,
     flags: &'a Patch,
-    presets: &'a Presets,
+    presets: Cow<'a, Presets>,
     version: f64,
     pictures: Pictures,
     fonts: Fonts,
@@ -128,6 +129,7 @@ impl<'a> Builder<'a> {
         presets: &'a Presets,
     ) -> Result<Self, String> {
         let mut settings = migration::defaults(head.version)?;
+        let presets = migration::presets(head.version, presets, flags);
         let own = parse_settings(&head.settings)?;
         presets.apply(&mut settings, &own, flags).map_err(|error| error.to_string())?;
         let duration =
@@ -170,7 +172,7 @@ impl<'a> Builder<'a> {
             }
         }
         self.scene.source_files.extend(self.pictures.files());
-        if let Some(command) = migration::opening_command(self.version, &self.scene) {
+        for command in migration::opening_commands(self.version, &self.scene) {
             self.scene.cues.insert(0, Cue { at: Duration::ZERO, change: command.into() });
         }
         // A take's size is its canvas's already.

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "app")]
 mod folder;
+mod migration;
 #[cfg(all(test, feature = "app"))]
 mod tests;
 
@@ -17,7 +18,7 @@ use super::{Background, Colour, Group, Patch, Setting, SettingError, Settings, T
 
 pub const DEFAULT_PRESET: &str = "default";
 /// The format that this release writes. A file that gives none is taken to be in the first.
-const VERSION: i64 = 1;
+const VERSION: i64 = 2;
 /// The settings that a scene keeps under `--preset`, unless the preset changes them. They decide
 /// what happens in the scene more than how it looks.
 const KEPT_BY_SCENES: [&str; 7] =
@@ -77,7 +78,8 @@ impl Preset {
     /// Also returns a report on each key that was passed over.
     fn from_table(name: &str, mut table: Table, origin: Origin) -> (Self, Vec<String>) {
         let mut problems = Vec::new();
-        if table.remove("version").and_then(|version| version.as_integer()) > Some(VERSION) {
+        let version = table.remove("version").and_then(|it| it.as_integer()).unwrap_or(1);
+        if version > VERSION {
             problems.push("this is from a newer liquide, so some of it may not apply".into());
         }
         let about = table.remove("about");
@@ -85,7 +87,8 @@ impl Preset {
         let about = about.chars().filter(|it| !it.is_control()).take(200).collect();
 
         let (look, mut errors) = read_look(&table);
-        let mut settings = Settings::default();
+        let mut settings =
+            if version < 2 { Settings::version_1_defaults() } else { Settings::default() };
         settings.apply(&look);
         if let Background::Image(_) = settings.background {
             errors.push(SettingError::not_for_presets("background to a file", "give a colour"));

@@ -25,6 +25,8 @@ fn every_built_in_preset_is_a_clean_file_with_four_different_modes() {
         let read = Preset::open(&assets.join("presets").join(&file), Origin::BuiltIn).unwrap();
         assert_eq!(read, (preset.clone(), Vec::new()));
         assert!(!preset.about.is_empty() && check_name(preset.name()).is_ok());
+        let text = fs::read_to_string(assets.join("presets").join(&file)).unwrap();
+        assert!(text.starts_with(&format!("version = {VERSION}")), "{file}");
         let modes = preset.settings.modes;
         assert!((1..4).all(|mode| !modes[..mode].contains(&modes[mode])), "{file}");
     }
@@ -41,13 +43,46 @@ fn a_file_of_the_first_version_opens_however_it_was_saved_and_is_written_back_wh
         (modes[Mode::Zen as usize].curl, &*preset.about, problems),
         (7.0, "Five pens", vec![])
     );
+    assert_eq!(modes[..3], Settings::version_1_defaults().modes[..3]);
+    assert!(!preset.settings.drop_trail);
     assert_eq!(open(format!("\u{feff}{}", clean.replace('\n', "\r\n"))).unwrap().0, preset);
     assert_eq!(open(preset.text()).unwrap(), (preset, vec![]));
 }
 
 #[test]
+fn a_file_of_the_second_version_opens_with_every_value_that_it_states() {
+    let (preset, problems) = open(include_str!("../../../tests/fixtures/preset-v2.toml")).unwrap();
+    let zen = preset.settings.modes[Mode::Zen as usize];
+    assert_eq!([zen.viscosity, zen.spread, zen.reach, zen.halo], [0.5, 2.0, 3.0, 0.25]);
+    assert_eq!(preset.settings.modes[..3], Settings::default().modes[..3]);
+    assert!(preset.settings.drop_trail && problems.is_empty());
+}
+
+#[test]
+fn every_preset_of_the_first_version_is_still_built_in_and_its_flow_moves_as_it_did() {
+    let motion = |settings: &Settings| {
+        let flow = settings.modes[Mode::Flow as usize];
+        let push_width = settings.brush_size * flow.spread * flow.reach;
+        [
+            flow.velocity_dissipation,
+            flow.viscosity,
+            flow.curl,
+            flow.force,
+            push_width,
+            settings.speed,
+        ]
+    };
+    assert_eq!(Presets::version_1().all().len(), 15);
+    for old in Presets::version_1().all() {
+        for (now, then) in motion(&built_in(old.name())).into_iter().zip(motion(&old.settings)) {
+            assert!((now - then).abs() < 1e-5, "{}: {now} was {then}", old.name());
+        }
+    }
+}
+
+#[test]
 fn a_preset_sets_nothing_of_the_machine_names_no_file_and_keeps_its_good_keys() {
-    let text = "glow = 3\nquality = 'ultra'\nambient = true\npreset = 'ink'\nbackground = '../a.png'\nsprks = 2\nwind = 9";
+    let text = "version = 2\nglow = 3\nquality = 'ultra'\nambient = true\npreset = 'ink'\nbackground = '../a.png'\nsprks = 2\nwind = 9";
     let (preset, problems) = open(text).unwrap();
     assert_eq!(
         preset.settings,

@@ -1,6 +1,7 @@
 //! The comb: a row of tines across the pointer's path, which push and add no dye.
 
 use super::{MAX_SEGMENTS, Segment, StepContext, Stroke, TAP_DISTANCE, Travel};
+use crate::settings::Physics;
 
 /// On each side of the one under the pointer.
 const TINES: i16 = 4;
@@ -20,7 +21,10 @@ impl Stroke {
         segments: &mut Vec<Segment>,
     ) {
         let settings = step.settings;
-        let push = travel.push(settings) + LEAST_TRAVEL * settings.physics().velocity_dissipation;
+        let Physics { velocity_dissipation, reach, .. } = settings.physics();
+        // Wider tines overlap, so each pushes less.
+        let push = (travel.push(settings) + LEAST_TRAVEL * velocity_dissipation) / reach.max(1.0);
+        let radius = TINE_RADIUS * settings.brush_size.max(1.0) * reach.max(1.0);
         let has_heading = self.travelled + travel.length >= TAP_DISTANCE;
         for ends in travel.stretches(SPACING, MAX_SEGMENTS) {
             // Until the pointer has left its spot, its first moves say little about its heading.
@@ -28,7 +32,7 @@ impl Stroke {
                 ends[1] - ends[0],
                 if self.is_on_the_spot() { TAP_DISTANCE } else { TURNING_RADIUS },
             );
-            let middle = Segment::between(ends, TINE_RADIUS * settings.brush_size.max(1.0));
+            let middle = Segment::between(ends, radius);
             if !has_heading || middle.length == 0.0 {
                 continue;
             }

@@ -7,8 +7,9 @@ mod pen;
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{FloatExt, Vec2};
+use glam::{FloatExt, Vec2, Vec4};
 
+use super::dropper::Trail;
 use super::{MarblingDrop, Marks, Segment};
 use crate::engine::Tool;
 use crate::settings::{Brush, Colour, Settings};
@@ -115,6 +116,8 @@ pub struct Stroke {
     pub width: f32,
     /// The marbling drop that it has floated.
     pub drop: Option<MarblingDrop>,
+    /// The drops that it leaves as it is dragged.
+    pub trail: Option<Trail>,
     /// The radius of the pen's or the eraser's line so far. Zero before it has drawn.
     pen_radius: f32,
     /// Where the last step left off, then every move since, from 0 to 1.
@@ -136,6 +139,7 @@ impl Stroke {
             hue,
             width: 1.0,
             drop: None,
+            trail: None,
             pen_radius: 0.0,
             path: vec![position],
             velocity: Vec2::ZERO,
@@ -201,9 +205,9 @@ impl Stroke {
         inked: bool,
         segments: &mut Vec<Segment>,
     ) {
-        let push = travel.push(step.settings);
+        let (push, reach) = (travel.push(step.settings), step.settings.physics().reach);
         let radius =
-            BRUSH_RADIUS * step.settings.brush_size * self.width * (0.5 + 0.5 * self.pressure);
+            BRUSH_RADIUS * step.settings.brush_width() * self.width * (0.5 + 0.5 * self.pressure);
         let dwells = self.tool != Tool::Hover;
         let moving = self.travelled + travel.length > JITTER && self.velocity.length() > STILL;
 
@@ -223,7 +227,7 @@ impl Stroke {
                 .colour(step)
                 .filter(|_| inked && (!step.has_photo || matches!(self.tool, Tool::Colour(_))));
             let ink = colour.map(|it| it.display().extend(density));
-            segments.push(Segment {
+            let mut segment = Segment {
                 start: ends[0],
                 direction,
                 push: direction * push * passes,
@@ -235,7 +239,13 @@ impl Stroke {
                 // Whole turns, so that the pattern does not jump where the hue wraps.
                 strand_phase: 3.0 * TAU * self.hue,
                 ..Segment::default()
-            });
+            };
+            // A segment has one radius, so a push of another width is a segment of its own.
+            if reach != 1.0 {
+                segments.push(Segment { radius: reach * radius, ink: Vec4::ZERO, ..segment });
+                segment.push = Vec2::ZERO;
+            }
+            segments.push(segment);
         }
     }
 

@@ -28,7 +28,7 @@ impl Stroke {
             return;
         }
         let slowness = HALF_SPEED / (HALF_SPEED + travel.length / travel.elapsed);
-        let size = step.settings.brush_size * self.width * (0.2 + 0.8 * self.pressure);
+        let size = step.settings.brush_width() * self.width * (0.2 + 0.8 * self.pressure);
         let wanted = size * FAST_RADIUS.lerp(SLOW_RADIUS, slowness);
         for ends in travel.stretches(PIECE, MAX_PIECES) {
             let (start_radius, length) = (self.pen_radius, ends[0].distance(ends[1]));
