@@ -3,9 +3,10 @@
 
 #import common/colour
 #import common/cubic
-#import common/screen
-#import render/view
+#import render/tiles
 
+// It draws the smooth tiles, and so reads no dye. Otherwise it draws the detailed ones.
+override SMOOTH: bool = false;
 // The dye darkens a light background instead of shining on a dark one.
 override INK: bool = false;
 // The dye has so many texels for each pixel that one sample would alias.
@@ -14,7 +15,6 @@ override MINIFIED: bool = false;
 override ENLARGED: bool = false;
 // The target has more than eight bits a channel.
 override HIGH_BIT_DEPTH: bool = false;
-override BETWEEN_STEPS: bool = false;
 override BACKDROP: bool = false;
 override PHOTO: bool = false;
 override WALLS: bool = false;
@@ -28,6 +28,14 @@ override TRANSPARENT: bool = false;
 @group(0) @binding(7) var wall_distance: texture_2d<f32>;
 // See relief.wgsl. With no shading it is the flow map itself.
 @group(0) @binding(8) var map: texture_2d<f32>;
+@group(0) @binding(9) var tiles: texture_2d<u32>;
+
+struct Pixel {
+    @builtin(position) position: vec4f,
+    @location(0) uv: vec2f,
+    // Only smooth tiles have this.
+    @location(1) glow: vec3f,
+}
 
 // The brightness that the tone map takes half way to its limit.
 const HALF_BRIGHT = 0.9;
@@ -90,12 +98,19 @@ fn wall(uv: vec2f, glowing: vec3f) -> vec4f {
     return vec4f(saturate(face + glowing * (0.35 + 0.6 * rim)), 1.0) * cover;
 }
 
+@vertex
+fn cover_tiles(@builtin(vertex_index) index: u32) -> Pixel {
+    let uv = tile_vertex(tiles, select(DETAILED_TILES, SMOOTH_TILES, SMOOTH), index);
+    var glowing = vec3f(0.0);
+    if SMOOTH {
+        glowing = bilinear(glow, at_last_step(current, uv)).rgb;
+    }
+    return Pixel(to_clip_space(uv), uv, glowing);
+}
+
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {
-    var uv = pixel.uv;
-    if BETWEEN_STEPS {
-        uv -= bilinear_nodes(current, uv).xy * view.ahead;
-    }
+    let uv = at_last_step(current, pixel.uv);
     let mapped = bilinear(map, uv * view.map_scale + view.map_offset);
     let source = uv + mapped.xy;
     let facing = view.shading * mapped.z;
@@ -108,18 +123,15 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
         picture = over(carried(photo, source), picture);
     }
     var glowing = vec4f(0.0);
-    if !INK {
-        glowing = bilinear(glow, uv);
-    }
-    var value = vec4f(0.0);
-    // The glow also marks where there is no dye, which need not be read.
-    if glowing.a > -0.99 {
-        value = carried(dye, source) * view.fade;
-    }
-    if INK {
-        picture = over(as_ink(value, facing), picture);
+    if SMOOTH {
+        glowing = vec4f(pixel.glow, 0.0);
+        picture = over(screen_blend(vec3f(0.0), glowing.rgb), picture);
+    } else if INK {
+        picture = over(as_ink(carried(dye, source) * view.fade, facing), picture);
     } else {
-        picture = over(screen_blend(as_light(value, facing, saturate(glowing.a)), glowing.rgb), picture);
+        glowing = bilinear(glow, uv);
+        let light = as_light(carried(dye, source) * view.fade, facing, glowing.a);
+        picture = over(screen_blend(light, glowing.rgb), picture);
     }
     if WALLS {
         picture = over(wall(pixel.uv, glowing.rgb), picture);

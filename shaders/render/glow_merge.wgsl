@@ -1,5 +1,5 @@
 // Joins a close halo and the wide skirt into the glow, as display values. Alpha is incandescence:
-// how white the brightest dye there turns, for being dense and fast. It is -1 where no dye is near.
+// how white the brightest dye there turns, for being dense and fast.
 
 #import common/colour
 #import common/sampling
@@ -14,8 +14,6 @@ const HALO = 0.6;
 const SKIRT = 0.4;
 // The halo's gain where the dye is white hot.
 const HOT_HALO = 2.2;
-// A density far too faint to show.
-const NO_DYE = 2e-5;
 
 // A cubic B-spline from four bilinear samples. Bilinear alone would show the skirt's texels.
 fn b_spline(field: texture_2d<f32>, uv: vec2f) -> vec4f {
@@ -30,6 +28,12 @@ fn b_spline(field: texture_2d<f32>, uv: vec2f) -> vec4f {
         mix(bilinear(field, vec2f(low.x, high.y)), bilinear(field, high), far_share.x), far_share.y);
 }
 
+// Three bilinear taps make the binomial filter 1 4 6 4 1.
+fn binomial_row(uv: vec2f, spacing: f32) -> vec3f {
+    let along = vec2f(spacing, 0.0);
+    return (0.375 * bilinear(near, uv) + 0.3125 * (bilinear(near, uv - along) + bilinear(near, uv + along))).rgb;
+}
+
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let size = vec2f(textureDimensions(glow_out));
@@ -37,24 +41,20 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let uv = (vec2f(id.xy) + 0.5) / size;
-    // Nine bilinear taps make the binomial filter 1 4 6 4 1, each way.
-    var halo = vec4f(0.0);
-    for (var y = -1.0; y <= 1.0; y += 1.0) {
-        for (var x = -1.0; x <= 1.0; x += 1.0) {
-            let weight = (6.0 - abs(x)) * (6.0 - abs(y)) / 256.0;
-            halo += weight * bilinear(near, uv + 1.2 * vec2f(x, y) / size);
-        }
-    }
+    let spacing = 1.2 / size;
+    let down = vec2f(0.0, spacing.y);
+    let halo = 0.375 * binomial_row(uv, spacing.x)
+        + 0.3125 * (binomial_row(uv - down, spacing.x) + binomial_row(uv + down, spacing.x));
     let speed = length(box_filter(velocity, uv, 1.0 / size).xy);
-    let hot = smoothstep(0.12, 0.42, brightest(halo.rgb)) * speed / (speed + 0.35);
+    let hot = smoothstep(0.12, 0.42, brightest(halo)) * speed / (speed + 0.35);
 
     // The square root in `to_display` would make a high setting look only a little brighter.
     let strength = view.glow * (0.75 + 0.25 * view.glow);
-    let light = strength * (HALO * (1.0 + HOT_HALO * hot) * halo.rgb + SKIRT * b_spline(skirt, uv).rgb);
+    let light = strength * (HALO * (1.0 + HOT_HALO * hot) * halo + SKIRT * b_spline(skirt, uv).rgb);
     // Light that is too strong for its hue spills into the other channels, as on film.
     let peak = brightest(light);
     let exposed = (light + 0.2 * peak * peak) / (1.0 + 0.5 * peak);
     let glow = saturate(to_display(shift_dim_hues(exposed, 1.6 * sqrt(peak))));
     let incandescence = saturate(1.5 * hot * sqrt(view.glow));
-    textureStore(glow_out, id.xy, vec4f(glow, select(incandescence, -1.0, halo.a < NO_DYE)));
+    textureStore(glow_out, id.xy, vec4f(glow, incandescence));
 }

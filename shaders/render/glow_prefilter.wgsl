@@ -23,9 +23,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if any(vec2f(id.xy) >= size) {
         return;
     }
-    var sum = vec4f(0.0);
-    for (var tap = 0u; tap < 4u; tap++) {
-        sum += bright_pass((vec2f(id.xy) + 0.25 + 0.5 * vec2f(vec2u(tap & 1u, tap >> 1u))) / size);
-    }
+    let low = (vec2f(id.xy) + 0.25) / size;
+    let high = (vec2f(id.xy) + 0.75) / size;
+    let sum = bright_pass(low) + bright_pass(vec2f(high.x, low.y)) + bright_pass(vec2f(low.x, high.y)) + bright_pass(high);
     textureStore(near_out, id.xy, 0.25 * sum);
 }

@@ -1,9 +1,20 @@
-// Scales the light quality's picture up to the window.
+// Scales the light quality's picture up to the window, wherever a tile of it was drawn.
 
-#import common/sampling
-#import common/screen
+#import render/tiles
 
-@group(0) @binding(1) var picture: texture_2d<f32>;
+@group(0) @binding(2) var picture: texture_2d<f32>;
+@group(0) @binding(3) var tiles: texture_2d<u32>;
+
+struct Pixel {
+    @builtin(position) position: vec4f,
+    @location(0) uv: vec2f,
+}
+
+@vertex
+fn cover_tiles(@builtin(vertex_index) index: u32) -> Pixel {
+    let uv = tile_vertex(tiles, DRAWN_TILES, index);
+    return Pixel(to_clip_space(uv), uv);
+}
 
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {

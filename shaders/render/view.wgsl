@@ -10,6 +10,8 @@ struct View {
     map_offset: vec2f,
     // The canvas's size in short sides.
     extent: vec2f,
+    // A tile's size in uv.
+    tile: vec2f,
     // The short sides of the composed picture and of the output, which may be larger.
     pixels_per_side: f32,
     output_pixels_per_side: f32,

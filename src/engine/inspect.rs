@@ -17,6 +17,11 @@ impl Engine {
         &mut self.encoder
     }
 
+    /// The bytes that the last picture's tiles sampled. The meter leaves them out.
+    pub(crate) fn read_tile_bytes(&self) -> Result<u64, GpuError> {
+        self.fluid.renderer.tiles().read_sampled_bytes(&self.encoder.gpu)
+    }
+
     pub(crate) fn dye_bytes(&self) -> u64 {
         self.fluid.solver.dye.latest().target().bytes()
     }

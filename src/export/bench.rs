@@ -10,7 +10,11 @@ use crate::export::Camera;
 use crate::gpu::{Gpu, GpuError, Meter, StageTimer};
 use crate::scene::Scene;
 
-/// Every figure for a frame is a mean over all frames, so that work done every few steps counts.
+/// The frames over which the CPU's time is measured.
+const CPU_FRAMES: usize = 30;
+
+/// Every figure for a frame is a mean over all frames, so that work done every few steps counts,
+/// unless it says otherwise.
 #[derive(Debug, Serialize)]
 pub struct Report {
     adapter: String,
@@ -19,13 +23,15 @@ pub struct Report {
     frame_ms: Spread,
     /// From a new engine to its first finished picture, with the compiling of its pipelines.
     first_frame_ms: f64,
+    /// The median time that the CPU takes to turn input into forces, and to record and submit a frame.
+    cpu_us: f64,
     passes_per_frame: f64,
     /// From a run that waits for the GPU after every stage.
     #[serde(serialize_with = "as_map")]
     stages_ms: Vec<(&'static str, f64)>,
     stages_timed_by: &'static str,
     gpu_bytes: u64,
-    /// See [`Meter::bytes_moved`].
+    /// [`Meter::bytes_moved`], and what the tiles sampled.
     bytes_per_frame: u64,
     /// Reading and writing the dye once, and writing the picture once.
     floor_bytes: u64,
@@ -76,6 +82,36 @@ fn play(gpu: &Gpu, camera: &mut Camera) -> Result<(Vec<Duration>, Vec<u64>), Gpu
     }
 }
 
+/// Plays the scene with a wait after each stage. Returns the timer, and the bytes that tiles sampled.
+fn play_in_stages(gpu: &Gpu, mut camera: Camera) -> Result<(StageTimer, u64), GpuError> {
+    camera.engines.engine.encoder().timer = Some(StageTimer::new(gpu));
+    let mut tile_bytes = 0;
+    while camera.take_step() {
+        camera.shoot(false);
+        tile_bytes += camera.engines.engine.read_tile_bytes()?;
+    }
+    Ok((camera.engines.engine.encoder().timer.take().expect("it was just set"), tile_bytes))
+}
+
+/// The CPU's time for each of the first frames. The GPU is idle as the step and the draw begin,
+/// because a software one would take the CPU's cores.
+fn play_for_cpu(gpu: &Gpu, mut camera: Camera) -> Result<Vec<Duration>, GpuError> {
+    let mut times = Vec::new();
+    while times.len() < CPU_FRAMES {
+        let started = Instant::now();
+        if !camera.take_step() {
+            break;
+        }
+        let stepping = started.elapsed();
+        gpu.finish()?;
+        let started = Instant::now();
+        camera.shoot(false);
+        times.push(stepping + started.elapsed());
+        gpu.finish()?;
+    }
+    Ok(times)
+}
+
 /// A camera that has drawn one empty frame, by which its textures are in use.
 fn warm_camera(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Camera, GpuError> {
     let mut camera = Camera::new(gpu, scene.clone(), size)?;
@@ -87,15 +123,14 @@ fn warm_camera(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Camera, GpuEr
 
 pub fn run(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Report, GpuError> {
     let started = Instant::now();
-    let mut camera = warm_camera(gpu, scene, size)?;
+    let camera = warm_camera(gpu, scene, size)?;
     let first_frame = started.elapsed();
     precompile(gpu, wgpu::TextureFormat::Rgba8Unorm, &scene.settings);
 
-    // Some drivers finish compiling only at first use, so the frames are timed in the second run.
-    camera.engines.engine.encoder().timer = Some(StageTimer::new(gpu));
-    play(gpu, &mut camera)?;
-    let timer = camera.engines.engine.encoder().timer.take().expect("it was just set");
-    camera = warm_camera(gpu, scene, size)?;
+    // Some drivers finish compiling only at first use, so the frames are timed in the last run.
+    let (timer, tile_bytes) = play_in_stages(gpu, camera)?;
+    let cpu_times = play_for_cpu(gpu, warm_camera(gpu, scene, size)?)?;
+    let mut camera = warm_camera(gpu, scene, size)?;
     let (times, creations) = play(gpu, &mut camera)?;
 
     let (frames, meter) = (times.len(), camera.engines.engine.encoder().meter);
@@ -113,11 +148,12 @@ pub fn run(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Report, GpuError>
         frames,
         frame_ms: Spread::of(times),
         first_frame_ms: milliseconds(first_frame),
+        cpu_us: (1000.0 * Spread::of(cpu_times).median).round(),
         passes_per_frame: meter.passes as f64 / frames as f64,
         stages_ms: totals.into_iter().map(mean).collect(),
         stages_timed_by: timer.method(),
         gpu_bytes: camera.engines.engine.gpu_bytes(),
-        bytes_per_frame: meter.bytes_moved / frames as u64,
+        bytes_per_frame: (meter.bytes_moved + tile_bytes) / frames as u64,
         floor_bytes: 2 * camera.engines.engine.dye_bytes() + 4 * u64::from(size[0] * size[1]),
         creations: creations[frames - 1] - creations[frames / 2],
     })
@@ -134,6 +170,7 @@ impl fmt::Display for Report {
         for (stage, time) in &self.stages_ms {
             writeln!(out, "  {stage:<18}{time:8.2} ms")?;
         }
+        writeln!(out, "on the CPU          {:8.0} microseconds", self.cpu_us)?;
         writeln!(out, "first frame         {:8.2} ms", self.first_frame_ms)?;
         writeln!(out, "passes a frame      {:8.1}", self.passes_per_frame)?;
         writeln!(out, "GPU memory          {:8.1} MB", megabytes(self.gpu_bytes))?;
@@ -148,7 +185,7 @@ fn a_full_frame_at_1080p_keeps_to_its_budgets_and_makes_nothing() {
     );
     let report = run(&crate::gpu::test_gpu(), &scene, [1920, 1080]).unwrap();
     assert_eq!((report.frames, report.creations), (60, 0));
-    assert!((20.0..25.0).contains(&report.passes_per_frame), "{report}");
+    assert!((20.0..26.0).contains(&report.passes_per_frame), "{report}");
     // Reading the dye and writing the picture alone take 16.7 MB.
     assert!((17_000_000..40_000_000).contains(&report.bytes_per_frame), "{report}");
     assert!((17_000_000..32_000_000).contains(&report.gpu_bytes), "{report}");

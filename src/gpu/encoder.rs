@@ -108,14 +108,35 @@ impl Encoder {
         viewport: impl Into<Viewport<'a>>,
     ) {
         let viewport = viewport.into();
+        self.clear(viewport);
+        self.draw_triangles(kernel, binds, 3, viewport);
+        self.meter.bytes_moved += Meter::texture_bytes(binds);
+    }
+
+    /// Begins a render pass, and fills the whole target with the colour of the margin. A clear is
+    /// free on tiled GPUs, and loading the old picture is not.
+    pub fn clear(&mut self, viewport: Viewport<'_>) {
+        if !self.compile_only {
+            let pass = self.begin_render(viewport, wgpu::LoadOp::Clear(viewport.margin));
+            self.pass = Some(Pass::Render(pass, viewport.target.view.clone()));
+            self.meter.bytes_moved += viewport.target.bytes();
+        }
+    }
+
+    /// Replaces the pixels under a list of triangles, which the vertex shader makes from its index.
+    /// Call it after [`Encoder::clear`], which meters the target. The caller meters what is sampled.
+    pub fn draw_triangles(
+        &mut self,
+        kernel: impl Into<Kernel>,
+        binds: &[Bind],
+        vertices: u32,
+        viewport: Viewport<'_>,
+    ) {
         let raster = Raster { target: viewport.format.into(), instances: None };
-        self.pass = None;
-        // A clear is free on tiled GPUs, and loading the old picture is not.
-        let clear = wgpu::LoadOp::Clear(viewport.margin);
-        self.rasterise(&kernel.into(), binds, &raster, viewport, clear, |pass| {
-            pass.draw(0..3, 0..1)
+        self.rasterise(&kernel.into(), binds, &raster, viewport, |pass| {
+            pass.draw(0..vertices, 0..1)
         });
-        self.meter.count_pass(binds, viewport.target.bytes());
+        self.meter.passes += 1;
     }
 
     /// Blends shapes of premultiplied colour over the viewport. The meter counts `coverage`, the
@@ -147,7 +168,7 @@ impl Encoder {
             target: wgpu::ColorTargetState { blend: Some(equation), ..viewport.format.into() },
             instances: Some(instances.layout.clone()),
         };
-        self.rasterise(&kernel.into(), binds, &raster, viewport, wgpu::LoadOp::Load, |pass| {
+        self.rasterise(&kernel.into(), binds, &raster, viewport, |pass| {
             pass.set_vertex_buffer(0, instances.slice);
             pass.draw(0..instances.vertices, 0..instances.count);
         });
@@ -198,7 +219,6 @@ impl Encoder {
         binds: &[Bind],
         raster: &Raster,
         viewport: Viewport<'_>,
-        load: wgpu::LoadOp<wgpu::Color>,
         draw: impl FnOnce(&mut wgpu::RenderPass<'static>),
     ) {
         let Pipeline { program, layout } = kernel.render(&self.gpu, binds, raster);
@@ -213,7 +233,7 @@ impl Encoder {
         let mut pass = if let Some(Pass::Render(pass, _)) = open {
             pass
         } else {
-            self.begin_render(viewport, load)
+            self.begin_render(viewport, wgpu::LoadOp::Load)
         };
         pass.insert_debug_marker(kernel.shader.name);
         pass.set_pipeline(&program);

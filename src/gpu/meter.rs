@@ -7,14 +7,19 @@ use super::bind::Resource;
 pub struct Meter {
     /// Dispatches and draws.
     pub passes: u64,
-    /// The whole size of every texture that each pass binds, and what it draws on.
+    /// The whole size of every texture that each pass binds, and what it clears or blends over.
+    /// What a list of tiles samples is left out, because only the GPU knows its length.
     pub bytes_moved: u64,
 }
 
 impl Meter {
-    pub(super) fn count_pass(&mut self, binds: &[Bind], drawn_bytes: u64) {
+    pub fn texture_bytes(binds: &[Bind]) -> u64 {
         let textures = binds.iter().filter(|bind| matches!(*bind.resource, Resource::Texture(_)));
+        textures.map(|bind| bind.resource.bytes()).sum()
+    }
+
+    pub(super) fn count_pass(&mut self, binds: &[Bind], drawn_bytes: u64) {
         self.passes += 1;
-        self.bytes_moved += drawn_bytes + textures.map(|bind| bind.resource.bytes()).sum::<u64>();
+        self.bytes_moved += drawn_bytes + Self::texture_bytes(binds);
     }
 }

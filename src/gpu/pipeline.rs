@@ -104,7 +104,10 @@ impl Kernel {
                     targets: &[Some(raster.target.clone())],
                 }),
                 primitive: wgpu::PrimitiveState {
-                    topology: wgpu::PrimitiveTopology::TriangleStrip,
+                    topology: match raster.instances {
+                        Some(_) => wgpu::PrimitiveTopology::TriangleStrip,
+                        None => wgpu::PrimitiveTopology::TriangleList,
+                    },
                     ..Default::default()
                 },
                 depth_stencil: None,

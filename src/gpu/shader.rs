@@ -25,6 +25,7 @@ const IMPORTABLE: &[Shader] = &[
     shader!("common/screen"),
     shader!("flame/metaballs"),
     shader!("flame/torch"),
+    shader!("render/tiles"),
     shader!("render/view"),
     shader!("solver/advect_dye/drops"),
     shader!("solver/advect_dye/fresh_ink"),

@@ -12,6 +12,7 @@ mod play;
 mod sparks;
 mod stamps;
 mod targets;
+mod tiles;
 
 use image::RgbaImage;
 

@@ -5,6 +5,7 @@ use glam::{UVec2, Vec2, Vec3};
 use wgpu::TextureFormat::Rgba16Float;
 
 use super::glow::Glow;
+use super::tiles::{TileList, Tiles};
 use super::{Alpha, DrawOptions, Parts};
 use crate::fluid::solver::{Layout, Solver};
 use crate::gpu::{Encoder, Field, Gpu, Texture, Uniform, Viewport, shader};
@@ -25,12 +26,13 @@ struct View {
     map_scale: Vec2,
     map_offset: Vec2,
     extent: Vec2,
+    tile: Vec2,
     pixels_per_side: f32,
     output_pixels_per_side: f32,
     shading: f32,
     sunrays: f32,
     fade: f32,
-    padding: Vec3,
+    padding: f32,
 }
 
 pub struct DyeRenderer {
@@ -40,6 +42,10 @@ pub struct DyeRenderer {
     relief: Option<Texture>,
     /// The picture before it is upscaled.
     small: Option<Texture>,
+    /// They divide the composed picture.
+    pub tiles: Tiles,
+    /// Every tile takes the whole shader. Tests compare with the picture that this gives.
+    pub untiled: bool,
     /// Whether the glow and the relief must be made again.
     pub stale: bool,
 }
@@ -48,12 +54,25 @@ impl DrawOptions<'_> {
     fn glows(&self) -> bool {
         !self.ink && (self.glow > 0.0 || self.sunrays > 0.0)
     }
+
+    /// The colour of a pixel with no dye and no glow, if that is the same everywhere.
+    fn plain_background(&self, solver: &Solver) -> Option<wgpu::Color> {
+        let [r, g, b] = self.background.as_dvec3().into();
+        let colour = match self.alpha {
+            Alpha::Opaque => wgpu::Color { r, g, b, a: 1.0 },
+            Alpha::Straight | Alpha::Premultiplied => wgpu::Color::TRANSPARENT,
+        };
+        let has_layers =
+            self.backdrop.is_some() || solver.photo.is_some() || solver.wall_distance.is_some();
+        (!has_layers).then_some(colour)
+    }
 }
 
 impl DyeRenderer {
     pub fn new(gpu: &Gpu, layout: &Layout) -> Self {
         let (view, glow) = (Uniform::new(gpu), Glow::new(gpu, layout));
-        Self { view, glow, relief: None, small: None, stale: true }
+        let tiles = Tiles::new(gpu, UVec2::ONE);
+        Self { view, glow, relief: None, small: None, tiles, untiled: false, stale: true }
     }
 
     pub fn draw(
@@ -82,13 +101,29 @@ impl DyeRenderer {
                 });
             }
         });
+
+        // The clear fills the margins too, so it can give the background only where they agree.
+        let has_margins = target.size != target.target.size();
+        let cleared =
+            options.plain_background(solver).filter(|&it| !has_margins || it == target.margin);
+        let target = Viewport { margin: cleared.unwrap_or(target.margin), ..target };
+        // Both of these would show an error of under one level of 255.
+        let exact = high_bit_depth || options.alpha == Alpha::Straight || self.untiled;
+        if !self.tiles.fits(size) {
+            self.tiles = Tiles::new(&encoder.gpu, size);
+        }
         self.small.take_if(|small| small.size() != size);
         encoder.stage("draw", |encoder| {
+            self.classify_tiles(encoder, solver, options, cleared.is_some(), exact);
             if upscaled {
                 let create = || Texture::drawable(&encoder.gpu, "small picture", size);
                 let small = self.small.get_or_insert_with(create).clone();
-                self.compose(encoder, solver, options, false, small.target().into());
-                encoder.draw(shader!("render/upscale"), &[small.read()], target);
+                let on_small = Viewport { margin: target.margin, ..small.target().into() };
+                self.compose(encoder, solver, options, false, on_small);
+                encoder.clear(target);
+                let (upscale, binds) =
+                    (shader!("render/upscale"), [self.view.bind(), small.read()]);
+                self.tiles.draw(encoder, TileList::Drawn, upscale.into(), &binds, target);
             } else {
                 self.compose(encoder, solver, options, high_bit_depth, target);
             }
@@ -113,8 +148,33 @@ impl DyeRenderer {
         );
     }
 
+    /// See shaders/render/classify_tiles.wgsl for the switches.
+    fn classify_tiles(
+        &mut self,
+        encoder: &mut Encoder,
+        solver: &Solver,
+        options: &DrawOptions<'_>,
+        cleared: bool,
+        exact: bool,
+    ) {
+        let between_steps = options.ahead > 0.0;
+        let kernel = shader!("render/classify_tiles").with([
+            ("BETWEEN_STEPS", between_steps),
+            ("CLEARED", cleared),
+            ("EXACT", exact),
+        ]);
+        let binds = [
+            self.view.bind(),
+            solver.mean_dye.latest().read(),
+            encoder.optional(solver.flow_map()),
+            encoder.optional(between_steps.then_some(&solver.current)),
+            encoder.optional(options.glows().then_some(self.glow.latest())),
+        ];
+        self.tiles.classify(encoder, kernel, &binds);
+    }
+
     fn compose(
-        &self,
+        &mut self,
         encoder: &mut Encoder,
         solver: &Solver,
         options: &DrawOptions<'_>,
@@ -123,30 +183,34 @@ impl DyeRenderer {
     ) {
         let photo = solver.photo.as_ref().map(Field::latest);
         let walls = solver.wall_distance.as_ref();
-        encoder.draw(
-            shader!("render/compose").with([
+        let between_steps = options.ahead > 0.0;
+        encoder.clear(target);
+        for (list, smooth) in [(TileList::Detailed, false), (TileList::Smooth, true)] {
+            let reads_map = !smooth || photo.is_some();
+            let kernel = shader!("render/compose").with([
+                ("SMOOTH", smooth),
                 ("INK", options.ink),
                 ("MINIFIED", (target.size * 3 / 2).cmple(solver.layout.dye).all()),
                 ("ENLARGED", options.enlarged),
                 ("HIGH_BIT_DEPTH", high_bit_depth),
-                ("BETWEEN_STEPS", options.ahead > 0.0),
+                ("BETWEEN_STEPS", between_steps),
                 ("BACKDROP", options.backdrop.is_some()),
                 ("PHOTO", photo.is_some()),
                 ("WALLS", walls.is_some()),
                 ("TRANSPARENT", options.alpha != Alpha::Opaque),
-            ]),
-            &[
+            ]);
+            let binds = [
                 self.view.bind(),
-                solver.dye.latest().read(),
+                encoder.optional((!smooth).then_some(solver.dye.latest())),
                 encoder.optional(options.glows().then_some(self.glow.latest())),
-                solver.current.read(),
+                encoder.optional(between_steps.then_some(&solver.current)),
                 encoder.optional(options.backdrop),
                 encoder.optional(photo),
                 encoder.optional(walls),
-                encoder.optional(self.relief.as_ref().or(solver.flow_map())),
-            ],
-            target,
-        );
+                encoder.optional(self.relief.as_ref().or(solver.flow_map()).filter(|_| reads_map)),
+            ];
+            self.tiles.draw(encoder, list, kernel, &binds, target);
+        }
     }
 }
 
@@ -161,12 +225,13 @@ impl View {
             map_scale: 1.0 - map_texel,
             map_offset: 0.5 * map_texel,
             extent: solver.layout.extent(),
+            tile: Tiles::size_in(size),
             pixels_per_side: size.min_element() as f32,
             output_pixels_per_side: output_size.min_element() as f32,
             shading: options.shading,
             sunrays: options.sunrays,
             fade: solver.fade() * options.brightness,
-            padding: Vec3::ZERO,
+            padding: 0.0,
         }
     }
 }
@@ -182,6 +247,7 @@ fn view_matches_its_shader() {
             map_scale,
             map_offset,
             extent,
+            tile,
             pixels_per_side,
             output_pixels_per_side,
             shading,

@@ -5,6 +5,7 @@ mod debug_view;
 mod dye;
 mod glow;
 mod output;
+mod tiles;
 
 use glam::Vec3;
 
@@ -52,7 +53,7 @@ pub enum Subject {
 }
 
 /// A picture that is not opaque leaves out the background colour.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Alpha {
     Opaque,
     Straight,
@@ -76,6 +77,17 @@ impl Renderer {
     /// Call when the dye or the options change. Until then, frames share one glow and one relief.
     pub fn invalidate(&mut self) {
         self.dye.stale = true;
+    }
+
+    /// They are as the last picture of the dye left them.
+    #[cfg(feature = "app")]
+    pub fn tiles(&self) -> &tiles::Tiles {
+        &self.dye.tiles
+    }
+
+    #[cfg(test)]
+    pub fn set_untiled(&mut self, untiled: bool) {
+        self.dye.untiled = untiled;
     }
 
     pub(super) fn draw(

@@ -1,0 +1,144 @@
+// Stage 5. Sorts the picture's tiles into the lists of tiles.wgsl. A thread takes one tile.
+
+#import common/colour
+#import render/tiles
+
+// The render pass's clear gives the background, so a tile with no dye and no glow need not be drawn.
+override CLEARED: bool = false;
+// No error is allowed, so every tile is detailed.
+override EXACT: bool = false;
+
+@group(0) @binding(2) var mean_dye: texture_2d<f32>;
+@group(0) @binding(3) var map: texture_2d<f32>;
+@group(0) @binding(4) var current: texture_2d<f32>;
+@group(0) @binding(5) var glow: texture_2d<f32>;
+@group(0) @binding(6) var tiles_out: texture_storage_2d<rgba8uint, write>;
+
+// The error that is allowed in the glow, as a display value.
+const TOLERANCE = 0.5 / 255.0;
+// A mean density that shows as under half a level, even if it all lies in a line one texel wide.
+const NO_DYE = 2e-5;
+// These bound a thread's loops: the largest tile that is searched, in short sides, and the widest
+// search for dye, in texels. Past either, the tile is detailed.
+const LARGEST_TILE = 0.125;
+const WIDEST_SEARCH = 32;
+
+// A workgroup takes this many tiles each way, which is also the side of the largest square.
+const GROUP = 8u;
+var<workgroup> sides: array<vec2u, GROUP * GROUP>;
+
+// A rectangle in uv.
+struct Bounds {
+    low: vec2f,
+    high: vec2f,
+}
+
+// Bounds every place in `bounds` once it has moved by `scale` times a field of nodes.
+fn displace(bounds: Bounds, field: texture_2d<f32>, scale: vec2f) -> Bounds {
+    let cells = vec2f(textureDimensions(field) - 1u);
+    let first = vec2i(saturate(bounds.low) * cells);
+    let last = vec2i(ceil(saturate(bounds.high) * cells));
+    var least = vec2f(1e9);
+    var most = vec2f(-1e9);
+    for (var y = first.y; y <= last.y; y++) {
+        for (var x = first.x; x <= last.x; x++) {
+            let shift = scale * textureLoad(field, vec2i(x, y), 0).xy;
+            least = min(least, shift);
+            most = max(most, shift);
+        }
+    }
+    return Bounds(bounds.low + least, bounds.high + most);
+}
+
+// Follows the tile back to the dye's texture, as compose.wgsl follows each of its pixels.
+fn may_have_dye(tile: Bounds) -> bool {
+    var source = tile;
+    if BETWEEN_STEPS {
+        source = displace(source, current, -view.ahead);
+    }
+    source = displace(source, map, vec2f(1.0));
+
+    // A margin of one texel covers the dye's filters, and the edge of ink that is fresh.
+    let size = vec2f(textureDimensions(mean_dye));
+    let first = vec2i(clamp(source.low * size - 1.0, vec2f(0.0), size - 1.0));
+    let last = vec2i(clamp(source.high * size + 1.0, vec2f(0.0), size - 1.0));
+    var found = any(last - first > vec2i(WIDEST_SEARCH));
+    for (var y = first.y; y <= last.y && !found; y++) {
+        var most = vec4f(0.0);
+        for (var x = first.x; x <= last.x; x++) {
+            most = max(most, textureLoad(mean_dye, vec2i(x, y), 0));
+        }
+        found = max(brightest(most.rgb), MAX_DENSITY * most.a) * view.fade > NO_DYE;
+    }
+    return found;
+}
+
+fn glow_at(uv: vec2f) -> vec3f {
+    return bilinear(glow, at_last_step(current, uv)).rgb;
+}
+
+// The greatest error of the glow when it is left out, and when it is interpolated from the corners.
+fn glow_errors(tile: Bounds) -> vec2f {
+    let top_left = glow_at(tile.low);
+    let top_right = glow_at(vec2f(tile.high.x, tile.low.y));
+    let bottom_left = glow_at(vec2f(tile.low.x, tile.high.y));
+    let bottom_right = glow_at(tile.high);
+
+    // Both errors are bilinear between the glow's texels, so they peak on those or on the tile's edges.
+    let size = vec2f(textureDimensions(glow));
+    let first = floor(tile.low * size - 0.5) + 0.5;
+    let last = ceil(tile.high * size - 0.5) + 0.5;
+    var errors = vec2f(0.0);
+    for (var y = first.y; y <= last.y; y += 1.0) {
+        for (var x = first.x; x <= last.x; x += 1.0) {
+            let uv = clamp(vec2f(x, y) / size, tile.low, tile.high);
+            let share = (uv - tile.low) / (tile.high - tile.low);
+            let interpolated = mix(mix(top_left, top_right, share.x), mix(bottom_left, bottom_right, share.x), share.y);
+            let sampled = glow_at(uv);
+            errors = max(errors, vec2f(brightest(sampled), brightest(abs(sampled - interpolated))));
+        }
+    }
+    // Two triangles differ from bilinear interpolation by up to a quarter of its cross term.
+    return errors + vec2f(0.0, 0.25 * brightest(abs(top_left - top_right - bottom_left + bottom_right)));
+}
+
+// Whether the tile is detailed, and whether it is drawn at all.
+fn classify(tile: Bounds) -> vec2<bool> {
+    if EXACT || any(view.tile * view.extent > vec2f(LARGEST_TILE)) || may_have_dye(tile) {
+        return vec2(true);
+    }
+    let errors = glow_errors(tile);
+    let is_drawn = !CLEARED || errors.x > TOLERANCE;
+    return vec2(is_drawn && errors.y > TOLERANCE, is_drawn);
+}
+
+@compute @workgroup_size(GROUP, GROUP)
+fn main(
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(local_invocation_id) local: vec3u,
+    @builtin(local_invocation_index) index: u32,
+) {
+    let is_inside = all(id.xy < textureDimensions(tiles_out));
+    // A tile outside the picture has no area, so it may be part of any square.
+    var listed = vec2(true);
+    if is_inside {
+        listed = classify(Bounds(vec2f(id.xy) * view.tile, min(vec2f(id.xy + 1u) * view.tile, vec2f(1.0))));
+    }
+
+    // Four squares of a list merge into one, as in a quadtree. Pixels are shaded in blocks, and a block
+    // on a triangle's edge is shaded twice, so large triangles are cheaper.
+    var side = vec2u(listed);
+    for (var half = 1u; half < GROUP; half *= 2u) {
+        sides[index] = side;
+        workgroupBarrier();
+        let corner = local.xy & vec2u(~(2u * half - 1u));
+        let top = corner.y * GROUP + corner.x;
+        let bottom = top + half * GROUP;
+        let smallest = min(min(sides[top], sides[top + half]), min(sides[bottom], sides[bottom + half]));
+        side = select(side, vec2u(select(0u, 2u * half, index == top)), smallest == vec2u(half));
+        workgroupBarrier();
+    }
+    if is_inside {
+        textureStore(tiles_out, id.xy, vec4u(side.x, u32(listed.y && !listed.x), side.y, 0u));
+    }
+}

@@ -1,0 +1,90 @@
+//! Tile classification, so that the whole shader runs only where there is dye. The lists of tiles are
+//! made and used on the GPU: see shaders/render/tiles.wgsl.
+
+use glam::{UVec2, Vec2};
+use wgpu::TextureFormat::Rgba8Uint;
+
+use crate::gpu::{Bind, Encoder, Gpu, Kernel, Meter, Texture, Viewport};
+
+/// A tile's side, in pixels. Smaller tiles follow the dye more closely, and cost more triangles.
+const TILE: u32 = 32;
+
+/// In the order of their channels.
+#[derive(Clone, Copy)]
+pub enum TileList {
+    Detailed,
+    Smooth,
+    Drawn,
+}
+
+pub struct Tiles {
+    lists: Texture,
+    /// The bytes that this frame's draws of each list would sample, if it held every tile.
+    sampled_bytes: [u64; 3],
+}
+
+impl Tiles {
+    /// A tile's size in uv, in a picture of `size` pixels.
+    pub fn size_in(size: UVec2) -> Vec2 {
+        TILE as f32 / size.as_vec2()
+    }
+
+    pub fn new(gpu: &Gpu, size: UVec2) -> Self {
+        let lists = Texture::storage(gpu, "tiles", count_in(size), Rgba8Uint);
+        Self { lists, sampled_bytes: [0; 3] }
+    }
+
+    pub fn fits(&self, size: UVec2) -> bool {
+        self.lists.size() == count_in(size)
+    }
+
+    /// Runs the shader that writes the lists. They are bound after `binds`.
+    pub fn classify(&mut self, encoder: &mut Encoder, kernel: Kernel, binds: &[Bind]) {
+        self.sampled_bytes = [0; 3];
+        encoder.dispatch(kernel, &[binds, &[self.lists.write()]].concat(), self.lists.size());
+    }
+
+    /// Runs a shader whose vertices are those of `list`. The lists are bound after `binds`.
+    pub fn draw(
+        &mut self,
+        encoder: &mut Encoder,
+        list: TileList,
+        kernel: Kernel,
+        binds: &[Bind],
+        target: Viewport<'_>,
+    ) {
+        self.sampled_bytes[list as usize] += Meter::texture_bytes(binds);
+        encoder.meter.bytes_moved += self.lists.target().bytes();
+        let vertices = 6 * self.lists.size().element_product();
+        encoder.draw_triangles(kernel, &[binds, &[self.lists.read()]].concat(), vertices, target);
+    }
+}
+
+fn count_in(size: UVec2) -> UVec2 {
+    size.map(|side| side.div_ceil(TILE))
+}
+
+/// Benchmarks and tests read the lists back. A frame never does.
+#[cfg(feature = "app")]
+impl Tiles {
+    /// The share of the tiles that is in each list.
+    pub fn read_shares(&self, gpu: &Gpu) -> Result<[f64; 3], crate::gpu::GpuError> {
+        let (texels, size) =
+            (crate::gpu::Readback::start(gpu, &self.lists).wait()?, self.lists.size());
+        let mut shares = [0.0; 3];
+        for (index, sides) in (0..).zip(texels.chunks_exact(4)) {
+            let room = size - UVec2::new(index % size.x, index / size.x);
+            for (share, &side) in shares.iter_mut().zip(sides) {
+                let tiles = room.min(UVec2::splat(side.into())).element_product();
+                *share += f64::from(tiles) / f64::from(size.element_product());
+            }
+        }
+        Ok(shares)
+    }
+
+    /// The bytes that the last frame's tiles sampled, which the meter cannot know.
+    pub fn read_sampled_bytes(&self, gpu: &Gpu) -> Result<u64, crate::gpu::GpuError> {
+        let lists = self.read_shares(gpu)?.into_iter().zip(self.sampled_bytes);
+        Ok(lists.map(|(share, bytes)| (share * bytes as f64) as u64).sum())
+    }
+}
