@@ -1,6 +1,8 @@
 //! `cargo bench --bench sharpness`: how much fine detail scenes/eight.toml ends with.
 //!
-//! `PEER`, if set, names the program that benches/frame.rs describes. It is also given `--png FILE`.
+//! After `--`, `--alone` leaves out the peer.
+
+mod peer;
 
 use std::error::Error;
 use std::path::Path;
@@ -36,11 +38,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         let arguments = format!("{PLAIN} --set quality={quality} --set brush={brush} --out");
         measure(&format!("{quality}, {brush}"), env!("CARGO_BIN_EXE_liquide"), &arguments)?;
     }
-    if let Ok(peer) = std::env::var("PEER") {
+    if !std::env::args().any(|argument| argument == "--alone") {
+        let script = peer::install()?;
         for dye in [768, 1152, 1536] {
             let options = format!(r#"{{"DYE_RESOLUTION":{dye},"BLOOM":false,"SHADING":false}}"#);
-            let arguments = format!("scenes/eight.toml --options {options} --png");
-            measure(&format!("peer, dye of {dye}"), &peer, &arguments)?;
+            let arguments = format!("{script} scenes/eight.toml --options {options} --png");
+            measure(&format!("peer, dye of {dye}"), "node", &arguments)?;
         }
     }
     Ok(())
