@@ -30,15 +30,21 @@ const PEAK_SUM = 3.5;
 // Heat gained each second at the flame's centre, and the most that a cell can hold.
 const TORCH_HEAT = 9.0;
 const MAX_HEAT = 2.0;
-// Heat gained each second anywhere in the tongues' box. It is too little to move the fluid, and
-// enough to burn their dye, which would otherwise linger beside the flame.
-const AMBIENT_HEAT = 0.05;
+// Heat gained each second in the middle of an oval halo that fills the tongues' box. It is too
+// little to move the fluid, and enough to burn their dye, which would otherwise linger.
+const HALO_HEAT = 0.07;
 // Short sides a second squared, for each unit of heat.
 const BUOYANCY = 3.2;
 // Per second.
 const BURN_RATE = 40.0;
 // The light of smoke, for each unit of the density that it came from.
 const SMOKE = vec3f(0.008, 0.008, 0.010);
+
+// From 1 in the middle of the tongues' box to 0 on the oval that it encloses.
+fn halo(local: vec2f) -> f32 {
+    let from_middle = (2.0 * local - BOX_LOW - BOX_HIGH) / (BOX_HIGH - BOX_LOW);
+    return saturate(1.0 - dot(from_middle, from_middle));
+}
 
 // The heat that `place` gains each second.
 fn torch_heat(torch: Torch, place: vec2f, phase: f32) -> f32 {
@@ -48,7 +54,7 @@ fn torch_heat(torch: Torch, place: vec2f, phase: f32) -> f32 {
         return 0.0;
     }
     let sum = metaballs(local - vec2f(0.0, FLAME_LIFT), phase + torch.phase_offset);
-    return AMBIENT_HEAT + TORCH_HEAT * torch.fuel * sum / PEAK_SUM;
+    return torch.fuel * (HALO_HEAT * halo(local) + TORCH_HEAT * sum / PEAK_SUM);
 }
 
 // Hot dye loses its light, the weaker channels first, so that its colour deepens as it dims.

@@ -81,6 +81,8 @@ fn main(in: Fragment) -> @location(0) vec4f {
     var fire = in.core_and_fuel.a * metaballs(p, in.rim_and_phase.a) / PEAK_SUM;
     fire = fire * (1.0 + (0.35 * saturate(height - 0.2) + 0.55 * freedom) * tongues) - 0.15 - 0.42 * freedom;
 
+    // The tongues end inside the halo, whose heat burns their dye, and never touch the box.
+    fire -= freedom * (1.0 - smoothstep(0.15, 0.5, halo(in.local)));
     let to_box = min(in.local - BOX_LOW, BOX_HIGH - in.local);
     fire -= 1.0 - smoothstep(0.0, 0.25, min(to_box.x, to_box.y));
     if fire <= 0.0 || (WALLS && !in_sight(wall_distance, in.place, in.base)) {
