@@ -17,24 +17,25 @@ override RISE: bool = false;
 @group(0) @binding(6) var map: texture_2d<f32>;
 // Velocity in xy and heat in z.
 @group(0) @binding(7) var push_out: texture_storage_2d<rgba16float, write>;
+// For each workgroup, the range of segments that may reach it: its start, and in the high half its end.
+@group(0) @binding(8) var<storage> bins: array<u32>;
 
 fn reaches(source: vec2f, place: vec2f) -> bool {
     return !WALLS || in_sight(wall_distance, place, source);
 }
 
 @compute @workgroup_size(8, 8)
-fn main(@builtin(global_invocation_id) id: vec3u) {
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
     if any(vec2f(id.xy) >= params.cells) {
         return;
     }
     let place = (vec2f(id.xy) + 0.5) / params.cells_per_side;
     var push = vec2f(0.0);
     var heat = 0.0;
-    // Lavapipe 22.3 specialises a shader at every dispatch if only uniforms bound its loops, and
-    // leaks each copy. The arrays' lengths prevent that.
-    let segment_count = min(params.segment_count, arrayLength(&segments));
-    let torch_count = min(params.torch_count, arrayLength(&torches));
-    for (var index = 0u; index < segment_count; index++) {
+    let bin = bins[group.y * (u32(params.cells.x) / 8u) + group.x];
+    // A step with no segments leaves the last one's bins.
+    let end = min(bin >> 16u, params.segment_count);
+    for (var index = bin & 0xffffu; index < end; index++) {
         let segment = segments[index];
         let nearest = nearest_on(segment, place);
         if distance(place, nearest) <= REACH * segment.radius && reaches(nearest, place) {
@@ -48,6 +49,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         push.y -= params.buoyancy * params.seconds * density / (density + 1.0);
     }
     if FLAME {
+        // Lavapipe 22.3 specialises a shader at every dispatch if only uniforms bound its loops, and
+        // leaks each copy. The array's length prevents that.
+        let torch_count = min(params.torch_count, arrayLength(&torches));
         for (var index = 0u; index < torch_count; index++) {
             let torch = torches[index];
             let heating = torch_heat(torch, place, params.flame_phase);

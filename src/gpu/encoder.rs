@@ -13,8 +13,8 @@ use super::{Bind, Gpu, Kernel, Meter, Texture, Viewport};
 /// The `@workgroup_size`, each way, of shaders that share no memory.
 const WORKGROUP: u32 = 8;
 
-/// The last pass, which stays open. A stage's dispatches share one, and so do draws on one
-/// target: each pass saved spares a tiled GPU a flush.
+/// The last pass, which stays open. Dispatches in a row share one, and so do draws on one target.
+/// Each pass saved spares the CPU a command buffer, and a tiled GPU a flush.
 #[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Pass {
     Compute(wgpu::ComputePass<'static>),
@@ -57,9 +57,11 @@ impl Encoder {
         texture.unwrap_or(&self.blank).read()
     }
 
-    /// Records one stage. Its passes carry its name, in a debugger and in timings.
+    /// Records one stage. Its name is on its timing, and on the passes that begin in it.
     pub fn stage(&mut self, name: &'static str, record: impl FnOnce(&mut Self)) {
-        self.pass = None;
+        // Timestamps are written only as a pass begins and ends.
+        #[cfg(feature = "app")]
+        self.pass.take_if(|_| self.timer.is_some());
         let outer = std::mem::replace(&mut self.stage, name);
         record(self);
         self.stage = outer;

@@ -8,11 +8,12 @@ use crate::gpu::{Bind, Encoder, Gpu, Texture, Viewport, shader};
 
 /// Texels across the short side of each level. They fix the glow's width at every quality.
 const NEAR: u32 = 64;
-const SKIRT: u32 = 16;
+const FAR: u32 = 16;
 const RAYS: u32 = 192;
 
 pub struct Glow {
     near: Texture,
+    far: Texture,
     skirt: Texture,
     merged: Texture,
     /// The merged glow with its rays, while sunrays are on.
@@ -25,7 +26,8 @@ impl Glow {
         let level = |label, count| Texture::storage(gpu, label, layout.lattice(count), Rgba16Float);
         Self {
             near: Texture::blendable(gpu, "near glow", layout.lattice(NEAR)),
-            skirt: level("skirt", SKIRT),
+            far: level("far glow", FAR),
+            skirt: level("skirt", FAR),
             merged: level("glow", NEAR),
             rayed: None,
             rayed_size: layout.lattice(RAYS),
@@ -46,12 +48,17 @@ impl Glow {
         sunrays: bool,
         add_stamps: impl FnOnce(&mut Encoder, Viewport<'_>),
     ) {
-        let Self { near, skirt, merged, .. } = &*self;
+        let Self { near, far, skirt, merged, .. } = &*self;
         let map = encoder.optional(solver.flow_map());
         let binds = [view.clone(), solver.mean_dye.latest().read(), map, near.write()];
         encoder.dispatch(shader!("render/glow_prefilter"), &binds, near.size());
         add_stamps(encoder, near.target().into());
-        encoder.dispatch(shader!("render/glow_blur"), &[near.read(), skirt.write()], skirt.size());
+        encoder.dispatch(
+            shader!("render/glow_downsample"),
+            &[near.read(), far.write()],
+            far.size(),
+        );
+        encoder.dispatch(shader!("render/glow_blur"), &[far.read(), skirt.write()], skirt.size());
         let binds =
             [view.clone(), near.read(), skirt.read(), solver.velocity().read(), merged.write()];
         encoder.dispatch(shader!("render/glow_merge"), &binds, merged.size());

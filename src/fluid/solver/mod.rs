@@ -10,6 +10,7 @@ mod project;
 mod readout;
 #[cfg(test)]
 pub mod reference;
+mod segment_bins;
 mod snapshot;
 
 use half::f16;
@@ -62,6 +63,7 @@ pub struct Solver {
     multigrid: Multigrid,
     params: Uniform<Params>,
     segments: List<Segment>,
+    segment_bins: List<[u16; 2]>,
     torches: List<Torch>,
     drops: List<MarblingDrop>,
 
@@ -97,6 +99,10 @@ impl Solver {
             multigrid: Multigrid::new(gpu, layout.cells),
             params: Uniform::new(gpu),
             segments: List::new(gpu, MAX_SEGMENTS),
+            segment_bins: List::new(
+                gpu,
+                (layout.cells / segment_bins::BIN).element_product() as usize,
+            ),
             torches: List::new(gpu, MAX_TORCHES),
             drops: List::new(gpu, MAX_DROPS),
 

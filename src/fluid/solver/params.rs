@@ -5,6 +5,7 @@ use glam::{Mat2, Vec2};
 
 use super::Solver;
 use super::advect_dye::{Ink, Written};
+use super::segment_bins::bin_segments;
 use crate::fluid::{Forces, Marks, WALL_RADIUS};
 use crate::gpu::Gpu;
 
@@ -65,6 +66,9 @@ impl Solver {
                 .write(gpu, &[&segments[..], pen_lines, bleeds, erasures].concat()),
             torches: self.torches.write(gpu, &forces.torches),
         };
+        if !segments.is_empty() {
+            self.segment_bins.write(gpu, &bin_segments(segments, self.layout.cells));
+        }
         self.ink = Ink::new(forces, written, self.layout.extent().element_product());
 
         self.schedule.begin_step(

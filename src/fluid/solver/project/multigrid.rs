@@ -17,7 +17,7 @@ const PRESSURE_PASSES: u32 = 16;
 const COARSEST: u32 = 8;
 /// The cells, each way, that a workgroup of divergence.wgsl and of relax.wgsl writes.
 const DIVERGENCE_TILE: u32 = 32;
-const RELAX_TILE: u32 = 24;
+const RELAX_TILE: u32 = 32;
 
 /// See shaders/solver/project/levels.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
