@@ -1,9 +1,9 @@
 //! A fluid toy: stable fluids on the GPU.
 //!
-//! The [`Engine`] knows no window and no wall clock, so any wgpu program can hold one: send it
-//! [`Event`]s, [`step`](Engine::step) it and [`draw`](Engine::draw) it. `examples/embed.rs` is a
-//! whole program that does. With `default-features = false` the crate is the engine alone, with no
-//! window, controls or command line, and it never waits for the GPU.
+//! A [`Player`] is the whole toy but for its window: `examples/minimal.rs` gives it one. The
+//! [`Engine`] inside it knows no window and no wall clock, so any wgpu program can hold one: send it
+//! [`Event`]s, [`step`](Engine::step) it and [`draw`](Engine::draw) it, as `examples/embed.rs` does.
+//! With `default-features = false` the crate is those two alone, and never waits for the GPU.
 //!
 //! ```no_run
 //! # fn frame(device: wgpu::Device, queue: wgpu::Queue, view: &wgpu::TextureView) {

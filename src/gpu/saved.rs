@@ -34,8 +34,7 @@ impl SavedTexture {
         self.in_ram.as_ref()?.get()?.as_deref()
     }
 
-    /// Whether it is in RAM or on its way there.
-    pub fn is_downloaded(&self) -> bool {
+    pub fn download_has_begun(&self) -> bool {
         self.in_ram.is_some()
     }
 

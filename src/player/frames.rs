@@ -163,10 +163,12 @@ impl Player {
         if self.is_running() {
             let tick = self.tick(now);
             self.take_steps(tick);
+            if !self.is_running() {
+                self.grouping.note_rest();
+            }
         }
         if !self.is_running() {
             self.stop_clock();
-            self.grouping.note_rest();
         }
     }
 
@@ -206,7 +208,10 @@ impl Player {
         }
         if seconds > 0.0 {
             self.run(Command::Step(seconds));
-            self.grouping.note_step(&self.engine);
+            // Dye that a change of setting set moving was still made under the settings before it.
+            if !self.grouping.is_changing_settings() || self.engine.settings().ambient {
+                self.dye_lasts = self.engine.is_lasting();
+            }
         }
     }
 }

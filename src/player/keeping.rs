@@ -1,16 +1,10 @@
-//! What outlasts a frame: saved pictures, takes, clips, prints, the kept canvas, and the way over
-//! a lost device.
+//! What outlasts a frame: saved pictures, takes, clips, prints and the kept canvas.
 
-use std::sync::Arc;
-
-use super::frames::Pacing;
 use super::journal::Journal;
-use super::pointers::Pointers;
 use super::{Player, Rest};
-use crate::engine::{Engine, Event, Recording};
+use crate::engine::{Command, Engine, Recording};
 use crate::fluid::Alpha;
 use crate::gpu::{Gpu, GpuError, Offscreen, Readback};
-use crate::media::picture::Picture;
 use crate::scene::KeptCanvas;
 use crate::settings::Settings;
 
@@ -154,57 +148,10 @@ impl Player {
     ) {
         self.engine = Engine::from_checkpoint(self.engine.gpu(), &picture);
         self.journal = Journal::continuing(making, &mut self.engine, &settings);
-        self.run(crate::engine::Command::Restart(self.seed.into()));
+        self.run(Command::Restart(self.seed.into()));
         self.journal.download_present(self.engine.gpu());
-        self.settings = settings;
+        (self.settings, self.dye_lasts) = (settings, true);
         self.update_engine();
         self.rest = Rest::default();
-    }
-
-    /// Drops everything that refers to the GPU.
-    pub(crate) fn suspend(mut self) -> Suspended {
-        self.pointers.end_strokes();
-        self.pointers.take_strokes();
-        let (is_lasting, backdrop) = (self.is_lasting(), self.engine.backdrop());
-        let Self { journal, settings, imposed, window, pointers, pacing, paused, seed, .. } = self;
-        let journal = journal.without_gpu().filter(|_| is_lasting);
-        Suspended { journal, backdrop, settings, imposed, window, pointers, pacing, paused, seed }
-    }
-}
-
-/// The part of a [`Player`] that outlives its GPU.
-pub struct Suspended {
-    /// There is one if the picture was lasting, and can be made again.
-    journal: Option<Journal>,
-    backdrop: Option<Arc<Picture>>,
-    settings: Settings,
-    imposed: Option<Settings>,
-    window: [u32; 2],
-    pointers: Pointers,
-    pacing: Pacing,
-    paused: bool,
-    seed: u32,
-}
-
-impl Suspended {
-    /// A lasting picture comes back. In place of any other, a burst shows that the toy still works.
-    pub fn resume(self, gpu: &Gpu) -> Player {
-        let Self { journal, backdrop, settings, imposed, window, pointers, pacing, paused, seed } =
-            self;
-        let new = Player::new(gpu, window, settings, seed.into());
-        let mut player = Player { imposed, pointers, pacing, paused, ..new };
-        player.pacing.quality.note_adapter(gpu.is_software());
-        if let Some(journal) = journal {
-            player.replay = Some(journal.start_replay(gpu));
-            player.journal = journal;
-            player.continue_replay(0);
-            return player;
-        }
-        player.update_engine();
-        if let Some(picture) = backdrop {
-            player.apply(Event::Backdrop(picture));
-        }
-        player.apply(Event::Burst);
-        player
     }
 }

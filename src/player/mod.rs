@@ -8,6 +8,7 @@
 //! | `sheet`, `quality` | Choose the canvas's size and its quality. |
 //! | `journal`, `undo` | Remember every command, and go back. |
 //! | `keeping`, `scenes` | Give out takes, clips, prints and the kept canvas, and play scenes. |
+//! | `suspended` | Carry all that over a lost device. |
 
 mod clock;
 mod frames;
@@ -23,6 +24,8 @@ mod rest;
 #[cfg(feature = "app")]
 mod scenes;
 mod sheet;
+#[cfg(feature = "app")]
+mod suspended;
 #[cfg(test)]
 mod tests;
 mod undo;
@@ -30,10 +33,10 @@ mod undo;
 use std::collections::BTreeMap;
 
 pub use journal::Cause;
-#[cfg(feature = "app")]
-pub use keeping::{Pending, Suspended};
 pub use pointers::{Button, Input, TouchPhase};
 pub use quality::Monitor;
+#[cfg(feature = "app")]
+pub use {keeping::Pending, suspended::Suspended};
 
 use crate::engine::{Command, Engine, Event, lasting_fade};
 use crate::gpu::Gpu;
@@ -61,6 +64,11 @@ pub struct Player {
     imposed: Option<Settings>,
     /// The size in pixels of what the canvas is fitted into.
     window: [u32; 2],
+    /// Whether the picture was a lasting one under the settings that it was made with. It stays
+    /// somebody's work while another look is only tried on it.
+    dye_lasts: bool,
+    /// Whether a take that is being played decides the canvas's size and its quality.
+    follows_take: bool,
     pointers: Pointers,
     /// These stroke events wait for the next frame, to be shared among its steps.
     queued: Vec<Event>,
@@ -91,6 +99,8 @@ impl Player {
             settings,
             imposed: None,
             window: size,
+            dye_lasts: false,
+            follows_take: false,
             queued: Vec::new(),
             pressed: BTreeMap::new(),
             pacing,
@@ -177,6 +187,7 @@ impl Player {
     /// What follows depends on no earlier dye, so a print can start here.
     fn clear_with(&mut self, event: Event) {
         self.apply(event);
+        self.dye_lasts = false;
         self.restart_with_next_seed();
         self.update_engine();
     }

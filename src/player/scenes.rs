@@ -16,18 +16,19 @@ impl Player {
 
     /// While this is on, all that happens is one step of undo.
     pub(crate) fn group_into_one_step(&mut self, on: bool) {
-        self.grouping.one_step = on.then_some(false);
+        self.grouping.join_steps(on);
     }
 
     /// Clears the canvas, as one step of undo with all that the scene does. From here on the engine
     /// is like a new one for `scene`, with `settings`.
     pub(crate) fn start_scene(&mut self, scene: &Scene, settings: Settings) {
         self.end_strokes();
+        self.grouping.join_steps(true);
         self.begin_undo_step(Cause::Scene);
-        self.grouping.one_step = Some(true);
+        self.dye_lasts = false;
         self.run(Event::Clear.into());
         // In a canvas of another shape, a take would move otherwise.
-        self.grouping.follows_take = scene.is_take();
+        self.follows_take = scene.is_take();
         self.impose(Some(settings));
         if scene.is_take() {
             self.run(Event::Resize(scene.size).into());
@@ -56,7 +57,7 @@ impl Player {
     pub(crate) fn play(&mut self, command: Command) {
         match command {
             // Only a take sets the canvas's size.
-            Command::Event(Event::Resize(_)) if !self.grouping.follows_take => {}
+            Command::Event(Event::Resize(_)) if !self.follows_take => {}
             command => self.run(command),
         }
     }
@@ -72,7 +73,7 @@ impl Player {
         self.run(Command::KeepCleared(0));
         self.run(Command::Tour(Presets::built_in()));
         (self.rest, self.pacing.ahead) = (Rest::default(), 0.0);
-        if !self.grouping.follows_take {
+        if !self.follows_take {
             self.rest.wake();
         }
         self.plays_scene = false;
@@ -80,7 +81,7 @@ impl Player {
 
     /// Goes back to the user's settings and to the window's shape.
     pub(crate) fn leave_scene(&mut self) {
-        self.grouping.follows_take = false;
+        self.follows_take = false;
         self.impose(None);
     }
 }

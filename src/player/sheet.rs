@@ -31,8 +31,12 @@ impl Player {
     }
 
     /// A wallpaper is nobody's work, and must fill its screen.
+    fn is_work(&self) -> bool {
+        (self.engine.is_lasting() || self.dye_lasts) && !self.pacing.unattended
+    }
+
     fn holds_size(&self) -> bool {
-        (self.engine.is_lasting() && !self.pacing.unattended) || self.grouping.follows_take
+        self.is_work() || self.follows_take
     }
 
     /// Gives the engine the settings and the size that it should have now.
@@ -40,13 +44,13 @@ impl Player {
         if self.replay.is_some() {
             return;
         }
-        let follows_take = self.grouping.follows_take;
+
         let mut settings = self.pacing.quality.resolved(self.settings_in_force());
         let (wanted, current) = (settings.machine.quality, self.engine.settings().machine.quality);
-        // Finer grids would resample it too, so they wait unless the user asks for them.
+        // Any change of quality resamples the picture, so somebody's work keeps its own unless they raise it.
         let is_automatic = self.settings_in_force().machine.quality == Quality::Auto;
         let would_harm = is_automatic || (wanted as u8) < current as u8;
-        if self.engine.is_lasting() && !follows_take && would_harm {
+        if self.is_work() && !self.follows_take && would_harm {
             settings.machine.quality = current;
         }
         if settings != *self.engine.settings() {

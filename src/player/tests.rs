@@ -269,6 +269,33 @@ fn a_clip_and_a_print_end_on_the_picture_even_after_an_undo_and_a_restart() {
     assert!(last_frame(Scene::from_recording(harness.player.clip().0.wait().unwrap())) == picture);
 }
 
+#[test]
+fn dragging_a_slider_at_rest_is_one_step() {
+    let mut harness = Harness::paper();
+    let picture = harness.stroke(1).pixels();
+    for shading in 1..70 {
+        harness.set("shading", &(0.07 * f64::from(shading)).to_string()).frames(1, FRAME);
+    }
+    assert!(harness.undo().pixels() == picture && harness.player.can_undo());
+}
+
+#[test]
+fn trying_a_look_that_fades_does_not_stretch_a_drawing() {
+    let mut harness = Harness::paper();
+    let picture = harness.stroke(1).send(Event::Resize([64, 128])).pixels();
+    assert!(harness.set("mode", "zen").set("mode", "flow").pixels() == picture);
+}
+
+#[test]
+fn photos_that_are_never_stirred_do_not_pile_up() {
+    let mut harness = Harness::paper();
+    for _ in 0..30 {
+        let photo = Picture::of(image::RgbaImage::new(2, 2));
+        harness.send(Event::Photo(Arc::new(photo))).player.journal.inflate(16_000_000, 0.0);
+    }
+    assert!(harness.player.journal.memory()[1] < 256_000_000 && harness.player.undo());
+}
+
 #[derive(Clone, Copy, Debug)]
 enum Deed {
     Stroke(u8),

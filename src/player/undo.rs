@@ -1,7 +1,7 @@
 //! Undo and redo, and what counts as one step of them.
 
 use super::{Cause, Input, Player, Rest};
-use crate::engine::{Engine, Event, Tool};
+use crate::engine::{Event, Tool};
 use crate::settings::{Audio, Setting, Settings, TABLE};
 
 /// These choose what the next stroke is like, and leave the picture alone. As in any drawing
@@ -13,22 +13,29 @@ pub struct Grouping {
     /// The settings that the last step changed. More changes to the same ones join that step, as
     /// when a slider is dragged or presets are tried in turn.
     changed_keys: Vec<&'static str>,
-    /// While this is `Some`, as under the lock, all that happens is one step. It holds whether
-    /// that step has begun.
-    pub one_step: Option<bool>,
-    /// Whether the dye would have faded by itself under the settings that it was made with.
-    dye_is_passing: bool,
+    joining: Joining,
     /// Whether the last step was a clear, so that another removes the walls too.
     pub last_step_cleared: bool,
-    /// Whether a take that is being played decides the canvas's size and its quality.
-    pub follows_take: bool,
+}
+
+/// Under the lock and during a scene, all that happens is joined into one step.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Joining {
+    #[default]
+    Off,
+    #[cfg(feature = "app")]
+    BeforeStep,
+    WithinStep,
 }
 
 impl Grouping {
-    pub fn note_step(&mut self, engine: &Engine) {
-        if self.changed_keys.is_empty() || engine.settings().ambient {
-            self.dye_is_passing = !engine.is_lasting();
-        }
+    pub fn is_changing_settings(&self) -> bool {
+        !self.changed_keys.is_empty()
+    }
+
+    #[cfg(feature = "app")]
+    pub fn join_steps(&mut self, on: bool) {
+        self.joining = if on { Joining::BeforeStep } else { Joining::Off };
     }
 
     pub fn note_rest(&mut self) {
@@ -123,7 +130,7 @@ impl Player {
         self.run(Event::Settle { seconds: 0.0 }.into());
         self.update_engine();
         self.rest = Rest::default();
-        self.grouping.dye_is_passing = !self.engine.is_lasting();
+        self.dye_lasts = self.engine.is_lasting();
     }
 
     /// What `event` begins, if it begins a step.
@@ -150,10 +157,11 @@ impl Player {
     pub(super) fn begin_undo_step(&mut self, cause: Cause) {
         self.grouping.changed_keys.clear();
         self.grouping.last_step_cleared = cause == Cause::Clear;
-        let has_begun =
-            self.grouping.one_step.as_mut().is_some_and(|begun| std::mem::replace(begun, true));
-        if !has_begun {
-            self.journal.begin_step(cause, &mut self.engine, &self.settings);
+        if self.grouping.joining != Joining::WithinStep {
+            self.journal.begin_undo_step(cause, &mut self.engine, &self.settings);
+        }
+        if self.grouping.joining != Joining::Off {
+            self.grouping.joining = Joining::WithinStep;
         }
     }
 
@@ -170,7 +178,7 @@ impl Player {
         let was_lasting = self.engine.is_lasting();
         self.update_engine();
         // Old dye that was on its way out would otherwise be frozen on the preset's paper.
-        if is_preset && self.grouping.dye_is_passing && !was_lasting && self.engine.is_lasting() {
+        if is_preset && !self.dye_lasts && !was_lasting && self.engine.is_lasting() {
             self.clear();
         }
     }

@@ -18,6 +18,8 @@ use crate::settings::{Audio, Patch, Settings};
 pub enum Keep {
     Canvas(Option<Box<Pending<KeptCanvas>>>),
     Take(Option<Box<Pending<Recording>>>),
+    /// Its canvas moves to another slot, where this window cannot overwrite it.
+    CanvasApart,
 }
 
 enum Change {
@@ -134,19 +136,24 @@ struct SlotWriter {
 
 impl SlotWriter {
     fn write(&mut self, changes: Vec<Change>) {
-        let (mut canvas, mut take) = (None, None);
+        let is_only_start = changes.iter().all(|change| matches!(change, Change::UseSlot(_)));
+        let (mut canvas, mut take, mut moved) = (None, None, Ok(()));
         for change in changes {
             match change {
                 Change::Keep(Keep::Canvas(latest)) => canvas = Some(latest),
+                Change::Keep(Keep::CanvasApart) => {
+                    let written = canvas.take().map_or(Ok(()), |canvas| self.write_canvas(canvas));
+                    moved = written.and(self.move_canvas_apart());
+                }
                 Change::Keep(Keep::Take(latest)) => take = Some(latest),
                 Change::UseSlot(slot) => self.slot = Some(slot),
             }
         }
-        if canvas.is_none() && take.is_none() {
+        if is_only_start {
             return;
         }
         let canvas = canvas.map_or(Ok(()), |canvas| self.write_canvas(canvas));
-        let written = canvas.and(take.map_or(Ok(()), |take| self.write_take(take)));
+        let written = moved.and(canvas).and(take.map_or(Ok(()), |take| self.write_take(take)));
         let succeeded = written.is_ok();
         match (written, &self.slots) {
             (Ok(()), _) => self.failed = false,
@@ -165,6 +172,17 @@ impl SlotWriter {
         let file = canvas.map(|canvas| canvas.wait()).transpose()?.map(|canvas| canvas.encode());
         let Some(slot) = self.slot(file.is_some())? else { return Ok(()) };
         Ok(slot.replace(&slot.canvas(), file.as_deref())?)
+    }
+
+    fn move_canvas_apart(&mut self) -> Result<(), Failure> {
+        if let (Some(slot), Some(slots)) =
+            (self.slot.take_if(|slot| slot.canvas().exists()), &self.slots)
+        {
+            // If the move fails, the window goes on in a new slot, which protects the canvas too.
+            fs::rename(slot.canvas(), slots.hold_empty()?.canvas())?;
+            self.slot = Some(slot);
+        }
+        Ok(())
     }
 
     fn write_take(&mut self, take: Option<Box<Pending<Recording>>>) -> Result<(), Failure> {

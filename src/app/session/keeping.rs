@@ -27,11 +27,6 @@ impl Keeping {
     pub fn note_written(&mut self, succeeded: bool) {
         (self.is_writing, self.failed) = (false, !succeeded);
     }
-
-    /// If the picture does not come back on the new device, its file must stay.
-    pub fn note_lost_device(&mut self) {
-        (self.revision, self.has_canvas) = (None, false);
-    }
 }
 
 impl Session {
@@ -100,6 +95,14 @@ impl Session {
             None => {}
         }
         self.keeping.revision = Some(self.player.revision());
+    }
+
+    /// Call when something other than the user replaces the picture. Its file stays, for a later start.
+    pub(super) fn set_canvas_apart(&mut self) {
+        self.keeping.revision = None;
+        if std::mem::take(&mut self.keeping.has_canvas) {
+            self.keep(Keep::CanvasApart);
+        }
     }
 
     pub(super) fn forget_canvas(&mut self) {

@@ -38,7 +38,7 @@ use crate::player::{Input, Monitor, Player, Suspended};
 use crate::settings::Settings;
 use keeping::Keeping;
 use presets::Library;
-use replay::Replay;
+use replay::PlayingScene;
 use saving::Saving;
 
 /// What a session starts from.
@@ -57,7 +57,7 @@ pub struct Session<P = Player> {
     locked: bool,
     hearing: Hearing,
 
-    replay: Option<Replay>,
+    replay: Option<PlayingScene>,
     reward: DropReward,
     /// This session's copy of the state file.
     state: State,
@@ -148,7 +148,7 @@ impl Session {
         self.end_take();
         self.leave_replay();
         self.saving.held_picture = None;
-        self.keeping.note_lost_device();
+
         self.map_player(Player::suspend)
     }
 
@@ -177,7 +177,7 @@ impl Session {
             can_redo: self.player.can_redo(),
             tool: self.player.tool(),
             recorded: self.player.take_seconds().map(|seconds| seconds as u64),
-            replay: self.replay.as_ref().map(Replay::phase),
+            replay: self.replay.as_ref().map(PlayingScene::phase),
             is_lasting: self.player.is_lasting(),
             can_clip: self.player.can_clip(),
             offers_film: self.saving.offers_film,
@@ -209,7 +209,12 @@ impl Session {
 
 impl Session<Suspended> {
     pub fn resume(self, gpu: &Gpu) -> Session {
+        let keeps_picture = self.player.keeps_picture();
         let mut session = self.map_player(|suspended| suspended.resume(gpu));
+        session.player.group_into_one_step(session.locked);
+        if !keeps_picture {
+            session.set_canvas_apart();
+        }
         session.show(Notice::Info("The graphics device was reset".into()));
         session
     }

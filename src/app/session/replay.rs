@@ -11,7 +11,7 @@ use crate::engine::{Command, Event};
 use crate::scene::{Playback, Scene};
 use crate::settings::{Machine, Quality, Settings};
 
-pub struct Replay {
+pub struct PlayingScene {
     /// The scene's settings, with the user's machine settings and any changes that they have made.
     pub settings: Settings,
     /// The settings as the scene last gave them.
@@ -21,7 +21,7 @@ pub struct Replay {
     position: Duration,
 }
 
-impl Replay {
+impl PlayingScene {
     fn new(scene: Scene, user: &Machine) -> Self {
         Self {
             settings: on_machine(scene.settings.clone(), user),
@@ -56,10 +56,11 @@ impl Session {
     pub(super) fn start_replay(&mut self, scene: Scene) {
         self.end_take();
         self.keep_now();
+        self.set_canvas_apart();
         self.leave_replay();
         self.player
             .start_scene(&scene, on_machine(scene.settings.clone(), &self.user_settings.machine));
-        self.replay = Some(Replay::new(scene, &self.user_settings.machine));
+        self.replay = Some(PlayingScene::new(scene, &self.user_settings.machine));
         self.update_engine_settings();
     }
 

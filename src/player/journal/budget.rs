@@ -24,11 +24,11 @@ impl Chapter {
         self.checkpoint.as_ref().map_or(0, |checkpoint| checkpoint.saved.fields.byte_count())
     }
 
-    fn is_downloaded(&self) -> bool {
+    fn download_has_begun(&self) -> bool {
         self.checkpoint
             .iter()
             .flat_map(|it| it.saved.fields.textures())
-            .any(SavedTexture::is_downloaded)
+            .any(SavedTexture::download_has_begun)
     }
 
     pub(super) fn textures_mut(&mut self) -> impl Iterator<Item = &mut SavedTexture> {
@@ -69,12 +69,13 @@ impl Journal {
         self.chapters[..=self.present].iter().rposition(starts_clip).unwrap_or(0)
     }
 
-    /// Drops the oldest run of chapters that ends at a checkpoint and that no clip or take needs.
-    /// Only with `even_steps` may it include steps of undo. Returns whether there was one.
+    /// Drops the oldest run of chapters that ends at a checkpoint and that no take needs. Only with
+    /// `even_steps` may it include steps of undo or part of a clip. Returns whether there was one.
     fn drop_chapters(&mut self, even_steps: bool) -> bool {
         let in_use = self.chapters.iter().position(|it| it.starts_take || it.is_provisional);
         let mut start = 0;
-        for end in 1..=self.clip_start().min(in_use.unwrap_or(self.present)) {
+        let needed = if even_steps { self.present } else { self.clip_start() };
+        for end in 1..=needed.min(in_use.unwrap_or(self.present)) {
             if self.chapters[end - 1].cause.is_some() && !even_steps {
                 start = end;
             } else if self.chapters[end].checkpoint.is_some() {
@@ -98,7 +99,7 @@ impl Journal {
             for &index in &held {
                 let (chapter, bytes) =
                     (&self.chapters[index], self.chapters[index].checkpoint_bytes());
-                if chapter.is_downloaded() || on_gpu + bytes > GPU_BYTES {
+                if chapter.download_has_begun() || on_gpu + bytes > GPU_BYTES {
                     in_ram += bytes;
                     to_download.push(index);
                 } else {
@@ -162,7 +163,8 @@ impl Journal {
     /// The bytes that it holds on the GPU, and in RAM.
     pub fn memory(&self) -> [usize; 2] {
         let [on_gpu, in_ram] = [false, true].map(|downloaded| {
-            let held = self.chapters.iter().filter(|chapter| chapter.is_downloaded() == downloaded);
+            let held =
+                self.chapters.iter().filter(|chapter| chapter.download_has_begun() == downloaded);
             held.map(Chapter::checkpoint_bytes).sum::<usize>()
         });
         [on_gpu, in_ram + self.command_bytes()]

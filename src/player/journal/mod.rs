@@ -134,7 +134,7 @@ impl Journal {
     }
 
     /// Begins a step of undo. Whatever was undone can no longer be redone.
-    pub fn begin_step(&mut self, cause: Cause, engine: &mut Engine, settings: &Settings) {
+    pub fn begin_undo_step(&mut self, cause: Cause, engine: &mut Engine, settings: &Settings) {
         self.forget_undone();
         self.begin_chapter(Some(cause), engine, settings, !self.replay_is_free());
     }

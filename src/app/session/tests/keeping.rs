@@ -129,7 +129,8 @@ fn quitting_keeps_a_moving_picture_but_not_what_ambient_the_lock_or_a_scene_made
         run.perform(Action::TogglePause);
         assert!(!run.keep_if_due(), "{number}");
         run.quit();
-        assert!(fs::read(canvas(home.path())).unwrap() == file, "{number}");
+        let kept = kept_files(home.path());
+        assert!(kept.len() == 1 && fs::read(&kept[0]).unwrap() == file, "{number}");
     }
 }
 
@@ -298,4 +299,19 @@ fn assert_shows_the_fixtures_picture(pixels: &[u8]) {
     assert!(is_near(at(3, 3), [250, 200, 220]), "the background: {:?}", at(3, 3));
     assert!(is_near(at(77, 13), [0, 160, 0]), "the word: {:?}", at(77, 13));
     assert!((26..34).any(|y| at(50, y)[0] < 150), "the line");
+}
+
+#[test]
+fn watching_a_scene_and_going_on_from_it_leaves_the_drawing_on_disk() {
+    let home = TempDir::new().unwrap();
+    drawing(home.path());
+    let file = fs::read(canvas(home.path())).unwrap();
+    let mut run = Run::with_flags(home.path(), INK);
+    let scene = "version = 3\nsize = [9, 9]\nduration = 1\nevent = [{ at = 0, action = 'burst' }]";
+    run.session.handle_outcome(Outcome::Scene(Box::new(Scene::from_text(scene))));
+    run.frame(SLOW_FRAME);
+    run.frame(SLOW_FRAME);
+    run.perform(Action::LeaveReplay);
+    run.quit();
+    assert!(kept_files(home.path()).iter().any(|path| fs::read(path).unwrap() == file));
 }
