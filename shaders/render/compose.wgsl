@@ -1,33 +1,15 @@
-// Stage 5. The picture, from the back: background, a photo, dye with its glow, walls.
-// Layers are premultiplied display values.
+// Stage 5, for the `light` material: dye with its glow, or ink on a light background.
 
-#import common/colour
-#import common/cubic
+#import common/pigment
+#import render/layers
 #import render/tiles
 
 // It draws the smooth tiles, and so reads no dye. Otherwise it draws the detailed ones.
 override SMOOTH: bool = false;
 // The dye darkens a light background instead of shining on a dark one.
 override INK: bool = false;
-// The dye has so many texels for each pixel that one sample would alias.
-override MINIFIED: bool = false;
-// The opposite, for a poster.
-override ENLARGED: bool = false;
-// The target has more than eight bits a channel.
-override HIGH_BIT_DEPTH: bool = false;
-override BACKDROP: bool = false;
-override PHOTO: bool = false;
-override WALLS: bool = false;
-override TRANSPARENT: bool = false;
 
-@group(0) @binding(2) var dye: texture_2d<f32>;
 @group(0) @binding(3) var glow: texture_2d<f32>;
-@group(0) @binding(4) var current: texture_2d<f32>;
-@group(0) @binding(5) var backdrop: texture_2d<f32>;
-@group(0) @binding(6) var photo: texture_2d<f32>;
-@group(0) @binding(7) var wall_distance: texture_2d<f32>;
-// See relief.wgsl. With no shading it is the flow map itself.
-@group(0) @binding(8) var map: texture_2d<f32>;
 @group(0) @binding(9) var tiles: texture_2d<u32>;
 
 struct Pixel {
@@ -41,23 +23,6 @@ struct Pixel {
 const HALF_BRIGHT = 0.9;
 // Over 1, so that fresh dye reaches full light.
 const EXPOSURE = 1.5;
-
-fn over(front: vec4f, back: vec4f) -> vec4f {
-    return front + back * (1.0 - front.a);
-}
-
-// `source` is in the texture of the dye or the photo.
-fn carried(field: texture_2d<f32>, source: vec2f) -> vec4f {
-    // The wind brings in nothing.
-    let inside = step(0.0, source.x);
-    if MINIFIED {
-        return box_filter(field, source, 0.25 / (view.extent * view.pixels_per_side)) * inside;
-    }
-    if ENLARGED {
-        return mitchell(field, source) * inside;
-    }
-    return bilinear(field, source) * inside;
-}
 
 // A Reinhard tone map of the brightest channel, which keeps the hue. Hot peaks then whiten.
 fn as_light(value: vec4f, facing: f32, incandescence: f32) -> vec3f {
@@ -82,20 +47,10 @@ fn as_ink(value: vec4f, facing: f32) -> vec4f {
     let density = MAX_DENSITY * value.a;
     let depth = density / (density + 0.7);
     let relief = max(1.0 - 0.4 * facing, 0.0);
-    let colour = 0.02 + 0.92 * sqrt(saturate(value.rgb / max(density, 1e-4)));
+    let colour = 0.02 + 0.92 * pigment_colour(value);
     let passed = pow(colour, vec3f(1.45 * depth * relief));
     let clear = min(passed.r, min(passed.g, passed.b));
     return vec4f((passed - clear) * view.background, 1.0 - clear);
-}
-
-// Dark glass with a bevel that catches the lamp, and the glow of the dye beside it.
-fn wall(uv: vec2f, glowing: vec3f) -> vec4f {
-    // Drawn a little fat, to hide the staircase of solid cells.
-    let depth = 0.004 - bilinear(wall_distance, uv).x;
-    let cover = saturate(0.5 + depth * view.pixels_per_side);
-    let rim = 1.0 - smoothstep(0.0, 0.006, depth);
-    let face = mix(view.background, vec3f(0.5, 0.53, 0.6), 0.2 + 0.45 * rim * rim);
-    return vec4f(saturate(face + glowing * (0.35 + 0.6 * rim)), 1.0) * cover;
 }
 
 @vertex
@@ -115,26 +70,17 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     let source = uv + mapped.xy;
     let facing = view.shading * mapped.z;
 
-    var picture = select(vec4f(view.background, 1.0), vec4f(0.0), TRANSPARENT);
-    if BACKDROP {
-        picture = over(bilinear(backdrop, pixel.uv), picture);
-    }
-    if PHOTO {
-        picture = over(carried(photo, source), picture);
-    }
     var glowing = vec4f(0.0);
+    var layer: vec4f;
     if SMOOTH {
         glowing = vec4f(pixel.glow, 0.0);
-        picture = over(screen_blend(vec3f(0.0), glowing.rgb), picture);
+        layer = screen_blend(vec3f(0.0), glowing.rgb);
     } else if INK {
-        picture = over(as_ink(carried(dye, source) * view.fade, facing), picture);
+        layer = as_ink(carried(dye, source) * view.fade, facing);
     } else {
         glowing = bilinear(glow, uv);
-        let light = as_light(carried(dye, source) * view.fade, facing, glowing.a);
-        picture = over(screen_blend(light, glowing.rgb), picture);
+        layer = screen_blend(as_light(carried(dye, source) * view.fade, facing, glowing.a), glowing.rgb);
     }
-    if WALLS {
-        picture = over(wall(pixel.uv, glowing.rgb), picture);
-    }
-    return select(vec4f(picture.rgb + select(dither(pixel.position.xy), 0.0, HIGH_BIT_DEPTH), 1.0), picture, TRANSPARENT);
+    let picture = over(layer * view.brightness, behind(pixel.uv, source));
+    return dithered(with_walls(picture, pixel.uv, glowing.rgb * view.brightness), pixel.position.xy);
 }

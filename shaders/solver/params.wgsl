@@ -34,6 +34,8 @@ struct Params {
     guide_share: f32,
     // The share of advection's numerical viscosity that is left uncorrected.
     viscosity: f32,
+    // 1 if the dye holds pigments, and 0 if it holds light.
+    pigments: u32,
 }
 
 @group(0) @binding(1) var<uniform> params: Params;

@@ -45,7 +45,7 @@ fn cover_streak(spark: Spark, @builtin(vertex_index) index: u32) -> Fragment {
 
     let hue = colour.rgb / max(brightest(colour.rgb), 1e-3);
     let light = mix(hue, vec3f(1.0), (0.12 + 0.6 * colour.a) * saturate(1.0 - spark.age));
-    return Fragment(to_clip_space(uv), within, select(vec4f(light, 1.0), 0.6 * vec4f(0.85 * colour.rgb, 1.0), INK) * opacity);
+    return Fragment(to_clip_space(uv), within, select(vec4f(light, 1.0), 0.6 * vec4f(0.85 * colour.rgb, 1.0), INK) * opacity * view.brightness);
 }
 
 @fragment

@@ -1,9 +1,9 @@
 //! Drawing: the settings become the fluid's [`DrawOptions`].
 
 use super::{Engine, fire};
-use crate::fluid::{Alpha, ClassicFlame, DrawOptions, SolverField, Subject};
+use crate::fluid::{Alpha, ClassicFlame, DrawOptions, Liquid, SolverField, Subject};
 use crate::gpu::{Target, Viewport};
-use crate::settings::{Background, Colour, DebugView, Quality};
+use crate::settings::{Background, Colour, DebugView, Material, Quality, Settings};
 
 /// How one frame is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -49,13 +49,14 @@ impl Engine {
         enlarged: bool,
     ) {
         self.upload_walls();
+        self.update_mixing();
         let (settings, modulation) =
             (self.sources.tour.settings(&self.settings), self.sources.modulation);
         let ahead = ahead * settings.speed * modulation.speed_factor;
-        let (background, backdrop) = match (&settings.background, &self.backdrop) {
-            (Background::Colour(colour), _) => (*colour, None),
-            (Background::Image(_), Some(backdrop)) => (backdrop.mean, Some(&backdrop.texture)),
-            (Background::Image(_), None) => (Colour::BLACK, None),
+        let background = self.background(&settings);
+        let backdrop = match settings.background {
+            Background::Colour(_) => None,
+            Background::Image(_) => self.backdrop.as_ref().map(|backdrop| &backdrop.texture),
         };
         let options = DrawOptions {
             subject: self.subject(ahead),
@@ -64,7 +65,9 @@ impl Engine {
             background: background.display(),
             backdrop,
             ink: background.is_light(),
-            brightness: modulation.brightness,
+            liquid: liquid(settings.material),
+            dye_gain: modulation.brightness,
+            brightness: settings.brightness,
             glow: settings.glow * settings.physics().halo,
             shading: settings.shading,
             sunrays: settings.sunrays,
@@ -73,6 +76,21 @@ impl Engine {
             enlarged,
         };
         self.fluid.draw(&mut self.encoder, &options, target);
+    }
+
+    /// The background's colour, or its picture's mean.
+    fn background(&self, settings: &Settings) -> Colour {
+        match settings.background {
+            Background::Colour(colour) => colour,
+            Background::Image(_) => self.backdrop.as_ref().map_or(Colour::BLACK, |it| it.mean),
+        }
+    }
+
+    /// Only dye that shines mixes as light. Ink and liquids mix as pigments, and are drawn from them.
+    pub(super) fn update_mixing(&mut self) {
+        let settings = self.sources.tour.settings(&self.settings);
+        let shines = settings.material == Material::Light && !self.background(&settings).is_light();
+        self.fluid.solver.set_pigments(&mut self.encoder, !shines);
     }
 
     fn subject(&self, ahead: f32) -> Subject {
@@ -90,5 +108,15 @@ impl Engine {
             DebugView::Pressure => Subject::Field(SolverField::Pressure),
             DebugView::Divergence => Subject::Field(SolverField::Divergence),
         }
+    }
+}
+
+fn liquid(material: Material) -> Option<Liquid> {
+    match material {
+        Material::Light => None,
+        Material::Paint => Some(Liquid::Paint),
+        Material::Metal => Some(Liquid::Metal),
+        Material::Soap => Some(Liquid::Soap),
+        Material::Water => Some(Liquid::Water),
     }
 }

@@ -156,6 +156,7 @@ impl Engine {
         forces.guide = guide;
         if !self.shows_classic_flame() {
             self.upload_walls();
+            self.update_mixing();
             self.fluid.step(&mut self.encoder, &forces);
             self.encoder.submit();
         }

@@ -5,10 +5,11 @@ use glam::UVec2;
 use super::{Engine, LONGEST_STEP, Look};
 use crate::engine::{Event, Tool};
 use crate::gpu::{Gpu, Texture};
-use crate::settings::{Audio, Flame, FlameView, Quality, Settings, Symmetry};
+use crate::settings::{Audio, Flame, FlameView, Material, Quality, Settings, Symmetry};
 
 /// Compiles what play from `settings` could need next, for targets of `format`: strokes, sparks,
-/// the torch, walls, symmetry and both kinds of advection, at every quality. It submits nothing, so any thread may call it.
+/// the torch, walls, symmetry, both kinds of advection and the other materials, at every quality.
+/// It submits nothing, so any thread may call it.
 pub fn precompile(gpu: &Gpu, format: wgpu::TextureFormat, settings: &Settings) {
     let mut settings = settings.with_quality(Quality::Light);
     settings.flame_view = FlameView::Torch;
@@ -18,6 +19,13 @@ pub fn precompile(gpu: &Gpu, format: wgpu::TextureFormat, settings: &Settings) {
     let targets =
         [1, 500, 1024].map(|side| Texture::drawable_as(gpu, "none", UVec2::splat(side), format));
     let press = |pointer, tool| Event::Press { pointer, position: [0.5; 2], pressure: 1.0, tool };
+    let draw = |engine: &mut Engine| {
+        for target in &targets {
+            for ahead in [0.0, 0.01] {
+                engine.draw(target.target(), Look { ahead, transparent: false });
+            }
+        }
+    };
 
     engine.apply(press(0, Tool::Paint));
     for walls in [false, true] {
@@ -38,11 +46,15 @@ pub fn precompile(gpu: &Gpu, format: wgpu::TextureFormat, settings: &Settings) {
                 }
             }
         }
-        for target in &targets {
-            for ahead in [0.0, 0.01] {
-                engine.draw(target.target(), Look { ahead, transparent: false });
-            }
-        }
+        draw(&mut engine);
     }
     engine.apply(Event::Resize([2, 1]));
+
+    // The other materials come last, because they are the least likely to be needed soon.
+    engine.apply(Event::Clear);
+    for material in Material::ALL.into_iter().chain([settings.material]) {
+        engine.settings = Settings { material, ..settings.clone() };
+        engine.step(LONGEST_STEP);
+        draw(&mut engine);
+    }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::engine::Random;
-use crate::settings::{Background, Presets, Settings};
+use crate::settings::{Background, Material, Presets, Settings};
 
 /// Real seconds: the least for one preset, the most for a blend, and the way back to the user's look.
 const SHORTEST_STAY: f32 = 4.0;
@@ -71,7 +71,8 @@ impl Tour {
     }
 
     /// Dye is light on a dark background and ink on a light one, and there is nothing in between.
-    /// So the tour keeps to presets that are on the user's side.
+    /// So the tour keeps to presets that are on the user's side. It never changes the material, so
+    /// it also leaves out presets that are made for another.
     fn plan_round(&mut self, own: &Settings) {
         let is_light =
             |it: &Settings| matches!(it.background, Background::Colour(it) if it.is_light());
@@ -84,6 +85,7 @@ impl Tour {
             looks.filter(|look| is_light(look) == is_light(own) && !is_current(look)).collect();
         // A tour leaves the wind as it is, and a wind tunnel is nothing without its own.
         self.upcoming.retain(|look| look.smoke_lines == 0.0);
+        self.upcoming.retain(|look| [Material::Light, own.material].contains(&look.material));
         self.upcoming.sort_by_cached_key(|_| self.random.within(0.0..1e6) as u32);
     }
 
@@ -130,12 +132,13 @@ mod tests {
 
     #[test]
     fn it_visits_every_preset_on_its_side_with_no_cut_and_comes_home() {
-        for (start, count) in [("default", 12), ("plume", 3)] {
+        for (start, count) in [("default", 13), ("plume", 3)] {
             let mut own = Settings { ambient: true, tour: 8.0, ..Settings::default() };
             own.set("preset", start).unwrap();
             let mut tour = Tour::new(1);
             let seen = looks(&mut tour, &own, 81 * count);
             for [before, after] in seen.array_windows() {
+                assert_eq!(before.material, after.material);
                 assert!((before.glow - after.glow).abs() < 0.15);
                 assert!(background(before).distance(background(after)) < 0.07);
                 assert!(
@@ -144,7 +147,9 @@ mod tests {
             }
             let visited = Presets::built_in().all().iter().filter(|preset| {
                 let is_it = |look: &Settings| {
-                    (&look.palette, look.brush) == (&preset.settings.palette, preset.settings.brush)
+                    let it = &preset.settings;
+                    (&look.palette, look.brush, look.material)
+                        == (&it.palette, it.brush, it.material)
                 };
                 seen.iter().any(is_it)
             });

@@ -15,7 +15,7 @@ mod stamps;
 pub use fit::{Fit, fit};
 pub use forces::{Forces, Guide, Torch, WALL_RADIUS};
 pub use marks::{MarblingDrop, Marks, Segment};
-pub use render::{Alpha, ClassicFlame, DrawOptions, SolverField, Subject};
+pub use render::{Alpha, ClassicFlame, DrawOptions, Liquid, SolverField, Subject};
 #[cfg(feature = "app")]
 pub use solver::{Grid, ResampleSchedule};
 pub use solver::{Layout, Resolution, Snapshot};

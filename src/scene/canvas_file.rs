@@ -49,6 +49,9 @@ struct CanvasText {
     /// Each is a drop's ink, its centre and its radius squared, and then a zero.
     #[serde(default)]
     waiting_drops: Vec<[f32; 8]>,
+    /// Whether the dye holds pigments. Otherwise it holds light.
+    #[serde(default)]
+    pigments: bool,
     is_marked: bool,
     /// Each is a patch's centre, its radius and its strength.
     #[serde(default)]
@@ -125,6 +128,7 @@ impl SectionWriter {
             resampled,
             speed_bound,
             waiting_drops: fields.waiting_drops.iter().copied().map(bytemuck::cast).collect(),
+            pigments: fields.pigments,
             is_marked: canvas.is_marked,
             inked: canvas.inked.0.iter().map(patch).collect(),
             steps: canvas.steps,
@@ -185,7 +189,8 @@ impl<'a> SectionReader<'a> {
             speed_bound: text.speed_bound,
         };
         let waiting_drops = text.waiting_drops.into_iter().map(bytemuck::cast).collect();
-        let mut fields = Snapshot { schedule, waiting_drops, ..Snapshot::default() };
+        let mut fields =
+            Snapshot { schedule, waiting_drops, pigments: text.pigments, ..Snapshot::default() };
         for (field, size) in fields.fields.iter_mut().zip(text.fields.map(UVec2::from)) {
             if size.max_element() > LONGEST_SIDE {
                 return Err(damaged("a field is too large"));

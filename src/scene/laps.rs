@@ -143,7 +143,9 @@ impl Scene {
         let (last, _) = self.settings_in_turn().last().expect("there are the opening settings");
         let differs = |key: &&str| self.settings.get(key).ok() != last.get(key).ok();
         if let Some(key) =
-            ["background", "glow", "shading", "sunrays", "flame_view"].into_iter().find(differs)
+            ["background", "material", "brightness", "glow", "shading", "sunrays", "flame_view"]
+                .into_iter()
+                .find(differs)
         {
             return Err(LoopError::LookDiffers(key));
         }
@@ -173,6 +175,7 @@ fn a_scene_that_cannot_loop_is_told_what_to_change() {
         ("settings.preset = 'draw'\nevent = [{ at = 0, action = 'clear' }]", "dye_dissipation"),
         ("settings = { ambient = true, tour = 9 }", "tour=0"),
         ("event = [{ at = 1, settings = { glow = 3 } }]", "another glow"),
+        ("event = [{ at = 1, settings = { material = 'paint' } }]", "another material"),
         ("event = [{ at = 1, size = [9, 9] }]", "size changes"),
         ("event = [{ at = 1, photo = 'assets/icon.png' }]", "stamp"),
     ] {

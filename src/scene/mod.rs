@@ -1,6 +1,6 @@
 //! Scenes: everything that shapes a picture, written down. docs/scenes.md has the format.
 
-mod canvas_file;
+pub(crate) mod canvas_file;
 mod format;
 mod kept;
 mod laps;

@@ -9,7 +9,8 @@ const PALETTE_STOPS: u8 = 30;
 
 impl Settings {
     /// These settings, with their look moved `share` of the way to that of `other`. What cannot be
-    /// blended changes half way. The mode, the flame, the wind tunnel and a background image stay.
+    /// blended changes half way. The mode, the material, the flame, the wind tunnel and a background
+    /// image stay.
     pub(crate) fn blended(&self, other: &Self, share: f32) -> Self {
         let (mut blend, mut other) = (self.clone(), other.clone());
         let stays = ["wind", "smoke_lines", "disc"];

@@ -57,6 +57,10 @@ choice! {
     DebugView { Off = "off", Velocity = "velocity", Pressure = "pressure", Divergence = "divergence" }
 }
 
+choice! {
+    Material { Light = "light", Paint = "paint", Metal = "metal", Soap = "soap", Water = "water" }
+}
+
 choice! { AmbientStyle { Phrases = "phrases", Wander = "wander" } }
 
 choice! { Audio { Off = "off", System = "system", Microphone = "microphone" } }
@@ -85,6 +89,18 @@ impl Brush {
     /// Itself, or silk if it adds no dye. Ambient, music, a burst and the lock paint with this.
     pub fn or_painting(self) -> Self {
         if matches!(self, Self::Comb | Self::Eraser) { Self::Silk } else { self }
+    }
+}
+
+impl Material {
+    pub fn about(self) -> &'static str {
+        match self {
+            Self::Light => "Glowing colour, or ink on paper",
+            Self::Paint => "Thick, wet and glossy",
+            Self::Metal => "A molten mirror",
+            Self::Soap => "The colours of a bubble",
+            Self::Water => "Clear, and bends what is behind",
+        }
     }
 }
 

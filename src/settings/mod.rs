@@ -26,7 +26,8 @@ mod text;
 
 pub use background::Background;
 pub use choices::{
-    AmbientStyle, Audio, Brush, Choice, DebugView, Flame, FlameView, GpuPreference, Quality,
+    AmbientStyle, Audio, Brush, Choice, DebugView, Flame, FlameView, GpuPreference, Material,
+    Quality,
 };
 pub use colour::Colour;
 pub use error::SettingError;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::{
     AmbientStyle, Audio, Background, Brush, Colour, DEFAULT_PRESET, DebugView, Flame, FlameView,
-    GpuPreference, Mode, Palette, Physics, Quality, Shape, Slot, Symmetry,
+    GpuPreference, Material, Mode, Palette, Physics, Quality, Shape, Slot, Symmetry,
 };
 
 /// One row of the table.
@@ -118,6 +118,8 @@ settings! {
     background: Background = Background::Colour(Colour::BLACK), Background, Colour, "Background",
         "On a dark background the dye shines; on a light one it darkens, as ink does.";
 
+    material: Material = Material::Light, Choice, Look, "Material",
+        "What the dye is made of. Glow, shading and sunrays apply only to light.";
     brush: Brush = Brush::Silk, Choice, Look, "Brush",
         "Silk draws strands, soft a cloud and pen a line; drop floats discs, comb only drags, and eraser removes.";
     brush_size: f32 = 1.0, Number(Settings::BRUSH_SIZES), Look, "Brush size",
@@ -134,6 +136,8 @@ settings! {
         "How much relief light and shadow give the dye.";
     sunrays: f32 = 0.0, Number(0.0..=5.0), Look, "Sunrays",
         "The strength of the shafts of light that shine through the dye.";
+    brightness: f32 = 1.0, Number(0.1..=1.0), Look, "Brightness",
+        "Dims the dye and its glow, for a background.";
 
     flame: Flame = Flame::Off, Choice, Play, "Flame",
         "Sets the canvas alight, in one of two colours.";

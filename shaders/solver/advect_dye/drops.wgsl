@@ -1,7 +1,7 @@
 // Marbling drops. Each is a disc of new ink that pushes all earlier ink outwards and keeps its
 // area, so rings get thinner as they widen.
 
-#import common/colour
+#import solver/advect_dye/fresh_ink
 #import solver/walls
 
 // A drop's growth, over one step or several.
@@ -34,5 +34,5 @@ fn drop_coverage(drop: MarblingDrop, place: vec2f, texel_size: f32) -> f32 {
 }
 
 fn drop_dye(drop: MarblingDrop) -> vec4f {
-    return vec4f(drop.ink.rgb * drop.ink.rgb, 1.0 / MAX_DENSITY) * drop.ink.a;
+    return vec4f(as_stored(drop.ink.rgb * drop.ink.rgb), 1.0 / MAX_DENSITY) * drop.ink.a;
 }

@@ -9,6 +9,8 @@
 // A photo neither fades nor glows.
 override PHOTO: bool = false;
 override FLAME: bool = false;
+// Only a flame needs to know what the dye holds.
+override PIGMENTS: bool = false;
 // Marbling drops are too sharp for the flow map, so each texel is traced through them here.
 override DROPS: bool = false;
 override WALLS: bool = false;
@@ -129,7 +131,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         if DROPS {
             value = marbled((vec2f(first + offset) + 0.5) / size, size, footprint_squared);
         }
-        if FLAME {
+        if FLAME && PIGMENTS {
+            value = dye_as_pigment(burnt(dye_as_light(value), source.z, params.seconds));
+        } else if FLAME {
             value = burnt(value, source.z, params.seconds);
         }
         if !PHOTO {

@@ -9,6 +9,8 @@ const SOFT_REACH = 2.7;
 const SILK_REACH = 1.6;
 // Radians of hue from the middle of a silk stroke to each side.
 const HUE_SPREAD = 0.28;
+// Pigments spread less, or gold would have a green side and a pink one.
+const PIGMENT_HUE_SPREAD = 0.07;
 
 @vertex
 fn cover_brush(segment: Segment, @builtin(vertex_index) index: u32) -> Fragment {
@@ -50,7 +52,8 @@ fn silk(segment: Segment, place: vec2f) -> vec4f {
     let across = strand_coordinate(segment, place);
     // A thin brush has no room for strands.
     let contrast = smoothstep(0.008, 0.024, segment.radius);
-    let colour = rotate_hue(segment.ink.rgb, contrast * HUE_SPREAD * clamp(across, -1.3, 1.3));
+    let spread = select(HUE_SPREAD, PIGMENT_HUE_SPREAD, params.pigments != 0u);
+    let colour = rotate_hue(segment.ink.rgb, contrast * spread * clamp(across, -1.3, 1.3));
     return vec4f(colour, coverage * mix(1.0, strands(across, segment.strand_phase), contrast));
 }
 

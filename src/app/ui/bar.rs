@@ -17,6 +17,7 @@ const DIVIDER: f32 = 9.0;
 #[derive(Clone, Copy, PartialEq)]
 enum Button {
     Presets,
+    Material,
     Mode,
     Brush,
     Colour,
@@ -26,15 +27,15 @@ enum Button {
     More,
 }
 
-/// The buttons that fit. Save is the one to go, because the Export sheet has it too.
+/// The buttons that fit. Save is the first to go, because the Export sheet has it too. Material is
+/// the next, because the presets and the settings have it.
 fn buttons(frame: &Frame<'_>) -> &'static [Button] {
-    use Button::{Brush, Clear, Colour, Mode, More, Presets, Save, Undo};
-    const ALL: &[Button] = &[Presets, Mode, Brush, Colour, Undo, Clear, Save, More];
-    let margins = style::card().total_margin().sum().x;
-    if frame.context.content_rect().width() >= ALL.len() as f32 * TOUCH_TARGET + margins {
-        ALL
-    } else {
-        &[Presets, Mode, Brush, Colour, Undo, Clear, More]
+    use Button::{Brush, Clear, Colour, Material, Mode, More, Presets, Save, Undo};
+    let room = frame.context.content_rect().width() - style::card().total_margin().sum().x;
+    match (room / TOUCH_TARGET) as usize {
+        9.. => &[Presets, Material, Mode, Brush, Colour, Undo, Clear, Save, More],
+        8 => &[Presets, Material, Mode, Brush, Colour, Undo, Clear, More],
+        _ => &[Presets, Mode, Brush, Colour, Undo, Clear, More],
     }
 }
 
@@ -114,6 +115,9 @@ impl Bar {
         let settings = &status.settings;
         let (icon, name, popup): (icons::Icon, _, _) = match button {
             Button::Presets => (icons::PRESETS, "Presets", Some(Popup::Presets)),
+            Button::Material => {
+                (icons::of_material(settings.material), "Material", Some(Popup::Material))
+            }
             Button::Mode => (icons::of_mode(settings.mode), "Mode", Some(Popup::Mode)),
             Button::Brush => (icons::of_brush(settings.brush), "Brush", Some(Popup::Brush)),
             Button::Colour => (&[], "Colour", Some(Popup::Colour)),

@@ -12,13 +12,21 @@ use image::RgbaImage;
 use super::style::{ACCENT, DIM_TEXT, SMALL, TEXT, white};
 use super::{Frame, text_field, widgets};
 use crate::app::session::{Action, GalleryEntry, PresetAction, Status, Thumbnail};
-use crate::settings::{Origin, check_name};
+use crate::settings::{Origin, Presets, check_name};
 
 /// In logical pixels.
 const WIDTH: f32 = 820.0;
-const LEAST_TILE_WIDTH: f32 = 140.0;
+const LEAST_TILE_WIDTH: f32 = 130.0;
 const CAPTION: f32 = 22.0;
 const INSET: f32 = 5.0;
+
+/// Each group's title, and its first preset. A group runs on to the next one's first.
+const GROUPS: [(&str, &str); 4] = [
+    ("Start here", "default"),
+    ("Glowing", "storm"),
+    ("Ink and drawing", "marble"),
+    ("Smoke and air", "smoke"),
+];
 
 /// What is being asked, in place of the pictures.
 enum Question {
@@ -88,16 +96,19 @@ impl Gallery {
     fn pictures(&mut self, ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
         let columns = (ui.available_width() / LEAST_TILE_WIDTH).floor().max(2.0);
         let width = (ui.available_width() / columns).floor();
-        ui.horizontal_wrapped(|ui| {
-            for entry in status.gallery.iter() {
-                if self.tile(ui, entry, width, entry.name == status.untweaked.preset) {
-                    actions.extend([
-                        Action::Preset(PresetAction::Choose(entry.name.clone())),
-                        Action::Back,
-                    ]);
+        for (title, entries) in groups(&status.gallery) {
+            widgets::note(ui, title);
+            ui.horizontal_wrapped(|ui| {
+                for entry in entries {
+                    if self.tile(ui, entry, width, entry.name == status.untweaked.preset) {
+                        actions.extend([
+                            Action::Preset(PresetAction::Choose(entry.name.clone())),
+                            Action::Back,
+                        ]);
+                    }
                 }
-            }
-        });
+            });
+        }
         ui.horizontal_wrapped(|ui| self.buttons(ui, status, actions));
     }
 
@@ -180,6 +191,21 @@ impl Gallery {
     }
 }
 
+/// The built-in presets in their groups, and then any others.
+fn groups(gallery: &[GalleryEntry]) -> impl Iterator<Item = (&'static str, &[GalleryEntry])> {
+    let title = |entry: &GalleryEntry| {
+        GROUPS
+            .iter()
+            .find(|(_, first)| entry.name.eq_ignore_ascii_case(first))
+            .map(|&(title, _)| title)
+    };
+    // One of the user's that is named like a built-in preset is in that one's place.
+    let (built_in, own) = gallery.split_at(Presets::built_in().all().len().min(gallery.len()));
+    let groups = built_in.chunk_by(move |_, next| title(next).is_none());
+    let titled = groups.map(move |group| (title(&group[0]).unwrap_or_default(), group));
+    titled.chain([("Yours", own)]).filter(|(_, entries)| !entries.is_empty())
+}
+
 fn is_taken(status: &Status, name: &str) -> bool {
     status.gallery.iter().any(|entry| entry.name.to_lowercase() == name.to_lowercase())
 }
@@ -209,4 +235,17 @@ fn ask(ui: &mut Ui, yes: &str, possible: bool) -> Option<bool> {
         (yes.clicked() || no.clicked()).then_some(yes.clicked())
     });
     row.inner
+}
+
+#[test]
+fn every_built_in_preset_is_in_a_group_and_the_users_come_last() {
+    let names = Presets::built_in().all().iter().map(|preset| preset.name()).chain(["mine"]);
+    let gallery = Vec::from_iter(names.map(|name| GalleryEntry {
+        name: name.into(),
+        about: String::new(),
+        origin: Origin::BuiltIn,
+        thumbnail: Thumbnail::NotRequested,
+    }));
+    let found = groups(&gallery).map(|(title, entries)| (title, entries[0].name.as_str()));
+    assert!(found.eq(GROUPS.into_iter().chain([("Yours", "mine")])));
 }

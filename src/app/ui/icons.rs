@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use egui::epaint::CubicBezierShape;
 use egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2};
 
-use crate::settings::{Brush, Mode};
+use crate::settings::{Brush, Material, Mode};
 
 /// Logical pixels.
 pub const LINE: f32 = 1.5;
@@ -43,6 +43,11 @@ mod drawings {
     pub const RINGS: Icon = &[Ring([12., 12.], 9.3), Ring([12., 12.], 5.8), Dot([12., 12.], 2.)];
     pub const COMB: Icon = &[Line(&[[4., 18.], [4., 6.], [20., 6.], [20., 18.]]), Line(&[[8., 6.], [8., 18.]]), Line(&[[12., 6.], [12., 18.]]), Line(&[[16., 6.], [16., 18.]])];
     pub const ERASER: Icon = &[Line(&[[8., 19.], [3.5, 14.5], [13.5, 4.5], [20., 11.], [12., 19.], [8., 19.]]), Line(&[[7.5, 10.5], [14., 17.]]), Line(&[[12., 19.], [20., 19.]])];
+    pub const LIGHT: Icon = &[Line(&[[12., 3.], [14.2, 9.8], [21., 12.], [14.2, 14.2], [12., 21.], [9.8, 14.2], [3., 12.], [9.8, 9.8], [12., 3.]])];
+    pub const PAINT: Icon = &[Line(&[[4., 4.], [17., 4.], [17., 9.], [4., 9.], [4., 4.]]), Line(&[[17., 6.5], [20., 6.5], [20., 12.], [11.5, 12.], [11.5, 15.]]), Line(&[[10., 15.], [13., 15.], [13., 21.], [10., 21.], [10., 15.]])];
+    pub const METAL: Icon = &[Line(&[[3., 18.], [6., 11.], [14., 11.], [16., 18.], [3., 18.]]), Line(&[[6., 11.], [12., 6.], [19., 6.], [21., 12.5], [16., 18.]]), Line(&[[14., 11.], [19., 6.]])];
+    pub const SOAP: Icon = &[Ring([10.5, 13.5], 7.8), Curve(&[[6.5, 13.], [6.7, 11.], [8., 9.7], [10., 9.5]]), Ring([19., 5.], 2.8)];
+    pub const WATER: Icon = &[Curve(&[[12., 3.], [14.7, 7.], [18.3, 10.5], [18.3, 14.5], [18.3, 22.7], [5.7, 22.7], [5.7, 14.5], [5.7, 10.5], [9.3, 7.], [12., 3.]]), Curve(&[[9., 14.5], [9., 16.2], [10.2, 17.4], [11.8, 17.5]])];
     pub const LOCK: Icon = &[Line(&[[6., 11.], [18., 11.], [18., 19.5], [6., 19.5], [6., 11.]]), Curve(&[[8.5, 11.], [8.5, 7.], [8.5, 4.5], [12., 4.5], [15.5, 4.5], [15.5, 7.], [15.5, 11.]]), Dot([12., 15.2], 1.3)];
     pub const FILM: Icon = &[Line(&[[3.5, 7.], [15.5, 7.], [15.5, 17.], [3.5, 17.], [3.5, 7.]]), Line(&[[15.5, 11.], [20.5, 8.], [20.5, 16.], [15.5, 13.]])];
     pub const MUSIC: Icon = &[Line(&[[9.5, 17.], [9.5, 6.], [19., 4.], [19., 15.]]), Dot([7.3, 17.3], 2.9), Dot([16.8, 15.3], 2.9)];
@@ -74,6 +79,10 @@ pub use drawings::*;
 
 pub fn of_mode(mode: Mode) -> Icon {
     [FLOW, BLOOM, SWIRL, ZEN][mode as usize]
+}
+
+pub fn of_material(material: Material) -> Icon {
+    [LIGHT, PAINT, METAL, SOAP, WATER][material as usize]
 }
 
 pub fn of_brush(brush: Brush) -> Icon {

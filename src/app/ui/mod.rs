@@ -11,6 +11,7 @@ mod gallery;
 mod help;
 mod icons;
 pub mod keys;
+mod materials;
 mod messages;
 mod more;
 mod padlock;
@@ -58,6 +59,7 @@ pub fn largest_zoom(window: Vec2) -> f32 {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Popup {
     Presets,
+    Material,
     Mode,
     Brush,
     Colour,
@@ -199,6 +201,7 @@ impl Controls {
         let room = Rangef::new(top, bottom);
         match self.popup {
             Some(Popup::Presets) => self.gallery.show(frame, room),
+            Some(Popup::Material) => materials::show(frame, room),
             Some(Popup::Mode) => choosers::mode(frame, room),
             Some(Popup::Brush) => choosers::brush(frame, room),
             Some(Popup::Colour) => choosers::colour(frame, room),

@@ -86,6 +86,8 @@ fn every_setting_that_concerns_the_picture_changes_it() {
         ("rise", "1"),
         ("palette", "forest"),
         ("background", "#101828"),
+        ("material", "metal"),
+        ("brightness", "0.5"),
         ("brush", "soft"),
         ("brush_size", "2"),
         ("sparks", "0"),

@@ -6,6 +6,7 @@ mod golden;
 mod ink;
 mod look;
 mod marks;
+mod materials;
 mod modes;
 mod physics;
 mod play;

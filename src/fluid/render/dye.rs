@@ -5,8 +5,9 @@ use glam::{UVec2, Vec2, Vec3};
 use wgpu::TextureFormat::Rgba16Float;
 
 use super::glow::Glow;
+use super::material::Surface;
 use super::tiles::{TileList, Tiles};
-use super::{Alpha, DrawOptions, Parts};
+use super::{Alpha, DrawOptions, Liquid, Parts};
 use crate::fluid::solver::{Layout, Solver};
 use crate::gpu::{Encoder, Field, Gpu, Texture, Uniform, Viewport, shader};
 
@@ -32,7 +33,7 @@ struct View {
     shading: f32,
     sunrays: f32,
     fade: f32,
-    padding: f32,
+    brightness: f32,
 }
 
 pub struct DyeRenderer {
@@ -40,19 +41,21 @@ pub struct DyeRenderer {
     glow: Glow,
     /// See shaders/render/relief.wgsl. It exists while there is shading.
     relief: Option<Texture>,
+    /// It exists while the dye is drawn as a liquid.
+    surface: Option<Surface>,
     /// The picture before it is upscaled.
     small: Option<Texture>,
     /// They divide the composed picture.
     pub tiles: Tiles,
     /// Every tile takes the whole shader. Tests compare with the picture that this gives.
     pub untiled: bool,
-    /// Whether the glow and the relief must be made again.
+    /// Whether the glow, the relief and the surface must be made again.
     pub stale: bool,
 }
 
 impl DrawOptions<'_> {
     fn glows(&self) -> bool {
-        !self.ink && (self.glow > 0.0 || self.sunrays > 0.0)
+        self.liquid.is_none() && !self.ink && (self.glow > 0.0 || self.sunrays > 0.0)
     }
 
     /// The colour of a pixel with no dye and no glow, if that is the same everywhere.
@@ -64,7 +67,7 @@ impl DrawOptions<'_> {
         };
         let has_layers =
             self.backdrop.is_some() || solver.photo.is_some() || solver.wall_distance.is_some();
-        (!has_layers).then_some(colour)
+        (!has_layers && self.liquid != Some(Liquid::Water)).then_some(colour)
     }
 }
 
@@ -72,7 +75,16 @@ impl DyeRenderer {
     pub fn new(gpu: &Gpu, layout: &Layout) -> Self {
         let (view, glow) = (Uniform::new(gpu), Glow::new(gpu, layout));
         let tiles = Tiles::new(gpu, UVec2::ONE);
-        Self { view, glow, relief: None, small: None, tiles, untiled: false, stale: true }
+        Self {
+            view,
+            glow,
+            relief: None,
+            surface: None,
+            small: None,
+            tiles,
+            untiled: false,
+            stale: true,
+        }
     }
 
     pub fn draw(
@@ -101,6 +113,14 @@ impl DyeRenderer {
                 });
             }
         });
+        self.surface.take_if(|_| options.liquid.is_none());
+        if stale && options.liquid.is_some() {
+            let surface =
+                self.surface.get_or_insert_with(|| Surface::new(&encoder.gpu, &solver.layout));
+            encoder.stage("surface", |encoder| {
+                surface.update(encoder, self.view.bind(), (solver, stamps), options);
+            });
+        }
 
         // The clear fills the margins too, so it can give the background only where they agree.
         let has_margins = target.size != target.target.size();
@@ -127,13 +147,15 @@ impl DyeRenderer {
             } else {
                 self.compose(encoder, solver, options, high_bit_depth, target);
             }
-            stamps.draw(encoder, options.stamps, target);
+            if options.liquid.is_none() {
+                stamps.draw(encoder, options.stamps, target);
+            }
             sparks.draw(encoder, &self.view.bind(), options.ink, target);
         });
     }
 
     fn update_relief(&mut self, encoder: &mut Encoder, solver: &Solver, options: &DrawOptions<'_>) {
-        if options.shading == 0.0 {
+        if options.shading == 0.0 || options.liquid.is_some() {
             self.relief = None;
             return;
         }
@@ -158,6 +180,9 @@ impl DyeRenderer {
         exact: bool,
     ) {
         let between_steps = options.ahead > 0.0;
+        // A liquid reaches past its dye, as a glow does.
+        let glow = options.glows().then_some(self.glow.latest());
+        let beyond_dye = self.surface.as_ref().map(Surface::footprint).or(glow);
         let kernel = shader!("render/classify_tiles").with([
             ("BETWEEN_STEPS", between_steps),
             ("CLEARED", cleared),
@@ -168,7 +193,7 @@ impl DyeRenderer {
             solver.mean_dye.latest().read(),
             encoder.optional(solver.flow_map()),
             encoder.optional(between_steps.then_some(&solver.current)),
-            encoder.optional(options.glows().then_some(self.glow.latest())),
+            encoder.optional(beyond_dye),
         ];
         self.tiles.classify(encoder, kernel, &binds);
     }
@@ -185,11 +210,18 @@ impl DyeRenderer {
         let walls = solver.wall_distance.as_ref();
         let between_steps = options.ahead > 0.0;
         encoder.clear(target);
-        for (list, smooth) in [(TileList::Detailed, false), (TileList::Smooth, true)] {
+        let (surface, glow) =
+            (self.surface.as_ref(), options.glows().then_some(self.glow.latest()));
+        let lists: &[_] = match surface {
+            Some(_) => &[(TileList::Drawn, false)],
+            None => &[(TileList::Detailed, false), (TileList::Smooth, true)],
+        };
+        for &(list, smooth) in lists {
             let reads_map = !smooth || photo.is_some();
-            let kernel = shader!("render/compose").with([
+            let kernel = options.liquid.map_or(shader!("render/compose"), Liquid::shader).with([
                 ("SMOOTH", smooth),
-                ("INK", options.ink),
+                ("INK", options.ink && surface.is_none()),
+                ("STAMPS", surface.is_some_and(Surface::has_stamps)),
                 ("MINIFIED", (target.size * 3 / 2).cmple(solver.layout.dye).all()),
                 ("ENLARGED", options.enlarged),
                 ("HIGH_BIT_DEPTH", high_bit_depth),
@@ -199,16 +231,19 @@ impl DyeRenderer {
                 ("WALLS", walls.is_some()),
                 ("TRANSPARENT", options.alpha != Alpha::Opaque),
             ]);
-            let binds = [
+            let mut binds = vec![
                 self.view.bind(),
                 encoder.optional((!smooth).then_some(solver.dye.latest())),
-                encoder.optional(options.glows().then_some(self.glow.latest())),
+                encoder.optional(surface.map(Surface::slopes).or(glow)),
                 encoder.optional(between_steps.then_some(&solver.current)),
                 encoder.optional(options.backdrop),
                 encoder.optional(photo),
                 encoder.optional(walls),
                 encoder.optional(self.relief.as_ref().or(solver.flow_map()).filter(|_| reads_map)),
             ];
+            if let Some(surface) = surface {
+                binds.extend(surface.binds(encoder, solver));
+            }
             self.tiles.draw(encoder, list, kernel, &binds, target);
         }
     }
@@ -230,8 +265,8 @@ impl View {
             output_pixels_per_side: output_size.min_element() as f32,
             shading: options.shading,
             sunrays: options.sunrays,
-            fade: solver.fade() * options.brightness,
-            padding: 0.0,
+            fade: solver.fade() * options.dye_gain,
+            brightness: options.brightness,
         }
     }
 }
@@ -252,7 +287,8 @@ fn view_matches_its_shader() {
             output_pixels_per_side,
             shading,
             sunrays,
-            fade
+            fade,
+            brightness
         }
     );
 }

@@ -4,6 +4,7 @@ mod classic_flame;
 mod debug_view;
 mod dye;
 mod glow;
+mod material;
 mod output;
 mod tiles;
 
@@ -11,6 +12,7 @@ use glam::Vec3;
 
 pub use classic_flame::ClassicFlame;
 pub use debug_view::SolverField;
+pub use material::Liquid;
 
 use super::Stamp;
 use super::solver::{Layout, Solver};
@@ -32,7 +34,11 @@ pub struct DrawOptions<'a> {
     pub backdrop: Option<&'a Texture>,
     /// Whether dye darkens the background, as ink does. Otherwise it shines.
     pub ink: bool,
+    /// Draws the dye as a lit surface. It then has no glow, shading or sunrays.
+    pub liquid: Option<Liquid>,
     /// It multiplies the dye.
+    pub dye_gain: f32,
+    /// From 0 to 1. It dims the dye once that is lit, and its glow and sparks.
     pub brightness: f32,
     /// These three are strengths, where 0 is off and 1 is ordinary.
     pub glow: f32,

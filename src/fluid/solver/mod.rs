@@ -5,6 +5,7 @@ mod advect_velocity;
 mod confine_vorticity;
 mod layout;
 mod params;
+mod pigments;
 mod project;
 #[cfg(feature = "app")]
 mod readout;
@@ -37,9 +38,11 @@ pub struct Solver {
     pub layout: Layout,
     /// x on each cell's left face, y on its top face, and heat and pressure at its centre.
     velocity: Field,
-    /// Premultiplied light, with density in alpha. Read it through [`Solver::flow_map`], and
-    /// multiply it by [`Solver::fade`].
+    /// Premultiplied light or pigments, with density in alpha. Read it through
+    /// [`Solver::flow_map`], and multiply it by [`Solver::fade`].
     pub dye: Field,
+    /// Whether the dye holds pigments.
+    pigments: bool,
     /// The mean of each block of the dye, for the glow.
     pub mean_dye: Field,
     /// A photo's premultiplied display values.
@@ -81,6 +84,7 @@ impl Solver {
             layout,
             velocity: Field::new(gpu, "velocity", layout.cells),
             dye: Field::new(gpu, "dye", layout.dye),
+            pigments: false,
             photo: None,
             current: coarse("current", layout.cells + 1),
             mean_dye: Field::new(gpu, "mean dye", layout.dye / layout::DYE_BLOCK),

@@ -47,7 +47,7 @@ pub struct Params {
     buoyancy: f32,
     guide_share: f32,
     viscosity: f32,
-    padding: f32,
+    pigments: u32,
 }
 
 impl Solver {
@@ -123,6 +123,7 @@ impl Solver {
             dye_kept: self.fade(),
             drop_count: self.waiting_drops.len() as u32,
             wall_radius: WALL_RADIUS,
+            pigments: self.pigments.into(),
             ..Params::default()
         }
     }
@@ -154,7 +155,8 @@ fn params_matches_its_shader() {
             drop_count,
             buoyancy,
             guide_share,
-            viscosity
+            viscosity,
+            pigments
         }
     );
 }

@@ -3,6 +3,7 @@
 use half::f16;
 
 use super::Solver;
+use super::pigments::conversion;
 use crate::gpu::{Encoder, Gpu, GpuError, Readback, Texture, Uniform, shader};
 
 /// `N` numbers for each cell, row by row from the top.
@@ -31,7 +32,7 @@ impl Solver {
         read(gpu, self.velocity.latest(), self.layout.cells.min_element() as f32)
     }
 
-    /// Resampled into a copy, so that reading changes nothing.
+    /// Its light, resampled into a copy so that reading changes nothing.
     pub fn read_dye(&self, gpu: &Gpu) -> Result<Grid<3>, GpuError> {
         let mut encoder = Encoder::new(gpu);
         let params = Uniform::new(gpu);
@@ -42,7 +43,12 @@ impl Solver {
         });
         let kernel = shader!("solver/advect_dye/resample").with(self.drop_switches());
         self.dispatch_resample(&mut encoder, kernel, params.bind(), dye, mean);
+        let mut light = copy.clone();
+        if self.pigments {
+            light = Texture::blendable(gpu, "light", copy.size());
+            encoder.dispatch(conversion(false), &[copy.read(), light.write()], light.size());
+        }
         encoder.submit();
-        read(gpu, &copy, 1.0)
+        read(gpu, &light, 1.0)
     }
 }

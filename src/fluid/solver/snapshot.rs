@@ -11,6 +11,8 @@ pub struct Snapshot {
     pub fields: [Option<SavedTexture>; 6],
     pub schedule: ResampleSchedule,
     pub waiting_drops: Vec<MarblingDrop>,
+    /// Whether the dye holds pigments.
+    pub pigments: bool,
 }
 
 impl Snapshot {
@@ -72,13 +74,18 @@ impl Solver {
             return Snapshot::default();
         }
         let fields = self.fields().map(|field| field.map(&mut keep).map(SavedTexture::new));
-        Snapshot { fields, schedule: self.schedule, waiting_drops: self.waiting_drops.clone() }
+        Snapshot {
+            fields,
+            schedule: self.schedule,
+            waiting_drops: self.waiting_drops.clone(),
+            pigments: self.pigments,
+        }
     }
 
     /// Takes the fields of a snapshot of any size. The default snapshot is only for a new solver.
     pub fn restore(&mut self, encoder: &mut Encoder, snapshot: &Snapshot) {
         let [.., flow_map, photo] = &snapshot.fields;
-        self.displaced = flow_map.is_some();
+        (self.displaced, self.pigments) = (flow_map.is_some(), snapshot.pigments);
         self.photo = photo.as_ref().map(|_| Field::new(&encoder.gpu, "photo", self.layout.dye));
         (self.schedule, self.is_empty) = (snapshot.schedule, snapshot.byte_count() == 0);
         // A draw may come before the next step, and would apply these.

@@ -24,24 +24,30 @@ const VERSION: i64 = 2;
 const KEPT_BY_SCENES: [&str; 7] =
     ["mode", "flame", "flame_view", "symmetry", "wind", "smoke_lines", "disc"];
 
-/// Calls a macro with the built-in presets' names, in the order of the gallery.
+/// Calls a macro with the built-in presets' names, in the order of the gallery. Its groups are in
+/// app/ui/gallery.rs.
 macro_rules! with_built_in_names {
     ($macro:ident) => {
         $macro!(
             "default",
+            "paint",
+            "gold",
+            "soap",
+            "water",
             "storm",
-            "stardust",
-            "smoke",
-            "ink",
-            "marble",
-            "draw",
-            "mandala",
-            "calm",
-            "jellyfish",
             "lava",
+            "stardust",
+            "jellyfish",
+            "mandala",
+            "sunburst",
+            "marble",
+            "ink",
             "plume",
             "butterfly",
-            "sunburst",
+            "draw",
+            "smoke",
+            "calm",
+            "mist",
             "tunnel",
             "classic"
         )

@@ -141,13 +141,13 @@ fn dyed(screen: &RgbImage, rows: std::ops::Range<u32>) -> f32 {
 
 /// Where the bar's buttons are, in pixels.
 fn bar_button(name: &str) -> [u32; 2] {
-    let names = ["Presets", "Mode", "Brush", "Colour", "Undo", "Clear", "Save", "More"];
-    [95 + 56 * names.iter().position(|it| *it == name).unwrap() as u32, 358]
+    let names = ["Presets", "Material", "Mode", "Brush", "Colour", "Undo", "Clear", "Save", "More"];
+    [67 + 56 * names.iter().position(|it| *it == name).unwrap() as u32, 358]
 }
 
 /// On an empty canvas.
 fn bar_is_up(screen: &RgbImage) -> bool {
-    screen[(70, 358)].0 != [0; 3]
+    screen[(42, 358)].0 != [0; 3]
 }
 
 /// On an empty canvas. Whether a popup's card is above the bar.

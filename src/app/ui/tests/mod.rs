@@ -129,6 +129,7 @@ fn every_key_has_a_button() {
     // Press every button that the bar and each popup show.
     let popups = [
         Popup::Presets,
+        Popup::Material,
         Popup::Mode,
         Popup::Brush,
         Popup::Colour,
@@ -328,7 +329,7 @@ fn a_modes_number_can_be_changed_by_pointer_or_keyboard_and_restored() {
 #[test]
 fn the_keyboard_alone_reaches_the_bar() {
     let mut rig = laptop();
-    for key in [Key::ArrowRight, Key::Tab, Key::Tab, Key::Tab, Key::Tab, Key::Enter] {
+    for key in [Key::ArrowRight, Key::Tab, Key::Tab, Key::Tab, Key::Tab, Key::Tab, Key::Enter] {
         rig.key_press(key);
         rig.run();
     }

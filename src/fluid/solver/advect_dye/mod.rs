@@ -56,7 +56,9 @@ impl Solver {
         let resample = shader!("solver/advect_dye/resample");
         let mean = self.mean_dye.advance();
         let [drops, walls] = self.drop_switches();
-        let dye = (self.dye.advance(), resample.with([("FLAME", self.burning), drops, walls]));
+        let (flame, pigments) =
+            (("FLAME", self.burning), ("PIGMENTS", self.burning && self.pigments));
+        let dye = (self.dye.advance(), resample.with([flame, pigments, drops, walls]));
         let photo = self
             .photo
             .as_mut()

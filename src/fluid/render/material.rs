@@ -1,0 +1,143 @@
+//! The dye as a liquid with a surface. Its shaders are in shaders/materials/, a file for each material.
+
+use wgpu::TextureFormat::{Rg16Float, Rgba16Float};
+
+use super::DrawOptions;
+use crate::fluid::solver::{Layout, Solver};
+use crate::fluid::stamps::Stamps;
+use crate::gpu::{Bind, Encoder, Gpu, Shader, Texture, shader};
+
+/// The surface has about this many texels for each of the dye's, each way, and no more than
+/// `MOST_ROWS` across the short side. Dye that is finer than that only colours the liquid.
+const RESOLUTION: f32 = 2.0 / 3.0;
+const MOST_ROWS: u32 = 1024;
+/// The pyramid's coarsest level has at least this many rows. It sets how wide a pool's dome is.
+const FEWEST_ROWS: u32 = 20;
+/// Levels of the pyramid, counted from the coarsest: the one whose blur suits a shadow, and one
+/// that is blurred past the shadow's edge.
+const SHADOW_LEVEL: usize = 2;
+const FOOTPRINT_LEVEL: usize = 1;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Liquid {
+    Paint,
+    Metal,
+    Soap,
+    Water,
+}
+
+impl Liquid {
+    /// It takes the place of shaders/render/compose.wgsl.
+    pub(super) fn shader(self) -> Shader {
+        match self {
+            Self::Paint => shader!("materials/paint"),
+            Self::Metal => shader!("materials/metal"),
+            Self::Soap => shader!("materials/soap"),
+            Self::Water => shader!("materials/water"),
+        }
+    }
+}
+
+/// One level of the pyramid. See shaders/materials/gather.wgsl and slopes.wgsl.
+struct Level {
+    heights: Texture,
+    slopes: Texture,
+}
+
+/// The shape of the liquid on the canvas.
+pub struct Surface {
+    /// The finest is first.
+    levels: Vec<Level>,
+    /// The stamps, while there are any. They are drawn as liquid too.
+    stamps: Option<Texture>,
+}
+
+impl Surface {
+    pub fn new(gpu: &Gpu, layout: &Layout) -> Self {
+        // A multiple of 128 halves evenly all the way down.
+        let finest = 128 * (layout.dye.min_element() as f32 * RESOLUTION / 128.0).round() as u32;
+        let rows = std::iter::successors(Some(finest.clamp(128, MOST_ROWS)), |rows| Some(rows / 2));
+        let level = |rows| Level {
+            heights: Texture::drawable_as(gpu, "heights", layout.lattice(rows), Rg16Float),
+            slopes: Texture::drawable_as(gpu, "slopes", layout.lattice(rows), Rgba16Float),
+        };
+        let levels = rows.take_while(|&rows| rows >= FEWEST_ROWS).map(level).collect();
+        Self { levels, stamps: None }
+    }
+
+    pub fn update(
+        &mut self,
+        encoder: &mut Encoder,
+        view: Bind,
+        (solver, stamps): (&Solver, &mut Stamps),
+        options: &DrawOptions<'_>,
+    ) {
+        self.draw_stamps(encoder, stamps, options, &solver.layout);
+        let pooled = ("POOLED", matches!(options.liquid, Some(Liquid::Paint | Liquid::Metal)));
+        let water = ("WATER", options.liquid == Some(Liquid::Water));
+        encoder.draw(
+            shader!("materials/gather").with([pooled, water, ("STAMPS", self.has_stamps())]),
+            &[
+                view,
+                solver.dye.latest().read(),
+                encoder.optional(solver.flow_map()),
+                encoder.optional(self.stamps.as_ref()),
+            ],
+            self.levels[0].heights.target(),
+        );
+        for [finer, coarser] in self.levels.array_windows() {
+            let binds = [finer.heights.read()];
+            encoder.draw(shader!("materials/downsample"), &binds, coarser.heights.target());
+        }
+        let mut coarser = None;
+        for Level { heights, slopes } in self.levels.iter().rev() {
+            let binds = [heights.read(), encoder.optional(coarser)];
+            let kernel = shader!("materials/slopes").with([pooled, water]);
+            encoder.draw(kernel, &binds, slopes.target());
+            coarser = Some(slopes);
+        }
+    }
+
+    fn draw_stamps(
+        &mut self,
+        encoder: &mut Encoder,
+        stamps: &mut Stamps,
+        options: &DrawOptions<'_>,
+        layout: &Layout,
+    ) {
+        if !options.stamps.iter().any(|stamp| stamp.is_visible()) {
+            self.stamps = None;
+            return;
+        }
+        let create = || Texture::drawable_as(&encoder.gpu, "stamps", layout.dye, Rgba16Float);
+        let layer = self.stamps.get_or_insert_with(create).target();
+        encoder.clear(layer.into());
+        stamps.draw(encoder, options.stamps, layer.into());
+    }
+
+    pub fn has_stamps(&self) -> bool {
+        self.stamps.is_some()
+    }
+
+    pub fn slopes(&self) -> &Texture {
+        &self.levels[0].slopes
+    }
+
+    /// It is zero wherever neither the liquid nor its shadow shows.
+    pub fn footprint(&self) -> &Texture {
+        self.heights(FOOTPRINT_LEVEL)
+    }
+
+    fn heights(&self, from_coarsest: usize) -> &Texture {
+        &self.levels[self.levels.len() - 1 - from_coarsest].heights
+    }
+
+    /// What shaders/materials/surface.wgsl binds after the layers.
+    pub fn binds(&self, encoder: &Encoder, solver: &Solver) -> [Bind; 3] {
+        [
+            self.heights(SHADOW_LEVEL).read(),
+            solver.mean_dye.latest().read(),
+            encoder.optional(self.stamps.as_ref()),
+        ]
+    }
+}
