@@ -8,8 +8,10 @@ pub struct Modulation {
     pub brightness: f32,
     /// This is added to the dye's dissipation.
     pub fade: f32,
+    /// This is added to the velocity's dissipation.
+    pub drag: f32,
 }
 
 impl Modulation {
-    pub const NONE: Self = Self { speed_factor: 1.0, brightness: 1.0, fade: 0.0 };
+    pub const NONE: Self = Self { speed_factor: 1.0, brightness: 1.0, fade: 0.0, drag: 0.0 };
 }

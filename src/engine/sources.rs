@@ -76,7 +76,7 @@ impl Sources {
         Forces {
             seconds,
             dye_dissipation,
-            velocity_dissipation: physics.velocity_dissipation,
+            velocity_dissipation: physics.velocity_dissipation + self.modulation.drag,
             viscosity: physics.viscosity,
             curl: physics.curl,
             wind: canvas.wind,

@@ -151,6 +151,7 @@ impl Stirrer {
             speed_factor: (music.speed_factor * ambient.speed_factor).max(least),
             brightness: music.brightness * ambient.brightness,
             fade: music.fade + ambient.fade,
+            drag: music.drag + ambient.drag,
         }
     }
 

@@ -23,6 +23,9 @@ const EASING_IN: f32 = 4.0;
 const EASING_OUT: f32 = 0.5;
 /// The fluid's speed at an `ambient_energy` of 1. It is for watching, so it is slower than play.
 const TEMPO: f32 = 0.8;
+/// Per second: the drag that is added at a viscosity of 0. Ambient never stops pushing, so a fluid
+/// that kept its energy would turn ever faster.
+const INVISCID_DRAG: f32 = 0.35;
 
 #[derive(Clone)]
 pub struct Ambient {
@@ -103,7 +106,8 @@ impl Ambient {
         }
         let (tempo, extra_fade) = tempo_and_extra_fade(settings);
         let speed_factor = 1.0.lerp(tempo, self.presence);
-        Modulation { speed_factor, brightness: 1.0, fade: extra_fade * self.presence }
+        let drag = INVISCID_DRAG * (1.0 - settings.physics().viscosity) * self.presence;
+        Modulation { speed_factor, brightness: 1.0, fade: extra_fade * self.presence, drag }
     }
 
     /// The second half, on the fluid's clock. `copies` is how often symmetry repeats each mark.

@@ -160,6 +160,7 @@ impl Dance {
             brightness: 1.0.lerp(0.72 + 2.0 * pulse, depth),
             // Drops push the old ink out, and a fade would only wash them.
             fade: if settings.brush == Brush::Drop { 0.0 } else { EXTRA_FADE * depth },
+            drag: 0.0,
         }
     }
 
