@@ -385,7 +385,7 @@ _liquide() {
             return 0
             ;;
         liquide__subcmd__render)
-            opts="-h --out --canvas --overwrite --fps --fields --transparent --depth --loop --reverse --size --audio --duration --preset --set --help"
+            opts="-h --out --canvas --start --text --logo --overwrite --fps --fields --transparent --depth --loop --reverse --size --audio --duration --preset --set --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -404,6 +404,18 @@ _liquide() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
                     fi
+                    return 0
+                    ;;
+                --start)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --text)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --logo)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --fps)

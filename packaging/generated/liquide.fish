@@ -54,6 +54,9 @@ complete -c liquide -n "__fish_liquide_needs_command" -a "info" -d 'Show the ada
 complete -c liquide -n "__fish_liquide_needs_command" -a "completions" -d 'Print a shell\'s completion script'
 complete -c liquide -n "__fish_liquide_needs_command" -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l out -d 'A .png of the last frame; a .gif, .mp4, .webm or .mov of the whole scene; or frames like f-%04d.png' -r -F
+complete -c liquide -n "__fish_liquide_using_subcommand render" -l start -d 'Film from this time of the scene or the song. What comes before is played, and not filmed; --duration counts from here' -r
+complete -c liquide -n "__fish_liquide_using_subcommand render" -l text -d 'A name to show throughout, which the fluid flows round' -r
+complete -c liquide -n "__fish_liquide_using_subcommand render" -l logo -d 'A picture to show throughout, over the name, which the fluid flows round' -r -F
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l fps -d 'Frames a second, such as 30, 29.97 or 30000/1001. It never changes the speed of the fluid' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l fields -d 'Also save the last step\'s velocity.npy and dye.npy here' -r -f -a "(__fish_complete_directories)"
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l depth -d 'Bits for each channel of a PNG' -r -f -a "8\t''

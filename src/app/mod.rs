@@ -10,6 +10,7 @@
 //! | `storage` | The settings, the state, the user's presets and the kept canvases, on disk. |
 //! | `wallpaper` | Starts and stops the wallpaper's process. |
 //! | `listener` | Listens to a sound device on another thread, and reports what it has `Heard`. |
+//! | `speaker` | Plays a song on another thread, and reports what it has `Played`. |
 //! | `display`, `surface` | What both shells need to put frames on a screen. |
 
 mod desktop;
@@ -17,8 +18,11 @@ mod display;
 mod jobs;
 mod listener;
 pub mod platform;
+#[cfg(target_os = "linux")]
+mod pulse;
 mod reward;
 mod session;
+mod speaker;
 mod storage;
 mod surface;
 mod ui;
@@ -30,6 +34,9 @@ pub use listener::ignore_saved_microphone;
 pub use storage::{Slots, StateFile, newest_kept_canvas};
 pub use wallpaper::WallpaperLock;
 pub use window::{Launch, run};
+
+/// How long a sound device may take to open.
+const SOUND_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(3);
 
 /// Why a job failed. It is only ever shown to the user.
 type Failure = Box<dyn std::error::Error>;

@@ -17,7 +17,7 @@ use crate::settings::{Choice, Mode, Patch, Quality};
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// A picture, scene or preset to open, as if it were dropped on the window
+    /// A picture, song, scene or preset to open, as if it were dropped on the window
     #[arg(conflicts_with = "image", value_hint = ValueHint::FilePath)]
     #[arg(value_parser = path().try_map(existing_file))]
     pub file: Option<PathBuf>,
@@ -164,8 +164,17 @@ pub struct Render {
     #[arg(value_parser = path().try_map(Output::new))]
     pub out: Output,
     /// Film or print the picture that the window has kept, in place of a scene. A .png is sharp on A3 paper, unless --size limits it
-    #[arg(long, conflicts_with_all = ["scene", "audio", "duration", "preset", "set", "looping"])]
+    #[arg(long, conflicts_with_all = ["scene", "audio", "duration", "preset", "set", "looping", "start", "text", "logo"])]
     pub canvas: bool,
+    /// Film from this time of the scene or the song. What comes before is played, and not filmed; --duration counts from here
+    #[arg(long, value_name = "SECONDS", value_parser = time, conflicts_with = "looping")]
+    pub start: Option<Duration>,
+    /// A name to show throughout, which the fluid flows round
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
+    pub text: Option<String>,
+    /// A picture to show throughout, over the name, which the fluid flows round
+    #[arg(long, value_name = "FILE", allow_hyphen_values = true, value_parser = path())]
+    pub logo: Option<PathBuf>,
     /// Let numbered frames replace or delete existing ones. An input is never replaced
     #[arg(long)]
     pub overwrite: bool,
@@ -250,11 +259,17 @@ pub fn window_id(text: &str) -> Result<u64, String> {
     id.map_err(|_| "write a window's number, like 0x1a00007 or 27262983".into())
 }
 
-fn seconds(text: &str) -> Result<Duration, String> {
-    let duration =
+fn time(text: &str) -> Result<Duration, String> {
+    let time =
         text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    let duration = duration.filter(|it| !it.is_zero() && *it <= LONGEST);
-    duration
+    time.filter(|time| *time <= LONGEST)
+        .ok_or_else(|| format!("write a number of seconds from 0 to {}", LONGEST.as_secs()))
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    time(text)
+        .ok()
+        .filter(|duration| !duration.is_zero())
         .ok_or_else(|| format!("write a number of seconds over 0, and up to {}", LONGEST.as_secs()))
 }
 

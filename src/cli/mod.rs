@@ -79,6 +79,7 @@ fn open_window(window: Window, file: Option<PathBuf>, scene: Option<PathBuf>) ->
         open_settings,
         seed,
         fresh,
+        is_photo: image.is_some(),
         file: file.or(image),
         scene,
     })?)

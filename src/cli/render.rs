@@ -10,7 +10,7 @@ use super::{Outcome, canvas, open_scene};
 use crate::app::platform;
 use crate::export::{self, ExportError, Format, Options, Output};
 use crate::gpu::Gpu;
-use crate::scene::{AMBIENT, DEMO, Scene};
+use crate::scene::{AMBIENT, DEMO, LONGEST, Scene};
 
 const BAR_STEPS: u16 = 10_000;
 
@@ -20,6 +20,9 @@ pub fn run(arguments: Render) -> Outcome {
     let Render {
         out,
         canvas,
+        start,
+        text,
+        logo,
         overwrite,
         fps,
         fields,
@@ -27,10 +30,13 @@ pub fn run(arguments: Render) -> Outcome {
         depth,
         looping,
         reverse,
-        filming,
+        mut filming,
     } = arguments;
+    let start = start.unwrap_or_default();
+    filming.duration = filming.duration.map(|length| start + length);
     let high_bit_depth = depth == "16";
     let conflicts = [
+        (filming.duration > Some(LONGEST), "--start and --duration must add up to an hour at most"),
         (transparent && !out.format.can_be_transparent(), "--transparent needs PNG, .webm or .mov"),
         (high_bit_depth && !out.format.allows_high_bit_depth(), "--depth 16 needs PNG or .mov"),
         (
@@ -43,6 +49,7 @@ pub fn run(arguments: Render) -> Outcome {
     }
     let options = Options {
         fps,
+        start,
         transparent,
         high_bit_depth,
         looping,
@@ -54,7 +61,24 @@ pub fn run(arguments: Render) -> Outcome {
     if canvas {
         return canvas::render(&out, filming.size, options);
     }
-    let (scene, size) = open_scene(&filming, if looping { AMBIENT } else { DEMO })?;
+    let (mut scene, size) = open_scene(&filming, if looping { AMBIENT } else { DEMO })?;
+    if !start.is_zero() {
+        // With no scene, nothing moves once the song is over.
+        let end = scene
+            .music
+            .as_ref()
+            .and_then(|music| music.end)
+            .filter(|_| filming.scene.is_none())
+            .unwrap_or(scene.duration);
+        let end = end.min(scene.duration);
+        if start >= end {
+            let [start, end] = [start, end].map(|time| time.as_secs_f32());
+            return Err(
+                format!("--start is {start} s, but there are only {end:.1} s to film").into()
+            );
+        }
+    }
+    scene.add_name(text.as_deref(), logo.as_deref(), size)?;
     let gpu = open_gpu(&scene)?;
     Ok(film(&gpu, scene, &out, &Options { size, ..options })?)
 }

@@ -87,6 +87,21 @@ pub enum Event {
         /// Seconds for which it stays whole. With infinity, it waits for a stroke or a burst.
         hold: f32,
     },
+    /// Like [`Event::Stamp`], with an outline and a halo that set it off from any dye.
+    Title {
+        /// Its alpha is its shape.
+        picture: Arc<Picture>,
+        /// Its centre.
+        position: [f32; 2],
+        /// A share of the canvas's height, up to 1. It is less if the title would be too wide.
+        height: f32,
+        /// Seconds for which it stays whole. With infinity, it waits for a stroke or a burst.
+        hold: f32,
+        /// While it holds, the fluid flows round its shape.
+        solid: bool,
+        /// No stroke or burst ends its hold.
+        pinned: bool,
+    },
     /// The picture shown behind the fluid while the `background` setting names an image.
     Backdrop(Arc<Picture>),
 }

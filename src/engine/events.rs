@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::backdrop::Backdrop;
 use super::cleared::ClearedCanvas;
 use super::settling::Settling;
-use super::stamps::LaidStamp;
+use super::stamps::{LaidStamp, TitleStyle};
 use super::strokes::SymmetryGroup;
 use super::strokes::splash::MAX_STRENGTH;
 use super::{Engine, Event, Magnification, Tool};
@@ -82,6 +82,7 @@ impl Engine {
             Event::Settings(settings) => self.set_settings(*settings),
             Event::Resize(size) => {
                 self.size = size.into();
+                self.walls_changed |= self.canvas.stamps.obstacles().next().is_some();
                 self.regrid();
                 if let Some(backdrop) = self.backdrop.take() {
                     self.set_backdrop(backdrop.picture);
@@ -89,15 +90,10 @@ impl Engine {
             }
             Event::Photo(picture) => self.lay_photo(&picture),
             Event::Stamp { picture, position, height, hold } => {
-                let Some((centre, _)) = sanitised(position, height + hold.min(1.0)) else { return };
-                let mut laid =
-                    LaidStamp::new(picture, centre, height.clamp(1e-3, 1.0), hold.max(0.0));
-                // One that appeared at once would be a cut, which a loop must not have at its seam.
-                laid.stamp.opacity = if self.sources.lap_seconds.is_some() { 0.0 } else { 1.0 };
-                self.canvas.stamps.add(laid);
-                self.canvas.is_marked = true;
-                self.fluid.renderer.invalidate();
-                self.sources.settling = Settling::NEVER;
+                self.lay_stamp(picture, position, height, hold, None)
+            }
+            Event::Title { picture, position, height, hold, solid, pinned } => {
+                self.lay_stamp(picture, position, height, hold, Some(TitleStyle { solid, pinned }))
             }
             Event::Backdrop(picture) => self.set_backdrop(picture),
         }
@@ -191,6 +187,27 @@ impl Engine {
         let fitted = fit(&mut self.encoder, picture.pixels(), size, Fit::Contain);
         self.fluid.solver.lay_photo(&mut self.encoder, &fitted);
         self.canvas.is_marked = true;
+    }
+
+    fn lay_stamp(
+        &mut self,
+        picture: Arc<Picture>,
+        position: [f32; 2],
+        height: f32,
+        hold: f32,
+        title: Option<TitleStyle>,
+    ) {
+        let Some((centre, _)) = sanitised(position, height + hold.min(1.0)) else { return };
+        let mut laid = LaidStamp::new(picture, centre, height.clamp(1e-3, 1.0), hold.max(0.0));
+        // One that appeared at once would be a cut, which a loop must not have at its seam.
+        laid.stamp.opacity = if self.sources.lap_seconds.is_some() { 0.0 } else { 1.0 };
+        laid.title = title;
+        // It may be an obstacle, or take the place of one.
+        self.walls_changed = true;
+        self.canvas.stamps.add(laid);
+        self.canvas.is_marked = true;
+        self.fluid.renderer.invalidate();
+        self.sources.settling = Settling::NEVER;
     }
 
     fn set_backdrop(&mut self, picture: Arc<Picture>) {

@@ -48,7 +48,7 @@ pub use {
     checkpoint::Recording,
     cleared::MOST_CLEARED,
     precompile::precompile,
-    stamps::LaidStamp,
+    stamps::{LaidStamp, TitleStyle},
     stirrer::MAX_STROKES,
     strokes::inked::InkedPatch,
     strokes::splash::MAX_STRENGTH,
@@ -151,8 +151,10 @@ impl Engine {
         }
         let (seconds, extent) = (seconds.min(LONGEST_STEP), self.fluid.solver.layout.extent());
         let has_photo = self.has_photo();
+        let obstacles = self.canvas.stamps.obstacles().count();
         let mut forces =
             self.sources.advance(seconds, &self.settings, &mut self.canvas, extent, has_photo);
+        self.walls_changed |= self.canvas.stamps.obstacles().count() != obstacles;
         forces.guide = guide;
         if !self.shows_classic_flame() {
             self.upload_walls();
@@ -164,7 +166,11 @@ impl Engine {
 
     fn upload_walls(&mut self) {
         if std::mem::take(&mut self.walls_changed) {
-            let walls = self.canvas.walls.with_disc(tunnel::DISC_CENTRE, self.settings.disc);
+            let mut walls = self.canvas.walls.with_disc(tunnel::DISC_CENTRE, self.settings.disc);
+            let (stamps, extent) = (&self.canvas.stamps, self.fluid.solver.layout.extent());
+            if stamps.obstacles().next().is_some() {
+                walls.to_mut().add_field(|place| stamps.wall_distance(place, extent));
+            }
             self.fluid.solver.set_walls(&self.encoder.gpu, walls.distances());
         }
     }

@@ -7,7 +7,7 @@ use glam::{U8Vec4, UVec2, Vec2, Vec3, Vec4, vec2};
 
 use super::Random;
 use super::strokes::StepContext;
-use crate::fluid::{Marks, Segment, Stamp};
+use crate::fluid::{Marks, Segment, Silhouette, Stamp};
 use crate::media::picture::Picture;
 
 /// Past this many at once, the oldest vanishes.
@@ -27,6 +27,16 @@ const JET_FORCE: f32 = 1.5;
 /// Pixels of the picture that are tried as places for sparks, and the sparks' ink for each one.
 const GLINTS: usize = 400;
 const GLINT_INK: f32 = 24.0;
+/// In short sides: how far a solid title's wall stands out from its shape. It is over half a cell
+/// of the coarsest grid, so that even a hairline blocks the cells that it crosses.
+const WALL_MARGIN: f32 = 0.007;
+
+/// What a title has that a plain stamp lacks, besides its halo.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TitleStyle {
+    pub solid: bool,
+    pub pinned: bool,
+}
 
 /// The stamps on a canvas, oldest first.
 #[derive(Clone, Default)]
@@ -55,15 +65,37 @@ impl Stamps {
     /// Sizes them for a picture of this shape. One that would be wider than that is made smaller.
     pub fn fit_to(&mut self, picture: UVec2) {
         let picture = picture.max(UVec2::ONE).as_vec2();
-        for LaidStamp { stamp, height, .. } in &mut self.0 {
+        for LaidStamp { stamp, height, title, .. } in &mut self.0 {
             let size = *height * vec2(stamp.aspect * picture.y / picture.x, 1.0);
-            stamp.size = size / size.x.max(1.0);
+            // A pinned title stays whole in a film that is narrower than the canvas it was placed on.
+            let room = match title {
+                Some(TitleStyle { pinned: true, .. }) => 1.0 - (2.0 * stamp.centre.x - 1.0).abs(),
+                _ => 1.0,
+            };
+            stamp.size = size / (size.x / room.max(0.05)).max(1.0);
+            let size = stamp.size * picture / picture.min_element();
+            if title.is_some() && stamp.silhouette.as_ref().is_none_or(|it| it.size != size) {
+                stamp.silhouette = Some(Arc::new(Silhouette::new(&stamp.picture.pixels(), size)));
+            }
         }
+    }
+
+    /// Those that the fluid flows round now.
+    pub fn obstacles(&self) -> impl Iterator<Item = &Stamp> {
+        self.0.iter().filter(|laid| laid.is_obstacle()).map(|laid| &laid.stamp)
+    }
+
+    /// From a place to the nearest obstacle's wall, if one is near. All are in short sides, and the
+    /// distance is negative inside.
+    pub fn wall_distance(&self, place: Vec2, extent: Vec2) -> Option<f32> {
+        let distance =
+            |stamp: &Stamp| stamp.silhouette.as_ref()?.distance_at(place - stamp.centre * extent);
+        Some(self.obstacles().filter_map(distance).reduce(f32::min)? - WALL_MARGIN)
     }
 
     /// Dissolves those that hold until they are touched.
     pub fn start_dissolving(&mut self) {
-        for laid in &mut self.0 {
+        for laid in self.0.iter_mut().filter(|it| !it.title.is_some_and(|title| title.pinned)) {
             laid.start_dissolving();
         }
     }
@@ -91,6 +123,8 @@ pub struct LaidStamp {
     /// Simulated seconds that it takes to dissolve, and since it began to.
     pub duration: f32,
     pub age: f32,
+    /// `None` for a plain stamp.
+    pub title: Option<TitleStyle>,
     /// Opaque places in the picture, from 0 to 1, with their colours.
     glints: Vec<(Vec2, Vec3)>,
 }
@@ -107,11 +141,16 @@ impl LaidStamp {
         };
         let glints = (0..GLINTS).filter_map(glint).collect();
         let (aspect, size, progress) = (size.x / size.y, Vec2::ZERO, Vec2::ZERO);
-        let stamp = Stamp { picture, aspect, centre, size, progress, opacity: 1.0 };
-        Self { stamp, height, hold, duration: DISSOLVING, age: 0.0, glints }
+        let stamp =
+            Stamp { picture, aspect, centre, size, progress, opacity: 1.0, silhouette: None };
+        Self { stamp, height, hold, duration: DISSOLVING, age: 0.0, title: None, glints }
     }
 
-    /// Whether it stays whole until it is touched.
+    fn is_obstacle(&self) -> bool {
+        self.title.is_some_and(|title| title.solid) && self.hold >= 0.0 && self.stamp.opacity == 1.0
+    }
+
+    /// Whether its hold has no end of its own.
     pub fn is_held(&self) -> bool {
         self.hold == f32::INFINITY
     }

@@ -54,6 +54,16 @@ impl Walls {
         walls
     }
 
+    /// Adds a shape to the distances alone. `distance_at` works in short sides, and gives `None` far away.
+    pub fn add_field(&mut self, distance_at: impl Fn(Vec2) -> Option<f32>) {
+        self.distances.resize(self.cells.element_product() as usize, FAR);
+        let (columns, cells_per_side) = (self.cells.x, self.cells.min_element() as f32);
+        for (index, stored) in (0..).zip(&mut self.distances) {
+            let centre = (uvec2(index % columns, index / columns).as_vec2() + 0.5) / cells_per_side;
+            *stored = stored.min(distance_at(centre).unwrap_or(FAR));
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.pieces.is_empty()
     }

@@ -34,7 +34,7 @@ pub use print::{Shrunk, print_size};
 pub use staging::save_new;
 
 use crate::gpu::{Gpu, GpuError};
-use crate::scene::{LoopError, Scene};
+use crate::scene::{LoopError, Music, Scene};
 use frame_loop::FrameLoop;
 use frames::{Footage, FrameFormat};
 use reverse::FrameStack;
@@ -150,7 +150,7 @@ pub fn film(
         None => None,
     };
     overwrite::check(output, options, count, &inputs)?;
-    let decode = |music: PathBuf| {
+    let decode = |music: Music| {
         let sound = Soundtrack::decode(&music, start, fps.duration_of(count), &staging.file(""))?;
         if options.reverse { sound.reversed() } else { Ok(sound) }
     };

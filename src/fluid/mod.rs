@@ -8,6 +8,7 @@ mod fit;
 mod forces;
 mod marks;
 mod render;
+mod silhouette;
 mod solver;
 mod sparks;
 mod stamps;
@@ -16,6 +17,7 @@ pub use fit::{Fit, fit};
 pub use forces::{Forces, Guide, Torch, WALL_RADIUS};
 pub use marks::{MarblingDrop, Marks, Segment};
 pub use render::{Alpha, ClassicFlame, DrawOptions, Liquid, SolverField, Subject};
+pub use silhouette::Silhouette;
 #[cfg(feature = "app")]
 pub use solver::{Grid, ResampleSchedule};
 pub use solver::{Layout, Resolution, Snapshot};

@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
+use half::f16;
+use wgpu::TextureFormat::R16Float;
 
+use super::silhouette::{HALO_REACH, Silhouette};
 use super::solver::Solver;
 use super::{Fit, fit};
 use crate::gpu::{Bind, Encoder, Instance, List, Shader, Texture, Viewport, shader};
@@ -25,6 +28,8 @@ pub struct Stamp {
     /// How far it has dissolved, from 0 to 1: before the last step, and now.
     pub progress: Vec2,
     pub opacity: f32,
+    /// A stamp that has one is drawn with a halo.
+    pub silhouette: Option<Arc<Silhouette>>,
 }
 
 impl Stamp {
@@ -63,6 +68,7 @@ enum Layer {
     Dye,
     Glow,
     Picture,
+    Halo,
 }
 
 /// What one stamp holds on the GPU.
@@ -70,6 +76,7 @@ struct Cached {
     picture: Arc<Picture>,
     /// They are indexed by [`Layer`], and made when first needed.
     fitted: [Option<Texture>; 3],
+    halo: Option<(Arc<Silhouette>, Texture)>,
     quads: List<StampQuad>,
 }
 
@@ -99,6 +106,9 @@ impl Stamps {
 
     pub fn draw(&mut self, encoder: &mut Encoder, stamps: &[Stamp], target: Viewport<'_>) {
         for (cached, stamp) in self.update(encoder, stamps).filter(|(_, it)| it.is_visible()) {
+            if let Some(silhouette) = &stamp.silhouette {
+                cached.draw_halo(encoder, stamp, silhouette, target);
+            }
             let binds = [cached.place(encoder, stamp, Layer::Picture, target.size)];
             cached.blend(encoder, stamp, shader!("stamps/draw"), &binds, Layer::Picture, target);
         }
@@ -116,7 +126,8 @@ impl Stamps {
             self.0.push(index.map(|index| known.remove(index)).unwrap_or_else(|| Cached {
                 picture: picture.clone(),
                 fitted: Default::default(),
-                quads: List::new(&encoder.gpu, 3),
+                halo: None,
+                quads: List::new(&encoder.gpu, 4),
             }));
         }
         self.0.iter_mut().zip(stamps)
@@ -141,7 +152,7 @@ impl Cached {
         self.quads.write_at(&encoder.gpu, layer as u32, &[quad]);
         // Past 5:1 the grids' texels are not square.
         let texels = match layer {
-            Layer::Picture => texels,
+            Layer::Picture | Layer::Halo => texels,
             Layer::Dye | Layer::Glow => texels.with_x((texels.y * stamp.aspect).ceil()),
         };
         let texels = (texels
@@ -154,6 +165,35 @@ impl Cached {
                 fit(encoder, self.picture.pixels(), texels.as_uvec2(), Fit::Cover)
             })
             .read()
+    }
+
+    fn draw_halo(
+        &mut self,
+        encoder: &mut Encoder,
+        stamp: &Stamp,
+        silhouette: &Arc<Silhouette>,
+        target: Viewport<'_>,
+    ) {
+        let size = stamp.size * (1.0 + 2.0 * HALO_REACH / silhouette.size);
+        let quad = StampQuad {
+            low: stamp.centre - 0.5 * size,
+            high: stamp.centre + 0.5 * size,
+            progress: stamp.progress,
+            aspect: stamp.aspect,
+            opacity: stamp.opacity,
+            ..StampQuad::zeroed()
+        };
+        self.quads.write_at(&encoder.gpu, Layer::Halo as u32, &[quad]);
+        self.halo.take_if(|(known, _)| !Arc::ptr_eq(known, silhouette));
+        let (_, texture) = self.halo.get_or_insert_with(|| {
+            let texture = Texture::sampled(&encoder.gpu, "silhouette", silhouette.texels, R16Float);
+            let distances = Vec::from_iter(silhouette.distances.iter().copied().map(f16::from_f32));
+            texture.upload(&encoder.gpu, &distances);
+            (silhouette.clone(), texture)
+        });
+        let kernel = shader!("stamps/halo").with([("LIGHT", silhouette.is_dark)]);
+        let instance = self.quads.instances(Layer::Halo as u32..Layer::Halo as u32 + 1);
+        encoder.blend(kernel, &[texture.read()], &instance, target, size.element_product());
     }
 
     fn blend(

@@ -25,6 +25,10 @@ pub fn command() -> Command {
     command
 }
 
+pub fn is_installed() -> bool {
+    command().arg("-version").output().is_ok()
+}
+
 /// A path as an argument. With the prefix, no name can be taken for an option or a protocol.
 pub fn file(path: &Path) -> OsString {
     let mut argument = OsString::from("file:");

@@ -10,7 +10,7 @@ use epaint_default_fonts::UBUNTU_LIGHT;
 use image::RgbaImage;
 use parley::fontique::{Blob, Collection, CollectionOptions, FontInfo};
 use parley::{
-    FontContext, FontData, FontFamilyName, GenericFamily, Layout, LayoutContext,
+    FontContext, FontData, FontFamilyName, FontWeight, GenericFamily, Layout, LayoutContext,
     PositionedLayoutItem, StyleProperty,
 };
 use vello_cpu::color::AlphaColor;
@@ -21,6 +21,8 @@ use vello_cpu::{Glyph, Pixmap, RenderContext, Resources};
 use crate::media::picture::Picture;
 use crate::settings::{Colour, Palette};
 
+/// Its Latin, Greek and Cyrillic letters. assets/fonts/OFL.txt is its licence.
+const NOTO_SANS_BOLD: &[u8] = include_bytes!("../../assets/fonts/NotoSans-Bold-subset.ttf");
 const MOST_CHARACTERS: usize = 1000;
 const LARGEST_FONT_MIB: u64 = 128;
 /// How many of the system's sans-serif families are tried in place of the built-in font.
@@ -47,8 +49,18 @@ pub enum TextError {
     TooLong,
 }
 
+/// The built-in typefaces.
+#[derive(Clone, Copy)]
+pub enum Face {
+    Bold,
+    /// The controls' own, which older scenes are set in.
+    Light,
+}
+
 pub struct Font {
     context: FontContext,
+    /// The weight that is asked of each family.
+    weight: FontWeight,
     /// In the order in which they are tried for each character.
     families: Vec<FontFamilyName<'static>>,
     /// Families that may take the place of the first, if it has only some letters of an alphabet.
@@ -58,9 +70,13 @@ pub struct Font {
 }
 
 impl Font {
-    /// The controls' font, and the system's for the characters that it lacks.
-    pub fn built_in() -> Self {
-        let mut font = Self::of(Blob::new(Arc::new(UBUNTU_LIGHT)), true);
+    /// With the system's fonts for the characters that `face` lacks.
+    pub fn built_in(face: Face) -> Self {
+        let (file, weight) = match face {
+            Face::Bold => (NOTO_SANS_BOLD, FontWeight::BOLD),
+            Face::Light => (UBUNTU_LIGHT, FontWeight::NORMAL),
+        };
+        let mut font = Self { weight, ..Self::of(Blob::new(Arc::new(file)), true) };
         font.families.push(FontFamilyName::Generic(GenericFamily::SansSerif));
         let collection = &mut font.context.collection;
         let sans_serif = collection.generic_families(GenericFamily::SansSerif);
@@ -113,6 +129,7 @@ impl Font {
         Self {
             families: families.collect(),
             context: FontContext { collection, source_cache: Default::default() },
+            weight: FontWeight::NORMAL,
             substitutes: Vec::new(),
             name: String::new(),
         }
@@ -125,11 +142,11 @@ impl Font {
         }
         let text = text.replace('\t', " ");
         let lines = Vec::from_iter(text.trim().lines());
-        let mut layouts = shape(&mut self.context, &self.families, &lines);
+        let mut layouts = shape(&mut self.context, &self.families, self.weight, &lines);
         if mixes_typefaces(&layouts, &lines) {
             let mut trials = self.substitutes.iter().map(|substitute| {
                 let families = [std::slice::from_ref(substitute), &self.families[1..]].concat();
-                shape(&mut self.context, &families, &lines)
+                shape(&mut self.context, &families, self.weight, &lines)
             });
             layouts = trials.find(|trial| !mixes_typefaces(trial, &lines)).unwrap_or(layouts);
         }
@@ -156,12 +173,14 @@ fn named(family: &str) -> FontFamilyName<'static> {
 fn shape(
     fonts: &mut FontContext,
     families: &[FontFamilyName<'static>],
+    weight: FontWeight,
     lines: &[&str],
 ) -> Vec<Layout<()>> {
     let (mut context, mut layouts) = (LayoutContext::new(), Vec::new());
     for line in lines {
         let mut builder = context.ranged_builder(fonts, line, 1.0, false);
         builder.push_default(StyleProperty::FontSize(EM));
+        builder.push_default(StyleProperty::FontWeight(weight));
         builder.push_default(families);
         let mut layout: Layout<()> = builder.build(line);
         layout.break_all_lines(None);
@@ -170,8 +189,8 @@ fn shape(
     layouts
 }
 
-/// Whether the Latin, Greek and Cyrillic letters come from more than one face. The built-in font has
-/// these alphabets only in part: it lacks most of the accented letters of Vietnamese, for example.
+/// Whether the Latin, Greek and Cyrillic letters come from more than one face. The built-in faces have
+/// these alphabets only in part: the light one lacks most of the accented letters of Vietnamese, for example.
 fn mixes_typefaces(layouts: &[Layout<()>], lines: &[&str]) -> bool {
     let is_such_a_letter =
         |it: char| it.is_alphabetic() && matches!(it, 'A'..='\u{52f}' | '\u{1d00}'..='\u{1fff}');
@@ -233,6 +252,11 @@ impl Text {
         text.bounds = ink.scale_from_origin(scale.recip()).inflate(0.04 * ink.width() / scale, 0.0)
             + padded.origin().to_vec2();
         Ok(text)
+    }
+
+    /// Its width for a height of 1.
+    pub fn aspect(&self) -> f32 {
+        (self.bounds.width() / self.bounds.height()) as f32
     }
 
     /// About `rows` pixels high. With no `colour`, the palette runs across it.
@@ -304,6 +328,15 @@ mod tests {
     }
 
     #[test]
+    fn the_bold_face_has_twice_the_ink_of_the_light_one() {
+        let [bold, light] = [Face::Bold, Face::Light].map(|face| {
+            let picture = pixels(&mut Font::built_in(face), "NIGHT OWLS");
+            picture.pixels().map(|pixel| f32::from(pixel[3])).sum::<f32>()
+        });
+        assert!(bold > 1.9 * light, "{bold} {light}");
+    }
+
+    #[test]
     fn markup_and_shell_signs_are_drawn_as_they_are() {
         let font = &mut own_font();
         assert!(pixels(font, "<b>$(I)%{n}\\n</b>").width() > 5 * pixels(font, "(I)").width());
@@ -312,7 +345,7 @@ mod tests {
     #[test]
     #[cfg(target_os = "linux")]
     fn a_line_from_right_to_left_does_not_turn_the_next_one_round() {
-        let text = Font::built_in().lay_out("سلام\nab!").unwrap();
+        let text = Font::built_in(Face::Light).lay_out("سلام\nab!").unwrap();
         let last_glyph = |text: &Text| text.runs.last().unwrap().2.last().unwrap().id;
         assert_eq!(last_glyph(&text), last_glyph(&own_font().lay_out("!").unwrap()));
     }
@@ -321,7 +354,7 @@ mod tests {
     #[cfg(target_os = "linux")]
     fn vietnamese_is_set_in_one_typeface_and_other_text_keeps_the_built_in_one() {
         let faces = |text| {
-            let text = Font::built_in().lay_out(text).unwrap();
+            let text = Font::built_in(Face::Light).lay_out(text).unwrap();
             BTreeSet::from_iter(text.runs.iter().map(|(face, ..)| face.data.len()))
         };
         for text in ["Tiếng Việt\nnon", "Tie\u{302}\u{301}ng Vie\u{323}\u{302}t", "Ἐν ἀρχῇ"]
@@ -367,7 +400,7 @@ mod tests {
     #[test]
     #[cfg(target_os = "linux")]
     fn the_systems_fonts_give_other_scripts_and_arabic_letters_join() {
-        let font = &mut Font::built_in();
+        let font = &mut Font::built_in(Face::Bold);
         assert!(["水の流れ", "नमस्ते", "Привет"].iter().all(|text| font.lay_out(text).is_ok()));
         let joined = pixels(font, "سلم");
         let gaps = (0..joined.width()).filter(|&x| (0..100).all(|y| joined[(x, y)][3] == 0));

@@ -2,10 +2,10 @@
 
 use super::journal::Journal;
 use super::{Player, Rest};
-use crate::engine::{Command, Engine, Recording};
+use crate::engine::{Command, Engine, Recording, SavedCanvas};
 use crate::fluid::Alpha;
 use crate::gpu::{Gpu, GpuError, Offscreen, Readback};
-use crate::scene::KeptCanvas;
+use crate::scene::{KeptCanvas, Stage};
 use crate::settings::Settings;
 
 /// A value whose textures may still be on their way from the GPU. Any thread may wait for it.
@@ -121,6 +121,22 @@ impl Player {
         self.catch_up();
         let (recording, lead_in) = self.journal.clip();
         (self.pending(recording), lead_in)
+    }
+
+    /// The look, the walls and the held titles, with no dye.
+    pub(crate) fn stage(&mut self) -> Stage {
+        self.catch_up();
+        let shown = self.engine.canvas();
+        let mut canvas = SavedCanvas::default();
+        canvas.canvas.walls = shown.walls.clone();
+        canvas.canvas.stamps.0.extend(shown.stamps.0.iter().filter(|laid| laid.is_held()).cloned());
+        Stage { settings: self.settings.clone(), backdrop: self.engine.backdrop(), canvas }
+    }
+
+    /// The canvas's sides, as shares of the window's. It lies in the window's middle.
+    pub(crate) fn canvas_share(&self) -> [f32; 2] {
+        let canvas = self.canvas_size();
+        [0, 1].map(|axis| canvas[axis] as f32 / self.window[axis].max(1) as f32)
     }
 
     /// The stretch to replay with finer dye for a print.

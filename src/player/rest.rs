@@ -50,7 +50,7 @@ impl Rest {
         let seconds = match event {
             Event::Press { .. } | Event::Move { .. } | Event::Release { .. } => RUN_AFTER_STROKE,
             Event::Burst => RUN_AFTER_BURST / settings.speed,
-            Event::Splash { .. } | Event::Stamp { .. } => RUN_AFTER_BURST,
+            Event::Splash { .. } | Event::Stamp { .. } | Event::Title { .. } => RUN_AFTER_BURST,
             Event::Clear | Event::ClearDye if has_smoke(settings) => RUN_AFTER_BURST,
             Event::Sound(sound) if !sound.is_silence() => RUN_AFTER_BURST,
             Event::Settings(new) if new.flame != Flame::Off && new.flame != settings.flame => {

@@ -146,7 +146,7 @@ impl Player {
                 Some(if tool.stirs() { Cause::Stroke } else { Cause::Wall })
             }
             Event::Burst | Event::Splash { .. } => Some(Cause::Burst),
-            Event::Stamp { .. } => Some(Cause::Word),
+            Event::Stamp { .. } | Event::Title { .. } => Some(Cause::Word),
             Event::Sound(sound) if !sound.is_silence() && self.rest.is_resting() => {
                 Some(Cause::Music)
             }

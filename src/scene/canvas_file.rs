@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::LONGEST_SIDE;
-use crate::engine::{Canvas, InkedPatch, LaidStamp, SavedCanvas, WallPiece};
+use crate::engine::{Canvas, InkedPatch, LaidStamp, SavedCanvas, TitleStyle, WallPiece};
 use crate::fluid::{ResampleSchedule, Snapshot};
 use crate::gpu::SavedTexture;
 use crate::media::picture::Picture;
@@ -72,6 +72,8 @@ struct StampText {
     age: f32,
     progress: [f32; 2],
     opacity: f32,
+    /// For a title: whether it is solid, and whether it is pinned.
+    title: Option<[bool; 2]>,
 }
 
 /// The canvas must be in RAM.
@@ -114,9 +116,19 @@ impl SectionWriter {
             |&WallPiece { ends: [start, end], radius }| [start.x, start.y, end.x, end.y, radius];
         let patch =
             |&InkedPatch { centre, radius, strength }| [centre.x, centre.y, radius, strength];
-        let stamp = |&LaidStamp { ref stamp, height, hold, duration, age, .. }| {
+        let stamp = |&LaidStamp { ref stamp, height, hold, duration, age, title, .. }| {
+            let title = title.map(|title| [title.solid, title.pinned]);
             let (centre, progress) = (stamp.centre.into(), stamp.progress.into());
-            StampText { centre, height, hold, duration, age, progress, opacity: stamp.opacity }
+            StampText {
+                centre,
+                height,
+                hold,
+                duration,
+                age,
+                progress,
+                opacity: stamp.opacity,
+                title,
+            }
         };
         self.toml(&CanvasText {
             fields: fields
@@ -211,11 +223,14 @@ impl<'a> SectionReader<'a> {
                 .pieces
                 .push(WallPiece { ends: [Vec2::new(x0, y0), Vec2::new(x1, y1)], radius });
         }
-        for StampText { centre, height, hold, duration, age, progress, opacity } in text.stamps {
+        for StampText { centre, height, hold, duration, age, progress, opacity, title } in
+            text.stamps
+        {
             let mut laid =
                 LaidStamp::new(self.picture()?, centre.into(), height.clamp(1e-3, 1.0), hold);
             (laid.duration, laid.age) = (duration, age);
             (laid.stamp.progress, laid.stamp.opacity) = (progress.into(), opacity);
+            laid.title = title.map(|[solid, pinned]| TitleStyle { solid, pinned });
             canvas.stamps.0.push(laid);
         }
         Ok(SavedCanvas { fields, canvas })

@@ -21,6 +21,7 @@ use std::time::Duration;
 pub use canvas_file::CanvasError;
 pub use kept::KeptCanvas;
 pub use laps::{Laps, LoopError};
+pub use music::{Music, Stage};
 pub use playback::{Playback, Step};
 pub use take::take_text;
 
@@ -52,8 +53,8 @@ pub struct Scene {
     pub size: [u32; 2],
     pub duration: Duration,
     pub seed: u64,
-    /// The file whose sound a film of it has.
-    pub music: Option<PathBuf>,
+    /// The sound that a film of it has.
+    pub music: Option<Music>,
     /// Every file that it was made from. A render must not replace them.
     pub source_files: Vec<PathBuf>,
     /// At the start.

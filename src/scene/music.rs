@@ -1,34 +1,90 @@
 //! A scene's music. It is analysed as the scene opens, so a bad file is refused before any frame.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Change, Cue, LONGEST, Scene};
-use crate::engine::Event;
-use crate::media::audio::{Analyser, Song};
+use super::{Change, Cue, LONGEST, Scene, WINDOW_ROWS};
+use crate::engine::{Command, Event, SavedCanvas};
+use crate::media::audio::Song;
+use crate::media::picture::Picture;
+use crate::settings::Settings;
+
+/// A song, and how it lines up with a scene.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Music {
+    pub path: PathBuf,
+    /// It starts to play at this time of the scene, from this time of the song.
+    pub at: Duration,
+    pub from: Duration,
+    /// The time of the scene at which it ends, once it is known to end within the scene.
+    pub end: Option<Duration>,
+}
+
+impl Music {
+    pub fn whole(path: PathBuf) -> Self {
+        Self { path, at: Duration::ZERO, from: Duration::ZERO, end: None }
+    }
+}
+
+/// What stands still in a music video: the look, and the walls and titles of a canvas.
+pub struct Stage {
+    pub settings: Settings,
+    pub backdrop: Option<Arc<Picture>>,
+    pub canvas: SavedCanvas,
+}
 
 impl Scene {
+    /// A scene in which nothing happens until it is given music.
+    pub fn on_stage(stage: Stage, size: [u32; 2], duration: Duration) -> Self {
+        let backdrop = stage.backdrop.map(|picture| Event::Backdrop(picture).into());
+        let opening = backdrop.into_iter().chain([Command::load(stage.canvas)]);
+        Self {
+            size,
+            duration,
+            seed: 0,
+            music: None,
+            source_files: Vec::new(),
+            settings: stage.settings,
+            cues: opening
+                .map(|command| Cue { at: Duration::ZERO, change: command.into() })
+                .collect(),
+            strokes: Vec::new(),
+            steps: None,
+            title_rows: WINDOW_ROWS,
+        }
+    }
+
+    /// Makes it dance to `music` alone. On a slow machine a take falls behind the song that it was
+    /// recorded to, so the sounds that it holds would be out of step with a film's soundtrack.
+    pub fn replace_music(&mut self, music: Music) -> Result<(), String> {
+        self.cues.retain(|cue| {
+            cue.at < music.at || !matches!(cue.change, Change::Event(Event::Sound(_)))
+        });
+        self.add_music(music, false)?;
+        self.cues.sort_by_key(|cue| cue.at);
+        Ok(())
+    }
+
     /// Adds what is heard in the file as cues. With `sets_duration`, the scene ends with the music.
-    pub(super) fn add_music(&mut self, path: PathBuf, sets_duration: bool) -> Result<(), String> {
-        let mut song = Song::open(&path).map_err(|error| error.to_string())?;
-        let (mut analyser, mut frames) = (None, Vec::new());
-        while song.position() <= self.duration {
-            let Some(next) = song.next_frames().map_err(|error| error.to_string())? else { break };
-            next.clone_into(&mut frames);
-            let analyser = analyser.get_or_insert_with(|| Analyser::new(song.sample_rate(), 2));
-            analyser.feed(frames.as_flattened(), |seconds, sound| {
-                let change = Change::Event(Event::Sound(sound));
-                self.cues.push(Cue { at: Duration::from_secs_f64(seconds), change });
-            });
+    pub(super) fn add_music(&mut self, music: Music, sets_duration: bool) -> Result<(), String> {
+        let mut song = Song::open(&music.path).map_err(|error| error.to_string())?;
+        let end = music.from + self.duration.saturating_sub(music.at);
+        let sounds = song.analyse(end, |_| Ok(())).map_err(|error| error.to_string())?;
+        for (time, sound) in sounds.into_iter().filter(|&(time, _)| time >= music.from) {
+            let change = Change::Event(Event::Sound(sound));
+            self.cues.push(Cue { at: music.at + (time - music.from), change });
         }
         if sets_duration && song.position() > LONGEST {
-            return Err(format!("{} lasts over an hour: give a duration", path.display()));
+            return Err(format!("{} lasts over an hour: give a duration", music.path.display()));
         }
         if sets_duration {
             self.duration = song.position();
         }
-        self.source_files.push(path.clone());
-        self.music = Some(path);
+        self.source_files.push(music.path.clone());
+        let end =
+            (song.position() <= end).then(|| music.at + song.position().saturating_sub(music.from));
+        self.music = Some(Music { end, ..music });
         Ok(())
     }
 }

@@ -1,13 +1,23 @@
 //! A scene's `stamp` and `text` events.
 
 use std::collections::hash_map::{Entry, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use crate::engine::Event;
+use super::pictures::Pictures;
+use super::{Change, Cue, Scene, WINDOW_ROWS};
+use crate::engine::{Command, Event, TitleStyle};
 use crate::media::picture::{Picture, Svg};
-use crate::media::text::{Font, Text};
+use crate::media::text::{Face, Font, Text};
 use crate::settings::{Colour, Palette};
+
+/// For a name that a flag adds, in short sides: the height of a line and of the logo, and their gap.
+const NAME_LINE: f32 = 0.14;
+const LOGO_HEIGHT: f32 = 0.3;
+const NAME_GAP: f32 = 0.1;
+/// The most of the film's width that its words take.
+const NAME_WIDTH: f32 = 0.88;
 
 /// Where a stamp goes, and for how long it stays whole.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +25,8 @@ pub struct StampOptions {
     position: [f32; 2],
     height: f32,
     hold: f32,
+    /// `None` for a plain stamp.
+    pub title: Option<TitleStyle>,
 }
 
 impl StampOptions {
@@ -30,12 +42,17 @@ impl StampOptions {
         if !(0.0..=f32::INFINITY).contains(&hold) {
             return Err(format!("hold cannot be {hold}: it takes seconds from 0, or inf"));
         }
-        Ok(Self { position: position.unwrap_or([0.5; 2]), height, hold })
+        Ok(Self { position: position.unwrap_or([0.5; 2]), height, hold, title: None })
     }
 
     pub fn event(self, picture: Arc<Picture>) -> Event {
-        let Self { position, height, hold } = self;
-        Event::Stamp { picture, position, height, hold }
+        let Self { position, height, hold, title } = self;
+        match title {
+            None => Event::Stamp { picture, position, height, hold },
+            Some(TitleStyle { solid, pinned }) => {
+                Event::Title { picture, position, height, hold, solid, pinned }
+            }
+        }
     }
 }
 
@@ -56,6 +73,9 @@ pub enum Outlines {
 impl Title {
     /// Draws it for a canvas that is `canvas_rows` pixels high.
     pub fn event(&self, canvas_rows: u32, palette: &Palette) -> Event {
+        // A wall is built from the picture, and must be the same one in a small film and a large one.
+        let is_solid = self.options.title.is_some_and(|title| title.solid);
+        let canvas_rows = if is_solid { canvas_rows.max(WINDOW_ROWS) } else { canvas_rows };
         let rows = self.options.height * canvas_rows as f32;
         let picture = match &self.outlines {
             Outlines::Text(text, colour) => text.picture(rows, *colour, palette),
@@ -65,18 +85,86 @@ impl Title {
     }
 }
 
+impl Scene {
+    /// Pins a name and a logo on it from start to end, as solid titles, laid out for a film of `size`.
+    pub fn add_name(
+        &mut self,
+        words: Option<&str>,
+        logo: Option<&Path>,
+        size: [u32; 2],
+    ) -> Result<(), String> {
+        let [width, height] = size.map(|side| side as f32);
+        // Heights are shares of the film's. The logo stands over the words, and the pair is centred.
+        let (short_side, room) = (width.min(height) / height, NAME_WIDTH * width / height);
+        let text = words.map(|words| Font::built_in(Face::Bold).lay_out(words));
+        let text = text.transpose().map_err(|error| error.to_string())?;
+        let lines = words.map_or(0, |words| words.trim().lines().count()) as f32;
+        let text_height = text.as_ref().map_or(0.0, |text| {
+            (short_side * (NAME_LINE * lines).min(0.4)).min(room / text.aspect())
+        });
+        let logo_height = if logo.is_some() { LOGO_HEIGHT * short_side } else { 0.0 };
+        let gap = if logo.is_some() && text.is_some() { NAME_GAP * short_side } else { 0.0 };
+        let pinned = |y, height| StampOptions {
+            position: [0.5, y],
+            height,
+            hold: f32::INFINITY,
+            title: Some(TitleStyle { solid: true, pinned: true }),
+        };
+        let title = |outlines, options| Change::Title(Arc::new(Title { outlines, options }));
+        let mut changes = Vec::new();
+        if let Some(path) = logo {
+            let options = pinned(0.5 - 0.5 * (text_height + gap), logo_height);
+            changes.push(match Svg::open(path).map_err(|error| error.to_string())? {
+                Some(svg) => title(Outlines::Svg(Arc::new(svg)), options),
+                None => Change::Event(options.event(Pictures::default().open(path)?)),
+            });
+            self.source_files.push(path.into());
+        }
+        if let Some(text) = text {
+            let options = pinned(0.5 + 0.5 * (logo_height + gap), text_height);
+            changes.push(title(Outlines::Text(text, Some(Colour([255; 3]))), options));
+        }
+        self.keep_on_canvas(&changes);
+        Ok(())
+    }
+
+    /// Makes `changes` at the start, and again after each cue that replaces the canvas.
+    fn keep_on_canvas(&mut self, changes: &[Change]) {
+        let cues_at = |at| changes.iter().map(move |change| Cue { at, change: change.clone() });
+        let mut cues = Vec::from_iter(cues_at(Duration::ZERO));
+        for cue in std::mem::take(&mut self.cues) {
+            let at = cue.at;
+            let replaces_canvas = matches!(
+                cue.change,
+                Change::Event(Event::Clear | Event::ClearDye | Event::Photo(_))
+                    | Change::Command(Command::Load(_))
+            );
+            cues.push(cue);
+            if replaces_canvas {
+                cues.extend(cues_at(at));
+            }
+        }
+        self.cues = cues;
+    }
+}
+
 /// Each font is read once, however often it is named.
 #[derive(Default)]
 pub struct Fonts(HashMap<Option<PathBuf>, Font>);
 
 impl Fonts {
     /// `font` is the path of a file, and the name of the installed family to use if there is none.
-    pub fn lay_out(&mut self, text: &str, font: Option<(PathBuf, &str)>) -> Result<Text, String> {
+    pub fn lay_out(
+        &mut self,
+        text: &str,
+        font: Option<(PathBuf, &str)>,
+        default: Face,
+    ) -> Result<Text, String> {
         let font = match self.0.entry(font.as_ref().map(|(path, _)| path.clone())) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(match font {
                 Some((path, name)) => Font::find(&path, name).map_err(|error| error.to_string())?,
-                None => Font::built_in(),
+                None => Font::built_in(default),
             }),
         };
         font.lay_out(text).map_err(|error| error.to_string())

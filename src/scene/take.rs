@@ -122,8 +122,11 @@ impl TakeWriter {
             }
             Event::Photo(ref picture) => embedded("photo", picture.file()),
             Event::Stamp { ref picture, position, height, hold } => {
-                embedded("stamp", picture.file())
-                    + &format!("\nposition = {position:?}\nheight = {height:?}\nhold = {hold:?}")
+                stamp_keys(picture.file(), position, height, hold)
+            }
+            Event::Title { ref picture, position, height, hold, solid, pinned } => {
+                stamp_keys(picture.file(), position, height, hold)
+                    + &format!("\nhalo = true\nsolid = {solid}\npinned = {pinned}")
             }
             Event::Backdrop(ref picture) => embedded("backdrop", picture.file()),
         };
@@ -212,6 +215,11 @@ fn size_key(size: [u32; 2]) -> String {
 
 fn embedded(key: &str, file: &[u8]) -> String {
     format!("{key} = \"{EMBEDDED}{}\"", BASE64_STANDARD.encode(file))
+}
+
+fn stamp_keys(file: &[u8], position: [f32; 2], height: f32, hold: f32) -> String {
+    embedded("stamp", file)
+        + &format!("\nposition = {position:?}\nheight = {height:?}\nhold = {hold:?}")
 }
 
 fn tool_keys(tool: Tool) -> String {

@@ -105,3 +105,41 @@ fn an_empty_cut_or_unknown_file_is_named_and_leaves_no_output() {
     }
     assert_eq!(home.list(""), before);
 }
+
+#[test]
+fn a_cut_with_a_name_starts_full_and_flashes_within_a_frame_of_each_kick() {
+    let home = Home::new();
+    drums(&home, "a.mp3", 4.0, "");
+    let logo = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/logo.svg");
+    let mut cut =
+        home.liquide(&format!("render --audio a.mp3 --start 1.1 --duration 1 --out a.mp4 {SMALL}"));
+    succeed(cut.args(["--text", "-$(I) <b>", "--logo", logo]));
+    let frames = decoded(&home, "a.mp4", "-an -f rawvideo -pix_fmt gray");
+    let frames = Vec::from_iter(frames.chunks(64 * 36));
+    let lit_at_the_sides =
+        (0..64 * 36).filter(|at| !(20..44).contains(&(at % 64)) && frames[0][*at] > 30);
+    assert!(frames.len() == 60 && lit_at_the_sides.count() > 50);
+    assert!(
+        frames
+            .iter()
+            .all(|frame| frame[64 * 24..64 * 28].iter().filter(|&&it| it > 170).count() > 8)
+    );
+
+    let light =
+        Vec::from_iter(frames.iter().map(|it| it.iter().map(|&it| i32::from(it)).sum::<i32>()));
+    let sound = decoded(&home, "a.mp4", "-vn -ac 1 -ar 6000 -f s8");
+    // The kicks at 1.25 s and 1.75 s of the song.
+    for (frames, kick) in [(1..30, 9_usize), (30..60, 39)] {
+        let samples = 100 * frames.start..100 * frames.end;
+        let heard = samples.into_iter().find(|&at| (sound[at] as i8).unsigned_abs() > 30).unwrap();
+        let seen = frames.max_by_key(|&frame| light[frame] - light[frame - 1]).unwrap();
+        assert!(kick.abs_diff(heard / 100) <= 1 && kick.abs_diff(seen) <= 1, "{heard} {seen}");
+    }
+    for late in ["--start 9", "--start 9 --duration 1"] {
+        assert_fails(
+            &mut home.liquide(&format!("render --audio a.mp3 {late} --out b.mp4")),
+            1,
+            "only 4.0 s",
+        );
+    }
+}

@@ -1,7 +1,7 @@
 //! The system's file choosers. Open them on the main thread, as macOS requires, and wait for them
 //! on another.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::pin::Pin;
 use std::time::{Duration, Instant};
 
@@ -17,6 +17,17 @@ const PICTURE_EXTENSIONS: [&str; 13] = [
     "svgz",
 ];
 
+const SONG_EXTENSIONS: [&str; 16] = [
+    "mp3", "m4a", "aac", "flac", "wav", "aif", "aiff", "caf", "ogg", "oga", "opus", "wma", "mp4",
+    "mov", "mkv", "webm",
+];
+
+/// Whether its name says that it is a song or a video.
+pub fn is_named_as_song(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|own| SONG_EXTENSIONS.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
 /// An open file chooser.
 pub struct Chooser {
     answer: Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>>,
@@ -25,12 +36,18 @@ pub struct Chooser {
 
 impl Chooser {
     pub fn for_picture(title: &str) -> Self {
+        Self::for_file(title, "Pictures", PICTURE_EXTENSIONS)
+    }
+
+    pub fn for_song() -> Self {
+        Self::for_file("Open a song", "Songs and videos", SONG_EXTENSIONS)
+    }
+
+    fn for_file<const N: usize>(title: &str, kind: &str, extensions: [&str; N]) -> Self {
         // The filter lists capitals too, because it is case-sensitive on Linux.
-        let extensions =
-            [PICTURE_EXTENSIONS.map(String::from), PICTURE_EXTENSIONS.map(str::to_uppercase)];
-        let dialog = AsyncFileDialog::new()
-            .set_title(title)
-            .add_filter("Pictures", extensions.as_flattened());
+        let extensions = [extensions.map(String::from), extensions.map(str::to_uppercase)];
+        let dialog =
+            AsyncFileDialog::new().set_title(title).add_filter(kind, extensions.as_flattened());
         Self { answer: Box::pin(dialog.pick_file()), opened: Instant::now() }
     }
 

@@ -9,13 +9,13 @@ use std::time::{Duration, Instant};
 
 use super::outbox::NewFile;
 use super::request::{Outcome, Report};
-use super::{FilmChoice, Jobs, clip, film, lock, print};
+use super::{FilmChoice, Jobs, SongFilm, clip, film, lock, print};
 use crate::app::Failure;
 use crate::engine::Recording;
 use crate::export::{self, ExportError, Options, Output};
 use crate::gpu::{Gpu, Readback};
 use crate::player::Pending;
-use crate::scene::Scene;
+use crate::scene::{Music, Scene};
 
 /// The time that is left is first estimated after this long.
 const FIRST_ESTIMATE: Duration = Duration::from_secs(3);
@@ -31,18 +31,26 @@ pub enum Export {
 }
 
 pub enum ExportRequest {
-    /// Films the take at this path.
-    Film(PathBuf, FilmChoice),
+    /// Films the take at this path, with the song that it was recorded to.
+    Film(PathBuf, Option<Music>, FilmChoice),
+    Song(Box<SongFilm>),
     /// Films the recording, but for its first `lead_in`.
-    Clip { recording: Pending<Recording>, lead_in: Duration },
+    Clip {
+        recording: Pending<Recording>,
+        lead_in: Duration,
+    },
     /// Replays the recording at the `size` of the `enlargement`, which is the picture on screen.
-    Print { recording: Pending<Recording>, enlargement: Readback, size: [u32; 2] },
+    Print {
+        recording: Pending<Recording>,
+        enlargement: Readback,
+        size: [u32; 2],
+    },
 }
 
 impl ExportRequest {
     pub fn kind(&self) -> Export {
         match self {
-            Self::Film(..) => Export::Film,
+            Self::Film(..) | Self::Song(_) => Export::Film,
             Self::Clip { .. } => Export::Clip,
             Self::Print { .. } => Export::Print,
         }
@@ -139,12 +147,15 @@ impl Jobs {
             is_cancelled: AtomicBool::new(false),
         });
         self.exports.insert(kind, job.clone());
+        let folder = self.paths.pictures.clone();
         self.spawn_awaited(move |_| {
             let save = |file| lock(&outbox).save(NewFile::Export(kind, file));
+            let announce = |path| job.report(ExportEvent::Saved(path));
             let outcome = match request {
-                ExportRequest::Film(take, choice) => {
-                    film::film(&job, &take, choice).map(|path| job.report(ExportEvent::Saved(path)))
+                ExportRequest::Film(take, music, choice) => {
+                    film::film(&job, &take, music, choice).map(announce)
                 }
+                ExportRequest::Song(song) => film::film_song(&job, *song, &folder).map(announce),
                 ExportRequest::Clip { recording, lead_in } => {
                     clip::clip(&job, recording, lead_in).map(save)
                 }

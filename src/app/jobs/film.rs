@@ -1,6 +1,8 @@
-//! Filming a take in the background.
+//! Filming a take or a song in the background.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use glam::UVec2;
 
@@ -8,11 +10,16 @@ use super::exports::ExportJob;
 use crate::app::Failure;
 use crate::export::{FrameRate, Options, Output};
 use crate::gpu::Gpu;
-use crate::scene::{Overrides, Scene};
+use crate::media::ffmpeg;
+use crate::scene::{Music, Overrides, Scene, Stage};
 
 /// A GIF is for a chat or a web page, where more pixels and frames make it too large to send.
 const GIF_SIDE: f32 = 640.0;
 const GIF_FPS: FrameRate = FrameRate::whole(25);
+/// This much of a song is played before its film starts. Older dye would have faded by then.
+const LEAD_IN: Duration = Duration::from_secs(10);
+/// A film of a song whose short side has more pixels than this gets finer dye.
+const CANVAS_SIDE: u32 = 1080;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct FilmChoice {
@@ -66,11 +73,55 @@ impl FilmChoice {
 }
 
 /// Films `take` to a new file beside it, and returns its path.
-pub fn film(job: &ExportJob, take: &Path, choice: FilmChoice) -> Result<PathBuf, Failure> {
+pub fn film(
+    job: &ExportJob,
+    take: &Path,
+    music: Option<Music>,
+    choice: FilmChoice,
+) -> Result<PathBuf, Failure> {
     let scene = Scene::open(take, &Overrides::none())?;
     let (options, extension) = choice.options(scene.size);
-    let output = Output::new(unused_name(take, extension))?;
-    job.film(&Gpu::headless(scene.settings.machine.gpu)?, scene, &output, &options)?;
+    film_with_music(job, scene, music, &options, unused_name(take, extension))
+}
+
+/// A stretch of a song, to be filmed with no strokes.
+pub struct SongFilm {
+    pub song: PathBuf,
+    pub stretch: Range<Duration>,
+    pub stage: Stage,
+    /// The canvas's size in pixels.
+    pub played: [u32; 2],
+    pub choice: FilmChoice,
+}
+
+/// Films to a new file in `folder` that has the song's name, and returns its path.
+pub fn film_song(job: &ExportJob, film: SongFilm, folder: &Path) -> Result<PathBuf, Failure> {
+    let SongFilm { song, stretch, stage, played, choice } = film;
+    let (options, extension) = choice.options(played);
+    let size = UVec2::from(options.size);
+    let canvas = (size / size.min_element().div_ceil(CANVAS_SIDE)).into();
+    let start = stretch.start.min(LEAD_IN);
+    let from = stretch.start - start;
+    let scene = Scene::on_stage(stage, canvas, stretch.end - from);
+    let path = unused_name(&folder.join(song.file_name().unwrap_or_default()), extension);
+    let music = Music { from, ..Music::whole(song) };
+    film_with_music(job, scene, Some(music), &Options { start, looping: false, ..options }, path)
+}
+
+fn film_with_music(
+    job: &ExportJob,
+    mut scene: Scene,
+    music: Option<Music>,
+    options: &Options,
+    path: PathBuf,
+) -> Result<PathBuf, Failure> {
+    if let Some(music) = music {
+        scene.replace_music(music)?;
+        // The choices have said that the film will be silent without it.
+        scene.music.take_if(|_| !ffmpeg::is_installed());
+    }
+    let output = Output::new(path)?;
+    job.film(&Gpu::headless(scene.settings.machine.gpu)?, scene, &output, options)?;
     Ok(output.path)
 }
 

@@ -11,6 +11,7 @@ mod outbox;
 mod print;
 mod request;
 mod thumbnails;
+mod title;
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -19,17 +20,18 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
 pub use exports::{Export, ExportEvent, ExportRequest};
-pub use film::{FilmChoice, FilmFormat, FilmSize};
+pub use film::{FilmChoice, FilmFormat, FilmSize, SongFilm};
 pub use keeper::Keep;
 pub use request::{Outcome, Request};
+pub use title::{Draft, PictureFile, TitleSource};
 
 use super::storage::{BatchWriter, Edit, Files, Paths, StateChange, Stored};
 use super::{Failure, wallpaper};
 use crate::engine::Recording;
 use crate::export;
 use crate::gpu::Readback;
+use crate::media::audio::Track;
 use crate::media::picture::Picture;
-use crate::media::text::Font;
 use crate::player::Pending;
 use crate::scene::take_text;
 use crate::settings::{Patch, Preset};
@@ -134,19 +136,32 @@ impl Jobs {
                     Ok(())
                 });
             }
-            Request::DrawWord(word, palette, rows) => {
+            Request::OpenPhoto(path) => _ = self.spawn(move |report| open::photo(path, report)),
+            Request::DrawWord(word, palette) => {
                 self.spawn(move |report| {
-                    let picture = Font::built_in().lay_out(&word)?.picture(rows, None, &palette);
-                    report(Outcome::Word(Arc::new(picture)));
+                    report(Outcome::Word(Arc::new(title::draw_word(&word, None, &palette)?)));
+                    Ok(())
+                });
+            }
+            Request::DrawTitle(source, colour, palette) => {
+                self.spawn(move |report| {
+                    report(Outcome::Title(Draft::draw(source, colour, &palette)?));
                     Ok(())
                 });
             }
             Request::ChoosePhoto => {
-                let presets = self.paths.presets.clone();
-                self.when_chosen(Chooser::for_picture("Melt a photo"), move |path, report| {
-                    open_one(vec![path], &presets, report)
-                });
+                self.when_chosen(Chooser::for_picture("Melt a photo"), open::photo)
             }
+            Request::ChooseLogo => {
+                self.when_chosen(Chooser::for_picture("Choose a logo"), |path, report| {
+                    report(open::logo(PictureFile::open(path)?)?);
+                    Ok(())
+                })
+            }
+            Request::ChooseSong => self.when_chosen(Chooser::for_song(), |path, report| {
+                report(open::song(Track::open(&path)?));
+                Ok(())
+            }),
             Request::ChooseBackground => {
                 self.when_chosen(Chooser::for_picture("Choose a background"), |path, report| {
                     report(Outcome::BackgroundChosen(path));

@@ -1,13 +1,17 @@
-//! Opening the files that are dropped on the window or chosen: photos, presets and scenes.
+//! Opening the files that are dropped on the window or chosen: pictures, songs, presets and scenes.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::chooser::is_named_as_song;
 use super::request::{Outcome, Report};
+use super::title::{Draft, PictureFile, TitleSource};
 use crate::app::Failure;
+use crate::media::audio::Track;
+use crate::media::ffmpeg;
 use crate::media::picture::Picture;
 use crate::scene::{Overrides, Scene};
-use crate::settings::{Origin, Preset, PresetError, PresetFolder, ReadError};
+use crate::settings::{Origin, Palette, Preset, PresetError, PresetFolder, ReadError};
 
 /// Opens the first of `paths` that can be opened. Scenes and presets go first, because the pictures that come
 /// with a scene are usually the ones that it uses. If none opens, the error is the first one's.
@@ -33,13 +37,39 @@ pub fn open_one(
     first_error.map_or(Ok(()), Err)
 }
 
+pub fn photo(path: PathBuf, report: &Report) -> Result<(), Failure> {
+    report(Outcome::Photo(Arc::new(Picture::open(path)?)));
+    Ok(())
+}
+
+pub fn logo(file: PictureFile) -> Result<Outcome, Failure> {
+    Draft::draw(TitleSource::Logo(file), None, &Palette::default()).map(Outcome::Title)
+}
+
+pub fn song(track: Track) -> Outcome {
+    Outcome::Song { track: Arc::new(track), has_ffmpeg: ffmpeg::is_installed() }
+}
+
+/// The content decides. If it is neither, the name chooses the error.
+fn picture_or_song(path: &Path) -> Result<Outcome, Failure> {
+    match PictureFile::open(path.into()) {
+        Ok(file) if file.looks_like_logo() => logo(file),
+        Ok(file) => Ok(Outcome::Picture(file)),
+        Err(no_picture) => match Track::open(path) {
+            Ok(track) => Ok(song(track)),
+            Err(no_song) if is_named_as_song(path) => Err(no_song.into()),
+            Err(_) => Err(no_picture),
+        },
+    }
+}
+
 fn is_toml(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
 fn open(path: &Path, presets: &PresetFolder, report: &Report) -> Result<Outcome, Failure> {
     if !is_toml(path) {
-        return Ok(Outcome::Photo(Arc::new(Picture::open(path)?)));
+        return picture_or_song(path);
     }
     match Preset::open(path, Origin::Own) {
         Err(PresetError::IsScene(_) | PresetError::Unreadable(ReadError::TooLarge { .. })) => {

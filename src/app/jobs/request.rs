@@ -8,14 +8,16 @@ use image::RgbaImage;
 
 use super::exports::{Export, ExportEvent, ExportRequest};
 use super::keeper::Keep;
+use super::title::{Draft, PictureFile, TitleSource};
 use crate::app::storage::{PresetEdit, State, StateChange, Written};
 use crate::app::wallpaper::{WallpaperRequest, WallpaperState};
 use crate::engine::Recording;
 use crate::gpu::Readback;
+use crate::media::audio::Track;
 use crate::media::picture::Picture;
 use crate::player::Pending;
 use crate::scene::Scene;
-use crate::settings::{Palette, Preset, Settings};
+use crate::settings::{Colour, Palette, Preset, Settings};
 
 pub enum Request {
     /// Saves the difference between the settings before and after a change.
@@ -40,11 +42,15 @@ pub enum Request {
     HurryPrint,
     /// Opens a file or a folder in the system's own program for it.
     OpenOutside(PathBuf),
-    /// Opens one of these scenes, presets or photos.
+    /// Opens one of these scenes, presets, pictures or songs.
     Open(Vec<PathBuf>),
+    OpenPhoto(PathBuf),
     OpenBackdrop(PathBuf),
-    /// Draws words in a palette's colours, this many pixels high.
-    DrawWord(String, Palette, f32),
+    /// Draws words in a palette's colours.
+    DrawWord(String, Palette),
+    DrawTitle(TitleSource, Option<Colour>, Palette),
+    ChooseSong,
+    ChooseLogo,
     ChoosePhoto,
     ChooseBackground,
     Wallpaper(WallpaperRequest),
@@ -60,7 +66,14 @@ pub enum Outcome {
         files: usize,
     },
     Photo(Arc<Picture>),
+    /// A picture that came with no word of what it is for, and that does not look like a logo.
+    Picture(PictureFile),
     Word(Arc<Picture>),
+    Title(Draft),
+    Song {
+        track: Arc<Track>,
+        has_ffmpeg: bool,
+    },
     Scene(Box<Scene>),
     /// A preset's file was opened. It is not yet one of the user's own.
     Preset(Box<Preset>),

@@ -8,7 +8,8 @@ use cpal::{
     Device, DeviceId, ErrorKind, FromSample, Host, SampleFormat, SizedSample, Stream, StreamConfig,
 };
 
-use super::{ListenError, OPEN_TIMEOUT};
+use super::ListenError;
+use crate::app::SOUND_TIMEOUT;
 use crate::media::audio::{Analyser, Sound};
 use crate::settings::Audio;
 
@@ -96,5 +97,5 @@ where
             has_failed.store(true, Ordering::Relaxed);
         }
     };
-    device.build_input_stream(config, on_samples, on_error, Some(OPEN_TIMEOUT))
+    device.build_input_stream(config, on_samples, on_error, Some(SOUND_TIMEOUT))
 }

@@ -20,7 +20,6 @@ const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 const IDLE_AFTER: Duration = Duration::from_secs(5);
 /// Tries in which a sound server may restart before the user is told.
 const QUIET_RETRIES: u32 = 4;
-const OPEN_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// Each is one line for the user, with its remedy.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

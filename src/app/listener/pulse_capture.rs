@@ -2,8 +2,6 @@
 //! to hear what is playing, and cpal can neither name its stream nor be given the cookie.
 
 use std::ffi::CString;
-use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
 
 use pollster::block_on;
 use pulseaudio::protocol::stream::{BufferAttr, StreamFlags};
@@ -13,18 +11,16 @@ use pulseaudio::protocol::{
 };
 use pulseaudio::{Client, ClientError, RecordStream};
 
-use super::{ListenError, OPEN_TIMEOUT};
+use super::ListenError;
+use crate::app::pulse::{NAME, connect};
 use crate::media::audio::{Analyser, Sound};
 use crate::settings::Audio;
 
-/// What the system's mixer and its microphone indicator show.
-const NAME: &std::ffi::CStr = c"liquide";
 /// Seconds of sound in each delivery from PulseAudio, which otherwise gathers two whole seconds.
 /// Shorter would answer sooner, and wake the processor more often.
 const FRAGMENT: f32 = 0.02;
 /// The same in a long silence.
 const IDLE_FRAGMENT: f32 = 0.25;
-const COOKIE_BYTES: usize = 256;
 
 impl From<ClientError> for ListenError {
     fn from(error: ClientError) -> Self {
@@ -95,27 +91,6 @@ impl Capture {
         block_on(self.stream.timing_info()).is_ok()
             && default_source(&self.client, self.source).is_ok_and(|(id, _)| id == self.id)
     }
-}
-
-fn connect() -> Result<Client, ClientError> {
-    let path = pulseaudio::socket_path_from_env().ok_or(ClientError::ServerUnavailable)?;
-    let socket = UnixStream::connect(path)?;
-    socket.set_read_timeout(Some(OPEN_TIMEOUT))?;
-    Client::new_unix(NAME, socket, Some(cookie()))
-}
-
-/// Looks where libpulse does. The `pulseaudio` crate's own search ignores XDG_CONFIG_HOME.
-fn cookie() -> Vec<u8> {
-    let paths = [
-        std::env::var_os("PULSE_COOKIE").map(PathBuf::from),
-        dirs::config_dir().map(|folder| folder.join("pulse/cookie")),
-        pulseaudio::cookie_path_from_env(),
-    ];
-    let mut cookie =
-        paths.into_iter().find_map(|path| std::fs::read(path?).ok()).unwrap_or_default();
-    // A server that needs no cookie still hangs up on one of the wrong length.
-    cookie.resize(COOKIE_BYTES, 0);
-    cookie
 }
 
 /// The server's name for the source to record, and the user's name for its device.

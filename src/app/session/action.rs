@@ -1,11 +1,13 @@
 //! What goes into a session and what comes out of it.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::app::jobs::{Export, FilmChoice, Request};
 use crate::app::wallpaper::WallpaperRequest;
 use crate::engine::Tool;
-use crate::settings::{Brush, Flame, Mode, Palette, Settings};
+use crate::settings::{Brush, Colour, Flame, Mode, Palette, Settings};
 
 /// Something that the user asks for, with a key or a control.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +23,7 @@ pub enum Action {
     NextSymmetry,
     ToggleAmbient,
     ToggleMusic,
+    Song(SongAction),
     /// The settings in [`Status`](super::Status), after the panel has edited them.
     SetSettings(Box<Settings>),
     /// The same after a reset button, which `UndoReset` can take back.
@@ -55,11 +58,15 @@ pub enum Action {
     /// Opens a file or a folder in the system's own program for it.
     OpenOutside(PathBuf),
     LayWord(String),
+    Title(TitleAction),
+    /// Changes what the picture that was just dropped is used for.
+    UsePictureAs(PictureUse),
     ChoosePhoto,
+    OpenPhoto(PathBuf),
     ChooseBackground,
-    /// Opens one of these photos, presets or scenes.
+    /// Opens one of these pictures, songs, presets or scenes.
     Open(Vec<PathBuf>),
-    /// Leaves the innermost of these: a panel, the wall tools, a replay, fullscreen.
+    /// Leaves the innermost of these: a panel, a title being placed, the wall tools, a replay, fullscreen.
     Back,
     /// The user has found the bar or the keys.
     NoteControlsUsed,
@@ -84,6 +91,39 @@ pub enum PresetAction {
     LoadThumbnails(Vec<String>),
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub enum SongAction {
+    Choose,
+    Play,
+    Pause,
+    Seek(Duration),
+    Close,
+    Film(Range<Duration>, FilmChoice),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum TitleAction {
+    PlaceWord(String),
+    ChooseLogo,
+    SetColour(Option<Colour>),
+    Lay(Placement),
+}
+
+/// Where a title goes. Its centre and its height are shares of the canvas.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    pub position: [f32; 2],
+    pub height: f32,
+    pub pinned: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PictureUse {
+    Photo,
+    Logo,
+    Background,
+}
+
 /// An action on the window or its panels. The session returns it as an [`Effect`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum WindowAction {
@@ -91,6 +131,7 @@ pub enum WindowAction {
     ToggleHelp,
     AskForWord,
     AskHowToFilm,
+    AskHowToFilmSong,
     ToggleFullscreen,
     LeaveFullscreen,
     Quit,

@@ -11,7 +11,8 @@ impl Session {
             && let Some(take) = self.saving.last_take.clone()
         {
             self.saving.offers_film = false;
-            self.start_export(ExportRequest::Film(take, choice));
+            let music = self.saving.last_take_music.clone();
+            self.start_export(ExportRequest::Film(take, music, choice));
         }
     }
 
@@ -46,7 +47,7 @@ impl Session {
         obstacle.is_none()
     }
 
-    fn start_export(&mut self, request: ExportRequest) {
+    pub(super) fn start_export(&mut self, request: ExportRequest) {
         self.saving.exports.insert(request.kind(), Progress::default());
         self.request(Request::Export(Box::new(request)));
     }
@@ -72,7 +73,7 @@ impl Session {
             ExportEvent::Failed(problem) => {
                 exports.remove(&kind);
                 // Another size or format may still work.
-                self.saving.offers_film |= kind == Export::Film;
+                self.saving.offers_film |= kind == Export::Film && self.saving.last_take.is_some();
                 self.show(Notice::Problem(problem));
             }
         }

@@ -18,6 +18,7 @@ impl Session {
     pub(super) fn lock(&mut self) {
         self.end_take();
         self.keep_now();
+        self.placing = <_>::default();
         self.load_thumbnails(&[]);
         self.player.set_paused(false);
         self.player.pointers().tool = Tool::Paint;

@@ -15,10 +15,12 @@ mod keeping;
 mod lock;
 mod music;
 mod perform;
+mod placing;
 mod presets;
 mod replay;
 mod saving;
 mod settings;
+mod song;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -26,8 +28,11 @@ mod undo;
 
 use std::time::Duration;
 
-pub use action::{Action, Effect, Notice, PresetAction, WindowAction};
-pub use status::{GalleryEntry, Hearing, Progress, ReplayPhase, Status, Thumbnail};
+pub use action::{
+    Action, Effect, Notice, PictureUse, Placement, PresetAction, SongAction, TitleAction,
+    WindowAction,
+};
+pub use status::{GalleryEntry, Hearing, Progress, ReplayPhase, SongStatus, Status, Thumbnail};
 
 use super::jobs::Request;
 use super::reward::DropReward;
@@ -37,9 +42,11 @@ use crate::gpu::Gpu;
 use crate::player::{Input, Monitor, Player, Suspended};
 use crate::settings::Settings;
 use keeping::Keeping;
+use placing::Placing;
 use presets::Library;
 use replay::PlayingScene;
 use saving::Saving;
+use song::Deck;
 
 /// What a session starts from.
 pub struct Startup {
@@ -56,7 +63,8 @@ pub struct Session<P = Player> {
     library: Library,
     locked: bool,
     hearing: Hearing,
-
+    deck: Deck,
+    placing: Placing,
     replay: Option<PlayingScene>,
     reward: DropReward,
     /// This session's copy of the state file.
@@ -83,6 +91,8 @@ impl Session {
             library: Library::new(presets),
             locked: false,
             hearing: Hearing::default(),
+            deck: Deck::default(),
+            placing: Placing::default(),
             replay: None,
             reward: DropReward::default(),
             state,
@@ -119,7 +129,7 @@ impl Session {
     fn queue_strokes(&mut self) -> bool {
         let Some(by_finger) = self.player.queue_strokes() else { return false };
         self.leave_ended_replay();
-        self.saving.offers_film = false;
+        (self.saving.offers_film, self.placing.photo) = (false, None);
         if !self.locked && (!self.state.has_played || self.state.ended_on_touch != by_finger) {
             self.change_state(StateChange::Played { by_finger });
         }
@@ -171,6 +181,12 @@ impl Session {
             by_finger: self.state.ended_on_touch,
             locked: self.locked,
             hearing: self.hearing.clone(),
+            song: self.deck.status(),
+            has_ffmpeg: self.deck.has_ffmpeg,
+            draft: self.placing.draft.clone(),
+            offers_picture_uses: self.placing.photo.is_some(),
+            canvas_share: self.player.canvas_share(),
+            take_has_song: self.saving.last_take_music.is_some(),
             drawing: self.player.is_drawing(),
             paused: self.player.is_paused(),
             can_undo: self.player.can_undo(),
@@ -228,7 +244,8 @@ impl<P> Session<P> {
             library: self.library,
             locked: self.locked,
             hearing: self.hearing,
-
+            deck: self.deck,
+            placing: self.placing,
             replay: self.replay,
             reward: self.reward,
             state: self.state,

@@ -3,6 +3,7 @@
 use super::{Hearing, Notice, Session};
 use crate::app::listener::Heard;
 use crate::engine::Event;
+use crate::media::audio::Sound;
 use crate::settings::Audio;
 
 /// The steps of the level meter. Few, so that the controls are seldom laid out again.
@@ -15,6 +16,8 @@ impl Session {
         match heard {
             // It may have been on its way when the listener was stopped.
             _ if self.user_settings.machine.audio == Audio::Off => {}
+            // It would be hearing the song a second time.
+            Heard::Sound(_) if self.song_to_play().is_some() => {}
             Heard::Device(device) => {
                 self.hearing = Hearing { device: Some(device), ..Hearing::default() }
             }
@@ -27,18 +30,22 @@ impl Session {
             Heard::Sound(_) if self.player.is_paused() || self.is_replaying() => {
                 self.hearing.meter = None
             }
-            Heard::Sound(sound) => {
-                let levels = [sound.bass, sound.middle, sound.treble];
-                self.hearing.meter = (!sound.is_silence())
-                    .then(|| levels.map(|level| (level * METER_STEPS).round() / METER_STEPS));
-                if self.settings().audio_strength > 0.0 {
-                    self.player.send(Event::Sound(sound));
-                }
-            }
+            Heard::Sound(sound) => self.dance_to(sound),
         }
         self.hearing.device != before.device
             || self.hearing.meter.is_some() != before.meter.is_some()
             || self.player.is_running()
+    }
+
+    pub(super) fn dance_to(&mut self, sound: Sound) {
+        let levels = [sound.bass, sound.middle, sound.treble];
+        self.hearing.meter = (!sound.is_silence())
+            .then(|| levels.map(|level| (level * METER_STEPS).round() / METER_STEPS));
+        if self.settings().audio_strength > 0.0 {
+            // Music that wakes the fluid is a step of undo, and the photo is then no longer the last.
+            self.placing.photo.take_if(|_| !self.player.is_running());
+            self.player.send(Event::Sound(sound));
+        }
     }
 
     pub(super) fn toggle_music(&mut self) {

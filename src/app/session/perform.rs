@@ -8,10 +8,8 @@ use crate::engine::{Event, Tool, WALL_RADIUS};
 use crate::export::print_size;
 use crate::settings::{Background, Brush, Flame, Settings};
 
-/// A typed word's share of the canvas's height. It is drawn for a canvas of so many pixels, so that
-/// it is crisp in a 4K film of the take.
+/// A typed word's share of the canvas's height.
 const WORD_HEIGHT: f32 = 0.28;
-const WORD_ROWS: f32 = 2160.0;
 
 impl Session {
     pub fn perform(&mut self, action: Action) {
@@ -20,6 +18,8 @@ impl Session {
         if self.locked {
             return self.perform_while_locked(&action);
         }
+        // Any action may be a later step of undo than the photo.
+        let photo = self.placing.photo.take_if(|_| action != Action::NoteControlsUsed);
         let painting = self.player.tool().stirs();
         match action {
             Action::SetMode(mode) => self.edit_setting("mode", |settings, _| {
@@ -47,6 +47,7 @@ impl Session {
                 format!("Ambient: {}", if settings.ambient { "on" } else { "off" })
             }),
             Action::ToggleMusic => self.toggle_music(),
+            Action::Song(action) => self.perform_on_song(action),
             Action::SetSettings(settings) => self.set_settings(*settings),
             Action::ResetSettings(settings) => self.reset_settings(*settings),
             Action::UndoReset => self.undo_reset(),
@@ -87,14 +88,16 @@ impl Session {
             Action::DeclineFilm => self.saving.offers_film = false,
             Action::CancelExport(kind) => self.request(Request::CancelExport(kind)),
             Action::OpenOutside(path) => self.request(Request::OpenOutside(path)),
-            Action::LayWord(word) => self.request(Request::DrawWord(
-                word,
-                self.settings().palette.clone(),
-                WORD_HEIGHT * WORD_ROWS,
-            )),
+            Action::LayWord(word) => {
+                self.request(Request::DrawWord(word, self.settings().palette.clone()))
+            }
+            Action::Title(action) => self.perform_on_title(action),
+            Action::UsePictureAs(wanted) => self.use_picture_as(photo, wanted),
+            Action::OpenPhoto(path) => self.request(Request::OpenPhoto(path)),
             Action::ChoosePhoto => self.request(Request::ChoosePhoto),
             Action::ChooseBackground => self.request(Request::ChooseBackground),
             Action::Open(paths) => self.request(Request::Open(paths)),
+            Action::Back if self.placing.draft.is_some() => self.placing.draft = None,
             Action::Back if !painting => self.player.pointers().tool = Tool::Paint,
             Action::Back if self.replay.is_some() => self.leave_replay(),
             Action::Back => self.effects.push(Effect::Window(WindowAction::LeaveFullscreen)),
@@ -119,10 +122,21 @@ impl Session {
                 self.leave_ended_replay();
                 self.player.send(Event::Photo(picture));
             }
+            Outcome::Picture(file) => self.lay_dropped_photo(file),
+            Outcome::Title(_) if self.locked => {}
+            Outcome::Title(draft) => self.placing.draft = Some(draft),
+            Outcome::Song { track, has_ffmpeg } => self.open_song(track, has_ffmpeg),
             Outcome::Word(picture) => {
                 self.leave_ended_replay();
                 let (position, height, hold) = ([0.5, 0.48], WORD_HEIGHT, f32::INFINITY);
-                self.player.send(Event::Stamp { picture, position, height, hold });
+                self.player.send(Event::Title {
+                    picture,
+                    position,
+                    height,
+                    hold,
+                    solid: false,
+                    pinned: false,
+                });
                 self.show(Notice::Brief("Drag to blow it away".into()));
             }
             Outcome::Scene(scene) => self.start_replay(*scene),

@@ -54,6 +54,8 @@ fn on_machine(scene: Settings, user: &Machine) -> Settings {
 
 impl Session {
     pub(super) fn start_replay(&mut self, scene: Scene) {
+        self.stop_song();
+        self.placing = <_>::default();
         self.end_take();
         self.keep_now();
         self.set_canvas_apart();

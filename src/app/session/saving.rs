@@ -7,6 +7,7 @@ use super::{Notice, Progress, Session};
 use crate::app::jobs::{Export, Request};
 use crate::app::storage::StateChange;
 use crate::gpu::Readback;
+use crate::scene::Music;
 
 #[derive(Default)]
 pub struct Saving {
@@ -15,6 +16,11 @@ pub struct Saving {
     /// How many pictures and takes could not be written.
     pub unsaved: usize,
     pub last_take: Option<PathBuf>,
+    /// The songs of the take that is being recorded, of the one that is being saved, and of the last.
+    /// A take's file never names its song, so they are known only here.
+    pub recording_music: Option<Music>,
+    unsaved_take_music: Option<Music>,
+    pub last_take_music: Option<Music>,
     /// The picture from when the Save button went down, and its size.
     pub held_picture: Option<(Readback, [u32; 2])>,
 }
@@ -46,8 +52,12 @@ impl Session {
     /// Saves the take, if one is being recorded. Call it before dropping the session.
     pub fn end_take(&mut self) {
         let was_recording = self.player.take_seconds().is_some();
+        let music = self.saving.recording_music.take();
         match self.player.end_take() {
-            Some(take) => self.request(Request::SaveTake(Box::new(take))),
+            Some(take) => {
+                self.saving.unsaved_take_music = music;
+                self.request(Request::SaveTake(Box::new(take)));
+            }
             None if was_recording => {
                 self.show(Notice::Info("Nothing moved, so no take was saved".into()))
             }
@@ -57,6 +67,7 @@ impl Session {
 
     pub(super) fn offer_film_of(&mut self, take: PathBuf) {
         self.saving.last_take = Some(take);
+        self.saving.last_take_music = self.saving.unsaved_take_music.take();
         self.saving.offers_film = !self.saving.exports.contains_key(&Export::Film);
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 
-use crate::app::jobs::Export;
+use crate::app::jobs::{Draft, Export};
 use crate::app::storage::OwnValues;
 use crate::app::wallpaper::WallpaperState;
 use crate::engine::Tool;
@@ -27,6 +27,15 @@ pub struct Status {
     pub by_finger: bool,
     pub locked: bool,
     pub hearing: Hearing,
+    pub song: Option<SongStatus>,
+    /// Whether a video can be given a song's sound.
+    pub has_ffmpeg: bool,
+    /// The title that is being placed.
+    pub draft: Option<Draft>,
+    /// A dropped picture has just become a photo, and could be something else.
+    pub offers_picture_uses: bool,
+    /// The canvas's sides, as shares of the window's.
+    pub canvas_share: [f32; 2],
     /// A button or a finger is down on the canvas.
     pub drawing: bool,
     pub paused: bool,
@@ -44,6 +53,8 @@ pub struct Status {
     /// Those that are under way.
     pub exports: BTreeMap<Export, Progress>,
     pub has_take: bool,
+    /// The last take was recorded to a song.
+    pub take_has_song: bool,
     /// How many pictures and takes could not be written.
     pub unsaved: usize,
     /// As it was when it was last asked for.
@@ -65,6 +76,16 @@ impl Status {
     pub fn plays_by_itself(&self) -> bool {
         self.settings.ambient || self.replay.is_some() || self.hearing.meter.is_some()
     }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SongStatus {
+    pub name: String,
+    /// In whole seconds, so that the controls are seldom laid out again.
+    pub position: u32,
+    /// In seconds.
+    pub length: f32,
+    pub is_playing: bool,
 }
 
 /// What the listener hears, while the `audio` setting is on.

@@ -27,6 +27,7 @@ impl Session {
             None if self.player.take_seconds().is_some() => "Stop recording to undo further".into(),
             None => "Nothing to undo".into(),
         };
+        self.silence_song();
         self.follow_player(text);
     }
 

@@ -8,17 +8,18 @@ use super::style::{self, ALERT, GAP, TEXT, TOUCH_TARGET};
 use super::timeout::Timeout;
 use super::{Frame, icons, widgets};
 use crate::app::jobs::Export;
-use crate::app::session::{Action, Progress, ReplayPhase, Status, WindowAction};
+use crate::app::session::{Action, PictureUse, Progress, ReplayPhase, Status, WindowAction};
 use crate::engine::{Tool, WALL_RADIUS};
 use crate::settings::Audio;
 
 /// Seconds for which an offer is shown.
 const OFFER_SECONDS: f64 = 12.0;
 
-/// The banners that go away by themselves: to film a take, and to open an exported file.
+/// The banners that go away by themselves: to film a take, to use a dropped photo otherwise, and to open an exported file.
 #[derive(Default)]
 pub struct Offers {
     film: Timeout,
+    picture: Timeout,
     pub film_is_accepted: bool,
     file: Option<(Export, PathBuf, Timeout)>,
 }
@@ -31,6 +32,10 @@ impl Offers {
     /// Call in every frame.
     pub fn update(&mut self, frame: &mut Frame<'_>) {
         self.file.take_if(|(.., timeout)| !timeout.runs(frame, OFFER_SECONDS));
+        match frame.status.offers_picture_uses {
+            true => _ = self.picture.runs(frame, OFFER_SECONDS),
+            false => self.picture = Timeout::Starting,
+        }
         if !frame.status.offers_film {
             self.film = Timeout::Over;
             return;
@@ -177,6 +182,13 @@ fn listening(Status { settings, hearing, .. }: &Status) -> Option<Banner> {
 /// Returns the y below the card.
 pub fn show(frame: &mut Frame<'_>, room: Rangef, offers: &Offers, with_bar: bool) -> f32 {
     let mut banners = banners(frame.status, offers);
+    if frame.status.offers_picture_uses && offers.picture != Timeout::Over {
+        let uses = [("Logo", PictureUse::Logo), ("Background", PictureUse::Background)];
+        banners.push(Banner::new(
+            "Or use it as",
+            uses.map(|(text, it)| (text, Action::UsePictureAs(it))),
+        ));
+    }
     // Music plays for hours, so its banner comes and goes with the bar.
     if with_bar {
         banners.extend(listening(frame.status));

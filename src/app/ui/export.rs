@@ -1,11 +1,14 @@
-//! The Export sheet, which has every way to save, and the choices for a film of the last take.
+//! The Export sheet, which has every way to save, and the choices for a film of a take or a song.
+
+use std::time::Duration;
 
 use egui::{Rangef, Ui};
 
+use super::slider::time_slider;
 use super::style::GAP;
 use super::{Frame, icons, widgets};
 use crate::app::jobs::{Export, FilmChoice, FilmFormat, FilmSize};
-use crate::app::session::{Action, WindowAction};
+use crate::app::session::{Action, SongAction, Status, WindowAction};
 
 const SIZES: [(&str, FilmSize); 5] = [
     ("As played", FilmSize::AsPlayed),
@@ -21,6 +24,9 @@ const FORMATS: [(&str, FilmFormat); 4] = [
     ("ProRes", FilmFormat::ProRes),
     ("GIF", FilmFormat::Gif),
 ];
+
+/// The length in seconds that a film of a song is offered at.
+const USUAL_LENGTH: f32 = 20.0;
 
 /// The sheet sits at the bottom of `room`, a range of y.
 pub fn show(frame: &mut Frame<'_>, room: Rangef) {
@@ -41,12 +47,16 @@ pub fn show(frame: &mut Frame<'_>, room: Rangef) {
             no_print,
             Action::SaveLarge,
         ),
-        (icons::CLIP, "Clip", "The last 15 seconds, as a video", no_clip, Action::SaveClip),
+        (icons::CLIP, "Clip", "The last 15 seconds, as a silent video", no_clip, Action::SaveClip),
         (icons::RECORD, record, about_record, None, Action::ToggleRecording),
         (icons::FILM, "Film take", "A video of the last take, up to 4K", no_film, ask_how_to_film),
     ];
+    let film_song = status.song.as_ref().map(|_| {
+        let ask = Action::Window(WindowAction::AskHowToFilmSong);
+        (icons::MUSIC, "Film song", "A music video, with the song's sound", None, ask)
+    });
     frame.sheet("Export", 300.0, room, |ui, actions| {
-        for (icon, name, about, why_not, action) in rows {
+        for (icon, name, about, why_not, action) in rows.into_iter().chain(film_song) {
             if widgets::command(ui, icon, name, about, why_not) {
                 actions.extend([Action::Back, action]);
             }
@@ -55,14 +65,64 @@ pub fn show(frame: &mut Frame<'_>, room: Rangef) {
 }
 
 pub fn film_choices(frame: &mut Frame<'_>, room: Rangef, choice: &mut FilmChoice) {
+    let status = frame.status;
     frame.sheet("Film the take", 390.0, room, |ui, actions| {
         row(ui, "Size", &SIZES, &mut choice.size);
         row(ui, "Format", &FORMATS, &mut choice.format);
         widgets::switch(ui, "Loop with no seam", &mut choice.looping);
+        widgets::note(ui, about_sound(status, status.take_has_song, choice.format));
         if widgets::text_button(ui, "Film", ui.available_width(), None).clicked() {
             actions.extend([Action::Back, Action::Film(*choice)]);
         }
     });
+}
+
+/// The part of a song to film, in seconds.
+#[derive(Clone, Copy)]
+pub struct Stretch {
+    start: f32,
+    length: f32,
+}
+
+/// `stretch` starts at the song's position, unless it has been chosen already.
+pub fn song_choices(
+    frame: &mut Frame<'_>,
+    room: Rangef,
+    choice: &mut FilmChoice,
+    stretch: &mut Option<Stretch>,
+) {
+    let status = frame.status;
+    let Some(song) = &status.song else { return };
+    let Stretch { start, length } =
+        stretch.get_or_insert(Stretch { start: song.position as f32, length: USUAL_LENGTH });
+    frame.sheet("Film the song", 390.0, room, |ui, actions| {
+        let least = song.length.min(1.0);
+        time_slider(ui, "Start", start, 0.0..=song.length);
+        *start = start.min(song.length - least);
+        // The length that was asked for comes back if the start moves earlier again.
+        let fitting = length.min(song.length - *start);
+        let mut chosen = fitting;
+        time_slider(ui, "Length", &mut chosen, 0.0..=song.length - *start);
+        if chosen != fitting {
+            *length = chosen.max(least);
+        }
+        row(ui, "Size", &SIZES, &mut choice.size);
+        row(ui, "Format", &FORMATS, &mut choice.format);
+        widgets::note(ui, about_sound(status, true, choice.format));
+        if widgets::text_button(ui, "Film", ui.available_width(), None).clicked() {
+            let [start, end] = [*start, *start + fitting].map(Duration::from_secs_f32);
+            actions.extend([Action::Back, Action::Song(SongAction::Film(start..end, *choice))]);
+        }
+    });
+}
+
+fn about_sound(status: &Status, has_song: bool, format: FilmFormat) -> &'static str {
+    match format {
+        FilmFormat::Gif => "A GIF has no sound.",
+        _ if !has_song => "It will have no sound. For sound, open a song before you record.",
+        _ if !status.has_ffmpeg => "It will have no sound, because ffmpeg is not installed.",
+        _ => "It will have the song's sound.",
+    }
 }
 
 fn row<T: Copy + PartialEq>(ui: &mut Ui, name: &str, options: &[(&str, T)], value: &mut T) {

@@ -16,7 +16,9 @@ mod messages;
 mod more;
 mod padlock;
 mod panel;
+mod placing;
 mod slider;
+mod song;
 mod style;
 #[cfg(test)]
 mod tests;
@@ -40,6 +42,8 @@ use gallery::Gallery;
 use messages::{Hint, Toasts};
 use padlock::Padlock;
 use panel::Panel;
+use placing::Placer;
+use song::SongCard;
 use style::{FADE_SECONDS, GAP};
 use visibility::BarVisibility;
 use word::Word;
@@ -70,6 +74,8 @@ enum Popup {
     Shape,
     Export,
     Film,
+    Music,
+    FilmSong,
     Quit,
 }
 
@@ -82,6 +88,9 @@ pub struct Controls {
     gallery: Gallery,
     word: Word,
     film: FilmChoice,
+    stretch: Option<export::Stretch>,
+    song: SongCard,
+    placer: Option<Placer>,
     offers: Offers,
     hint: Hint,
     toasts: Toasts,
@@ -116,6 +125,9 @@ impl Controls {
     }
 
     pub fn forget_textures(&mut self) {
+        if let Some(placer) = &mut self.placer {
+            placer.texture = None;
+        }
         self.gallery.close();
     }
 
@@ -135,6 +147,9 @@ impl Controls {
             Action::Window(WindowAction::ToggleHelp) => self.toggle(Popup::Help),
             Action::Window(WindowAction::AskForWord) => self.popup = Some(Popup::Word),
             Action::Window(WindowAction::AskHowToFilm) => self.popup = Some(Popup::Film),
+            Action::Window(WindowAction::AskHowToFilmSong) => {
+                (self.popup, self.stretch) = (Some(Popup::FilmSong), None)
+            }
             Action::Back if self.popup.is_some() => self.popup = None,
             _ => return false,
         }
@@ -155,6 +170,7 @@ impl Controls {
         let now = context.input(|input| input.time);
         let mut frame = Frame { context, status, now, actions: Vec::new(), covered: Vec::new() };
         let popup_before = self.popup;
+        self.placer.take_if(|_| status.draft.is_none());
         if status.locked {
             self.popup = None;
             self.padlock.show(&mut frame);
@@ -181,6 +197,15 @@ impl Controls {
             // The settings stay open, so that their effect can be tried.
             self.popup.take_if(|popup| *popup != Popup::Settings);
         }
+        if let Some(draft) = &status.draft {
+            self.popup = None;
+            let room = context.content_rect().y_range().shrink(GAP);
+            self.placer.get_or_insert_with(|| Placer::new(draft)).show(frame, draft, room);
+            return self.toasts.show(frame, GAP);
+        }
+        if self.song.is_new(status) {
+            self.visibility.call_up(frame.now);
+        }
         let hovered = context.pointer_latest_pos().is_some_and(|position| self.covers(position));
         let bar_wanted = self.visibility.update(frame, hovered, self.popup.is_some());
         self.offers.update(frame);
@@ -197,6 +222,10 @@ impl Controls {
         if !popup_alone {
             let limit = if self.popup.is_some() { top + (bottom - top) / 3.0 } else { bottom };
             top = banners::show(frame, Rangef::new(top, limit), &self.offers, bar_wanted);
+        }
+        // A song plays for minutes, so its card comes and goes with the bar.
+        if bar_wanted && self.popup.is_none() {
+            top = self.song.show(frame, Rangef::new(top, bottom));
         }
         let room = Rangef::new(top, bottom);
         match self.popup {
@@ -215,6 +244,10 @@ impl Controls {
             Some(Popup::Shape) => choosers::shape(frame, room),
             Some(Popup::Export) => export::show(frame, room),
             Some(Popup::Film) => export::film_choices(frame, room, &mut self.film),
+            Some(Popup::Music) => song::sources(frame, room),
+            Some(Popup::FilmSong) => {
+                export::song_choices(frame, room, &mut self.film, &mut self.stretch)
+            }
             Some(Popup::Quit) => more::confirm_quit(frame, room),
             None => self.hint.show(frame, room),
         }

@@ -28,11 +28,11 @@ pub fn show(
 ) -> Option<Popup> {
     use Effect::{Once, Opens, Repeatable};
     let Status { settings, paused, .. } = frame.status;
-    let listens = settings.machine.audio != Audio::Off;
+    let has_music = settings.machine.audio != Audio::Off || frame.status.song.is_some();
     let tiles: [_; 12] = [
         (icons::BURST, "Burst", None, Repeatable(Action::Burst)),
         (icons::AMBIENT, "Ambient", Some(settings.ambient), Once(Action::ToggleAmbient)),
-        (icons::MUSIC, "Music", Some(listens), Once(Action::ToggleMusic)),
+        (icons::MUSIC, "Music", Some(has_music), Opens(Popup::Music)),
         (icons::PAUSE, "Pause", Some(*paused), Once(Action::TogglePause)),
         (icons::PHOTO, "Melt a photo", None, Once(Action::ChoosePhoto)),
         (icons::WORD, "Word", None, Once(Action::Window(WindowAction::AskForWord))),

@@ -56,6 +56,27 @@ impl Scale {
 }
 
 pub fn slider(ui: &mut Ui, name: &str, value: &mut f32, scale: &Scale) {
+    slider_showing(ui, name, value, scale, |value| value.to_string());
+}
+
+/// A slider of `seconds`, which it sets whole and shows with their minutes.
+pub fn time_slider(ui: &mut Ui, name: &str, seconds: &mut f32, range: RangeInclusive<f32>) {
+    let text = |seconds: f32| format!("{}:{:02}", seconds as u32 / 60, seconds as u32 % 60);
+    let (before, end) = (*seconds, *range.end());
+    slider_showing(ui, name, seconds, &Scale { range, power: 1.0 }, text);
+    if *seconds != before {
+        // Rounding away from the old value lets an arrow key move it.
+        *seconds = if *seconds > before { seconds.ceil().min(end) } else { seconds.floor() };
+    }
+}
+
+fn slider_showing(
+    ui: &mut Ui,
+    name: &str,
+    value: &mut f32,
+    scale: &Scale,
+    text: fn(f32) -> String,
+) {
     let response = ui
         .allocate_response(vec2(ui.available_width(), TOUCH_TARGET + 6.0), Sense::click_and_drag());
     let row = response.rect.shrink2(vec2(12.0, 0.0));
@@ -85,13 +106,7 @@ pub fn slider(ui: &mut Ui, name: &str, value: &mut f32, scale: &Scale) {
     let (painter, knob) =
         (ui.painter(), pos2(egui::lerp(rail, scale.share(*value)), row.bottom() - 13.0));
     painter.text(row.left_top() + vec2(0.0, 5.0), Align2::LEFT_TOP, name, BODY, TEXT);
-    painter.text(
-        row.right_top() + vec2(0.0, 5.0),
-        Align2::RIGHT_TOP,
-        value.to_string(),
-        BODY,
-        DIM_TEXT,
-    );
+    painter.text(row.right_top() + vec2(0.0, 5.0), Align2::RIGHT_TOP, text(*value), BODY, DIM_TEXT);
     painter.hline(row.x_range(), knob.y, Stroke::new(3.0, white(0.16)));
     painter.hline(row.left()..=knob.x, knob.y, Stroke::new(3.0, ACCENT));
     painter.circle_filled(knob, KNOB, TEXT);

@@ -1,9 +1,9 @@
-//! Asks for a word to lay on the canvas.
+//! Asks for a word or a logo to lay on the canvas.
 
 use egui::Rangef;
 
 use super::{Frame, text_field, widgets};
-use crate::app::session::Action;
+use crate::app::session::{Action, TitleAction};
 
 /// It starts with a word, so that a finger with no keyboard can play too.
 pub struct Word(String);
@@ -23,6 +23,14 @@ impl Word {
                 widgets::text_button(ui, "Lay it down", ui.available_width(), None).clicked();
             if (entered || pressed) && !self.0.trim().is_empty() {
                 actions.extend([Action::Back, Action::LayWord(self.0.clone())]);
+            }
+            let place = widgets::text_button(ui, "Place and pin it", ui.available_width(), None);
+            if place.clicked() && !self.0.trim().is_empty() {
+                actions
+                    .extend([Action::Back, Action::Title(TitleAction::PlaceWord(self.0.clone()))]);
+            }
+            if widgets::text_button(ui, "Add a logo", ui.available_width(), None).clicked() {
+                actions.extend([Action::Back, Action::Title(TitleAction::ChooseLogo)]);
             }
         });
     }

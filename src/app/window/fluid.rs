@@ -15,6 +15,7 @@ use super::{UserEvent, input, now};
 use crate::app::jobs::{Jobs, Outcome};
 use crate::app::listener::Heard;
 use crate::app::session::{Action, Effect, Session, Startup, Status};
+use crate::app::speaker::Played;
 use crate::app::surface::{Acquired, drawable_size};
 use crate::engine::Event;
 use crate::gpu::{GpuError, Target};
@@ -104,6 +105,12 @@ impl FluidView {
 
     pub fn hear(&mut self, heard: Heard) {
         if self.session.hear(heard) && !self.window.is_hidden() {
+            self.session.player.pacer().request(now());
+        }
+    }
+
+    pub fn follow_song(&mut self, run: u64, played: Played) {
+        if self.session.follow_song(run, played) && !self.window.is_hidden() {
             self.session.player.pacer().request(now());
         }
     }

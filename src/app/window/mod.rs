@@ -33,6 +33,7 @@ use super::display;
 use super::jobs::{Jobs, Outcome};
 use super::listener::{Heard, Listener};
 use super::session::{Action, Startup, WindowAction};
+use super::speaker::{Played, Speaker};
 use super::storage::{Paths, Stored};
 use super::ui::keys;
 use crate::app::platform;
@@ -61,6 +62,8 @@ pub struct Launch {
     pub fresh: bool,
     /// It opens as if it were dropped on the window.
     pub file: Option<PathBuf>,
+    /// The file is a photo to melt, even if it looks like a logo.
+    pub is_photo: bool,
     pub scene: Option<Scene>,
 }
 
@@ -101,6 +104,8 @@ pub fn run(launch: Launch) -> Result<(), AppError> {
 enum UserEvent {
     Outcome(Outcome),
     Heard(Heard),
+    /// With the id of the song's run.
+    Played(u64, Played),
     Accessibility(accesskit_winit::Event),
     Alarm,
     Quit,
@@ -125,6 +130,7 @@ struct App {
     view: WindowContent,
     jobs: Jobs,
     listener: Option<Listener>,
+    speaker: Option<Speaker>,
     proxy: EventLoopProxy<UserEvent>,
     /// Only Windows needs one.
     alarm: Option<Alarm>,
@@ -154,6 +160,7 @@ impl App {
             view: WindowContent::Unopened(Box::new((launch, startup))),
             jobs,
             listener: None,
+            speaker: None,
             alarm: cfg!(windows).then(|| alarm(proxy.clone())),
             proxy,
             modifiers: ModifiersState::empty(),
@@ -164,7 +171,7 @@ impl App {
     fn open(
         &self,
         event_loop: &ActiveEventLoop,
-        Launch { size, fullscreen, lock, open_settings, file, scene, .. }: Launch,
+        Launch { size, fullscreen, lock, open_settings, file, is_photo, scene, .. }: Launch,
         startup: Startup,
     ) -> Result<WindowContent, AppError> {
         let Stored { settings, state, .. } = &startup.stored;
@@ -186,7 +193,7 @@ impl App {
             None => {}
         }
         if let Some(path) = file {
-            view.perform(Action::Open(vec![path]));
+            view.perform(if is_photo { Action::OpenPhoto(path) } else { Action::Open(vec![path]) });
         }
         if open_settings {
             view.perform(Action::Window(WindowAction::ToggleSettings));
@@ -286,10 +293,14 @@ impl App {
                     let proxy = self.proxy.clone();
                     move |heard| _ = proxy.send_event(UserEvent::Heard(heard))
                 });
+                Speaker::update(&mut self.speaker, view.session.song_to_play(), || {
+                    let proxy = self.proxy.clone();
+                    move |run, played| _ = proxy.send_event(UserEvent::Played(run, played))
+                });
                 view.finish_batch(event_loop, &mut self.jobs)
             }
             _ => {
-                self.listener = None;
+                (self.listener, self.speaker) = (None, None);
                 None
             }
         };
@@ -338,6 +349,9 @@ impl ApplicationHandler<UserEvent> for App {
                 view.handle_outcome(outcome)
             }
             (UserEvent::Heard(heard), WindowContent::Fluid(view)) => view.hear(heard),
+            (UserEvent::Played(run, played), WindowContent::Fluid(view)) => {
+                view.follow_song(run, played)
+            }
             (UserEvent::Accessibility(event), WindowContent::Fluid(view)) => {
                 view.handle_accessibility(event.window_event)
             }
@@ -378,6 +392,7 @@ impl ApplicationHandler<UserEvent> for App {
         if let WindowContent::Fluid(view) = &self.view {
             view.hide_if_exporting();
         }
+        self.speaker = None;
         self.save_everything();
         self.view = WindowContent::Closed;
     }

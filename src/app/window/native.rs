@@ -117,7 +117,8 @@ impl NativeWindow {
             WindowAction::ToggleSettings
             | WindowAction::ToggleHelp
             | WindowAction::AskForWord
-            | WindowAction::AskHowToFilm => {}
+            | WindowAction::AskHowToFilm
+            | WindowAction::AskHowToFilmSong => {}
         }
     }
 

@@ -46,3 +46,38 @@ fn an_enlarged_picture_is_the_same_one_with_a_crisp_stamp() {
     assert!(difference(&image::imageops::thumbnail(&large, 64, 64), &small) < 2.0);
     assert!(large[(384, 800)][0] == 255 && large[(383, 800)][0] < 200);
 }
+
+/// A bar of one grey from top to bottom, in the middle.
+fn title(grey: u8, hold: f32, solid: bool) -> Event {
+    let picture =
+        Arc::new(Picture::of(RgbaImage::from_pixel(2, 20, [grey, grey, grey, 255].into())));
+    Event::Title { picture, position: [0.5; 2], height: 1.0, hold, solid, pinned: true }
+}
+
+#[test]
+fn a_pinned_title_outlasts_strokes_and_a_solid_one_holds_the_dye_back_until_its_hold_ends() {
+    let dye_behind = |hold, solid| {
+        let mut harness = Harness::new([64, 64], &[("sparks", "0")]);
+        harness.send(title(255, hold, solid)).run(1);
+        harness.swipe(Tool::Paint, [0.05, 0.5], [0.38, 0.5], 8);
+        assert_eq!(harness.run(30).picture()[(32, 32)].0, [255; 4]);
+        harness.dye_where(|x, _| x > 0.56) / harness.dye()
+    };
+    let shares = [dye_behind(f32::INFINITY, true), dye_behind(f32::INFINITY, false)];
+    assert!(shares[0] < 1e-3 && shares[1] > 0.02, "{shares:?}");
+
+    let mut harness = Harness::new([64, 64], &[]);
+    harness.send(title(255, 0.1, true));
+    let walled = [5, 2].map(|steps| harness.run(steps).engine.fluid.solver.wall_distance.is_some());
+    assert_eq!(walled, [true, false]);
+}
+
+#[test]
+fn a_title_has_an_outline_that_contrasts_with_it() {
+    for (grey, outline) in [(255, 0), (20, 255)] {
+        let mut harness = Harness::new([200, 200], &[("background", "#808080")]);
+        let picture = harness.send(title(grey, 9.0, true)).picture();
+        assert_eq!([100, 111].map(|x| picture[(x, 100)][0]), [grey, outline]);
+        assert!(picture[(190, 100)][0].abs_diff(128) < 12);
+    }
+}

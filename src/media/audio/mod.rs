@@ -12,7 +12,7 @@ mod tempo;
 pub mod tests;
 
 #[cfg(feature = "app")]
-pub use song::Song;
+pub use song::{Song, Track};
 
 use gate::Gate;
 use levels::Levels;

@@ -101,7 +101,10 @@ impl Journal {
             }
             Command::Event(Event::Settings(_)) => chapter.bytes += 2 * size_of::<Settings>(),
             Command::Event(
-                Event::Photo(picture) | Event::Backdrop(picture) | Event::Stamp { picture, .. },
+                Event::Photo(picture)
+                | Event::Backdrop(picture)
+                | Event::Stamp { picture, .. }
+                | Event::Title { picture, .. },
             ) => {
                 *picture = compressed(picture);
                 chapter.bytes += picture.file().len();

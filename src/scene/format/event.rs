@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::Table;
 
 use super::{Builder, colour, image_path, migration, parse_settings, sides, time};
-use crate::engine::{Command, Event, MAX_STRENGTH};
+use crate::engine::{Command, Event, MAX_STRENGTH, TitleStyle};
 use crate::media::audio::Sound;
 use crate::scene::stamps::{Outlines, StampOptions, Title};
 use crate::scene::{Change, Cue, canvas_file, pictures};
@@ -32,6 +32,9 @@ pub struct EventText {
     font: Option<String>,
     height: Option<f32>,
     hold: Option<f32>,
+    halo: Option<bool>,
+    solid: Option<bool>,
+    pinned: Option<bool>,
     position: Option<[f32; 2]>,
     strength: Option<f32>,
     #[serde(alias = "colour")]
@@ -111,7 +114,15 @@ impl Builder<'_> {
     }
 
     fn stamps(&mut self, event: &EventText) -> Result<Vec<Change>, String> {
-        let options = StampOptions::new(event.position, event.height, event.hold)?;
+        let (solid, pinned) = (event.solid == Some(true), event.pinned == Some(true));
+        let hold = event.hold.or(pinned.then_some(f32::INFINITY));
+        let mut options = StampOptions::new(event.position, event.height, hold)?;
+        let is_new_text = event.text.is_some() && migration::text_has_halo(self.version);
+        if event.halo.unwrap_or(solid || pinned || is_new_text) {
+            options.title = Some(TitleStyle { solid, pinned });
+        } else if solid || pinned {
+            return Err("a solid or pinned title always has a halo: leave out `halo`".into());
+        }
         let title = |outlines| Change::Title(Arc::new(Title { outlines, options }));
         let mut changes = Vec::new();
         if let Some(source) = &event.stamp {
@@ -126,7 +137,7 @@ impl Builder<'_> {
                 None => None,
             };
             self.scene.source_files.extend(font.as_ref().map(|(path, _)| path.clone()));
-            let text = self.fonts.lay_out(text, font)?;
+            let text = self.fonts.lay_out(text, font, migration::default_face(self.version))?;
             let colour = event.color.as_deref().map(colour).transpose()?;
             changes.push(title(Outlines::Text(text, colour)));
         }
@@ -152,6 +163,10 @@ fn check_qualifiers(event: &EventText) -> Result<(), String> {
         (
             event.height.or(event.hold).is_some() && !laid,
             "only a stamp or a text has a height or a hold",
+        ),
+        (
+            event.halo.or(event.solid).or(event.pinned).is_some() && !laid,
+            "only a stamp or a text has a halo, or is solid or pinned",
         ),
     ];
     strays.into_iter().find(|(stray, _)| *stray).map_or(Ok(()), |(_, problem)| Err(problem.into()))

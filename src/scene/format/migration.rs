@@ -4,6 +4,7 @@
 use std::borrow::Cow;
 
 use crate::engine::{Command, Event, MOST_CLEARED};
+use crate::media::text::Face;
 use crate::scene::{Change, Cue, Scene, VERSION};
 use crate::settings::{AmbientStyle, Brush, Patch, Presets, Settings};
 
@@ -38,6 +39,16 @@ pub fn presets<'a>(version: f64, current: &'a Presets, flags: &Patch) -> Cow<'a,
     } else {
         Cow::Borrowed(current)
     }
+}
+
+/// The face of a text that names no font. Its width decides where the jets blow, and so the motion.
+pub fn default_face(version: f64) -> Face {
+    if version >= 3.0 { Face::Bold } else { Face::Light }
+}
+
+/// Whether a text has a halo, where its event does not say.
+pub fn text_has_halo(version: f64) -> bool {
+    version >= 3.0
 }
 
 /// The commands for an action that only an older version has.

@@ -15,7 +15,7 @@ use super::outline::{Outline, Part};
 use super::pictures::Pictures;
 use super::stamps::Fonts;
 use super::{
-    Change, Cue, EMBEDDED_BACKGROUND, LONGEST, LONGEST_SIDE, Overrides, Scene, WINDOW_ROWS,
+    Change, Cue, EMBEDDED_BACKGROUND, LONGEST, LONGEST_SIDE, Music, Overrides, Scene, WINDOW_ROWS,
 };
 use crate::engine::{Command, Event};
 use crate::settings::{Background, Colour, Patch, Presets, path};
@@ -92,7 +92,7 @@ pub fn parse(text: &str, folder: &Path, overrides: &Overrides<'_>) -> Result<Sce
     stroke::check_pointer_count(&builder.scene.strokes)?;
     builder.scene.duration = duration.unwrap_or(LONGEST);
     if let Some(path) = audio {
-        builder.scene.add_music(path, duration.is_none())?;
+        builder.scene.add_music(Music::whole(path), duration.is_none())?;
     }
     builder.finish()
 }

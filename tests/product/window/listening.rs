@@ -155,3 +155,35 @@ fn it_listens_when_the_cookie_is_under_another_config_home() {
         Toy::launch(Display::plain(), command.env("XDG_CONFIG_HOME", home.path("elsewhere")));
     wait_until("it listens", || recorded(&home) == ["speakers.monitor"]);
 }
+
+#[test]
+fn a_song_plays_aloud_and_at_a_pause_and_at_its_end_the_device_closes() {
+    let home = Home::new();
+    drums(&home, "drums.mp3", 12.0, "");
+    let _server = start_server(&home);
+    let mut recorder = client(
+        &home,
+        "parec -d speakers.monitor --format=s16le --rate=8000 --channels=1 --latency-msec=50",
+    );
+    let recorder =
+        Server(recorder.stdout(fs::File::create(home.path("heard")).unwrap()).spawn().unwrap());
+    let is_playing = || !succeed(&mut client(&home, "pactl list short sink-inputs")).is_empty();
+    let toy = Toy::open(&home, "drums.mp3 --set idle_after=0");
+    wait_until("it plays", is_playing);
+    toy.press("p");
+    wait_until("it pauses", || !is_playing());
+    toy.press("p");
+    wait_until("it goes on", is_playing);
+    toy.wait_to_see("it dance", |screen| dyed(screen, 130..320) > 0.05);
+    wait_until("it ends", || !is_playing());
+    wait_until("it rests", || toy.process.sleeps_for(2));
+
+    drop(recorder);
+    let heard = fs::read(home.path("heard")).unwrap();
+    let samples = heard.as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes));
+    let loud = Vec::from_iter(
+        samples.enumerate().filter(|(_, it)| it.unsigned_abs() > 8000).map(|(at, _)| at),
+    );
+    let kicks = loud.chunk_by(|a, b| b - a < 1500).count();
+    assert!((22..=26).contains(&kicks), "{kicks} of 24");
+}

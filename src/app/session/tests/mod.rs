@@ -3,6 +3,7 @@ mod files;
 mod keeping;
 mod lock;
 mod music;
+mod music_video;
 mod own_values;
 mod play;
 mod presets;

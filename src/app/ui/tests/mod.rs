@@ -1,3 +1,4 @@
+mod music_video;
 mod touch;
 
 use egui::{Key, Role, vec2};
@@ -38,6 +39,12 @@ fn rig(size: Vec2, scale: f32) -> Rig {
         locked: false,
         hearing: <_>::default(),
         has_take: true,
+        take_has_song: false,
+        song: None,
+        has_ffmpeg: true,
+        draft: None,
+        offers_picture_uses: false,
+        canvas_share: [1.0; 2],
         settings: Settings::default(),
         drops: 1234,
         first_run: false,
@@ -135,6 +142,7 @@ fn every_key_has_a_button() {
         Popup::Colour,
         Popup::More,
         Popup::Export,
+        Popup::Music,
         Popup::Quit,
     ];
     for popup in [None].into_iter().chain(popups.map(Some)) {

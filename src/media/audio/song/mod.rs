@@ -6,14 +6,17 @@ mod edit_list;
 mod external;
 #[cfg(test)]
 mod tests;
+mod track;
 mod wav;
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::{Analyser, Sound};
 use built_in::BuiltInDecoder;
 use external::FfmpegDecoder;
+pub use track::Track;
 
 /// In Hz, for a file that ffmpeg decodes from its start.
 const FFMPEG_SAMPLE_RATE: u32 = 48_000;
@@ -29,6 +32,10 @@ pub struct SongError {
 enum Cause {
     #[error(transparent)]
     Io(#[from] io::Error),
+    #[error("it lasts over an hour, which is the limit: cut out the part that you want")]
+    TooLong,
+    #[error("its sound does not fit in the temporary folder ({0})")]
+    NoRoom(io::Error),
     #[error("it holds no sound")]
     Empty,
     #[error("it is cut short, after {0:.1} s")]
@@ -83,9 +90,30 @@ impl Song {
 
     /// The next packet in stereo, or `None` at the end of a whole file.
     pub fn next_frames(&mut self) -> Result<Option<&[[f32; 2]]>, SongError> {
-        self.decode_packet().map_err(|cause| SongError { path: self.path.clone(), cause })?;
+        self.decode_packet().map_err(|cause| self.error(cause))?;
         self.frames += self.packet.len() as u64;
         Ok((!self.packet.is_empty()).then_some(&self.packet))
+    }
+
+    /// Decodes up to `end`, and returns what is heard, with its times. `keep` is given every packet.
+    pub fn analyse(
+        &mut self,
+        end: Duration,
+        mut keep: impl FnMut(&[[f32; 2]]) -> io::Result<()>,
+    ) -> Result<Vec<(Duration, Sound)>, SongError> {
+        let (mut analyser, mut sounds) = (None, Vec::new());
+        while self.position() <= end && self.next_frames()?.is_some() {
+            keep(&self.packet).map_err(|error| self.error(Cause::NoRoom(error)))?;
+            let analyser = analyser.get_or_insert_with(|| Analyser::new(self.sample_rate(), 2));
+            analyser.feed(self.packet.as_flattened(), |seconds, sound| {
+                sounds.push((Duration::from_secs_f64(seconds), sound));
+            });
+        }
+        Ok(sounds)
+    }
+
+    fn error(&self, cause: Cause) -> SongError {
+        SongError { path: self.path.clone(), cause }
     }
 
     /// Leaves `packet` empty at the end of the file.

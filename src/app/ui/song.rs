@@ -1,0 +1,115 @@
+//! The Music sheet, and the card that plays the song that is open.
+
+use std::time::Duration;
+
+use egui::{Align2, Rangef, ScrollArea, Ui, pos2};
+
+use super::slider::time_slider;
+use super::style::{self, GAP, TOUCH_TARGET};
+use super::{Frame, icons, widgets};
+use crate::app::session::{Action, SongAction, SongStatus, Status, WindowAction};
+use crate::settings::Audio;
+
+const WIDTH: f32 = 300.0;
+/// A longer name is cut short, so that it leaves room for the time.
+const NAME_CHARACTERS: usize = 20;
+
+/// The sheet sits at the bottom of `room`, a range of y.
+pub fn sources(frame: &mut Frame<'_>, room: Rangef) {
+    let listens = frame.status.settings.machine.audio != Audio::Off;
+    frame.sheet("Music", WIDTH, room, |ui, actions| {
+        if widgets::command(
+            ui,
+            icons::MUSIC,
+            "Open a song",
+            "Dance to it, and film it with its sound",
+            None,
+        ) {
+            actions.extend([Action::Back, Action::Song(SongAction::Choose)]);
+        }
+        if widgets::option(
+            ui,
+            icons::AMBIENT,
+            "Listen",
+            "Dance to what the computer plays",
+            listens,
+        ) {
+            actions.extend([Action::Back, Action::ToggleMusic]);
+        }
+    });
+}
+
+#[derive(Default)]
+pub struct SongCard {
+    /// Where the knob is while it is dragged, in seconds. The song jumps there when it is let go.
+    dragged: Option<f32>,
+    name: Option<String>,
+}
+
+impl SongCard {
+    /// Call in every frame. Returns whether another song has been opened since the last.
+    pub fn is_new(&mut self, status: &Status) -> bool {
+        let name = status.song.as_ref().map(|song| song.name.clone());
+        std::mem::replace(&mut self.name, name) != self.name && self.name.is_some()
+    }
+
+    /// Shows it at the top of `room`, a range of y, if a song is open. Returns the y below it.
+    pub fn show(&mut self, frame: &mut Frame<'_>, room: Rangef) -> f32 {
+        let status = frame.status;
+        let Some(song) = status.song.as_ref().filter(|_| room.span() > TOUCH_TARGET + 2.0 * GAP)
+        else {
+            return room.min;
+        };
+        let (centre, width) = (frame.context.content_rect().center().x, frame.card_width(WIDTH));
+        frame.card(
+            frame.layer("Song", Align2::CENTER_TOP, pos2(centre, room.min)),
+            |ui, actions| {
+                ui.set_width(width);
+                ui.set_max_height(style::height_inside_card(room));
+                ScrollArea::vertical()
+                    .min_scrolled_height(0.0)
+                    .show(ui, |ui| self.controls(ui, status, song, actions));
+            },
+        );
+        frame.covered.last().map_or(room.min, |card| card.bottom() + GAP)
+    }
+
+    fn controls(
+        &mut self,
+        ui: &mut Ui,
+        status: &Status,
+        song: &SongStatus,
+        actions: &mut Vec<Action>,
+    ) {
+        let name = match song.name.char_indices().nth(NAME_CHARACTERS) {
+            Some((end, _)) => format!("{}…", &song.name[..end]),
+            None => song.name.clone(),
+        };
+        let shown = self.dragged.unwrap_or(song.position as f32);
+        let mut position = shown;
+        time_slider(ui, &name, &mut position, 0.0..=song.length);
+        if position != shown {
+            self.dragged = Some(position);
+        }
+        if let Some(seconds) = self.dragged.take_if(|_| !ui.input(|it| it.pointer.any_down())) {
+            actions.push(Action::Song(SongAction::Seek(Duration::from_secs_f32(seconds))));
+        }
+        let buttons = [
+            match song.is_playing && !status.paused {
+                true => ("Pause", Action::Song(SongAction::Pause)),
+                false => ("Play", Action::Song(SongAction::Play)),
+            },
+            (if status.recorded.is_some() { "Stop" } else { "Record" }, Action::ToggleRecording),
+            ("Film", Action::Window(WindowAction::AskHowToFilmSong)),
+            ("Close", Action::Song(SongAction::Close)),
+        ];
+        let width = (ui.available_width() / 4.0).floor();
+        ui.horizontal(|ui| {
+            for (text, action) in buttons {
+                if widgets::text_button(ui, text, width, None).clicked() {
+                    actions.push(action);
+                }
+            }
+        });
+    }
+}
