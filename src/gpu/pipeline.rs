@@ -1,6 +1,7 @@
 //! Pipelines, declared as a shader, its switches and the list of what it binds.
 
 use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::shader::resolve_imports;
@@ -42,12 +43,19 @@ pub(super) struct Raster {
 }
 
 /// Everything that a pipeline is made from.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq)]
 struct Key {
     shader: &'static str,
     switches: Vec<&'static str>,
     bindings: Vec<wgpu::BindingType>,
     raster: Option<Raster>,
+}
+
+/// Every pass looks up a key. Its layouts are slow to hash, and seldom all that tells two keys apart.
+impl Hash for Key {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.shader, &self.switches).hash(state);
+    }
 }
 
 /// The lock is held only to find a slot, so one thread can compile while another draws.

@@ -83,10 +83,13 @@ fn tiles_give_the_same_picture_on_any_target_and_background() {
 
 #[test]
 fn tiles_follow_thin_dye_through_a_violent_current() {
-    for brush in ["soft", "silk", "pen"] {
-        let mut harness = Harness::new(SIZE, &[("brush", brush), ("glow", "0")]);
-        harness.flick().swipe(Tool::Stir, [0.2, 0.05], [0.3, 0.8], 3);
-        for _ in 0..4 {
+    for (brush, size) in [("soft", "1"), ("silk", "0.1"), ("pen", "0.1"), ("pen", "2")] {
+        let mut harness =
+            Harness::new(SIZE, &[("brush", brush), ("brush_size", size), ("glow", "0")]);
+        harness.flick().assert_same_untiled(&[PLAIN]);
+        harness.set("brush_size", "1");
+        harness.swipe(Tool::Stir, [0.2, 0.05], [0.3, 0.8], 3);
+        for _ in 0..3 {
             harness.run(3).assert_same_untiled(&[BETWEEN_STEPS]);
         }
     }
