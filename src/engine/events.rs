@@ -198,10 +198,10 @@ impl Engine {
         title: Option<TitleStyle>,
     ) {
         let Some((centre, _)) = sanitised(position, height + hold.min(1.0)) else { return };
-        let mut laid = LaidStamp::new(picture, centre, height.clamp(1e-3, 1.0), hold.max(0.0));
+        let mut laid = LaidStamp::new(picture, centre, height.clamp(1e-3, 1.0), hold.max(0.0))
+            .with_title(title);
         // One that appeared at once would be a cut, which a loop must not have at its seam.
         laid.stamp.opacity = if self.sources.lap_seconds.is_some() { 0.0 } else { 1.0 };
-        laid.title = title;
         // It may be an obstacle, or take the place of one.
         self.walls_changed = true;
         self.canvas.stamps.add(laid);

@@ -141,13 +141,26 @@ impl LaidStamp {
         };
         let glints = (0..GLINTS).filter_map(glint).collect();
         let (aspect, size, progress) = (size.x / size.y, Vec2::ZERO, Vec2::ZERO);
-        let stamp =
-            Stamp { picture, aspect, centre, size, progress, opacity: 1.0, silhouette: None };
+        let stamp = Stamp {
+            picture,
+            aspect,
+            centre,
+            size,
+            progress,
+            opacity: 1.0,
+            silhouette: None,
+            solid: false,
+        };
         Self { stamp, height, hold, duration: DISSOLVING, age: 0.0, title: None, glints }
     }
 
+    pub fn with_title(mut self, title: Option<TitleStyle>) -> Self {
+        self.stamp.solid = title.is_some_and(|title| title.solid);
+        Self { title, ..self }
+    }
+
     fn is_obstacle(&self) -> bool {
-        self.title.is_some_and(|title| title.solid) && self.hold >= 0.0 && self.stamp.opacity == 1.0
+        self.stamp.solid && self.hold >= 0.0 && self.stamp.opacity == 1.0
     }
 
     /// Whether its hold has no end of its own.

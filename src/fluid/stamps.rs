@@ -30,11 +30,18 @@ pub struct Stamp {
     pub opacity: f32,
     /// A stamp that has one is drawn with a halo.
     pub silhouette: Option<Arc<Silhouette>>,
+    /// A solid one must hide its own wall, so it is drawn over the picture in every material.
+    pub solid: bool,
 }
 
 impl Stamp {
     pub fn is_visible(&self) -> bool {
         self.progress.y < 1.0
+    }
+
+    /// Whether a liquid material shades it as part of the liquid.
+    pub fn is_poured(&self) -> bool {
+        self.is_visible() && !self.solid
     }
 
     pub fn is_dissolving(&self) -> bool {
@@ -104,8 +111,24 @@ impl Stamps {
         }
     }
 
-    pub fn draw(&mut self, encoder: &mut Encoder, stamps: &[Stamp], target: Viewport<'_>) {
-        for (cached, stamp) in self.update(encoder, stamps).filter(|(_, it)| it.is_visible()) {
+    /// Draws those that are poured on a material's `layer`, with no halos.
+    pub fn pour(&mut self, encoder: &mut Encoder, stamps: &[Stamp], layer: Viewport<'_>) {
+        for (cached, stamp) in self.update(encoder, stamps).filter(|(_, it)| it.is_poured()) {
+            let binds = [cached.place(encoder, stamp, Layer::Picture, layer.size)];
+            cached.blend(encoder, stamp, shader!("stamps/draw"), &binds, Layer::Picture, layer);
+        }
+    }
+
+    /// Draws them over the picture. If that `is_liquid`, it has the poured ones already.
+    pub fn draw(
+        &mut self,
+        encoder: &mut Encoder,
+        stamps: &[Stamp],
+        is_liquid: bool,
+        target: Viewport<'_>,
+    ) {
+        let is_on_top = |stamp: &Stamp| stamp.is_visible() && !(is_liquid && stamp.is_poured());
+        for (cached, stamp) in self.update(encoder, stamps).filter(|(_, it)| is_on_top(it)) {
             if let Some(silhouette) = &stamp.silhouette {
                 cached.draw_halo(encoder, stamp, silhouette, target);
             }

@@ -230,8 +230,8 @@ impl<'a> SectionReader<'a> {
                 LaidStamp::new(self.picture()?, centre.into(), height.clamp(1e-3, 1.0), hold);
             (laid.duration, laid.age) = (duration, age);
             (laid.stamp.progress, laid.stamp.opacity) = (progress.into(), opacity);
-            laid.title = title.map(|[solid, pinned]| TitleStyle { solid, pinned });
-            canvas.stamps.0.push(laid);
+            let title = title.map(|[solid, pinned]| TitleStyle { solid, pinned });
+            canvas.stamps.0.push(laid.with_title(title));
         }
         Ok(SavedCanvas { fields, canvas })
     }

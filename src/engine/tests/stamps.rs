@@ -73,9 +73,10 @@ fn a_pinned_title_outlasts_strokes_and_a_solid_one_holds_the_dye_back_until_its_
 }
 
 #[test]
-fn a_title_has_an_outline_that_contrasts_with_it() {
-    for (grey, outline) in [(255, 0), (20, 255)] {
-        let mut harness = Harness::new([200, 200], &[("background", "#808080")]);
+fn a_solid_title_hides_its_wall_in_any_material_and_has_an_outline_that_contrasts_with_it() {
+    for (grey, outline, material) in [(255, 0, "light"), (20, 255, "metal")] {
+        let mut harness =
+            Harness::new([200, 200], &[("background", "#808080"), ("material", material)]);
         let picture = harness.send(title(grey, 9.0, true)).picture();
         assert_eq!([100, 111].map(|x| picture[(x, 100)][0]), [grey, outline]);
         assert!(picture[(190, 100)][0].abs_diff(128) < 12);

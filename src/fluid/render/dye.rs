@@ -147,9 +147,7 @@ impl DyeRenderer {
             } else {
                 self.compose(encoder, solver, options, high_bit_depth, target);
             }
-            if options.liquid.is_none() {
-                stamps.draw(encoder, options.stamps, target);
-            }
+            stamps.draw(encoder, options.stamps, options.liquid.is_some(), target);
             sparks.draw(encoder, &self.view.bind(), options.ink, target);
         });
     }

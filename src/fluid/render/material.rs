@@ -105,14 +105,14 @@ impl Surface {
         options: &DrawOptions<'_>,
         layout: &Layout,
     ) {
-        if !options.stamps.iter().any(|stamp| stamp.is_visible()) {
+        if !options.stamps.iter().any(|stamp| stamp.is_poured()) {
             self.stamps = None;
             return;
         }
         let create = || Texture::drawable_as(&encoder.gpu, "stamps", layout.dye, Rgba16Float);
         let layer = self.stamps.get_or_insert_with(create).target();
         encoder.clear(layer.into());
-        stamps.draw(encoder, options.stamps, layer.into());
+        stamps.pour(encoder, options.stamps, layer.into());
     }
 
     pub fn has_stamps(&self) -> bool {
