@@ -23,9 +23,13 @@ fn pool_floor(uv: vec2f, blur: vec2f) -> vec3f {
     return mix(glaze, 0.3 + 0.85 * glaze, 0.6 * max(joints.x, joints.y));
 }
 
+// What is seen through the water, when it moves the floor by `shift`.
 fn floor_at(uv: vec2f, source: vec2f, shift: vec2f, blur: vec2f) -> vec4f {
     if BACKDROP || PHOTO || TRANSPARENT {
-        return behind(uv + shift, abs(source + shift));
+        let least = shift * (1.0 - DISPERSION);
+        let most = shift * (1.0 + DISPERSION);
+        return mix(behind(uv + least, abs(source + least)), behind(uv + most, abs(source + most)),
+            vec4f(0.0, 0.5, 1.0, 0.5));
     }
     return vec4f(pool_floor(uv + shift, blur), 1.0);
 }
@@ -38,9 +42,7 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
 
     let shift = REFRACTION * surface.slope / view.extent;
     let blur = 1.3 * fwidth((pixel.uv + shift) * view.extent * TILES) + 1e-4;
-    let red = floor_at(pixel.uv, source, shift * (1.0 - DISPERSION), blur);
-    let blue = floor_at(pixel.uv, source, shift * (1.0 + DISPERSION), blur);
-    let floor = mix(red, blue, vec4f(0.0, 0.5, 1.0, 0.5));
+    let floor = floor_at(pixel.uv, source, shift, blur);
 
     // The sun's light on the floor is 1 under still water.
     let focus = bilinear(slopes, surface.uv + 0.3 * shift + 0.02 * TOWARDS_LAMP / view.extent).z;
@@ -54,6 +56,10 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     let sky = 0.3 * smoothstep(0.2, 0.7, ray.direction.x);
 
     let lit = over(vec4f(0.85, 1.0, 0.95, 1.0) * 0.65 * caustic, over(shade, sunlit));
-    let plain = floor_at(pixel.uv, source, vec2f(0.0), blur);
+    // It shows only when the water is dimmed.
+    var plain = floor;
+    if view.brightness < 1.0 {
+        plain = floor_at(pixel.uv, source, vec2f(0.0), blur);
+    }
     return finish(pixel, plain, over(vec4f(saturate(1.6 * glint)), over(vec4f(0.7, 0.92, 1.0, 1.0) * sky, lit)));
 }

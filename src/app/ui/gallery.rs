@@ -9,7 +9,7 @@ use egui::{
 };
 use image::RgbaImage;
 
-use super::style::{ACCENT, DIM_TEXT, SMALL, TEXT, white};
+use super::style::{ACCENT, DIM_TEXT, GAP, SMALL, TEXT, white};
 use super::{Frame, text_field, widgets};
 use crate::app::session::{Action, GalleryEntry, PresetAction, Status, Thumbnail};
 use crate::settings::{Origin, Presets, check_name};
@@ -97,6 +97,7 @@ impl Gallery {
         let columns = (ui.available_width() / LEAST_TILE_WIDTH).floor().max(2.0);
         let width = (ui.available_width() / columns).floor();
         for (title, entries) in groups(&status.gallery) {
+            ui.add_space(GAP);
             widgets::note(ui, title);
             ui.horizontal_wrapped(|ui| {
                 for entry in entries {

@@ -7,10 +7,10 @@ use crate::fluid::solver::{Layout, Solver};
 use crate::fluid::stamps::Stamps;
 use crate::gpu::{Bind, Encoder, Gpu, Shader, Texture, shader};
 
-/// The surface has about this many texels for each of the dye's, each way, and no more than
-/// `MOST_ROWS` across the short side. Dye that is finer than that only colours the liquid.
-const RESOLUTION: f32 = 2.0 / 3.0;
-const MOST_ROWS: u32 = 1024;
+/// The surface has about this many texels for each of the dye's, each way, within these limits across
+/// the short side. Dye that is finer than that only colours the liquid.
+const RESOLUTION: f32 = 0.5;
+const FINEST_ROWS: [u32; 2] = [384, 1024];
 /// The pyramid's coarsest level has at least this many rows. It sets how wide a pool's dome is.
 const FEWEST_ROWS: u32 = 20;
 /// Levels of the pyramid, counted from the coarsest: the one whose blur suits a shadow, and one
@@ -56,7 +56,10 @@ impl Surface {
     pub fn new(gpu: &Gpu, layout: &Layout) -> Self {
         // A multiple of 128 halves evenly all the way down.
         let finest = 128 * (layout.dye.min_element() as f32 * RESOLUTION / 128.0).round() as u32;
-        let rows = std::iter::successors(Some(finest.clamp(128, MOST_ROWS)), |rows| Some(rows / 2));
+        let rows =
+            std::iter::successors(Some(finest.clamp(FINEST_ROWS[0], FINEST_ROWS[1])), |rows| {
+                Some(rows / 2)
+            });
         let level = |rows| Level {
             heights: Texture::drawable_as(gpu, "heights", layout.lattice(rows), Rg16Float),
             slopes: Texture::drawable_as(gpu, "slopes", layout.lattice(rows), Rgba16Float),

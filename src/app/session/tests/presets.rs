@@ -45,7 +45,9 @@ fn every_preset_keeps_its_tweaks_and_the_users_own_settings_come_back_after_a_re
     let home = home_with_own_settings();
     let mut run = Run::at(home.path());
     let own = run.session.settings().clone();
-    run.preset(PresetAction::Next);
+    let names = Vec::from_iter(Presets::built_in().all().iter().map(|preset| preset.name()));
+    let to_storm = names.iter().position(|&name| name == "storm").unwrap();
+    (0..to_storm).for_each(|_| run.preset(PresetAction::Next));
     assert_eq!(
         ["preset", "palette", "max_fps"].map(|key| run.setting(key)),
         ["storm", "neon", "45"]
@@ -53,7 +55,7 @@ fn every_preset_keeps_its_tweaks_and_the_users_own_settings_come_back_after_a_re
     run.edit("glow", "2");
     run.perform(Action::SetMode(Mode::Zen));
     let storm = run.session.settings().clone();
-    (1..Presets::built_in().all().len()).for_each(|_| run.preset(PresetAction::Next));
+    (to_storm..names.len()).for_each(|_| run.preset(PresetAction::Next));
     assert_eq!(*run.session.settings(), own);
     run.preset(PresetAction::Previous);
     run.quit();
