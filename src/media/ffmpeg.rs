@@ -9,19 +9,26 @@ use std::thread::{self, JoinHandle};
 
 /// ffmpeg, set to print only errors.
 pub fn command() -> Command {
-    let mut command = Command::new("ffmpeg");
-    if cfg!(target_os = "macos") {
+    let mut command = without_console("ffmpeg");
+    let path = env::var_os("PATH").unwrap_or_else(|| "/usr/bin".into());
+    // An empty PATH is a deliberate one, and finds nothing here either.
+    if cfg!(target_os = "macos") && !path.is_empty() {
         // An app that Finder starts has neither Homebrew nor MacPorts on its PATH.
-        let mut path = env::var_os("PATH").unwrap_or_else(|| "/usr/bin".into());
-        path.push(":/opt/homebrew/bin:/usr/local/bin:/opt/local/bin");
-        command.env("PATH", path);
+        let more = ":/opt/homebrew/bin:/usr/local/bin:/opt/local/bin".as_ref();
+        command.env("PATH", OsString::from_iter([&*path, more]));
     }
+    command.args(["-v", "error"]);
+    command
+}
+
+fn without_console(program: &str) -> Command {
+    #[cfg_attr(not(windows), expect(unused_mut))]
+    let mut command = Command::new(program);
     #[cfg(windows)]
     {
         const CREATE_NO_WINDOW: u32 = 0x0800_0000;
         std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
     }
-    command.args(["-v", "error"]);
     command
 }
 
@@ -55,6 +62,16 @@ impl Process {
         Ok(Self { child, log: Some(log) })
     }
 
+    /// Does nothing if it has ended already.
+    pub fn kill(&mut self) {
+        // Chocolatey's and Scoop's ffmpeg.exe are launchers, whose child is the real one.
+        if cfg!(windows) && matches!(self.child.try_wait(), Ok(None)) {
+            let id = self.child.id().to_string();
+            _ = without_console("taskkill").args(["/f", "/t", "/pid", &id]).output();
+        }
+        _ = self.child.kill();
+    }
+
     /// Waits for it to exit, and also returns what it printed.
     pub fn wait(&mut self) -> io::Result<(ExitStatus, String)> {
         let status = self.child.wait()?;
@@ -64,8 +81,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // Both fail only if it has ended already.
-        _ = self.child.kill();
+        self.kill();
         _ = self.child.wait();
     }
 }

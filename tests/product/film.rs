@@ -151,7 +151,9 @@ fn films_have_the_right_length_tags_and_colours_under_any_name_and_size() {
     let home = Home::new();
     succeed(&mut home.liquide("render scene.toml --size 95x63 --out still.png"));
     let still = home.picture("still.png");
-    for name in ["-é b.mp4", "a:b c.webm", "-x.gif", "built-in.mp4"] {
+    // Windows allows no colon in a name.
+    let like_a_protocol = if cfg!(windows) { "a b.webm" } else { "a:b c.webm" };
+    for name in ["-é b.mp4", like_a_protocol, "-x.gif", "built-in.mp4"] {
         let mut render = home.liquide("render scene.toml --size 95x63 --fps 30 --out");
         if name == "built-in.mp4" {
             render.env("PATH", "");
@@ -201,8 +203,6 @@ fn a_fractional_frame_rate_is_exact_in_the_video_with_and_without_ffmpeg() {
     assert!(position(b"moov") < position(b"mdat"), "the index must come first");
 }
 
-/// On macOS an empty PATH does not hide Homebrew's ffmpeg.
-#[cfg(not(target_os = "macos"))]
 #[test]
 fn what_needs_a_missing_ffmpeg_is_refused_and_the_old_film_is_kept() {
     let home = Home::new();
@@ -243,12 +243,14 @@ fn an_svg_stamp_is_drawn_at_the_size_of_the_output() {
     assert!((84..=92).contains(&ring) && edges <= 8, "{ring} {edges}");
 }
 
+/// On Windows no variable moves the user's folders, so this would write among their own canvases.
+#[cfg(unix)]
 #[test]
 fn the_kept_canvas_is_printed_in_its_own_shape_and_filmed_as_it_was_made() {
     let home = Home::new();
     assert_fails(&mut home.liquide("render --canvas --out a.png"), 1, "no canvas is kept");
     assert_fails(&mut home.liquide("render --canvas scene.toml --out a.png"), 2, "cannot be used");
-    let slot = home.path(".local/share/liquide/canvases/1");
+    let slot = home.path(home.json("info --json")["canvases_folder"].as_str().unwrap()).join("1");
     fs::create_dir_all(&slot).unwrap();
     fs::write(slot.join("canvas.gz"), include_bytes!("../fixtures/canvas-v1.gz")).unwrap();
 

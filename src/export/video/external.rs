@@ -149,7 +149,7 @@ impl<'a> FfmpegVideo<'a> {
             scope.spawn(move || {
                 while finished.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
                     if cancel.load(Ordering::Relaxed) {
-                        _ = process.child.kill();
+                        process.kill();
                     }
                 }
             });
