@@ -87,6 +87,8 @@ struct Contact {
     tool: Tool,
     /// The end of its stroke so far. `None` if its next position starts a new stroke.
     last_position: Option<Vec2>,
+    /// The latest that it reported. A pen reports none as it lifts.
+    pressure: f32,
 }
 
 #[derive(Debug, Default)]
@@ -212,7 +214,7 @@ impl Pointers {
         } else if self.hover && self.contacts.is_empty() && self.tool == Tool::Paint {
             self.add_contact(Source::Hover, Tool::Hover);
         }
-        self.move_to(Source::is_mouse, position, 1.0);
+        self.move_to(Source::is_mouse, position, None);
     }
 
     fn press_button(&mut self, button: Button) {
@@ -224,7 +226,7 @@ impl Pointers {
         };
         self.press(Source::Button(button), tool);
         if let Some(position) = self.cursor {
-            self.move_to(|source| source == Source::Button(button), position, 1.0);
+            self.move_to(|source| source == Source::Button(button), position, None);
         }
     }
 
@@ -238,14 +240,15 @@ impl Pointers {
     fn add_contact(&mut self, source: Source, tool: Tool) {
         let pointer = self.next_pointer;
         self.next_pointer += 1;
-        self.contacts.push(Contact { source, pointer, tool, last_position: None });
+        self.contacts.push(Contact { source, pointer, tool, last_position: None, pressure: 1.0 });
     }
 
-    fn move_to(&mut self, which: impl Fn(Source) -> bool, to: Vec2, pressure: f32) {
+    fn move_to(&mut self, which: impl Fn(Source) -> bool, to: Vec2, pressure: Option<f32>) {
         let position = (to / self.size).to_array();
         let inside = to.clamp(Vec2::ZERO, self.size);
         for contact in self.contacts.iter_mut().filter(|contact| which(contact.source)) {
-            let Contact { pointer, tool, source, .. } = *contact;
+            contact.pressure = pressure.unwrap_or(contact.pressure);
+            let Contact { pointer, tool, source, pressure, .. } = *contact;
             let from = contact.last_position.replace(inside);
             self.strokes.events.push(match from {
                 None => Event::Press { pointer, position, pressure, tool },
@@ -278,6 +281,6 @@ fn nonzero(size: [u32; 2]) -> Vec2 {
 }
 
 /// Half of a pen's range is an ordinary stroke. Screens with no force sensor report 0, or nothing.
-fn pressure(force: Option<f32>) -> f32 {
-    force.filter(|&force| force > 0.0).map_or(1.0, |force| (2.0 * force).min(2.0))
+fn pressure(force: Option<f32>) -> Option<f32> {
+    force.filter(|&force| force > 0.0).map(|force| (2.0 * force).min(2.0))
 }

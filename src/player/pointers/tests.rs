@@ -122,6 +122,14 @@ fn only_dragging_inside_the_window_counts() {
 #[test]
 fn pressure_is_passed_on_where_it_is_reported() {
     let pressures = [0.0, 0.1, 0.5, 1.0].map(|force| pressure(Some(force)));
-    assert_eq!(pressures, [1.0, 0.2, 1.0, 2.0]);
-    assert_eq!(pressure(None), 1.0);
+    assert_eq!(pressures, [None, Some(0.2), Some(1.0), Some(2.0)]);
+    assert_eq!(pressure(None), None);
+}
+
+#[test]
+fn a_pen_keeps_its_last_pressure_as_it_lifts() {
+    let pen = |phase, force| Input::Touch { id: 1, phase, position: [20.0, 50.0], force };
+    let stroke = [pen(Started, Some(0.4)), pen(Moved, Some(0.05)), pen(Ended, None)];
+    let events = feed(&mut window(), &stroke).events;
+    assert!(matches!(events[2], Event::Move { pressure: 0.1, .. }), "{events:?}");
 }
