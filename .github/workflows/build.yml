@@ -57,6 +57,10 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - run: packaging/linux/deb
+      - name: Install it, and run its self-test
+        run: |
+          apt-get install --yes --no-install-recommends ./target/debian/*.deb
+          liquide check
       - uses: actions/upload-artifact@v7
         with:
           name: linux
@@ -72,6 +76,7 @@ jobs:
         run: |
           if grep -aioE '(vcruntime|msvcp)[0-9_]+\.dll' target/release/liquide.exe; then exit 1; fi
           target/release/liquide.exe --version
+      - run: target/release/liquide.exe check
       - uses: actions/upload-artifact@v7
         with:
           name: windows
@@ -84,6 +89,7 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: packaging/macos/bundle
       - run: lipo target/liquide.app/Contents/MacOS/liquide -verify_arch arm64 x86_64
+      - run: target/liquide.app/Contents/MacOS/liquide check
       - run: ditto -c -k --keepParent target/liquide.app liquide-macos.zip
       - uses: actions/upload-artifact@v7
         with:

@@ -19,6 +19,9 @@ _liquide() {
             liquide,bench)
                 cmd="liquide__subcmd__bench"
                 ;;
+            liquide,check)
+                cmd="liquide__subcmd__check"
+                ;;
             liquide,completions)
                 cmd="liquide__subcmd__completions"
                 ;;
@@ -45,6 +48,9 @@ _liquide() {
                 ;;
             liquide__subcmd__help,bench)
                 cmd="liquide__subcmd__help__subcmd__bench"
+                ;;
+            liquide__subcmd__help,check)
+                cmd="liquide__subcmd__help__subcmd__check"
                 ;;
             liquide__subcmd__help,completions)
                 cmd="liquide__subcmd__help__subcmd__completions"
@@ -77,7 +83,7 @@ _liquide() {
 
     case "${cmd}" in
         liquide)
-            opts="-h -V --mode --quality --size --fullscreen --lock --fresh --open-settings --seed --image --config --preset --set --help --version render bench play wallpaper screensaver presets info completions help"
+            opts="-h -V --mode --quality --size --fullscreen --lock --fresh --open-settings --seed --image --config --preset --set --help --version render bench play wallpaper screensaver presets info check completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -156,6 +162,20 @@ _liquide() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        liquide__subcmd__check)
+            opts="-h --json --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         liquide__subcmd__completions)
             opts="-h --help bash elvish fish powershell zsh"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -171,7 +191,7 @@ _liquide() {
             return 0
             ;;
         liquide__subcmd__help)
-            opts="render bench play wallpaper screensaver presets info completions help"
+            opts="render bench play wallpaper screensaver presets info check completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -185,6 +205,20 @@ _liquide() {
             return 0
             ;;
         liquide__subcmd__help__subcmd__bench)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        liquide__subcmd__help__subcmd__check)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )

@@ -29,10 +29,10 @@ mod ui;
 mod wallpaper;
 mod window;
 
-pub use desktop::{Role, run as run_on_desktop};
+pub use desktop::{Role, can_follow_pointer, run as run_on_desktop};
 pub use listener::ignore_saved_microphone;
 pub use storage::{Slots, StateFile, newest_kept_canvas};
-pub use wallpaper::WallpaperLock;
+pub use wallpaper::{WallpaperLock, use_wallpaper_defaults};
 pub use window::{Launch, run};
 
 /// How long a sound device may take to open.

@@ -8,14 +8,87 @@ use std::cell::Cell;
 /// After a double click there is none, and the call does nothing.
 #[cfg(windows)]
 pub fn attach_to_terminal() {
-    const PARENT_PROCESS: u32 = u32::MAX;
+    use windows_sys::Win32::System::Console::{ATTACH_PARENT_PROCESS, AttachConsole};
+    // SAFETY: it takes no pointer.
+    unsafe { AttachConsole(ATTACH_PARENT_PROCESS) };
+}
 
-    // SAFETY: this is kernel32's signature, and no argument can make the call unsound.
-    #[link(name = "kernel32")]
-    unsafe extern "system" {
-        safe fn AttachConsole(process: u32) -> i32;
+/// Windows ends every program that is attached to a console when that closes.
+#[cfg(windows)]
+pub fn detach_from_terminal() {
+    // SAFETY: it takes no arguments. A later write to the console only fails.
+    unsafe { windows_sys::Win32::System::Console::FreeConsole() };
+}
+
+#[cfg(windows)]
+pub fn window_handle(window: &winit::window::Window) -> windows_sys::Win32::Foundation::HWND {
+    // winit uses the handle as the window's id.
+    u64::from(window.id()) as _
+}
+
+/// Turns off the marks that Windows draws under fingers and pens, and its edge swipes while the
+/// window is fullscreen. The toy still works if either fails.
+#[cfg(windows)]
+pub fn disable_touch_effects(window: &winit::window::Window) {
+    use windows::Win32::Foundation::HWND;
+    use windows::Win32::Storage::EnhancedStorage::PKEY_EdgeGesture_DisableTouchWhenFullscreen;
+    use windows::Win32::UI::Shell::PropertiesSystem::{
+        IPropertyStore, SHGetPropertyStoreForWindow,
+    };
+    use windows_sys::Win32::UI::Controls::{
+        FEEDBACK_GESTURE_PRESSANDTAP, FEEDBACK_TOUCH_CONTACTVISUALIZATION, SetWindowFeedbackSetting,
+    };
+    use windows_sys::Win32::UI::WindowsAndMessaging::{GetSystemMetrics, SM_DIGITIZER};
+
+    // With no digitiser there is nothing to turn off. Wine reports none, and lacks the call below.
+    // SAFETY: it takes no pointer.
+    if unsafe { GetSystemMetrics(SM_DIGITIZER) } == 0 {
+        return;
     }
-    AttachConsole(PARENT_PROCESS);
+    let (window, off) = (window_handle(window), 0_i32);
+    for feedback in FEEDBACK_TOUCH_CONTACTVISUALIZATION..=FEEDBACK_GESTURE_PRESSANDTAP {
+        // SAFETY: `off` has the four bytes of a BOOL, and outlives the call.
+        unsafe { SetWindowFeedbackSetting(window, feedback, 0, 4, (&raw const off).cast()) };
+    }
+    // SAFETY: winit has started COM on this thread, and the store copies the value.
+    _ = unsafe {
+        SHGetPropertyStoreForWindow::<IPropertyStore>(HWND(window)).and_then(|store| {
+            store.SetValue(&PKEY_EdgeGesture_DisableTouchWhenFullscreen, &true.into())
+        })
+    };
+}
+
+/// Whether the system keeps drags of three and four fingers for its own gestures. Windows 11 does
+/// unless the user has turned that off, and no program can opt out.
+pub fn takes_drags_of_three_fingers() -> bool {
+    #[cfg(windows)]
+    {
+        use windows_registry::{CURRENT_USER, LOCAL_MACHINE};
+        const WINDOWS_11: u32 = 22000;
+        static TAKES: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+            let version = LOCAL_MACHINE.open(r"SOFTWARE\Microsoft\Windows NT\CurrentVersion");
+            let build = version.and_then(|key| key.get_string("CurrentBuildNumber"));
+            let desktop = CURRENT_USER.open(r"Control Panel\Desktop");
+            let switch = desktop.and_then(|key| key.get_u32("TouchGestureSetting"));
+            build.is_ok_and(|build| build.parse().is_ok_and(|build: u32| build >= WINDOWS_11))
+                && !matches!(switch, Ok(0))
+        });
+        *TAKES
+    }
+    #[cfg(not(windows))]
+    false
+}
+
+/// Whether Core Audio can record an output, which it can from macOS 14.2. Before that, cpal panics
+/// as it looks for this class.
+#[cfg(target_os = "macos")]
+pub fn has_audio_taps() -> bool {
+    #[link(name = "objc")]
+    unsafe extern "C" {
+        fn objc_lookUpClass(name: *const std::ffi::c_char) -> *const std::ffi::c_void;
+    }
+    // SAFETY: the name is a C string that outlives the call.
+    !unsafe { objc_lookUpClass(c"CATapDescription".as_ptr()) }.is_null()
 }
 
 /// Calls `handler` on Ctrl+C, SIGTERM and SIGHUP. If SIGHUP is ignored, as under `nohup`, it stays so.
@@ -68,15 +141,10 @@ fn watch_for_desktop_end() {
 fn watch_for_desktop_end() {
     use std::ptr::null_mut;
 
+    use windows_sys::Win32::System::Threading::GetCurrentThreadId;
     use windows_sys::Win32::UI::WindowsAndMessaging::{
         CWPSTRUCT, CallNextHookEx, SetWindowsHookExW, WH_CALLWNDPROC, WM_ENDSESSION,
     };
-
-    // SAFETY: this is kernel32's signature, and the call has no arguments.
-    #[link(name = "kernel32")]
-    unsafe extern "system" {
-        safe fn GetCurrentThreadId() -> u32;
-    }
 
     /// It sees each message that is sent to a window of this thread.
     unsafe extern "system" fn on_message(code: i32, wparam: usize, lparam: isize) -> isize {

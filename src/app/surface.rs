@@ -7,7 +7,7 @@ use wgpu::CurrentSurfaceTexture;
 use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
 
 use crate::engine::{Engine, STEP_SECONDS};
-use crate::gpu::{self, Gpu, GpuError};
+use crate::gpu::{self, DisplayHandle, Gpu, GpuError};
 use crate::settings::{GpuPreference, Quality, Settings};
 
 /// A native window of any origin.
@@ -23,12 +23,12 @@ pub struct Device {
 impl Device {
     /// Opens the best adapter that can run the fluid in `window`. Returns that window's surface too.
     pub fn open(
-        instance: &wgpu::Instance,
+        display: Option<DisplayHandle>,
         window: WindowHandle,
         size: [u32; 2],
         preference: GpuPreference,
     ) -> Result<(Self, Surface), GpuError> {
-        gpu::first_working(instance, preference, |adapter, gpu| {
+        gpu::first_working(display, preference, |instance, adapter, gpu| {
             let device = Self { gpu, instance: instance.clone(), adapter: adapter.clone() };
             let surface = device.create_surface(window.clone(), size)?;
             device.try_one_step()?;
@@ -142,6 +142,13 @@ impl Surface {
     pub fn fits(&self, frame: &wgpu::SurfaceTexture, size: [u32; 2]) -> bool {
         let acquired = [frame.texture.width(), frame.texture.height()];
         drawable_size(size, self.gpu.texture_limit()) == Some(acquired)
+    }
+
+    /// Whether a texture that no longer [`fits`](Self::fits) must still be drawn on and presented.
+    /// Direct3D 12 counts each acquired texture against the frame latency, and only presenting it
+    /// gives that back. After a discard, the next acquire would wait for a second.
+    pub fn must_present(&self) -> bool {
+        self.gpu.device.adapter_info().backend == wgpu::Backend::Dx12
     }
 
     /// Vulkan does not take back a texture that was never presented, so the swap chain is remade.

@@ -61,6 +61,12 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Test whether this machine runs the fluid correctly, and print a report for a bug
+    Check {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Print a shell's completion script
     Completions {
         /// The shell to complete in

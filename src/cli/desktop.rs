@@ -6,7 +6,7 @@ use std::path::Path;
 use super::arguments::{Screensaver, Wallpaper};
 use super::{Outcome, presets};
 use crate::app::{self, Role, WallpaperLock};
-use crate::settings::{DebugView, Patch, Quality, Settings, SettingsFile};
+use crate::settings::{DebugView, Patch, Quality, Settings, SettingsFile, TABLE};
 
 /// Frames a second, unless a flag says otherwise.
 const MOST_FPS: u32 = 30;
@@ -39,17 +39,37 @@ fn settings(mut flags: Patch, is_wallpaper: bool) -> Outcome<Settings> {
         log::warn!("{warning}");
     }
 
+    for key in ignored_keys(&flags, is_wallpaper) {
+        log::warn!(
+            "{key} has no effect on the {}",
+            if is_wallpaper { "wallpaper" } else { "screensaver" }
+        );
+    }
+
     let machine = &mut settings.machine;
     if !(1..=MOST_FPS).contains(&machine.max_fps) {
         machine.max_fps = MOST_FPS;
     }
-    if is_wallpaper {
-        machine.quality = Quality::Light;
-    }
     app::ignore_saved_microphone(machine);
+    machine.debug_view = DebugView::Off;
+    settings.ambient = true;
+    if is_wallpaper {
+        (machine.quality, machine.hover) = (Quality::Light, app::can_follow_pointer());
+        app::use_wallpaper_defaults(&mut settings);
+    }
     settings.apply(&flags);
-    settings.machine.debug_view = DebugView::Off;
-    Ok(Settings { ambient: true, ..settings })
+    settings.machine.hover &= is_wallpaper;
+    Ok(settings)
+}
+
+/// The settings among `flags` that mean nothing here.
+fn ignored_keys(flags: &Patch, is_wallpaper: bool) -> Vec<&'static str> {
+    let is_ignored = |key| match key {
+        "opening_burst" | "readout" | "shape" => true,
+        "hover" | "wallpaper_on_battery" => !is_wallpaper,
+        _ => false,
+    };
+    TABLE.iter().filter(|it| flags.sets(it) && is_ignored(it.key)).map(|it| it.key).collect()
 }
 
 /// Rewrites the arguments that Windows gives a .scr file, and those of older xscreensavers.
@@ -72,6 +92,13 @@ pub fn translated(mut arguments: Vec<OsString>) -> Vec<OsString> {
         }
     }
     arguments
+}
+
+#[test]
+fn a_flag_that_has_no_effect_is_named() {
+    let flags = Patch::of_flags(&[("ambient", "false"), ("hover", "true"), ("shape", "1:1")]);
+    assert_eq!(ignored_keys(&flags, true), ["shape"]);
+    assert_eq!(ignored_keys(&flags, false), ["shape", "hover"]);
 }
 
 #[test]

@@ -22,11 +22,14 @@ pub struct Info {
     drops: u64,
 }
 
+pub fn saved_settings() -> Settings {
+    let open = |path| SettingsFile::open(path, Patch::NONE, &mut Presets::built_in().clone()).1;
+    SettingsFile::default_path().map_or_else(Settings::default, open)
+}
+
 pub fn gather() -> Info {
     let (config, state) = (SettingsFile::default_path(), StateFile::default_path());
-    let open = |path| SettingsFile::open(path, Patch::NONE, &mut Presets::built_in().clone()).1;
-    let settings = config.as_ref().map_or_else(Settings::default, open);
-    let gpu = Gpu::headless(settings.machine.gpu);
+    let gpu = Gpu::headless(saved_settings().machine.gpu);
     let shown = |path: &PathBuf| path.display().to_string();
     Info {
         version: env!("CARGO_PKG_VERSION"),

@@ -16,8 +16,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::app;
-use crate::export::bench;
-use crate::gpu::Gpu;
+use crate::export::{bench, check};
+use crate::gpu::{Gpu, GpuError};
 use crate::scene::{DEMO, EMPTY, Overrides, Scene};
 use crate::settings::PresetFolder;
 use crate::settings::path::expand_home;
@@ -54,6 +54,17 @@ fn run(Arguments { command, file, window }: Arguments) -> Outcome {
         }
         Some(Command::Presets { json }) => print(&presets::Listing::of(&presets::read()), json),
         Some(Command::Info { json }) => print(&info::gather(), json),
+        Some(Command::Check { json }) => {
+            let report = check::run(info::saved_settings().machine.gpu)?;
+            print(&report, json)?;
+            match report.adapter {
+                None => Err(GpuError::NoAdapter.into()),
+                Some(_) if report.passed => Ok(()),
+                Some(_) => {
+                    Err("the check failed: update the graphics driver, or report a bug".into())
+                }
+            }
+        }
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "liquide", &mut script);

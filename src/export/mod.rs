@@ -2,6 +2,7 @@
 
 pub mod bench;
 mod camera;
+pub mod check;
 mod fields;
 mod film_engines;
 mod frame_loop;

@@ -1,6 +1,6 @@
 //! Choosing an adapter, and going on to the next when one fails.
 
-use wgpu::{Adapter, AdapterInfo, Backend, DeviceType};
+use wgpu::{Adapter, AdapterInfo, Backend, Backends, DeviceType, Instance};
 
 use super::{Gpu, GpuError};
 use crate::settings::GpuPreference;
@@ -11,20 +11,50 @@ pub const REMEDY: &str = if cfg!(target_os = "linux") {
     "update the graphics driver"
 };
 
-/// Honours `WGPU_BACKEND`. To draw in a window, the GL backend needs its `display` now.
-pub fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> wgpu::Instance {
-    let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
-    wgpu::Instance::new(wgpu::InstanceDescriptor { display, ..defaults }.with_env())
+/// The GL backend needs this before it can draw in a window.
+pub type DisplayHandle = Box<dyn wgpu::wgt::WgpuHasDisplayHandle>;
+
+/// `WGPU_BACKEND` overrides `backends`.
+fn instance(backends: Backends, display: Option<DisplayHandle>) -> Instance {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    (descriptor.backends, descriptor.display) = (backends, display);
+    // FXC is part of Windows. The default would load any dxcompiler.dll that is on the PATH.
+    descriptor.backend_options.dx12.shader_compiler = wgpu::Dx12Compiler::Fxc;
+    Instance::new(descriptor.with_env())
 }
 
 /// Opens adapters, best first, until `start` succeeds on one with no fault.
 /// If none does, the error is the best one's.
 pub fn first_working<T>(
-    instance: &wgpu::Instance,
+    display: Option<DisplayHandle>,
     preference: GpuPreference,
-    mut start: impl FnMut(&Adapter, Gpu) -> Result<T, GpuError>,
+    mut start: impl FnMut(&Instance, &Adapter, Gpu) -> Result<T, GpuError>,
 ) -> Result<T, GpuError> {
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    // Loading the Vulkan and GL drivers too is slow, and a faulty one crashes as it loads.
+    if cfg!(windows) && Backends::from_env().is_none() {
+        let direct3d = instance(Backends::DX12, None);
+        let mut adapters = ranked(&direct3d, preference).unwrap_or_default();
+        // Direct3D always offers WARP, which must not come before a GPU of another backend.
+        adapters.retain(|adapter| adapter.get_info().device_type != DeviceType::Cpu);
+        if let Ok(started) = try_each(&direct3d, &adapters, &mut start) {
+            return Ok(started);
+        }
+    }
+    let instance = instance(Backends::all(), display);
+    try_each(&instance, &ranked(&instance, preference)?, start)
+}
+
+/// Every adapter of every backend, best first. Each is opened only when it is reached.
+pub fn open_each(
+    preference: GpuPreference,
+) -> Result<impl Iterator<Item = (AdapterInfo, Result<Gpu, GpuError>)>, GpuError> {
+    let adapters = ranked(&instance(Backends::all(), None), preference)?;
+    Ok(adapters.into_iter().map(|adapter| (adapter.get_info(), open(&adapter))))
+}
+
+/// The adapters that `WGPU_ADAPTER_NAME` allows, best first.
+fn ranked(instance: &Instance, preference: GpuPreference) -> Result<Vec<Adapter>, GpuError> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(Backends::all()));
     if let (Ok(name), false) = (std::env::var("WGPU_ADAPTER_NAME"), adapters.is_empty()) {
         adapters.retain(|it| it.get_info().name.to_lowercase().contains(&name.to_lowercase()));
         if adapters.is_empty() {
@@ -35,11 +65,18 @@ pub fn first_working<T>(
         let info = adapter.get_info();
         rank(info.device_type, info.backend, preference)
     });
+    Ok(adapters)
+}
 
+fn try_each<T>(
+    instance: &Instance,
+    adapters: &[Adapter],
+    mut start: impl FnMut(&Instance, &Adapter, Gpu) -> Result<T, GpuError>,
+) -> Result<T, GpuError> {
     let mut first_error = None;
-    for adapter in &adapters {
+    for adapter in adapters {
         let attempt = open(adapter).and_then(|gpu| {
-            let started = start(adapter, gpu.clone())?;
+            let started = start(instance, adapter, gpu.clone())?;
             gpu.check().map(|()| started)
         });
         match attempt {
@@ -137,20 +174,20 @@ mod tests {
     #[test]
     #[cfg(target_os = "linux")]
     fn an_adapter_that_fails_is_followed_by_the_next() {
-        let mut tried = Vec::new();
-        let chosen =
-            first_working(&wgpu::Instance::default(), GpuPreference::LowPower, |_, gpu| {
-                tried.push(gpu.name());
-                if tried.len() == 1 {
-                    crate::gpu::Texture::sampled(
-                        &gpu,
-                        "empty",
-                        [0, 0].into(),
-                        wgpu::TextureFormat::R8Uint,
-                    );
-                }
-                Ok(gpu.name())
-            });
+        let (instance, mut tried) = (Instance::default(), Vec::new());
+        let adapters = ranked(&instance, GpuPreference::LowPower).unwrap();
+        let chosen = try_each(&instance, &adapters, |_, _, gpu| {
+            tried.push(gpu.name());
+            if tried.len() == 1 {
+                crate::gpu::Texture::sampled(
+                    &gpu,
+                    "empty",
+                    [0, 0].into(),
+                    wgpu::TextureFormat::R8Uint,
+                );
+            }
+            Ok(gpu.name())
+        });
         assert_eq!(tried.len(), 2);
         assert_eq!(chosen.unwrap(), tried[1]);
     }

@@ -3,7 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use super::{Gpu, adapter, first_working, instance};
+use super::{Gpu, adapter, first_working};
 use crate::settings::GpuPreference;
 
 /// Why the GPU cannot do the work.
@@ -39,7 +39,7 @@ impl Gpu {
 
     /// The best adapter, for work with no window.
     pub(crate) fn headless(preference: GpuPreference) -> Result<Self, GpuError> {
-        first_working(&instance(None), preference, |_, gpu| Ok(gpu))
+        first_working(None, preference, |_, _, gpu| Ok(gpu))
     }
 
     pub(crate) fn name(&self) -> String {

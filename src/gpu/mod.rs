@@ -22,7 +22,7 @@ pub mod validation;
 use std::sync::{Arc, OnceLock};
 
 #[cfg(feature = "app")]
-pub use adapter::{first_working, instance};
+pub use adapter::{DisplayHandle, describe, first_working, open_each};
 pub use bind::Bind;
 pub use buffer::{Instance, List, Uniform};
 #[cfg(feature = "app")]
@@ -67,7 +67,7 @@ impl Gpu {
         self.device.limits().max_texture_dimension_2d
     }
 
-    #[cfg(test)]
+    #[cfg(feature = "app")]
     pub(crate) fn pipeline_count(&self) -> usize {
         self.pipelines.len()
     }

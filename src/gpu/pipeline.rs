@@ -69,7 +69,7 @@ pub(super) struct Pipelines {
 }
 
 impl Pipelines {
-    #[cfg(test)]
+    #[cfg(feature = "app")]
     pub fn len(&self) -> usize {
         self.computes.lock().unwrap().len() + self.renders.lock().unwrap().len()
     }

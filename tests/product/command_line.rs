@@ -59,6 +59,21 @@ fn bench_reports_its_figures() {
 }
 
 #[test]
+fn the_self_test_passes_and_names_the_adapter() {
+    let home = Home::new();
+    let mut check = home.liquide("check --json");
+    // One backend is enough, and quicker.
+    if cfg!(target_os = "linux") {
+        check.env("WGPU_BACKEND", "vulkan");
+    }
+    let report: serde_json::Value = serde_json::from_str(&succeed(&mut check)).unwrap();
+    assert!(report["passed"] == true && report["adapter"].is_string());
+    assert_eq!(report["adapters"][0]["figures"]["replay_is_exact"], true);
+    #[cfg(target_os = "linux")]
+    assert_fails(home.liquide("check").envs(crate::window::NO_ADAPTER), 1, "no graphics adapter");
+}
+
+#[test]
 fn completions_know_the_subcommands() {
     assert!(succeed(&mut Home::new().liquide("completions fish")).contains("render"));
 }

@@ -1,11 +1,12 @@
-//! Whether other windows hide a screen. macOS and Wayland say so themselves.
+//! How much of a rectangle other windows hide. macOS and Wayland say so themselves.
 
 #![cfg(not(target_os = "macos"))]
 
 use glam::{IVec2, ivec2};
 
-/// Under a maximised window, a panel's strip is all that could show.
-const COVERED_SHARE: f32 = 0.9;
+/// A wallpaper counts as hidden from this share. Under a maximised window, a panel's strip is all
+/// that could show.
+pub const HIDDEN_SHARE: f32 = 0.9;
 /// Points that are tested, each way.
 const SAMPLES: i32 = 40;
 
@@ -17,15 +18,16 @@ pub struct Rect {
 }
 
 impl Rect {
-    fn contains(&self, point: IVec2) -> bool {
+    pub fn contains(&self, point: IVec2) -> bool {
         point.cmpge(self.corner).all() && point.cmplt(self.corner + self.size).all()
     }
 
-    pub fn is_covered_by(&self, windows: &[Self]) -> bool {
+    /// From 0 to 1.
+    pub fn share_covered_by(&self, windows: &[Self]) -> f32 {
         let cells = (0..SAMPLES * SAMPLES).map(|index| ivec2(index % SAMPLES, index / SAMPLES));
         let points = cells.map(|cell| self.corner + self.size * (2 * cell + 1) / (2 * SAMPLES));
         let hidden = points.filter(|&point| windows.iter().any(|window| window.contains(point)));
-        hidden.count() as f32 >= COVERED_SHARE * (SAMPLES * SAMPLES) as f32
+        hidden.count() as f32 / (SAMPLES * SAMPLES) as f32
     }
 }
 
@@ -33,6 +35,6 @@ impl Rect {
 fn tiles_cover_a_screen_together_and_overlaps_count_once() {
     let rect = |x, width| Rect { corner: ivec2(x, 30), size: ivec2(width, 1050) };
     let screen = Rect { corner: ivec2(-1920, 0), size: ivec2(1920, 1080) };
-    assert!(screen.is_covered_by(&[rect(-1920, 950), rect(-950, 950)]));
-    assert!(!screen.is_covered_by(&[rect(-1920, 1400), rect(-1900, 1400), rect(0, 1920)]));
+    assert!(screen.share_covered_by(&[rect(-1920, 950), rect(-950, 950)]) >= HIDDEN_SHARE);
+    assert!(screen.share_covered_by(&[rect(-1920, 1400), rect(-1900, 1400), rect(0, 1920)]) < 0.75);
 }

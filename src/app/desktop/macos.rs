@@ -3,6 +3,7 @@
 
 #![allow(unsafe_code)]
 
+use glam::{DVec2, dvec2};
 use objc2_app_kit::{NSView, NSWindowCollectionBehavior as Behaviour};
 use wgpu::rwh::{HasWindowHandle, RawWindowHandle};
 use winit::event_loop::{ActiveEventLoop, EventLoopBuilder};
@@ -54,17 +55,29 @@ fn open_at_level(
     level: isize,
 ) -> Result<Window, DesktopError> {
     let window = event_loop.create_window(attributes.with_has_shadow(false)).map_err(broken)?;
-    if let RawWindowHandle::AppKit(handle) = window.window_handle().map_err(broken)?.as_raw() {
-        // SAFETY: the handle is a live NSView of `window`, and the event loop is on the main thread.
-        let view: &NSView = unsafe { handle.ns_view.cast().as_ref() };
-        if let Some(native) = view.window() {
-            native.setLevel(level);
-            native.setCollectionBehavior(
-                Behaviour::CanJoinAllSpaces | Behaviour::Stationary | Behaviour::IgnoresCycle,
-            );
-        }
+    if let Some(native) = view_of(&window).and_then(NSView::window) {
+        native.setLevel(level);
+        native.setCollectionBehavior(
+            Behaviour::CanJoinAllSpaces | Behaviour::Stationary | Behaviour::IgnoresCycle,
+        );
     }
     Ok(window)
+}
+
+fn view_of(window: &Window) -> Option<&NSView> {
+    let RawWindowHandle::AppKit(handle) = window.window_handle().ok()?.as_raw() else {
+        return None;
+    };
+    // SAFETY: the handle is a live NSView of `window`, and the event loop is on the main thread.
+    Some(unsafe { handle.ns_view.cast().as_ref() })
+}
+
+/// In pixels from the window's top left, whatever is over it.
+pub fn pointer(window: &Window) -> Option<DVec2> {
+    // AppKit counts points from the bottom left.
+    let point = view_of(window)?.window()?.mouseLocationOutsideOfEventStream();
+    let point = dvec2(point.x, point.y) * window.scale_factor();
+    Some(dvec2(point.x, f64::from(window.inner_size().height) - point.y))
 }
 
 /// In logical pixels, because the window may still be on a monitor of another scale.

@@ -2,6 +2,7 @@
 //! and [`Show`] plays the fluid on its screens.
 
 mod coverage;
+mod coverage_watcher;
 #[cfg(target_os = "macos")]
 mod macos;
 mod monitors;
@@ -24,9 +25,10 @@ use super::listener::{Heard, Listener};
 use super::surface::WindowHandle;
 use super::wallpaper::{LockError, WallpaperLock};
 use crate::app::platform;
-use crate::gpu::GpuError;
+use crate::gpu::{DisplayHandle, GpuError};
 use crate::media::picture::PictureError;
 use crate::settings::{Audio, Machine, Settings};
+pub use coverage_watcher::CoverageWatcher;
 use monitors::Selection;
 use show::Show;
 use winit_windows::{Kind, WinitWindows};
@@ -95,7 +97,7 @@ type Waker = Arc<dyn Fn() + Send + Sync>;
 /// One platform's way to put windows behind or over all others.
 trait Desktop {
     /// For the GL backend, which needs it before there is a window.
-    fn display(&self) -> Box<dyn wgpu::wgt::WgpuHasDisplayHandle>;
+    fn display(&self) -> DisplayHandle;
 
     fn monitor_names(&self) -> Vec<String>;
 
@@ -109,6 +111,10 @@ trait Desktop {
     fn wait(&mut self, timeout: Duration) -> Result<bool, DesktopError>;
 
     fn screens(&mut self) -> Vec<Screen>;
+
+    /// Where the pointer is on this screen, in its pixels. `None` if it is elsewhere, or over
+    /// another program's window.
+    fn pointer(&self, screen: u64) -> Option<[f32; 2]>;
 
     /// Stops waiting for frames to be shown. A lost device may never have presented them.
     fn forget_frames(&mut self) {}
@@ -126,10 +132,19 @@ enum ThreadEvent {
     Quit,
 }
 
+/// Whether the wallpaper can follow the pointer, and still leave every click to the desktop.
+pub fn can_follow_pointer() -> bool {
+    #[cfg(target_os = "linux")]
+    if super::display::wayland_answers() {
+        return wayland::desktop_ignores_clicks();
+    }
+    true
+}
+
 /// Plays until it is stopped.
 pub fn run(role: Role, settings: Settings) -> Result<(), DesktopError> {
-    let mut desktop = open(&role)?;
     let machine = settings.machine;
+    let mut desktop = open(&role, machine.hover)?;
     let mut show = Show::new(settings);
     let ((sender, messages), wake) = (mpsc::channel(), desktop.waker());
     let send = move |message| {
@@ -149,6 +164,11 @@ pub fn run(role: Role, settings: Settings) -> Result<(), DesktopError> {
     let (start, mut next_poll, mut listener) = (Instant::now(), Duration::ZERO, None);
     loop {
         if next_poll <= start.elapsed() {
+            // By the second poll, the terminal has shown any error in starting.
+            #[cfg(windows)]
+            if lock.is_some() && !next_poll.is_zero() {
+                platform::detach_from_terminal();
+            }
             desktop.poll()?;
             next_poll = start.elapsed() + POLL_INTERVAL;
         }
@@ -172,11 +192,12 @@ pub fn run(role: Role, settings: Settings) -> Result<(), DesktopError> {
     }
 }
 
-fn open(role: &Role) -> Result<Box<dyn Desktop>, DesktopError> {
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+fn open(role: &Role, hover: bool) -> Result<Box<dyn Desktop>, DesktopError> {
     Ok(match *role {
         #[cfg(target_os = "linux")]
         Role::Wallpaper { ref monitors } if super::display::wayland_answers() => {
-            Box::new(wayland::Wayland::open(Selection::of(monitors))?)
+            Box::new(wayland::Wayland::open(Selection::of(monitors), hover)?)
         }
         #[cfg(target_os = "linux")]
         Role::Wallpaper { ref monitors } => Box::new(x11::X11::wallpaper(Selection::of(monitors))?),

@@ -1,7 +1,6 @@
-//! Plays ambient on every screen of a desktop, on one device.
+//! Plays the fluid on every screen of a desktop, on one device.
 
 use std::hash::{BuildHasher, RandomState};
-
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,15 +8,20 @@ use super::{Desktop, Screen};
 use crate::app::listener::Heard;
 use crate::app::surface::{Acquired, Device, Surface, drawable_size};
 use crate::engine::Event;
-use crate::gpu::{self, Gpu, GpuError, Target};
+use crate::gpu::{Gpu, GpuError, Target};
 use crate::media::picture::Picture;
-use crate::player::{Monitor, Player};
+use crate::player::{Input, Monitor, Player};
 use crate::settings::{Background, Settings};
 
 /// A still picture is made by playing for this long, and then coming to rest.
 const FILLING_TIME: Duration = Duration::from_secs(8);
 /// A longer gap between frames means that the screen was hidden.
 const LONGEST_GAP: Duration = Duration::from_secs(2);
+/// How often the pointer is read between frames. No desktop sends its moves to a window that takes
+/// no input.
+const POINTER_INTERVAL: Duration = Duration::from_millis(100);
+/// A pointer that has stood still for this long starts a new stroke.
+const STROKE_GAP: Duration = Duration::from_millis(250);
 /// The wait after a fault. It doubles while faults follow each other, because a GPU may be gone for
 /// seconds after a suspend, or for good.
 const FIRST_RETRY: Duration = Duration::from_millis(250);
@@ -45,6 +49,10 @@ struct Output {
     surface: Surface,
     played: Duration,
     last_frame: Option<Duration>,
+    last_visible: Duration,
+    /// Where the pointer was last read, and when it last moved in this stroke.
+    pointer: Option<[f32; 2]>,
+    last_move: Option<Duration>,
 }
 
 impl Show {
@@ -85,12 +93,11 @@ impl Show {
 
     /// Whether anybody could see it dance.
     pub fn is_playing(&self, now: Duration) -> bool {
-        let is_seen =
-            |output: &Output| output.last_frame.is_some_and(|last| now - last < LONGEST_GAP);
+        let is_seen = |output: &Output| now - output.last_visible < LONGEST_GAP;
         !self.still && self.outputs.iter().any(is_seen)
     }
 
-    /// Draws the frames that are due. Returns when the next one is, if that is known.
+    /// Draws the frames that are due. Returns when to call again, if that is known.
     pub fn update(
         &mut self,
         desktop: &mut dyn Desktop,
@@ -134,7 +141,12 @@ impl Show {
                 None => continue,
             };
             let output = &mut self.outputs[index];
-            output.follow(screen, self.still, now);
+            if screen.visible && self.settings.machine.hover && !self.still {
+                output.follow_pointer(desktop.pointer(screen.id), now);
+                deadlines.push(now + POINTER_INTERVAL);
+            }
+            let is_filling = output.played < FILLING_TIME;
+            output.follow(screen, self.settings.ambient && (is_filling || !self.still), now);
             if screen.visible && output.player.pacer().take_due(now) {
                 self.frames += u64::from(output.draw(desktop, now)?);
             }
@@ -149,9 +161,8 @@ impl Show {
         let (gpu, surface) = match &self.device {
             Some(device) => (device.gpu.clone(), device.create_surface(window, size)?),
             None => {
-                let instance = gpu::instance(Some(desktop.display()));
                 let (device, surface) =
-                    Device::open(&instance, window, size, self.settings.machine.gpu)?;
+                    Device::open(Some(desktop.display()), window, size, self.settings.machine.gpu)?;
                 (self.device.insert(device).gpu.clone(), surface)
             }
         };
@@ -163,6 +174,9 @@ impl Show {
             surface,
             played: Duration::ZERO,
             last_frame: None,
+            last_visible: Duration::ZERO,
+            pointer: None,
+            last_move: None,
         });
         Ok(self.outputs.len() - 1)
     }
@@ -180,11 +194,28 @@ impl Show {
 }
 
 impl Output {
+    /// Only a move stirs, so a pointer that is merely there lets the fluid rest.
+    fn follow_pointer(&mut self, pointer: Option<[f32; 2]>, now: Duration) {
+        match (std::mem::replace(&mut self.pointer, pointer), pointer) {
+            (Some(from), Some(to)) if from != to => {
+                if self.last_move.replace(now).is_none() {
+                    self.player.input(Input::CursorEntered);
+                }
+                self.player.input(Input::CursorMoved(to));
+            }
+            (_, None) => self.last_move = None,
+            // Only a reading shows that it stood still. A slow frame must not break the stroke.
+            _ => _ = self.last_move.take_if(|last| now - *last > STROKE_GAP),
+        }
+    }
+
     /// Takes in what has changed, and asks for a frame if that calls for one.
-    fn follow(&mut self, screen: &Screen, still: bool, now: Duration) {
-        let plays = !still || self.played < FILLING_TIME;
-        if plays != self.player.settings().ambient {
-            let settings = Settings { ambient: plays, ..self.player.settings().clone() };
+    fn follow(&mut self, screen: &Screen, ambient: bool, now: Duration) {
+        if screen.visible {
+            self.last_visible = now;
+        }
+        if ambient != self.player.settings().ambient {
+            let settings = Settings { ambient, ..self.player.settings().clone() };
             self.player.send(Event::Settings(Box::new(settings)));
         }
         self.player.pacer().set_refresh_rate(screen.millihertz);

@@ -1,5 +1,7 @@
 //! Tests of the show on a real X server, with a clock of their own.
 
+use x11rb::protocol::xproto::{ConnectionExt as _, CreateWindowAux, WindowClass};
+
 use super::*;
 use crate::app::display::on_a_display;
 use crate::settings::Quality;
@@ -20,9 +22,24 @@ impl Harness {
         Self { show: Show::new(settings), desktop, now: Duration::ZERO }
     }
 
+    /// Moves the pointer 150 pixels to the right, over a second. Returns how many frames were drawn.
+    fn sweep(&mut self, server: &x11::Server) -> u64 {
+        let before = self.show.frames;
+        for x in (10..160).step_by(15) {
+            let warp = server.connection.warp_pointer(0_u32, server.root, 0, 0, 0, 0, x, 40);
+            warp.unwrap().check().unwrap();
+            self.run_for(Duration::from_millis(100));
+        }
+        self.show.frames - before
+    }
+
     /// Returns how many frames were drawn.
     fn run(&mut self, seconds: u64) -> u64 {
-        let (before, end) = (self.show.frames, self.now + Duration::from_secs(seconds));
+        self.run_for(Duration::from_secs(seconds))
+    }
+
+    fn run_for(&mut self, time: Duration) -> u64 {
+        let (before, end) = (self.show.frames, self.now + time);
         while self.now < end {
             self.desktop.wait(Duration::ZERO).unwrap();
             let next = self.show.update(&mut self.desktop, self.now).unwrap();
@@ -30,6 +47,47 @@ impl Harness {
         }
         self.show.frames - before
     }
+}
+
+/// Opens a window at the top left, over all others.
+fn open_window(server: &x11::Server, [width, height]: [u16; 2]) -> u32 {
+    let x11::Server { connection, root, .. } = server;
+    let id = x11rb::connection::Connection::generate_id(connection.as_ref()).unwrap();
+    let (class, attributes) = (WindowClass::INPUT_OUTPUT, CreateWindowAux::new());
+    connection.create_window(0, id, *root, 0, 0, width, height, 0, class, 0, &attributes).unwrap();
+    connection.map_window(id).unwrap().check().unwrap();
+    id
+}
+
+#[test]
+fn with_no_ambient_only_a_pointer_that_moves_over_the_desktop_wakes_it() {
+    on_a_display(|| {
+        let (mut harness, server) = (Harness::new("5"), x11::Server::connect().unwrap());
+        let mut settings = Settings::default().with_quality(Quality::Light);
+        for (key, value) in [("hover", "true"), ("max_fps", "5"), ("idle_after", "1")] {
+            settings.set(key, value).unwrap();
+        }
+        harness.show = Show::new(settings);
+        assert!((1..=2).contains(&harness.run(5)));
+        assert!(harness.show.is_playing(harness.now), "music could not wake it");
+        assert!(harness.sweep(&server) >= 4);
+        harness.run(3);
+        assert_eq!(harness.run(60), 0);
+
+        open_window(&server, [180, 60]);
+        harness.desktop.poll().unwrap();
+        assert_eq!(harness.sweep(&server), 0);
+    });
+}
+
+#[test]
+fn only_the_windows_above_one_cover_it() {
+    on_a_display(|| {
+        let server = x11::Server::connect().unwrap();
+        let windows = [[100, 80], [120, 80], [60, 80]].map(|size| open_window(&server, size));
+        let shares = windows.map(|window| x11::covered_share(&server, window).unwrap());
+        assert_eq!(shares, [1.0, 0.5, 0.0]);
+    });
 }
 
 #[test]

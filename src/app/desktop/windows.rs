@@ -1,4 +1,4 @@
-//! Windows: a child of the WorkerW window behind the icons, or of the screensaver dialog's preview.
+//! Windows: a child of Explorer's desktop behind the icons, or of the screensaver dialog's preview.
 //!
 //! Every unsafe block here calls Win32. It checks window handles itself, so a dead one is only an
 //! error. Each pointer is to a local that outlives the call, unless a comment says otherwise.
@@ -11,21 +11,23 @@ use std::ptr::{null, null_mut};
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use glam::ivec2;
+use glam::{DVec2, ivec2};
 use wgpu::rwh::Win32WindowHandle;
-use windows_sys::Win32::Foundation::{HWND, RECT};
+use windows_sys::Win32::Foundation::{HWND, POINT, RECT};
 use windows_sys::Win32::Graphics::Dwm::{DWMWA_CLOAKED, DwmGetWindowAttribute};
 use windows_sys::Win32::System::Power::{
     DEVICE_NOTIFY_SUBSCRIBE_PARAMETERS, POWERBROADCAST_SETTING, PowerSettingRegisterNotification,
 };
 use windows_sys::Win32::System::SystemServices::GUID_CONSOLE_DISPLAY_STATE;
 use windows_sys::Win32::UI::Shell::{
-    QUNS_BUSY, QUNS_NOT_PRESENT, QUNS_RUNNING_D3D_FULL_SCREEN, SHQueryUserNotificationState,
+    QUNS_NOT_PRESENT, QUNS_RUNNING_D3D_FULL_SCREEN, SHQueryUserNotificationState,
 };
 use windows_sys::Win32::UI::WindowsAndMessaging::{
-    DEVICE_NOTIFY_CALLBACK, FindWindowExW, GWL_EXSTYLE, GetClientRect, GetSystemMetrics,
-    GetWindowLongW, GetWindowRect, IsIconic, IsWindowVisible, SM_XVIRTUALSCREEN, SM_YVIRTUALSCREEN,
-    SMTO_NORMAL, SendMessageTimeoutW, WS_EX_TOOLWINDOW, WS_EX_TRANSPARENT,
+    DEVICE_NOTIFY_CALLBACK, FindWindowExW, GA_PARENT, GA_ROOT, GWL_EXSTYLE, GetAncestor,
+    GetClientRect, GetCursorPos, GetSystemMetrics, GetWindowLongW, GetWindowRect, HWND_BOTTOM,
+    IsIconic, IsWindowVisible, LWA_ALPHA, SM_XVIRTUALSCREEN, SM_YVIRTUALSCREEN, SMTO_NORMAL,
+    SWP_NOACTIVATE, SWP_NOMOVE, SWP_NOSIZE, SendMessageTimeoutW, SetLayeredWindowAttributes,
+    SetWindowPos, WS_EX_TOOLWINDOW, WS_EX_TRANSPARENT, WindowFromPoint,
 };
 use windows_sys::core::PCWSTR;
 use windows_sys::w;
@@ -35,8 +37,9 @@ use winit::monitor::MonitorHandle;
 use winit::platform::windows::{WindowAttributesExtWindows, WindowExtWindows};
 use winit::window::{Window, WindowAttributes};
 
-use super::coverage::Rect;
+use super::coverage::{HIDDEN_SHARE, Rect};
 use super::{DesktopError, broken};
+use crate::app::platform::window_handle;
 
 /// Explorer's undocumented message that splits the wallpaper from the icons, into a WorkerW.
 const SPAWN_WORKER: u32 = 0x052c;
@@ -51,19 +54,44 @@ fn children(parent: HWND, after: HWND, class: PCWSTR) -> impl Iterator<Item = HW
     std::iter::successors(next(&after), next).take(4096)
 }
 
-fn holds_icons(window: HWND) -> bool {
-    children(window, null_mut(), w!("SHELLDLL_DefView")).next().is_some()
+fn icons_in(window: HWND) -> Option<HWND> {
+    children(window, null_mut(), w!("SHELLDLL_DefView")).next()
 }
 
-fn window_behind_icons() -> Option<HWND> {
-    let progman = children(null_mut(), null_mut(), w!("Progman")).next()?;
+fn progman() -> Option<HWND> {
+    children(null_mut(), null_mut(), w!("Progman")).next()
+}
+
+/// Explorer draws its own wallpaper in a WorkerW. From Windows 11 24H2 that is inside Progman, and
+/// liquide's window goes beside it. Before, it follows the window that has the icons, and is the parent.
+fn wallpaper_parent() -> Option<HWND> {
+    let progman = progman()?;
     // SAFETY: see the top of the file.
     unsafe { SendMessageTimeoutW(progman, SPAWN_WORKER, 0xd, 1, SMTO_NORMAL, 1000, null_mut()) };
-    // From Windows 11 24H2 it is inside Progman. Before, it follows the window that has the icons.
-    children(progman, null_mut(), w!("WorkerW")).next().or_else(|| {
-        let icons = children(null_mut(), null_mut(), null()).find(|&window| holds_icons(window))?;
-        children(null_mut(), icons, w!("WorkerW")).next()
-    })
+    if children(progman, null_mut(), w!("WorkerW")).next().is_some() {
+        return Some(progman);
+    }
+    let icons = children(null_mut(), null_mut(), null()).find(|&it| icons_in(it).is_some())?;
+    children(null_mut(), icons, w!("WorkerW")).next()
+}
+
+/// Inside Progman, stacks `window` under the icons and over Explorer's wallpaper. Explorer makes
+/// that anew when its picture changes.
+fn keep_under_icons(window: HWND) {
+    // SAFETY: see the top of the file.
+    let parent = unsafe { GetAncestor(window, GA_PARENT) };
+    let put_under = |window, above| {
+        // SAFETY: see the top of the file.
+        unsafe { SetWindowPos(window, above, 0, 0, 0, 0, SWP_NOMOVE | SWP_NOSIZE | SWP_NOACTIVATE) }
+    };
+    if let Some(icons) = children(parent, window, w!("SHELLDLL_DefView")).next() {
+        put_under(window, icons);
+    }
+    if let Some(worker) = children(parent, null_mut(), w!("WorkerW")).next()
+        && children(parent, window, w!("WorkerW")).next().is_none()
+    {
+        put_under(worker, HWND_BOTTOM);
+    }
 }
 
 fn open_child(
@@ -91,7 +119,16 @@ pub fn open_wallpaper(
     attributes: WindowAttributes,
 ) -> Result<Window, DesktopError> {
     let missing = DesktopError::Unsupported("Explorer's desktop is not running");
-    open_child(event_loop, attributes, window_behind_icons().ok_or(missing)?)
+    let parent = wallpaper_parent().ok_or(missing)?;
+    let window = open_child(event_loop, attributes, parent)?;
+    // Progman has no surface for its children to draw on, so only a layered child can be seen there.
+    // This is winit's way to set that style, and it keeps no style that is set behind its back.
+    if Some(parent) == progman() {
+        window.set_cursor_hittest(false).map_err(broken)?;
+        // SAFETY: see the top of the file.
+        unsafe { SetLayeredWindowAttributes(window_handle(&window), 0, u8::MAX, LWA_ALPHA) };
+    }
+    Ok(window)
 }
 
 pub fn open_preview(
@@ -112,6 +149,7 @@ pub fn open_preview(
 
 /// The parent spans all monitors, and its corner is theirs.
 pub fn follow_monitor(window: &Window, monitor: &MonitorHandle) {
+    keep_under_icons(window_handle(window));
     let (position, size) = (monitor.position(), monitor.size());
     if window.inner_position().ok() != Some(position) || window.inner_size() != size {
         // SAFETY: it takes no pointer.
@@ -122,7 +160,21 @@ pub fn follow_monitor(window: &Window, monitor: &MonitorHandle) {
     }
 }
 
-/// Whether the session is locked, a fullscreen program runs, or windows cover the monitor.
+/// In pixels from the window's top left, if the pointer is over the desktop.
+pub fn pointer(window: &Window) -> Option<DVec2> {
+    let (mut point, own) = (POINT::default(), window_handle(window));
+    // SAFETY: see the top of the file.
+    let is_on_desktop = unsafe {
+        (GetCursorPos(&mut point) != 0).then_some(())?;
+        let under = GetAncestor(WindowFromPoint(point), GA_ROOT);
+        under == GetAncestor(own, GA_ROOT) || icons_in(under).is_some()
+    };
+    let corner = rect_of(own).filter(|_| is_on_desktop)?.corner;
+    Some((ivec2(point.x, point.y) - corner).as_dvec2())
+}
+
+/// Whether the session is locked, a game has the display, or windows cover the monitor. QUNS_BUSY is
+/// no sign of a fullscreen program, because NVIDIA's invisible overlay sets it for as long as it runs.
 pub fn wallpaper_is_hidden(monitor: &MonitorHandle) -> bool {
     let mut state = 0;
     // SAFETY: see the top of the file.
@@ -130,14 +182,23 @@ pub fn wallpaper_is_hidden(monitor: &MonitorHandle) -> bool {
     let (corner, size) = (monitor.position(), monitor.size().cast::<i32>());
     let screen = Rect { corner: ivec2(corner.x, corner.y), size: ivec2(size.width, size.height) };
     let windows = children(null_mut(), null_mut(), null()).filter_map(opaque_rect);
-    [QUNS_NOT_PRESENT, QUNS_BUSY, QUNS_RUNNING_D3D_FULL_SCREEN].contains(&state)
-        || screen.is_covered_by(&Vec::from_iter(windows))
+    [QUNS_NOT_PRESENT, QUNS_RUNNING_D3D_FULL_SCREEN].contains(&state)
+        || screen.share_covered_by(&Vec::from_iter(windows)) >= HIDDEN_SHARE
+}
+
+/// The share of `window`'s picture that the windows above it hide.
+pub fn covered_share(window: &Window) -> Option<f32> {
+    let (corner, size) = (window.inner_position().ok()?, window.inner_size().cast::<i32>());
+    let picture = Rect { corner: ivec2(corner.x, corner.y), size: ivec2(size.width, size.height) };
+    let own = window_handle(window);
+    let above = children(null_mut(), null_mut(), null()).take_while(|&other| other != own);
+    Some(picture.share_covered_by(&Vec::from_iter(above.filter_map(opaque_rect))))
 }
 
 /// The desktop's own windows, the task bar and overlays are tool windows, and hide nothing.
 /// Windows on other virtual desktops are cloaked.
 fn opaque_rect(window: HWND) -> Option<Rect> {
-    let (mut rect, mut cloaked) = (RECT::default(), 0_u32);
+    let mut cloaked = 0_u32;
     // SAFETY: see the top of the file. `cloaked` has the four bytes that are asked for.
     let shown = unsafe {
         IsWindowVisible(window) != 0
@@ -147,10 +208,16 @@ fn opaque_rect(window: HWND) -> Option<Rect> {
             && (DwmGetWindowAttribute(window, DWMWA_CLOAKED as u32, (&raw mut cloaked).cast(), 4)
                 != 0
                 || cloaked == 0)
-            && GetWindowRect(window, &mut rect) != 0
     };
+    shown.then(|| rect_of(window))?
+}
+
+fn rect_of(window: HWND) -> Option<Rect> {
+    let mut rect = RECT::default();
+    // SAFETY: see the top of the file.
+    let exists = unsafe { GetWindowRect(window, &mut rect) } != 0;
     let corner = ivec2(rect.left, rect.top);
-    shown.then(|| Rect { corner, size: ivec2(rect.right, rect.bottom) - corner })
+    exists.then(|| Rect { corner, size: ivec2(rect.right, rect.bottom) - corner })
 }
 
 pub fn display_is_off() -> bool {

@@ -18,7 +18,7 @@ use super::macos as native;
 use super::monitors::Selection;
 #[cfg(windows)]
 use super::windows as native;
-use super::{Desktop, DesktopError, Screen, Waker};
+use super::{Desktop, DesktopError, DisplayHandle, Screen, Waker};
 use crate::app::display;
 
 /// In pixels. A mouse that moves less has only been jogged.
@@ -229,7 +229,7 @@ impl ApplicationHandler for Handler {
 }
 
 impl Desktop for WinitWindows {
-    fn display(&self) -> Box<dyn wgpu::wgt::WgpuHasDisplayHandle> {
+    fn display(&self) -> DisplayHandle {
         Box::new(self.event_loop.owned_display_handle())
     }
 
@@ -265,6 +265,20 @@ impl Desktop for WinitWindows {
             exposed: std::mem::take(&mut placed.exposed),
         };
         self.handler.placed.iter_mut().map(screen).collect()
+    }
+
+    /// The screensaver never asks, because a move ends it.
+    #[cfg(target_os = "linux")]
+    fn pointer(&self, _: u64) -> Option<[f32; 2]> {
+        None
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn pointer(&self, screen: u64) -> Option<[f32; 2]> {
+        let placed = self.handler.placed.iter().find(|it| u64::from(it.window.id()) == screen)?;
+        let (point, size) = (native::pointer(&placed.window)?, placed.window.inner_size());
+        let size = dvec2(size.width.into(), size.height.into());
+        (point.min_element() >= 0.0 && point.cmplt(size).all()).then(|| point.as_vec2().into())
     }
 
     fn forget_frames(&mut self) {

@@ -43,6 +43,10 @@ impl Capture {
     ) -> Result<Self, ListenError> {
         let host = cpal::default_host();
         let device = default_device(&host, source)?;
+        #[cfg(target_os = "macos")]
+        if source == Audio::System {
+            check_tap(&device)?;
+        }
         let (name, id) = (device.description()?.name().into(), device.id().ok());
         let supported = match source {
             // Recording from an output gives what it plays.
@@ -66,6 +70,16 @@ impl Capture {
             && default_device(&self.host, self.source)
                 .is_ok_and(|device| device.id().ok() == self.id)
     }
+}
+
+/// cpal taps an output only if that has no input. Otherwise, as with a USB headset, it would open
+/// the microphone, which the user did not ask for.
+#[cfg(target_os = "macos")]
+fn check_tap(output: &Device) -> Result<(), ListenError> {
+    if !crate::app::platform::has_audio_taps() {
+        return Err(ListenError::NoTaps);
+    }
+    if output.supports_input() { Err(ListenError::OutputHasInput) } else { Ok(()) }
 }
 
 fn default_device(host: &Host, source: Audio) -> Result<Device, ListenError> {

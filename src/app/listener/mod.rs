@@ -3,8 +3,8 @@
 #[cfg_attr(target_os = "linux", path = "pulse_capture.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "cpal_capture.rs")]
 mod capture;
+mod queue;
 
-use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use crate::media::audio::Sound;
 use crate::settings::{Audio, Machine};
 use capture::Capture;
+use queue::SoundQueue;
 
 /// How often it checks for a new default device, or tries again to open one.
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);
@@ -29,6 +30,12 @@ enum ListenError {
     NoServer,
     #[error("There is no sound output to listen to: connect speakers or headphones")]
     NoOutput,
+    #[cfg(target_os = "macos")]
+    #[error("Hearing what this Mac plays needs macOS 14.2: listen to the microphone instead")]
+    NoTaps,
+    #[cfg(target_os = "macos")]
+    #[error("This output can only be heard through its own microphone: choose another output")]
+    OutputHasInput,
     #[error("There is no microphone: connect one, or listen to the system's sound")]
     NoMicrophone,
     #[error("liquide may not listen: allow it to record sound in the system's privacy settings")]
@@ -121,31 +128,26 @@ struct Worker<R> {
 
 impl<R: Fn(Heard)> Worker<R> {
     fn run(mut self, messages: &Receiver<WorkerInput>) {
-        let (mut next_check, mut delay) = (Instant::now(), Duration::ZERO);
-        // Each sound with the time at which it arrived.
-        let mut waiting = VecDeque::<(Instant, Sound)>::new();
+        let (mut next_check, mut queue) = (Instant::now(), SoundQueue::default());
         loop {
             let now = Instant::now();
-            while let Some((_, sound)) =
-                waiting.pop_front_if(|(arrived, _)| *arrived + delay <= now)
-            {
+            while let Some(sound) = queue.pop_due(now) {
                 (self.report)(Heard::Sound(sound));
             }
             if next_check <= now {
                 self.check();
                 next_check = Instant::now() + CHECK_INTERVAL;
             }
-            let deadline =
-                waiting.front().map_or(next_check, |(arrived, _)| next_check.min(*arrived + delay));
+            let deadline = queue.deadline().map_or(next_check, |due| next_check.min(due));
             match messages.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
                 Ok(WorkerInput::Sound(sound)) => {
                     self.last_music = Instant::now();
-                    waiting.push_back((self.last_music, sound));
+                    queue.push(sound, self.last_music);
                     if self.capture.as_ref().is_some_and(|capture| capture.idle) {
                         next_check = self.last_music;
                     }
                 }
-                Ok(WorkerInput::SetDelay(new)) => delay = new,
+                Ok(WorkerInput::SetDelay(new)) => queue.delay = new,
                 Err(RecvTimeoutError::Timeout) => {}
                 Ok(WorkerInput::Stop) | Err(RecvTimeoutError::Disconnected) => return,
             }

@@ -125,6 +125,19 @@ impl Session {
         pressed || self.player.has_queued_strokes()
     }
 
+    /// Says where the switch is, once. The lock saves nothing, so under it that is once in a run.
+    pub fn warn_of_system_gestures(&mut self) {
+        if std::mem::replace(&mut self.state.knows_system_gestures, true) {
+            return;
+        }
+        let warning = "Windows takes drags of three or four fingers for itself. To play with them, \
+                       turn them off in its Settings > Bluetooth & devices > Touch";
+        self.show(Notice::Problem(warning.into()));
+        if !self.locked {
+            self.change_state(StateChange::ToldOfSystemGestures);
+        }
+    }
+
     /// Returns whether there was a press.
     fn queue_strokes(&mut self) -> bool {
         let Some(by_finger) = self.player.queue_strokes() else { return false };

@@ -25,6 +25,9 @@ pub struct State {
     pub has_played: bool,
     #[serde(default)]
     pub has_used_controls: bool,
+    /// The user has been told that the system takes drags of three and four fingers.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub knows_system_gestures: bool,
     /// The paths of files that were saved on quitting, until the next run has shown them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rescued: Vec<String>,
@@ -44,6 +47,7 @@ pub enum StateChange {
     Drop,
     Played { by_finger: bool },
     UsedControls,
+    ToldOfSystemGestures,
     Rescued(Vec<String>),
     OwnValue(OwnValueChange),
     BeforeReset { preset: String, settings: toml::Table },
@@ -59,6 +63,7 @@ impl State {
             StateChange::Rescued(paths) => self.rescued.clone_from(paths),
             StateChange::OwnValue(change) => self.own.apply(change),
             StateChange::UsedControls => self.has_used_controls = true,
+            StateChange::ToldOfSystemGestures => self.knows_system_gestures = true,
             StateChange::BeforeReset { preset, settings } => {
                 self.before_reset.insert(preset.clone(), settings.clone());
                 self.before_reset.retain(|_, settings| !settings.is_empty());

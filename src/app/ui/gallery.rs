@@ -12,6 +12,7 @@ use image::RgbaImage;
 use super::style::{ACCENT, DIM_TEXT, GAP, SMALL, TEXT, white};
 use super::{Frame, text_field, widgets};
 use crate::app::session::{Action, GalleryEntry, PresetAction, Status, Thumbnail};
+use crate::app::wallpaper::WallpaperRequest;
 use crate::settings::{Origin, Presets, check_name};
 
 /// In logical pixels.
@@ -175,6 +176,12 @@ impl Gallery {
         }
         if pressed("Share") {
             actions.push(Action::Preset(PresetAction::Share));
+        }
+        if pressed("Use as wallpaper") {
+            actions.push(Action::Wallpaper(WallpaperRequest::Start(Box::new(settings.clone()))));
+        }
+        if status.wallpaper.running && pressed("Stop the wallpaper") {
+            actions.push(Action::Wallpaper(WallpaperRequest::Stop));
         }
         if is_own && pressed("Rename") {
             self.question = Some(Question::Rename(name.clone()));

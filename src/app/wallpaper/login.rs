@@ -31,7 +31,7 @@ mod entry {
 #[cfg(not(windows))]
 mod entry {
     use std::io::{self, Write};
-    use std::path::PathBuf;
+    use std::path::{Path, PathBuf};
     use std::{env, fs};
 
     use atomic_write_file::AtomicWriteFile;
@@ -52,12 +52,20 @@ mod entry {
         if !on {
             return if is_set() { fs::remove_file(path) } else { Ok(()) };
         }
-        let program = env::current_exe()?.to_string_lossy().into_owned();
+        let program = lasting_path(&env::current_exe()?)?;
         let text = if cfg!(target_os = "macos") { launch_agent } else { desktop_entry }(&program);
         fs::create_dir_all(path.with_file_name(""))?;
         let mut file = AtomicWriteFile::open(path)?;
         file.write_all(text.as_bytes())?;
         file.commit()
+    }
+
+    /// Until a downloaded app is moved, macOS runs it from a random path that ends with the process.
+    fn lasting_path(program: &Path) -> io::Result<String> {
+        if program.iter().any(|folder| folder == "AppTranslocation") {
+            return Err(io::Error::other("move liquide to Applications, and open it from there"));
+        }
+        Ok(program.to_string_lossy().into())
     }
 
     fn launch_agent(program: &str) -> String {
@@ -84,6 +92,13 @@ mod entry {
             "[Desktop Entry]\nType=Application\nName=liquide wallpaper\nIcon=liquide\n\
              Exec=\"{program}\" wallpaper\n"
         )
+    }
+
+    #[test]
+    fn a_translocated_path_is_never_stored() {
+        let inside = |folder| lasting_path(&Path::new(folder).join("liquide.app/Contents/liquide"));
+        assert!(inside("/private/var/folders/x/T/AppTranslocation/0F3A/d").is_err());
+        assert_eq!(inside("/Applications").unwrap(), "/Applications/liquide.app/Contents/liquide");
     }
 
     #[test]

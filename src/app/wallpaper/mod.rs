@@ -11,6 +11,26 @@ use super::Failure;
 use super::listener::ignore_saved_microphone;
 use crate::settings::{Group, Settings, TABLE};
 
+/// The wallpaper's own defaults. Somebody works in front of it, so it is calm.
+const DEFAULTS: [(&str, &str); 4] =
+    [("ambient", "true"), ("ambient_energy", "0.6"), ("brightness", "0.5"), ("sparks", "0")];
+
+/// These say how the window behaves, and are no part of its look.
+const WINDOW_KEYS: [&str; 3] = ["hover", "opening_burst", "shape"];
+
+/// Gives the wallpaper's own default to each setting that nobody has changed.
+pub fn use_wallpaper_defaults(settings: &mut Settings) {
+    for (key, value) in DEFAULTS {
+        if is_unchanged(settings, key) {
+            settings.set(key, value).expect("each default is valid");
+        }
+    }
+}
+
+fn is_unchanged(settings: &Settings, key: &str) -> bool {
+    settings.get(key).ok() == Settings::default().get(key).ok()
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum WallpaperRequest {
     /// Only reports the state.
@@ -50,11 +70,14 @@ pub fn carry_out(
 fn run(mut settings: Settings) -> Result<(), Failure> {
     // The window's microphone is not passed on: the wallpaper has no way to show that it listens.
     ignore_saved_microphone(&mut settings.machine);
+    use_wallpaper_defaults(&mut settings);
     let mut command = Command::new(std::env::current_exe()?);
     command.arg("wallpaper");
     // The settings go as flags, because some of them may not be in the file.
     for setting in TABLE.iter().filter(|it| ![Group::Preset, Group::System].contains(&it.group)) {
-        command.arg(format!("--set={}={}", setting.key, settings.get(setting.key)?));
+        if !WINDOW_KEYS.contains(&setting.key) {
+            command.arg(format!("--set={}={}", setting.key, settings.get(setting.key)?));
+        }
     }
     // Ctrl+C in the window's terminal must not end it.
     #[cfg(unix)]

@@ -14,6 +14,7 @@ use super::readout::Readout;
 use super::{UserEvent, input, now};
 use crate::app::jobs::{Jobs, Outcome};
 use crate::app::listener::Heard;
+use crate::app::platform;
 use crate::app::session::{Action, Effect, Session, Startup, Status};
 use crate::app::speaker::Played;
 use crate::app::surface::{Acquired, drawable_size};
@@ -64,6 +65,9 @@ impl FluidView {
         if let Some(input) = input::pointer(event) {
             // Under the lock, even a touch on the padlock paints.
             self.session.input(input, on_control && !self.session.is_locked());
+        }
+        if matches!(event, WindowEvent::Touch(_)) && platform::takes_drags_of_three_fingers() {
+            self.session.warn_of_system_gestures();
         }
         if *event == WindowEvent::Focused(false) {
             self.overlay.hold_unlock_key(false);
@@ -144,13 +148,16 @@ impl FluidView {
         self.session.keep_if_due();
         self.apply_effects(event_loop, jobs);
         self.window.keep_screen_on(event_loop, self.session.plays_by_itself());
+        if self.window.watch_coverage(self.session.plays_by_itself(), now()) {
+            self.session.player.pacer().request(now());
+        }
         if let Some(due) = self.overlay.take_frame_request() {
             self.session.player.pacer().request(due);
         }
         if self.session.player.pacer().take_due(now()) {
             self.window.winit().request_redraw();
         }
-        self.session.player.pacer().deadline()
+        self.session.player.pacer().deadline().into_iter().chain(self.window.coverage_due()).min()
     }
 
     /// Does one half of a frame. After an error, call [`FluidView::recover`].
@@ -171,6 +178,7 @@ impl FluidView {
             Some(frame) if self.graphics.surface.fits(&frame, self.window.size()) => {
                 self.draw(frame)
             }
+            Some(outdated) if self.graphics.surface.must_present() => self.draw(outdated),
             // Wayland may disconnect a maximised window that presents its old size.
             Some(outdated) => {
                 self.graphics.surface.discard(outdated);
@@ -203,7 +211,8 @@ impl FluidView {
     fn draw(&mut self, frame: wgpu::SurfaceTexture) -> Result<(), GpuError> {
         let now = now();
         let size = [frame.texture.width(), frame.texture.height()];
-        if self.window.take_settled_resize(now) {
+        let fits = self.graphics.surface.fits(&frame, self.window.size());
+        if fits && self.window.take_settled_resize(now) {
             self.session.player.send(Event::Resize(size));
         }
         if self.window.may_be_throttled(now) || self.graphics.precompiler.is_busy() {

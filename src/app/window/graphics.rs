@@ -10,7 +10,7 @@ use super::painter::Painter;
 use super::precompiler::Precompiler;
 use crate::app::surface::{Device, Surface};
 use crate::engine::precompile;
-use crate::gpu::{self, Gpu, GpuError};
+use crate::gpu::{Gpu, GpuError};
 use crate::settings::GpuPreference;
 
 /// The GPU is given up after this many faults, each within `FAULT_INTERVAL` of the one before.
@@ -33,9 +33,9 @@ impl Graphics {
         window: &Arc<Window>,
         preference: GpuPreference,
     ) -> Result<Self, GpuError> {
-        let instance = gpu::instance(Some(Box::new(event_loop.owned_display_handle())));
+        let display = Box::new(event_loop.owned_display_handle());
         let (Device { gpu, .. }, surface) =
-            Device::open(&instance, window.clone(), window.inner_size().into(), preference)?;
+            Device::open(Some(display), window.clone(), window.inner_size().into(), preference)?;
         let (shared, format) = (gpu.clone(), surface.format);
         let precompiler = Precompiler::spawn(move |settings| precompile(&shared, format, settings));
         Ok(Self { acquired: None, precompiler, painter: Painter::new(&gpu, format), surface, gpu })

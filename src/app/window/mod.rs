@@ -121,7 +121,7 @@ enum WindowContent {
     /// winit can open a window only once its loop runs.
     Unopened(Box<(Launch, Startup)>),
     Fluid(Box<FluidView>),
-    Still(StillView),
+    Still(Box<StillView>),
     Closed,
 }
 
@@ -184,7 +184,7 @@ impl App {
             Ok(view) => view,
             Err(reason) => {
                 return StillView::open(event_loop, geometry, mode, &reason, drops, lock)
-                    .map(WindowContent::Still);
+                    .map(|view| WindowContent::Still(Box::new(view)));
             }
         };
         match scene {
@@ -247,7 +247,7 @@ impl App {
                         status.drops,
                         status.locked,
                     )
-                    .map(WindowContent::Still)
+                    .map(|view| WindowContent::Still(Box::new(view)))
                 }
             }
         });

@@ -13,6 +13,7 @@ use winit::window::{Fullscreen, Icon, Theme, Window};
 use super::inhibitor::Inhibitor;
 use super::monitor::MonitorTracker;
 use super::now;
+use crate::app::desktop::CoverageWatcher;
 use crate::app::session::WindowAction;
 use crate::player::Monitor;
 use crate::settings::Mode;
@@ -42,6 +43,7 @@ pub struct NativeWindow {
     inhibitor: Inhibitor,
     focused: bool,
     occluded: bool,
+    coverage: CoverageWatcher,
     moving_until: Duration,
     resize_settles: Option<Duration>,
     dropped_files: Vec<PathBuf>,
@@ -68,6 +70,8 @@ impl NativeWindow {
             attributes, "liquide", "liquide",
         );
         let window = Arc::new(event_loop.create_window(attributes)?);
+        #[cfg(windows)]
+        crate::app::platform::disable_touch_effects(&window);
         Ok(Self {
             window,
             titled_mode: mode,
@@ -75,6 +79,7 @@ impl NativeWindow {
             inhibitor: Inhibitor::default(),
             focused: true,
             occluded: false,
+            coverage: CoverageWatcher::default(),
             moving_until: Duration::ZERO,
             resize_settles: None,
             dropped_files: Vec::new(),
@@ -92,7 +97,11 @@ impl NativeWindow {
                 self.note_move();
             }
             WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => self.note_move(),
-            WindowEvent::Focused(focused) => self.focused = focused,
+            WindowEvent::Focused(focused) => {
+                self.focused = focused;
+                self.coverage.invalidate();
+            }
+            WindowEvent::CursorEntered { .. } => self.coverage.invalidate(),
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
             WindowEvent::DroppedFile(ref path) => self.dropped_files.push(path.clone()),
             _ => {}
@@ -148,7 +157,23 @@ impl NativeWindow {
         Some(std::mem::take(&mut self.dropped_files)).filter(|paths| !paths.is_empty())
     }
 
+    /// Checks whether other windows cover it, while it is `playing` by itself. Returns true when it
+    /// has just been uncovered.
+    pub fn watch_coverage(&mut self, playing: bool, now: Duration) -> bool {
+        let watches = playing && !self.is_reported_hidden();
+        self.coverage.update(watches.then_some(&self.window), now)
+    }
+
+    /// When to call [`NativeWindow::watch_coverage`] again, while no frame will.
+    pub fn coverage_due(&self) -> Option<Duration> {
+        self.coverage.deadline()
+    }
+
     pub fn is_hidden(&self) -> bool {
+        self.coverage.is_covered() || self.is_reported_hidden()
+    }
+
+    fn is_reported_hidden(&self) -> bool {
         self.occluded || self.window.is_minimized() == Some(true)
     }
 

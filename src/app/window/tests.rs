@@ -263,8 +263,8 @@ fn one_device_draws_two_players_in_two_windows_that_are_not_winits() {
         let [left, right] = [0, 100].map(|x| ForeignWindow::new(&connection, display.clone(), x));
         let (ids, size) = ([left.id, right.id], ForeignWindow::SIZE);
         let [left, right] = [left, right].map(std::sync::Arc::new);
-        let (instance, preference) = (gpu::instance(None), Settings::default().machine.gpu);
-        let (device, first) = Device::open(&instance, left, size, preference).unwrap();
+        let preference = Settings::default().machine.gpu;
+        let (device, first) = Device::open(None, left, size, preference).unwrap();
         let mut surfaces = [first, device.create_surface(right, size).unwrap()];
 
         for (surface, background) in surfaces.iter_mut().zip(["#ff0000", "#0000ff"]) {
@@ -291,8 +291,8 @@ fn a_device_that_cannot_configure_a_surface_fails_as_the_surface_is_made() {
         let (connection, _) = x11rb::connect(None).unwrap();
         let window = ForeignWindow::new(&connection, event_loop.owned_display_handle(), 0);
         let (window, size) = (std::sync::Arc::new(window), ForeignWindow::SIZE);
-        let (instance, preference) = (gpu::instance(None), Settings::default().machine.gpu);
-        let (device, surface) = Device::open(&instance, window.clone(), size, preference).unwrap();
+        let preference = Settings::default().machine.gpu;
+        let (device, surface) = Device::open(None, window.clone(), size, preference).unwrap();
         drop(surface);
         device.gpu.device.destroy();
         device.gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();

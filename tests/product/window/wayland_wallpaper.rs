@@ -4,6 +4,14 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 
+use smithay_client_toolkit::reexports::client::globals::{GlobalListContents, registry_queue_init};
+use smithay_client_toolkit::reexports::client::protocol::wl_registry::{self, WlRegistry};
+use smithay_client_toolkit::reexports::client::{Connection, Dispatch, QueueHandle, delegate_noop};
+use smithay_client_toolkit::reexports::protocols_wlr::virtual_pointer::v1::client::{
+    zwlr_virtual_pointer_manager_v1::ZwlrVirtualPointerManagerV1,
+    zwlr_virtual_pointer_v1::ZwlrVirtualPointerV1,
+};
+
 use super::wallpaper::QUICK;
 use super::*;
 use crate::support::{assert_fails, succeed};
@@ -49,13 +57,17 @@ impl Sway {
         Server(self.home.liquide(arguments).env("WAYLAND_DISPLAY", "wayland-1").spawn().unwrap())
     }
 
+    fn screenshot(&self, output: &str) -> image::RgbImage {
+        let mut grim = Command::new("grim");
+        grim.env("WAYLAND_DISPLAY", self.home.path("wayland-1"));
+        succeed(grim.args(["-o", output]).arg(self.home.path("shot.png")));
+        image::open(self.home.path("shot.png")).unwrap().into_rgb8()
+    }
+
     /// Waits until the output has this size, and is all the wallpaper's deep blue with dye on it.
     fn wait_for_wallpaper(&self, output: &str, size: (u32, u32)) {
         wait_until(&format!("{output} shows the wallpaper"), || {
-            let mut grim = Command::new("grim");
-            grim.env("WAYLAND_DISPLAY", self.home.path("wayland-1"));
-            succeed(grim.args(["-o", output]).arg(self.home.path("shot.png")));
-            let shot = image::open(self.home.path("shot.png")).unwrap().into_rgb8();
+            let shot = self.screenshot(output);
             let is_covered = shot.pixels().all(|pixel| pixel[2] >= 38 && pixel.0 != [0x3f; 3]);
             shot.dimensions() == size && is_covered && dyed(&shot, 0..size.1) > 0.02
         });
@@ -81,6 +93,48 @@ fn it_follows_outputs_that_come_turn_and_scale_and_pauses_for_a_fullscreen_progr
     wait_until("it plays again", || !wallpaper.draws_nothing());
     succeed(&mut sway.home.liquide("wallpaper --stop"));
     wallpaper.wait_for_success();
+}
+
+/// A Wayland client that has a virtual mouse, which a headless Sway lacks.
+struct Mouse;
+
+impl Dispatch<WlRegistry, GlobalListContents> for Mouse {
+    fn event(
+        _: &mut Self,
+        _: &WlRegistry,
+        _: wl_registry::Event,
+        _: &GlobalListContents,
+        _: &Connection,
+        _: &QueueHandle<Self>,
+    ) {
+    }
+}
+delegate_noop!(Mouse: ZwlrVirtualPointerManagerV1);
+delegate_noop!(Mouse: ZwlrVirtualPointerV1);
+
+#[test]
+fn with_no_ambient_the_pointer_paints_it_and_then_it_rests() {
+    let sway = Sway::start();
+    let socket = std::os::unix::net::UnixStream::connect(sway.home.path("wayland-1")).unwrap();
+    let connection = Connection::from_socket(socket).unwrap();
+    let (globals, mut queue) = registry_queue_init::<Mouse>(&connection).unwrap();
+    let manager: ZwlrVirtualPointerManagerV1 = globals.bind(&queue.handle(), 1..=1, ()).unwrap();
+    let mouse = manager.create_virtual_pointer(None, &queue.handle(), ());
+
+    let mut liquide = sway.home.liquide(&format!("wallpaper {QUICK} --set ambient=false"));
+    liquide.env("WAYLAND_DISPLAY", "wayland-1").env("XDG_CURRENT_DESKTOP", "sway");
+    let wallpaper = Server(liquide.spawn().unwrap());
+    wait_until("the pointer paints", || {
+        // This crosses both outputs.
+        for x in 1..20 {
+            mouse.motion_absolute(0, x, 10, 20, 20);
+            mouse.frame();
+            queue.roundtrip(&mut Mouse).unwrap();
+            std::thread::sleep(Duration::from_millis(60));
+        }
+        dyed(&sway.screenshot("HEADLESS-1"), 60..140) > 0.02
+    });
+    wait_until("it rests", || wallpaper.draws_nothing());
 }
 
 #[test]

@@ -2,11 +2,13 @@
 //! surface that it does not show, as when the screen is locked or off, so that needs no checks here.
 
 mod handles;
+mod pointer;
 mod toplevels;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use glam::{DVec2, UVec2};
 use smithay_client_toolkit::compositor::{CompositorHandler, CompositorState, Region};
 use smithay_client_toolkit::output::{OutputHandler, OutputInfo, OutputState};
 use smithay_client_toolkit::reexports::calloop::EventLoop;
@@ -19,6 +21,7 @@ use smithay_client_toolkit::reexports::protocols::wp::viewporter::client::{
     wp_viewport::WpViewport, wp_viewporter::WpViewporter,
 };
 use smithay_client_toolkit::registry::{ProvidesRegistryState, RegistryState};
+use smithay_client_toolkit::seat::SeatState;
 use smithay_client_toolkit::shell::WaylandSurface;
 use smithay_client_toolkit::shell::wlr_layer::{
     Anchor, Layer, LayerShell, LayerShellHandler, LayerSurface, LayerSurfaceConfigure,
@@ -28,8 +31,10 @@ use smithay_client_toolkit::{
 };
 
 use super::monitors::Selection;
-use super::{Desktop, DesktopError, Screen, Waker, broken};
+use super::{Desktop, DesktopError, DisplayHandle, Screen, Waker, broken};
 use handles::{Display, Window};
+use pointer::Seats;
+pub use pointer::desktop_ignores_clicks;
 use toplevels::Toplevels;
 
 pub struct Wayland {
@@ -38,6 +43,8 @@ pub struct Wayland {
     queue: QueueHandle<State>,
     display: Display,
     selection: Selection,
+    /// Whether the surfaces get the pointer's moves, and with them its clicks.
+    takes_pointer: bool,
     next_id: u64,
 }
 
@@ -45,6 +52,7 @@ pub struct Wayland {
 struct State {
     placed: Vec<Placed>,
     toplevels: Toplevels,
+    seats: Seats,
     registry: RegistryState,
     outputs: OutputState,
     compositor: CompositorState,
@@ -60,12 +68,14 @@ struct Placed {
     viewport: Option<WpViewport>,
     /// `None` until the compositor has given it.
     logical_size: Option<[u32; 2]>,
+    /// In logical pixels, while it is over this surface.
+    pointer: Option<DVec2>,
     awaits_callback: bool,
     exposed: bool,
 }
 
 impl Wayland {
-    pub fn open(selection: Selection) -> Result<Self, DesktopError> {
+    pub fn open(selection: Selection, takes_pointer: bool) -> Result<Self, DesktopError> {
         let connection = Connection::connect_to_env().map_err(broken)?;
         let (globals, mut event_queue) = registry_queue_init(&connection).map_err(broken)?;
         let queue = event_queue.handle();
@@ -75,6 +85,7 @@ impl Wayland {
             placed: Vec::new(),
             shell: LayerShell::bind(&globals, &queue).map_err(|_| unsupported)?,
             toplevels: Toplevels::watch(&globals, &queue),
+            seats: Seats::bind(&globals, &queue)?,
             registry: RegistryState::new(&globals),
             outputs: OutputState::new(&globals, &queue),
             compositor: CompositorState::bind(&globals, &queue).map_err(broken)?,
@@ -86,7 +97,15 @@ impl Wayland {
         WaylandSource::new(connection.clone(), event_queue)
             .insert(events.handle())
             .map_err(broken)?;
-        Ok(Self { state, events, queue, display: Display(connection), selection, next_id: 0 })
+        Ok(Self {
+            state,
+            events,
+            queue,
+            display: Display(connection),
+            selection,
+            takes_pointer,
+            next_id: 0,
+        })
     }
 
     fn place(&mut self, output: WlOutput) -> Result<(), DesktopError> {
@@ -99,7 +118,9 @@ impl Wayland {
         let [nothing, everything] = [(); 2].map(|()| Region::new(compositor).map_err(broken));
         let (nothing, everything) = (nothing?, everything?);
         everything.add(0, 0, i32::MAX, i32::MAX);
-        surface.set_input_region(Some(nothing.wl_region()));
+        if !self.takes_pointer {
+            surface.set_input_region(Some(nothing.wl_region()));
+        }
         surface.set_opaque_region(Some(everything.wl_region()));
 
         let layer = shell.create_layer_surface(
@@ -120,6 +141,7 @@ impl Wayland {
             output,
             viewport,
             logical_size: None,
+            pointer: None,
             awaits_callback: false,
             exposed: false,
         });
@@ -135,7 +157,8 @@ impl Wayland {
 }
 
 impl Placed {
-    fn screen(&mut self, info: &OutputInfo, paused: bool) -> Option<Screen> {
+    /// In pixels.
+    fn size(&self, info: &OutputInfo) -> Option<[u32; 2]> {
         let logical = self.logical_size?;
         let mode = info.modes.iter().find(|mode| mode.current);
         let size = mode.filter(|_| self.viewport.is_some()).map_or(logical, |mode| {
@@ -147,6 +170,12 @@ impl Placed {
                 [height, width]
             }
         });
+        Some(size)
+    }
+
+    fn screen(&mut self, info: &OutputInfo, paused: bool) -> Option<Screen> {
+        let (logical, size) = (self.logical_size?, self.size(info)?);
+        let mode = info.modes.iter().find(|mode| mode.current);
         Some(Screen {
             id: self.id,
             window: self.window.clone(),
@@ -160,7 +189,7 @@ impl Placed {
 }
 
 impl Desktop for Wayland {
-    fn display(&self) -> Box<dyn wgpu::wgt::WgpuHasDisplayHandle> {
+    fn display(&self) -> DisplayHandle {
         Box::new(self.display.clone())
     }
 
@@ -190,6 +219,13 @@ impl Desktop for Wayland {
         let screen =
             |it: &mut Placed| it.screen(&outputs.info(&it.output)?, toplevels.has_fullscreen());
         placed.iter_mut().filter_map(screen).collect()
+    }
+
+    fn pointer(&self, screen: u64) -> Option<[f32; 2]> {
+        let placed = self.state.placed.iter().find(|placed| placed.id == screen)?;
+        let sizes = [placed.size(&self.state.outputs.info(&placed.output)?)?, placed.logical_size?];
+        let [size, logical] = sizes.map(|size| UVec2::from(size).as_dvec2());
+        Some((placed.pointer? * size / logical).as_vec2().into())
     }
 
     fn forget_frames(&mut self) {
@@ -292,7 +328,7 @@ impl ProvidesRegistryState for State {
         &mut self.registry
     }
 
-    registry_handlers![OutputState];
+    registry_handlers![OutputState, SeatState];
 }
 
 delegate_compositor!(State);

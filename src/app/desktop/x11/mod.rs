@@ -20,11 +20,13 @@ use x11rb::protocol::xproto::{
 use x11rb::protocol::{Event, shape};
 use x11rb::wrapper::ConnectionExt as _;
 
-use super::coverage::Rect;
+use super::coverage::{HIDDEN_SHARE, Rect};
 use super::monitors::Selection;
-use super::{Desktop, DesktopError, Screen, Waker, broken};
-use server::{Monitor, Server, Window};
+use super::{Desktop, DesktopError, DisplayHandle, Screen, Waker, broken};
+pub use server::Server;
+use server::{Monitor, Window};
 use visibility::Others;
+pub use visibility::covered_share;
 
 /// The value of `_NET_WM_DESKTOP` for a window that is on every workspace.
 const ALL_WORKSPACES: u32 = u32::MAX;
@@ -35,6 +37,8 @@ pub struct X11 {
     /// `None` in another program's window.
     selection: Option<Selection>,
     windows: Vec<Placed>,
+    /// Other programs' windows, as of the last poll.
+    others: Vec<Rect>,
 }
 
 struct Placed {
@@ -72,7 +76,7 @@ impl X11 {
             .handle()
             .insert_source(readable, |_, _, _| Ok(PostAction::Continue))
             .map_err(broken)?;
-        Ok(Self { server, events, selection, windows: Vec::new() })
+        Ok(Self { server, events, selection, windows: Vec::new(), others: Vec::new() })
     }
 
     fn follow_monitors(&mut self, monitors: Vec<Monitor>) -> Result<(), ReplyOrIdError> {
@@ -188,7 +192,7 @@ fn placement(Rect { corner, size }: Rect) -> ConfigureWindowAux {
 }
 
 impl Desktop for X11 {
-    fn display(&self) -> Box<dyn wgpu::wgt::WgpuHasDisplayHandle> {
+    fn display(&self) -> DisplayHandle {
         Box::new(self.server.clone())
     }
 
@@ -211,8 +215,10 @@ impl Desktop for X11 {
         let others = Others::find(&self.server, &own).map_err(broken)?;
         let paused = others.has_fullscreen || visibility::is_blank(&self.server);
         for placed in &mut self.windows {
-            placed.visible = !paused && !placed.monitor.rect.is_covered_by(&others.rects);
+            placed.visible =
+                !paused && placed.monitor.rect.share_covered_by(&others.rects) < HIDDEN_SHARE;
         }
+        self.others = others.rects;
         Ok(())
     }
 
@@ -224,6 +230,14 @@ impl Desktop for X11 {
         }
         self.events.dispatch(timeout, &mut ()).map_err(broken)?;
         Ok(self.handle_events()?.is_some())
+    }
+
+    fn pointer(&self, screen: u64) -> Option<[f32; 2]> {
+        let placed = self.windows.iter().find(|placed| u64::from(placed.window.id) == screen)?;
+        let reply = self.server.connection.query_pointer(self.server.root).ok()?.reply().ok()?;
+        let (rect, point) = (placed.monitor.rect, ivec2(reply.root_x.into(), reply.root_y.into()));
+        let is_on_desktop = !self.others.iter().any(|window| window.contains(point));
+        (is_on_desktop && rect.contains(point)).then(|| (point - rect.corner).as_vec2().into())
     }
 
     fn screens(&mut self) -> Vec<Screen> {

@@ -1,4 +1,4 @@
-//! What hides the wallpaper under X11. The server's own visibility events are no use, because a
+//! What hides a window under X11. The server's own visibility events are no use, because a
 //! compositor makes every window count as visible.
 
 use x11rb::errors::ReplyError;
@@ -21,7 +21,7 @@ pub struct Others {
 }
 
 impl Others {
-    pub fn find(server: &Server, own: &[u32]) -> Result<Self, ReplyError> {
+    pub fn find(server: &Server, ignored: &[u32]) -> Result<Self, ReplyError> {
         let Server { connection, atoms, root, .. } = server;
         let of_root = |name| server.property(*root, name);
         let has_manager = !of_root(atoms._NET_SUPPORTED)?.is_empty();
@@ -70,7 +70,7 @@ impl Others {
         top_level.retain(|window| !frames.contains(window));
         let windows =
             managed.iter().map(|&it| (it, true)).chain(top_level.iter().map(|&it| (it, false)));
-        for (window, managed) in windows.filter(|(window, _)| !own.contains(window)) {
+        for (window, managed) in windows.filter(|(window, _)| !ignored.contains(window)) {
             // A window may close while it is being looked at.
             if let Err(broken @ ReplyError::ConnectionError(_)) = add(window, managed) {
                 return Err(broken);
@@ -78,6 +78,18 @@ impl Others {
         }
         Ok(others)
     }
+}
+
+/// The share of `window` that the windows above it hide.
+pub fn covered_share(server: &Server, window: u32) -> Option<f32> {
+    // The root's children are listed from the bottom.
+    let mut beneath = server.connection.query_tree(server.root).ok()?.reply().ok()?.children;
+    let own = top_level_of(server, window)?;
+    beneath.truncate(beneath.iter().position(|&it| it == own)? + 1);
+    let mut clients = server.property(server.root, server.atoms._NET_CLIENT_LIST).ok()?;
+    clients.retain(|&it| top_level_of(server, it).is_some_and(|frame| beneath.contains(&frame)));
+    let above = Others::find(server, &[beneath, clients].concat()).ok()?.rects;
+    Some(server.rect_of(window).ok()?.share_covered_by(&above))
 }
 
 /// The child of the root that `window` is in, or is.

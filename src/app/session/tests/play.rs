@@ -98,8 +98,10 @@ fn an_idle_after_of_zero_runs_under_a_finger_and_stops_when_it_lifts() {
 
 #[test]
 fn a_suspended_session_holds_nothing_of_its_device_and_resumes_on_another() {
-    let (instance, settings) = (gpu::instance(None), Settings::default());
-    let first = gpu::first_working(&instance, settings.machine.gpu, |_, gpu| Ok(gpu)).unwrap();
+    let preference = Settings::default().machine.gpu;
+    let (instance, first) =
+        gpu::first_working(None, preference, |instance, _, gpu| Ok((instance.clone(), gpu)))
+            .unwrap();
     let startup = Startup { stored: Stored::default(), seed: 1, monitor: None };
     let mut session = Session::new(&first, SIZE, startup);
     [Action::ToggleWalls, Action::Burst].into_iter().for_each(|action| session.perform(action));
@@ -129,4 +131,20 @@ fn the_picture_at_rest_holds_no_spark_however_soon_it_rests() {
         run.edit("sparks", "0");
         assert!(run.pixels() == at_rest, "{idle_after}");
     }
+}
+
+#[test]
+fn the_warning_of_system_gestures_is_not_repeated_in_this_run_or_the_next() {
+    let (home, mut run) = run();
+    run.session.warn_of_system_gestures();
+    run.apply_effects();
+    assert!(run.problem().contains("Bluetooth & devices > Touch"));
+    run.session.warn_of_system_gestures();
+    assert!(run.session.take_effects().is_empty());
+    run.quit();
+
+    let mut run = Run::at(home.path());
+    run.apply_effects();
+    run.session.warn_of_system_gestures();
+    assert!(run.session.take_effects().is_empty());
 }

@@ -452,6 +452,15 @@ fn choosing_a_flame_or_a_shape_closes_its_sheet() {
 }
 
 #[test]
+fn the_wallpaper_starts_and_stops_from_the_presets() {
+    use crate::app::wallpaper::WallpaperRequest::{Start, Stop};
+    let mut rig = laptop();
+    rig.state_mut().status.wallpaper.running = true;
+    press_all(&mut rig, &["Presets", "Use as wallpaper", "Stop the wallpaper"]);
+    assert!(rig.state().triggered.ends_with(&[Start(Box::default()), Stop].map(Action::Wallpaper)));
+}
+
+#[test]
 fn a_film_is_chosen_a_word_laid_and_the_wallpaper_started_by_buttons() {
     use crate::app::jobs::{FilmFormat, FilmSize};
     use crate::app::wallpaper::WallpaperRequest;

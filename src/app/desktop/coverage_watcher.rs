@@ -1,0 +1,68 @@
+//! Whether other windows wholly cover the toy's own. Windows never reports that, and nor does X11
+//! under a compositor, so they are asked.
+
+use std::time::Duration;
+
+use winit::window::Window;
+
+use super::POLL_INTERVAL;
+
+#[derive(Default)]
+pub struct CoverageWatcher {
+    is_covered: bool,
+    next_poll: Duration,
+    /// It connects at the first poll.
+    #[cfg(target_os = "linux")]
+    server: std::cell::OnceCell<Option<super::x11::Server>>,
+}
+
+impl CoverageWatcher {
+    pub fn is_covered(&self) -> bool {
+        self.is_covered
+    }
+
+    /// Makes the next [`CoverageWatcher::update`] ask.
+    pub fn invalidate(&mut self) {
+        self.next_poll = Duration::ZERO;
+    }
+
+    /// No event tells when the window is uncovered, so a covered one needs this timer.
+    pub fn deadline(&self) -> Option<Duration> {
+        self.is_covered.then_some(self.next_poll)
+    }
+
+    /// With no `window` it stops watching. Returns true when the window no longer counts as covered.
+    pub fn update(&mut self, window: Option<&Window>, now: Duration) -> bool {
+        let was_covered = self.is_covered;
+        match window {
+            None => self.is_covered = false,
+            Some(window) if self.next_poll <= now => {
+                self.is_covered = self.covered_share(window) == Some(1.0);
+                self.next_poll = now + POLL_INTERVAL;
+            }
+            Some(_) => {}
+        }
+        was_covered && !self.is_covered
+    }
+
+    #[cfg(target_os = "linux")]
+    fn covered_share(&self, window: &Window) -> Option<f32> {
+        use wgpu::rwh::{HasWindowHandle, RawWindowHandle};
+
+        let RawWindowHandle::Xlib(handle) = window.window_handle().ok()?.as_raw() else {
+            return None;
+        };
+        let server = self.server.get_or_init(|| super::x11::Server::connect().ok());
+        super::x11::covered_share(server.as_ref()?, handle.window as u32)
+    }
+
+    #[cfg(windows)]
+    fn covered_share(&self, window: &Window) -> Option<f32> {
+        super::windows::covered_share(window)
+    }
+
+    #[cfg(target_os = "macos")]
+    fn covered_share(&self, _: &Window) -> Option<f32> {
+        None
+    }
+}
