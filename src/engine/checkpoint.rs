@@ -95,7 +95,7 @@ impl Checkpoint {
 
     /// The command that gives another engine this one's strokes under way and its random numbers.
     pub fn resume_command(&self) -> super::Command {
-        super::Command::Resume(super::command::Shared(Arc::new(self.sources.clone())))
+        super::Command::Resume(super::shared::Shared(Arc::new(self.sources.clone())))
     }
 
     /// Waits until any device can use it. `gpu` is the one that it was made on.

@@ -1,10 +1,9 @@
 //! Everything that can change an engine. A journal and a scene are both lists of these.
 
-use std::fmt;
-use std::sync::Arc;
-
 use super::sources::Sources;
-use super::{Engine, Event, SavedCanvas};
+use super::{Engine, Event};
+#[cfg(feature = "app")]
+use super::{SavedCanvas, shared::Shared};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -33,26 +32,10 @@ impl From<Event> for Command {
     }
 }
 
-/// A value that is too large to copy, print or compare. Only its clones are equal to it.
-#[derive(Clone)]
-pub struct Shared<T>(pub Arc<T>);
-
-impl<T> PartialEq for Shared<T> {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl<T> fmt::Debug for Shared<T> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(std::any::type_name::<T>())
-    }
-}
-
 impl Command {
     #[cfg(feature = "app")]
     pub fn load(canvas: SavedCanvas) -> Self {
-        Self::Load(Shared(Arc::new(canvas)))
+        Self::Load(Shared(canvas.into()))
     }
 }
 

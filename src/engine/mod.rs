@@ -21,6 +21,8 @@ mod modulation;
 mod precompile;
 mod random;
 mod settling;
+#[cfg(feature = "app")]
+mod shared;
 mod sources;
 mod spark_emitter;
 mod stamps;
@@ -193,6 +195,7 @@ impl Engine {
         self.size.into()
     }
 
+    #[cfg(feature = "app")]
     pub(crate) fn canvas(&self) -> &canvas::Canvas {
         &self.canvas
     }

@@ -64,6 +64,7 @@ impl Stirrer {
 
     /// Lifts every pointer, and makes the same choices again as after [`Stirrer::new`]. What is
     /// under way goes on.
+    #[cfg(feature = "app")]
     pub fn rewind(&mut self, seed: u64, lap_seconds: f32) {
         for (held, _) in &mut self.strokes {
             *held = None;

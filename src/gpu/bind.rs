@@ -1,6 +1,6 @@
 //! What a pass binds, and a cache of bind groups that evicts by itself.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Weak};
 
@@ -100,8 +100,10 @@ impl BindGroups {
     }
 
     /// The memory of every resource in a group.
+    #[cfg(feature = "app")]
     pub fn bytes(&self) -> u64 {
-        let resources: HashSet<_> = self.groups.keys().flat_map(|(_, list)| list).collect();
+        let resources: std::collections::HashSet<_> =
+            self.groups.keys().flat_map(|(_, list)| list).collect();
         resources.iter().filter_map(|it| Some(it.0.upgrade()?.bytes())).sum()
     }
 

@@ -19,7 +19,7 @@ mod timer;
 #[cfg(test)]
 pub mod validation;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 #[cfg(feature = "app")]
 pub use adapter::{DisplayHandle, describe, first_working, open_each};
@@ -48,14 +48,21 @@ pub struct Gpu {
     pub(crate) queue: wgpu::Queue,
     pipelines: Arc<pipeline::Pipelines>,
     /// The first thing that went wrong; later errors only follow from it.
-    fault: Arc<OnceLock<String>>,
+    #[cfg(feature = "app")]
+    fault: Arc<std::sync::OnceLock<String>>,
 }
 
 impl Gpu {
     /// Borrows a program's own device. It needs compute shaders and
     /// [`wgpu::Limits::downlevel_defaults`], and no optional feature.
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        Self { device, queue, pipelines: Arc::default(), fault: Arc::default() }
+        Self {
+            device,
+            queue,
+            pipelines: Arc::default(),
+            #[cfg(feature = "app")]
+            fault: Arc::default(),
+        }
     }
 
     pub(crate) fn is_software(&self) -> bool {

@@ -75,6 +75,7 @@ choice! {
 }
 
 impl Brush {
+    #[cfg(feature = "app")]
     pub fn about(self) -> &'static str {
         match self {
             Self::Silk => "Fine strands of colour",
@@ -93,6 +94,7 @@ impl Brush {
 }
 
 impl Material {
+    #[cfg(feature = "app")]
     pub fn about(self) -> &'static str {
         match self {
             Self::Light => "Glowing colour, or ink on paper",
@@ -105,6 +107,7 @@ impl Material {
 }
 
 impl Flame {
+    #[cfg(feature = "app")]
     pub fn next(self) -> Self {
         Self::ALL[(self as usize + 1) % Self::ALL.len()]
     }

@@ -36,13 +36,16 @@ pub use file::SettingsFile;
 pub use modes::{Mode, Physics};
 pub use palette::Palette;
 pub use patch::Patch;
-pub(crate) use presets::with_built_in_names;
-pub use presets::{DEFAULT_PRESET, Origin, Preset, Presets};
 #[cfg(feature = "app")]
-pub use presets::{PresetError, PresetFolder, check_name};
+pub(crate) use presets::with_built_in_names;
+pub use presets::{DEFAULT_PRESET, Presets};
+#[cfg(feature = "app")]
+pub use presets::{Origin, Preset, PresetError, PresetFolder, check_name};
 pub use shape::{Shape, fitted};
 pub use slot::Slot;
 pub use symmetry::Symmetry;
-pub use table::{Group, Machine, Setting, Settings, TABLE};
+#[cfg(feature = "app")]
+pub use table::Machine;
+pub use table::{Group, Setting, Settings, TABLE};
 #[cfg(feature = "app")]
 pub use text::{ReadError, read_text, toml_problem};

@@ -128,6 +128,7 @@ impl Patch {
     }
 
     /// Resolves a relative path against `folder`, the folder of the file that named it.
+    #[cfg(feature = "app")]
     pub(super) fn anchor(&mut self, folder: &std::path::Path) {
         for (_, value) in &mut self.0 {
             if let Value::Background(Background::Image(path)) = value {
@@ -151,6 +152,7 @@ impl Patch {
 
     /// Makes each flat number one of `mode` alone, unless that mode has its own. Returns the
     /// settings that it changed.
+    #[cfg(feature = "app")]
     pub(super) fn tie_flat_numbers_to(&mut self, mode: Mode) -> Vec<&'static Setting> {
         let mut tied = Vec::new();
         for (key, value) in self.0.clone() {
@@ -217,6 +219,7 @@ impl Settings {
     }
 
     /// [`Settings::look`], as a file holds it.
+    #[cfg(feature = "app")]
     pub(crate) fn picture_table(&self) -> Table {
         self.look().to_table()
     }

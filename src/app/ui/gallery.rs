@@ -25,7 +25,7 @@ const INSET: f32 = 5.0;
 const GROUPS: [(&str, &str); 4] = [
     ("Start here", "default"),
     ("Glowing", "storm"),
-    ("Ink and drawing", "marble"),
+    ("Ink and drawing", "ink"),
     ("Smoke and air", "smoke"),
 ];
 

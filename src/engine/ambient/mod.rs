@@ -84,6 +84,7 @@ impl Ambient {
     }
 
     /// Makes the same choices again as after [`Ambient::new`]. What is under way goes on.
+    #[cfg(feature = "app")]
     pub fn rewind(&mut self, seed: u64, lap_seconds: f32) {
         self.composer = Composer::for_lap(seed, lap_seconds);
         if !self.paused {

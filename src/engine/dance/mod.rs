@@ -85,6 +85,7 @@ impl Dance {
     }
 
     /// Starts the figures again, at the energy that the music has now.
+    #[cfg(feature = "app")]
     pub fn rewind(&mut self, seed: u64) {
         let Self {
             heard,

@@ -146,6 +146,7 @@ impl Dropper {
     }
 
     /// Starts the colours again.
+    #[cfg(feature = "app")]
     pub fn rewind(&mut self) {
         self.count = 0;
     }

@@ -19,6 +19,7 @@ pub const REMEDY: &str = "save it as PNG or JPEG";
 pub struct Source<'a> {
     pub decode: Box<dyn FnOnce() -> Result<DynamicImage, Cause> + 'a>,
     /// In pixels, as stored.
+    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only HEIC and AVIF check it"))]
     pub size: [u32; 2],
     pub format: ImageFormat,
     pub orientation: Orientation,

@@ -44,6 +44,7 @@ pub struct PictureError {
 }
 
 /// What errors call a picture that has no file.
+#[cfg(feature = "app")]
 const EMBEDDED_NAME: &str = "an embedded picture";
 
 type Cause = Box<dyn std::error::Error>;
@@ -70,6 +71,7 @@ impl Picture {
     }
 
     /// Reads a file that was embedded in a scene.
+    #[cfg(feature = "app")]
     pub(crate) fn embedded(file: &[u8]) -> Result<Self, PictureError> {
         Self::read(Cursor::new(file)).map_err(|cause| PictureError::new(EMBEDDED_NAME, &cause))
     }
@@ -83,6 +85,7 @@ impl Picture {
     }
 
     /// `pixels` must not be empty.
+    #[cfg(feature = "app")]
     pub(crate) fn of(mut pixels: RgbaImage) -> Self {
         alpha::erase_hidden_colour(&mut pixels);
         Self {

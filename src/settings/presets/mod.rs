@@ -34,13 +34,13 @@ macro_rules! with_built_in_names {
             "gold",
             "soap",
             "water",
+            "marble",
             "storm",
             "lava",
             "stardust",
             "jellyfish",
             "mandala",
             "sunburst",
-            "marble",
             "ink",
             "plume",
             "butterfly",
@@ -53,6 +53,7 @@ macro_rules! with_built_in_names {
         )
     };
 }
+#[cfg(feature = "app")]
 pub(crate) use with_built_in_names;
 
 macro_rules! texts {
@@ -67,6 +68,7 @@ pub enum Origin {
     /// The user's folder of presets.
     Own,
     /// A file that was named for this run only.
+    #[cfg(feature = "app")]
     Flag,
 }
 
@@ -119,10 +121,12 @@ impl Preset {
     }
 
     /// Whether all its values are the defaults.
+    #[cfg(feature = "app")]
     pub fn is_plain(&self) -> bool {
         self.settings.changes_from(&Settings::default()).is_empty()
     }
 
+    #[cfg(feature = "app")]
     pub fn rename(&mut self, name: &str) {
         for settings in self.tweaked.iter_mut().chain([&mut self.settings]) {
             settings.preset = name.into();
@@ -130,6 +134,7 @@ impl Preset {
     }
 
     /// The text of its file. It has every value, so that a later change of a default leaves it as it is.
+    #[cfg(feature = "app")]
     pub fn text(&self) -> String {
         format!(
             "# A preset for liquide. Drop it on the window to use it.\nversion = {VERSION}\nabout = {}\n\n{}",
@@ -172,11 +177,13 @@ impl Presets {
         self.position(name).map(|index| &self.0[index]).ok_or_else(unknown)
     }
 
+    #[cfg(feature = "app")]
     pub fn find_mut(&mut self, name: &str) -> Option<&mut Preset> {
         self.position(name).map(|index| &mut self.0[index])
     }
 
     /// It replaces one of the same name, so a new built-in preset never hides one of the user's.
+    #[cfg(feature = "app")]
     pub fn insert(&mut self, preset: Preset) {
         match self.position(preset.name()) {
             Some(index) => self.0[index] = preset,
@@ -185,6 +192,7 @@ impl Presets {
     }
 
     /// A built-in preset that it had replaced comes back.
+    #[cfg(feature = "app")]
     pub fn remove(&mut self, name: &str) {
         match (self.position(name), Self::built_in().find(name)) {
             (_, Ok(built_in)) => self.insert(built_in.clone()),
@@ -194,6 +202,7 @@ impl Presets {
     }
 
     /// `wanted`, or if that is taken `wanted 2`, and so on.
+    #[cfg(feature = "app")]
     pub fn free_name(&self, wanted: &str) -> String {
         free_name(wanted, |name| self.position(name).is_some())
     }
@@ -231,6 +240,7 @@ impl Presets {
 }
 
 /// The first of `wanted`, `wanted 2`, `wanted 3` and so on that is not taken.
+#[cfg(feature = "app")]
 fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let numbered = (2..u32::MAX).map(|number| format!("{wanted} {number}"));
     let mut names = [wanted.to_owned()].into_iter().chain(numbered);

@@ -39,8 +39,8 @@ fn at_a_scale_factor_too_large_for_the_window_the_bar_fits_and_works() {
         [screen[(320, 370)], screen[(9, 370)], screen[(630, 370)]].map(|it| it.0 == [0; 3])
             == [false, true, true]
     });
-    toy.display.xdotool("mousemove 490 330 sleep 0.5 click 1");
-    wait_until("the Save button saves", || home.list("Pictures") == ["liquide-001.png"]);
+    toy.display.xdotool("mousemove 63 330 sleep 0.5 click 1");
+    toy.wait_to_see("the gallery", |screen| dyed(screen, 0..250) > 0.05);
 }
 
 /// The file chooser is a stand-in for zenity, which chooses the folder `elsewhere`.

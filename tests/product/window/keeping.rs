@@ -70,7 +70,7 @@ fn a_stroke_and_a_take_that_are_under_way_outlive_a_logout_and_the_x_servers_end
     let home = Home::new();
     let mut toy = Toy::open(&home, INK);
     toy.begin_line(80);
-    signal(&toy.process.0, "HUP");
+    signal(&toy.process.0, "TERM");
     toy.process.wait_for_success();
 
     // The server ends first between two frames, and then most likely during one.
