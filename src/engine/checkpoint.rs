@@ -41,10 +41,10 @@ impl Engine {
         let mut engine = Self::new(gpu, checkpoint.size, checkpoint.settings.clone(), 0);
         engine.cleared.set_limit(0);
         engine.sources = checkpoint.sources.clone();
-        engine.load(&checkpoint.saved);
         if let Some(picture) = &checkpoint.backdrop {
             engine.apply(Event::Backdrop(picture.clone()));
         }
+        engine.load(&checkpoint.saved);
         engine
     }
 
@@ -63,6 +63,7 @@ impl Engine {
         self.canvas.walls = saved.canvas.walls.regridded(layout.cells);
         self.canvas.stamps.fit_to(self.size);
         self.walls_changed = true;
+        self.update_mixing();
         self.fluid.renderer.invalidate();
         self.encoder.submit();
     }

@@ -49,7 +49,6 @@ impl Engine {
         enlarged: bool,
     ) {
         self.upload_walls();
-        self.update_mixing();
         let (settings, modulation) =
             (self.sources.tour.settings(&self.settings), self.sources.modulation);
         let ahead = ahead * settings.speed * modulation.speed_factor;
@@ -87,6 +86,7 @@ impl Engine {
     }
 
     /// Only dye that shines mixes as light. Ink and liquids mix as pigments, and are drawn from them.
+    /// A conversion rounds the dye, so events and steps cause it, and a draw never does.
     pub(super) fn update_mixing(&mut self) {
         let settings = self.sources.tour.settings(&self.settings);
         let shines = settings.material == Material::Light && !self.background(&settings).is_light();

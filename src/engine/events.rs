@@ -115,6 +115,7 @@ impl Engine {
         }
         self.walls_changed |= settings.disc != self.settings.disc;
         self.settings = settings;
+        self.update_mixing();
         self.fluid.renderer.invalidate();
         self.regrid();
     }
@@ -213,6 +214,7 @@ impl Engine {
     fn set_backdrop(&mut self, picture: Arc<Picture>) {
         let size = (self.size.as_vec2() * self.magnification.factor(self.size)).round().as_uvec2();
         self.backdrop = Some(Backdrop::new(&mut self.encoder, picture, size));
+        self.update_mixing();
         self.fluid.renderer.invalidate();
     }
 }

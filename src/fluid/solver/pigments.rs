@@ -13,8 +13,6 @@ impl Solver {
         if std::mem::replace(&mut self.pigments, pigments) == pigments || self.is_empty {
             return;
         }
-        // A draw may come before the next step, and would apply the waiting drops with these.
-        self.params.write(&encoder.gpu, &self.standstill());
         for field in [&mut self.dye, &mut self.mean_dye] {
             let (before, after) = field.advance();
             encoder.dispatch(conversion(pigments), &[before, after], field.latest().size());

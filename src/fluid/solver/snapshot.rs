@@ -91,7 +91,6 @@ impl Solver {
         // A draw may come before the next step, and would apply these.
         self.waiting_drops.clone_from(&snapshot.waiting_drops);
         self.drops.write(&encoder.gpu, &self.waiting_drops);
-        self.params.write(&encoder.gpu, &self.standstill());
         for pair in snapshot.fields.iter().zip(self.fields()) {
             if let (Some(saved), Some(field)) = pair {
                 regrid(encoder, &saved.texture(&encoder.gpu), field);

@@ -29,6 +29,10 @@ fn a_take_of_everything_renders_to_the_last_frame_that_was_shown() {
         run.sweep();
         run.frame(Duration::from_millis(47));
     }
+    // With its walls the canvas would keep its size, and only a second clear removes them.
+    run.perform(Action::Clear);
+    run.perform(Action::Clear);
+    run.sweep();
     run.session.player.send(crate::engine::Event::Resize([64, 80]));
     run.perform(Action::ToggleAmbient);
     run.frame(Duration::from_secs(9));
