@@ -15,10 +15,10 @@ test("keys and presets reach the link and the snippet, by keyboard alone", async
   assert.match(page.url(), /\?opening_burst=false&glow=2&mode=swirl$/);
   for (const key of ["Tab", "Enter", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
   const pressed = await page.$$eval("[aria-pressed=true]", (all) => all.map((button) => button.value));
-  assert.deepEqual(pressed, ["storm", "swirl"]);
-  assert.match(page.url(), /\?mode=swirl&preset=storm$/);
+  assert.deepEqual(pressed, ["paint", "swirl"]);
+  assert.match(page.url(), /\?mode=swirl&preset=paint$/);
   const snippet = await page.$eval("#snippet", (field) => field.value);
-  assert.match(snippet, /<liquide-fluid mode="swirl" preset="storm">/);
+  assert.match(snippet, /<liquide-fluid mode="swirl" preset="paint">/);
 
   const unnamed = (node) => (node.role === "button" && !node.name) || (node.children ?? []).some(unnamed);
   assert.ok(!unnamed(await page.accessibility.snapshot()));

@@ -61,7 +61,7 @@ fn by_finger_alone_a_preset_is_chosen_a_drop_floated_and_the_picture_saved() {
     toy.tap([150, 150]);
     toy.rest();
     toy.tap([320, 385]);
-    toy.wait_to_see("the bar", |screen| screen[(70, 358)][0] < 100);
+    toy.wait_to_see("the bar", |screen| screen[(39, 358)][0] < 100);
     toy.tap(bar_button("Save"));
     wait_until("it is saved", || home.list("Pictures") == ["liquide-001.png"]);
     let saved = home.picture("Pictures/liquide-001.png");
