@@ -17,17 +17,29 @@ export function isSettingName(name) {
   );
 }
 
-/** The caller frees the result. `report` takes a bad attribute's name, and what is wrong with it. */
-export function readAttributes(element, reducedMotion, report) {
+/** Frameworks write a switch that is off as "false", where HTML would leave it out. */
+export function isOn(element, name) {
+  return (element.getAttribute(name) ?? "false") !== "false";
+}
+
+/**
+ * The caller frees the result. `lastGood` maps names to the values that stand in for bad ones, and is
+ * kept up to date here. `report` takes a bad attribute's name, and what is wrong with it.
+ */
+export function readAttributes(element, reducedMotion, lastGood, report) {
+  for (const name of lastGood.keys()) if (!element.hasAttribute(name)) lastGood.delete(name);
   const attributes = new Attributes();
   const rank = ({ name }) => ({ preset: 0, mode: 1 })[name] ?? 2;
   const given = [...element.attributes].filter(({ name }) => isSettingName(name));
   for (const { name, value } of given.sort((a, b) => rank(a) - rank(b))) {
-    const problem = attributes.set(name.replaceAll("-", "_"), value);
+    const key = name.replaceAll("-", "_");
+    const problem = attributes.set(key, value);
     if (problem) report(name, problem);
+    else lastGood.set(name, value);
+    if (problem && lastGood.has(name)) attributes.set(key, lastGood.get(name));
   }
   if (!/^\d+$/.test(element.getAttribute("seed") ?? "0")) report("seed", "it takes a whole number");
-  if (element.hasAttribute("passive")) attributes.set("hover", "true");
+  if (isOn(element, "passive")) attributes.set("hover", "true");
   if (reducedMotion) attributes.set("ambient", "false");
   return attributes;
 }

@@ -1,6 +1,6 @@
 // <liquide-fluid>: its life, size and frames. The fluid's behaviour is all in the engine.
 
-import { isSettingName, readAttributes } from "./attributes.js";
+import { isOn, isSettingName, readAttributes } from "./attributes.js";
 import loadEngine, * as engine from "./engine.js";
 import { listenToPointers } from "./pointers.js";
 
@@ -10,11 +10,14 @@ const SETTLING_TIME = 150;
 const MOST_LOSSES = 3;
 const LOSS_INTERVAL = 30_000;
 
+// The default shape comes from a child. On the host, it would also override `inset` and set the width
+// from a given height.
 const STYLE = `
-  :host { display: block; position: relative; aspect-ratio: 16 / 9; user-select: none;
+  :host { display: block; position: relative; min-height: 0; user-select: none;
     -webkit-user-select: none; }
+  :host::before { content: ""; display: block; width: 100%; max-height: 100%; aspect-ratio: 16 / 9; }
   :host([hidden]) { display: none; }
-  :host([passive]) { pointer-events: none; }
+  :host([passive]:not([passive="false"])) { pointer-events: none; }
   canvas, img { position: absolute; inset: 0; width: 100%; height: 100%; object-fit: fill;
     border-radius: inherit; }
   canvas { touch-action: none; }
@@ -48,6 +51,7 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
   /** Calls that were made before there was a fluid. */
   #waiting = [];
   #reported = new Set();
+  #lastGood = new Map();
   #size = [0, 0];
   #onScreen = false;
   #needsDraw = false;
@@ -66,6 +70,8 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
   set(key, value) {
     const name = String(key).replaceAll("_", "-");
     if (!isSettingName(name)) return this.#report(name, "it is not a setting");
+    // Until the engine has loaded no value can be checked, so the one before counts as good.
+    if (!this.#attributes && this.hasAttribute(name)) this.#lastGood.set(name, this.getAttribute(name));
     this.setAttribute(name, String(value));
     this.#configure();
   }
@@ -113,7 +119,7 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     this.#followPixelRatio(signal);
     listenToPointers(this, signal, {
       size: () => this.#size,
-      followsPassively: () => this.hasAttribute("passive") && this.#onScreen && !this.#reducedMotion.matches,
+      followsPassively: () => isOn(this, "passive") && this.#onScreen && !this.#reducedMotion.matches,
       send: (give) => {
         if (!this.#fluid) return;
         give(this.#fluid);
@@ -144,7 +150,9 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
       if (!navigator.gpu) {
         throw new Error(isSecureContext ? "this browser has no WebGPU" : "WebGPU needs https");
       }
-      await loaded();
+      await loaded().catch((error) => {
+        throw new Error(`the engine did not load (${error.message})`);
+      });
       if (!isCurrent()) return;
       this.#configure();
       const fast = this.get("gpu") === "high-performance";
@@ -160,7 +168,7 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     const fluid = new engine.Fluid(graphics, this.#attributes, ...this.#size, shortSide, devicePixelRatio, Number(seed));
     this.#fluid = fluid;
     if (!this.#reducedMotion.matches) fluid.opening_burst();
-    else if (this.hasAttribute("ambient") || this.get("opening_burst") === "true") fluid.make_still_picture();
+    else if (isOn(this, "ambient") || this.get("opening_burst") === "true") fluid.make_still_picture();
     this.#waiting?.splice(0).forEach((call) => call(fluid));
     this.#shadow.replaceChildren(canvas);
     this.#redraw();
@@ -188,7 +196,7 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     const still = new Image();
     still.alt = "";
     // A transparent one lies over the page's own content, which a picture would hide.
-    if (!this.hasAttribute("transparent")) still.src = new URL("./preview.jpg", import.meta.url).href;
+    if (!isOn(this, "transparent")) still.src = new URL("./preview.jpg", import.meta.url).href;
     this.#shadow.replaceChildren(still);
     this.#waiting = null;
     this.dispatchEvent(new CustomEvent("unsupported", { detail: { reason } }));
@@ -204,7 +212,8 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     this.#attributeObserver.takeRecords();
     if (!this.#canvas || !isLoaded) return;
     this.#attributes?.free();
-    this.#attributes = readAttributes(this, this.#reducedMotion.matches, (...fault) => this.#report(...fault));
+    const report = (name, problem) => this.#report(name, problem);
+    this.#attributes = readAttributes(this, this.#reducedMotion.matches, this.#lastGood, report);
     this.#fluid?.configure(this.#attributes);
     this.#redraw();
   }
@@ -260,7 +269,7 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
 
   #draw() {
     this.#needsDraw = false;
-    this.#fluid.draw(this.hasAttribute("transparent"));
+    this.#fluid.draw(isOn(this, "transparent"));
   }
 }
 

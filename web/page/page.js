@@ -11,10 +11,13 @@ const NOTICE_TIME = 2200;
 
 const $ = (selector) => document.querySelector(selector);
 const fluid = $("liquide-fluid");
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 /** The settings that differ from the preset's, and the preset. */
 const chosen = new Map();
 let presetNames = [];
 let noticeTimer;
+/** Whether the canvas holds strokes of the visitor's own. */
+let isDrawnOn = false;
 
 function notify(text, lasting = false) {
   $("#status").textContent = text;
@@ -35,8 +38,9 @@ function choose(key, value) {
   history.replaceState(null, "", `?${new URLSearchParams([...chosen])}`);
   showChoices();
   notify(`${key}: ${{ true: "on", false: "off" }[value] ?? value}`);
-  // A new look shows only in new dye.
-  if (key === "preset" && fluid.get("brush") !== "pen") fluid.burst();
+  // A new look shows only in new dye, but a burst would tear up a drawing.
+  const mayBurst = !isDrawnOn && !reducedMotion.matches && fluid.get("brush") !== "pen";
+  if (key === "preset" && mayBurst) fluid.burst();
 }
 
 function showChoices() {
@@ -59,7 +63,10 @@ const after = (list, value, step = 1) => list.at((list.indexOf(value) + step) % 
 
 const actions = {
   burst: () => fluid.burst(),
-  clear: () => fluid.clear(),
+  clear() {
+    fluid.clear();
+    isDrawnOn = false;
+  },
   flame: () => choose("flame", after(FLAMES, fluid.get("flame"))),
   ambient() {
     choose("ambient", String(!isAmbient()));
@@ -98,6 +105,8 @@ async function copy(field) {
 function handleClick(event) {
   const button = event.target.closest("button");
   if (!button) return;
+  // A clicked button would keep the focus and take Space. One pressed by key has a `detail` of 0.
+  if (event.detail) button.blur();
   const { key, do: action, copy: field } = button.dataset;
   if (key) choose(key, button.value);
   if (action) actions[action](event);
@@ -113,7 +122,10 @@ function addPreset({ name, about }) {
 
 fluid.addEventListener("unsupported", ({ detail }) => {
   $("nav").hidden = true;
-  notify(`This is a still picture, because ${detail.reason}. Try a current Chrome, Edge, Safari or Firefox.`, true);
+  const advice = detail.reason.startsWith("the engine did not load")
+    ? "Check the connection, and reload the page."
+    : "Try a current Chrome, Edge, Safari or Firefox.";
+  notify(`This is a still picture, because ${detail.reason}. ${advice}`, true);
 });
 const ready = new Promise((resolve) => fluid.addEventListener("ready", resolve));
 
@@ -135,6 +147,7 @@ notify("Drag to stir", true);
 addEventListener("keydown", handleKey);
 addEventListener("click", handleClick);
 fluid.addEventListener("pointerdown", () => {
+  isDrawnOn = true;
   notify("");
   document.body.classList.add("drawing");
 });

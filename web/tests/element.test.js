@@ -137,3 +137,27 @@ test("with no WebGPU it shows the still picture and says why", async (t) => {
   assert.ok((await share(page, WHOLE)) > 0.1);
   assert.ok(!page.requests.some((address) => address.endsWith(".wasm")));
 });
+
+test("a bad value keeps the last good one, and \"false\" turns a switch off", async (t) => {
+  const page = await openBody(t, `<liquide-fluid ${QUIET} glow="3" passive="false" transparent="false"></liquide-fluid>`);
+  await call(page, "set", "glow", "bright");
+  await call(page, "set", "curl", 5);
+  assert.match(page.messages.splice(0).join(), /"glow"/);
+  assert.equal(Number(await call(page, "get", "glow")), 3);
+  assert.equal(await page.evaluate(() => document.elementFromPoint(9, 9).localName), "liquide-fluid");
+  await page.evaluate(() => (document.body.style.background = "white"));
+  await rests(page);
+  assert.equal(await share(page, WHOLE), 0);
+});
+
+test("its box is 16:9 until CSS says otherwise", async (t) => {
+  const page = await openBody(t, `<liquide-fluid ${QUIET}></liquide-fluid>`);
+  const box = (style) => page.$eval("liquide-fluid", (fluid, style) => {
+    fluid.style.cssText = style;
+    return [fluid.offsetWidth, fluid.scrollHeight];
+  }, style);
+  assert.deepEqual(await box(""), [320, 180]);
+  assert.deepEqual(await box("height: 50px"), [320, 50]);
+  assert.deepEqual(await box("aspect-ratio: 4"), [320, 80]);
+  assert.deepEqual(await box("position: fixed; inset: 0"), await page.evaluate(() => [innerWidth, innerHeight]));
+});

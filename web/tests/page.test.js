@@ -33,3 +33,26 @@ test("the address is only ever data", async (t) => {
     [...new DOMParser().parseFromString(value, "text/html").querySelectorAll("head *, body *")].map((it) => it.localName));
   assert.deepEqual(pasted, ["script", "liquide-fluid"]);
 });
+
+test("only an untouched canvas gets a preset's burst, and closing a panel neither paints nor keeps Space", async (t) => {
+  const page = await openPage(t, "quality=light");
+  await page.$eval("liquide-fluid", (fluid) => {
+    Object.assign(seen, { bursts: 0, strokes: 0 });
+    fluid.burst = () => seen.bursts++;
+    fluid.addEventListener("pointerdown", () => seen.strokes++);
+  });
+  const counts = () => page.evaluate(() => [seen.bursts, seen.strokes, !!document.querySelector(":popover-open")]);
+  await page.keyboard.press("KeyN");
+  await page.tap("[popovertarget=modes]");
+  assert.deepEqual(await counts(), [1, 0, true]);
+  await page.touchscreen.tap(20, 20);
+  assert.deepEqual(await counts(), [1, 0, false]);
+
+  await page.click("[popovertarget=modes]");
+  await page.keyboard.press("Space");
+  assert.deepEqual(await counts(), [2, 0, true]);
+  await page.keyboard.press("Escape");
+  await page.touchscreen.tap(20, 20);
+  await page.keyboard.press("KeyN");
+  assert.deepEqual(await counts(), [2, 1, false]);
+});
