@@ -153,3 +153,12 @@ fn every_event_and_tool_runs_on_a_borrowed_device() {
     device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
     assert_eq!(engine.settings(), &settings);
 }
+
+#[test]
+fn a_picture_is_made_from_exactly_its_bytes() {
+    assert!(Picture::from_rgba([2, 1], vec![255; 8]).is_ok());
+    for (size, length) in [([2, 1], 7), ([2, 1], 12), ([0, 0], 0)] {
+        let error = Picture::from_rgba(size, vec![255; length]).unwrap_err();
+        assert!(error.to_string().contains(&format!("{length} bytes")));
+    }
+}

@@ -126,6 +126,16 @@ impl Kernel {
         })
     }
 
+    /// The switches are set in the text. Safari draws nothing if a stage is given a pipeline constant
+    /// that it does not use (WebKit bug 317110).
+    fn source(&self) -> String {
+        self.switches.iter().fold(resolve_imports(self.shader.text), |source, name| {
+            let off = format!("override {name}: bool = false;");
+            assert!(source.contains(&off), "{} has no switch {name}", self.shader.name);
+            source.replace(&off, &format!("override {name}: bool = true;"))
+        })
+    }
+
     fn cached<P: Clone>(
         &self,
         gpu: &Gpu,
@@ -158,14 +168,13 @@ impl Kernel {
                 bind_group_layouts: &[Some(&bindings)],
                 immediate_size: 0,
             });
-            let source = wgpu::ShaderSource::Wgsl(resolve_imports(self.shader.text).into());
+            let source = wgpu::ShaderSource::Wgsl(self.source().into());
             let module =
                 gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
-            let constants: Vec<_> = self.switches.iter().map(|&name| (name, 1.0)).collect();
             // Every shader writes its workgroup memory before it reads it. With zeroing on,
             // Direct3D's FXC takes over a minute to compile relax.wgsl.
             let options = wgpu::PipelineCompilationOptions {
-                constants: &constants,
+                constants: &[],
                 zero_initialize_workgroup_memory: false,
             };
             Pipeline { program: create(&layout, &module, options), layout: bindings }

@@ -4,7 +4,8 @@ import { Attributes } from "./engine.js";
 
 // The element's own, and those of HTML that are not properties of the same name.
 const NOT_SETTINGS = new Set([
-  "passive", "seed", "transparent", "class", "contenteditable", "exportparts", "is", "tabindex",
+  "passive", "poster", "seed", "src", "transparent",
+  "class", "contenteditable", "exportparts", "is", "tabindex",
 ]);
 
 /** Whether an attribute is meant as a setting, and is not one of HTML's or a framework's. */
@@ -40,6 +41,7 @@ export function readAttributes(element, reducedMotion, lastGood, report) {
   }
   if (!/^\d+$/.test(element.getAttribute("seed") ?? "0")) report("seed", "it takes a whole number");
   if (isOn(element, "passive")) attributes.set("hover", "true");
+  if (element.getAttribute("src")) attributes.use_backdrop();
   if (reducedMotion) attributes.set("ambient", "false");
   return attributes;
 }

@@ -1,3 +1,7 @@
+import type { LiquideSettings } from "./settings.js";
+
+export type { LiquideSettings };
+
 export interface Preset {
   name: string;
   about: string;
@@ -12,11 +16,31 @@ export function settingKeys(): Promise<string[]>;
 export interface LiquideFluidEventMap extends HTMLElementEventMap {
   /** The fluid runs. It comes again after a lost device has been replaced. */
   ready: Event;
+  /** It has come to rest, and draws no more frames until something moves it. */
+  rest: Event;
   /** The fluid cannot run, and a still picture shows in its place. */
   unsupported: CustomEvent<{ reason: string }>;
 }
 
+/** Each has an attribute. Assigning `undefined` removes it. */
+export interface LiquideProperties extends LiquideSettings {
+  /** For a background: it follows the pointer over the page, and takes no clicks. */
+  passive: boolean;
+  /** The page shows through. */
+  transparent: boolean;
+  /** Fixes the colours and the bursts. */
+  seed: number;
+  /** The address of a picture behind the dye. */
+  src: string;
+  /** The address of a picture that shows where the fluid cannot run. */
+  poster: string;
+}
+
+export interface LiquideFluid extends Partial<LiquideProperties> {}
+
 export class LiquideFluid extends HTMLElement {
+  /** Resolves when the fluid first runs, and rejects if it cannot. */
+  readonly ready: Promise<void>;
   /** Sets a setting's attribute. A bad key or value is reported in the console, and has no effect. */
   set(key: string, value: string | number | boolean): void;
   /** A setting's value in force. It is undefined before `ready`. */
@@ -24,6 +48,18 @@ export class LiquideFluid extends HTMLElement {
   /** Starts a few automatic strokes. */
   burst(): void;
   clear(): void;
+  /** Draws through the points. Seconds count from now, and places run from 0 to 1 from the top left. */
+  stroke(points: [seconds: number, x: number, y: number][], options?: { color?: string }): void;
+  /** A ring of dye and push, at a random place unless `x` and `y` are given. `strength` is from 0 to 5. */
+  splash(options?: { x?: number; y?: number; color?: string; strength?: number }): void;
+  /** Lays a picture on the canvas as wet paint. It takes an address or a file. */
+  photo(source: string | Blob): Promise<void>;
+  /** Holds the fluid still until `resume()`, or until somebody presses on it. */
+  pause(): void;
+  resume(): void;
+  /** Takes back the last stroke, clear or change of look. Returns whether there was one. */
+  undo(): boolean;
+  redo(): boolean;
   /** The picture as a PNG file. */
   picture(): Promise<Blob>;
 
@@ -42,5 +78,38 @@ export class LiquideFluid extends HTMLElement {
 declare global {
   interface HTMLElementTagNameMap {
     "liquide-fluid": LiquideFluid;
+  }
+}
+
+type Dashed<Name extends string> = Name extends `${infer First}${infer Rest}`
+  ? `${First extends Lowercase<First> ? First : `-${Lowercase<First>}`}${Dashed<Rest>}`
+  : Name;
+
+/** What a template may give the tag: `brushSize={2}` or `brush-size="2"`. */
+type TagProperties = {
+  [Name in keyof LiquideProperties as Name | Dashed<Name>]?:
+    | LiquideProperties[Name]
+    | `${Extract<LiquideProperties[Name], number | boolean>}`;
+} & { [Name in "ready" | "rest" | "unsupported" as `on${Name}`]?: (event: LiquideFluidEventMap[Name]) => void };
+
+declare module "react" {
+  namespace JSX {
+    interface IntrinsicElements {
+      // @ts-ignore: these names are missing in a project that has no React.
+      "liquide-fluid": DetailedHTMLProps<HTMLAttributes<LiquideFluid>, LiquideFluid> & TagProperties;
+    }
+  }
+}
+
+declare module "vue" {
+  interface GlobalComponents {
+    "liquide-fluid": new () => LiquideFluid & { $props: TagProperties };
+  }
+}
+
+declare module "svelte/elements" {
+  interface SvelteHTMLElements {
+    // @ts-ignore: this name is missing in a project that has no Svelte.
+    "liquide-fluid": HTMLAttributes<LiquideFluid> & TagProperties;
   }
 }

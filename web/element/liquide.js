@@ -2,25 +2,31 @@
 
 import { isOn, isSettingName, readAttributes } from "./attributes.js";
 import loadEngine, * as engine from "./engine.js";
+import { hexColour, readPicture } from "./pixels.js";
 import { listenToPointers } from "./pointers.js";
+import { SETTING_KEYS, adoptEarlyProperties, defineProperties } from "./properties.js";
+import { Strokes } from "./strokes.js";
 
 // Milliseconds for which a size must last before the grids are resampled, which blurs the picture.
 const SETTLING_TIME = 150;
 // The GPU is given up after this many lost devices, each within so many milliseconds of the last.
 const MOST_LOSSES = 3;
 const LOSS_INTERVAL = 30_000;
+// Seconds. A program's stroke moves on by no more than this in a frame, as the fluid does.
+const LONGEST_STEP = 0.1;
 
 // The default shape comes from a child. On the host, it would also override `inset` and set the width
 // from a given height.
 const STYLE = `
-  :host { display: block; position: relative; min-height: 0; user-select: none;
-    -webkit-user-select: none; }
+  :host { display: block; position: relative; min-height: 0; }
   :host::before { content: ""; display: block; width: 100%; max-height: 100%; aspect-ratio: 16 / 9; }
   :host([hidden]) { display: none; }
   :host([passive]:not([passive="false"])) { pointer-events: none; }
-  canvas, img { position: absolute; inset: 0; width: 100%; height: 100%; object-fit: fill;
+  canvas, img, slot { position: absolute; inset: 0; width: 100%; height: 100%; object-fit: fill;
     border-radius: inherit; }
-  canvas { touch-action: none; }
+  canvas { touch-action: none; user-select: none; -webkit-user-select: none; }
+  slot { display: grid; place-content: center; pointer-events: none; }
+  ::slotted(*) { pointer-events: auto; }
   img { object-fit: cover; }`;
 
 let loading;
@@ -41,6 +47,7 @@ export async function settingKeys() {
 // A server that renders pages imports this file too, and has no DOM.
 export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
   #shadow = this.attachShadow({ mode: "open" });
+  #slot = document.createElement("slot");
   #reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   #attributeObserver = new MutationObserver(() => this.#configure());
   /** Aborting it ends all that the element does while it is in a document. */
@@ -52,6 +59,14 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
   #waiting = [];
   #reported = new Set();
   #lastGood = new Map();
+  #strokes = new Strokes();
+  /** The address in `src`, and a promise of its pixels. */
+  #source = { address: null, pixels: null };
+  #settleReady;
+  #ready = new Promise((resolve, reject) => (this.#settleReady = { resolve, reject }));
+  #isPaused = false;
+  /** The time of the last animation frame, in milliseconds, while they keep coming. */
+  #lastFrame = null;
   #size = [0, 0];
   #onScreen = false;
   #needsDraw = false;
@@ -65,6 +80,13 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     // Unlike a <style>, this is allowed under a strict Content-Security-Policy.
     this.#shadow.adoptedStyleSheets = [new CSSStyleSheet()];
     this.#shadow.adoptedStyleSheets[0].replaceSync(STYLE);
+    this.#shadow.append(this.#slot);
+    // Nobody has to wait for it, so a rejection is not an error in the console.
+    this.#ready.catch(() => {});
+  }
+
+  get ready() {
+    return this.#ready;
   }
 
   set(key, value) {
@@ -88,6 +110,40 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     this.#whenOpen((fluid) => fluid.clear());
   }
 
+  stroke(points, { color } = {}) {
+    this.#strokes.add(points, hexColour(color));
+    this.#schedule();
+  }
+
+  splash({ x, y, color, strength = 1 } = {}) {
+    if (![x ?? 0, y ?? 0, strength].every(Number.isFinite)) throw new TypeError("x, y and strength are numbers");
+    const colour = hexColour(color);
+    this.#whenOpen((fluid) => fluid.splash(x, y, strength, colour));
+  }
+
+  async photo(source) {
+    const pixels = await readPicture(source);
+    this.#whenOpen((fluid) => fluid.lay_photo(...pixels));
+  }
+
+  pause() {
+    this.#isPaused = true;
+    this.#schedule();
+  }
+
+  resume() {
+    this.#isPaused = false;
+    this.#schedule();
+  }
+
+  undo() {
+    return this.#travel((fluid) => fluid.undo());
+  }
+
+  redo() {
+    return this.#travel((fluid) => fluid.redo());
+  }
+
   picture() {
     return new Promise((resolve, reject) => {
       if (!this.#fluid) return reject(new Error("the fluid is not running"));
@@ -100,6 +156,7 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
   connectedCallback() {
     // It has only been moved.
     if (this.#connection) return;
+    adoptEarlyProperties(this);
     this.#connection = new AbortController();
     const { signal } = this.#connection;
     const observers = [
@@ -120,8 +177,9 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     listenToPointers(this, signal, {
       size: () => this.#size,
       followsPassively: () => isOn(this, "passive") && this.#onScreen && !this.#reducedMotion.matches,
-      send: (give) => {
-        if (!this.#fluid) return;
+      send: (phase, give) => {
+        if (phase === engine.Phase.Down) this.#isPaused = false;
+        if (!this.#fluid || (this.#isPaused && phase === engine.Phase.Move)) return;
         give(this.#fluid);
         this.#schedule();
       },
@@ -136,7 +194,7 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
       this.#close();
       this.#attributes?.free();
       [this.#connection, this.#attributes, this.#waiting] = [null, null, []];
-      this.#shadow.replaceChildren();
+      this.#shadow.replaceChildren(this.#slot);
     });
   }
 
@@ -156,7 +214,9 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
       if (!isCurrent()) return;
       this.#configure();
       const fast = this.get("gpu") === "high-performance";
-      graphics = await engine.Graphics.open(canvas, fast, (why) => isCurrent() && this.#recover(why));
+      const onLost = (why) => isCurrent() && this.#recover(why);
+      const onError = (why) => isCurrent() && this.#showStill(`the graphics failed: ${why}`);
+      graphics = await engine.Graphics.open(canvas, fast, onLost, onError);
     } catch (error) {
       return isCurrent() && this.#showStill(error.message);
     }
@@ -170,8 +230,10 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     if (!this.#reducedMotion.matches) fluid.opening_burst();
     else if (isOn(this, "ambient") || this.get("opening_burst") === "true") fluid.make_still_picture();
     this.#waiting?.splice(0).forEach((call) => call(fluid));
-    this.#shadow.replaceChildren(canvas);
+    this.#show(canvas);
+    this.#sendBackdrop();
     this.#redraw();
+    this.#settleReady.resolve();
     this.dispatchEvent(new Event("ready"));
   }
 
@@ -193,13 +255,39 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
   }
 
   #showStill(reason) {
+    this.#close();
     const still = new Image();
     still.alt = "";
+    const own = this.getAttribute("poster") || this.getAttribute("src");
     // A transparent one lies over the page's own content, which a picture would hide.
-    if (!isOn(this, "transparent")) still.src = new URL("./preview.jpg", import.meta.url).href;
-    this.#shadow.replaceChildren(still);
+    if (own || !isOn(this, "transparent")) still.src = own || new URL("./preview.jpg", import.meta.url).href;
+    this.#show(still);
     this.#waiting = null;
+    this.#settleReady.reject(new Error(reason));
     this.dispatchEvent(new CustomEvent("unsupported", { detail: { reason } }));
+  }
+
+  /** The slot stays where it is, so that children keep their focus. */
+  #show(picture) {
+    this.#slot.previousSibling?.remove();
+    this.#slot.before(picture);
+  }
+
+  /** Takes a step back or forward, and makes the attributes say what the settings then are. */
+  #travel(step) {
+    if (!this.#fluid) return false;
+    if (this.#attributeObserver.takeRecords().length) this.#configure();
+    const moved = step(this.#fluid);
+    for (const key of SETTING_KEYS) {
+      const [name, value] = [key.replaceAll("_", "-"), this.#fluid.get(key)];
+      if (value === this.get(key)) continue;
+      this.removeAttribute(name);
+      this.#readAttributes();
+      if (value !== this.get(key)) this.setAttribute(name, value);
+      this.#readAttributes();
+    }
+    this.#redraw();
+    return moved;
   }
 
   #whenOpen(call) {
@@ -209,13 +297,31 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
   }
 
   #configure() {
-    this.#attributeObserver.takeRecords();
     if (!this.#canvas || !isLoaded) return;
+    this.#readAttributes();
+    this.#fluid?.configure(this.#attributes);
+    const address = this.getAttribute("src") || null;
+    if (address !== this.#source.address) {
+      const fail = () => this.#report("src", `${address} is not a picture that this page may read`);
+      this.#source = { address, pixels: address && readPicture(address).catch(fail) };
+      this.#sendBackdrop();
+    }
+    this.#redraw();
+  }
+
+  async #sendBackdrop() {
+    const [source, fluid] = [this.#source, this.#fluid];
+    const pixels = await source.pixels;
+    if (!pixels || !fluid || source !== this.#source || fluid !== this.#fluid) return;
+    fluid.set_backdrop(...pixels);
+    this.#redraw();
+  }
+
+  #readAttributes() {
+    this.#attributeObserver.takeRecords();
     this.#attributes?.free();
     const report = (name, problem) => this.#report(name, problem);
     this.#attributes = readAttributes(this, this.#reducedMotion.matches, this.#lastGood, report);
-    this.#fluid?.configure(this.#attributes);
-    this.#redraw();
   }
 
   #report(name, problem) {
@@ -252,19 +358,28 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
   /** Asks for an animation frame only if something would change on screen. */
   #schedule() {
     if (!this.#fluid) return;
-    if (this.#onScreen && !document.hidden && (this.#needsDraw || this.#fluid.is_running())) {
+    if (this.#onScreen && !document.hidden && (this.#needsDraw || (!this.#isPaused && this.#isRunning()))) {
       this.#frame ||= requestAnimationFrame((now) => this.#refresh(now));
     } else {
       cancelAnimationFrame(this.#frame);
-      this.#frame = 0;
+      [this.#frame, this.#lastFrame] = [0, null];
       this.#fluid.stop_clock();
     }
   }
 
   #refresh(now) {
     this.#frame = 0;
-    if (this.#fluid.refresh(now) || this.#needsDraw) this.#draw();
+    const moves = !this.#isPaused && this.#isRunning();
+    const seconds = Math.min((now - (this.#lastFrame ?? now)) / 1000, LONGEST_STEP);
+    this.#lastFrame = now;
+    if (moves) this.#strokes.advance(seconds, this.#fluid);
+    if ((moves && this.#fluid.refresh(now)) || this.#needsDraw) this.#draw();
     this.#schedule();
+    if (moves && !this.#isRunning()) this.dispatchEvent(new Event("rest"));
+  }
+
+  #isRunning() {
+    return this.#strokes.isPlaying || this.#fluid.is_running();
   }
 
   #draw() {
@@ -272,6 +387,8 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     this.#fluid.draw(isOn(this, "transparent"));
   }
 }
+
+defineProperties(LiquideFluid.prototype);
 
 if (globalThis.customElements && !customElements.get("liquide-fluid")) {
   customElements.define("liquide-fluid", LiquideFluid);

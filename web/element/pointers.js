@@ -11,7 +11,7 @@ const PHASES = {
 };
 const RIGHT_BUTTON = 2;
 
-/** `size` gives the canvas's pixels, and `send` calls its argument with the fluid if there is one. */
+/** `size` gives the canvas's pixels, and `send` takes a phase and a function to call with the fluid. */
 export function listenToPointers(element, signal, { size, followsPassively, send }) {
   /** Where each of an event's samples is on the canvas, in pixels, with the sample. */
   function* samples(event) {
@@ -26,9 +26,11 @@ export function listenToPointers(element, signal, { size, followsPassively, send
   }
 
   function handle(event) {
+    // The element's children keep their own clicks.
+    if (event.target !== element) return;
     const phase = PHASES[event.type];
     if (phase === Phase.Down && event.isTrusted) element.setPointerCapture(event.pointerId);
-    send((fluid) => {
+    send(phase, (fluid) => {
       for (const { x, y, sample } of samples(event)) {
         if (event.pointerType === "mouse") {
           fluid.mouse(phase, event.button === RIGHT_BUTTON, x, y);
@@ -41,18 +43,23 @@ export function listenToPointers(element, signal, { size, followsPassively, send
 
   /** A background takes no events of its own, and treats the page's as a hovering mouse. */
   function follow(event) {
-    if (!followsPassively() || !event.isPrimary) return;
-    send((fluid) => {
-      for (const { x, y, inside } of samples(event)) {
-        fluid.mouse(inside && event.type === "pointermove" ? Phase.Move : Phase.Cancel, false, x, y);
+    const isTouch = event.type.startsWith("touch");
+    // A finger's pointer events end when the page starts to scroll, and its touch events go on.
+    if (!followsPassively() || !(isTouch || (event.isPrimary && event.pointerType !== "touch"))) return;
+    const phase = /move|start/.test(event.type) ? Phase.Move : Phase.Cancel;
+    send(phase, (fluid) => {
+      for (const { x, y, inside } of samples(isTouch ? event.changedTouches[0] : event)) {
+        fluid.mouse(inside ? phase : Phase.Cancel, false, x, y);
       }
     });
   }
 
   for (const type of Object.keys(PHASES)) {
     element.addEventListener(type, handle, { signal });
+  }
+  for (const type of [...Object.keys(PHASES), "touchstart", "touchmove", "touchend", "touchcancel"]) {
     document.documentElement.addEventListener(type, follow, { signal, passive: true });
   }
   // The right button stirs.
-  element.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
+  element.addEventListener("contextmenu", (event) => event.target === element && event.preventDefault(), { signal });
 }

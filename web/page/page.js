@@ -1,6 +1,8 @@
 // The page to play on. What comes from the address goes only into settings and text.
 
 import { presets, settingKeys } from "./liquide.js";
+import { keepForOffline } from "./offline.js";
+import { paintRows, presetButtons, thumbnailOf } from "./panels.js";
 
 const MODES = ["flow", "bloom", "swirl", "zen"];
 const FLAMES = ["off", "blue", "orange"];
@@ -12,8 +14,6 @@ const NOTICE_TIME = 2200;
 const $ = (selector) => document.querySelector(selector);
 const fluid = $("liquide-fluid");
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-/** The settings that differ from the preset's, and the preset. */
-const chosen = new Map();
 let presetNames = [];
 let noticeTimer;
 /** Whether the canvas holds strokes of the visitor's own. */
@@ -25,27 +25,30 @@ function notify(text, lasting = false) {
   if (!lasting) noticeTimer = setTimeout(() => ($("#status").textContent = ""), NOTICE_TIME);
 }
 
-const isAmbient = () => fluid.get("ambient") === "true" || chosen.get("ambient") === "true";
+/** The preset, and the settings that differ from it, as pairs of key and value. */
+const chosen = () =>
+  [...fluid.attributes].map(({ name, value }) => [name.replaceAll("-", "_"), value]).filter(([key]) => keys.includes(key));
+
+const isAmbient = () => fluid.ambient || fluid.getAttribute("ambient") === "true";
 
 function choose(key, value) {
   // A link's own values would keep a preset from looking like its picture.
-  for (const other of [...chosen.keys()].filter((it) => key === "preset" && !KEPT.includes(it))) {
-    chosen.delete(other);
+  for (const [other] of chosen().filter(([it]) => key === "preset" && !KEPT.includes(it))) {
     fluid.removeAttribute(other.replaceAll("_", "-"));
   }
-  chosen.set(key, value);
   fluid.set(key, value);
-  history.replaceState(null, "", `?${new URLSearchParams([...chosen])}`);
   showChoices();
-  notify(`${key}: ${{ true: "on", false: "off" }[value] ?? value}`);
+  if (key !== "palette") notify(`${key}: ${{ true: "on", false: "off" }[value] ?? value}`);
   // A new look shows only in new dye, but a burst would tear up a drawing.
   const mayBurst = !isDrawnOn && !reducedMotion.matches && fluid.get("brush") !== "pen";
   if (key === "preset" && mayBurst) fluid.burst();
 }
 
 function showChoices() {
+  history.replaceState(null, "", `${location.pathname}?${new URLSearchParams(chosen())}`.replace(/\?$/, ""));
   for (const button of document.querySelectorAll("[data-key]")) {
-    button.ariaPressed = fluid.get(button.dataset.key) === button.value;
+    // A palette of one colour reads back as a list.
+    button.ariaPressed = fluid.get(button.dataset.key).replace(/[[\]"]/g, "") === button.value;
   }
   $("[data-do=ambient]").ariaPressed = isAmbient();
   $("[data-do=flame]").ariaPressed = fluid.get("flame") !== "off";
@@ -55,7 +58,7 @@ function showChoices() {
   const script = Object.assign(document.createElement("script"), { type: "module" });
   script.setAttribute("src", new URL("liquide.js", location.href));
   const element = document.createElement("liquide-fluid");
-  chosen.forEach((value, key) => element.setAttribute(key.replaceAll("_", "-"), value));
+  chosen().forEach(([key, value]) => element.setAttribute(key.replaceAll("_", "-"), value));
   $("#snippet").value = `${script.outerHTML}\n${element.outerHTML}`;
 }
 
@@ -67,6 +70,18 @@ const actions = {
     fluid.clear();
     isDrawnOn = false;
   },
+  undo(event) {
+    if (event.shiftKey) return actions.redo();
+    if (!fluid.undo()) notify("Nothing to undo");
+    // An undone clear brings a drawing back.
+    isDrawnOn = true;
+    showChoices();
+  },
+  redo() {
+    if (!fluid.redo()) notify("Nothing to redo");
+    showChoices();
+  },
+  photo: () => $("#photo").click(),
   flame: () => choose("flame", after(FLAMES, fluid.get("flame"))),
   ambient() {
     choose("ambient", String(!isAmbient()));
@@ -75,18 +90,26 @@ const actions = {
   nextPreset: (event) => choose("preset", after(presetNames, fluid.get("preset"), event.shiftKey ? -1 : 1)),
   fullscreen: () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen?.()),
   async save() {
-    const href = URL.createObjectURL(await fluid.picture());
+    const files = [new File([await fluid.picture()], "liquide.png", { type: "image/png" })];
+    // A phone's share sheet is its way into the photo library. A computer's has no way to save.
+    if (matchMedia("(pointer: coarse)").matches && navigator.canShare?.({ files })) {
+      const isHandled = await navigator.share({ files }).then(() => true, ({ name }) => name === "AbortError");
+      if (isHandled) return;
+    }
+    const href = URL.createObjectURL(files[0]);
     Object.assign(document.createElement("a"), { href, download: "liquide.png" }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
     notify("Saved liquide.png");
   },
 };
-const KEYS = { " ": "burst", 5: "flame", a: "ambient", c: "clear", f: "fullscreen", n: "nextPreset", s: "save" };
+const KEYS = {
+  " ": "burst", 5: "flame", a: "ambient", c: "clear", f: "fullscreen", n: "nextPreset", o: "photo", s: "save", z: "undo",
+};
 
 function handleKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   // Digits go by their place, so that they work unshifted on AZERTY.
   const key = /^Digit(\d)$/.exec(event.code)?.[1] ?? event.key.toLowerCase();
+  if (((event.ctrlKey || event.metaKey) && key !== "z") || event.altKey || event.repeat) return;
   if (event.target.matches("input, textarea") || (key === " " && event.target.matches("button"))) return;
   if (MODES[key - 1]) choose("mode", MODES[key - 1]);
   else actions[KEYS[key]]?.(event);
@@ -113,11 +136,15 @@ function handleClick(event) {
   if (field) copy($(`#${field}`));
 }
 
-function addPreset({ name, about }) {
-  const button = Object.assign(document.createElement("button"), { value: name, title: about });
-  button.dataset.key = "preset";
-  button.append(Object.assign(new Image(), { loading: "lazy", alt: "", src: `thumbnails/${name}.jpg` }), name);
-  $("#presets").append(button);
+async function layPhoto(file) {
+  try {
+    await fluid.photo(file);
+    isDrawnOn = true;
+    $("#more").hidePopover();
+    notify("Drag to melt it");
+  } catch {
+    notify(`${file.name} is not a picture that this browser can open`);
+  }
 }
 
 fluid.addEventListener("unsupported", ({ detail }) => {
@@ -132,14 +159,14 @@ const ready = new Promise((resolve) => fluid.addEventListener("ready", resolve))
 const keys = await settingKeys();
 for (const [name, value] of new URLSearchParams(location.search)) {
   const key = name.replaceAll("-", "_");
-  if (keys.includes(key)) chosen.set(key, value);
+  if (keys.includes(key)) fluid.set(key, value);
 }
-chosen.forEach((value, key) => fluid.set(key, value));
 
 await ready;
 const all = await presets();
 presetNames = all.map(({ name }) => name);
-all.forEach(addPreset);
+$("#presets").append(...presetButtons(all));
+$("#tools").append(...paintRows());
 showChoices();
 $("[data-do=fullscreen]").hidden = !document.fullscreenEnabled;
 $("nav").hidden = false;
@@ -154,3 +181,9 @@ fluid.addEventListener("pointerdown", () => {
 for (const type of ["pointerup", "pointercancel"]) {
   addEventListener(type, () => document.body.classList.remove("drawing"));
 }
+$("#photo").addEventListener("change", ({ target }) => {
+  if (target.files[0]) layPhoto(target.files[0]);
+  target.value = "";
+});
+// Private windows refuse the storage, and the page then needs the network as any other does.
+keepForOffline(presetNames.map(thumbnailOf)).catch(() => {});

@@ -23,13 +23,18 @@ impl Attributes {
             return Some(error.to_string());
         }
         if changed.get("background").is_ok_and(|it| !it.starts_with('#')) {
-            return Some("it takes a colour. For a picture, use `transparent` and CSS".into());
+            return Some("it takes a colour. For a picture, use `src`".into());
         }
         if changed.get("audio").is_ok_and(|it| it != "off") {
             return Some("only the desktop program listens to music".into());
         }
         self.0 = changed;
         None
+    }
+
+    /// The background becomes whichever picture the fluid was last given for it.
+    pub fn use_backdrop(&mut self) {
+        self.0.set("background", "backdrop.png").expect("a background may be any image's path");
     }
 
     pub fn get(&self, key: &str) -> Option<String> {

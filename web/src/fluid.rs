@@ -1,13 +1,23 @@
 //! One canvas, with a device of its own so that all of its memory can be freed at once.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use liquide::{Button, Event, Gpu, Input, Monitor, Player, Target, TouchPhase};
+use liquide::{Button, Event, Gpu, Input, Monitor, Picture, Player, Target, Tool, TouchPhase};
 use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
 use web_sys::HtmlCanvasElement;
 use wgpu::CurrentSurfaceTexture::{Suboptimal, Success};
 
 use crate::attributes::Attributes;
+
+/// Above every number that a browser gives a finger.
+const FIRST_PROGRAM_POINTER: u64 = 1 << 40;
+
+fn parse_colour(text: Option<String>) -> Result<Option<liquide::Colour>, JsError> {
+    let parse =
+        |text: String| text.parse().map_err(|_| JsError::new(&format!("{text:?} is not a colour")));
+    text.map(parse).transpose()
+}
 
 /// A device and a canvas, before there is a fluid on them.
 #[wasm_bindgen]
@@ -21,10 +31,12 @@ pub struct Graphics {
 #[wasm_bindgen]
 impl Graphics {
     /// `on_lost` is called with the reason if the device is lost, and when this is freed.
+    /// `on_error` is called with any error of the GPU's, after which the picture cannot be trusted.
     pub async fn open(
         canvas: HtmlCanvasElement,
         fast: bool,
         on_lost: js_sys::Function,
+        on_error: js_sys::Function,
     ) -> Result<Self, JsError> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
         let power_preference = if fast {
@@ -42,6 +54,9 @@ impl Graphics {
         device.set_device_lost_callback(move |_, message| {
             _ = on_lost.call1(&JsValue::NULL, &message.into())
         });
+        device.on_uncaptured_error(Arc::new(move |error| {
+            _ = on_error.call1(&JsValue::NULL, &error.to_string().into())
+        }));
         let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas))?;
         // The browser's preferred format comes first, and is never an sRGB one.
         let format = surface.get_capabilities(&adapter).formats[0];
@@ -123,6 +138,61 @@ impl Fluid {
 
     pub fn clear(&mut self) {
         self.player.send(Event::Clear);
+    }
+
+    pub fn undo(&mut self) -> bool {
+        self.player.undo()
+    }
+
+    pub fn redo(&mut self) -> bool {
+        self.player.redo()
+    }
+
+    /// An undo can change a setting, so that it differs from its attribute.
+    pub fn get(&self, key: &str) -> Option<String> {
+        self.player.settings().get(key).ok()
+    }
+
+    /// `x` and `y` run from 0 to 1. The seed picks the place unless both are given.
+    pub fn splash(
+        &mut self,
+        x: Option<f32>,
+        y: Option<f32>,
+        strength: f32,
+        colour: Option<String>,
+    ) -> Result<(), JsError> {
+        let position = x.zip(y).map(<[f32; 2]>::from);
+        self.player.send(Event::Splash { position, strength, colour: parse_colour(colour)? });
+        Ok(())
+    }
+
+    /// One point of a program's stroke. `x` and `y` run from 0 to 1.
+    pub fn stroke(
+        &mut self,
+        phase: Phase,
+        id: u32,
+        x: f32,
+        y: f32,
+        colour: Option<String>,
+    ) -> Result<(), JsError> {
+        let (pointer, position, pressure) = (FIRST_PROGRAM_POINTER + u64::from(id), [x, y], 1.0);
+        let tool = parse_colour(colour)?.map_or(Tool::Paint, Tool::Colour);
+        self.player.send(match phase {
+            Phase::Down => Event::Press { pointer, position, pressure, tool },
+            Phase::Move => Event::Move { pointer, position, pressure },
+            Phase::Up | Phase::Cancel => Event::Release { pointer },
+        });
+        Ok(())
+    }
+
+    pub fn set_backdrop(&mut self, width: u32, height: u32, rgba: Vec<u8>) -> Result<(), JsError> {
+        self.player.send(Event::Backdrop(Picture::from_rgba([width, height], rgba)?.into()));
+        Ok(())
+    }
+
+    pub fn lay_photo(&mut self, width: u32, height: u32, rgba: Vec<u8>) -> Result<(), JsError> {
+        self.player.send(Event::Photo(Picture::from_rgba([width, height], rgba)?.into()));
+        Ok(())
     }
 
     /// `x` and `y` are in pixels.

@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test } from "node:test";
 
-import { SITE, open, serve } from "./rig.js";
+import { SITE, open, rests, serve, share } from "./rig.js";
 
 async function openPage(t, query) {
   const page = await open(t, `${await serve(t, SITE)}?opening_burst=false&${query}`);
@@ -15,7 +18,7 @@ test("keys and presets reach the link and the snippet, by keyboard alone", async
   assert.match(page.url(), /\?opening_burst=false&glow=2&mode=swirl$/);
   for (const key of ["Tab", "Enter", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
   const pressed = await page.$$eval("[aria-pressed=true]", (all) => all.map((button) => button.value));
-  assert.deepEqual(pressed, ["paint", "swirl"]);
+  assert.deepEqual([pressed[0], pressed.at(-1)], ["paint", "swirl"]);
   assert.match(page.url(), /\?mode=swirl&preset=paint$/);
   const snippet = await page.$eval("#snippet", (field) => field.value);
   assert.match(snippet, /<liquide-fluid mode="swirl" preset="paint">/);
@@ -43,16 +46,62 @@ test("only an untouched canvas gets a preset's burst, and closing a panel neithe
   });
   const counts = () => page.evaluate(() => [seen.bursts, seen.strokes, !!document.querySelector(":popover-open")]);
   await page.keyboard.press("KeyN");
-  await page.tap("[popovertarget=modes]");
+  await page.tap("[popovertarget=more]");
   assert.deepEqual(await counts(), [1, 0, true]);
   await page.touchscreen.tap(20, 20);
   assert.deepEqual(await counts(), [1, 0, false]);
 
-  await page.click("[popovertarget=modes]");
+  await page.click("[popovertarget=more]");
   await page.keyboard.press("Space");
   assert.deepEqual(await counts(), [2, 0, true]);
   await page.keyboard.press("Escape");
   await page.touchscreen.tap(20, 20);
   await page.keyboard.press("KeyN");
   assert.deepEqual(await counts(), [2, 1, false]);
+});
+
+test("by finger, a colour is chosen, a stroke undone and redone, a photo laid and the picture shared", async (t) => {
+  const page = await openPage(t, "quality=light&idle_after=0&force=0.1");
+  const green = () => share(page, [0, 60, 320, 60], ([red, green]) => green > 60 && green > 2 * red);
+  await page.tap("[popovertarget=tools]");
+  await page.tap("[aria-label=green]");
+  assert.equal(await page.$eval("[aria-label=green]", (it) => it.ariaPressed), "true");
+  await page.touchscreen.tap(4, 4);
+  const finger = await page.touchscreen.touchStart(40, 90);
+  await finger.move(280, 90);
+  await finger.end();
+  await rests(page);
+  assert.ok((await green()) > 0.1);
+  await page.tap("[data-do=undo]");
+  await rests(page);
+  assert.equal(await green(), 0);
+  await page.tap("[data-do=redo]");
+  await rests(page);
+  assert.ok((await green()) > 0.1);
+
+  const input = await page.$("#photo");
+  await input.uploadFile(join(SITE, "LICENSE"));
+  await page.until(() => /LICENSE is not a picture/.test(document.querySelector("#status").textContent));
+  await input.uploadFile(join(SITE, "preview.jpg"));
+  await page.until(() => /melt/.test(document.querySelector("#status").textContent));
+
+  await page.evaluate(() => Object.assign(navigator, { canShare: () => true, share: async (it) => (seen.shared = it.files[0]) }));
+  await page.tap("[data-do=save]");
+  await page.until(() => seen.shared?.type === "image/png" && seen.shared.size > 10_000);
+});
+
+test("it takes a new release on the next visit, and then runs with no server", async (t) => {
+  const site = mkdtempSync(join(tmpdir(), "liquide-"));
+  t.after(() => rmSync(site, { recursive: true }));
+  cpSync(SITE, site, { recursive: true });
+  let stopServing;
+  const page = await open(t, `${await serve({ after: (stop) => t.after((stopServing = stop)) }, site)}?opening_burst=false`);
+  await page.until(async () => (await navigator.serviceWorker.ready) && (await caches.match("engine_bg.wasm")));
+
+  writeFileSync(join(site, "page.js"), "document.title = 'new';", { flag: "a" });
+  await page.reload();
+  await page.until(async () => document.title === "new" && /'new'/.test(await (await caches.match("page.js")).text()));
+  stopServing();
+  await page.reload();
+  await page.until(() => document.title === "new" && seen.ready === 1);
 });

@@ -70,6 +70,21 @@ impl Picture {
         read().map_err(|cause| PictureError::new(path.display(), &cause))
     }
 
+    /// Takes rows of sRGB pixels from the top, as red, green, blue and straight alpha.
+    ///
+    /// # Errors
+    ///
+    /// If there are no pixels, or not four bytes for each.
+    pub fn from_rgba([width, height]: [u32; 2], bytes: Vec<u8>) -> Result<Self, PictureError> {
+        let length = bytes.len();
+        let pixels = RgbaImage::from_raw(width, height, bytes);
+        let exact = pixels.filter(|it| length > 0 && it.pixels().len() * 4 == length);
+        exact.map(Self::of).ok_or_else(|| PictureError {
+            name: format!("a picture of {width}x{height}"),
+            cause: format!("it has {length} bytes"),
+        })
+    }
+
     /// Reads a file that was embedded in a scene.
     #[cfg(feature = "app")]
     pub(crate) fn embedded(file: &[u8]) -> Result<Self, PictureError> {
@@ -85,7 +100,6 @@ impl Picture {
     }
 
     /// `pixels` must not be empty.
-    #[cfg(feature = "app")]
     pub(crate) fn of(mut pixels: RgbaImage) -> Self {
         alpha::erase_hidden_colour(&mut pixels);
         Self {

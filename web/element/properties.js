@@ -1,0 +1,55 @@
+// A property for every attribute. Frameworks look for them before the engine has loaded.
+
+import { isOn } from "./attributes.js";
+
+/** A test compares this, and settings.d.ts, with the engine's own list. */
+export const SETTING_KEYS = [
+  "preset", "mode", "palette", "background", "material", "brush", "brush_size", "bleed", "drop_trail",
+  "sparks", "glow", "shading", "sunrays", "brightness", "flame", "flame_view", "symmetry", "wind",
+  "smoke_lines", "disc", "speed", "rise", "shape", "ambient", "ambient_energy", "tour", "ambient_style",
+  "audio_strength", "audio", "audio_delay", "hover", "opening_burst", "wallpaper_on_battery", "quality",
+  "max_fps", "gpu", "readout", "debug_view", "dye_dissipation", "velocity_dissipation", "viscosity", "curl",
+  "force", "spread", "reach", "halo", "idle_after",
+];
+const SWITCHES = ["passive", "transparent"];
+const KEYS = [...SETTING_KEYS, ...SWITCHES, "seed", "src", "poster"];
+
+const attributeName = (key) => key.replaceAll("_", "-");
+/** React finds `opening-burst={false}` only as a property of that very name. */
+const propertyNames = (key) => new Set([key.replace(/_(.)/g, (_, it) => it.toUpperCase()), attributeName(key)]);
+
+function typed(text) {
+  if (text === "true" || text === "false") return text === "true";
+  return /^-?[\d.]+$/.test(text) ? Number(text) : text;
+}
+
+export function defineProperties(prototype) {
+  for (const key of KEYS) {
+    const name = attributeName(key);
+    const isSetting = SETTING_KEYS.includes(key);
+    const descriptor = {
+      configurable: true,
+      get() {
+        if (SWITCHES.includes(key)) return isOn(this, name);
+        const inForce = isSetting && key !== "background" ? this.get(key) : undefined;
+        return typed(inForce ?? this.getAttribute(name) ?? undefined);
+      },
+      set(value) {
+        if (value === undefined || value === null) this.removeAttribute(name);
+        else if (isSetting) this.set(key, value);
+        else this.setAttribute(name, value);
+      },
+    };
+    for (const property of propertyNames(key)) Object.defineProperty(prototype, property, descriptor);
+  }
+}
+
+/** A property that was assigned before the element was defined hides the real one. */
+export function adoptEarlyProperties(element) {
+  for (const property of KEYS.flatMap((key) => [...propertyNames(key)])) {
+    if (!Object.hasOwn(element, property)) continue;
+    const value = element[property];
+    delete element[property];
+    element[property] = value;
+  }
+}

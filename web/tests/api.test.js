@@ -1,0 +1,117 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { SITE, openBody, rests, share, works } from "./rig.js";
+
+const QUIET = 'opening-burst="false" idle-after="0" seed="1" quality="light"';
+const [WHOLE, TOP, BOTTOM] = [[0, 0, 320, 180], [0, 0, 320, 60], [0, 120, 320, 60]];
+const isRed = ([red, green, blue]) => red > 60 && red > 2 * Math.max(green, blue);
+const inside = (page, script) => page.$eval("liquide-fluid", script);
+
+test("every setting is a typed property, also when it is assigned before the element is defined", async (t) => {
+  const page = await openBody(t, `<liquide-fluid ${QUIET}></liquide-fluid>
+    <script>document.querySelector("liquide-fluid").brushSize = 2</script>`);
+  const keys = await page.evaluate(async () => (await import("./liquide.js")).settingKeys());
+  const listed = await page.evaluate(async () => (await import("./properties.js")).SETTING_KEYS);
+  assert.deepEqual(listed.toSorted(), keys.toSorted());
+  const declared = readFileSync(join(SITE, "settings.d.ts"), "utf8").match(/(?<=^  )\w+(?=:)/gm);
+  assert.deepEqual(declared.map((name) => name.replace(/[A-Z]/g, "_$&").toLowerCase()), listed);
+
+  const values = await inside(page, (fluid) => {
+    Object.assign(fluid, { mode: "zen", dropTrail: false, palette: ["red", "blue"] });
+    return [fluid.brushSize, fluid.getAttribute("brush-size"), fluid.mode, fluid.dropTrail, fluid.passive];
+  });
+  assert.deepEqual(values, [2, "2", "zen", false, false]);
+});
+
+test("a program strokes and splashes, hears of rest, and undoes and redoes", async (t) => {
+  const page = await openBody(t, `<liquide-fluid ${QUIET} force="0.1"></liquide-fluid>`);
+  await inside(page, async (fluid) => {
+    await fluid.ready;
+    fluid.stroke([[0, 0.1, 0.15], [0.3, 0.9, 0.15]], { color: "red" });
+    await new Promise((resolve) => fluid.addEventListener("rest", resolve));
+  });
+  assert.ok((await share(page, TOP, isRed)) > 0.1 && (await share(page, BOTTOM)) === 0);
+  await inside(page, (fluid) => fluid.splash({ x: 0.5, y: 0.85, color: "lime" }));
+  await rests(page);
+  assert.ok((await share(page, BOTTOM)) > 0.02);
+
+  assert.ok(await inside(page, (fluid) => fluid.undo()));
+  await rests(page);
+  assert.ok((await share(page, TOP, isRed)) > 0.1 && (await share(page, BOTTOM)) === 0);
+  assert.ok(await inside(page, (fluid) => fluid.redo()));
+  await rests(page);
+  assert.ok((await share(page, BOTTOM)) > 0.02);
+
+  const presets = await inside(page, (fluid) => {
+    fluid.preset = "lava";
+    return [fluid.undo() && fluid.preset, fluid.redo() && fluid.getAttribute("preset")];
+  });
+  assert.deepEqual(presets, ["default", "lava"]);
+  await assert.rejects(inside(page, (fluid) => fluid.stroke([[0, NaN, 0]])), /seconds, x, y/);
+  await assert.rejects(inside(page, (fluid) => fluid.splash({ color: "redd" })), /not a colour/);
+});
+
+test("paused, it draws nothing, and its children keep their clicks", async (t) => {
+  const page = await openBody(t, `<liquide-fluid ambient max-fps="10" quality="light">
+    <button onclick="seen.clicked = true">Buy</button></liquide-fluid>`);
+  await inside(page, (fluid) => fluid.pause());
+  await page.mouse.click(160, 90);
+  await rests(page);
+  assert.ok(await page.evaluate(() => seen.clicked));
+  await inside(page, (fluid) => fluid.resume());
+  await works(page);
+});
+
+test("src shows behind the dye, a photo becomes dye, and a missing picture is named", async (t) => {
+  const red = `data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='32' height='18'><path d='M0 0h32v9H0z' fill='red'/></svg>`;
+  const page = await openBody(t, `<liquide-fluid ${QUIET} material="water" src="${red}"></liquide-fluid>`);
+  await rests(page);
+  assert.deepEqual([await share(page, TOP, isRed), await share(page, BOTTOM, isRed)], [1, 0]);
+
+  await inside(page, (fluid) => Object.assign(fluid, { src: "data:,", material: "light" }) && 0);
+  await rests(page);
+  assert.match(page.messages.splice(0).join(), /"src"/);
+  await inside(page, (fluid) => (fluid.src = undefined));
+  await rests(page);
+  assert.equal(await share(page, WHOLE), 0);
+  await page.$eval("liquide-fluid", (fluid, red) => fluid.photo(red), red);
+  await rests(page);
+  assert.ok((await share(page, TOP, isRed)) > 0.9);
+});
+
+test("a passive element answers a finger that scrolls the page", async (t) => {
+  const page = await openBody(t, `<liquide-fluid ${QUIET} passive force="0.1" style="position: fixed; top: 0; width: 320px">
+    </liquide-fluid><div style="height: 2000px"></div>`);
+  const finger = await page.touchscreen.touchStart(160, 175);
+  for (const y of [150, 120, 90, 60, 30, 5]) await finger.move(160, y);
+  await finger.end();
+  await rests(page);
+  assert.ok((await page.evaluate(() => scrollY)) > 0 && (await share(page, TOP)) > 0.02);
+});
+
+test("an error on the GPU ends in the poster and `unsupported`, and no pipeline is given constants", async (t) => {
+  const noteConstants = (page) => page.evaluateOnNewDocument(() => {
+    const create = GPUDevice.prototype.createRenderPipeline;
+    GPUDevice.prototype.createRenderPipeline = function (it) {
+      (seen.constants ??= []).push(...Object.keys({ ...it.vertex.constants, ...it.fragment.constants }));
+      return create.call(this, it);
+    };
+  });
+  const page = await openBody(t, `<liquide-fluid ${QUIET} transparent poster="thumbnails/lava.jpg"></liquide-fluid>`, noteConstants);
+  await page.until(() => seen.constants);
+  assert.deepEqual(await page.evaluate(() => seen.constants), []);
+  await page.evaluate(() => {
+    seen.devices[0].createBuffer({ size: 4, usage: 0 });
+    // Chromium sends its commands on with the next frame.
+    document.querySelector("liquide-fluid").burst();
+  });
+  await page.until(() => seen.unsupported.length);
+  assert.match(await inside(page, (fluid) => fluid.shadowRoot.firstChild.src), /lava\.jpg$/);
+  assert.match(await page.evaluate(() => seen.unsupported.join()), /^the graphics failed/);
+  // Chromium reports the error too.
+  await rests(page);
+  page.messages.length = 0;
+});
