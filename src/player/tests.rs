@@ -229,7 +229,11 @@ fn a_paper_preset_clears_passing_dye_but_not_a_picture_that_was_only_looked_at_o
     let mut harness = Harness::new(&test_gpu(), WINDOW, &[("idle_after", "0")]);
     assert!(!harness.stroke(1).set("preset", "ink").player.is_lasting());
     let picture = harness.set("idle_after", "0").stroke(2).pixels();
-    assert!(harness.set("preset", "default").rest().set("preset", "ink").pixels() == picture);
+    assert!(harness.set("preset", "default").rest().pixels() != picture);
+    let returned = harness.set("preset", "ink").pixels();
+    // Pigments are converted to light and back, which rounds them.
+    let worst = returned.iter().zip(&picture).map(|(a, b)| a.abs_diff(*b)).max().unwrap();
+    assert!(worst <= 1, "{worst} levels");
 }
 
 #[test]

@@ -8,6 +8,9 @@ const NOT_SETTINGS = new Set([
   "class", "contenteditable", "exportparts", "is", "tabindex",
 ]);
 
+// With these, water on a picture is gone before the fluid rests, so the picture is left unbent.
+const DRYING = { dye_dissipation: "2", idle_after: "6" };
+
 /** Whether an attribute is meant as a setting, and is not one of HTML's or a framework's. */
 export function isSettingName(name) {
   return (
@@ -41,7 +44,12 @@ export function readAttributes(element, reducedMotion, lastGood, report) {
   }
   if (!/^\d+$/.test(element.getAttribute("seed") ?? "0")) report("seed", "it takes a whole number");
   if (isOn(element, "passive")) attributes.set("hover", "true");
-  if (element.getAttribute("src")) attributes.use_backdrop();
+  if (element.getAttribute("src")) {
+    attributes.use_backdrop();
+    for (const [key, value] of attributes.get("material") === "water" ? Object.entries(DRYING) : []) {
+      if (!element.hasAttribute(key.replace("_", "-"))) attributes.set(key, value);
+    }
+  }
   if (reducedMotion) attributes.set("ambient", "false");
   return attributes;
 }

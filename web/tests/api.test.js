@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { SITE, openBody, rests, share, works } from "./rig.js";
+import { SITE, decode, openBody, rests, share, works } from "./rig.js";
 
 const QUIET = 'opening-burst="false" idle-after="0" seed="1" quality="light"';
 const [WHOLE, TOP, BOTTOM] = [[0, 0, 320, 180], [0, 0, 320, 60], [0, 120, 320, 60]];
@@ -114,4 +114,19 @@ test("an error on the GPU ends in the poster and `unsupported`, and no pipeline 
   // Chromium reports the error too.
   await rests(page);
   page.messages.length = 0;
+});
+
+test("under water, a picture ripples and then recovers", async (t) => {
+  const page = await openBody(t, '<liquide-fluid opening-burst="false" quality="light" material="water" src="thumbnails/marble.jpg"></liquide-fluid>');
+  await rests(page);
+  const before = decode(await page.screenshot()).data;
+  const changed = async () => decode(await page.screenshot()).data.filter((value, at) => Math.abs(value - before[at]) > 24).length;
+  await inside(page, (fluid) => fluid.stroke([[0, 0.2, 0.5], [0.3, 0.8, 0.5]]));
+  await works(page);
+  await inside(page, (fluid) => fluid.pause());
+  const rippled = await changed();
+  await inside(page, (fluid) => fluid.resume());
+  await rests(page);
+  const left = await changed();
+  assert.ok(rippled > 1000 && left < rippled / 50, `${rippled} values changed, and ${left} stayed so`);
 });

@@ -60,7 +60,7 @@ test("a short scene matches the native picture", async (t) => {
 
 test("Chromium accepts the shaders of every brush and effect", async (t) => {
   const page = await openBody(t, `<liquide-fluid ${QUIET} style="width: 64px"></liquide-fluid>`);
-  for (const change of ["preset=storm", "preset=ink", "preset=marble", "preset=plume", "preset=mandala", "flame=blue", "flame_view=classic"]) {
+  for (const change of ["preset=storm", "preset=ink", "preset=marble", "preset=plume", "preset=mandala", "preset=gold", "preset=soap", "preset=default", "flame=blue", "flame_view=classic"]) {
     await call(page, "set", ...change.split("="));
     await call(page, "burst");
     await works(page);
