@@ -22,7 +22,7 @@ impl Attributes {
         if let Err(error) = changed.set(key, if value.is_empty() { "true" } else { value }) {
             return Some(error.to_string());
         }
-        if changed.get("background").is_ok_and(|it| !it.starts_with('#')) {
+        if key == "background" && changed.get(key).is_ok_and(|it| !it.starts_with('#')) {
             return Some("it takes a colour. For a picture, use `src`".into());
         }
         if changed.get("audio").is_ok_and(|it| it != "off") {
