@@ -18,15 +18,9 @@ override STAMPS: bool = false;
 // On the canvas, whose y points down. The lamp is at the upper left.
 const TOWARDS_LAMP = vec2f(-0.6, -0.8);
 
-struct Pixel {
-    @builtin(position) position: vec4f,
-    @location(0) uv: vec2f,
-}
-
 @vertex
 fn cover_tiles(@builtin(vertex_index) index: u32) -> Pixel {
-    let uv = tile_vertex(tiles, DRAWN_TILES, index);
-    return Pixel(to_clip_space(uv), uv);
+    return tile_vertex(tiles, DRAWN_TILES, index);
 }
 
 struct Surface {

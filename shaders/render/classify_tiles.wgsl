@@ -5,7 +5,7 @@
 
 // The render pass's clear gives the background, so a tile with no dye and no glow need not be drawn.
 override CLEARED: bool = false;
-// No error is allowed, so every tile is detailed.
+// No error is allowed, so every tile counts as dyed.
 override EXACT: bool = false;
 
 @group(0) @binding(2) var mean_dye: texture_2d<f32>;
@@ -19,13 +19,13 @@ const TOLERANCE = 0.5 / 255.0;
 // A mean density that shows as under half a level, even if it all lies in a line one texel wide.
 const NO_DYE = 2e-5;
 // These bound a thread's loops: the largest tile that is searched, in short sides, and the widest
-// search for dye, in texels. Past either, the tile is detailed.
+// search for dye, in texels. Past either, the tile counts as dyed.
 const LARGEST_TILE = 0.125;
 const WIDEST_SEARCH = 32;
 
 // A workgroup takes this many tiles each way, which is also the side of the largest square.
 const GROUP = 8u;
-var<workgroup> sides: array<vec2u, GROUP * GROUP>;
+var<workgroup> sides: array<vec4u, GROUP * GROUP>;
 
 // A rectangle in uv.
 struct Bounds {
@@ -102,14 +102,15 @@ fn glow_errors(tile: Bounds) -> vec2f {
     return errors + vec2f(0.0, 0.25 * brightest(abs(top_left - top_right - bottom_left + bottom_right)));
 }
 
-// Whether the tile is detailed, and whether it is drawn at all.
-fn classify(tile: Bounds) -> vec2<bool> {
+// Whether the tile is in each list.
+fn classify(tile: Bounds) -> vec4<bool> {
     if EXACT || any(view.tile * view.extent > vec2f(LARGEST_TILE)) || may_have_dye(tile) {
-        return vec2(true);
+        return vec4(true, false, false, true);
     }
     let errors = glow_errors(tile);
     let is_drawn = !CLEARED || errors.x > TOLERANCE;
-    return vec2(is_drawn && errors.y > TOLERANCE, is_drawn);
+    let is_smooth = errors.y <= TOLERANCE;
+    return vec4(false, is_drawn && !is_smooth, is_drawn && is_smooth, is_drawn);
 }
 
 @compute @workgroup_size(GROUP, GROUP)
@@ -120,14 +121,14 @@ fn main(
 ) {
     let is_inside = all(id.xy < textureDimensions(tiles_out));
     // A tile outside the picture has no area, so it may be part of any square.
-    var listed = vec2(true);
+    var listed = vec4(true);
     if is_inside {
         listed = classify(Bounds(vec2f(id.xy) * view.tile, min(vec2f(id.xy + 1u) * view.tile, vec2f(1.0))));
     }
 
     // Four squares of a list merge into one, as in a quadtree. Pixels are shaded in blocks, and a block
     // on a triangle's edge is shaded twice, so large triangles are cheaper.
-    var side = vec2u(listed);
+    var side = vec4u(listed);
     for (var half = 1u; half < GROUP; half *= 2u) {
         sides[index] = side;
         workgroupBarrier();
@@ -135,10 +136,11 @@ fn main(
         let top = corner.y * GROUP + corner.x;
         let bottom = top + half * GROUP;
         let smallest = min(min(sides[top], sides[top + half]), min(sides[bottom], sides[bottom + half]));
-        side = select(side, vec2u(select(0u, 2u * half, index == top)), smallest == vec2u(half));
+        side = select(side, vec4u(select(0u, 2u * half, index == top)), smallest == vec4u(half));
         workgroupBarrier();
     }
     if is_inside {
-        textureStore(tiles_out, id.xy, vec4u(side.x, u32(listed.y && !listed.x), side.y, 0u));
+        // A smooth tile stays apart, because its glow comes from its own corners.
+        textureStore(tiles_out, id.xy, vec4u(side.xy, u32(listed.z), side.w));
     }
 }

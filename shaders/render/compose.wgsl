@@ -4,20 +4,14 @@
 #import render/layers
 #import render/tiles
 
-// It draws the smooth tiles, and so reads no dye. Otherwise it draws the detailed ones.
+// These pick a list of tiles that have no dye. With neither, it draws the dyed ones.
+override GLOWING: bool = false;
 override SMOOTH: bool = false;
 // The dye darkens a light background instead of shining on a dark one.
 override INK: bool = false;
 
 @group(0) @binding(3) var glow: texture_2d<f32>;
 @group(0) @binding(9) var tiles: texture_2d<u32>;
-
-struct Pixel {
-    @builtin(position) position: vec4f,
-    @location(0) uv: vec2f,
-    // Only smooth tiles have this.
-    @location(1) glow: vec3f,
-}
 
 // The brightness that the tone map takes half way to its limit.
 const HALF_BRIGHT = 0.9;
@@ -55,12 +49,12 @@ fn as_ink(value: vec4f, facing: f32) -> vec4f {
 
 @vertex
 fn cover_tiles(@builtin(vertex_index) index: u32) -> Pixel {
-    let uv = tile_vertex(tiles, select(DETAILED_TILES, SMOOTH_TILES, SMOOTH), index);
-    var glowing = vec3f(0.0);
+    let list = select(select(DYED_TILES, GLOWING_TILES, GLOWING), SMOOTH_TILES, SMOOTH);
+    var vertex = tile_vertex(tiles, list, index);
     if SMOOTH {
-        glowing = bilinear(glow, at_last_step(current, uv)).rgb;
+        vertex.glow = bilinear(glow, at_last_step(current, vertex.uv)).rgb;
     }
-    return Pixel(to_clip_space(uv), uv, glowing);
+    return vertex;
 }
 
 @fragment
@@ -71,14 +65,18 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     let facing = view.shading * mapped.z;
 
     var glowing = vec4f(0.0);
-    var layer: vec4f;
     if SMOOTH {
         glowing = vec4f(pixel.glow, 0.0);
+    } else if !INK {
+        glowing = bilinear(glow, uv);
+    }
+
+    var layer: vec4f;
+    if GLOWING || SMOOTH {
         layer = screen_blend(vec3f(0.0), glowing.rgb);
     } else if INK {
         layer = as_ink(carried(dye, source) * view.fade, facing);
     } else {
-        glowing = bilinear(glow, uv);
         layer = screen_blend(as_light(carried(dye, source) * view.fade, facing, glowing.a), glowing.rgb);
     }
     let picture = over(layer * view.brightness, behind(pixel.uv, source));

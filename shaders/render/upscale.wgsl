@@ -5,15 +5,9 @@
 @group(0) @binding(2) var picture: texture_2d<f32>;
 @group(0) @binding(3) var tiles: texture_2d<u32>;
 
-struct Pixel {
-    @builtin(position) position: vec4f,
-    @location(0) uv: vec2f,
-}
-
 @vertex
 fn cover_tiles(@builtin(vertex_index) index: u32) -> Pixel {
-    let uv = tile_vertex(tiles, DRAWN_TILES, index);
-    return Pixel(to_clip_space(uv), uv);
+    return tile_vertex(tiles, DRAWN_TILES, index);
 }
 
 @fragment

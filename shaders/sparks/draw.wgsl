@@ -1,4 +1,5 @@
-// Draws each spark as a streak, as a camera's shutter would blur it.
+// Draws each spark as a streak, as a camera's shutter would blur it. A streak is one triangle, which
+// points backwards. That is half the primitives of a quad, and they cost more than their pixels do.
 
 #import common/colour
 #import common/quad
@@ -13,13 +14,15 @@ const SHUTTER = 0.02;
 const MAX_LENGTH = 0.03;
 // Half a streak's width, in short sides, for the faintest spark and the brightest.
 const RADIUS = vec2f(0.0009, 0.0017);
+// Along and across a streak, in its half length and its radius. The triangle is larger than that,
+// because its corners are too faint to see.
+const CORNERS = mat3x2f(-2.0, 0.0, 1.0, -1.6, 1.0, 1.6);
 // Radians a second.
 const TWINKLE_RATE = 17.0;
 
 struct Fragment {
     @builtin(position) position: vec4f,
-    // From -1 to 1, along the streak and across it.
-    @location(0) within: vec2f,
+    @location(0) barycentric: vec3f,
     @location(1) @interpolate(flat, either) colour: vec4f,
 }
 
@@ -37,7 +40,8 @@ fn cover_streak(spark: Spark, @builtin(vertex_index) index: u32) -> Fragment {
     let opacity = saturate(2.8 * colour.a * envelope * mix(0.3, 1.0, twinkle * twinkle)) * true_radius / radius;
 
     let direction = select(vec2f(1.0, 0.0), spark.velocity / speed, speed > 1e-5);
-    let within = 2.0 * quad_corner(index) - 1.0;
+    let barycentric = select(vec3f(0.0), vec3f(1.0), vec3u(index) == vec3u(0u, 1u, 2u));
+    let within = CORNERS * barycentric;
     let offset = direction * (within.x * (0.5 * streak + radius) - 0.5 * streak)
         + perpendicular(direction) * within.y * radius;
     // A spark too faint to see gets no area.
@@ -45,11 +49,12 @@ fn cover_streak(spark: Spark, @builtin(vertex_index) index: u32) -> Fragment {
 
     let hue = colour.rgb / max(brightest(colour.rgb), 1e-3);
     let light = mix(hue, vec3f(1.0), (0.12 + 0.6 * colour.a) * saturate(1.0 - spark.age));
-    return Fragment(to_clip_space(uv), within, select(vec4f(light, 1.0), 0.6 * vec4f(0.85 * colour.rgb, 1.0), INK) * opacity * view.brightness);
+    return Fragment(to_clip_space(uv), barycentric, select(vec4f(light, 1.0), 0.6 * vec4f(0.85 * colour.rgb, 1.0), INK) * opacity * view.brightness);
 }
 
 @fragment
 fn main(in: Fragment) -> @location(0) vec4f {
-    let falloff = saturate(1.0 - in.within * in.within);
-    return in.colour * falloff.x * falloff.y * falloff.y;
+    // It is 1 at the centre, and 0 along every edge.
+    let falloff = 27.0 * in.barycentric.x * in.barycentric.y * in.barycentric.z;
+    return in.colour * falloff * falloff;
 }

@@ -210,14 +210,17 @@ impl DyeRenderer {
         encoder.clear(target);
         let (surface, glow) =
             (self.surface.as_ref(), options.glows().then_some(self.glow.latest()));
-        let lists: &[_] = match surface {
-            Some(_) => &[(TileList::Drawn, false)],
-            None => &[(TileList::Detailed, false), (TileList::Smooth, true)],
+        let lists: &[_] = match (surface, glow) {
+            (Some(_), _) => &[TileList::Drawn],
+            (None, Some(_)) => &[TileList::Dyed, TileList::Glowing, TileList::Smooth],
+            (None, None) => &[TileList::Dyed, TileList::Smooth],
         };
-        for &(list, smooth) in lists {
-            let reads_map = !smooth || photo.is_some();
+        for &list in lists {
+            let reads_dye = matches!(list, TileList::Dyed | TileList::Drawn);
+            let reads_map = reads_dye || photo.is_some();
             let kernel = options.liquid.map_or(shader!("render/compose"), Liquid::shader).with([
-                ("SMOOTH", smooth),
+                ("GLOWING", list == TileList::Glowing),
+                ("SMOOTH", list == TileList::Smooth),
                 ("INK", options.ink && surface.is_none()),
                 ("STAMPS", surface.is_some_and(Surface::has_stamps)),
                 ("MINIFIED", (target.size * 3 / 2).cmple(solver.layout.dye).all()),
@@ -231,7 +234,7 @@ impl DyeRenderer {
             ]);
             let mut binds = vec![
                 self.view.bind(),
-                encoder.optional((!smooth).then_some(solver.dye.latest())),
+                encoder.optional(reads_dye.then_some(solver.dye.latest())),
                 encoder.optional(surface.map(Surface::slopes).or(glow)),
                 encoder.optional(between_steps.then_some(&solver.current)),
                 encoder.optional(options.backdrop),

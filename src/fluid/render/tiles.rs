@@ -10,9 +10,10 @@ use crate::gpu::{Bind, Encoder, Gpu, Kernel, Meter, Texture, Viewport};
 const TILE: u32 = 32;
 
 /// In the order of their channels.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum TileList {
-    Detailed,
+    Dyed,
+    Glowing,
     Smooth,
     Drawn,
 }
@@ -20,7 +21,7 @@ pub enum TileList {
 pub struct Tiles {
     lists: Texture,
     /// The bytes that this frame's draws of each list would sample, if it held every tile.
-    sampled_bytes: [u64; 3],
+    sampled_bytes: [u64; 4],
 }
 
 impl Tiles {
@@ -31,7 +32,7 @@ impl Tiles {
 
     pub fn new(gpu: &Gpu, size: UVec2) -> Self {
         let lists = Texture::storage(gpu, "tiles", count_in(size), Rgba8Uint);
-        Self { lists, sampled_bytes: [0; 3] }
+        Self { lists, sampled_bytes: [0; 4] }
     }
 
     pub fn fits(&self, size: UVec2) -> bool {
@@ -40,7 +41,7 @@ impl Tiles {
 
     /// Runs the shader that writes the lists. They are bound after `binds`.
     pub fn classify(&mut self, encoder: &mut Encoder, kernel: Kernel, binds: &[Bind]) {
-        self.sampled_bytes = [0; 3];
+        self.sampled_bytes = [0; 4];
         encoder.dispatch(kernel, &[binds, &[self.lists.write()]].concat(), self.lists.size());
     }
 
@@ -68,10 +69,10 @@ fn count_in(size: UVec2) -> UVec2 {
 #[cfg(feature = "app")]
 impl Tiles {
     /// The share of the tiles that is in each list.
-    pub fn read_shares(&self, gpu: &Gpu) -> Result<[f64; 3], crate::gpu::GpuError> {
+    pub fn read_shares(&self, gpu: &Gpu) -> Result<[f64; 4], crate::gpu::GpuError> {
         let (texels, size) =
             (crate::gpu::Readback::start(gpu, &self.lists).wait()?, self.lists.size());
-        let mut shares = [0.0; 3];
+        let mut shares = [0.0; 4];
         for (index, sides) in (0..).zip(texels.chunks_exact(4)) {
             let room = size - UVec2::new(index % size.x, index / size.x);
             for (share, &side) in shares.iter_mut().zip(sides) {

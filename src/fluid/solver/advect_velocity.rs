@@ -5,6 +5,31 @@ use crate::gpu::{Encoder, shader};
 
 impl Solver {
     pub fn advect_velocity(&mut self, encoder: &mut Encoder) {
+        if self.pushed {
+            self.splat_forces(encoder);
+        }
+        let walls = self.wall_distance.as_ref().filter(|_| self.low_viscosity);
+        let (velocity, advected) = self.velocity.advance();
+        encoder.dispatch(
+            shader!("solver/advect_velocity").with([
+                ("FLAME", self.burning),
+                ("SYMMETRY", self.symmetric),
+                ("LOW_VISCOSITY", self.low_viscosity),
+                ("WALLS", walls.is_some()),
+            ]),
+            &[
+                self.params.bind(),
+                velocity,
+                self.current.read(),
+                encoder.optional(self.pushed.then_some(&self.push)),
+                encoder.optional(walls),
+                advected,
+            ],
+            self.layout.cells,
+        );
+    }
+
+    fn splat_forces(&self, encoder: &mut Encoder) {
         let walls = self.wall_distance.as_ref();
         encoder.dispatch(
             shader!("solver/splat_forces").with([
@@ -21,25 +46,6 @@ impl Solver {
                 encoder.optional(self.flow_map().filter(|_| self.buoyant)),
                 self.push.write(),
                 self.segment_bins.bind(),
-            ],
-            self.layout.cells,
-        );
-        let walls = walls.filter(|_| self.low_viscosity);
-        let (velocity, advected) = self.velocity.advance();
-        encoder.dispatch(
-            shader!("solver/advect_velocity").with([
-                ("FLAME", self.burning),
-                ("SYMMETRY", self.symmetric),
-                ("LOW_VISCOSITY", self.low_viscosity),
-                ("WALLS", walls.is_some()),
-            ]),
-            &[
-                self.params.bind(),
-                velocity,
-                self.current.read(),
-                self.push.read(),
-                encoder.optional(walls),
-                advected,
             ],
             self.layout.cells,
         );

@@ -71,6 +71,7 @@ pub struct Solver {
     drops: List<MarblingDrop>,
 
     // The optional features that this step uses.
+    pushed: bool,
     burning: bool,
     symmetric: bool,
     buoyant: bool,
@@ -110,6 +111,7 @@ impl Solver {
             torches: List::new(gpu, MAX_TORCHES),
             drops: List::new(gpu, MAX_DROPS),
 
+            pushed: false,
             burning: false,
             symmetric: false,
             buoyant: false,

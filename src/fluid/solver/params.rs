@@ -60,6 +60,7 @@ impl Solver {
         self.buoyant = forces.rise != 0.0;
         self.low_viscosity = viscosity < 1.0;
         let Marks { segments, pen_lines, bleeds, erasures, .. } = &forces.marks;
+        self.pushed = self.burning || self.buoyant || !segments.is_empty();
         let written = Written {
             segments: self
                 .segments

@@ -36,7 +36,7 @@ impl Instance for Spark {
         0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32, 4 => Float32, 5 => Uint32,
         6 => Float32
     ];
-    const VERTICES: u32 = 4;
+    const VERTICES: u32 = 3;
 }
 
 /// See shaders/sparks/advect.wgsl.
