@@ -49,9 +49,9 @@ mod settings;
 #[doc(hidden)]
 pub use cli::main;
 pub use engine::{Engine, LONGEST_STEP, Look, STEP_SECONDS};
-pub use engine::{Event, Tool};
+pub use engine::{Event, Obstacle, Tool, stored::CanvasError};
 pub use gpu::{Gpu, Target};
 pub use media::audio::{Analyser, Sound};
 pub use media::picture::{Picture, PictureError};
-pub use player::{Button, Input, Monitor, Player, TouchPhase};
+pub use player::{Button, CanvasDownload, Input, Monitor, Player, TouchPhase};
 pub use settings::{Colour, SettingError, Settings};

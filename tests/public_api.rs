@@ -7,8 +7,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use liquide::{
-    Analyser, Button, Colour, Engine, Event, Gpu, Input, LONGEST_STEP, Look, Monitor, Picture,
-    PictureError, Player, STEP_SECONDS, SettingError, Settings, Sound, Target, Tool, TouchPhase,
+    Analyser, Button, CanvasDownload, CanvasError, Colour, Engine, Event, Gpu, Input, LONGEST_STEP,
+    Look, Monitor, Obstacle, Picture, PictureError, Player, STEP_SECONDS, SettingError, Settings,
+    Sound, Target, Tool, TouchPhase,
 };
 
 fn is_value<T: Clone + Debug + PartialEq + Send + Sync>() {}
@@ -64,6 +65,11 @@ const _: [fn(&mut Player) -> bool; 2] = [Player::undo, Player::redo];
 const _: [fn(&mut Player, Target<'_>); 2] = [Player::draw, Player::draw_transparent];
 const _: [fn(&mut Player); 3] =
     [Player::opening_burst, Player::make_still_picture, Player::stop_clock];
+const _: fn(&mut Player) -> Option<CanvasDownload> = Player::save_canvas;
+const _: fn(&CanvasDownload) -> Option<Vec<u8>> = CanvasDownload::bytes;
+const _: fn(&mut Player, &[u8]) -> Result<(), CanvasError> = Player::load_canvas;
+const _: fn(&Player) -> u64 = Player::revision;
+const _: fn(&Player) -> [u32; 2] = Player::size;
 const _: fn(&SettingError) -> &str = SettingError::key;
 
 #[test]
@@ -143,6 +149,7 @@ fn every_event_and_tool_runs_on_a_borrowed_device() {
         },
         Event::Sound(heard()[0]),
         Event::Settle { seconds: 1.0 },
+        Event::Obstacles(vec![Obstacle { position, size: [0.2; 2], corner_radius: 0.5 }]),
     ];
     let presses = tools.map(|tool| Event::Press { pointer, position, pressure, tool });
     for event in presses.into_iter().chain(others) {

@@ -87,13 +87,15 @@ pub struct Recording {
     pub commands: Vec<super::Command>,
 }
 
-#[cfg(feature = "app")]
 impl Checkpoint {
     /// It has no strokes under way, so a `Command::Restart` should follow it.
     pub fn of(size: [u32; 2], settings: Settings, saved: SavedCanvas) -> Self {
         Self { size, settings, backdrop: None, saved, sources: Sources::new(0) }
     }
+}
 
+#[cfg(feature = "app")]
+impl Checkpoint {
     /// The command that gives another engine this one's strokes under way and its random numbers.
     pub fn resume_command(&self) -> super::Command {
         super::Command::Resume(super::shared::Shared(Arc::new(self.sources.clone())))

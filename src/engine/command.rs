@@ -10,8 +10,8 @@ pub enum Command {
     Event(Event),
     /// A step of this many seconds.
     Step(f32),
-    /// Forgets the strokes under way and the sparks, and starts the random numbers from this seed.
-    /// From here on the engine depends only on its canvas, its size and its settings.
+    /// Forgets the strokes under way, the sparks and the obstacles, and starts the random numbers from
+    /// this seed. From here on the engine depends only on its canvas, its size and its settings.
     Restart(u64),
     /// Sets how many cleared canvases are kept for [`Event::Undo`].
     KeepCleared(usize),
@@ -45,7 +45,7 @@ impl Engine {
             Command::Event(event) => self.apply(event),
             Command::Step(seconds) => self.step(seconds),
             Command::Restart(seed) => {
-                self.sources = Sources::new(seed);
+                self.replace_sources(Sources::new(seed));
                 self.fluid.sparks = Default::default();
             }
             Command::KeepCleared(limit) => self.cleared.set_limit(limit),
@@ -57,7 +57,12 @@ impl Engine {
                 self.load(&saved.0);
             }
             #[cfg(feature = "app")]
-            Command::Resume(sources) => self.sources = Sources::clone(&sources.0),
+            Command::Resume(sources) => self.replace_sources(Sources::clone(&sources.0)),
         }
+    }
+
+    fn replace_sources(&mut self, sources: Sources) {
+        self.walls_changed |= sources.obstacles != self.sources.obstacles;
+        self.sources = sources;
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Obstacle;
 use crate::media::audio::Sound;
 use crate::media::picture::Picture;
 use crate::settings::{Colour, Settings};
@@ -104,6 +105,10 @@ pub enum Event {
     },
     /// The picture shown behind the fluid while the `background` setting names an image.
     Backdrop(Arc<Picture>),
+    /// Replaces the boxes that the fluid flows round, such as a page's headline. They are not drawn,
+    /// and are not part of the picture, so a clear leaves them. Only the first 64 count. A
+    /// [`Player`](crate::Player) takes places in its window, and is not woken.
+    Obstacles(Vec<Obstacle>),
 }
 
 /// What a pressed pointer does.

@@ -6,11 +6,12 @@ use glam::Vec2;
 
 use super::backdrop::Backdrop;
 use super::cleared::ClearedCanvas;
+use super::obstacles::MAX_OBSTACLES;
 use super::settling::Settling;
 use super::stamps::{LaidStamp, TitleStyle};
 use super::strokes::SymmetryGroup;
 use super::strokes::splash::MAX_STRENGTH;
-use super::{Engine, Event, Magnification, Tool};
+use super::{Engine, Event, Magnification, Obstacle, Tool};
 use crate::fluid::{Fit, Layout, fit};
 use crate::media::audio::Sound;
 use crate::media::picture::Picture;
@@ -82,7 +83,7 @@ impl Engine {
             Event::Settings(settings) => self.set_settings(*settings),
             Event::Resize(size) => {
                 self.size = size.into();
-                self.walls_changed |= self.canvas.stamps.obstacles().next().is_some();
+                self.walls_changed |= self.canvas.stamps.solids().next().is_some();
                 self.regrid();
                 if let Some(backdrop) = self.backdrop.take() {
                     self.set_backdrop(backdrop.picture);
@@ -96,6 +97,10 @@ impl Engine {
                 self.lay_stamp(picture, position, height, hold, Some(TitleStyle { solid, pinned }))
             }
             Event::Backdrop(picture) => self.set_backdrop(picture),
+            Event::Obstacles(obstacles) => {
+                let usable = obstacles.into_iter().filter(Obstacle::is_finite).take(MAX_OBSTACLES);
+                (self.sources.obstacles, self.walls_changed) = (usable.collect(), true);
+            }
         }
         self.canvas.stamps.fit_to(self.size);
         self.encoder.submit();

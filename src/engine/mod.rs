@@ -17,6 +17,7 @@ mod fire;
 #[cfg(feature = "app")]
 mod inspect;
 mod modulation;
+mod obstacles;
 #[cfg(feature = "app")]
 mod precompile;
 mod random;
@@ -27,6 +28,7 @@ mod sources;
 mod spark_emitter;
 mod stamps;
 mod stirrer;
+pub mod stored;
 mod strokes;
 #[cfg(test)]
 mod tests;
@@ -42,19 +44,17 @@ pub use checkpoint::Checkpoint;
 pub use command::Command;
 pub use draw::Look;
 pub use event::{Event, Tool};
+pub use obstacles::{MAX_OBSTACLES, Obstacle};
 pub use random::Random;
 #[cfg(feature = "app")]
 pub use {
     crate::fluid::{Grid, WALL_RADIUS},
-    canvas::Canvas,
     checkpoint::Recording,
     cleared::MOST_CLEARED,
     precompile::precompile,
-    stamps::{LaidStamp, TitleStyle},
+    stamps::TitleStyle,
     stirrer::MAX_STROKES,
-    strokes::inked::InkedPatch,
     strokes::splash::MAX_STRENGTH,
-    walls::Piece as WallPiece,
 };
 
 use crate::fluid::{Fluid, Guide, Layout, Resolution};
@@ -153,10 +153,10 @@ impl Engine {
         }
         let (seconds, extent) = (seconds.min(LONGEST_STEP), self.fluid.solver.layout.extent());
         let has_photo = self.has_photo();
-        let obstacles = self.canvas.stamps.obstacles().count();
+        let solids = self.canvas.stamps.solids().count();
         let mut forces =
             self.sources.advance(seconds, &self.settings, &mut self.canvas, extent, has_photo);
-        self.walls_changed |= self.canvas.stamps.obstacles().count() != obstacles;
+        self.walls_changed |= self.canvas.stamps.solids().count() != solids;
         forces.guide = guide;
         if !self.shows_classic_flame() {
             self.upload_walls();
@@ -170,8 +170,16 @@ impl Engine {
         if std::mem::take(&mut self.walls_changed) {
             let mut walls = self.canvas.walls.with_disc(tunnel::DISC_CENTRE, self.settings.disc);
             let (stamps, extent) = (&self.canvas.stamps, self.fluid.solver.layout.extent());
-            if stamps.obstacles().next().is_some() {
+            if stamps.solids().next().is_some() {
                 walls.to_mut().add_field(|place| stamps.wall_distance(place, extent));
+            }
+            self.fluid.renderer.set_walls(
+                &self.encoder.gpu,
+                &self.fluid.solver.layout,
+                walls.distances(),
+            );
+            for obstacle in &self.sources.obstacles {
+                walls.to_mut().add_field(|place| Some(obstacle.distance(place, extent)));
             }
             self.fluid.solver.set_walls(&self.encoder.gpu, walls.distances());
         }
@@ -198,6 +206,10 @@ impl Engine {
     #[cfg(feature = "app")]
     pub(crate) fn canvas(&self) -> &canvas::Canvas {
         &self.canvas
+    }
+
+    pub(crate) fn obstacles(&self) -> &[Obstacle] {
+        &self.sources.obstacles
     }
 
     pub(crate) fn has_photo(&self) -> bool {

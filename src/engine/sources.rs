@@ -3,6 +3,7 @@
 
 use glam::Vec2;
 
+use super::Obstacle;
 use super::canvas::Canvas;
 use super::fire::{self, Fire};
 use super::modulation::Modulation;
@@ -24,6 +25,7 @@ pub struct Sources {
     pub(super) fire: Fire,
     pub(super) settling: Settling,
     pub(super) tour: Tour,
+    pub(super) obstacles: Vec<Obstacle>,
     /// This is what the last step had.
     pub(super) modulation: Modulation,
     spark_emitter: SparkEmitter,
@@ -40,6 +42,7 @@ impl Sources {
             fire: Fire::default(),
             settling: Settling::NEVER,
             tour: Tour::new(seed),
+            obstacles: Vec::new(),
             modulation: Modulation::NONE,
             spark_emitter: SparkEmitter::new(seed),
             clock: 0.0,

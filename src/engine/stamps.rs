@@ -81,7 +81,7 @@ impl Stamps {
     }
 
     /// Those that the fluid flows round now.
-    pub fn obstacles(&self) -> impl Iterator<Item = &Stamp> {
+    pub fn solids(&self) -> impl Iterator<Item = &Stamp> {
         self.0.iter().filter(|laid| laid.is_obstacle()).map(|laid| &laid.stamp)
     }
 
@@ -90,7 +90,7 @@ impl Stamps {
     pub fn wall_distance(&self, place: Vec2, extent: Vec2) -> Option<f32> {
         let distance =
             |stamp: &Stamp| stamp.silhouette.as_ref()?.distance_at(place - stamp.centre * extent);
-        Some(self.obstacles().filter_map(distance).reduce(f32::min)? - WALL_MARGIN)
+        Some(self.solids().filter_map(distance).reduce(f32::min)? - WALL_MARGIN)
     }
 
     /// Dissolves those that hold until they are touched.

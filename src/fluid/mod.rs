@@ -12,6 +12,7 @@ mod silhouette;
 mod solver;
 mod sparks;
 mod stamps;
+mod wall_texture;
 
 pub use fit::{Fit, fit};
 pub use forces::{Forces, Guide, Torch, WALL_RADIUS};
@@ -19,8 +20,8 @@ pub use marks::{MarblingDrop, Marks, Segment};
 pub use render::{Alpha, ClassicFlame, DrawOptions, Liquid, SolverField, Subject};
 pub use silhouette::Silhouette;
 #[cfg(feature = "app")]
-pub use solver::{Grid, ResampleSchedule};
-pub use solver::{Layout, Resolution, Snapshot};
+pub use solver::Grid;
+pub use solver::{Layout, ResampleSchedule, Resolution, Snapshot};
 pub use sparks::{MAX_SPARK_LIFE, Spark, Sparks};
 pub use stamps::Stamp;
 

@@ -64,10 +64,7 @@ impl SavedTexture {
             texture
         })
     }
-}
 
-#[cfg(feature = "app")]
-impl SavedTexture {
     /// Returns `None` unless `texels` has the length that `size` needs.
     pub fn from_texels(size: UVec2, texels: Vec<u8>) -> Option<Self> {
         let fits = size.as_u64vec2().element_product() * TEXEL_BYTES as u64 == texels.len() as u64;
@@ -79,6 +76,7 @@ impl SavedTexture {
     }
 
     /// Waits until it is in RAM alone, where any device can use it. `gpu` is the one that it is on.
+    #[cfg(feature = "app")]
     pub fn move_to_ram(&mut self, gpu: &Gpu) -> Result<(), super::GpuError> {
         if self.texels().is_none() {
             self.download(gpu);

@@ -108,6 +108,7 @@ impl Player {
     /// Fills the canvas at once with what ambient would have made, for those who want no motion.
     pub fn make_still_picture(&mut self) {
         self.catch_up();
+        self.update_engine();
         let settings = self.engine.settings().clone();
         let ambient = Settings { ambient: true, ambient_energy: 1.0, sparks: 0.0, ..settings };
         self.run(Event::Settings(Box::new(ambient)).into());

@@ -1,8 +1,8 @@
 //! What outlasts a frame: saved pictures, takes, clips, prints and the kept canvas.
 
+use super::Player;
 use super::journal::Journal;
-use super::{Player, Rest};
-use crate::engine::{Command, Engine, Recording, SavedCanvas};
+use crate::engine::{Recording, SavedCanvas};
 use crate::fluid::Alpha;
 use crate::gpu::{Gpu, GpuError, Offscreen, Readback};
 use crate::scene::{KeptCanvas, Stage};
@@ -49,11 +49,6 @@ impl Player {
 
     pub(crate) fn can_redo(&self) -> bool {
         self.journal.can_redo()
-    }
-
-    /// It changes whenever the picture may have.
-    pub(crate) fn revision(&self) -> u64 {
-        self.journal.revision
     }
 
     /// The canvas's size in pixels, without the margins that the window has round it.
@@ -148,11 +143,7 @@ impl Player {
     /// The picture and how it was made, if it is a lasting one.
     pub(crate) fn keep(&mut self) -> Option<Pending<KeptCanvas>> {
         self.catch_up();
-        if !self.is_lasting() {
-            return None;
-        }
-        self.journal.add_checkpoint(&mut self.engine, &self.settings);
-        let picture = self.journal.download_present(self.engine.gpu())?;
+        let picture = self.is_lasting().then(|| self.download_picture())??;
         Some(self.pending(KeptCanvas { picture, making: self.journal.making() }))
     }
 
@@ -162,12 +153,8 @@ impl Player {
         KeptCanvas { picture, making }: KeptCanvas,
         settings: Settings,
     ) {
-        self.engine = Engine::from_checkpoint(self.engine.gpu(), &picture);
-        self.journal = Journal::continuing(making, &mut self.engine, &settings);
-        self.run(Command::Restart(self.seed.into()));
-        self.journal.download_present(self.engine.gpu());
-        (self.settings, self.dye_lasts) = (settings, true);
-        self.update_engine();
-        self.rest = Rest::default();
+        self.go_on_from(&picture, settings, |engine, settings| {
+            Journal::continuing(making, engine, settings)
+        });
     }
 }

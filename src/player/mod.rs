@@ -7,7 +7,8 @@
 //! | `rest`, `idle` | Slow the fluid to a stop after the last input. |
 //! | `sheet`, `quality` | Choose the canvas's size and its quality. |
 //! | `journal`, `undo` | Remember every command, and go back. |
-//! | `keeping`, `scenes` | Give out takes, clips, prints and the kept canvas, and play scenes. |
+//! | `saving` | Give out a lasting picture, and go on from one. |
+//! | `keeping`, `scenes` | Give out takes, clips, prints and the kept canvas's making, and play scenes. |
 //! | `suspended` | Carry all that over a lost device. |
 
 mod clock;
@@ -21,6 +22,7 @@ mod pacer;
 mod pointers;
 mod quality;
 mod rest;
+mod saving;
 #[cfg(feature = "app")]
 mod scenes;
 mod sheet;
@@ -35,10 +37,11 @@ use std::collections::BTreeMap;
 pub use journal::Cause;
 pub use pointers::{Button, Input, TouchPhase};
 pub use quality::Monitor;
+pub use saving::CanvasDownload;
 #[cfg(feature = "app")]
 pub use {keeping::Pending, suspended::Suspended};
 
-use crate::engine::{Command, Engine, Event, lasting_fade};
+use crate::engine::{Command, Engine, Event, MAX_OBSTACLES, Obstacle, lasting_fade};
 use crate::gpu::Gpu;
 use crate::settings::{Background, Brush, Settings};
 use frames::Pacing;
@@ -64,6 +67,8 @@ pub struct Player {
     imposed: Option<Settings>,
     /// The size in pixels of what the canvas is fitted into.
     window: [u32; 2],
+    /// Their places are in the window. The engine has them with places on the canvas.
+    obstacles: Vec<Obstacle>,
     /// Whether the picture was a lasting one under the settings that it was made with. It stays
     /// somebody's work while another look is only tried on it.
     dye_lasts: bool,
@@ -99,6 +104,7 @@ impl Player {
             settings,
             imposed: None,
             window: size,
+            obstacles: Vec::new(),
             dye_lasts: false,
             follows_take: false,
             queued: Vec::new(),
@@ -118,6 +124,12 @@ impl Player {
     /// Applies an event, and wakes the fluid if it causes motion. [`Event::Resize`] gives the
     /// window's size, and [`Event::Undo`] is [`Player::undo`].
     pub fn send(&mut self, event: Event) {
+        // These may come with every frame, so they wait for it, as strokes do.
+        if let Event::Obstacles(obstacles) = event {
+            let usable = obstacles.into_iter().filter(Obstacle::is_finite).take(MAX_OBSTACLES);
+            self.obstacles = usable.collect();
+            return;
+        }
         self.catch_up();
         match event {
             Event::Settings(settings) => self.set_settings(*settings),

@@ -1,10 +1,10 @@
 //! The canvas's size, its place in the window and its quality. A lasting picture is never
 //! stretched or made coarser, so changes to these wait until it is cleared.
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 use super::{Input, Player};
-use crate::engine::Event;
+use crate::engine::{Event, Obstacle};
 use crate::settings::{Quality, Settings, fitted};
 
 impl Player {
@@ -39,7 +39,7 @@ impl Player {
         self.is_work() || self.follows_take
     }
 
-    /// Gives the engine the settings and the size that it should have now.
+    /// Gives the engine the settings, the size and the obstacles that it should have now.
     pub(super) fn update_engine(&mut self) {
         if self.replay.is_some() {
             return;
@@ -60,5 +60,26 @@ impl Player {
         if size != self.engine.size() && !self.holds_size() {
             self.apply(Event::Resize(size));
         }
+        let obstacles = self.obstacles_on_canvas();
+        if obstacles != self.engine.obstacles() && !self.plays_scene {
+            self.apply(Event::Obstacles(obstacles));
+        }
+    }
+
+    fn obstacles_on_canvas(&self) -> Vec<Obstacle> {
+        let window = UVec2::from(self.window).max(UVec2::ONE);
+        // The canvas lies in the window's middle.
+        let scale = window.as_vec2() / self.canvas_in(window).1.max(UVec2::ONE).as_vec2();
+        let on_canvas = |obstacle: &Obstacle| Obstacle {
+            position: ((Vec2::from(obstacle.position) - 0.5) * scale + 0.5).into(),
+            size: (Vec2::from(obstacle.size) * scale).into(),
+            ..*obstacle
+        };
+        self.obstacles.iter().map(on_canvas).collect()
+    }
+
+    /// The canvas's own size in pixels. A target of this size shows all of it, with no margins.
+    pub fn size(&self) -> [u32; 2] {
+        self.engine.size()
     }
 }

@@ -18,7 +18,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use canvas_file::CanvasError;
 pub use kept::KeptCanvas;
 pub use laps::{Laps, LoopError};
 pub use music::{Music, Stage};

@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 
 use super::pictures::EMBEDDED;
 use super::{EMBEDDED_BACKGROUND, LONGEST_SIDE, VERSION, canvas_file};
-use crate::engine::{Command, Event, Recording, Tool};
+use crate::engine::{Command, Event, Obstacle, Recording, Tool};
 
 use crate::settings::{Background, Machine, Settings};
 
@@ -129,6 +129,13 @@ impl TakeWriter {
                     + &format!("\nhalo = true\nsolid = {solid}\npinned = {pinned}")
             }
             Event::Backdrop(ref picture) => embedded("backdrop", picture.file()),
+            Event::Obstacles(ref obstacles) => {
+                let numbers =
+                    |&Obstacle { position: [x, y], size: [width, height], corner_radius }| {
+                        [x, y, width, height, corner_radius]
+                    };
+                format!("obstacles = {:?}", Vec::from_iter(obstacles.iter().map(numbers)))
+            }
         };
         self.add_event(&entry);
     }

@@ -94,6 +94,15 @@ fn what_cannot_be_played_is_refused_by_name() {
             with("[[event]]\nat = 0\ncanvas = 'data:;base64,AAAA'"),
             "its canvas cannot open: it is damaged",
         ),
+        (with("event = [{ at = 0, obstacles = [[0, 0, -1, 1, 0]] }]"), "an obstacle cannot be"),
+        (with("event = [{ at = 0, obstacles = [[nan, 0, 1, 1, 0]] }]"), "an obstacle cannot be"),
+        (
+            with(&format!(
+                "event = [{{ at = 0, obstacles = [{}] }}]",
+                "[0, 0, 1, 1, 0],".repeat(65)
+            )),
+            "65 obstacles",
+        ),
         (with("[[stroke]]\npoints = []"), "stroke 1: points is empty"),
         (with("[[stroke]]\npoints = [[0, 1]]"), "point 1 of points: write"),
         (with("[[stroke]]\npoints = [[0, nan, 0]]"), "NaN is not a finite number"),

@@ -1,15 +1,19 @@
 // From an element's attributes to the engine's settings.
 
 import { Attributes } from "./engine.js";
+import { isSelector } from "./obstacles.js";
 
 // The element's own, and those of HTML that are not properties of the same name.
 const NOT_SETTINGS = new Set([
-  "passive", "poster", "seed", "src", "transparent",
+  "obstacles", "passive", "poster", "seed", "src", "transparent",
   "class", "contenteditable", "exportparts", "is", "tabindex",
 ]);
 
 // With these, water on a picture is gone before the fluid rests, so the picture is left unbent.
 const DRYING = { dye_dissipation: "2", idle_after: "6" };
+
+export const attributeName = (key) => key.replaceAll("_", "-");
+export const settingKey = (name) => name.replaceAll("-", "_");
 
 /** Whether an attribute is meant as a setting, and is not one of HTML's or a framework's. */
 export function isSettingName(name) {
@@ -36,18 +40,19 @@ export function readAttributes(element, reducedMotion, lastGood, report) {
   const rank = ({ name }) => ({ preset: 0, mode: 1 })[name] ?? 2;
   const given = [...element.attributes].filter(({ name }) => isSettingName(name));
   for (const { name, value } of given.sort((a, b) => rank(a) - rank(b))) {
-    const key = name.replaceAll("-", "_");
+    const key = settingKey(name);
     const problem = attributes.set(key, value);
     if (problem) report(name, problem);
     else lastGood.set(name, value);
     if (problem && lastGood.has(name)) attributes.set(key, lastGood.get(name));
   }
   if (!/^\d+$/.test(element.getAttribute("seed") ?? "0")) report("seed", "it takes a whole number");
+  if (!isSelector(element.getAttribute("obstacles") || "*")) report("obstacles", "it takes a CSS selector");
   if (isOn(element, "passive")) attributes.set("hover", "true");
   if (element.getAttribute("src")) {
     attributes.use_backdrop();
     for (const [key, value] of attributes.get("material") === "water" ? Object.entries(DRYING) : []) {
-      if (!element.hasAttribute(key.replace("_", "-"))) attributes.set(key, value);
+      if (!element.hasAttribute(attributeName(key))) attributes.set(key, value);
     }
   }
   if (reducedMotion) attributes.set("ambient", "false");

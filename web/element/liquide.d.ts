@@ -19,7 +19,9 @@ export interface LiquideFluidEventMap extends HTMLElementEventMap {
   /** It has come to rest, and draws no more frames until something moves it. */
   rest: Event;
   /** The fluid cannot run, and a still picture shows in its place. */
-  unsupported: CustomEvent<{ reason: string }>;
+  unsupported: CustomEvent<{ cause: "browser" | "download" | "graphics"; reason: string }>;
+  /** A lasting picture has changed. `canvas` is what `restore` takes, or null once the picture is gone. */
+  keep: CustomEvent<{ canvas: Uint8Array<ArrayBuffer> | null }>;
 }
 
 /** Each has an attribute. Assigning `undefined` removes it. */
@@ -34,6 +36,8 @@ export interface LiquideProperties extends LiquideSettings {
   src: string;
   /** The address of a picture that shows where the fluid cannot run. */
   poster: string;
+  /** A CSS selector. The fluid flows round the boxes of those elements. */
+  obstacles: string;
 }
 
 export interface LiquideFluid extends Partial<LiquideProperties> {}
@@ -62,6 +66,8 @@ export class LiquideFluid extends HTMLElement {
   redo(): boolean;
   /** The picture as a PNG file. */
   picture(): Promise<Blob>;
+  /** Shows a picture from a `keep` event, with its look. It rejects if the picture is damaged. */
+  restore(canvas: Uint8Array): Promise<void>;
 
   addEventListener<K extends keyof LiquideFluidEventMap>(
     type: K,
@@ -90,7 +96,7 @@ type TagProperties = {
   [Name in keyof LiquideProperties as Name | Dashed<Name>]?:
     | LiquideProperties[Name]
     | `${Extract<LiquideProperties[Name], number | boolean>}`;
-} & { [Name in "ready" | "rest" | "unsupported" as `on${Name}`]?: (event: LiquideFluidEventMap[Name]) => void };
+} & { [Name in "ready" | "rest" | "keep" | "unsupported" as `on${Name}`]?: (event: LiquideFluidEventMap[Name]) => void };
 
 declare module "react" {
   namespace JSX {

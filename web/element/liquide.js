@@ -1,33 +1,23 @@
-// <liquide-fluid>: its life, size and frames. The fluid's behaviour is all in the engine.
+// <liquide-fluid>: its methods and its life. The fluid's behaviour is all in the engine.
 
-import { isOn, isSettingName, readAttributes } from "./attributes.js";
+import { attributeName, isOn, isSettingName, readAttributes, settingKey } from "./attributes.js";
+import { followBox, pixelSize } from "./box.js";
 import loadEngine, * as engine from "./engine.js";
+import { Frames } from "./frames.js";
+import { Keeper } from "./keeper.js";
+import { measureObstacles } from "./obstacles.js";
 import { hexColour, readPicture } from "./pixels.js";
 import { listenToPointers } from "./pointers.js";
 import { SETTING_KEYS, adoptEarlyProperties, defineProperties } from "./properties.js";
-import { Strokes } from "./strokes.js";
+import { STYLE } from "./style.js";
 
 // Milliseconds for which a size must last before the grids are resampled, which blurs the picture.
 const SETTLING_TIME = 150;
+// Milliseconds from the end of a stroke to a copy of a lasting picture, unless another stroke begins.
+const KEEP_AFTER_STROKE = 800;
 // The GPU is given up after this many lost devices, each within so many milliseconds of the last.
 const MOST_LOSSES = 3;
 const LOSS_INTERVAL = 30_000;
-// Seconds. A program's stroke moves on by no more than this in a frame, as the fluid does.
-const LONGEST_STEP = 0.1;
-
-// The default shape comes from a child. On the host, it would also override `inset` and set the width
-// from a given height.
-const STYLE = `
-  :host { display: block; position: relative; min-height: 0; }
-  :host::before { content: ""; display: block; width: 100%; max-height: 100%; aspect-ratio: 16 / 9; }
-  :host([hidden]) { display: none; }
-  :host([passive]:not([passive="false"])) { pointer-events: none; }
-  canvas, img, slot { position: absolute; inset: 0; width: 100%; height: 100%; object-fit: fill;
-    border-radius: inherit; }
-  canvas { touch-action: none; user-select: none; -webkit-user-select: none; }
-  slot { display: grid; place-content: center; pointer-events: none; }
-  ::slotted(*) { pointer-events: auto; }
-  img { object-fit: cover; }`;
 
 let loading;
 let isLoaded = false;
@@ -59,18 +49,13 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
   #waiting = [];
   #reported = new Set();
   #lastGood = new Map();
-  #strokes = new Strokes();
+  #keeper = new Keeper((canvas) => this.dispatchEvent(new CustomEvent("keep", { detail: { canvas } })));
+  #frames = new Frames(this, () => this.#keeper.keepIn(document.hidden ? 0 : SETTLING_TIME));
   /** The address in `src`, and a promise of its pixels. */
   #source = { address: null, pixels: null };
   #settleReady;
   #ready = new Promise((resolve, reject) => (this.#settleReady = { resolve, reject }));
-  #isPaused = false;
-  /** The time of the last animation frame, in milliseconds, while they keep coming. */
-  #lastFrame = null;
   #size = [0, 0];
-  #onScreen = false;
-  #needsDraw = false;
-  #frame = 0;
   #regridTimer = 0;
   #losses = 0;
   #lastLoss = 0;
@@ -90,7 +75,7 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
   }
 
   set(key, value) {
-    const name = String(key).replaceAll("_", "-");
+    const name = attributeName(String(key));
     if (!isSettingName(name)) return this.#report(name, "it is not a setting");
     // Until the engine has loaded no value can be checked, so the one before counts as good.
     if (!this.#attributes && this.hasAttribute(name)) this.#lastGood.set(name, this.getAttribute(name));
@@ -99,7 +84,7 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
   }
 
   get(key) {
-    return this.#attributes?.get(String(key).replaceAll("-", "_"));
+    return this.#attributes?.get(settingKey(String(key)));
   }
 
   burst() {
@@ -111,8 +96,8 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
   }
 
   stroke(points, { color } = {}) {
-    this.#strokes.add(points, hexColour(color));
-    this.#schedule();
+    this.#frames.strokes.add(points, hexColour(color));
+    this.#frames.schedule();
   }
 
   splash({ x, y, color, strength = 1 } = {}) {
@@ -127,13 +112,13 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
   }
 
   pause() {
-    this.#isPaused = true;
-    this.#schedule();
+    this.#frames.isPaused = true;
+    this.#frames.schedule();
   }
 
   resume() {
-    this.#isPaused = false;
-    this.#schedule();
+    this.#frames.isPaused = false;
+    this.#frames.schedule();
   }
 
   undo() {
@@ -146,11 +131,19 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
 
   picture() {
     return new Promise((resolve, reject) => {
-      if (!this.#fluid) return reject(new Error("the fluid is not running"));
       // A canvas can be read only in the task that drew it.
-      this.#draw();
+      this.#runningFluid().draw_without_margins(isOn(this, "transparent"));
       this.#canvas.toBlob((png) => (png ? resolve(png) : reject(new Error("the picture is empty"))));
+      this.#frames.draw();
     });
+  }
+
+  async restore(canvas) {
+    await this.#ready;
+    const fluid = this.#runningFluid();
+    this.#travel(() => fluid.load_canvas(canvas));
+    this.#keeper.canvas = canvas;
+    this.#keeper.follow(fluid);
   }
 
   connectedCallback() {
@@ -159,30 +152,21 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     adoptEarlyProperties(this);
     this.#connection = new AbortController();
     const { signal } = this.#connection;
-    const observers = [
-      this.#attributeObserver,
-      new ResizeObserver(() => this.#resize()),
-      new IntersectionObserver((entries) => {
-        this.#onScreen = entries.at(-1).isIntersecting;
-        this.#schedule();
-        // With no margin, a box that only touches the screen's edge would count.
-      }, { rootMargin: "-1px" }),
-    ];
-    observers[0].observe(this, { attributes: true });
-    observers.slice(1).forEach((observer) => observer.observe(this));
-    signal.addEventListener("abort", () => observers.forEach((observer) => observer.disconnect()));
-    document.addEventListener("visibilitychange", () => this.#schedule(), { signal });
+    this.#attributeObserver.observe(this, { attributes: true });
+    signal.addEventListener("abort", () => this.#attributeObserver.disconnect());
+    document.addEventListener("visibilitychange", () => this.#frames.schedule(), { signal });
     this.#reducedMotion.addEventListener("change", () => this.#configure(), { signal });
-    this.#followPixelRatio(signal);
+    followBox(this, signal, {
+      onResize: () => this.#resize(),
+      onScreen: (isOnScreen) => {
+        this.#frames.isOnScreen = isOnScreen;
+        this.#frames.schedule();
+      },
+    });
     listenToPointers(this, signal, {
       size: () => this.#size,
-      followsPassively: () => isOn(this, "passive") && this.#onScreen && !this.#reducedMotion.matches,
-      send: (phase, give) => {
-        if (phase === engine.Phase.Down) this.#isPaused = false;
-        if (!this.#fluid || (this.#isPaused && phase === engine.Phase.Move)) return;
-        give(this.#fluid);
-        this.#schedule();
-      },
+      followsPassively: () => isOn(this, "passive") && this.#frames.isOnScreen && !this.#reducedMotion.matches,
+      send: (phase, give) => this.#sendPointer(phase, give),
     });
     this.#open();
   }
@@ -198,51 +182,80 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     });
   }
 
+  #sendPointer(phase, give) {
+    if (phase === engine.Phase.Down) {
+      this.#frames.isPaused = false;
+      this.#keeper.postpone();
+    }
+    if (!this.#fluid || (this.#frames.isPaused && phase === engine.Phase.Move)) return;
+    give(this.#fluid);
+    if (phase === engine.Phase.Up) this.#keeper.keepIn(KEEP_AFTER_STROKE);
+    this.#frames.schedule();
+  }
+
   async #open() {
     const canvas = (this.#canvas = document.createElement("canvas"));
     const isCurrent = () => canvas === this.#canvas;
-    let graphics;
-    try {
-      // Listeners that are added just after the element still hear `unsupported`.
-      await new Promise((resolve) => setTimeout(resolve));
-      if (!navigator.gpu) {
-        throw new Error(isSecureContext ? "this browser has no WebGPU" : "WebGPU needs https");
-      }
-      await loaded().catch((error) => {
-        throw new Error(`the engine did not load (${error.message})`);
-      });
-      if (!isCurrent()) return;
-      this.#configure();
-      const fast = this.get("gpu") === "high-performance";
-      const onLost = (why) => isCurrent() && this.#recover(why);
-      const onError = (why) => isCurrent() && this.#showStill(`the graphics failed: ${why}`);
-      graphics = await engine.Graphics.open(canvas, fast, onLost, onError);
-    } catch (error) {
-      return isCurrent() && this.#showStill(error.message);
-    }
-    if (!isCurrent()) return graphics.free();
+    const fail = (cause, reason) => isCurrent() && this.#showStill(cause, reason);
+    // Listeners that are added just after the element still hear `unsupported`.
+    await new Promise((resolve) => setTimeout(resolve));
+    if (!navigator.gpu) return fail("browser", isSecureContext ? "this browser has no WebGPU" : "WebGPU needs https");
+    await loaded().catch((error) => fail("download", `the engine did not load (${error.message})`));
+    if (!isCurrent()) return;
 
+    this.#configure();
+    const fast = this.get("gpu") === "high-performance";
+    const onLost = (why) => isCurrent() && this.#recover(why);
+    const onError = (why) => fail("graphics", `the graphics failed: ${why}`);
+    const graphics = await engine.Graphics.open(canvas, fast, onLost, onError).catch(({ message }) => {
+      fail("browser", message);
+    });
+    if (!isCurrent()) return graphics?.free();
+
+    this.#start(graphics);
+    this.#show(canvas);
+    // It is not ready if the GPU refuses its first picture.
+    await new Promise((resolve) => this.#fluid.when_done(resolve));
+    if (!isCurrent()) return;
+    this.#settleReady.resolve();
+    this.dispatchEvent(new Event("ready"));
+  }
+
+  #start(graphics) {
     this.#resize();
     const seed = /^\d+$/.test(this.getAttribute("seed")) ? this.getAttribute("seed") : Math.random() * 2 ** 32;
     const shortSide = Math.min(screen.width, screen.height) * devicePixelRatio;
     const fluid = new engine.Fluid(graphics, this.#attributes, ...this.#size, shortSide, devicePixelRatio, Number(seed));
     this.#fluid = fluid;
-    if (!this.#reducedMotion.matches) fluid.opening_burst();
-    else if (isOn(this, "ambient") || this.get("opening_burst") === "true") fluid.make_still_picture();
+    this.#frames.follow(fluid);
+    fluid.set_obstacles(measureObstacles(this));
+    if (this.#keeper.canvas) {
+      fluid.load_canvas(this.#keeper.canvas);
+      fluid.configure(this.#attributes);
+    } else if (!this.#reducedMotion.matches) {
+      fluid.opening_burst();
+    } else if (isOn(this, "ambient") || this.get("opening_burst") === "true") {
+      fluid.make_still_picture();
+    }
+    this.#keeper.follow(fluid);
     this.#waiting?.splice(0).forEach((call) => call(fluid));
-    this.#show(canvas);
     this.#sendBackdrop();
-    this.#redraw();
-    this.#settleReady.resolve();
-    this.dispatchEvent(new Event("ready"));
+    this.#frames.draw();
+    this.#frames.schedule();
   }
 
   #close() {
-    cancelAnimationFrame(this.#frame);
     clearTimeout(this.#regridTimer);
+    this.#frames.follow(null);
+    this.#keeper.follow(null);
     const fluid = this.#fluid;
-    [this.#canvas, this.#fluid, this.#frame] = [null, null, 0];
+    [this.#canvas, this.#fluid] = [null, null];
     fluid?.free();
+  }
+
+  #runningFluid() {
+    if (!this.#fluid) throw new Error("the fluid is not running");
+    return this.#fluid;
   }
 
   #recover(reason) {
@@ -251,10 +264,10 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     this.#losses = now - this.#lastLoss < LOSS_INTERVAL ? this.#losses + 1 : 1;
     this.#lastLoss = now;
     if (this.#losses < MOST_LOSSES) this.#open();
-    else this.#showStill(`the graphics device keeps failing: ${reason}`);
+    else this.#showStill("graphics", `the graphics device keeps failing: ${reason}`);
   }
 
-  #showStill(reason) {
+  #showStill(cause, reason) {
     this.#close();
     const still = new Image();
     still.alt = "";
@@ -264,7 +277,7 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     this.#show(still);
     this.#waiting = null;
     this.#settleReady.reject(new Error(reason));
-    this.dispatchEvent(new CustomEvent("unsupported", { detail: { reason } }));
+    this.dispatchEvent(new CustomEvent("unsupported", { detail: { cause, reason } }));
   }
 
   /** The slot stays where it is, so that children keep their focus. */
@@ -273,27 +286,27 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     this.#slot.before(picture);
   }
 
-  /** Takes a step back or forward, and makes the attributes say what the settings then are. */
+  /** Goes to another picture, and makes the attributes say what the settings then are. */
   #travel(step) {
     if (!this.#fluid) return false;
     if (this.#attributeObserver.takeRecords().length) this.#configure();
     const moved = step(this.#fluid);
     for (const key of SETTING_KEYS) {
-      const [name, value] = [key.replaceAll("_", "-"), this.#fluid.get(key)];
+      const [name, value] = [attributeName(key), this.#fluid.get(key)];
       if (value === this.get(key)) continue;
       this.removeAttribute(name);
       this.#readAttributes();
       if (value !== this.get(key)) this.setAttribute(name, value);
       this.#readAttributes();
     }
-    this.#redraw();
+    this.#frames.redraw();
     return moved;
   }
 
   #whenOpen(call) {
     if (!this.#fluid) return void this.#waiting?.push(call);
     call(this.#fluid);
-    this.#redraw();
+    this.#frames.redraw();
   }
 
   #configure() {
@@ -306,7 +319,7 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
       this.#source = { address, pixels: address && readPicture(address).catch(fail) };
       this.#sendBackdrop();
     }
-    this.#redraw();
+    this.#frames.redraw();
   }
 
   async #sendBackdrop() {
@@ -314,7 +327,7 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     const pixels = await source.pixels;
     if (!pixels || !fluid || source !== this.#source || fluid !== this.#fluid) return;
     fluid.set_backdrop(...pixels);
-    this.#redraw();
+    this.#frames.redraw();
   }
 
   #readAttributes() {
@@ -330,61 +343,16 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     this.#reported.add(message);
   }
 
-  #followPixelRatio(signal) {
-    const changed = () => {
-      this.#resize();
-      this.#followPixelRatio(signal);
-    };
-    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", changed, { once: true, signal });
-  }
-
   #resize() {
-    const size = [this.clientWidth, this.clientHeight].map((side) => Math.round(side * devicePixelRatio));
+    const size = pixelSize(this);
     // A box with no area is hidden, and keeps its picture for when it is shown again.
     if (size.includes(0) || size.join() === this.#size.join()) return;
     this.#size = size;
     if (!this.#fluid) return;
     this.#fluid.resize(...size);
-    this.#redraw();
+    this.#frames.redraw();
     clearTimeout(this.#regridTimer);
     this.#regridTimer = setTimeout(() => this.#whenOpen((fluid) => fluid.regrid()), SETTLING_TIME);
-  }
-
-  #redraw() {
-    this.#needsDraw = true;
-    this.#schedule();
-  }
-
-  /** Asks for an animation frame only if something would change on screen. */
-  #schedule() {
-    if (!this.#fluid) return;
-    if (this.#onScreen && !document.hidden && (this.#needsDraw || (!this.#isPaused && this.#isRunning()))) {
-      this.#frame ||= requestAnimationFrame((now) => this.#refresh(now));
-    } else {
-      cancelAnimationFrame(this.#frame);
-      [this.#frame, this.#lastFrame] = [0, null];
-      this.#fluid.stop_clock();
-    }
-  }
-
-  #refresh(now) {
-    this.#frame = 0;
-    const moves = !this.#isPaused && this.#isRunning();
-    const seconds = Math.min((now - (this.#lastFrame ?? now)) / 1000, LONGEST_STEP);
-    this.#lastFrame = now;
-    if (moves) this.#strokes.advance(seconds, this.#fluid);
-    if ((moves && this.#fluid.refresh(now)) || this.#needsDraw) this.#draw();
-    this.#schedule();
-    if (moves && !this.#isRunning()) this.dispatchEvent(new Event("rest"));
-  }
-
-  #isRunning() {
-    return this.#strokes.isPlaying || this.#fluid.is_running();
-  }
-
-  #draw() {
-    this.#needsDraw = false;
-    this.#fluid.draw(isOn(this, "transparent"));
   }
 }
 

@@ -1,6 +1,6 @@
 // A property for every attribute. Frameworks look for them before the engine has loaded.
 
-import { isOn } from "./attributes.js";
+import { attributeName, isOn } from "./attributes.js";
 
 /** A test compares this, and settings.d.ts, with the engine's own list. */
 export const SETTING_KEYS = [
@@ -12,9 +12,8 @@ export const SETTING_KEYS = [
   "force", "spread", "reach", "halo", "idle_after",
 ];
 const SWITCHES = ["passive", "transparent"];
-const KEYS = [...SETTING_KEYS, ...SWITCHES, "seed", "src", "poster"];
+const KEYS = [...SETTING_KEYS, ...SWITCHES, "seed", "src", "poster", "obstacles"];
 
-const attributeName = (key) => key.replaceAll("_", "-");
 /** React finds `opening-burst={false}` only as a property of that very name. */
 const propertyNames = (key) => new Set([key.replace(/_(.)/g, (_, it) => it.toUpperCase()), attributeName(key)]);
 

@@ -1,8 +1,11 @@
 // The page to play on. What comes from the address goes only into settings and text.
 
-import { presets, settingKeys } from "./liquide.js";
+import { attributeName, settingKey } from "./attributes.js";
+import { findPicture, keepPictures } from "./keeping.js";
+import { presets } from "./liquide.js";
 import { keepForOffline } from "./offline.js";
 import { paintRows, presetButtons, thumbnailOf } from "./panels.js";
+import { SETTING_KEYS } from "./properties.js";
 
 const MODES = ["flow", "bloom", "swirl", "zen"];
 const FLAMES = ["off", "blue", "orange"];
@@ -10,10 +13,16 @@ const FLAMES = ["off", "blue", "orange"];
 const KEPT = ["mode", "flame", "ambient", "quality"];
 // Milliseconds for which a notice shows.
 const NOTICE_TIME = 2200;
+const ADVICE = {
+  browser: "Try a current Chrome, Edge, Safari or Firefox.",
+  download: "Check the connection, and reload the page.",
+  graphics: "Reload the page, or try another browser.",
+};
 
 const $ = (selector) => document.querySelector(selector);
 const fluid = $("liquide-fluid");
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+const query = new URLSearchParams(location.search);
 let presetNames = [];
 let noticeTimer;
 /** Whether the canvas holds strokes of the visitor's own. */
@@ -27,14 +36,14 @@ function notify(text, lasting = false) {
 
 /** The preset, and the settings that differ from it, as pairs of key and value. */
 const chosen = () =>
-  [...fluid.attributes].map(({ name, value }) => [name.replaceAll("-", "_"), value]).filter(([key]) => keys.includes(key));
+  [...fluid.attributes].map(({ name, value }) => [settingKey(name), value]).filter(([key]) => SETTING_KEYS.includes(key));
 
 const isAmbient = () => fluid.ambient || fluid.getAttribute("ambient") === "true";
 
 function choose(key, value) {
   // A link's own values would keep a preset from looking like its picture.
   for (const [other] of chosen().filter(([it]) => key === "preset" && !KEPT.includes(it))) {
-    fluid.removeAttribute(other.replaceAll("_", "-"));
+    fluid.removeAttribute(attributeName(other));
   }
   fluid.set(key, value);
   showChoices();
@@ -58,7 +67,7 @@ function showChoices() {
   const script = Object.assign(document.createElement("script"), { type: "module" });
   script.setAttribute("src", new URL("liquide.js", location.href));
   const element = document.createElement("liquide-fluid");
-  chosen().forEach(([key, value]) => element.setAttribute(key.replaceAll("_", "-"), value));
+  chosen().forEach(([key, value]) => element.setAttribute(attributeName(key), value));
   $("#snippet").value = `${script.outerHTML}\n${element.outerHTML}`;
 }
 
@@ -147,22 +156,26 @@ async function layPhoto(file) {
   }
 }
 
-fluid.addEventListener("unsupported", ({ detail }) => {
-  $("nav").hidden = true;
-  const advice = detail.reason.startsWith("the engine did not load")
-    ? "Check the connection, and reload the page."
-    : "Try a current Chrome, Edge, Safari or Firefox.";
-  notify(`This is a still picture, because ${detail.reason}. ${advice}`, true);
-});
-const ready = new Promise((resolve) => fluid.addEventListener("ready", resolve));
-
-const keys = await settingKeys();
-for (const [name, value] of new URLSearchParams(location.search)) {
-  const key = name.replaceAll("-", "_");
-  if (keys.includes(key)) fluid.set(key, value);
+function applyLink() {
+  for (const [name, value] of query) {
+    if (SETTING_KEYS.includes(settingKey(name))) fluid.set(name, value);
+  }
 }
 
-await ready;
+fluid.addEventListener("unsupported", ({ detail }) => {
+  $("nav").hidden = true;
+  notify(`This is a still picture, because ${detail.reason}. ${ADVICE[detail.cause]}`, true);
+});
+const ready = new Promise((resolve) => fluid.addEventListener("ready", resolve));
+applyLink();
+const [found] = await Promise.all([findPicture(query), ready]);
+
+notify("Drag to stir", true);
+isDrawnOn = await keepPictures(fluid, found, (problem) => notify(problem, true));
+if (isDrawnOn) {
+  applyLink();
+  notify("Your picture is back");
+}
 const all = await presets();
 presetNames = all.map(({ name }) => name);
 $("#presets").append(...presetButtons(all));
@@ -170,7 +183,6 @@ $("#tools").append(...paintRows());
 showChoices();
 $("[data-do=fullscreen]").hidden = !document.fullscreenEnabled;
 $("nav").hidden = false;
-notify("Drag to stir", true);
 addEventListener("keydown", handleKey);
 addEventListener("click", handleClick);
 fluid.addEventListener("pointerdown", () => {

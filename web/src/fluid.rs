@@ -1,14 +1,14 @@
-//! One canvas, with a device of its own so that all of its memory can be freed at once.
+//! A `Player` on a canvas, in the types that JavaScript can pass.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use liquide::{Button, Event, Gpu, Input, Monitor, Picture, Player, Target, Tool, TouchPhase};
-use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
-use web_sys::HtmlCanvasElement;
-use wgpu::CurrentSurfaceTexture::{Suboptimal, Success};
+use liquide::{
+    Button, CanvasDownload, Event, Input, Monitor, Obstacle, Picture, Player, Tool, TouchPhase,
+};
+use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 use crate::attributes::Attributes;
+use crate::graphics::Graphics;
 
 /// Above every number that a browser gives a finger.
 const FIRST_PROGRAM_POINTER: u64 = 1 << 40;
@@ -17,59 +17,6 @@ fn parse_colour(text: Option<String>) -> Result<Option<liquide::Colour>, JsError
     let parse =
         |text: String| text.parse().map_err(|_| JsError::new(&format!("{text:?} is not a colour")));
     text.map(parse).transpose()
-}
-
-/// A device and a canvas, before there is a fluid on them.
-#[wasm_bindgen]
-pub struct Graphics {
-    device: wgpu::Device,
-    queue: wgpu::Queue,
-    surface: wgpu::Surface<'static>,
-    format: wgpu::TextureFormat,
-}
-
-#[wasm_bindgen]
-impl Graphics {
-    /// `on_lost` is called with the reason if the device is lost, and when this is freed.
-    /// `on_error` is called with any error of the GPU's, after which the picture cannot be trusted.
-    pub async fn open(
-        canvas: HtmlCanvasElement,
-        fast: bool,
-        on_lost: js_sys::Function,
-        on_error: js_sys::Function,
-    ) -> Result<Self, JsError> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
-        let power_preference = if fast {
-            wgpu::PowerPreference::HighPerformance
-        } else {
-            wgpu::PowerPreference::LowPower
-        };
-        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-        let adapter = instance.request_adapter(&options).await;
-        let adapter = adapter.map_err(|_| JsError::new("the browser offers no WebGPU adapter"))?;
-        let required_limits = wgpu::Limits::downlevel_defaults().using_resolution(adapter.limits());
-        let (device, queue) = adapter
-            .request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() })
-            .await?;
-        device.set_device_lost_callback(move |_, message| {
-            _ = on_lost.call1(&JsValue::NULL, &message.into())
-        });
-        device.on_uncaptured_error(Arc::new(move |error| {
-            _ = on_error.call1(&JsValue::NULL, &error.to_string().into())
-        }));
-        let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas))?;
-        // The browser's preferred format comes first, and is never an sRGB one.
-        let format = surface.get_capabilities(&adapter).formats[0];
-
-        Ok(Self { device, queue, surface, format })
-    }
-}
-
-impl Drop for Graphics {
-    /// A browser would otherwise keep the textures until it next collects garbage.
-    fn drop(&mut self) {
-        self.device.destroy();
-    }
 }
 
 #[wasm_bindgen]
@@ -87,8 +34,6 @@ pub struct Fluid {
     graphics: Graphics,
     /// The canvas's size in pixels.
     size: [u32; 2],
-    /// The size, and whether it is transparent, as the surface has them.
-    configured: Option<([u32; 2], bool)>,
 }
 
 #[wasm_bindgen]
@@ -104,10 +49,10 @@ impl Fluid {
         pixel_ratio: f64,
         seed: u32,
     ) -> Self {
-        let gpu = Gpu::new(graphics.device.clone(), graphics.queue.clone());
+        let gpu = graphics.gpu();
         let mut player = Player::new(&gpu, [width, height], attributes.settings(), seed.into());
         player.set_monitor(Monitor { size: [screen; 2], scale_factor: pixel_ratio });
-        Self { player, graphics, size: [width, height], configured: None }
+        Self { player, graphics, size: [width, height] }
     }
 
     pub fn configure(&mut self, attributes: &Attributes) {
@@ -239,35 +184,53 @@ impl Fluid {
     }
 
     pub fn draw(&mut self, transparent: bool) {
-        let Graphics { device, queue, surface, format, .. } = &self.graphics;
-        let size @ [width, height] =
-            self.size.map(|side| side.clamp(1, device.limits().max_texture_dimension_2d));
-        if self.configured.replace((size, transparent)) != Some((size, transparent)) {
-            let configuration = wgpu::SurfaceConfiguration {
-                usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
-                format: *format,
-                color_space: Default::default(),
-                width,
-                height,
-                present_mode: wgpu::PresentMode::Fifo,
-                desired_maximum_frame_latency: 1,
-                alpha_mode: if transparent {
-                    wgpu::CompositeAlphaMode::PreMultiplied
-                } else {
-                    wgpu::CompositeAlphaMode::Opaque
-                },
-                view_formats: Vec::new(),
-            };
-            surface.configure(device, &configuration);
-        }
-        if let Success(frame) | Suboptimal(frame) = surface.get_current_texture() {
-            let target = Target { view: &frame.texture.create_view(&Default::default()) };
-            if transparent {
-                self.player.draw_transparent(target)
-            } else {
-                self.player.draw(target)
-            }
-            queue.present(frame);
-        }
+        self.draw_at(self.size, transparent);
+    }
+
+    /// Draws the picture at its own size, without the margins of one that keeps its shape.
+    pub fn draw_without_margins(&mut self, transparent: bool) {
+        self.draw_at(self.player.size(), transparent);
+    }
+
+    fn draw_at(&mut self, size: [u32; 2], transparent: bool) {
+        let draw = if transparent { Player::draw_transparent } else { Player::draw };
+        self.graphics.present(size, transparent, |target| draw(&mut self.player, target));
+    }
+
+    /// Calls back once the GPU has done all that was drawn so far.
+    pub fn when_done(&self, callback: js_sys::Function) {
+        self.graphics.when_done(callback);
+    }
+
+    /// Five numbers for each: its position, its size and its corners' radius.
+    pub fn set_obstacles(&mut self, numbers: &[f32]) {
+        let obstacle = |&[x, y, width, height, corner_radius]: &[f32; 5]| Obstacle {
+            position: [x, y],
+            size: [width, height],
+            corner_radius,
+        };
+        self.player.send(Event::Obstacles(numbers.as_chunks().0.iter().map(obstacle).collect()));
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.player.revision()
+    }
+
+    pub fn save_canvas(&mut self) -> Option<Download> {
+        self.player.save_canvas().map(Download)
+    }
+
+    pub fn load_canvas(&mut self, bytes: &[u8]) -> Result<(), JsError> {
+        Ok(self.player.load_canvas(bytes)?)
+    }
+}
+
+#[wasm_bindgen]
+pub struct Download(CanvasDownload);
+
+#[wasm_bindgen]
+impl Download {
+    pub fn bytes(&self) -> Option<Vec<u8>> {
+        self.0.bytes()
     }
 }

@@ -1,9 +1,10 @@
-//! liquide's engine on a canvas, through WebGPU. element/liquide.js is its only caller.
+//! liquide's engine on a canvas, through WebGPU. Only the files in element/ call it.
 
 #![cfg(target_arch = "wasm32")]
 
 mod attributes;
 mod fluid;
+mod graphics;
 
 use liquide::Settings;
 use wasm_bindgen::prelude::wasm_bindgen;

@@ -8,10 +8,11 @@ use super::request::{Outcome, Report};
 use crate::app::Failure;
 use crate::app::storage::{BatchWriter, KeptError, Slot, Slots, Stored};
 use crate::engine::Recording;
+use crate::engine::stored::CanvasError;
 use crate::export;
 use crate::gpu::GpuError;
 use crate::player::Pending;
-use crate::scene::{CanvasError, KeptCanvas, take_text};
+use crate::scene::{KeptCanvas, take_text};
 use crate::settings::{Audio, Patch, Settings};
 
 /// What the window's slot should hold from now on.

@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::scene::{CanvasError, KeptCanvas};
+use crate::engine::stored::CanvasError;
+use crate::scene::KeptCanvas;
 
 const CANVAS: &str = "canvas.gz";
 const LOCK: &str = "lock";

@@ -45,6 +45,8 @@ pub struct DyeRenderer {
     surface: Option<Surface>,
     /// The picture before it is upscaled.
     small: Option<Texture>,
+    /// The signed distance to the walls that are drawn, while there are any.
+    pub walls: Option<Texture>,
     /// They divide the composed picture.
     pub tiles: Tiles,
     /// Every tile takes the whole shader. Tests compare with the picture that this gives.
@@ -59,14 +61,13 @@ impl DrawOptions<'_> {
     }
 
     /// The colour of a pixel with no dye and no glow, if that is the same everywhere.
-    fn plain_background(&self, solver: &Solver) -> Option<wgpu::Color> {
+    fn plain_background(&self, solver: &Solver, has_walls: bool) -> Option<wgpu::Color> {
         let [r, g, b] = self.background.as_dvec3().into();
         let colour = match self.alpha {
             Alpha::Opaque => wgpu::Color { r, g, b, a: 1.0 },
             Alpha::Straight | Alpha::Premultiplied => wgpu::Color::TRANSPARENT,
         };
-        let has_layers =
-            self.backdrop.is_some() || solver.photo.is_some() || solver.wall_distance.is_some();
+        let has_layers = self.backdrop.is_some() || solver.photo.is_some() || has_walls;
         (!has_layers && self.liquid != Some(Liquid::Water)).then_some(colour)
     }
 }
@@ -81,6 +82,7 @@ impl DyeRenderer {
             relief: None,
             surface: None,
             small: None,
+            walls: None,
             tiles,
             untiled: false,
             stale: true,
@@ -124,8 +126,9 @@ impl DyeRenderer {
 
         // The clear fills the margins too, so it can give the background only where they agree.
         let has_margins = target.size != target.target.size();
-        let cleared =
-            options.plain_background(solver).filter(|&it| !has_margins || it == target.margin);
+        let cleared = options
+            .plain_background(solver, self.walls.is_some())
+            .filter(|&it| !has_margins || it == target.margin);
         let target = Viewport { margin: cleared.unwrap_or(target.margin), ..target };
         // Both of these would show an error of under one level of 255.
         let exact = high_bit_depth || options.alpha == Alpha::Straight || self.untiled;
@@ -205,7 +208,7 @@ impl DyeRenderer {
         target: Viewport<'_>,
     ) {
         let photo = solver.photo.as_ref().map(Field::latest);
-        let walls = solver.wall_distance.as_ref();
+        let walls = self.walls.as_ref();
         let between_steps = options.ahead > 0.0;
         encoder.clear(target);
         let (surface, glow) =

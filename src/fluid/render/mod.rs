@@ -18,6 +18,7 @@ use super::Stamp;
 use super::solver::{Layout, Solver};
 use super::sparks::Sparks;
 use super::stamps::Stamps;
+use super::wall_texture::upload_walls;
 use crate::gpu::{Encoder, Gpu, Texture, Uniform, Viewport};
 use classic_flame::Classic;
 use dye::DyeRenderer;
@@ -83,6 +84,11 @@ impl Renderer {
     /// Call when the dye or the options change. Until then, frames share one glow and one relief.
     pub fn invalidate(&mut self) {
         self.dye.stale = true;
+    }
+
+    /// Like [`Solver::set_walls`], for the walls that are drawn. The solver may have more.
+    pub fn set_walls(&mut self, gpu: &Gpu, layout: &Layout, distances: &[f32]) {
+        upload_walls(&mut self.dye.walls, gpu, layout, distances);
     }
 
     /// They are as the last picture of the dye left them.

@@ -14,8 +14,7 @@ pub mod reference;
 mod segment_bins;
 mod snapshot;
 
-use half::f16;
-use wgpu::TextureFormat::{R16Float, Rgba16Float};
+use wgpu::TextureFormat::Rgba16Float;
 
 pub use advect_dye::ResampleSchedule;
 pub use layout::{Layout, Resolution};
@@ -23,6 +22,7 @@ pub use layout::{Layout, Resolution};
 pub use readout::Grid;
 pub use snapshot::Snapshot;
 
+use super::wall_texture::upload_walls;
 use super::{MarblingDrop, Segment, Torch};
 use crate::gpu::{Bind, Field, Gpu, List, Texture, Uniform};
 use advect_dye::{Ink, MAX_WAITING_DROPS};
@@ -138,12 +138,10 @@ impl Solver {
         if !distances.is_empty() {
             let fluid = Vec::from_iter(distances.iter().map(|&distance| distance >= 0.0));
             self.multigrid.set_fluid_cells(gpu, &fluid);
-            let create = || Texture::sampled(gpu, "wall distance", self.layout.cells, R16Float);
-            let distances = Vec::from_iter(distances.iter().copied().map(f16::from_f32));
-            self.wall_distance.get_or_insert_with(create).upload(gpu, &distances);
-        } else if self.wall_distance.take().is_some() {
+        } else if self.wall_distance.is_some() {
             let cells = self.layout.cells.element_product() as usize;
             self.multigrid.set_fluid_cells(gpu, &vec![true; cells]);
         }
+        upload_walls(&mut self.wall_distance, gpu, &self.layout, distances);
     }
 }

@@ -5,6 +5,7 @@
 //! those that no undo needs go first, such as the middle of a night of ambient.
 
 use super::{Chapter, Journal};
+use crate::engine::Checkpoint;
 use crate::gpu::{Gpu, SavedTexture};
 
 const MOST_UNDO_STEPS: usize = 64;
@@ -46,6 +47,15 @@ impl Journal {
             && (self.drop_chapters(false) || self.drop_chapters(true))
         {}
         while !self.fit_checkpoints(gpu) && self.drop_chapters(true) {}
+    }
+
+    /// Starts to copy the present chapter's checkpoint to RAM, where it outlives the device.
+    pub fn download_present(&mut self, gpu: &Gpu) -> Option<Checkpoint> {
+        let chapter = &mut self.chapters[self.present];
+        for texture in chapter.textures_mut() {
+            texture.download(gpu);
+        }
+        chapter.checkpoint.as_deref().cloned()
     }
 
     fn command_bytes(&self) -> usize {

@@ -100,6 +100,7 @@ impl Journal {
                 chapter.seconds += *seconds;
             }
             Command::Event(Event::Settings(_)) => chapter.bytes += 2 * size_of::<Settings>(),
+            Command::Event(Event::Obstacles(list)) => chapter.bytes += size_of_val(&list[..]),
             Command::Event(
                 Event::Photo(picture)
                 | Event::Backdrop(picture)
@@ -116,7 +117,10 @@ impl Journal {
         if matches!(command, Command::Event(Event::Backdrop(_))) {
             self.compress_backdrops();
         }
-        let is_unseen = matches!(command, Command::Event(Event::Sound(_)) | Command::Restart(_));
+        let is_unseen = matches!(
+            command,
+            Command::Event(Event::Sound(_) | Event::Obstacles(_)) | Command::Restart(_)
+        );
         self.revision += u64::from(!is_unseen);
         self.chapters[self.present].commands.push(command);
     }

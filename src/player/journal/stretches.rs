@@ -62,15 +62,6 @@ impl Journal {
         self.chapters[..=self.present].iter().rposition(|chapter| chapter.follows_gap).unwrap_or(0)
     }
 
-    /// Starts to copy the present chapter's checkpoint to RAM, where it outlives the device.
-    pub fn download_present(&mut self, gpu: &Gpu) -> Option<Checkpoint> {
-        let chapter = &mut self.chapters[self.present];
-        for texture in chapter.textures_mut() {
-            texture.download(gpu);
-        }
-        chapter.checkpoint.as_deref().cloned()
-    }
-
     /// Makes the present chapter, which must be a restart, the first of a take.
     pub fn start_take(&mut self, gpu: &Gpu) {
         self.forget_undone();

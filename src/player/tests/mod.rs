@@ -1,5 +1,7 @@
 //! Tests of the player, on a GPU and a simulated clock.
 
+mod embedding;
+
 use std::sync::Arc;
 use std::time::Duration;
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::Table;
 
 use super::{Builder, colour, image_path, migration, parse_settings, sides, time};
-use crate::engine::{Command, Event, MAX_STRENGTH, TitleStyle};
+use crate::engine::{Command, Event, MAX_OBSTACLES, MAX_STRENGTH, Obstacle, TitleStyle};
 use crate::media::audio::Sound;
 use crate::scene::stamps::{Outlines, StampOptions, Title};
 use crate::scene::{Change, Cue, canvas_file, pictures};
@@ -26,6 +26,7 @@ pub struct EventText {
     seed: Option<u64>,
     settle: Option<f64>,
     sound: Option<[f32; 7]>,
+    obstacles: Option<Vec<[f32; 5]>>,
     stamp: Option<String>,
     text: Option<String>,
     /// The rest qualify a splash, a stamp or a text.
@@ -86,6 +87,9 @@ impl Builder<'_> {
                 return Err(format!("sound cannot be {numbers:?}: each number takes 0 to 1"));
             }
             self.cue(at, Event::Sound(Sound::from_array(numbers)));
+        }
+        if let Some(boxes) = &event.obstacles {
+            self.cue(at, obstacles(boxes)?);
         }
         for command in action {
             self.cue(at, command);
@@ -196,4 +200,18 @@ fn splash(&EventText { position, strength, ref color, .. }: &EventText) -> Resul
         return Err(format!("strength cannot be {strength}: it takes 0 to {MAX_STRENGTH}"));
     }
     Ok(Event::Splash { position, strength, colour: color.as_deref().map(colour).transpose()? })
+}
+
+fn obstacles(boxes: &[[f32; 5]]) -> Result<Event, String> {
+    if boxes.len() > MAX_OBSTACLES {
+        return Err(format!("it has {} obstacles, and may have {MAX_OBSTACLES}", boxes.len()));
+    }
+    let obstacle = |numbers @ &[x, y, width, height, corner_radius]: &[f32; 5]| {
+        let obstacle = Obstacle { position: [x, y], size: [width, height], corner_radius };
+        let is_good = obstacle.is_finite() && width.min(height).min(corner_radius) >= 0.0;
+        is_good.then_some(obstacle).ok_or_else(|| {
+            format!("an obstacle cannot be {numbers:?}: it takes x, y, and a width, a height and a corner radius of 0 or more")
+        })
+    };
+    boxes.iter().map(obstacle).collect::<Result<_, _>>().map(Event::Obstacles)
 }

@@ -1,0 +1,60 @@
+//! A checkpoint's sections: a TOML head, the canvas, and the backdrop's picture if there is one.
+
+use std::io::{Read, Write};
+
+use serde::{Deserialize, Serialize};
+
+use super::{CanvasError, SectionReader, SectionWriter};
+use crate::engine::Checkpoint;
+use crate::settings::{Background, Patch, Settings};
+
+#[derive(Serialize, Deserialize)]
+struct HeadText {
+    size: [u32; 2],
+    preset: String,
+    has_backdrop: bool,
+    settings: toml::Table,
+}
+
+impl<W: Write> SectionWriter<W> {
+    /// It must be in RAM. Its strokes under way are left out.
+    pub fn checkpoint(&mut self, Checkpoint { size, settings, backdrop, saved, .. }: &Checkpoint) {
+        let backdrop =
+            backdrop.as_ref().filter(|_| matches!(settings.background, Background::Image(_)));
+        self.toml(&HeadText {
+            size: *size,
+            preset: settings.preset.clone(),
+            has_backdrop: backdrop.is_some(),
+            settings: settings
+                .to_patch()
+                .only(|it| !it.of_machine || it.key == "quality")
+                .to_table(),
+        });
+        self.canvas(saved);
+        if let Some(picture) = backdrop {
+            self.picture(picture);
+        }
+    }
+}
+
+impl<R: Read> SectionReader<R> {
+    pub fn checkpoint(&mut self) -> Result<Checkpoint, CanvasError> {
+        let HeadText { size, preset, has_backdrop, settings: table } = self.toml()?;
+        let (patch, errors) = Patch::from_table(&table);
+        if !errors.is_empty() {
+            // A later release wrote a setting that this one lacks.
+            return Err(CanvasError::Newer);
+        }
+        let mut settings = Settings { preset, ..Settings::default() };
+        settings.apply(&patch);
+        let mut checkpoint = Checkpoint::of(size, settings, self.canvas()?);
+        checkpoint.backdrop = has_backdrop.then(|| self.picture()).transpose()?;
+        Ok(checkpoint)
+    }
+
+    /// Reads only a checkpoint's head, for the name of its preset.
+    #[cfg(feature = "app")]
+    pub fn preset(&mut self) -> Result<String, CanvasError> {
+        self.toml().map(|head: HeadText| head.preset)
+    }
+}

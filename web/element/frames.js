@@ -1,0 +1,77 @@
+// The element's animation frames. It asks for one only if something would change on screen.
+
+import { isOn } from "./attributes.js";
+import { measureObstacles } from "./obstacles.js";
+import { Strokes } from "./strokes.js";
+
+// Seconds. After a long frame, a program's stroke moves on by no more than this, and so does not jump.
+const LONGEST_ADVANCE = 0.1;
+
+export class Frames {
+  strokes = new Strokes();
+  isOnScreen = false;
+  isPaused = false;
+  #element;
+  #onStop;
+  #fluid = null;
+  #request = 0;
+  #needsDraw = false;
+  /** The time of the last animation frame, in milliseconds, while they keep coming. */
+  #lastFrame = null;
+
+  /** `onStop` is called whenever no further frame is due. */
+  constructor(element, onStop) {
+    this.#element = element;
+    this.#onStop = onStop;
+  }
+
+  /** From now on it draws `fluid`. With null it draws nothing. */
+  follow(fluid) {
+    this.#cancel();
+    this.#fluid = fluid;
+  }
+
+  redraw() {
+    this.#needsDraw = true;
+    this.schedule();
+  }
+
+  /** Call after anything that could start or stop the frames. */
+  schedule() {
+    if (!this.#fluid) return;
+    if (this.isOnScreen && !document.hidden && (this.#needsDraw || this.#moves())) {
+      this.#request ||= requestAnimationFrame((now) => this.#refresh(now));
+    } else {
+      this.#cancel();
+      this.#fluid.stop_clock();
+      this.#onStop();
+    }
+  }
+
+  draw() {
+    this.#needsDraw = false;
+    this.#fluid.draw(isOn(this.#element, "transparent"));
+  }
+
+  #cancel() {
+    cancelAnimationFrame(this.#request);
+    [this.#request, this.#lastFrame] = [0, null];
+  }
+
+  #moves() {
+    return !this.isPaused && (this.strokes.isPlaying || this.#fluid.is_running());
+  }
+
+  #refresh(now) {
+    const seconds = Math.min((now - (this.#lastFrame ?? now)) / 1000, LONGEST_ADVANCE);
+    [this.#request, this.#lastFrame] = [0, now];
+    const moves = this.#moves();
+    if (moves) {
+      this.#fluid.set_obstacles(measureObstacles(this.#element));
+      this.strokes.advance(seconds, this.#fluid);
+    }
+    if ((moves && this.#fluid.refresh(now)) || this.#needsDraw) this.draw();
+    this.schedule();
+    if (moves && !this.#moves()) this.#element.dispatchEvent(new Event("rest"));
+  }
+}
