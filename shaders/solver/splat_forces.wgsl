@@ -17,11 +17,18 @@ override RISE: bool = false;
 @group(0) @binding(6) var map: texture_2d<f32>;
 // Velocity in xy and heat in z.
 @group(0) @binding(7) var push_out: texture_storage_2d<rgba16float, write>;
-// For each workgroup, the range of segments that may reach it: its start, and in the high half its end.
+// The segments are divided into 32 equal runs. Each workgroup has a bit for each run that may reach it.
 @group(0) @binding(8) var<storage> bins: array<u32>;
 
 fn reaches(source: vec2f, place: vec2f) -> bool {
     return !WALLS || in_sight(wall_distance, place, source);
+}
+
+// The first segment from `index` on that is in one of the bin's runs, or an index past them all.
+fn next_in(bin: u32, index: u32) -> u32 {
+    let run_length = max((params.segment_count + 31u) / 32u, 1u);
+    let run = index / run_length;
+    return max(index, (run + countTrailingZeros(bin >> run)) * run_length);
 }
 
 @compute @workgroup_size(8, 8)
@@ -33,9 +40,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
     var push = vec2f(0.0);
     var heat = 0.0;
     let bin = bins[group.y * (u32(params.cells.x) / 8u) + group.x];
-    // A step with no segments leaves the last one's bins.
-    let end = min(bin >> 16u, params.segment_count);
-    for (var index = bin & 0xffffu; index < end; index++) {
+    for (var index = next_in(bin, 0u); index < params.segment_count; index = next_in(bin, index + 1u)) {
         let segment = segments[index];
         let nearest = nearest_on(segment, place);
         if distance(place, nearest) <= REACH * segment.radius && reaches(nearest, place) {

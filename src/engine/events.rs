@@ -27,6 +27,8 @@ fn sanitised(position: [f32; 2], pressure: f32) -> Option<(Vec2, f32)> {
 impl Engine {
     /// Takes in an event. Strokes act at the next step; everything else shows at once.
     pub fn apply(&mut self, event: Event) {
+        // Pointers send hundreds of these a second, and they touch nothing on the GPU.
+        let is_move = matches!(event, Event::Move { .. });
         match event {
             Event::Press { pointer, position, pressure, tool } => {
                 let Some((position, pressure)) = sanitised(position, pressure) else { return };
@@ -102,8 +104,10 @@ impl Engine {
                 (self.sources.obstacles, self.walls_changed) = (usable.collect(), true);
             }
         }
-        self.canvas.stamps.fit_to(self.size);
-        self.encoder.submit();
+        if !is_move {
+            self.canvas.stamps.fit_to(self.size);
+            self.encoder.submit();
+        }
     }
 
     fn set_settings(&mut self, settings: Settings) {

@@ -12,6 +12,8 @@ use super::{Bind, Gpu, Kernel, Meter, Texture, Viewport};
 
 /// The `@workgroup_size`, each way, of shaders that share no memory.
 const WORKGROUP: u32 = 8;
+/// Whether a graphics debugger is told each pass's shader. In a browser each marker copies a string.
+const HAS_MARKERS: bool = cfg!(debug_assertions);
 
 /// The last pass, which stays open. Dispatches in a row share one, and so do draws on one target.
 /// Each pass saved spares the CPU a command buffer, and a tiled GPU a flush.
@@ -94,7 +96,9 @@ impl Encoder {
         let open = self.pass.take().filter(|pass| matches!(pass, Pass::Compute(_)));
         let mut pass =
             if let Some(Pass::Compute(pass)) = open { pass } else { self.begin_compute() };
-        pass.insert_debug_marker(kernel.shader.name);
+        if HAS_MARKERS {
+            pass.insert_debug_marker(kernel.shader.name);
+        }
         pass.set_pipeline(&program);
         pass.set_bind_group(0, &group, &[]);
         pass.dispatch_workgroups(size.x.div_ceil(tile), size.y.div_ceil(tile), 1);
@@ -237,7 +241,9 @@ impl Encoder {
         } else {
             self.begin_render(viewport, wgpu::LoadOp::Load)
         };
-        pass.insert_debug_marker(kernel.shader.name);
+        if HAS_MARKERS {
+            pass.insert_debug_marker(kernel.shader.name);
+        }
         pass.set_pipeline(&program);
         pass.set_bind_group(0, &group, &[]);
         draw(&mut pass);

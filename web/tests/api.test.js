@@ -130,3 +130,43 @@ test("under water, a picture ripples and then recovers", async (t) => {
   const left = await changed();
   assert.ok(rippled > 1000 && left < rippled / 50, `${rippled} values changed, and ${left} stayed so`);
 });
+
+test("the fluid flows round obstacles that it does not draw, and follows them as the page scrolls", async (t) => {
+  const page = await openBody(t, `<liquide-fluid ${QUIET} glow="0" sparks="0" obstacles=".bar"
+    style="position: fixed; top: 0; width: 320px"></liquide-fluid>
+    <div style="height: 900px"><div class="bar" style="position: absolute; top: 100px; width: 320px; height: 20px"></div></div>`);
+  const isLit = (pixel) => Math.max(...pixel) > 12;
+  const pushDown = async () => {
+    await inside(page, (fluid) => {
+      fluid.clear();
+      fluid.stroke([[0, 0.5, 0.05], [0.3, 0.5, 0.54]]);
+    });
+    await rests(page);
+    return [await share(page, [0, 0, 320, 96], isLit), await share(page, [0, 104, 320, 76], isLit)];
+  };
+  const [above, below] = await pushDown();
+  assert.ok(above > 0.01 && below === 0, `${above} ${below}`);
+
+  const work = await page.evaluate(() => (scrollTo(0, 200), seen.work));
+  await rests(page);
+  assert.equal(await page.evaluate(() => seen.work), work);
+  assert.ok((await pushDown())[1] > 0.01);
+
+  await inside(page, (fluid) => (fluid.obstacles = "> >"));
+  await pushDown();
+  assert.match(page.messages.splice(0).join(), /^[^,]*"obstacles": it takes a CSS selector$/);
+});
+
+test("if the GPU refuses the first picture, it is never ready", async (t) => {
+  const spoilPipelines = (page) => page.evaluateOnNewDocument(() => {
+    const create = GPUDevice.prototype.createRenderPipeline;
+    GPUDevice.prototype.createRenderPipeline = function (it) {
+      return create.call(this, { ...it, vertex: { ...it.vertex, entryPoint: "missing" } });
+    };
+  });
+  const page = await openBody(t, `<liquide-fluid ${QUIET}></liquide-fluid>`, spoilPipelines);
+  await assert.rejects(inside(page, (fluid) => fluid.ready), /the graphics failed/);
+  await rests(page);
+  assert.equal(await page.evaluate(() => seen.ready), 0);
+  page.messages.length = 0;
+});

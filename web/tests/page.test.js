@@ -105,3 +105,25 @@ test("it takes a new release on the next visit, and then runs with no server", a
   await page.reload();
   await page.until(() => document.title === "new" && seen.ready === 1);
 });
+
+test("a failed download is blamed on the connection", async (t) => {
+  const dropEngine = async (page) => {
+    await page.setRequestInterception(true);
+    page.on("request", (request) => (request.url().endsWith(".wasm") ? request.abort() : request.continue()));
+  };
+  const page = await open(t, await serve(t, SITE), dropEngine);
+  await page.until(() => /did not load.*Check the connection/.test(document.querySelector("#status").textContent));
+  assert.match(page.messages.splice(0).join(), /^Failed to load resource[^,]*$/);
+});
+
+test("on a phone held sideways no panel covers a notice, and Chromium would install the page", async (t) => {
+  const page = await openPage(t, "quality=light");
+  await page.setViewport({ width: 640, height: 300, hasTouch: true });
+  for (const panel of ["presets", "tools", "more"]) {
+    await page.tap(`[popovertarget=${panel}]`);
+    const [notice, open] = await page.$$eval("#status, :popover-open", (all) => all.map((it) => it.getBoundingClientRect().toJSON()));
+    assert.ok(notice.height > 30 && notice.bottom <= open.top, panel);
+  }
+  const { installabilityErrors } = await (await page.createCDPSession()).send("Page.getInstallabilityErrors");
+  assert.deepEqual(installabilityErrors, []);
+});

@@ -66,7 +66,7 @@ pub struct Solver {
     multigrid: Multigrid,
     params: Uniform<Params>,
     segments: List<Segment>,
-    segment_bins: List<[u16; 2]>,
+    segment_bins: List<u32>,
     torches: List<Torch>,
     drops: List<MarblingDrop>,
 

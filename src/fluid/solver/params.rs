@@ -67,8 +67,10 @@ impl Solver {
                 .write(gpu, &[&segments[..], pen_lines, bleeds, erasures].concat()),
             torches: self.torches.write(gpu, &forces.torches),
         };
-        if !segments.is_empty() {
-            self.segment_bins.write(gpu, &bin_segments(segments, self.layout.cells));
+        let segment_count = written.segments.min(segments.len() as u32);
+        if segment_count > 0 {
+            let bins = bin_segments(&segments[..segment_count as usize], self.layout.cells);
+            self.segment_bins.write(gpu, &bins);
         }
         self.ink = Ink::new(forces, written, self.layout.extent().element_product());
 
@@ -102,7 +104,7 @@ impl Solver {
             heat_kept: kept(COOLING),
             confinement: forces.curl * CONFINEMENT_PER_CURL * confinement_share,
             viscosity,
-            segment_count: written.segments.min(segments.len() as u32),
+            segment_count,
             torch_count: written.torches,
             drop_count: self.drops.write(gpu, &self.waiting_drops),
             buoyancy: forces.rise * BUOYANCY_PER_RISE,

@@ -10,49 +10,48 @@ pub const BIN: u32 = 8;
 /// In brush radii, as in shaders/solver/segment.wgsl.
 const REACH: f32 = 3.0;
 
-/// For each bin, row by row, the start and the end of the range of segments that holds all those in
-/// reach. A pointer's segments are neighbours in the list, so the ranges are short.
-pub fn bin_segments(segments: &[Segment], cells: UVec2) -> Vec<[u16; 2]> {
+/// Divides the segments into 32 equal runs, and gives each bin, row by row, a bit for each run that
+/// is in reach. A pointer's segments are neighbours in the list, so a run covers little of the canvas.
+pub fn bin_segments(segments: &[Segment], cells: UVec2) -> Vec<u32> {
     let bins = cells / BIN;
     let bins_per_side = bins.min_element() as f32;
-    let mut ranges = vec![[0; 2]; bins.element_product() as usize];
-    for (index, segment) in (0..u16::MAX).zip(segments) {
+    let run_length = segments.len().div_ceil(32);
+    let mut masks = vec![0; bins.element_product() as usize];
+    for (index, segment) in segments.iter().enumerate() {
         let end = segment.start + segment.length * segment.direction;
         let reach = Vec2::splat(REACH * segment.radius);
         let low = ((segment.start.min(end) - reach) * bins_per_side).as_uvec2();
         let high = ((segment.start.max(end) + reach) * bins_per_side).ceil().as_uvec2().min(bins);
         for y in low.y..high.y {
             for x in low.x..high.x {
-                let range = &mut ranges[(y * bins.x + x) as usize];
-                let first = if range[1] == 0 { index } else { range[0] };
-                *range = [first, index + 1];
+                masks[(y * bins.x + x) as usize] |= 1 << (index / run_length);
             }
         }
     }
-    ranges
+    masks
 }
 
 #[test]
 fn a_bin_lists_every_segment_that_reaches_one_of_its_cells() {
     let cells = UVec2::new(168, 96);
     let segment = |index: u32| Segment {
-        start: Vec2::new(0.1 * index as f32 - 0.1, 1.3 * (0.618 * index as f32).fract() - 0.15),
+        start: Vec2::new(0.05 * index as f32 - 0.1, 1.3 * (0.618 * index as f32).fract() - 0.15),
         direction: Vec2::from_angle(index as f32),
         length: 0.05 * (index % 4) as f32,
         radius: 0.01 + 0.01 * (index % 3) as f32,
         ..Segment::default()
     };
-    let segments = Vec::from_iter((0..21).map(segment));
-    let ranges = bin_segments(&segments, cells);
+    let segments = Vec::from_iter((0..41).map(segment));
+    let masks = bin_segments(&segments, cells);
     for cell in (0..cells.y).flat_map(|y| (0..cells.x).map(move |x| UVec2::new(x, y))) {
         let place = (cell.as_vec2() + 0.5) / cells.y as f32;
-        let [first, end] = ranges[(cell.y / BIN * (cells.x / BIN) + cell.x / BIN) as usize];
+        let mask = masks[(cell.y / BIN * (cells.x / BIN) + cell.x / BIN) as usize];
         for (index, it) in (0..).zip(&segments) {
             let along = (place - it.start).dot(it.direction).clamp(0.0, it.length);
             let reaches = place.distance(it.start + along * it.direction) <= REACH * it.radius;
-            assert!(!reaches || (first..end).contains(&index), "{cell} lacks {index}");
+            assert!(!reaches || mask & (1 << (index / 2)) != 0, "{cell} lacks {index}");
         }
     }
-    let tests: usize = ranges.iter().map(|[first, end]| usize::from(end - first)).sum();
-    assert!(tests < 2 * ranges.len(), "{tests}");
+    let runs: u32 = masks.iter().map(|mask| mask.count_ones()).sum();
+    assert!(runs < masks.len() as u32, "{runs}");
 }
