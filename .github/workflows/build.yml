@@ -77,10 +77,11 @@ jobs:
           if grep -aioE '(vcruntime|msvcp)[0-9_]+\.dll' target/release/liquide.exe; then exit 1; fi
           target/release/liquide.exe --version
       - run: target/release/liquide.exe check
+      - run: mkdir package && cp target/release/liquide.exe LICENSE assets/fonts/OFL.txt packaging/OpenH264-LICENSE.txt package
       - uses: actions/upload-artifact@v7
         with:
           name: windows
-          path: target/release/liquide.exe
+          path: package
 
   package-macos:
     runs-on: macos-26

@@ -84,6 +84,7 @@ impl Sources {
             curl: physics.curl,
             wind: canvas.wind,
             rise: settings.rise,
+            walls_drain: !self.obstacles.is_empty(),
             flame_phase: self.fire.is_warm().then(|| self.flame_phase(0.0)),
             ..forces
         }

@@ -36,6 +36,8 @@ pub struct Forces {
     /// A rotation or a reflection about the middle. The flow is blended with that image of itself.
     pub symmetry: Option<Mat2>,
     pub guide: Option<Guide>,
+    /// Dye fades quickly inside walls, so that one that has moved over it does not hold it.
+    pub walls_drain: bool,
     pub stamps: Vec<Stamp>,
     pub new_sparks: Vec<Spark>,
     /// Every spark dies within this many simulated seconds.

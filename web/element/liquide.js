@@ -232,10 +232,9 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     if (this.#keeper.canvas) {
       fluid.load_canvas(this.#keeper.canvas);
       fluid.configure(this.#attributes);
-    } else if (!this.#reducedMotion.matches) {
+    } else {
       fluid.opening_burst();
-    } else if (isOn(this, "ambient") || this.get("opening_burst") === "true") {
-      fluid.make_still_picture();
+      if (this.#reducedMotion.matches && (isOn(this, "ambient") || fluid.is_running())) fluid.make_still_picture();
     }
     this.#keeper.follow(fluid);
     this.#waiting?.splice(0).forEach((call) => call(fluid));

@@ -14,7 +14,7 @@ const KEPT = ["mode", "flame", "ambient", "quality"];
 // Milliseconds for which a notice shows.
 const NOTICE_TIME = 2200;
 const ADVICE = {
-  browser: "Try a current Chrome, Edge, Safari or Firefox.",
+  browser: "Try another browser, such as a current Chrome.",
   download: "Check the connection, and reload the page.",
   graphics: "Reload the page, or try another browser.",
 };
@@ -48,8 +48,8 @@ function choose(key, value) {
   fluid.set(key, value);
   showChoices();
   if (key !== "palette") notify(`${key}: ${{ true: "on", false: "off" }[value] ?? value}`);
-  // A new look shows only in new dye, but a burst would tear up a drawing.
-  const mayBurst = !isDrawnOn && !reducedMotion.matches && fluid.get("brush") !== "pen";
+  // A new look shows only in new dye, but a burst would tear up a drawing, and would stay on clean paper.
+  const mayBurst = !isDrawnOn && !reducedMotion.matches && fluid.dyeDissipation > 0 && fluid.brush !== "pen";
   if (key === "preset" && mayBurst) fluid.burst();
 }
 

@@ -99,11 +99,15 @@ test("as a background it is see-through, follows the mouse and takes no click", 
   assert.equal(await share(page, BOTTOM, (pixel) => pixel.every((value) => value === 128)), 1);
 });
 
-test("with reduced motion, ambient is a still picture", async (t) => {
+test("with reduced motion, ambient is a still picture and paper stays blank", async (t) => {
   const reduce = (page) => page.emulateMediaFeatures([{ name: "prefers-reduced-motion", value: "reduce" }]);
   const page = await openBody(t, '<liquide-fluid ambient seed="1"></liquide-fluid>', reduce);
   await rests(page);
   assert.ok((await share(page, WHOLE)) > 0.2);
+
+  const paper = await openBody(t, '<liquide-fluid preset="ink"></liquide-fluid>', reduce);
+  await rests(paper);
+  assert.equal(await share(paper, WHOLE, (pixel) => Math.min(...pixel) < 200), 0);
 });
 
 test("a bad attribute is named once and keeps its default", async (t) => {

@@ -14,6 +14,8 @@ override PIGMENTS: bool = false;
 // Marbling drops are too sharp for the flow map, so each texel is traced through them here.
 override DROPS: bool = false;
 override WALLS: bool = false;
+// Dye fades quickly inside walls.
+override DRAIN: bool = false;
 
 @group(0) @binding(2) var dye: texture_2d<f32>;
 @group(0) @binding(3) var map: texture_2d<f32>;
@@ -36,6 +38,10 @@ const DROP_ANTIALIASING = 2.0;
 // unseen between a block's corners.
 const NO_DYE = 1e-6;
 const MAX_GAP = 1.5;
+// The share of the dye in a wall that one resampling drains. With walls there are 20 a second.
+const DRAINED = 0.2;
+// In short sides. Draining begins gradually inside a wall, and so takes nothing that flows past it.
+const DRAIN_RAMP = 0.006;
 
 // `at` is in texels.
 fn bicubic(at: vec2f, blur: vec2f) -> vec4f {
@@ -135,6 +141,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             value = dye_as_pigment(burnt(dye_as_light(value), source.z, params.seconds));
         } else if FLAME {
             value = burnt(value, source.z, params.seconds);
+        }
+        if DRAIN {
+            let depth = -bilinear(wall_distance, (vec2f(first + offset) + 0.5) / size).x;
+            value *= 1.0 - DRAINED * saturate(depth / DRAIN_RAMP);
         }
         if !PHOTO {
             value *= params.dye_kept;

@@ -76,6 +76,7 @@ pub struct Solver {
     symmetric: bool,
     buoyant: bool,
     low_viscosity: bool,
+    walls_drain: bool,
 }
 
 impl Solver {
@@ -116,6 +117,7 @@ impl Solver {
             symmetric: false,
             buoyant: false,
             low_viscosity: false,
+            walls_drain: false,
         }
     }
 

@@ -59,6 +59,7 @@ impl Solver {
         (self.burning, self.symmetric) = (forces.flame_phase.is_some(), symmetry.is_some());
         self.buoyant = forces.rise != 0.0;
         self.low_viscosity = viscosity < 1.0;
+        self.walls_drain = forces.walls_drain;
         let Marks { segments, pen_lines, bleeds, erasures, .. } = &forces.marks;
         self.pushed = self.burning || self.buoyant || !segments.is_empty();
         let written = Written {

@@ -1,5 +1,7 @@
 //! What a program that embeds a player adds: obstacles, and saved canvases.
 
+use std::io::Read;
+
 use super::*;
 use crate::engine::stored::CanvasError;
 
@@ -52,6 +54,27 @@ fn an_obstacle_stops_dye_unseen_wakes_nothing_and_outlasts_a_clear_and_an_undo()
 }
 
 #[test]
+fn dye_that_an_obstacle_has_moved_over_drains_away_and_the_rest_stays() {
+    let mut harness = Harness::new(
+        &test_gpu(),
+        WINDOW,
+        &[
+            ("preset", "draw"),
+            ("background", "black"),
+            ("idle_after", "5"),
+            ("glow", "0"),
+            ("sparks", "0"),
+        ],
+    );
+    harness.touch(0, TouchPhase::Started, [0.1, 0.5]).frames(1, FRAME);
+    harness.touch(0, TouchPhase::Ended, [0.9, 0.5]).frames(2, FRAME);
+    let [beside, inside] = [0..33, 37..40].map(|columns| harness.lit(columns));
+    harness.send(Event::Obstacles(vec![COLUMN])).frames(120, FRAME);
+    assert!(inside > 0 && harness.lit(0..33) >= beside);
+    assert_eq!(harness.lit(37..40), 0);
+}
+
+#[test]
 fn an_obstacle_keeps_its_place_in_a_window_that_has_margins() {
     let mut harness = Harness::new(&test_gpu(), [128, 64], &[("shape", "1:1")]);
     harness.send(Event::Obstacles(vec![COLUMN])).send(Event::Burst).frames(1, FRAME);
@@ -91,4 +114,19 @@ fn a_drawing_is_still_saved_while_a_look_that_fades_is_only_tried_on_it() {
     let mut harness = Harness::paper();
     assert!(harness.stroke(1).set("preset", "lava").rest().saved().is_some());
     assert!(harness.send(Event::Clear).saved().is_none());
+}
+
+/// The fixture is gzipped only to be small.
+#[test]
+fn the_first_versions_saved_canvas_shows_its_stroke_and_its_stamp() {
+    let (file, mut bytes) =
+        (include_bytes!("../../../tests/fixtures/canvas-v1-pixels.gz"), Vec::new());
+    flate2::read::GzDecoder::new(&file[..]).read_to_end(&mut bytes).unwrap();
+    let mut harness = Harness::new(&test_gpu(), WINDOW, &[]);
+    harness.player.load_canvas(&bytes).unwrap();
+    let pixels = harness.pixels();
+    let [paper, stroke, stamp] =
+        [[2, 2], [25, 25], [35, 45]].map(|[x, y]| pixels.as_chunks::<4>().0[64 * y + x]);
+    assert!(paper[1] > 220 && stroke[1] < 130 && stroke[2] > stroke[1], "{paper:?} {stroke:?}");
+    assert!(stamp[0] > 180 && stamp[2] < 40, "{stamp:?}");
 }

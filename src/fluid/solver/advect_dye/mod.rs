@@ -58,7 +58,8 @@ impl Solver {
         let [drops, walls] = self.drop_switches();
         let (flame, pigments) =
             (("FLAME", self.burning), ("PIGMENTS", self.burning && self.pigments));
-        let dye = (self.dye.advance(), resample.with([flame, pigments, drops, walls]));
+        let drain = ("DRAIN", self.walls_drain);
+        let dye = (self.dye.advance(), resample.with([flame, pigments, drops, walls, drain]));
         let photo = self
             .photo
             .as_mut()
