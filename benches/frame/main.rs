@@ -14,7 +14,7 @@ use serde_json::Value;
 const ONE_FINGER: &str = "scenes/one-finger.toml";
 const TEN_FINGERS: &str = "scenes/ten-fingers.toml";
 /// The rows of the table, and where each is in a report of `liquide bench`.
-const ROWS: [(&str, &str); 9] = [
+const ROWS: [(&str, &str); 10] = [
     ("advect velocity, ms", "/stages_ms/advect_velocity"),
     ("confine vorticity, ms", "/stages_ms/confine_vorticity"),
     ("project, ms", "/stages_ms/project"),
@@ -24,6 +24,7 @@ const ROWS: [(&str, &str); 9] = [
     ("mean frame, ms", OWN_FRAME),
     ("slowest frame, ms", "/frame_ms/max"),
     ("on the CPU, microseconds", "/cpu_us"),
+    ("passes", "/passes_per_frame"),
 ];
 /// liquide's mean frame, so that the frames that resample count. The peer's frames are all alike.
 const OWN_FRAME: &str = "/frame_ms/mean";
@@ -81,6 +82,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         ONE_FINGER.into(),
         TEN_FINGERS.into(),
         format!("{ONE_FINGER} --set quality=light"),
+        format!("{TEN_FINGERS} --set quality=light"),
     ]
     .map(|scene| Case::new(env!("CARGO_BIN_EXE_liquide"), &format!("bench --json {scene}")));
     let mut peers = Vec::new();
@@ -101,8 +103,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
 
     println!("Rounds: {rounds}. liquide ran on {}.\n", own[0].reports[0]["adapter"]);
-    println!("| 1080p | one finger, first 0.8 s | one finger | ten fingers | one finger, light |");
-    println!("| --- | --- | --- | --- | --- |");
+    println!(
+        "| 1080p | one finger, first 0.8 s | one finger | ten fingers | one finger, light | ten fingers, light |"
+    );
+    println!("| --- | --- | --- | --- | --- | --- |");
     for (name, path) in ROWS {
         print_row(name, own.iter().map(|case| case.median(path)));
     }

@@ -107,7 +107,8 @@ pub enum Event {
     Backdrop(Arc<Picture>),
     /// Replaces the boxes that the fluid flows round, such as a page's headline. They are not drawn,
     /// and are not part of the picture, so a clear leaves them. Dye that one has moved over fades
-    /// within a second. Only the first 64 count. A [`Player`](crate::Player) takes places in its window, and is not woken.
+    /// in a second of steps; a photo stays. Only the first 64 count. A
+    /// [`Player`](crate::Player) takes places in its window, and is not woken.
     Obstacles(Vec<Obstacle>),
 }
 

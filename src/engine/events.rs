@@ -212,7 +212,7 @@ impl Engine {
             .with_title(title);
         // One that appeared at once would be a cut, which a loop must not have at its seam.
         laid.stamp.opacity = if self.sources.lap_seconds.is_some() { 0.0 } else { 1.0 };
-        // It may be an obstacle, or take the place of one.
+        // It may be solid, or take the place of one that is.
         self.walls_changed = true;
         self.canvas.stamps.add(laid);
         self.canvas.is_marked = true;

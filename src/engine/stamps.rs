@@ -82,10 +82,10 @@ impl Stamps {
 
     /// Those that the fluid flows round now.
     pub fn solids(&self) -> impl Iterator<Item = &Stamp> {
-        self.0.iter().filter(|laid| laid.is_obstacle()).map(|laid| &laid.stamp)
+        self.0.iter().filter(|laid| laid.is_solid()).map(|laid| &laid.stamp)
     }
 
-    /// From a place to the nearest obstacle's wall, if one is near. All are in short sides, and the
+    /// From a place to the nearest solid stamp's wall, if one is near. All are in short sides, and the
     /// distance is negative inside.
     pub fn wall_distance(&self, place: Vec2, extent: Vec2) -> Option<f32> {
         let distance =
@@ -159,7 +159,7 @@ impl LaidStamp {
         Self { title, ..self }
     }
 
-    fn is_obstacle(&self) -> bool {
+    fn is_solid(&self) -> bool {
         self.stamp.solid && self.hold >= 0.0 && self.stamp.opacity == 1.0
     }
 

@@ -211,7 +211,7 @@ impl Player {
             self.run(Command::Step(seconds));
             // Dye that a change of setting set moving was still made under the settings before it.
             if !self.grouping.is_changing_settings() || self.engine.settings().ambient {
-                self.dye_lasts = self.engine.is_lasting();
+                self.journal.dye_lasts = self.engine.is_lasting();
             }
         }
     }

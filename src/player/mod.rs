@@ -69,9 +69,6 @@ pub struct Player {
     window: [u32; 2],
     /// Their places are in the window. The engine has them with places on the canvas.
     obstacles: Vec<Obstacle>,
-    /// Whether the picture was a lasting one under the settings that it was made with. It stays
-    /// somebody's work while another look is only tried on it.
-    dye_lasts: bool,
     /// Whether a take that is being played decides the canvas's size and its quality.
     follows_take: bool,
     pointers: Pointers,
@@ -105,7 +102,6 @@ impl Player {
             imposed: None,
             window: size,
             obstacles: Vec::new(),
-            dye_lasts: false,
             follows_take: false,
             queued: Vec::new(),
             pressed: BTreeMap::new(),
@@ -199,7 +195,7 @@ impl Player {
     /// What follows depends on no earlier dye, so a print can start here.
     fn clear_with(&mut self, event: Event) {
         self.apply(event);
-        self.dye_lasts = false;
+        self.journal.dye_lasts = false;
         self.restart_with_next_seed();
         self.update_engine();
     }

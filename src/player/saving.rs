@@ -32,7 +32,7 @@ impl Player {
     /// fade by itself.
     pub fn save_canvas(&mut self) -> Option<CanvasDownload> {
         self.catch_up();
-        let is_work = self.engine.is_lasting() || self.dye_lasts;
+        let is_work = self.engine.is_lasting() || self.journal.dye_lasts;
         is_work.then(|| self.download_picture())?.map(CanvasDownload)
     }
 
@@ -68,8 +68,9 @@ impl Player {
         self.journal.revision = revision + 1;
         self.run(Command::Restart(self.seed.into()));
         self.journal.download_present(self.engine.gpu());
-        (self.settings, self.dye_lasts) = (settings, true);
+        (self.settings, self.journal.dye_lasts) = (settings, true);
         self.update_engine();
-        self.rest = Rest::default();
+        self.grouping.forget_last_step();
+        (self.rest, self.pacing.ahead) = (Rest::default(), 0.0);
     }
 }

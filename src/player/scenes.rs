@@ -25,7 +25,7 @@ impl Player {
         self.end_strokes();
         self.grouping.join_steps(true);
         self.begin_undo_step(Cause::Scene);
-        self.dye_lasts = false;
+        self.journal.dye_lasts = false;
         self.run(Event::Clear.into());
         // In a canvas of another shape, a take would move otherwise.
         self.follows_take = scene.is_take();

@@ -32,7 +32,7 @@ impl Player {
 
     /// A wallpaper is nobody's work, and must fill its screen.
     fn is_work(&self) -> bool {
-        (self.engine.is_lasting() || self.dye_lasts) && !self.pacing.unattended
+        (self.engine.is_lasting() || self.journal.dye_lasts) && !self.pacing.unattended
     }
 
     fn holds_size(&self) -> bool {

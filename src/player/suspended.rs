@@ -17,7 +17,7 @@ impl Player {
         self.pointers.end_strokes();
         self.pointers.take_strokes();
         // During a replay, the engine does not have the picture yet.
-        let is_lasting = self.is_lasting() || self.dye_lasts || self.replay.is_some();
+        let is_lasting = self.is_lasting() || self.journal.dye_lasts || self.replay.is_some();
         let backdrop = self.engine.backdrop();
         let Self { journal, settings, imposed, window, pointers, pacing, paused, seed, .. } = self;
         let journal = journal.without_gpu().filter(|_| is_lasting);

@@ -38,6 +38,11 @@ impl Grouping {
         self.joining = if on { Joining::BeforeStep } else { Joining::Off };
     }
 
+    pub fn forget_last_step(&mut self) {
+        self.changed_keys.clear();
+        self.last_step_cleared = false;
+    }
+
     pub fn note_rest(&mut self) {
         self.changed_keys.clear();
     }
@@ -108,8 +113,7 @@ impl Player {
 
     fn go_to_present(&mut self) {
         self.settings = switched_back(&self.settings, self.journal.settings());
-        self.grouping.changed_keys.clear();
-        self.grouping.last_step_cleared = false;
+        self.grouping.forget_last_step();
         (self.rest, self.pacing.ahead, self.pacing.hears_music) = (Rest::default(), 0.0, false);
         self.replay = Some(self.journal.start_replay(self.engine.gpu()));
         self.continue_replay(0);
@@ -130,7 +134,7 @@ impl Player {
         self.run(Event::Settle { seconds: 0.0 }.into());
         self.update_engine();
         self.rest = Rest::default();
-        self.dye_lasts = self.engine.is_lasting();
+        self.journal.dye_lasts |= self.engine.is_lasting();
     }
 
     /// What `event` begins, if it begins a step.
@@ -178,7 +182,7 @@ impl Player {
         let was_lasting = self.engine.is_lasting();
         self.update_engine();
         // Old dye that was on its way out would otherwise be frozen on the preset's paper.
-        if is_preset && !self.dye_lasts && !was_lasting && self.engine.is_lasting() {
+        if is_preset && !self.journal.dye_lasts && !was_lasting && self.engine.is_lasting() {
             self.clear();
         }
     }

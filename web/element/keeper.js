@@ -11,7 +11,8 @@ export class Keeper {
   /** The fluid's revision when the latest copy began. */
   #revision = null;
   #timer = 0;
-  #isCopying = false;
+  /** The copy that is on its way. One that is no longer wanted finds another value here. */
+  #download = null;
 
   constructor(onKeep) {
     this.#onKeep = onKeep;
@@ -20,7 +21,12 @@ export class Keeper {
   /** From now on it follows `fluid`, whose picture needs no copy yet. With null it follows none. */
   follow(fluid) {
     this.postpone();
-    [this.#fluid, this.#revision] = [fluid, fluid?.revision()];
+    [this.#fluid, this.#revision, this.#download] = [fluid, fluid?.revision(), null];
+  }
+
+  forget() {
+    this.#download = null;
+    if (this.canvas) this.#hold(null);
   }
 
   /** Makes a copy in this many milliseconds, if the picture has changed. */
@@ -35,20 +41,26 @@ export class Keeper {
   }
 
   async #keep() {
-    if (this.#isCopying) return this.keepIn(POLL_INTERVAL);
-    const fluid = this.#fluid;
-    const download = fluid.save_canvas();
-    this.#revision = fluid.revision();
-    // Ambient makes any dye fade. The picture as it was before is worth more.
-    if (!download && (!this.canvas || fluid.get("ambient") === "true")) return;
+    if (this.#download) return this.keepIn(POLL_INTERVAL);
+    // The picture as it was is worth more than what ambient has made of it.
+    if (this.canvas && this.#fluid.get("ambient") === "true") return;
+    const download = (this.#download = this.#fluid.save_canvas());
+    this.#revision = this.#fluid.revision();
+    if (!download) return this.forget();
 
-    let bytes = null;
-    this.#isCopying = true;
-    while (download && fluid === this.#fluid && !(bytes = download.bytes())) {
+    let bytes;
+    while (download === this.#download && !(bytes = download.bytes())) {
       await new Promise((resolve) => setTimeout(resolve, POLL_INTERVAL));
     }
-    this.#isCopying = false;
-    download?.free();
-    if (fluid === this.#fluid) this.#onKeep((this.canvas = bytes));
+    download.free();
+    if (!bytes) return;
+    this.#download = null;
+    this.#hold(bytes);
+  }
+
+  /** The listener gets a buffer of its own, which it may transfer. */
+  #hold(bytes) {
+    this.canvas = bytes;
+    this.#onKeep(bytes && bytes.slice().buffer);
   }
 }

@@ -21,7 +21,7 @@ export interface LiquideFluidEventMap extends HTMLElementEventMap {
   /** The fluid cannot run, and a still picture shows in its place. */
   unsupported: CustomEvent<{ cause: "browser" | "download" | "graphics"; reason: string }>;
   /** A lasting picture has changed. `canvas` is what `restore` takes, or null once the picture is gone. */
-  keep: CustomEvent<{ canvas: Uint8Array<ArrayBuffer> | null }>;
+  keep: CustomEvent<{ canvas: ArrayBuffer | null }>;
 }
 
 /** Each has an attribute. Assigning `undefined` removes it. */
@@ -67,7 +67,7 @@ export class LiquideFluid extends HTMLElement {
   /** The picture as a PNG file. */
   picture(): Promise<Blob>;
   /** Shows a picture from a `keep` event, with its look. It rejects if the picture is damaged. */
-  restore(canvas: Uint8Array): Promise<void>;
+  restore(canvas: ArrayBuffer): Promise<void>;
 
   addEventListener<K extends keyof LiquideFluidEventMap>(
     type: K,
@@ -96,26 +96,32 @@ type TagProperties = {
   [Name in keyof LiquideProperties as Name | Dashed<Name>]?:
     | LiquideProperties[Name]
     | `${Extract<LiquideProperties[Name], number | boolean>}`;
-} & { [Name in "ready" | "rest" | "keep" | "unsupported" as `on${Name}`]?: (event: LiquideFluidEventMap[Name]) => void };
+};
+
+type OwnEvent = "ready" | "rest" | "keep" | "unsupported";
+type Listener<Name extends OwnEvent> = (event: LiquideFluidEventMap[Name]) => void;
+/** React and Svelte write `onrest`. Vue checks `@rest` as `onRest`. */
+type Listeners = { [Name in OwnEvent as `on${Name}`]?: Listener<Name> };
+type VueListeners = { [Name in OwnEvent as `on${Capitalize<Name>}`]?: Listener<Name> };
 
 declare module "react" {
   namespace JSX {
     interface IntrinsicElements {
       // @ts-ignore: these names are missing in a project that has no React.
-      "liquide-fluid": DetailedHTMLProps<HTMLAttributes<LiquideFluid>, LiquideFluid> & TagProperties;
+      "liquide-fluid": DetailedHTMLProps<HTMLAttributes<LiquideFluid>, LiquideFluid> & TagProperties & Listeners;
     }
   }
 }
 
 declare module "vue" {
   interface GlobalComponents {
-    "liquide-fluid": new () => LiquideFluid & { $props: TagProperties };
+    "liquide-fluid": new () => LiquideFluid & { $props: TagProperties & VueListeners };
   }
 }
 
 declare module "svelte/elements" {
   interface SvelteHTMLElements {
     // @ts-ignore: this name is missing in a project that has no Svelte.
-    "liquide-fluid": HTMLAttributes<LiquideFluid> & TagProperties;
+    "liquide-fluid": HTMLAttributes<LiquideFluid> & TagProperties & Listeners;
   }
 }

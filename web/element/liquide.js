@@ -15,6 +15,8 @@ import { STYLE } from "./style.js";
 const SETTLING_TIME = 150;
 // Milliseconds from the end of a stroke to a copy of a lasting picture, unless another stroke begins.
 const KEEP_AFTER_STROKE = 800;
+// Likewise from the last frame, so that a dragged slider makes one copy.
+const KEEP_AFTER_FRAME = 150;
 // The GPU is given up after this many lost devices, each within so many milliseconds of the last.
 const MOST_LOSSES = 3;
 const LOSS_INTERVAL = 30_000;
@@ -50,7 +52,7 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
   #reported = new Set();
   #lastGood = new Map();
   #keeper = new Keeper((canvas) => this.dispatchEvent(new CustomEvent("keep", { detail: { canvas } })));
-  #frames = new Frames(this, () => this.#keeper.keepIn(document.hidden ? 0 : SETTLING_TIME));
+  #frames = new Frames(this, () => this.#keeper.keepIn(document.hidden ? 0 : KEEP_AFTER_FRAME));
   /** The address in `src`, and a promise of its pixels. */
   #source = { address: null, pixels: null };
   #settleReady;
@@ -93,6 +95,7 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
 
   clear() {
     this.#whenOpen((fluid) => fluid.clear());
+    this.#keeper.forget();
   }
 
   stroke(points, { color } = {}) {
@@ -139,10 +142,14 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
   }
 
   async restore(canvas) {
+    const bytes = new Uint8Array(canvas).slice();
     await this.#ready;
     const fluid = this.#runningFluid();
-    this.#travel(() => fluid.load_canvas(canvas));
-    this.#keeper.canvas = canvas;
+    this.#travel(() => fluid.load_canvas(bytes));
+    // The picture may have had no backdrop, where this element has `src`.
+    this.#configure();
+    this.#sendBackdrop();
+    this.#keeper.canvas = bytes;
     this.#keeper.follow(fluid);
   }
 

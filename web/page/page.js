@@ -22,7 +22,6 @@ const ADVICE = {
 const $ = (selector) => document.querySelector(selector);
 const fluid = $("liquide-fluid");
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-const query = new URLSearchParams(location.search);
 let presetNames = [];
 let noticeTimer;
 /** Whether the canvas holds strokes of the visitor's own. */
@@ -156,26 +155,19 @@ async function layPhoto(file) {
   }
 }
 
-function applyLink() {
-  for (const [name, value] of query) {
-    if (SETTING_KEYS.includes(settingKey(name))) fluid.set(name, value);
-  }
-}
-
 fluid.addEventListener("unsupported", ({ detail }) => {
   $("nav").hidden = true;
   notify(`This is a still picture, because ${detail.reason}. ${ADVICE[detail.cause]}`, true);
 });
 const ready = new Promise((resolve) => fluid.addEventListener("ready", resolve));
-applyLink();
+// Other parameters, such as those that a site adds to a link, are not settings.
+const query = [...new URLSearchParams(location.search)].filter(([name]) => SETTING_KEYS.includes(settingKey(name)));
+for (const [name, value] of query) fluid.set(name, value);
 const [found] = await Promise.all([findPicture(query), ready]);
 
 notify("Drag to stir", true);
 isDrawnOn = await keepPictures(fluid, found, (problem) => notify(problem, true));
-if (isDrawnOn) {
-  applyLink();
-  notify("Your picture is back");
-}
+if (isDrawnOn) notify("Your picture is back");
 const all = await presets();
 presetNames = all.map(({ name }) => name);
 $("#presets").append(...presetButtons(all));

@@ -25,11 +25,11 @@ class Slot {
     sessionStorage.setItem(CACHE, address);
   }
 
-  /** Stores a picture whole or not at all. With null, it empties the slot. */
-  write(canvas, preset) {
+  /** Stores a picture whole or not at all, with the query of the page's address. With null, it empties the slot. */
+  write(canvas, query) {
     const write = () =>
       canvas
-        ? this.#cache.put(this.#address, new Response(canvas, { headers: { preset } }))
+        ? this.#cache.put(this.#address, new Response(canvas, { headers: { query } }))
         : this.#cache.delete(this.#address);
     return (this.#writing = this.#writing.then(write, write));
   }
@@ -43,17 +43,18 @@ export async function newSlot() {
 
 /**
  * Returns `{ slot, canvas }`: this tab's picture, or else the newest that no tab has open, or else an empty
- * slot. If `preset` is given, pictures of other presets are left for a later visit.
+ * slot. `suits` takes a picture's query and whether it is this tab's; one that it refuses is left for a later visit.
  */
-export async function openSlot(preset) {
+export async function openSlot(suits) {
   const cache = await caches.open(CACHE);
   const own = sessionStorage.getItem(CACHE);
   const newestFirst = (await cache.keys()).map(({ url }) => url).reverse();
   for (const address of newestFirst.toSorted((a, b) => (b === own) - (a === own))) {
-    const stored = await cache.match(address);
-    if (!stored || (preset && stored.headers.get("preset") !== preset)) continue;
+    const query = (await cache.match(address))?.headers.get("query");
+    if (!suits(new URLSearchParams(query ?? ""), address === own)) continue;
     if (await claim(address, address === own ? { signal: AbortSignal.timeout(HANDOVER_TIME) } : undefined)) {
-      return { slot: new Slot(cache, address), canvas: new Uint8Array(await stored.arrayBuffer()) };
+      // Its last holder may have written to it meanwhile.
+      return { slot: new Slot(cache, address), canvas: await (await cache.match(address))?.arrayBuffer() };
     }
   }
   return { slot: await newSlot() };

@@ -33,9 +33,9 @@ const storedCount = (count) => `caches.open("liquide canvases").then((it) => it.
 
 test("an element's lasting picture outlives its device and keeps its shape, and nothing is stored", async (t) => {
   const page = await openBody(t, `<liquide-fluid preset="ink" palette="red" idle-after="0" quality="light"
-    style="position: fixed; inset: 0"></liquide-fluid><script>addEventListener("keep", () => (seen.isKept = true), true)</script>`);
+    style="position: fixed; inset: 0"></liquide-fluid><script>addEventListener("keep", ({ detail }) => (seen.kept = detail.canvas?.transfer() ?? seen.kept), true)</script>`);
   await draw(page, 90);
-  await page.until(() => seen.isKept);
+  await page.until(() => !!seen.kept);
   const before = await picture(page);
   assert.ok((await share(page, [60, 80, 200, 20], isRed)) > 0.05);
 
@@ -51,7 +51,10 @@ test("an element's lasting picture outlives its device and keeps its shape, and 
 
   const stores = () => Promise.all([caches.keys(), indexedDB.databases()]).then((it) => it.flat().length + localStorage.length);
   assert.equal(await page.evaluate(stores), 0);
-  await assert.rejects(inside(page, (fluid) => fluid.restore(new Uint8Array(9))), /damaged/);
+  await assert.rejects(inside(page, (fluid) => fluid.restore(new ArrayBuffer(9))), /damaged/);
+
+  await inside(page, (fluid) => (fluid.clear(), fluid.restore(seen.kept)));
+  assert.ok(before.data.equals((await picture(page)).data));
 });
 
 test("the page brings a drawing back after a reload and with no link, until it is cleared", async (t) => {
@@ -72,9 +75,12 @@ test("the page brings a drawing back after a reload and with no link, until it i
   await page.until(storedCount(0));
   await page.tap("[data-do=undo]");
   await page.until(storedCount(1));
+  await page.keyboard.press("KeyA");
+  await page.tap("[data-do=clear]");
+  await page.until(storedCount(0));
 });
 
-test("neither a second tab nor a link to another preset replaces a kept drawing", async (t) => {
+test("neither a second tab nor a link with other settings replaces a kept drawing", async (t) => {
   const site = await serve(t, SITE);
   const first = await visit(t, `${site}?${PAPER}`);
   await draw(first, 90);
@@ -87,7 +93,7 @@ test("neither a second tab nor a link to another preset replaces a kept drawing"
   await second.until(storedCount(2));
 
   await first.bringToFront();
-  await first.goto(`${site}?preset=lava&opening_burst=false`);
+  await first.goto(`${site}?preset=ink&wind=0.3`);
   await first.until(hasLoaded);
   assert.equal(await notice(first), "Drag to stir");
   await first.goto(`${site}?${PAPER}`);
@@ -98,7 +104,7 @@ test("neither a second tab nor a link to another preset replaces a kept drawing"
 test("a kept picture that cannot open is reported and left alone, and so is a refused write", async (t) => {
   const page = await visit(t, `${await serve(t, SITE)}?${PAPER}`);
   await page.evaluate(async () => {
-    const newer = new Response(new Uint8Array([1, 0, 0, 0, 57]), { headers: { preset: "ink" } });
+    const newer = new Response(new Uint8Array([1, 0, 0, 0, 57]), { headers: { query: location.search } });
     await (await caches.open("liquide canvases")).put("canvases/newer", newer);
   });
   await reload(page);

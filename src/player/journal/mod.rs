@@ -41,6 +41,8 @@ struct Chapter {
     cause: Option<Cause>,
     /// The user's settings, as the chapter began.
     settings: Settings,
+    /// [`Journal::dye_lasts`], as the chapter began.
+    dye_lasts: bool,
     /// The engine as the chapter began. The first chapter has one, and so has any after a gap.
     checkpoint: Option<Box<Checkpoint>>,
     /// Whether the commands just before it have been dropped.
@@ -60,6 +62,7 @@ impl Chapter {
         Self {
             cause: None,
             settings: settings.clone(),
+            dye_lasts: false,
             checkpoint: checkpoint.map(Box::new),
             follows_gap: false,
             starts_take: false,
@@ -78,13 +81,16 @@ pub struct Journal {
     present: usize,
     /// It goes up whenever the picture may have changed.
     pub revision: u64,
+    /// Whether the picture was a lasting one under the settings that it was made with. It stays
+    /// somebody's work while another look is only tried on it.
+    pub dye_lasts: bool,
     is_on: bool,
 }
 
 impl Journal {
     pub fn new(engine: &mut Engine, settings: &Settings) -> Self {
         let chapters = vec![Chapter::new(settings, engine.checkpoint())];
-        Self { chapters, present: 0, revision: 0, is_on: true }
+        Self { chapters, present: 0, revision: 0, dye_lasts: false, is_on: true }
     }
 
     pub fn record(&mut self, command: &Command) {
@@ -167,7 +173,12 @@ impl Journal {
         finished.commands.shrink_to_fit();
         let is_provisional = finished.is_provisional;
         self.present += 1;
-        let chapter = Chapter { cause, is_provisional, ..Chapter::new(settings, checkpoint) };
+        let chapter = Chapter {
+            cause,
+            is_provisional,
+            dye_lasts: self.dye_lasts,
+            ..Chapter::new(settings, checkpoint)
+        };
         self.chapters.insert(self.present, chapter);
         self.keep_to_budget(engine.gpu());
     }
@@ -243,8 +254,10 @@ impl Journal {
             checkpoint: next.checkpoint.take(),
             follows_gap: std::mem::take(&mut next.follows_gap),
             is_provisional: true,
+            dye_lasts: next.dye_lasts,
             ..Chapter::new(&next.settings, None)
         };
+        self.dye_lasts = chapter.dye_lasts;
         self.chapters.insert(index, chapter);
         self.present = index;
         self.revision += 1;

@@ -30,7 +30,7 @@ impl Journal {
             return Self::new(engine, settings);
         };
         let chapters = vec![Chapter::new(settings, Some(start))];
-        let mut journal = Self { chapters, present: 0, revision: 0, is_on: true };
+        let mut journal = Self { chapters, present: 0, revision: 0, dye_lasts: false, is_on: true };
         for command in &commands {
             journal.record(command);
         }

@@ -113,6 +113,8 @@ fn a_saved_canvas_comes_back_with_its_look_and_its_pictures_and_a_passing_one_is
 fn a_drawing_is_still_saved_while_a_look_that_fades_is_only_tried_on_it() {
     let mut harness = Harness::paper();
     assert!(harness.stroke(1).set("preset", "lava").rest().saved().is_some());
+    assert!(harness.set("idle_after", "0").stroke(2).saved().is_none());
+    assert!(harness.undo().saved().is_some());
     assert!(harness.send(Event::Clear).saved().is_none());
 }
 
