@@ -20,31 +20,18 @@ struct Fragment {
     @location(4) @interpolate(flat, either) strands: vec4f,
 }
 
-// A segment's outline is sampled at this many places round its caps, and as many along its sides.
-const OUTLINE_POINTS = 16;
-const HALF_GAP = 3.1416 / OUTLINE_POINTS;
-
-// Where the dye now at `place` is in the texture. Both are in short sides.
-fn source_of(place: vec2f) -> vec2f {
-    return place + bilinear_nodes(map, place / params.extent).xy * params.extent;
-}
-
-// A box round the texels that are now within `reach`. It bounds the capsule's outline, taken through
-// the backward map. A box's corners would make it up to twice as large where the fluid has turned.
+// A box round the texels that are now within `reach`: its outline, through the backward map.
 fn cover_segment(segment: Segment, reach: f32, index: u32) -> Fragment {
     let axes = mat2x2f(segment.direction, perpendicular(segment.direction));
-    let half_length = 0.5 * segment.length;
-    let middle = segment.start + half_length * segment.direction;
+    let half_size = vec2f(0.5 * segment.length + reach, reach);
+    let middle = segment.start + 0.5 * segment.length * segment.direction;
     var low = vec2f(1e9);
     var high = vec2f(-1e9);
-    for (var point = 0; point < OUTLINE_POINTS; point++) {
-        let angle = HALF_GAP * f32(2 * point + 1);
-        // The polygon lies outside the circle.
-        let outwards = vec2f(cos(angle), sin(angle)) / cos(HALF_GAP);
-        let on_cap = source_of(middle + axes * (vec2f(half_length * sign(outwards.x), 0.0) + reach * outwards)) * axes;
-        let on_side = source_of(middle + axes * vec2f(half_length * outwards.x, reach * sign(outwards.y))) * axes;
-        low = min(low, min(on_cap, on_side));
-        high = max(high, max(on_cap, on_side));
+    for (var point = 0; point < 49; point++) {
+        let place = middle + axes * (half_size * (vec2f(vec2i(point % 7, point / 7)) / 3.0 - 1.0));
+        let source = place + bilinear_nodes(map, place / params.extent).xy * params.extent;
+        low = min(low, source * axes);
+        high = max(high, source * axes);
     }
     let uv = axes * mix(low, high, quad_corner(index)) / params.extent;
     return Fragment(to_clip_space(uv), uv, vec4f(segment.start, segment.direction),
