@@ -29,7 +29,7 @@ const RIPPLE_HEIGHT = 0.42;
 fn main(pixel: Pixel) -> @location(0) vec4f {
     // The box is wider than a texel of the dye, so that a resampling changes nothing that shows.
     let reach = 0.4 * vec2f(dpdx(pixel.uv.x), dpdy(pixel.uv.y));
-    let source = pixel.uv + bilinear(map, pixel.uv * view.map_scale + view.map_offset).xy;
+    let source = pixel.uv + bilinear(map, to_map(pixel.uv)).xy;
     let flipped = vec2f(reach.x, -reach.y);
     let density = MAX_DENSITY * view.fade * step(0.0, source.x) * vec4f(
         bilinear(dye, source - reach).a, bilinear(dye, source + reach).a,

@@ -60,7 +60,7 @@ fn cover_tiles(@builtin(vertex_index) index: u32) -> Pixel {
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {
     let uv = at_last_step(current, pixel.uv);
-    let mapped = bilinear(map, uv * view.map_scale + view.map_offset);
+    let mapped = bilinear(map, to_map(uv));
     let source = uv + mapped.xy;
     let facing = view.shading * mapped.z;
 

@@ -25,3 +25,8 @@ struct View {
 }
 
 @group(0) @binding(1) var<uniform> view: View;
+
+// From uv on the canvas to uv in the flow map.
+fn to_map(uv: vec2f) -> vec2f {
+    return uv * view.map_scale + view.map_offset;
+}

@@ -6,7 +6,6 @@ use glam::Vec2;
 
 use super::backdrop::Backdrop;
 use super::cleared::ClearedCanvas;
-use super::obstacles::MAX_OBSTACLES;
 use super::settling::Settling;
 use super::stamps::{LaidStamp, TitleStyle};
 use super::strokes::SymmetryGroup;
@@ -27,8 +26,6 @@ fn sanitised(position: [f32; 2], pressure: f32) -> Option<(Vec2, f32)> {
 impl Engine {
     /// Takes in an event. Strokes act at the next step; everything else shows at once.
     pub fn apply(&mut self, event: Event) {
-        // Pointers send hundreds of these a second, and they touch nothing on the GPU.
-        let is_move = matches!(event, Event::Move { .. });
         match event {
             Event::Press { pointer, position, pressure, tool } => {
                 let Some((position, pressure)) = sanitised(position, pressure) else { return };
@@ -41,6 +38,8 @@ impl Engine {
                 {
                     self.use_tool(tool, [before, position]);
                 }
+                // Pointers send hundreds of these a second, and they leave nothing to submit.
+                return;
             }
             Event::Release { pointer } => {
                 if let Some(Tool::Solid { .. }) = self.sources.stirrer.tool_of(pointer) {
@@ -100,14 +99,11 @@ impl Engine {
             }
             Event::Backdrop(picture) => self.set_backdrop(picture),
             Event::Obstacles(obstacles) => {
-                let usable = obstacles.into_iter().filter(Obstacle::is_finite).take(MAX_OBSTACLES);
-                (self.sources.obstacles, self.walls_changed) = (usable.collect(), true);
+                (self.sources.obstacles, self.walls_changed) = (Obstacle::usable(obstacles), true);
             }
         }
-        if !is_move {
-            self.canvas.stamps.fit_to(self.size);
-            self.encoder.submit();
-        }
+        self.canvas.stamps.fit_to(self.size);
+        self.encoder.submit();
     }
 
     fn set_settings(&mut self, settings: Settings) {

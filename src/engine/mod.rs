@@ -44,13 +44,14 @@ pub use checkpoint::Checkpoint;
 pub use command::Command;
 pub use draw::Look;
 pub use event::{Event, Tool};
-pub use obstacles::{MAX_OBSTACLES, Obstacle};
+pub use obstacles::Obstacle;
 pub use random::Random;
 #[cfg(feature = "app")]
 pub use {
     crate::fluid::{Grid, WALL_RADIUS},
     checkpoint::Recording,
     cleared::MOST_CLEARED,
+    obstacles::MAX_OBSTACLES,
     precompile::precompile,
     stamps::TitleStyle,
     stirrer::MAX_STROKES,

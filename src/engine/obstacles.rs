@@ -20,6 +20,11 @@ pub struct Obstacle {
 }
 
 impl Obstacle {
+    /// Those of `list` that an engine takes.
+    pub(crate) fn usable(list: Vec<Self>) -> Vec<Self> {
+        list.into_iter().filter(Self::is_finite).take(MAX_OBSTACLES).collect()
+    }
+
     pub(crate) fn is_finite(&self) -> bool {
         self.position.iter().chain(&self.size).chain([&self.corner_radius]).all(|it| it.is_finite())
     }

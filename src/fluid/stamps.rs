@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
-use half::f16;
 use wgpu::TextureFormat::R16Float;
 
 use super::silhouette::{HALO_REACH, Silhouette};
@@ -210,8 +209,7 @@ impl Cached {
         self.halo.take_if(|(known, _)| !Arc::ptr_eq(known, silhouette));
         let (_, texture) = self.halo.get_or_insert_with(|| {
             let texture = Texture::sampled(&encoder.gpu, "silhouette", silhouette.texels, R16Float);
-            let distances = Vec::from_iter(silhouette.distances.iter().copied().map(f16::from_f32));
-            texture.upload(&encoder.gpu, &distances);
+            texture.upload_as_halves(&encoder.gpu, &silhouette.distances);
             (silhouette.clone(), texture)
         });
         let kernel = shader!("stamps/halo").with([("LIGHT", silhouette.is_dark)]);

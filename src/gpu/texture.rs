@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use glam::UVec2;
+use half::f16;
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::bind::Resource;
@@ -93,6 +94,11 @@ impl Texture {
             layout,
             texture.size(),
         );
+    }
+
+    /// Like [`Texture::upload`], for a texture of half floats.
+    pub fn upload_as_halves(&self, gpu: &Gpu, values: &[f32]) {
+        self.upload(gpu, &Vec::from_iter(values.iter().copied().map(f16::from_f32)));
     }
 
     /// Submits a copy into a buffer that the CPU can map. Its rows are padded: see [`unpadded`].

@@ -41,7 +41,7 @@ pub use saving::CanvasDownload;
 #[cfg(feature = "app")]
 pub use {keeping::Pending, suspended::Suspended};
 
-use crate::engine::{Command, Engine, Event, MAX_OBSTACLES, Obstacle, lasting_fade};
+use crate::engine::{Command, Engine, Event, Obstacle, lasting_fade};
 use crate::gpu::Gpu;
 use crate::settings::{Background, Brush, Settings};
 use frames::Pacing;
@@ -122,8 +122,7 @@ impl Player {
     pub fn send(&mut self, event: Event) {
         // These may come with every frame, so they wait for it, as strokes do.
         if let Event::Obstacles(obstacles) = event {
-            let usable = obstacles.into_iter().filter(Obstacle::is_finite).take(MAX_OBSTACLES);
-            self.obstacles = usable.collect();
+            self.obstacles = Obstacle::usable(obstacles);
             return;
         }
         self.catch_up();

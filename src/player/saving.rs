@@ -32,8 +32,7 @@ impl Player {
     /// fade by itself.
     pub fn save_canvas(&mut self) -> Option<CanvasDownload> {
         self.catch_up();
-        let is_work = self.engine.is_lasting() || self.journal.dye_lasts;
-        is_work.then(|| self.download_picture())?.map(CanvasDownload)
+        self.is_work().then(|| self.download_picture())?.map(CanvasDownload)
     }
 
     /// Shows a saved picture, at rest and with nothing to undo. [`Player::settings`] take its look.

@@ -31,7 +31,7 @@ impl Player {
     }
 
     /// A wallpaper is nobody's work, and must fill its screen.
-    fn is_work(&self) -> bool {
+    pub(super) fn is_work(&self) -> bool {
         (self.engine.is_lasting() || self.journal.dye_lasts) && !self.pacing.unattended
     }
 
