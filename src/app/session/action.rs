@@ -20,6 +20,7 @@ pub enum Action {
     NextBrush,
     SetBrush(Brush),
     Preset(PresetAction),
+    Gallery(GalleryAction),
     NextSymmetry,
     ToggleAmbient,
     ToggleMusic,
@@ -91,6 +92,23 @@ pub enum PresetAction {
     LoadThumbnails(Vec<String>),
 }
 
+/// Each number is a picture's id in the gallery.
+#[derive(Clone, Debug, PartialEq)]
+pub enum GalleryAction {
+    /// Reads the entries again.
+    List,
+    New,
+    Open(u32),
+    Duplicate(u32),
+    Star(u32, bool),
+    Delete(u32),
+    Restore(u32),
+    DeleteForGood(u32),
+    EmptyBin,
+    /// Asks for these thumbnails, and gives up any others.
+    LoadThumbnails(Vec<u32>),
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum SongAction {
     Choose,
@@ -129,6 +147,7 @@ pub enum PictureUse {
 pub enum WindowAction {
     ToggleSettings,
     ToggleHelp,
+    ToggleGallery,
     AskForWord,
     AskHowToFilm,
     AskHowToFilmSong,
@@ -154,6 +173,8 @@ pub enum Notice {
     Problem(String),
     /// Offers to open the file.
     Exported(Export, PathBuf),
+    /// A picture has moved to the bin. Offers to open the bin.
+    Binned,
 }
 
 impl Notice {

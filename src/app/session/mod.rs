@@ -28,11 +28,14 @@ mod undo;
 
 use std::time::Duration;
 
+pub use super::storage::GalleryEntry;
 pub use action::{
-    Action, Effect, Notice, PictureUse, Placement, PresetAction, SongAction, TitleAction,
-    WindowAction,
+    Action, Effect, GalleryAction, Notice, PictureUse, Placement, PresetAction, SongAction,
+    TitleAction, WindowAction,
 };
-pub use status::{GalleryEntry, Hearing, Progress, ReplayPhase, SongStatus, Status, Thumbnail};
+pub use status::{
+    GalleryStatus, Hearing, PresetEntry, Progress, ReplayPhase, SongStatus, Status, Thumbnail,
+};
 
 use super::jobs::Request;
 use super::reward::DropReward;
@@ -185,7 +188,8 @@ impl Session {
         Status {
             settings: self.settings().clone(),
             untweaked: self.untweaked(),
-            gallery: self.library.gallery.clone(),
+            presets: self.library.entries.clone(),
+            gallery: GalleryStatus::default(),
             own_values: self.state.own.clone(),
             can_undo_reset: self.state.before_reset.contains_key(&self.user_settings.preset),
             drops: self.state.drops,

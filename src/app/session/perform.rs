@@ -38,6 +38,7 @@ impl Session {
             Action::NextBrush => self.set_brush(next_in(&Brush::ALL, &self.user_settings.brush)),
             Action::SetBrush(brush) => self.set_brush(brush),
             Action::Preset(action) => self.perform_on_presets(action),
+            Action::Gallery(_) => {}
             Action::NextSymmetry => self.edit_setting("symmetry", |settings, own| {
                 settings.symmetry = next_in(&own.symmetries(settings), &settings.symmetry);
                 format!("Symmetry: {}", settings.symmetry)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 
-use super::{GalleryEntry, Notice, PresetAction, Session, Thumbnail};
+use super::{Notice, PresetAction, PresetEntry, Session, Thumbnail};
 use crate::app::jobs::Request;
 use crate::app::storage::PresetEdit;
 use crate::settings::{Background, DEFAULT_PRESET, Origin, Preset, Presets, Settings, check_name};
@@ -16,18 +16,18 @@ pub struct Library {
     presets: Presets,
     thumbnails: BTreeMap<String, Thumbnail>,
     /// The presets with their thumbnails, in the form that the controls take.
-    pub gallery: Arc<[GalleryEntry]>,
+    pub entries: Arc<[PresetEntry]>,
 }
 
 impl Library {
     pub fn new(presets: Presets) -> Self {
-        let mut library = Self { presets, thumbnails: BTreeMap::new(), gallery: Arc::default() };
-        library.update_gallery();
+        let mut library = Self { presets, thumbnails: BTreeMap::new(), entries: Arc::default() };
+        library.update_entries();
         library
     }
 
-    fn update_gallery(&mut self) {
-        let entry = |preset: &Preset| GalleryEntry {
+    fn update_entries(&mut self) {
+        let entry = |preset: &Preset| PresetEntry {
             name: preset.name().into(),
             about: preset.about.clone(),
             origin: preset.origin,
@@ -37,17 +37,17 @@ impl Library {
                 .cloned()
                 .unwrap_or(Thumbnail::NotRequested),
         };
-        self.gallery = self.presets.all().iter().map(entry).collect();
+        self.entries = self.presets.all().iter().map(entry).collect();
     }
 
     pub fn set_thumbnail(&mut self, name: String, picture: Option<Arc<RgbaImage>>) {
         self.thumbnails.insert(name, picture.map_or(Thumbnail::Failed, Thumbnail::Ready));
-        self.update_gallery();
+        self.update_entries();
     }
 
     /// Whether a thumbnail is being made, which shares the GPU.
     pub fn is_busy(&self) -> bool {
-        self.gallery.iter().any(|entry| entry.thumbnail == Thumbnail::Requested)
+        self.entries.iter().any(|entry| entry.thumbnail == Thumbnail::Requested)
     }
 
     /// Marks as requested the pictures of `names` that are missing, and no others. Returns their presets.
@@ -56,20 +56,20 @@ impl Library {
         let missing = names.iter().filter(|name| !self.thumbnails.contains_key(*name));
         let presets = Vec::from_iter(missing.flat_map(|name| self.presets.find(name).cloned()));
         self.thumbnails.extend(presets.iter().map(|it| (it.name().into(), Thumbnail::Requested)));
-        self.update_gallery();
+        self.update_entries();
         presets
     }
 
     fn insert(&mut self, preset: Preset) {
         self.thumbnails.remove(preset.name());
         self.presets.insert(preset);
-        self.update_gallery();
+        self.update_entries();
     }
 
     fn remove(&mut self, name: &str) {
         self.thumbnails.remove(name);
         self.presets.remove(name);
-        self.update_gallery();
+        self.update_entries();
     }
 }
 
@@ -88,7 +88,7 @@ impl Session {
         let name = self.user_settings.preset.clone();
         match action {
             PresetAction::Next => self.step_preset(1),
-            PresetAction::Previous => self.step_preset(self.library.gallery.len() - 1),
+            PresetAction::Previous => self.step_preset(self.library.entries.len() - 1),
             PresetAction::Choose(name) => self.choose_preset(&name),
             PresetAction::SaveAs(name) => {
                 let lost_image = matches!(self.settings().background, Background::Image(_));
@@ -122,9 +122,9 @@ impl Session {
     }
 
     fn step_preset(&mut self, places: usize) {
-        let gallery = self.library.gallery.clone();
-        let index = gallery.iter().position(|entry| entry.name == self.user_settings.preset);
-        self.choose_preset(&gallery[(index.unwrap_or(0) + places) % gallery.len()].name);
+        let entries = self.library.entries.clone();
+        let index = entries.iter().position(|entry| entry.name == self.user_settings.preset);
+        self.choose_preset(&entries[(index.unwrap_or(0) + places) % entries.len()].name);
     }
 
     /// Call before leaving the preset in use.
@@ -152,7 +152,7 @@ impl Session {
         self.replace_settings(user, in_force);
     }
 
-    /// Asks for a new or dropped preset to be saved under a free name. It joins the gallery only
+    /// Asks for a new or dropped preset to be saved under a free name. It joins the list only
     /// once its file exists. One that is already there is only chosen.
     pub(super) fn add_preset(&mut self, mut preset: Preset) {
         let is_same = |known: &Preset| {

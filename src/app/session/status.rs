@@ -6,7 +6,7 @@ use std::sync::Arc;
 use image::RgbaImage;
 
 use crate::app::jobs::{Draft, Export};
-use crate::app::storage::OwnValues;
+use crate::app::storage::{GalleryEntry, OwnValues};
 use crate::app::wallpaper::WallpaperState;
 use crate::engine::Tool;
 use crate::settings::{Origin, Settings};
@@ -16,7 +16,8 @@ pub struct Status {
     pub settings: Settings,
     /// What the reset buttons go back to: the preset in use, as its file has it.
     pub untweaked: Settings,
-    pub gallery: Arc<[GalleryEntry]>,
+    pub presets: Arc<[PresetEntry]>,
+    pub gallery: GalleryStatus,
     pub own_values: OwnValues,
     pub can_undo_reset: bool,
     pub drops: u64,
@@ -97,8 +98,19 @@ pub struct Hearing {
     pub meter: Option<[f32; 3]>,
 }
 
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct GalleryStatus {
+    /// Newest first, with those in the bin. `None` until the first listing.
+    pub entries: Option<Arc<[GalleryEntry]>>,
+    /// Only for the ids that were last asked for.
+    pub thumbnails: BTreeMap<u32, Thumbnail>,
+    pub on_screen: Option<u32>,
+    /// Why changes cannot be kept.
+    pub problem: Option<String>,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct GalleryEntry {
+pub struct PresetEntry {
     pub name: String,
     pub about: String,
     pub origin: Origin,

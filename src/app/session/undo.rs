@@ -49,7 +49,7 @@ impl Session {
     pub(super) fn go_back_to(&mut self, settings: Settings) {
         self.remember_tweaks();
         // Its preset may have been renamed or deleted since.
-        let is_known = self.library.gallery.iter().any(|entry| entry.name == settings.preset);
+        let is_known = self.library.entries.iter().any(|entry| entry.name == settings.preset);
         let preset =
             if is_known { settings.preset.clone() } else { self.user_settings.preset.clone() };
         let settings = Settings { preset, ..settings };

@@ -4,6 +4,7 @@
 
 mod batch_writer;
 mod files;
+mod gallery;
 mod own_values;
 mod paths;
 mod slots;
@@ -11,6 +12,7 @@ mod state;
 
 pub use batch_writer::BatchWriter;
 pub use files::{Edit, Files, PresetEdit, Stored, Written};
+pub use gallery::GalleryEntry;
 pub use own_values::{BACKGROUNDS, OwnValues, SWATCHES, swatch};
 pub use paths::Paths;
 pub use slots::{KeptError, Slot, Slots, newest_kept_canvas};

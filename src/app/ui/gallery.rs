@@ -11,7 +11,7 @@ use image::RgbaImage;
 
 use super::style::{ACCENT, DIM_TEXT, GAP, SMALL, TEXT, white};
 use super::{Frame, text_field, widgets};
-use crate::app::session::{Action, GalleryEntry, PresetAction, Status, Thumbnail};
+use crate::app::session::{Action, PresetAction, PresetEntry, Status, Thumbnail};
 use crate::app::wallpaper::WallpaperRequest;
 use crate::settings::{Origin, Presets, check_name};
 
@@ -55,7 +55,7 @@ impl Gallery {
     /// frame, after [`Gallery::show`] or [`Gallery::close`].
     pub fn request_thumbnails(&self, frame: &mut Frame<'_>) {
         let requested =
-            frame.status.gallery.iter().filter(|it| it.thumbnail == Thumbnail::Requested);
+            frame.status.presets.iter().filter(|it| it.thumbnail == Thumbnail::Requested);
         if !requested.map(|entry| &entry.name).eq(&self.missing_in_view) {
             let names = self.missing_in_view.clone();
             frame.actions.push(Action::Preset(PresetAction::LoadThumbnails(names)));
@@ -97,7 +97,7 @@ impl Gallery {
     fn pictures(&mut self, ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
         let columns = (ui.available_width() / LEAST_TILE_WIDTH).floor().max(2.0);
         let width = (ui.available_width() / columns).floor();
-        for (title, entries) in groups(&status.gallery) {
+        for (title, entries) in groups(&status.presets) {
             ui.add_space(GAP);
             widgets::note(ui, title);
             ui.horizontal_wrapped(|ui| {
@@ -114,7 +114,7 @@ impl Gallery {
         ui.horizontal_wrapped(|ui| self.buttons(ui, status, actions));
     }
 
-    fn tile(&mut self, ui: &mut Ui, entry: &GalleryEntry, width: f32, chosen: bool) -> bool {
+    fn tile(&mut self, ui: &mut Ui, entry: &PresetEntry, width: f32, chosen: bool) -> bool {
         let size = vec2(width - 2.0 * INSET, ((width - 2.0 * INSET) * 9.0 / 16.0).round());
         let tile = widgets::pressable(
             ui,
@@ -163,7 +163,7 @@ impl Gallery {
     }
 
     fn buttons(&mut self, ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
-        let Status { settings, untweaked, gallery, .. } = status;
+        let Status { settings, untweaked, presets: gallery, .. } = status;
         let name = &untweaked.preset;
         let is_own = gallery.iter().any(|entry| entry.name == *name && entry.origin == Origin::Own);
         let mut restored = settings.clone();
@@ -200,8 +200,8 @@ impl Gallery {
 }
 
 /// The built-in presets in their groups, and then any others.
-fn groups(gallery: &[GalleryEntry]) -> impl Iterator<Item = (&'static str, &[GalleryEntry])> {
-    let title = |entry: &GalleryEntry| {
+fn groups(gallery: &[PresetEntry]) -> impl Iterator<Item = (&'static str, &[PresetEntry])> {
+    let title = |entry: &PresetEntry| {
         GROUPS
             .iter()
             .find(|(_, first)| entry.name.eq_ignore_ascii_case(first))
@@ -215,7 +215,7 @@ fn groups(gallery: &[GalleryEntry]) -> impl Iterator<Item = (&'static str, &[Gal
 }
 
 fn is_taken(status: &Status, name: &str) -> bool {
-    status.gallery.iter().any(|entry| entry.name.to_lowercase() == name.to_lowercase())
+    status.presets.iter().any(|entry| entry.name.to_lowercase() == name.to_lowercase())
 }
 
 /// Returns the answer once there is one: a free name, or `None` for Cancel. `own` counts as free.
@@ -248,7 +248,7 @@ fn ask(ui: &mut Ui, yes: &str, possible: bool) -> Option<bool> {
 #[test]
 fn every_built_in_preset_is_in_a_group_and_the_users_come_last() {
     let names = Presets::built_in().all().iter().map(|preset| preset.name()).chain(["mine"]);
-    let gallery = Vec::from_iter(names.map(|name| GalleryEntry {
+    let gallery = Vec::from_iter(names.map(|name| PresetEntry {
         name: name.into(),
         about: String::new(),
         origin: Origin::BuiltIn,

@@ -136,6 +136,7 @@ impl Controls {
             Notice::Brief(text) => self.toasts.add_brief(text),
             Notice::Info(text) => self.toasts.add_info(text),
             Notice::Problem(text) => self.toasts.add_problem(text),
+            Notice::Binned => self.toasts.add_info("Your picture is in the gallery's bin".into()),
             Notice::Exported(kind, path) => self.offers.offer_file(kind, path),
         }
     }

@@ -125,6 +125,7 @@ impl NativeWindow {
             // The controls perform these, in a window that has controls.
             WindowAction::ToggleSettings
             | WindowAction::ToggleHelp
+            | WindowAction::ToggleGallery
             | WindowAction::AskForWord
             | WindowAction::AskHowToFilm
             | WindowAction::AskHowToFilmSong => {}

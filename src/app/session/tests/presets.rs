@@ -24,12 +24,12 @@ impl Run {
     }
 
     fn thumbnail(&self, name: &str) -> Thumbnail {
-        let gallery = self.session.status().gallery;
+        let gallery = self.session.status().presets;
         gallery.iter().find(|entry| entry.name == name).unwrap().thumbnail.clone()
     }
 
     fn own_presets(&self) -> Vec<String> {
-        let gallery = self.session.status().gallery;
+        let gallery = self.session.status().presets;
         gallery.iter().filter(|it| it.origin == Origin::Own).map(|it| it.name.clone()).collect()
     }
 }
@@ -142,7 +142,7 @@ fn every_preset_gets_a_thumbnail_unlike_the_others() {
     let built_in = Presets::built_in().all().iter().map(|preset| preset.name());
     run.load_thumbnails(&Vec::from_iter(built_in.chain(["mine"])));
     run.wait(|run| !run.session.library.is_busy());
-    let gallery = run.session.status().gallery;
+    let gallery = run.session.status().presets;
     let pictures = Vec::from_iter(gallery.iter().map(|entry| match &entry.thumbnail {
         Thumbnail::Ready(picture) => picture,
         _ => panic!("{} has no picture", entry.name),

@@ -7,7 +7,7 @@ use egui_kittest::kittest::{By, NodeT, Queryable};
 
 use super::*;
 use crate::app::jobs::Export;
-use crate::app::session::{GalleryEntry, PresetAction, Progress, ReplayPhase, Thumbnail};
+use crate::app::session::{PresetAction, PresetEntry, Progress, ReplayPhase, Thumbnail};
 use crate::app::storage::State;
 use crate::engine::Tool;
 use crate::settings::{Brush, Group, Mode, Origin, Presets, Settings};
@@ -23,7 +23,7 @@ type Rig = Harness<'static, Shown>;
 const PAGES: [&str; 6] = ["Fluid", "Colour", "Look", "Play", "Music", "System"];
 
 fn rig(size: Vec2, scale: f32) -> Rig {
-    let entry = |name: &str, origin| GalleryEntry {
+    let entry = |name: &str, origin| PresetEntry {
         name: name.into(),
         about: String::new(),
         origin,
@@ -33,7 +33,8 @@ fn rig(size: Vec2, scale: f32) -> Rig {
         Presets::built_in().all().iter().map(|preset| entry(preset.name(), preset.origin));
     let status = Status {
         untweaked: Settings::default(),
-        gallery: built_in.chain([entry("mine 1", Origin::Own)]).collect(),
+        gallery: Default::default(),
+        presets: built_in.chain([entry("mine 1", Origin::Own)]).collect(),
         has_used_controls: true,
         by_finger: false,
         locked: false,
@@ -72,7 +73,7 @@ fn rig(size: Vec2, scale: f32) -> Rig {
                     shown.status.settings = *settings
                 }
                 Action::Preset(PresetAction::LoadThumbnails(names)) => {
-                    for entry in std::sync::Arc::make_mut(&mut shown.status.gallery) {
+                    for entry in std::sync::Arc::make_mut(&mut shown.status.presets) {
                         entry.thumbnail = match names.contains(&entry.name) {
                             true => Thumbnail::Requested,
                             false => Thumbnail::NotRequested,
@@ -376,15 +377,15 @@ fn left_alone_with_the_panel_open_the_controls_ask_for_no_frame() {
 #[test]
 fn the_gallery_asks_only_for_the_pictures_in_view_and_for_none_once_it_is_closed() {
     let mut rig = laptop();
-    let entry = |number| GalleryEntry {
+    let entry = |number| PresetEntry {
         name: format!("mine {number}"),
         about: String::new(),
         origin: Origin::Own,
         thumbnail: Thumbnail::NotRequested,
     };
-    rig.state_mut().status.gallery = (0..100).map(entry).collect();
+    rig.state_mut().status.presets = (0..100).map(entry).collect();
     let requested = |rig: &Rig| {
-        let gallery = &rig.state().status.gallery;
+        let gallery = &rig.state().status.presets;
         Vec::from_iter((0..100).filter(|&index| gallery[index].thumbnail == Thumbnail::Requested))
     };
     press(&mut rig, "Presets");
