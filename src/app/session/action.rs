@@ -148,6 +148,7 @@ pub enum WindowAction {
     ToggleSettings,
     ToggleHelp,
     ToggleGallery,
+    OpenBin,
     AskForWord,
     AskHowToFilm,
     AskHowToFilmSong,

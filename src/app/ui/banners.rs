@@ -6,7 +6,7 @@ use egui::{Align, Align2, Layout, Rangef, RichText, ScrollArea, Ui, pos2, vec2};
 
 use super::style::{self, ALERT, GAP, TEXT, TOUCH_TARGET};
 use super::timeout::Timeout;
-use super::{Frame, icons, widgets};
+use super::{Frame, Popup, icons, widgets};
 use crate::app::jobs::Export;
 use crate::app::session::{Action, PictureUse, Progress, ReplayPhase, Status, WindowAction};
 use crate::engine::{Tool, WALL_RADIUS};
@@ -15,12 +15,14 @@ use crate::settings::Audio;
 /// Seconds for which an offer is shown.
 const OFFER_SECONDS: f64 = 12.0;
 
-/// The banners that go away by themselves: to film a take, to use a dropped photo otherwise, and to open an exported file.
+/// The banners that go away by themselves: to film a take, to use a dropped photo otherwise, to open
+/// the bin, and to open an exported file.
 #[derive(Default)]
 pub struct Offers {
     film: Timeout,
     picture: Timeout,
-    pub film_is_accepted: bool,
+    pub bin: Timeout,
+    film_is_accepted: bool,
     file: Option<(Export, PathBuf, Timeout)>,
 }
 
@@ -30,7 +32,13 @@ impl Offers {
     }
 
     /// Call in every frame.
-    pub fn update(&mut self, frame: &mut Frame<'_>) {
+    pub fn update(&mut self, frame: &mut Frame<'_>, popup: Option<Popup>) {
+        self.film_is_accepted = popup == Some(Popup::Film);
+        // After an undo the picture is no longer in the bin, and a new stroke needs the room.
+        let has_moved_on = frame.status.can_redo || frame.status.drawing;
+        if has_moved_on || popup == Some(Popup::Bin) || !self.bin.runs(frame, OFFER_SECONDS) {
+            self.bin = Timeout::Over;
+        }
         self.file.take_if(|(.., timeout)| !timeout.runs(frame, OFFER_SECONDS));
         match frame.status.offers_picture_uses {
             true => _ = self.picture.runs(frame, OFFER_SECONDS),
@@ -135,7 +143,11 @@ fn banners(
         let (noun, name) = (noun(*kind), path.file_name().unwrap_or_default().display());
         Banner::new(format!("Saved the {noun} {name}"), buttons)
     });
-    let states = [unsaved, recording, replay, paused, walls, film].into_iter().flatten();
+    let bin = (offers.bin != Timeout::Over).then(|| {
+        let open = Action::Window(WindowAction::OpenBin);
+        Banner::new("Your picture is in the gallery's bin", [("Open the bin", open)])
+    });
+    let states = [unsaved, recording, replay, paused, walls, film, bin].into_iter().flatten();
     states
         .chain(exports.iter().map(|(&kind, &progress)| underway(kind, progress)))
         .chain(file)

@@ -24,19 +24,33 @@ enum Button {
     Undo,
     Clear,
     Save,
+    Gallery,
     More,
 }
 
-/// The buttons that fit. Save is the first to go, because the Export sheet has it too. Material is
-/// the next, because the presets and the settings have it.
+/// The buttons that fit. Save is the first to go, because the Export sheet has it too. Material and
+/// Mode are the next, and the More tray then has them.
 fn buttons(frame: &Frame<'_>) -> &'static [Button] {
-    use Button::{Brush, Clear, Colour, Material, Mode, More, Presets, Save, Undo};
+    use Button::{Brush, Clear, Colour, Gallery, Material, Mode, More, Presets, Save, Undo};
     let room = frame.context.content_rect().width() - style::card().total_margin().sum().x;
     match (room / TOUCH_TARGET) as usize {
-        9.. => &[Presets, Material, Mode, Brush, Colour, Undo, Clear, Save, More],
-        8 => &[Presets, Material, Mode, Brush, Colour, Undo, Clear, More],
-        _ => &[Presets, Mode, Brush, Colour, Undo, Clear, More],
+        10.. => &[Presets, Material, Mode, Brush, Colour, Undo, Clear, Save, Gallery, More],
+        9 => &[Presets, Material, Mode, Brush, Colour, Undo, Clear, Gallery, More],
+        8 => &[Presets, Mode, Brush, Colour, Undo, Clear, Gallery, More],
+        _ => &[Presets, Brush, Colour, Undo, Clear, Gallery, More],
     }
+}
+
+/// The icon, the name and the popup of each button that the More tray must show for the bar.
+pub fn left_out(
+    frame: &Frame<'_>,
+) -> impl Iterator<Item = (icons::Icon, &'static str, Popup)> + use<> {
+    let (shown, settings) = (buttons(frame), &frame.status.settings);
+    let material = (icons::of_material(settings.material), "Material", Popup::Material);
+    let mode = (icons::of_mode(settings.mode), "Mode", Popup::Mode);
+    [(Button::Material, material), (Button::Mode, mode)]
+        .into_iter()
+        .filter_map(|(button, tile)| (!shown.contains(&button)).then_some(tile))
 }
 
 #[derive(Default)]
@@ -124,6 +138,7 @@ impl Bar {
             Button::Undo => (icons::UNDO, "Undo", None),
             Button::Clear => (icons::CLEAR, "Clear", None),
             Button::Save => (icons::SAVE, "Save", None),
+            Button::Gallery => (icons::GALLERY, "Gallery", Some(Popup::Gallery)),
             Button::More => (icons::MORE, "More", Some(Popup::More)),
         };
         let response = match button {

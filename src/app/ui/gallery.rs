@@ -1,259 +1,223 @@
-//! The gallery of presets, and the buttons that save, rename, share and delete them.
+//! The gallery of the user's pictures, and its bin.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::time::SystemTime;
 
-use egui::{
-    Align2, ColorImage, Rangef, Rect, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, pos2,
-    vec2,
+use egui::{Align, Color32, Id, Rangef, Rect, RichText, Role, Ui, UiBuilder, vec2};
+
+use super::icons::{self, Icon};
+use super::style::{ALERT, DIM_TEXT, GAP, TOUCH_TARGET};
+use super::tiles::{self, Textures};
+use super::{Frame, widgets};
+use crate::app::session::{
+    Action, GalleryAction, GalleryEntry, GalleryStatus, Thumbnail, WindowAction,
 };
-use image::RgbaImage;
-
-use super::style::{ACCENT, DIM_TEXT, GAP, SMALL, TEXT, white};
-use super::{Frame, text_field, widgets};
-use crate::app::session::{Action, PresetAction, PresetEntry, Status, Thumbnail};
-use crate::app::wallpaper::WallpaperRequest;
-use crate::settings::{Origin, Presets, check_name};
 
 /// In logical pixels.
-const WIDTH: f32 = 820.0;
-const LEAST_TILE_WIDTH: f32 = 130.0;
-const CAPTION: f32 = 22.0;
-const INSET: f32 = 5.0;
+const WIDTH: f32 = 900.0;
+const LEAST_TILE_WIDTH: f32 = 200.0;
 
-/// Each group's title, and its first preset. A group runs on to the next one's first.
-const GROUPS: [(&str, &str); 4] = [
-    ("Start here", "default"),
-    ("Glowing", "storm"),
-    ("Ink and drawing", "ink"),
-    ("Smoke and air", "smoke"),
-];
+const GOLD: Color32 = Color32::from_rgb(255, 205, 90);
+/// Seconds for which a new question takes no answer, so that a double tap cannot confirm it.
+const DOUBLE_TAP_SECONDS: f64 = 0.4;
 
-/// What is being asked, in place of the pictures.
-enum Question {
-    NewName(String),
-    Rename(String),
-    Delete,
-}
+const ABOUT_GALLERY: &str = "What you draw is kept here, with no need to save. Of pictures that \
+                             fade, only the last twelve stay, unless you star them.";
+const ABOUT_BIN: &str = "The bin keeps what you clear or delete for 30 days.";
 
+/// The state of the sheet. It lives only while the gallery or the bin is open.
 #[derive(Default)]
 pub struct Gallery {
-    question: Option<Question>,
-    /// Each preset's texture, by name, with the picture that it was made from.
-    textures: BTreeMap<String, (Arc<RgbaImage>, TextureHandle)>,
-    /// The presets that were in view in the last frame, and whose pictures have yet to be made.
-    missing_in_view: Vec<String>,
+    /// Whether the last frame showed the bin. `None` before the first frame.
+    showed_bin: Option<bool>,
+    /// The pictures whose thumbnails were last requested, each with the time it was written.
+    requested: Vec<(u32, SystemTime)>,
+    /// A deletion that waits for the user's answer, and the time at which it was asked.
+    question: Option<(GalleryAction, f64)>,
 }
 
 impl Gallery {
-    /// Frees its textures, and drops its question.
-    pub fn close(&mut self) {
+    /// Gives up the thumbnails, and drops the question.
+    pub fn close(&mut self, frame: &mut Frame<'_>) {
+        self.request_thumbnails(Vec::new(), &mut frame.actions);
         *self = Self::default();
     }
 
-    /// Asks for the missing pictures that are in view, and gives up any others. Call it in every
-    /// frame, after [`Gallery::show`] or [`Gallery::close`].
-    pub fn request_thumbnails(&self, frame: &mut Frame<'_>) {
-        let requested =
-            frame.status.presets.iter().filter(|it| it.thumbnail == Thumbnail::Requested);
-        if !requested.map(|entry| &entry.name).eq(&self.missing_in_view) {
-            let names = self.missing_in_view.clone();
-            frame.actions.push(Action::Preset(PresetAction::LoadThumbnails(names)));
+    fn request_thumbnails(&mut self, in_view: Vec<(u32, SystemTime)>, actions: &mut Vec<Action>) {
+        if in_view != self.requested {
+            let ids = in_view.iter().map(|&(id, _)| id).collect();
+            actions.push(Action::Gallery(GalleryAction::LoadThumbnails(ids)));
+            self.requested = in_view;
         }
     }
 
-    pub fn show(&mut self, frame: &mut Frame<'_>, room: Rangef) {
-        let status = frame.status;
-        self.missing_in_view.clear();
-        let name = &status.untweaked.preset;
-        let (title, width) = match self.question {
-            None => ("Presets", WIDTH),
-            Some(Question::NewName(_)) => ("Save as a preset", 340.0),
-            Some(Question::Rename(_)) => ("Rename the preset", 340.0),
-            Some(Question::Delete) => ("Delete the preset", 340.0),
+    pub fn show(
+        &mut self,
+        frame: &mut Frame<'_>,
+        room: Rangef,
+        is_bin: bool,
+        textures: &mut Textures,
+    ) {
+        let showed_bin = self.showed_bin.replace(is_bin);
+        let is_new_page = showed_bin != Some(is_bin);
+        if showed_bin.is_none() {
+            frame.actions.push(Action::Gallery(GalleryAction::List));
+        }
+        self.question.take_if(|_| is_new_page);
+        if self.question.is_some() {
+            return self.ask(frame, room);
+        }
+
+        let status = &frame.status.gallery;
+        let all = status.entries.as_deref().unwrap_or_default();
+        let entries: Vec<_> =
+            all.iter().filter(|entry| entry.removed.is_some() == is_bin).collect();
+        let bin = match all.len() - entries.len() {
+            0 => "Bin".into(),
+            count => format!("Bin ({count})"),
         };
-        frame.sheet(title, width, room, |ui, actions| {
-            let answer = match &mut self.question {
-                None => return self.pictures(ui, status, actions),
-                Some(Question::NewName(text)) => {
-                    ask_name(ui, status, text, "").map(|it| it.map(PresetAction::SaveAs))
-                }
-                Some(Question::Rename(text)) => {
-                    ask_name(ui, status, text, name).map(|it| it.map(PresetAction::RenameTo))
-                }
-                Some(Question::Delete) => {
-                    widgets::inset(ui, |ui| ui.label(format!("Delete {name} for good?")));
-                    ask(ui, "Delete", true).map(|yes| yes.then_some(PresetAction::Delete))
-                }
-            };
-            if let Some(answer) = answer {
+        let (title, buttons) = if is_bin {
+            (
+                "Bin",
+                vec![("Back to the gallery", vec![Action::Window(WindowAction::ToggleGallery)])],
+            )
+        } else {
+            let new = vec![Action::Back, Action::Gallery(GalleryAction::New)];
+            ("Gallery", vec![("New", new), (&bin, vec![Action::Window(WindowAction::OpenBin)])])
+        };
+        frame.sheet_with_buttons(title, buttons, WIDTH, room, |ui, actions| {
+            if is_new_page {
+                ui.scroll_to_cursor_animation(
+                    Some(Align::TOP),
+                    egui::style::ScrollAnimation::none(),
+                );
+            }
+            if let Some(problem) = &status.problem {
+                widgets::inset(ui, |ui| ui.label(RichText::new(problem).color(ALERT)));
+                ui.add_space(GAP);
+            }
+            if entries.is_empty() && status.entries.is_some() {
+                let text =
+                    if is_bin { "The bin is empty." } else { "No pictures yet. Draw something." };
+                widgets::inset(ui, |ui| ui.label(text));
+            }
+            if is_bin
+                && !entries.is_empty()
+                && widgets::text_button(ui, "Empty the bin", 0.0, None).clicked()
+            {
+                self.question = Some((GalleryAction::EmptyBin, ui.time()));
+            }
+            self.grid(ui, &entries, status, textures, actions);
+            ui.add_space(GAP / 2.0);
+            if !is_bin {
+                widgets::note(ui, ABOUT_GALLERY);
+            }
+            widgets::note(ui, ABOUT_BIN);
+            ui.add_space(GAP);
+        });
+    }
+
+    fn ask(&mut self, frame: &mut Frame<'_>, room: Rangef) {
+        let Some((deletion, asked_at)) = self.question.clone() else { return };
+        let (title, text) = match deletion {
+            GalleryAction::EmptyBin => ("Empty the bin?", "No picture in it can be brought back."),
+            _ => ("Delete the picture?", "It cannot be brought back."),
+        };
+        frame.sheet(title, 340.0, room, |ui, actions| {
+            widgets::inset(ui, |ui| ui.label(text));
+            let answer = widgets::ask(ui, "Delete for good", true);
+            if let Some(yes) = answer.filter(|_| ui.time() > asked_at + DOUBLE_TAP_SECONDS) {
                 self.question = None;
-                actions.extend(answer.map(Action::Preset));
-                ui.ctx().request_repaint();
+                actions.extend(yes.then_some(Action::Gallery(deletion)));
             }
         });
     }
 
-    fn pictures(&mut self, ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
-        let columns = (ui.available_width() / LEAST_TILE_WIDTH).floor().max(2.0);
-        let width = (ui.available_width() / columns).floor();
-        for (title, entries) in groups(&status.presets) {
-            ui.add_space(GAP);
-            widgets::note(ui, title);
-            ui.horizontal_wrapped(|ui| {
-                for entry in entries {
-                    if self.tile(ui, entry, width, entry.name == status.untweaked.preset) {
-                        actions.extend([
-                            Action::Preset(PresetAction::Choose(entry.name.clone())),
-                            Action::Back,
-                        ]);
-                    }
-                }
-            });
-        }
-        ui.horizontal_wrapped(|ui| self.buttons(ui, status, actions));
-    }
+    /// Takes the room for every row, but lays out only those in view and one more on each side,
+    /// to which the keyboard's focus can move.
+    fn grid(
+        &mut self,
+        ui: &mut Ui,
+        entries: &[&GalleryEntry],
+        status: &GalleryStatus,
+        textures: &mut Textures,
+        actions: &mut Vec<Action>,
+    ) {
+        let (columns, width) = tiles::columns(ui, LEAST_TILE_WIDTH);
+        // Most pictures have the window's shape.
+        let size =
+            tiles::size(width, ui.ctx().content_rect().aspect_ratio().clamp(0.75, 16.0 / 9.0));
+        let cell = size + vec2(0.0, TOUCH_TARGET);
+        let rows = entries.len().div_ceil(columns);
+        let (_, grid) = ui.allocate_space(cell * vec2(columns as f32, rows as f32));
+        let row_at = |y: f32| ((y - grid.top()) / cell.y) as usize;
+        let first = row_at(ui.clip_rect().top()).saturating_sub(1) * columns;
+        let end = (row_at(ui.clip_rect().bottom()) + 2) * columns;
 
-    fn tile(&mut self, ui: &mut Ui, entry: &PresetEntry, width: f32, chosen: bool) -> bool {
-        let size = vec2(width - 2.0 * INSET, ((width - 2.0 * INSET) * 9.0 / 16.0).round());
-        let tile = widgets::pressable(
-            ui,
-            vec2(width, size.y + INSET + CAPTION),
-            &entry.name,
-            Some(chosen),
-        );
-        let picture = Rect::from_min_size(tile.rect.min + vec2(INSET, INSET), size);
-        ui.painter().rect_filled(picture, 10.0, white(0.05));
-        if ui.is_rect_visible(picture) {
-            match &entry.thumbnail {
-                Thumbnail::Ready(pixels) => egui::Image::new(self.texture(ui, &entry.name, pixels))
-                    .corner_radius(10)
-                    .paint_at(ui, picture),
-                Thumbnail::NotRequested | Thumbnail::Requested => {
-                    self.missing_in_view.push(entry.name.clone());
+        let mut in_view = Vec::new();
+        for (index, entry) in entries.iter().enumerate().take(end).skip(first) {
+            let corner = grid.min + cell * vec2((index % columns) as f32, (index / columns) as f32);
+            let place = UiBuilder::new().max_rect(Rect::from_min_size(corner, cell));
+            // The group tells a screen reader which picture its buttons are for.
+            let name = format!("Picture {}", entry.id);
+            let group = place.accessibility_role(Role::Group).accessibility_label(&name);
+            let ui = &mut ui.new_child(group.scope_id(Id::unique(&name)));
+            let is_on_screen = status.on_screen == Some(entry.id);
+            let thumbnail = status.thumbnails.get(&entry.id).unwrap_or(&Thumbnail::NotRequested);
+            let caption = caption(entry, is_on_screen);
+            let tile = tiles::show(ui, size, [&name, &caption], thumbnail, is_on_screen, textures);
+            ui.ctx().accesskit_node_builder(tile.id, |node| node.set_description(caption));
+            if ui.is_rect_visible(tile.rect) {
+                in_view.push((entry.id, entry.written));
+            }
+            if tile.clicked() {
+                let restore = entry.removed.map(|_| GalleryAction::Restore(entry.id));
+                actions.extend(restore.map(Action::Gallery));
+                actions.extend([Action::Back, Action::Gallery(GalleryAction::Open(entry.id))]);
+            }
+            match ui.horizontal(|ui| buttons(ui, entry)).inner {
+                Some(deletion @ GalleryAction::DeleteForGood(_)) => {
+                    self.question = Some((deletion, ui.time()));
                 }
-                Thumbnail::Failed => {}
+                pressed => actions.extend(pressed.map(Action::Gallery)),
             }
         }
-        let edge = if chosen { Stroke::new(2.0, ACCENT) } else { Stroke::new(1.0, white(0.1)) };
-        ui.painter().rect_stroke(picture, 10.0, edge, StrokeKind::Inside);
-        ui.painter().with_clip_rect(tile.rect.shrink2(vec2(INSET, 0.0))).text(
-            pos2(picture.center().x, picture.bottom() + CAPTION / 2.0),
-            Align2::CENTER_CENTER,
-            &entry.name,
-            SMALL,
-            if chosen { TEXT } else { DIM_TEXT },
-        );
-        ui.ctx().accesskit_node_builder(tile.id, |node| node.set_description(entry.about.as_str()));
-        if entry.about.is_empty() {
-            tile.clicked()
-        } else {
-            widgets::named(tile, &entry.about).clicked()
-        }
-    }
-
-    fn texture(&mut self, ui: &Ui, name: &str, pixels: &Arc<RgbaImage>) -> &TextureHandle {
-        if !self.textures.get(name).is_some_and(|(known, _)| Arc::ptr_eq(known, pixels)) {
-            let size = [pixels.width(), pixels.height()].map(|side| side as usize);
-            let image = ColorImage::from_rgba_unmultiplied(size, pixels);
-            let texture = ui.ctx().load_texture(name, image, TextureOptions::LINEAR);
-            self.textures.insert(name.into(), (pixels.clone(), texture));
-        }
-        &self.textures[name].1
-    }
-
-    fn buttons(&mut self, ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
-        let Status { settings, untweaked, presets: gallery, .. } = status;
-        let name = &untweaked.preset;
-        let is_own = gallery.iter().any(|entry| entry.name == *name && entry.origin == Origin::Own);
-        let mut restored = settings.clone();
-        restored.adopt(untweaked);
-        let mut pressed = |text: &str| widgets::text_button(ui, text, 0.0, None).clicked();
-        if pressed("Save as new") {
-            // The name is filled in, so that a finger with no keyboard can save too.
-            let mut names = (1..=gallery.len()).map(|number| format!("mine {number}"));
-            self.question = names.find(|it| !is_taken(status, it)).map(Question::NewName);
-        }
-        if pressed("Share") {
-            actions.push(Action::Preset(PresetAction::Share));
-        }
-        if pressed("Use as wallpaper") {
-            actions.push(Action::Wallpaper(WallpaperRequest::Start(Box::new(settings.clone()))));
-        }
-        if status.wallpaper.running && pressed("Stop the wallpaper") {
-            actions.push(Action::Wallpaper(WallpaperRequest::Stop));
-        }
-        if is_own && pressed("Rename") {
-            self.question = Some(Question::Rename(name.clone()));
-        }
-        if is_own && pressed("Delete") {
-            self.question = Some(Question::Delete);
-        }
-        if !restored.changes_from(settings).is_empty() {
-            if pressed("Restore") {
-                actions.push(Action::ResetSettings(Box::new(restored)));
-            }
-        } else if status.can_undo_reset && pressed("Undo restore") {
-            actions.push(Action::UndoReset);
-        }
+        self.request_thumbnails(in_view, actions);
     }
 }
 
-/// The built-in presets in their groups, and then any others.
-fn groups(gallery: &[PresetEntry]) -> impl Iterator<Item = (&'static str, &[PresetEntry])> {
-    let title = |entry: &PresetEntry| {
-        GROUPS
-            .iter()
-            .find(|(_, first)| entry.name.eq_ignore_ascii_case(first))
-            .map(|&(title, _)| title)
+/// The row under a picture. Returns the action of the button that was pressed.
+fn buttons(ui: &mut Ui, entry: &GalleryEntry) -> Option<GalleryAction> {
+    let &GalleryEntry { id, is_starred, .. } = entry;
+    let mut pressed = None;
+    let mut button = |ui: &mut Ui, icon: Icon, name: &str, colour, action| {
+        if widgets::icon_button(ui, icon, name, None, colour).clicked() {
+            pressed = Some(action);
+        }
     };
-    // One of the user's that is named like a built-in preset is in that one's place.
-    let (built_in, own) = gallery.split_at(Presets::built_in().all().len().min(gallery.len()));
-    let groups = built_in.chunk_by(move |_, next| title(next).is_none());
-    let titled = groups.map(move |group| (title(&group[0]).unwrap_or_default(), group));
-    titled.chain([("Yours", own)]).filter(|(_, entries)| !entries.is_empty())
+    ui.add_space((ui.available_width() - 3.0 * TOUCH_TARGET) / 2.0);
+    if entry.removed.is_some() {
+        let restore = widgets::text_button(ui, "Restore", 2.0 * TOUCH_TARGET, None);
+        button(ui, icons::CLEAR, "Delete for good", ALERT, GalleryAction::DeleteForGood(id));
+        return pressed.or(restore.clicked().then_some(GalleryAction::Restore(id)));
+    }
+    match is_starred {
+        true => button(ui, icons::STARRED, "Remove the star", GOLD, GalleryAction::Star(id, false)),
+        false => button(ui, icons::STAR, "Star", DIM_TEXT, GalleryAction::Star(id, true)),
+    }
+    button(ui, icons::DUPLICATE, "Duplicate", DIM_TEXT, GalleryAction::Duplicate(id));
+    button(ui, icons::CLEAR, "Delete", DIM_TEXT, GalleryAction::Delete(id));
+    pressed
 }
 
-fn is_taken(status: &Status, name: &str) -> bool {
-    status.presets.iter().any(|entry| entry.name.to_lowercase() == name.to_lowercase())
-}
-
-/// Returns the answer once there is one: a free name, or `None` for Cancel. `own` counts as free.
-fn ask_name(ui: &mut Ui, status: &Status, text: &mut String, own: &str) -> Option<Option<String>> {
-    let entered = text_field::show(ui, "Name", text);
-    let name = text.trim();
-    let problem = match check_name(name) {
-        Err(error) => Some(error.to_string()),
-        Ok(()) if is_taken(status, name) && name.to_lowercase() != own.to_lowercase() => {
-            Some("That name is taken".into())
-        }
-        Ok(()) => None,
+fn caption(entry: &GalleryEntry, is_on_screen: bool) -> String {
+    let minutes =
+        entry.removed.unwrap_or(entry.written).elapsed().unwrap_or_default().as_secs() / 60;
+    let when = match minutes {
+        _ if is_on_screen => "On screen".into(),
+        0 => "Just now".into(),
+        1..120 => format!("{minutes} min ago"),
+        120..2880 => format!("{} hours ago", minutes / 60),
+        _ => format!("{} days ago", minutes / 1440),
     };
-    widgets::note(ui, problem.as_deref().unwrap_or(" "));
-    let answer =
-        ask(ui, "Save", problem.is_none()).or((entered && problem.is_none()).then_some(true));
-    answer.map(|yes| yes.then(|| name.into()))
-}
-
-/// A row of two buttons. Returns whether the one that was pressed is the first.
-fn ask(ui: &mut Ui, yes: &str, possible: bool) -> Option<bool> {
-    let row = ui.horizontal(|ui| {
-        let yes = ui.add_enabled_ui(possible, |ui| widgets::text_button(ui, yes, 0.0, None)).inner;
-        let no = widgets::text_button(ui, "Cancel", 0.0, None);
-        (yes.clicked() || no.clicked()).then_some(yes.clicked())
-    });
-    row.inner
-}
-
-#[test]
-fn every_built_in_preset_is_in_a_group_and_the_users_come_last() {
-    let names = Presets::built_in().all().iter().map(|preset| preset.name()).chain(["mine"]);
-    let gallery = Vec::from_iter(names.map(|name| PresetEntry {
-        name: name.into(),
-        about: String::new(),
-        origin: Origin::BuiltIn,
-        thumbnail: Thumbnail::NotRequested,
-    }));
-    let found = groups(&gallery).map(|(title, entries)| (title, entries[0].name.as_str()));
-    assert!(found.eq(GROUPS.into_iter().chain([("Yours", "mine")])));
+    if entry.is_lasting { when } else { format!("{when} · fades") }
 }

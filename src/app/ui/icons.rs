@@ -12,6 +12,8 @@ pub const LINE: f32 = 1.5;
 
 pub enum Mark {
     Line(&'static [[f32; 2]]),
+    /// A filled outline. Every point of it must be in sight of the first.
+    Solid(&'static [[f32; 2]]),
     /// A start, and then three points for each cubic Bézier curve.
     Curve(&'static [[f32; 2]]),
     /// A centre and a radius.
@@ -21,7 +23,7 @@ pub enum Mark {
     Spokes(u8, f32, f32),
 }
 
-use Mark::{Curve, Dot, Line, Ring, Spokes};
+use Mark::{Curve, Dot, Line, Ring, Solid, Spokes};
 
 pub type Icon = &'static [Mark];
 
@@ -65,6 +67,11 @@ mod drawings {
     pub const SYMMETRY: Icon = &[Line(&[[12., 3.], [12., 21.]]), Line(&[[8.5, 7.], [8.5, 17.], [3., 17.], [8.5, 7.]]), Line(&[[15.5, 7.], [15.5, 17.], [21., 17.], [15.5, 7.]])];
     pub const WALLS: Icon = &[Line(&[[3.5, 6.], [20.5, 6.], [20.5, 18.], [3.5, 18.], [3.5, 6.]]), Line(&[[3.5, 12.], [20.5, 12.]]), Line(&[[12., 6.], [12., 12.]]), Line(&[[8., 12.], [8., 18.]]), Line(&[[16., 12.], [16., 18.]])];
     pub const PHOTO: Icon = &[Line(&[[3.5, 5.], [20.5, 5.], [20.5, 19.], [3.5, 19.], [3.5, 5.]]), Line(&[[3.5, 17.], [9., 11.], [14., 16.], [16.5, 13.5], [20.5, 17.]]), Dot([15.5, 9.], 1.4)];
+    pub const GALLERY: Icon = &[Line(&[[3., 8.], [17.5, 8.], [17.5, 20.], [3., 20.], [3., 8.]]), Line(&[[6.5, 4.5], [21., 4.5], [21., 16.5]]), Curve(&[[6., 15.5], [9., 8.], [11.5, 20.], [14.5, 12.5]])];
+    pub const DUPLICATE: Icon = &[Line(&[[8.5, 8.5], [20., 8.5], [20., 20.], [8.5, 20.], [8.5, 8.5]]), Line(&[[5.5, 15.5], [4., 15.5], [4., 4.], [15.5, 4.], [15.5, 5.5]])];
+    const STAR_POINTS: &[[f32; 2]] = &[[14.5, 9.2], [20.4, 10.], [16.1, 14.], [17.2, 19.8], [12., 17.], [6.8, 19.8], [7.9, 14.], [3.6, 10.], [9.5, 9.2], [12., 3.9], [14.5, 9.2]];
+    pub const STAR: Icon = &[Line(STAR_POINTS)];
+    pub const STARRED: Icon = &[Solid(STAR_POINTS), Line(STAR_POINTS)];
     pub const WORD: Icon = &[Line(&[[5., 8.], [5., 5.], [19., 5.], [19., 8.]]), Line(&[[12., 5.], [12., 19.]]), Line(&[[9., 19.], [15., 19.]])];
     pub const SAVE: Icon = &[Line(&[[12., 4.], [12., 15.]]), Line(&[[7.5, 10.5], [12., 15.], [16.5, 10.5]]), Line(&[[4.5, 15.5], [4.5, 19.5], [19.5, 19.5], [19.5, 15.5]])];
     pub const RECORD: Icon = &[Ring([12., 12.], 8.), Dot([12., 12.], 4.)];
@@ -99,6 +106,11 @@ pub fn paint(painter: &Painter, icon: Icon, centre: Pos2, colour: Color32) {
     for mark in icon {
         painter.add(match *mark {
             Line(points) => path(points.iter().copied().map(place).collect()),
+            Solid(points) => Shape::convex_polygon(
+                points[..points.len() - 1].iter().copied().map(place).collect(),
+                colour,
+                Stroke::NONE,
+            ),
             Curve(points) => {
                 let curves = points.array_windows().step_by(3).flat_map(|corners: &[_; 4]| {
                     let curve = CubicBezierShape::from_points_stroke(

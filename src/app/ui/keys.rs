@@ -1,9 +1,10 @@
 //! The one table of keyboard shortcuts. The window and the help panel both read it.
 
 use crate::app::session::Action::{self, *};
+use crate::app::session::GalleryAction;
 use crate::app::session::PresetAction::{Next, Previous};
 use crate::app::session::WindowAction::{
-    AskForWord, Quit, ToggleFullscreen, ToggleHelp, ToggleSettings,
+    AskForWord, Quit, ToggleFullscreen, ToggleGallery, ToggleHelp, ToggleSettings,
 };
 use crate::settings::Mode::{Bloom, Flow, Swirl, Zen};
 use Key::{Command, CommandShifted, Plain, Shifted};
@@ -56,6 +57,8 @@ shortcuts! {
     "U", "Dance to music", [Plain('u') => ToggleMusic];
     "T", "Type a word", [Plain('t') => Window(AskForWord)];
     "C", "Clear", [Plain('c') => Clear];
+    "G", "Gallery", [Plain('g') => Window(ToggleGallery)];
+    "Ctrl+N", "New picture", [Command('n') => Gallery(GalleryAction::New)];
     "Ctrl+Z", "Undo", [Command('z') => Undo];
     "Ctrl+Y", "Redo, as does Ctrl+Shift+Z", [Command('y') => Redo, CommandShifted('z') => Redo];
     "P", "Pause", [Plain('p') => TogglePause];

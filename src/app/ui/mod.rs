@@ -17,12 +17,14 @@ mod more;
 mod padlock;
 mod panel;
 mod placing;
+mod presets;
 mod slider;
 mod song;
 mod style;
 #[cfg(test)]
 mod tests;
 mod text_field;
+mod tiles;
 mod timeout;
 mod visibility;
 mod wallpaper;
@@ -43,8 +45,10 @@ use messages::{Hint, Toasts};
 use padlock::Padlock;
 use panel::Panel;
 use placing::Placer;
+use presets::PresetSheet;
 use song::SongCard;
 use style::{FADE_SECONDS, GAP};
+use tiles::Textures;
 use visibility::BarVisibility;
 use word::Word;
 
@@ -63,6 +67,8 @@ pub fn largest_zoom(window: Vec2) -> f32 {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Popup {
     Presets,
+    Gallery,
+    Bin,
     Material,
     Mode,
     Brush,
@@ -85,7 +91,9 @@ pub struct Controls {
     visibility: BarVisibility,
     popup: Option<Popup>,
     panel: Panel,
+    presets: PresetSheet,
     gallery: Gallery,
+    textures: Textures,
     word: Word,
     film: FilmChoice,
     stretch: Option<export::Stretch>,
@@ -128,7 +136,7 @@ impl Controls {
         if let Some(placer) = &mut self.placer {
             placer.texture = None;
         }
-        self.gallery.close();
+        self.textures = Textures::default();
     }
 
     pub fn show_notice(&mut self, notice: Notice) {
@@ -136,8 +144,12 @@ impl Controls {
             Notice::Brief(text) => self.toasts.add_brief(text),
             Notice::Info(text) => self.toasts.add_info(text),
             Notice::Problem(text) => self.toasts.add_problem(text),
-            Notice::Binned => self.toasts.add_info("Your picture is in the gallery's bin".into()),
             Notice::Exported(kind, path) => self.offers.offer_file(kind, path),
+            // A banner would move the gallery under the finger, and the gallery has its own button.
+            Notice::Binned if self.popup == Some(Popup::Gallery) => {
+                self.toasts.add_brief("Moved to the bin".into())
+            }
+            Notice::Binned => self.offers.bin = timeout::Timeout::Starting,
         }
     }
 
@@ -146,6 +158,8 @@ impl Controls {
         match action {
             Action::Window(WindowAction::ToggleSettings) => self.toggle(Popup::Settings),
             Action::Window(WindowAction::ToggleHelp) => self.toggle(Popup::Help),
+            Action::Window(WindowAction::ToggleGallery) => self.toggle(Popup::Gallery),
+            Action::Window(WindowAction::OpenBin) => self.popup = Some(Popup::Bin),
             Action::Window(WindowAction::AskForWord) => self.popup = Some(Popup::Word),
             Action::Window(WindowAction::AskHowToFilm) => self.popup = Some(Popup::Film),
             Action::Window(WindowAction::AskHowToFilmSong) => {
@@ -180,9 +194,13 @@ impl Controls {
             self.show_unlocked(&mut frame, readout);
         }
         if self.popup != Some(Popup::Presets) {
-            self.gallery.close();
+            self.presets.close();
         }
-        self.gallery.request_thumbnails(&mut frame);
+        self.presets.request_thumbnails(&mut frame);
+        if !matches!(self.popup, Some(Popup::Gallery | Popup::Bin)) {
+            self.gallery.close(&mut frame);
+        }
+        self.textures.end_frame();
         // egui places a layer by its size in the frame before, so a new size needs another frame.
         if self.popup != popup_before || self.covered != frame.covered || !frame.actions.is_empty()
         {
@@ -209,8 +227,7 @@ impl Controls {
         }
         let hovered = context.pointer_latest_pos().is_some_and(|position| self.covers(position));
         let bar_wanted = self.visibility.update(frame, hovered, self.popup.is_some());
-        self.offers.update(frame);
-        self.offers.film_is_accepted = self.popup == Some(Popup::Film);
+        self.offers.update(frame, self.popup);
 
         // In a small window a popup takes all the room, and the bar and the banners make way.
         let window = context.content_rect();
@@ -230,7 +247,9 @@ impl Controls {
         }
         let room = Rangef::new(top, bottom);
         match self.popup {
-            Some(Popup::Presets) => self.gallery.show(frame, room),
+            Some(Popup::Presets) => self.presets.show(frame, room, &mut self.textures),
+            Some(Popup::Gallery) => self.gallery.show(frame, room, false, &mut self.textures),
+            Some(Popup::Bin) => self.gallery.show(frame, room, true, &mut self.textures),
             Some(Popup::Material) => materials::show(frame, room),
             Some(Popup::Mode) => choosers::mode(frame, room),
             Some(Popup::Brush) => choosers::brush(frame, room),
@@ -305,13 +324,25 @@ impl Frame<'_> {
         room: Rangef,
         add: impl FnOnce(&mut egui::Ui, &mut Vec<Action>),
     ) {
+        self.sheet_with_buttons(title, Vec::new(), width, room, add);
+    }
+
+    /// A [`sheet`](Self::sheet) with `buttons` beside its title, where they do not scroll.
+    fn sheet_with_buttons(
+        &mut self,
+        title: &'static str,
+        buttons: Vec<widgets::HeadingButton<'_>>,
+        width: f32,
+        room: Rangef,
+        add: impl FnOnce(&mut egui::Ui, &mut Vec<Action>),
+    ) {
         let (centre, width) = (self.context.content_rect().center().x, self.card_width(width));
         self.card(
             self.layer(title, Align2::CENTER_BOTTOM, pos2(centre, room.max)),
             |ui, actions| {
                 ui.set_width(width);
                 ui.set_max_height(style::height_inside_card(room));
-                widgets::heading(ui, title, actions);
+                widgets::heading(ui, title, buttons, actions);
                 ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| add(ui, actions));
             },
         );

@@ -3,7 +3,7 @@
 use egui::{Align2, Rangef, ScrollArea, Ui, Vec2, pos2, vec2};
 
 use super::counter::Counter;
-use super::{Frame, Popup, icons, style, widgets};
+use super::{Frame, Popup, bar, icons, style, widgets};
 use crate::app::session::{Action, Status, WindowAction};
 use crate::settings::Audio;
 
@@ -48,7 +48,8 @@ pub fn show(
         (icons::SETTINGS, "Settings", None, Once(Action::Window(WindowAction::ToggleSettings))),
         (icons::QUIT, "Quit", None, Opens(Popup::Quit)),
     ];
-    // With either number of columns, every row is full.
+    let from_bar = bar::left_out(frame).map(|(icon, name, popup)| (icon, name, None, Opens(popup)));
+    // With either number of columns, the tray's own tiles fill their rows.
     let width = frame.card_width(f32::INFINITY);
     let columns = if width >= 6.0 * TILE.x { 6.0 } else { 4.0 };
     let size = vec2((width / columns).floor().min(TILE.x), TILE.y);
@@ -57,11 +58,11 @@ pub fn show(
         ui.set_width(columns * size.x + 0.5);
         ui.set_max_height(style::height_inside_card(room));
         if alone {
-            widgets::heading(ui, "More", actions);
+            widgets::heading(ui, "More", Vec::new(), actions);
         }
         let mut next = Some(Popup::More);
         let show_tiles = |ui: &mut Ui| {
-            for (icon, name, chosen, effect) in tiles {
+            for (icon, name, chosen, effect) in tiles.into_iter().chain(from_bar) {
                 if !widgets::tile(ui, size, icon, name, chosen).clicked() {
                     continue;
                 }

@@ -45,7 +45,7 @@ impl Panel {
         frame.card(layer, |ui, actions| {
             ui.set_width(width);
             ui.set_max_height(style::height_inside_card(room));
-            widgets::heading(ui, "Settings", actions);
+            widgets::heading(ui, "Settings", Vec::new(), actions);
             // Two rows of tabs would leave a small window no room, so those scroll with the page.
             let fits_in_one_row = width >= NARROWEST_TAB * PAGES.len() as f32;
             if fits_in_one_row {
@@ -159,7 +159,7 @@ impl Panel {
             Slot::Number(number, range) => {
                 slider(ui, setting.label, number, &Scale::of_setting(range))
             }
-            // The gallery is its control.
+            // The Presets sheet is its control.
             Slot::Preset(_) => {}
             Slot::Switch(on) => widgets::switch(ui, setting.label, on),
             Slot::Choice(choice) => {

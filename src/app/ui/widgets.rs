@@ -77,6 +77,16 @@ pub fn text_button(ui: &mut Ui, text: &str, width: f32, chosen: Option<bool>) ->
     response
 }
 
+/// A row of two buttons. Returns whether the one that was pressed is the first.
+pub fn ask(ui: &mut Ui, yes: &str, possible: bool) -> Option<bool> {
+    let row = ui.horizontal(|ui| {
+        let yes = ui.add_enabled_ui(possible, |ui| text_button(ui, yes, 0.0, None)).inner;
+        let no = text_button(ui, "Cancel", 0.0, None);
+        (yes.clicked() || no.clicked()).then_some(yes.clicked())
+    });
+    row.inner
+}
+
 /// A wrapping row of text buttons. Returns the index of the one that was pressed.
 pub fn choose(
     ui: &mut Ui,
@@ -222,21 +232,27 @@ pub fn paint_meter(painter: &Painter, levels: [f32; 3], centre: egui::Pos2) {
     }
 }
 
-/// A card's first row: its title and a Close button.
-pub fn heading(ui: &mut Ui, title: &str, actions: &mut Vec<Action>) {
-    let close = ui.horizontal(|ui| {
-        let (_, rect) = ui.allocate_space(vec2(ui.available_width() - TOUCH_TARGET, TOUCH_TARGET));
-        let font = egui::FontId::proportional(19.0);
-        ui.painter().text(
-            rect.left_center() + vec2(PADDING, 0.0),
-            Align2::LEFT_CENTER,
-            title,
-            font,
-            TEXT,
-        );
-        icon_button(ui, icons::CLOSE, "Close", None, DIM_TEXT).clicked()
+/// A button's text, and its actions.
+pub type HeadingButton<'a> = (&'a str, Vec<Action>);
+
+/// A card's first row: its title, any `buttons` and a Close button.
+pub fn heading(
+    ui: &mut Ui,
+    title: &str,
+    buttons: Vec<HeadingButton<'_>>,
+    actions: &mut Vec<Action>,
+) {
+    let size = vec2(ui.available_width(), TOUCH_TARGET);
+    let place = ui.cursor().left_top() + vec2(PADDING, TOUCH_TARGET / 2.0);
+    ui.painter().text(place, Align2::LEFT_CENTER, title, egui::FontId::proportional(19.0), TEXT);
+    ui.allocate_ui_with_layout(size, egui::Layout::right_to_left(egui::Align::Center), |ui| {
+        if icon_button(ui, icons::CLOSE, "Close", None, DIM_TEXT).clicked() {
+            actions.push(Action::Back);
+        }
+        for (text, its_actions) in buttons.into_iter().rev() {
+            if text_button(ui, text, 0.0, None).clicked() {
+                actions.extend(its_actions);
+            }
+        }
     });
-    if close.inner {
-        actions.push(Action::Back);
-    }
 }

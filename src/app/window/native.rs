@@ -126,6 +126,7 @@ impl NativeWindow {
             WindowAction::ToggleSettings
             | WindowAction::ToggleHelp
             | WindowAction::ToggleGallery
+            | WindowAction::OpenBin
             | WindowAction::AskForWord
             | WindowAction::AskHowToFilm
             | WindowAction::AskHowToFilmSong => {}

@@ -40,7 +40,7 @@ fn at_a_scale_factor_too_large_for_the_window_the_bar_fits_and_works() {
             == [false, true, true]
     });
     toy.display.xdotool("mousemove 63 330 sleep 0.5 click 1");
-    toy.wait_to_see("the gallery", |screen| dyed(screen, 0..250) > 0.05);
+    toy.wait_to_see("the presets", |screen| dyed(screen, 0..250) > 0.05);
 }
 
 /// The file chooser is a stand-in for zenity, which chooses the folder `elsewhere`.

@@ -141,7 +141,10 @@ fn dyed(screen: &RgbImage, rows: std::ops::Range<u32>) -> f32 {
 
 /// Where the bar's buttons are, in pixels.
 fn bar_button(name: &str) -> [u32; 2] {
-    let names = ["Presets", "Material", "Mode", "Brush", "Colour", "Undo", "Clear", "Save", "More"];
+    let names = [
+        "Presets", "Material", "Mode", "Brush", "Colour", "Undo", "Clear", "Save", "Gallery",
+        "More",
+    ];
     [67 + 56 * names.iter().position(|it| *it == name).unwrap() as u32, 358]
 }
 

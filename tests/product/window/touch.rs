@@ -53,7 +53,7 @@ fn by_finger_alone_a_preset_is_chosen_a_drop_floated_and_the_picture_saved() {
     let home = Home::new();
     let mut toy = touchable(&home);
     toy.tap(bar_button("Presets"));
-    assert!(dyed(&toy.rest(), 60..320) > 0.1, "the gallery has pictures");
+    assert!(dyed(&toy.rest(), 60..320) > 0.1, "the presets have pictures");
     let marble = [240, 210];
     toy.tap(marble);
     toy.wait_to_see("paper", |screen| screen[(2, 200)][0] > 200);

@@ -1,3 +1,4 @@
+mod gallery;
 mod music_video;
 mod touch;
 
@@ -7,7 +8,9 @@ use egui_kittest::kittest::{By, NodeT, Queryable};
 
 use super::*;
 use crate::app::jobs::Export;
-use crate::app::session::{PresetAction, PresetEntry, Progress, ReplayPhase, Thumbnail};
+use crate::app::session::{
+    GalleryStatus, PresetAction, PresetEntry, Progress, ReplayPhase, Thumbnail,
+};
 use crate::app::storage::State;
 use crate::engine::Tool;
 use crate::settings::{Brush, Group, Mode, Origin, Presets, Settings};
@@ -33,7 +36,7 @@ fn rig(size: Vec2, scale: f32) -> Rig {
         Presets::built_in().all().iter().map(|preset| entry(preset.name(), preset.origin));
     let status = Status {
         untweaked: Settings::default(),
-        gallery: Default::default(),
+        gallery: GalleryStatus::default(),
         presets: built_in.chain([entry("mine 1", Origin::Own)]).collect(),
         has_used_controls: true,
         by_finger: false,
@@ -137,6 +140,8 @@ fn every_key_has_a_button() {
     // Press every button that the bar and each popup show.
     let popups = [
         Popup::Presets,
+        Popup::Gallery,
+        Popup::Bin,
         Popup::Material,
         Popup::Mode,
         Popup::Brush,
@@ -149,7 +154,7 @@ fn every_key_has_a_button() {
     for popup in [None].into_iter().chain(popups.map(Some)) {
         let open = |rig: &mut Rig| {
             rig.state_mut().controls.popup = popup;
-            rig.state_mut().controls.gallery.close();
+            rig.state_mut().controls.presets.close();
             rig.state_mut().controls.offers = Offers::default();
             rig.state_mut().controls.note_mouse_move();
             rig.run();
@@ -203,7 +208,7 @@ fn every_control_is_usable_in_any_window_from_320_by_240() {
         assert_usable(&rig, size);
         let routes: [&[&str]; 8] = [
             &["Presets", "Save as new"],
-            &["Mode"],
+            if size.x < 362.0 { &["More", "Mode"] } else { &["Mode"] },
             &["Brush"],
             &["Colour"],
             &["More", "Shape"],
@@ -375,7 +380,7 @@ fn left_alone_with_the_panel_open_the_controls_ask_for_no_frame() {
 }
 
 #[test]
-fn the_gallery_asks_only_for_the_pictures_in_view_and_for_none_once_it_is_closed() {
+fn the_presets_ask_only_for_the_pictures_in_view_and_for_none_once_they_are_closed() {
     let mut rig = laptop();
     let entry = |number| PresetEntry {
         name: format!("mine {number}"),
@@ -385,8 +390,8 @@ fn the_gallery_asks_only_for_the_pictures_in_view_and_for_none_once_it_is_closed
     };
     rig.state_mut().status.presets = (0..100).map(entry).collect();
     let requested = |rig: &Rig| {
-        let gallery = &rig.state().status.presets;
-        Vec::from_iter((0..100).filter(|&index| gallery[index].thumbnail == Thumbnail::Requested))
+        let presets = &rig.state().status.presets;
+        Vec::from_iter((0..100).filter(|&index| presets[index].thumbnail == Thumbnail::Requested))
     };
     press(&mut rig, "Presets");
     let at_top = requested(&rig);

@@ -1,0 +1,88 @@
+//! Thumbnails with captions, as the presets and the gallery show them.
+
+use std::sync::Arc;
+
+use egui::{
+    Align2, ColorImage, Rect, Response, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui,
+    Vec2, pos2, vec2,
+};
+use image::RgbaImage;
+
+use super::style::{ACCENT, DIM_TEXT, SMALL, TEXT, white};
+use super::widgets;
+use crate::app::session::Thumbnail;
+
+/// In logical pixels.
+const CAPTION: f32 = 22.0;
+const INSET: f32 = 5.0;
+const RADIUS: f32 = 10.0;
+
+/// The textures of the thumbnails in view, each with the picture that it was made from.
+#[derive(Default)]
+pub struct Textures {
+    this_frame: Vec<(Arc<RgbaImage>, TextureHandle)>,
+    last_frame: Vec<(Arc<RgbaImage>, TextureHandle)>,
+}
+
+impl Textures {
+    /// Frees the textures that this frame did not draw.
+    pub fn end_frame(&mut self) {
+        self.last_frame = std::mem::take(&mut self.this_frame);
+    }
+
+    fn get(&mut self, ui: &Ui, pixels: &Arc<RgbaImage>) -> TextureHandle {
+        let texture = match self.last_frame.iter().find(|(known, _)| Arc::ptr_eq(known, pixels)) {
+            Some((_, texture)) => texture.clone(),
+            None => {
+                let size = [pixels.width(), pixels.height()].map(|side| side as usize);
+                let image = ColorImage::from_rgba_unmultiplied(size, pixels);
+                ui.ctx().load_texture("thumbnail", image, TextureOptions::LINEAR)
+            }
+        };
+        self.this_frame.push((pixels.clone(), texture.clone()));
+        texture
+    }
+}
+
+/// The number of columns that fill `ui`, which is at least two, and the width of each.
+pub fn columns(ui: &Ui, least_width: f32) -> (usize, f32) {
+    let columns = (ui.available_width() / least_width).floor().max(2.0);
+    (columns as usize, (ui.available_width() / columns).floor())
+}
+
+/// The size of a tile for a picture whose width is `aspect_ratio` times its height.
+pub fn size(width: f32, aspect_ratio: f32) -> Vec2 {
+    vec2(width, ((width - 2.0 * INSET) / aspect_ratio).round() + INSET + CAPTION)
+}
+
+/// A button that shows the whole of `thumbnail`, over `caption`. `name` is for screen readers.
+pub fn show(
+    ui: &mut Ui,
+    size: Vec2,
+    [name, caption]: [&str; 2],
+    thumbnail: &Thumbnail,
+    chosen: bool,
+    textures: &mut Textures,
+) -> Response {
+    let tile = widgets::pressable(ui, size, name, Some(chosen));
+    let mut picture = tile.rect.shrink(INSET).with_max_y(tile.rect.bottom() - CAPTION);
+    match thumbnail {
+        Thumbnail::Ready(pixels) if ui.is_rect_visible(picture) => {
+            let texture = textures.get(ui, pixels);
+            let scale = (picture.size() / texture.resolution_vec2()).min_elem();
+            picture = Rect::from_center_size(picture.center(), scale * texture.resolution_vec2());
+            egui::Image::new(&texture).corner_radius(RADIUS).paint_at(ui, picture);
+        }
+        _ => _ = ui.painter().rect_filled(picture, RADIUS, white(0.05)),
+    }
+    let edge = if chosen { Stroke::new(2.0, ACCENT) } else { Stroke::new(1.0, white(0.1)) };
+    ui.painter().rect_stroke(picture, RADIUS, edge, StrokeKind::Inside);
+    ui.painter().with_clip_rect(tile.rect.shrink2(vec2(INSET, 0.0))).text(
+        pos2(picture.center().x, tile.rect.bottom() - CAPTION / 2.0),
+        Align2::CENTER_CENTER,
+        caption,
+        SMALL,
+        if chosen { TEXT } else { DIM_TEXT },
+    );
+    tile
+}
