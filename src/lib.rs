@@ -19,6 +19,8 @@
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
+// Takes, clips and prints are in the lower layers, and only the app asks for them.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
 // Each module imports only from those below it in this list. tests/layers.rs checks that.
 #[cfg(feature = "app")]
@@ -46,6 +48,9 @@ mod gpu;
 mod settings;
 
 #[cfg(feature = "app")]
+mod files;
+
+#[cfg(feature = "app")]
 #[doc(hidden)]
 pub use cli::main;
 pub use engine::{Engine, LONGEST_STEP, Look, STEP_SECONDS};
@@ -53,5 +58,5 @@ pub use engine::{Event, Obstacle, Tool, stored::CanvasError};
 pub use gpu::{Gpu, Target};
 pub use media::audio::{Analyser, Sound};
 pub use media::picture::{Picture, PictureError};
-pub use player::{Button, CanvasDownload, Input, Monitor, Player, TouchPhase};
+pub use player::{Button, CanvasDownload, GalleryChange, Input, Monitor, Player, TouchPhase};
 pub use settings::{Colour, SettingError, Settings};

@@ -4,8 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the top. Each may import those after it.
-const LAYERS: [&str; 10] =
-    ["cli", "app", "export", "player", "scene", "engine", "fluid", "media", "gpu", "settings"];
+const LAYERS: [&str; 11] = [
+    "cli", "app", "export", "player", "scene", "engine", "fluid", "media", "gpu", "settings",
+    "files",
+];
 
 fn source_files(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());

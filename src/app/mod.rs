@@ -7,7 +7,7 @@
 //! | `ui` | The controls: shows a `Status`, and returns `Action`s. |
 //! | `session` | The toy's behaviour: takes `Input` and `Action`s, and returns `Effect`s. |
 //! | `jobs` | Works on other threads: takes `Request`s, and reports `Outcome`s. |
-//! | `storage` | The settings, the state, the user's presets and the kept canvases, on disk. |
+//! | `storage` | The settings, the state, the user's presets and the gallery, on disk. |
 //! | `wallpaper` | Starts and stops the wallpaper's process. |
 //! | `listener` | Listens to a sound device on another thread, and reports what it has `Heard`. |
 //! | `speaker` | Plays a song on another thread, and reports what it has `Played`. |
@@ -31,7 +31,7 @@ mod window;
 
 pub use desktop::{Role, can_follow_pointer, run as run_on_desktop};
 pub use listener::ignore_saved_microphone;
-pub use storage::{Slots, StateFile, newest_kept_canvas};
+pub use storage::{Gallery, GalleryEntry, GalleryError, StateFile};
 pub use wallpaper::{WallpaperLock, use_wallpaper_defaults};
 pub use window::{Launch, run};
 

@@ -18,7 +18,7 @@ pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
     /// A picture, song, scene or preset to open, as if it were dropped on the window
-    #[arg(conflicts_with = "image", value_hint = ValueHint::FilePath)]
+    #[arg(conflicts_with_all = ["image", "canvas"], value_hint = ValueHint::FilePath)]
     #[arg(value_parser = path().try_map(existing_file))]
     pub file: Option<PathBuf>,
     #[command(flatten)]
@@ -49,6 +49,12 @@ pub enum Command {
     Wallpaper(Wallpaper),
     /// Play over every monitor, until a key, a touch or a move of the mouse. It does not lock
     Screensaver(Screensaver),
+    /// List your pictures, newest first
+    Gallery {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// List the presets, with your own
     Presets {
         /// Print JSON
@@ -91,9 +97,12 @@ pub struct Window {
     /// Hide the controls, for a child or a kiosk. Hold L or the padlock to unlock
     #[arg(long)]
     pub lock: bool,
-    /// Start blank, and leave the kept canvas alone
+    /// Start blank, and not with the picture that was last on screen
     #[arg(long)]
     pub fresh: bool,
+    /// Open this picture from the gallery
+    #[arg(long, value_name = "ID", conflicts_with_all = ["fresh", "image", "preset"])]
+    pub canvas: Option<u32>,
     /// What Windows' screensaver dialog asks for
     #[arg(long, hide = true)]
     pub open_settings: bool,
@@ -169,9 +178,9 @@ pub struct Render {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, allow_hyphen_values = true)]
     #[arg(value_parser = path().try_map(Output::new))]
     pub out: Output,
-    /// Film or print the picture that the window has kept, in place of a scene. A .png is sharp on A3 paper, unless --size limits it
-    #[arg(long, conflicts_with_all = ["scene", "audio", "duration", "preset", "set", "looping", "start", "text", "logo"])]
-    pub canvas: bool,
+    /// Film or print a picture from the gallery, in place of a scene: with no id, the newest lasting one. A .png is sharp on A3 paper, unless --size limits it
+    #[arg(long, value_name = "ID", conflicts_with_all = ["scene", "audio", "duration", "preset", "set", "looping", "start", "text", "logo"])]
+    pub canvas: Option<Option<u32>>,
     /// Film from this time of the scene or the song. What comes before is played, and not filmed; --duration counts from here
     #[arg(long, value_name = "SECONDS", value_parser = time, conflicts_with = "looping")]
     pub start: Option<Duration>,

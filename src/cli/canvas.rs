@@ -1,24 +1,31 @@
-//! `liquide render --canvas`: a film or a print of the picture that the window has kept.
+//! `liquide render --canvas`: a film or a print of a picture from the gallery.
 
 use glam::UVec2;
 
 use super::Outcome;
 use super::render::{film, open_gpu};
-use crate::app::newest_kept_canvas;
+use crate::app::{Gallery, GalleryError};
 use crate::export::{Camera, ExportError, Format, Options, Output, Shrunk, print_size};
 use crate::gpu::{Gpu, GpuError};
 use crate::scene::Scene;
 use crate::settings::fitted;
 
 /// A print keeps the canvas's shape, so it is the largest that fits in `size`.
-pub fn render(out: &Output, size: Option<[u32; 2]>, mut options: Options) -> Outcome {
-    let (path, canvas) = newest_kept_canvas()?;
+pub fn render(
+    id: Option<u32>,
+    out: &Output,
+    size: Option<[u32; 2]>,
+    mut options: Options,
+) -> Outcome {
+    let gallery = Gallery::usual();
+    let id = id.or_else(|| gallery.newest_lasting()).ok_or(GalleryError::NoneLasting)?;
+    let (path, canvas) = (gallery.canvas(id), gallery.open(id)?.picture);
     let scene_of = |recording| {
         let mut scene = Scene::from_recording(recording);
         scene.source_files.push(path.clone());
         scene
     };
-    let (still, making) = (scene_of(canvas.still()), canvas.making.map(scene_of));
+    let (still, history) = (scene_of(canvas.still()), canvas.history.map(scene_of));
     let gpu = open_gpu(&still)?;
     (options.size, options.keeps_shape) = (size.unwrap_or(still.size), true);
     if out.format == Format::Still {
@@ -29,7 +36,7 @@ pub fn render(out: &Output, size: Option<[u32; 2]>, mut options: Options) -> Out
         options.expected = Some(last_picture(&gpu, still.clone(), options.transparent)?);
         options = options.for_print();
     }
-    let reason = match making.map(|making| film(&gpu, making, out, &options)) {
+    let reason = match history.map(|history| film(&gpu, history, out, &options)) {
         None => "its strokes were not kept".into(),
         Some(Err(error @ ExportError::Differs)) => error.to_string(),
         Some(outcome) => return Ok(outcome?),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::app::{Slots, StateFile};
+use crate::app::{Gallery, StateFile};
 use crate::gpu::Gpu;
 use crate::settings::{Patch, PresetFolder, Presets, Settings, SettingsFile};
 
@@ -38,7 +38,7 @@ pub fn gather() -> Info {
         config_file: config.as_ref().map(shown),
         state_file: state.as_ref().map(shown),
         presets_folder: config.as_ref().map(|_| shown(&PresetFolder::usual().0)),
-        canvases_folder: Slots::usual().map(|slots| shown(&slots.0)),
+        canvases_folder: config.as_ref().map(|_| shown(&Gallery::usual().0)),
         drops: state.map_or(0, |path| StateFile(path).read().drops),
     }
 }

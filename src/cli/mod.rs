@@ -3,6 +3,7 @@
 mod arguments;
 mod canvas;
 mod desktop;
+mod gallery;
 mod info;
 #[cfg(test)]
 mod packaged;
@@ -15,7 +16,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::app;
+use crate::app::{self, Gallery};
 use crate::export::{bench, check};
 use crate::gpu::{Gpu, GpuError};
 use crate::scene::{DEMO, EMPTY, Overrides, Scene};
@@ -52,6 +53,9 @@ fn run(Arguments { command, file, window }: Arguments) -> Outcome {
             let report = bench::run(&Gpu::headless(scene.settings.machine.gpu)?, &scene, size)?;
             print(&report, json)
         }
+        Some(Command::Gallery { json }) => {
+            print(&gallery::Listing(Gallery::usual().entries()), json)
+        }
         Some(Command::Presets { json }) => print(&presets::Listing::of(&presets::read()), json),
         Some(Command::Info { json }) => print(&info::gather(), json),
         Some(Command::Check { json }) => {
@@ -79,6 +83,7 @@ fn open_window(window: Window, file: Option<PathBuf>, scene: Option<PathBuf>) ->
     let preset = presets::resolve_flag(&mut flags, &mut presets)?;
     let overrides = Overrides { presets: &presets, ..Overrides::flags(&flags) };
     let scene = scene.map(|path| Scene::open(&path, &overrides)).transpose()?;
+    let picture = window.canvas.map(|id| Gallery::usual().open(id)).transpose()?;
     let Window { size, fullscreen, lock, fresh, open_settings, seed, image, config, .. } = window;
     Ok(app::run(app::Launch {
         config,
@@ -90,6 +95,7 @@ fn open_window(window: Window, file: Option<PathBuf>, scene: Option<PathBuf>) ->
         open_settings,
         seed,
         fresh,
+        picture,
         is_photo: image.is_some(),
         file: file.or(image),
         scene,

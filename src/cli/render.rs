@@ -58,8 +58,8 @@ pub fn run(arguments: Render) -> Outcome {
         overwrite,
         ..Options::default()
     };
-    if canvas {
-        return canvas::render(&out, filming.size, options);
+    if let Some(id) = canvas {
+        return canvas::render(id, &out, filming.size, options);
     }
     let (mut scene, size) = open_scene(&filming, if looping { AMBIENT } else { DEMO })?;
     if !start.is_zero() {

@@ -12,6 +12,11 @@ use crate::settings::Settings;
 /// Dye that fades more slowly than this, per second, counts as staying for good.
 const LASTING_FADE: f32 = 0.005;
 
+/// Whether dye stays for good under `settings`.
+pub fn dye_stays(settings: &Settings) -> bool {
+    lasting_fade(settings) < LASTING_FADE && settings.wind == 0.0
+}
+
 #[derive(Clone, Default)]
 pub struct Canvas {
     pub walls: Walls,
@@ -39,8 +44,7 @@ impl Canvas {
 
     /// Whether its dye, its walls or its stamps would stay under `settings`.
     pub fn is_lasting(&self, settings: &Settings) -> bool {
-        let dye_stays = lasting_fade(settings) < LASTING_FADE && settings.wind == 0.0;
-        (self.is_marked && dye_stays)
+        (self.is_marked && dye_stays(settings))
             || !self.walls.is_empty()
             || self.stamps.0.iter().any(|laid| laid.is_held())
     }

@@ -80,11 +80,19 @@ impl Engine {
 }
 
 /// A stretch of an engine's life.
-#[cfg(feature = "app")]
 #[derive(Clone)]
 pub struct Recording {
     pub start: Checkpoint,
     pub commands: Vec<super::Command>,
+}
+
+/// A picture as the gallery holds it. The pixels are stored beside the history, because a replay
+/// is exact only on the same adapter, driver and release.
+pub struct StoredPicture {
+    /// Its settings are the picture's look, with the quality that it has.
+    pub checkpoint: Checkpoint,
+    /// How the picture was made, which a print replays. There is none if it was too long to store.
+    pub history: Option<Recording>,
 }
 
 impl Checkpoint {
@@ -94,7 +102,6 @@ impl Checkpoint {
     }
 }
 
-#[cfg(feature = "app")]
 impl Checkpoint {
     /// The command that gives another engine this one's strokes under way and its random numbers.
     pub fn resume_command(&self) -> super::Command {

@@ -2,7 +2,6 @@
 
 use super::sources::Sources;
 use super::{Engine, Event};
-#[cfg(feature = "app")]
 use super::{SavedCanvas, shared::Shared};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,10 +18,8 @@ pub enum Command {
     #[cfg(feature = "app")]
     Tour(&'static crate::settings::Presets),
     /// Replaces the canvas with one of any size.
-    #[cfg(feature = "app")]
     Load(Shared<SavedCanvas>),
     /// Takes over the strokes under way and the random numbers of another engine.
-    #[cfg(feature = "app")]
     Resume(Shared<Sources>),
 }
 
@@ -33,7 +30,6 @@ impl From<Event> for Command {
 }
 
 impl Command {
-    #[cfg(feature = "app")]
     pub fn load(canvas: SavedCanvas) -> Self {
         Self::Load(Shared(canvas.into()))
     }
@@ -51,12 +47,10 @@ impl Engine {
             Command::KeepCleared(limit) => self.cleared.set_limit(limit),
             #[cfg(feature = "app")]
             Command::Tour(presets) => self.sources.tour.presets = presets,
-            #[cfg(feature = "app")]
             Command::Load(saved) => {
                 self.replace_canvas();
                 self.load(&saved.0);
             }
-            #[cfg(feature = "app")]
             Command::Resume(sources) => self.replace_sources(Sources::clone(&sources.0)),
         }
     }

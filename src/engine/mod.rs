@@ -22,7 +22,6 @@ mod obstacles;
 mod precompile;
 mod random;
 mod settling;
-#[cfg(feature = "app")]
 mod shared;
 mod sources;
 mod spark_emitter;
@@ -39,8 +38,8 @@ mod walls;
 use glam::UVec2;
 
 pub use ambient::lasting_fade;
-pub use canvas::SavedCanvas;
-pub use checkpoint::Checkpoint;
+pub use canvas::{SavedCanvas, dye_stays};
+pub use checkpoint::{Checkpoint, Recording, StoredPicture};
 pub use command::Command;
 pub use draw::Look;
 pub use event::{Event, Tool};
@@ -49,7 +48,6 @@ pub use random::Random;
 #[cfg(feature = "app")]
 pub use {
     crate::fluid::{Grid, WALL_RADIUS},
-    checkpoint::Recording,
     cleared::MOST_CLEARED,
     obstacles::MAX_OBSTACLES,
     precompile::precompile,
@@ -69,6 +67,9 @@ use sources::Sources;
 pub const STEP_SECONDS: f32 = 1.0 / 60.0;
 /// The most seconds that one step covers.
 pub const LONGEST_STEP: f32 = 0.1;
+
+/// The most that a scene, and so a recording that is written as one, may last.
+pub const LONGEST_RECORDING: std::time::Duration = std::time::Duration::from_secs(3600);
 
 /// A fluid on the GPU. The same events and steps, on the same adapter, give the same pixels.
 pub struct Engine {
@@ -204,7 +205,6 @@ impl Engine {
         self.size.into()
     }
 
-    #[cfg(feature = "app")]
     pub(crate) fn canvas(&self) -> &canvas::Canvas {
         &self.canvas
     }
@@ -217,9 +217,14 @@ impl Engine {
         self.fluid.solver.photo.is_some()
     }
 
-    /// Whether the picture would not fade by itself, and so is somebody's work.
+    /// Whether the picture would not fade by itself.
     pub(crate) fn is_lasting(&self) -> bool {
-        self.has_photo() || self.canvas.is_lasting(&self.settings)
+        self.would_last(&self.settings)
+    }
+
+    /// Like [`Engine::is_lasting`], under other `settings`.
+    pub(crate) fn would_last(&self, settings: &Settings) -> bool {
+        self.has_photo() || self.canvas.is_lasting(settings)
     }
 
     /// Whether a stamp is on its way from crisp to dye.

@@ -16,7 +16,6 @@ mod print;
 mod reverse;
 mod sequence;
 mod soundtrack;
-mod staging;
 #[cfg(test)]
 mod tests;
 mod video;
@@ -32,21 +31,20 @@ pub use frames::png;
 pub use opening::end_of_blank_opening;
 pub use output::{Format, Output};
 pub use print::{Shrunk, print_size};
-pub use staging::save_new;
 
+use crate::files::{self, Staging};
 use crate::gpu::{Gpu, GpuError};
 use crate::scene::{LoopError, Music, Scene};
 use frame_loop::FrameLoop;
 use frames::{Footage, FrameFormat};
 use reverse::FrameStack;
 use soundtrack::Soundtrack;
-use staging::Staging;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
     #[error(transparent)]
     Gpu(#[from] GpuError),
-    #[error("cannot write {}: {cause}", path.display())]
+    #[error("cannot write {}: {}", path.display(), files::cause(cause))]
     Write { path: PathBuf, cause: io::Error },
     #[error(
         "{} would be lost, and it is an input of this render ({}): choose another name",
@@ -74,7 +72,7 @@ pub enum ExportError {
     Cancelled,
 }
 
-fn writing(path: &Path) -> impl Fn(io::Error) -> ExportError {
+pub fn writing(path: &Path) -> impl Fn(io::Error) -> ExportError {
     move |cause| ExportError::Write { path: path.into(), cause }
 }
 

@@ -10,9 +10,9 @@ use super::frames::{Footage, FrameFormat};
 use super::gif::Gif;
 use super::sequence::Pattern;
 use super::soundtrack::Soundtrack;
-use super::staging::Staging;
 use super::video::{self, Container};
 use super::{ExportError, Sink, writing};
+use crate::files::Staging;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Format {

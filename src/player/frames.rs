@@ -150,7 +150,9 @@ impl Player {
         let Pacing { unattended, hears_music, .. } = self.pacing;
         let is_only_ambient =
             self.engine.settings().ambient && !self.pointers.any_down() && !hears_music;
-        self.pacing.pacer.set_limit(self.settings.machine.max_fps, unattended || is_only_ambient);
+        self.pacing
+            .pacer
+            .set_limit(self.journal.settings.machine.max_fps, unattended || is_only_ambient);
         self.pacing.pacer.begin_frame(now);
     }
 
@@ -211,7 +213,7 @@ impl Player {
             self.run(Command::Step(seconds));
             // Dye that a change of setting set moving was still made under the settings before it.
             if !self.grouping.is_changing_settings() || self.engine.settings().ambient {
-                self.journal.dye_lasts = self.engine.is_lasting();
+                self.journal.picture.was_lasting = self.engine.is_lasting();
             }
         }
     }
@@ -239,7 +241,7 @@ impl Player {
     pub(crate) fn unattended(mut self) -> Self {
         self.pacing.unattended = true;
         self.journal.switch_off();
-        self.settings.shape = crate::settings::Shape::Window;
+        self.journal.settings.shape = crate::settings::Shape::Window;
         self.update_engine();
         self
     }

@@ -1,36 +1,15 @@
 //! What outlasts a frame: saved pictures, takes, clips, prints and the kept canvas.
 
-use super::Player;
-use super::journal::Journal;
+use super::{Download, Player};
 use crate::engine::{Recording, SavedCanvas};
 use crate::fluid::Alpha;
-use crate::gpu::{Gpu, GpuError, Offscreen, Readback};
-use crate::scene::{KeptCanvas, Stage};
+use crate::gpu::{GpuError, Offscreen, Readback};
+use crate::scene::Stage;
 use crate::settings::Settings;
 
-/// A value whose textures may still be on their way from the GPU. Any thread may wait for it.
-pub struct Pending<T> {
-    gpu: Gpu,
-    value: T,
-}
-
-impl Pending<Recording> {
-    pub fn wait(mut self) -> Result<Recording, GpuError> {
-        self.value.start.move_to_ram(&self.gpu).map(|()| self.value)
-    }
-}
-
-impl Pending<KeptCanvas> {
-    pub fn wait(mut self) -> Result<KeptCanvas, GpuError> {
-        self.value.picture.move_to_ram(&self.gpu)?;
-        self.value.making.take_if(|making| making.start.move_to_ram(&self.gpu).is_err());
-        Ok(self.value)
-    }
-}
-
 impl Player {
-    fn pending<T>(&self, value: T) -> Pending<T> {
-        Pending { gpu: self.engine.gpu().clone(), value }
+    fn pending<T>(&self, value: T) -> Download<T> {
+        Download::new(self.engine.gpu(), value)
     }
 
     /// The settings that the engine runs with. Their quality is never `Auto`.
@@ -38,7 +17,7 @@ impl Player {
         self.engine.settings()
     }
 
-    /// Whether the picture would not fade by itself, and so is somebody's work.
+    /// Whether the picture would not fade by itself.
     pub(crate) fn is_lasting(&self) -> bool {
         self.engine.is_lasting()
     }
@@ -47,8 +26,13 @@ impl Player {
         self.journal.undoable().is_some()
     }
 
+    #[cfg(test)]
+    pub(crate) fn undo_steps(&self) -> usize {
+        self.journal.undo_steps()
+    }
+
     pub(crate) fn can_redo(&self) -> bool {
-        self.journal.can_redo()
+        self.journal.redoable().is_some()
     }
 
     /// The canvas's size in pixels, without the margins that the window has round it.
@@ -95,11 +79,11 @@ impl Player {
     }
 
     /// The take so far, without what was undone. There is none until something has moved.
-    pub(crate) fn take(&self) -> Option<Pending<Recording>> {
+    pub(crate) fn take(&self) -> Option<Download<Recording>> {
         self.journal.take().filter(|_| self.take_seconds() > Some(0.0)).map(|it| self.pending(it))
     }
 
-    pub(crate) fn end_take(&mut self) -> Option<Pending<Recording>> {
+    pub(crate) fn end_take(&mut self) -> Option<Download<Recording>> {
         self.pacing.ahead = 0.0;
         let take = self.take();
         self.journal.end_take();
@@ -112,7 +96,7 @@ impl Player {
     }
 
     /// A stretch that ends with the last 15 seconds of motion, and the seconds that come before those.
-    pub(crate) fn clip(&mut self) -> (Pending<Recording>, f32) {
+    pub(crate) fn clip(&mut self) -> (Download<Recording>, f32) {
         self.catch_up();
         let (recording, lead_in) = self.journal.clip();
         (self.pending(recording), lead_in)
@@ -125,7 +109,7 @@ impl Player {
         let mut canvas = SavedCanvas::default();
         canvas.canvas.walls = shown.walls.clone();
         canvas.canvas.stamps.0.extend(shown.stamps.0.iter().filter(|laid| laid.is_held()).cloned());
-        Stage { settings: self.settings.clone(), backdrop: self.engine.backdrop(), canvas }
+        Stage { settings: self.journal.settings.clone(), backdrop: self.engine.backdrop(), canvas }
     }
 
     /// The canvas's sides, as shares of the window's. It lies in the window's middle.
@@ -135,26 +119,8 @@ impl Player {
     }
 
     /// The stretch to replay with finer dye for a print.
-    pub(crate) fn for_print(&mut self) -> Pending<Recording> {
+    pub(crate) fn for_print(&mut self) -> Download<Recording> {
         self.catch_up();
         self.pending(self.journal.for_print(&self.engine))
-    }
-
-    /// The picture and how it was made, if it is a lasting one.
-    pub(crate) fn keep(&mut self) -> Option<Pending<KeptCanvas>> {
-        self.catch_up();
-        let picture = self.is_lasting().then(|| self.download_picture())??;
-        Some(self.pending(KeptCanvas { picture, making: self.journal.making() }))
-    }
-
-    /// Goes on from a kept canvas, at rest and with nothing to undo. `settings` should have its look.
-    pub(crate) fn restore(
-        &mut self,
-        KeptCanvas { picture, making }: KeptCanvas,
-        settings: Settings,
-    ) {
-        self.go_on_from(&picture, settings, |engine, settings| {
-            Journal::continuing(making, engine, settings)
-        });
     }
 }

@@ -11,7 +11,9 @@
 //! | `keeping`, `scenes` | Give out takes, clips, prints and the kept canvas's making, and play scenes. |
 //! | `suspended` | Carry all that over a lost device. |
 
+mod autosave;
 mod clock;
+mod download;
 mod frames;
 mod idle;
 mod input;
@@ -34,16 +36,18 @@ mod undo;
 
 use std::collections::BTreeMap;
 
+pub use autosave::GalleryChange;
+pub use download::{CanvasDownload, Download};
 pub use journal::Cause;
 pub use pointers::{Button, Input, TouchPhase};
 pub use quality::Monitor;
-pub use saving::CanvasDownload;
 #[cfg(feature = "app")]
-pub use {keeping::Pending, suspended::Suspended};
+pub use suspended::Suspended;
 
 use crate::engine::{Command, Engine, Event, Obstacle, lasting_fade};
 use crate::gpu::Gpu;
 use crate::settings::{Background, Brush, Settings};
+use autosave::{Actor, Autosave};
 use frames::Pacing;
 use journal::{Journal, Replay};
 use pointers::{Pointers, PressedPointer};
@@ -62,8 +66,8 @@ pub struct Player {
     /// After an undo that has no checkpoint of its own, this is on its way to replace `engine`.
     replay: Option<Replay>,
     grouping: Grouping,
-    /// These are the user's. The engine has them, or else `imposed`, with a quality that is not `Auto`.
-    settings: Settings,
+    autosave: Autosave,
+    /// The engine has these, or else the user's, with a quality that is not `Auto`.
     imposed: Option<Settings>,
     /// The size in pixels of what the canvas is fitted into.
     window: [u32; 2],
@@ -93,12 +97,12 @@ impl Player {
         let mut engine = Engine::new(gpu, sheet, pacing.quality.resolved(&settings), seed.into());
         engine.run(Command::KeepCleared(0));
         let mut player = Self {
-            journal: Journal::new(&mut engine, &settings),
+            journal: Journal::new(&mut engine, &settings, 0),
+            autosave: Autosave::default(),
             engine,
             replay: None,
             grouping: Grouping::default(),
             pointers: Pointers::new(size),
-            settings,
             imposed: None,
             window: size,
             obstacles: Vec::new(),
@@ -112,8 +116,8 @@ impl Player {
             seed,
         };
         player.run(Command::Restart(seed.into()));
-        player.pointers.set_hover(player.settings.machine.hover);
-        player.rest.wake_for_sources(&player.settings);
+        player.pointers.set_hover(settings.machine.hover);
+        player.rest.wake_for_sources(&settings);
         player
     }
 
@@ -133,6 +137,7 @@ impl Player {
             Event::Clear | Event::ClearDye => {
                 let clears_walls = event == Event::Clear && self.grouping.last_step_cleared;
                 self.begin_undo_step(Cause::Clear);
+                self.autosave.move_to_bin(&mut self.engine, &mut self.journal);
                 self.clear_with(if clears_walls { Event::Clear } else { Event::ClearDye });
             }
             Event::Photo(_) => {
@@ -152,18 +157,18 @@ impl Player {
 
     /// The settings that it was last given, or that an undo went back to.
     pub fn settings(&self) -> &Settings {
-        &self.settings
+        &self.journal.settings
     }
 
     /// Starts a few automatic strokes, unless the settings forbid them or they would mark paper,
     /// a wind tunnel or somebody's picture.
     pub fn opening_burst(&mut self) {
-        let Settings { brush, ref background, machine, .. } = self.settings;
+        let Settings { brush, ref background, machine, .. } = self.journal.settings;
         let is_paper = brush == Brush::Pen
-            || lasting_fade(&self.settings) == 0.0
+            || lasting_fade(&self.journal.settings) == 0.0
             || matches!(background, Background::Colour(colour) if colour.is_light());
-        let is_tunnel = self.settings.smoke_lines > 0.0;
-        if machine.opening_burst && !is_paper && !is_tunnel && !self.engine.is_lasting() {
+        let is_tunnel = self.journal.settings.smoke_lines > 0.0;
+        if machine.opening_burst && !is_paper && !is_tunnel && !self.holds_shape() {
             self.apply(Event::Burst);
         }
     }
@@ -194,7 +199,6 @@ impl Player {
     /// What follows depends on no earlier dye, so a print can start here.
     fn clear_with(&mut self, event: Event) {
         self.apply(event);
-        self.journal.dye_lasts = false;
         self.restart_with_next_seed();
         self.update_engine();
     }
@@ -207,7 +211,7 @@ impl Player {
     /// Begins a chapter from whose checkpoint and `seed` alone all that follows can be replayed.
     fn restart(&mut self, seed: u64) {
         self.end_strokes();
-        self.journal.add_checkpoint(&mut self.engine, &self.settings);
+        self.journal.add_checkpoint(&mut self.engine);
         self.run(Command::Restart(seed));
     }
 
@@ -217,10 +221,19 @@ impl Player {
         self.run(event.into());
     }
 
-    /// Every change to the engine goes through here.
+    fn is_locked(&self) -> bool {
+        self.pointers.only_paints
+    }
+
     fn run(&mut self, command: Command) {
+        self.run_for(if self.is_locked() { Actor::Guest } else { Actor::Owner }, command);
+    }
+
+    /// Every change to the engine goes through here.
+    fn run_for(&mut self, actor: Actor, command: Command) {
+        self.autosave.note(&command, actor, &mut self.engine, &mut self.journal);
         if matches!(command, Command::Step(_)) && self.journal.needs_checkpoint() {
-            self.journal.add_checkpoint(&mut self.engine, &self.settings);
+            self.journal.add_checkpoint(&mut self.engine);
         }
         self.journal.record(&command);
         self.engine.run(command);

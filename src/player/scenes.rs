@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Cause, Player, Rest};
+use super::{Actor, Cause, Player, Rest};
 use crate::engine::{Command, Event};
 use crate::scene::Scene;
 use crate::settings::{Presets, Settings};
@@ -14,9 +14,11 @@ impl Player {
         self.update_engine();
     }
 
-    /// While this is on, all that happens is one step of undo.
-    pub(crate) fn group_into_one_step(&mut self, on: bool) {
-        self.grouping.join_steps(on);
+    /// Under the lock every touch paints, nothing is stored, and all that happens is one step of undo.
+    pub(crate) fn set_locked(&mut self, is_locked: bool) {
+        self.save_if_lasting();
+        self.pointers.only_paints = is_locked;
+        self.grouping.join_steps(is_locked);
     }
 
     /// Clears the canvas, as one step of undo with all that the scene does. From here on the engine
@@ -25,8 +27,7 @@ impl Player {
         self.end_strokes();
         self.grouping.join_steps(true);
         self.begin_undo_step(Cause::Scene);
-        self.journal.dye_lasts = false;
-        self.run(Event::Clear.into());
+        self.play(Event::Clear.into());
         // In a canvas of another shape, a take would move otherwise.
         self.follows_take = scene.is_take();
         self.impose(Some(settings));
@@ -58,7 +59,7 @@ impl Player {
         match command {
             // Only a take sets the canvas's size.
             Command::Event(Event::Resize(_)) if !self.follows_take => {}
-            command => self.run(command),
+            command => self.run_for(Actor::Scene, command),
         }
     }
 
@@ -77,6 +78,7 @@ impl Player {
             self.rest.wake();
         }
         self.plays_scene = false;
+        self.grouping.join_steps(self.is_locked());
     }
 
     /// Goes back to the user's settings and to the window's shape.

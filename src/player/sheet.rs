@@ -9,7 +9,7 @@ use crate::settings::{Quality, Settings, fitted};
 
 impl Player {
     pub(super) fn settings_in_force(&self) -> &Settings {
-        self.imposed.as_ref().unwrap_or(&self.settings)
+        self.imposed.as_ref().unwrap_or(&self.journal.settings)
     }
 
     pub(super) fn resize(&mut self, window: [u32; 2]) {
@@ -30,13 +30,13 @@ impl Player {
         ((window - size) / 2, size)
     }
 
-    /// A wallpaper is nobody's work, and must fill its screen.
-    pub(super) fn is_work(&self) -> bool {
-        (self.engine.is_lasting() || self.journal.dye_lasts) && !self.pacing.unattended
+    /// Whether the picture keeps its shape and its quality. A wallpaper must fill its screen.
+    pub(super) fn holds_shape(&self) -> bool {
+        (self.engine.is_lasting() || self.journal.picture.was_lasting) && !self.pacing.unattended
     }
 
     fn holds_size(&self) -> bool {
-        self.is_work() || self.follows_take
+        self.holds_shape() || self.follows_take
     }
 
     /// Gives the engine the settings, the size and the obstacles that it should have now.
@@ -47,10 +47,10 @@ impl Player {
 
         let mut settings = self.pacing.quality.resolved(self.settings_in_force());
         let (wanted, current) = (settings.machine.quality, self.engine.settings().machine.quality);
-        // Any change of quality resamples the picture, so somebody's work keeps its own unless they raise it.
+        // Any change of quality resamples the picture, so a lasting one keeps its own unless they raise it.
         let is_automatic = self.settings_in_force().machine.quality == Quality::Auto;
         let would_harm = is_automatic || (wanted as u8) < current as u8;
-        if self.is_work() && !self.follows_take && would_harm {
+        if self.holds_shape() && !self.follows_take && would_harm {
             settings.machine.quality = current;
         }
         if settings != *self.engine.settings() {

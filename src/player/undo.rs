@@ -4,10 +4,6 @@ use super::{Cause, Input, Player, Rest};
 use crate::engine::{Event, Tool};
 use crate::settings::{Audio, Setting, Settings, TABLE};
 
-/// These choose what the next stroke is like, and leave the picture alone. As in any drawing
-/// program, changing one is not a step, and an undo does not change it back.
-const TOOL_KEYS: [&str; 6] = ["palette", "brush", "brush_size", "bleed", "sparks", "symmetry"];
-
 #[derive(Default)]
 pub struct Grouping {
     /// The settings that the last step changed. More changes to the same ones join that step, as
@@ -23,7 +19,6 @@ pub struct Grouping {
 enum Joining {
     #[default]
     Off,
-    #[cfg(feature = "app")]
     BeforeStep,
     WithinStep,
 }
@@ -33,7 +28,6 @@ impl Grouping {
         !self.changed_keys.is_empty()
     }
 
-    #[cfg(feature = "app")]
     pub fn join_steps(&mut self, on: bool) {
         self.joining = if on { Joining::BeforeStep } else { Joining::Off };
     }
@@ -50,8 +44,7 @@ impl Grouping {
 
 /// Whether a change to it could spoil a picture or set it moving.
 fn is_undoable(setting: &Setting) -> bool {
-    (setting.is_in_presets() && !TOOL_KEYS.contains(&setting.key))
-        || ["ambient", "audio"].contains(&setting.key)
+    (setting.is_in_presets() && !setting.is_tool()) || ["ambient", "audio"].contains(&setting.key)
 }
 
 /// The keys that differ and that an undo would change back. A change of preset is that key alone.
@@ -68,7 +61,7 @@ fn switched_back(current: &Settings, earlier: &Settings) -> Settings {
     let mut settings = current.clone();
     settings.adopt(earlier);
     if current.preset == earlier.preset {
-        for setting in TABLE.iter().filter(|setting| TOOL_KEYS.contains(&setting.key)) {
+        for setting in TABLE.iter().filter(|setting| setting.is_tool()) {
             setting.copy(current, &mut settings, current.mode);
         }
     }
@@ -91,14 +84,26 @@ impl Player {
 
     pub(crate) fn undo_step(&mut self) -> Option<Cause> {
         self.lift_pointers();
-        let cause = self.journal.undo(&mut self.engine, &self.settings)?;
+        self.journal.undoable()?;
+        self.autosave.begin_undo(&self.journal);
+        let cause = self.journal.undo(&mut self.engine)?;
         self.go_to_present();
         Some(cause)
     }
 
     pub(crate) fn redo_step(&mut self) -> Option<Cause> {
         self.lift_pointers();
-        let cause = self.journal.redo()?;
+        let (cause, picture_after) = self.journal.redoable()?;
+        if picture_after != self.picture() {
+            self.catch_up();
+            match cause {
+                Cause::Clear => self.autosave.move_to_bin(&mut self.engine, &mut self.journal),
+                Cause::Photo | Cause::Scene => self.leave_picture(),
+                _ => self.save_if_lasting(),
+            }
+        }
+        self.autosave.begin_undo(&self.journal);
+        self.journal.redo();
         self.go_to_present();
         Some(cause)
     }
@@ -106,13 +111,14 @@ impl Player {
     fn lift_pointers(&mut self) {
         self.input(Input::FocusLost);
         // The replay of an earlier undo need not be finished first.
-        if !self.queued.is_empty() || !self.journal.can_redo() {
+        if !self.queued.is_empty() || self.journal.redoable().is_none() {
             self.catch_up();
         }
     }
 
     fn go_to_present(&mut self) {
-        self.settings = switched_back(&self.settings, self.journal.settings());
+        self.journal.settings =
+            switched_back(&self.journal.settings, self.journal.earlier_settings());
         self.grouping.forget_last_step();
         (self.rest, self.pacing.ahead, self.pacing.hears_music) = (Rest::default(), 0.0, false);
         self.replay = Some(self.journal.start_replay(self.engine.gpu()));
@@ -127,6 +133,7 @@ impl Player {
             return;
         };
         self.engine = replay.engine;
+        self.autosave.end_undo(&mut self.engine, &mut self.journal);
         self.pressed.clear();
         for pointer in self.engine.pressed_pointers() {
             self.run(Event::Release { pointer }.into());
@@ -134,7 +141,7 @@ impl Player {
         self.run(Event::Settle { seconds: 0.0 }.into());
         self.update_engine();
         self.rest = Rest::default();
-        self.journal.dye_lasts |= self.engine.is_lasting();
+        self.journal.picture.was_lasting |= self.engine.is_lasting();
     }
 
     /// What `event` begins, if it begins a step.
@@ -162,7 +169,7 @@ impl Player {
         self.grouping.changed_keys.clear();
         self.grouping.last_step_cleared = cause == Cause::Clear;
         if self.grouping.joining != Joining::WithinStep {
-            self.journal.begin_undo_step(cause, &mut self.engine, &self.settings);
+            self.journal.begin_undo_step(cause, &mut self.engine);
         }
         if self.grouping.joining != Joining::Off {
             self.grouping.joining = Joining::WithinStep;
@@ -170,20 +177,21 @@ impl Player {
     }
 
     pub(super) fn set_settings(&mut self, settings: Settings) {
-        let changed = undoable_changes(&self.settings, &settings);
+        let changed = undoable_changes(&self.journal.settings, &settings);
         let is_preset = changed == ["preset"];
         if !changed.is_empty() && changed != self.grouping.changed_keys {
+            // Another look may convert the dye, which loses a little of it.
+            self.save_if_lasting();
             self.begin_undo_step(if is_preset { Cause::Preset } else { Cause::Settings });
             self.grouping.changed_keys = changed;
         }
-        self.pacing.hears_music &= settings.machine.audio == self.settings.machine.audio;
+        self.pacing.hears_music &= settings.machine.audio == self.journal.settings.machine.audio;
         self.pointers.set_hover(settings.machine.hover);
-        self.settings = settings;
-        let was_lasting = self.engine.is_lasting();
-        self.update_engine();
+        self.journal.settings = settings;
         // Old dye that was on its way out would otherwise be frozen on the preset's paper.
-        if is_preset && !self.journal.dye_lasts && !was_lasting && self.engine.is_lasting() {
+        if is_preset && !self.holds_shape() && self.engine.would_last(self.settings_in_force()) {
             self.clear();
         }
+        self.update_engine();
     }
 }

@@ -1,5 +1,5 @@
-//! A stored canvas as a file, which a take embeds and the kept canvas is: a gzip stream of the
-//! sections of `engine/stored/`.
+//! A canvas as a file: a gzip stream of the sections of `engine/stored/`. A take embeds one, and
+//! each picture of the gallery is one, with its look and its history.
 
 use std::io::{self, Read, Take};
 
@@ -7,8 +7,9 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 
-use crate::engine::SavedCanvas;
+use super::{Overrides, Scene, take_text};
 use crate::engine::stored::{CanvasError, PictureForm, SectionReader, SectionWriter, damaged};
+use crate::engine::{Checkpoint, Command, Recording, SavedCanvas, StoredPicture};
 
 /// The most bytes that a file may unpack to.
 const LARGEST: u64 = 1 << 30;
@@ -24,24 +25,46 @@ pub fn decode(file: &[u8]) -> Result<SavedCanvas, CanvasError> {
     read(file, Reader::canvas)
 }
 
-pub fn write(add_sections: impl FnOnce(&mut SectionWriter<GzEncoder<Vec<u8>>>)) -> Vec<u8> {
+impl StoredPicture {
+    /// Its checkpoints must be in RAM.
+    pub fn encode(&self) -> Vec<u8> {
+        write(|writer| {
+            writer.checkpoint(&self.checkpoint);
+            writer.bytes(self.history.as_ref().map(take_text).unwrap_or_default().as_bytes());
+        })
+    }
+
+    pub fn decode(file: &[u8]) -> Result<Self, CanvasError> {
+        let (checkpoint, take) = read(file, |reader| Ok((reader.checkpoint()?, reader.text()?)))?;
+        // The picture matters more than its history, so it opens even if that does not.
+        let history = Scene::embedded(&take, &Overrides::none()).ok().map(Scene::into_recording);
+        Ok(Self { checkpoint, history })
+    }
+
+    /// The picture alone, as a recording with no steps.
+    pub fn still(&self) -> Recording {
+        Recording { start: self.checkpoint.clone(), commands: vec![Command::Restart(0)] }
+    }
+}
+
+/// Like [`StoredPicture::decode`], without the time that reading the history takes.
+pub fn decode_checkpoint(file: &[u8]) -> Result<Checkpoint, CanvasError> {
+    read(file, Reader::checkpoint)
+}
+
+fn write(add_sections: impl FnOnce(&mut SectionWriter<GzEncoder<Vec<u8>>>)) -> Vec<u8> {
     let gzip = GzEncoder::new(Vec::new(), Compression::fast());
     let mut writer = SectionWriter::new(gzip, PictureForm::File);
     add_sections(&mut writer);
     writer.sink.finish().expect("a Vec takes every write")
 }
 
-/// It unpacks only as much as is read, and so does not check the checksum.
-pub fn open(file: &[u8]) -> Result<Reader<'_>, CanvasError> {
-    SectionReader::new(GzDecoder::new(file).take(LARGEST))
-}
-
 /// A wrong checksum comes before any error of `take_sections`, which only follows from it.
-pub fn read<'a, T>(
+fn read<'a, T>(
     file: &'a [u8],
     take_sections: impl FnOnce(&mut Reader<'a>) -> Result<T, CanvasError>,
 ) -> Result<T, CanvasError> {
-    let mut reader = open(file)?;
+    let mut reader = SectionReader::new(GzDecoder::new(file).take(LARGEST))?;
     let value = take_sections(&mut reader);
     io::copy(&mut reader.source, &mut io::sink()).map_err(damaged)?;
     value

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Change, Cue, Scene, TRAILING};
 use crate::engine::{Command, Event, lasting_fade};
-use crate::settings::{Flame, FlameView, Settings};
+use crate::settings::{Flame, FlameView, Settings, TABLE};
 
 /// Seconds in which all that eases, such as the wind and ambient's tempo, reaches its final value,
 /// and in which every stroke that began in an earlier lap has ended.
@@ -141,13 +141,11 @@ impl Scene {
 
     fn check_seam(&self) -> Result<(), LoopError> {
         let (last, _) = self.settings_in_turn().last().expect("there are the opening settings");
-        let differs = |key: &&str| self.settings.get(key).ok() != last.get(key).ok();
-        if let Some(key) =
-            ["background", "material", "brightness", "glow", "shading", "sunrays", "flame_view"]
-                .into_iter()
-                .find(differs)
+        let changes = last.changes_from(&self.settings);
+        if let Some(setting) =
+            TABLE.iter().find(|row| row.is_visible_at_rest() && changes.sets(row))
         {
-            return Err(LoopError::LookDiffers(key));
+            return Err(LoopError::LookDiffers(setting.key));
         }
         let stores_photo = |cue: &Cue| matches!(&cue.change, Change::Command(Command::Load(saved)) if saved.0.fields.has_photo());
         let faults = [

@@ -2,7 +2,6 @@
 
 pub(crate) mod canvas_file;
 mod format;
-mod kept;
 mod laps;
 mod music;
 mod outline;
@@ -18,7 +17,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use kept::KeptCanvas;
+pub use crate::engine::LONGEST_RECORDING as LONGEST;
 pub use laps::{Laps, LoopError};
 pub use music::{Music, Stage};
 pub use playback::{Playback, Step};
@@ -34,7 +33,6 @@ pub const EMPTY: &str = "version = 3\nsize = [1280, 720]";
 /// What loops when no scene is given.
 pub const AMBIENT: &str = "version = 3\nsize = [1280, 720]\nduration = 10\nsettings.ambient = true";
 pub const LONGEST_SIDE: u32 = 8192;
-pub const LONGEST: Duration = Duration::from_secs(3600);
 /// The limit on the size of a scene's file, in bytes.
 const LARGEST: u64 = 256 << 20;
 /// A take's events after its last step are stamped within this of its end.

@@ -40,7 +40,7 @@ pub use patch::Patch;
 pub(crate) use presets::with_built_in_names;
 pub use presets::{DEFAULT_PRESET, Presets};
 #[cfg(feature = "app")]
-pub use presets::{Origin, Preset, PresetError, PresetFolder, check_name};
+pub use presets::{Origin, Preset, PresetError, PresetFolder, check_name, numbered};
 pub use shape::{Shape, fitted};
 pub use slot::Slot;
 pub use symmetry::Symmetry;

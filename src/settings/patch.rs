@@ -218,6 +218,11 @@ impl Settings {
         self.to_patch().only(Setting::is_in_presets)
     }
 
+    /// Whether a picture at rest is drawn the same under `other`.
+    pub(crate) fn looks_like(&self, other: &Self) -> bool {
+        self.changes_from(other).only(Setting::is_visible_at_rest).is_empty()
+    }
+
     /// [`Settings::look`], as a file holds it.
     #[cfg(feature = "app")]
     pub(crate) fn picture_table(&self) -> Table {

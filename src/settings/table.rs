@@ -283,6 +283,18 @@ impl Setting {
         !self.of_machine
             && ![Group::Preset, Group::Canvas, Group::Ambient, Group::Music].contains(&self.group)
     }
+
+    /// Whether it chooses what the next stroke is like, and leaves the picture alone. As in any
+    /// drawing program, changing one is no step of undo.
+    pub fn is_tool(&self) -> bool {
+        ["palette", "brush", "brush_size", "bleed", "sparks", "symmetry"].contains(&self.key)
+    }
+
+    /// Whether it changes how a picture at rest is drawn.
+    pub fn is_visible_at_rest(&self) -> bool {
+        ["background", "material", "brightness", "glow", "shading", "sunrays", "flame_view"]
+            .contains(&self.key)
+    }
 }
 
 impl Group {

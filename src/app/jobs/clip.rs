@@ -9,7 +9,7 @@ use crate::app::Failure;
 use crate::engine::{Command, Event, Recording};
 use crate::export::{self, FrameRate, Options};
 use crate::gpu::Gpu;
-use crate::player::Pending;
+use crate::player::Download;
 use crate::scene::Scene;
 use crate::settings::fitted;
 
@@ -20,7 +20,7 @@ const FPS: FrameRate = FrameRate::whole(30);
 /// Returns the MP4 file.
 pub fn clip(
     job: &ExportJob,
-    recording: Pending<Recording>,
+    recording: Download<Recording>,
     lead_in: Duration,
 ) -> Result<Vec<u8>, Failure> {
     let recording = recording.wait()?;

@@ -9,12 +9,12 @@ use std::time::{Duration, Instant};
 
 use super::outbox::NewFile;
 use super::request::{Outcome, Report};
-use super::{FilmChoice, Jobs, SongFilm, clip, film, lock, print};
+use super::{FilmChoice, Jobs, SongFilm, clip, film, print};
 use crate::app::Failure;
 use crate::engine::Recording;
 use crate::export::{self, ExportError, Options, Output};
 use crate::gpu::{Gpu, Readback};
-use crate::player::Pending;
+use crate::player::Download;
 use crate::scene::{Music, Scene};
 
 /// The time that is left is first estimated after this long.
@@ -36,12 +36,12 @@ pub enum ExportRequest {
     Song(Box<SongFilm>),
     /// Films the recording, but for its first `lead_in`.
     Clip {
-        recording: Pending<Recording>,
+        recording: Download<Recording>,
         lead_in: Duration,
     },
     /// Replays the recording at the `size` of the `enlargement`, which is the picture on screen.
     Print {
-        recording: Pending<Recording>,
+        recording: Download<Recording>,
         enlargement: Readback,
         size: [u32; 2],
     },
@@ -149,7 +149,7 @@ impl Jobs {
         self.exports.insert(kind, job.clone());
         let folder = self.paths.pictures.clone();
         self.spawn_awaited(move |_| {
-            let save = |file| lock(&outbox).save(NewFile::Export(kind, file));
+            let save = |file| outbox.save(NewFile::Export(kind, file));
             let announce = |path| job.report(ExportEvent::Saved(path));
             let outcome = match request {
                 ExportRequest::Film(take, music, choice) => {

@@ -5,52 +5,59 @@ mod chooser;
 mod clip;
 mod exports;
 mod film;
-mod keeper;
+mod gallery;
 mod open;
 mod outbox;
 mod print;
 mod request;
+mod takes;
 mod thumbnails;
 mod title;
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 pub use exports::{Export, ExportEvent, ExportRequest};
 pub use film::{FilmChoice, FilmFormat, FilmSize, SongFilm};
-pub use keeper::Keep;
+pub use gallery::GalleryRequest;
 pub use request::{Outcome, Request};
+pub use takes::TakeRequest;
 pub use title::{Draft, PictureFile, TitleSource};
 
-use super::storage::{BatchWriter, Edit, Files, Paths, StateChange, Stored};
+use super::storage::{BatchWriter, Edit, Files, GalleryEntry, Paths, StateChange, Stored};
 use super::{Failure, wallpaper};
-use crate::engine::Recording;
 use crate::export;
+use crate::files;
 use crate::gpu::Readback;
 use crate::media::audio::Track;
 use crate::media::picture::Picture;
-use crate::player::Pending;
-use crate::scene::take_text;
-use crate::settings::{Patch, Preset};
+use crate::settings::{Patch, Preset, numbered};
 use chooser::Chooser;
 use exports::ExportJob;
-use keeper::Keeper;
+use gallery::GalleryWriter;
 use open::open_one;
 use outbox::{NewFile, Outbox};
 use request::Report;
+use takes::TakeWriter;
 use thumbnails::Thumbnails;
+
+/// Changes of settings this close together, as from a slider, are written as one.
+const BATCH_TIME: Duration = Duration::from_millis(200);
 
 /// Carries out [`Request`]s. Call [`Jobs::finish`] before the program ends.
 pub struct Jobs {
     report: Report,
     paths: Paths,
-    writer: BatchWriter<Edit>,
-    keeper: Keeper,
-    outbox: Arc<Mutex<Outbox>>,
-    thumbnails: Thumbnails,
+    writer: BatchWriter<Edit, Files>,
+    gallery: BatchWriter<GalleryRequest, GalleryWriter>,
+    takes: BatchWriter<TakeRequest, TakeWriter>,
+    outbox: Outbox,
+    preset_thumbnails: Thumbnails<Preset>,
+    gallery_thumbnails: Thumbnails<GalleryEntry>,
     /// The latest of each kind, which may have ended.
     exports: BTreeMap<Export, Arc<ExportJob>>,
     /// The threads that quitting waits for.
@@ -71,13 +78,24 @@ impl Jobs {
             report(outcome);
         });
         let report_written = report.clone();
-        let (mut files, stored) =
+        let (files, stored) =
             Files::open(&paths, flags, preset, move |written| report_written(written.into()));
+        let (gallery, outbox) =
+            (&paths.gallery, Outbox::new(paths.pictures.clone(), report.clone()));
+        let gallery_writer = GalleryWriter::new(gallery.clone(), report.clone());
+        let take_writer = TakeWriter {
+            gallery: gallery.clone(),
+            outbox: outbox.clone(),
+            report: report.clone(),
+            backup: None,
+        };
         let jobs = Self {
-            writer: BatchWriter::spawn(move |edits| files.write(edits)),
-            keeper: Keeper::new(paths.canvases.clone(), report.clone()),
-            outbox: Arc::new(Mutex::new(Outbox::new(paths.pictures.clone(), report.clone()))),
-            thumbnails: Thumbnails::new(paths.thumbnails.clone(), report.clone()),
+            writer: BatchWriter::spawn(BATCH_TIME, files, Files::write),
+            gallery: BatchWriter::spawn(Duration::ZERO, gallery_writer, GalleryWriter::carry_out),
+            takes: BatchWriter::spawn(Duration::ZERO, take_writer, TakeWriter::carry_out),
+            outbox,
+            preset_thumbnails: Thumbnails::of_presets(paths.thumbnails.clone(), report.clone()),
+            gallery_thumbnails: Thumbnails::of_gallery(gallery.clone(), report.clone()),
             exports: BTreeMap::new(),
             awaited: Vec::new(),
             report,
@@ -88,12 +106,14 @@ impl Jobs {
 
     /// Saves the takes that earlier windows were recording when they died.
     pub fn recover_takes(&self) {
-        self.keeper.recover_takes(&self.paths.pictures);
+        takes::recover(&self.paths.gallery, &self.paths.pictures, &self.report);
     }
 
-    /// Gives `stored` the kept canvas to go on from and its look, if there is one that suits `flags`.
-    pub fn reopen_canvas(&self, stored: &mut Stored, flags: &Patch) {
-        self.keeper.reopen(stored, flags);
+    /// Gives `stored` the picture that was last on screen, if that suits `flags`.
+    pub fn reopen_picture(&self, stored: &mut Stored, flags: &Patch) {
+        if let Err(error) = stored.reopen(&self.paths.gallery, flags) {
+            (self.report)(Outcome::Problem(error.to_string()));
+        }
     }
 
     /// Returns at once. Call it on the main thread, because macOS opens dialogs only there.
@@ -102,16 +122,17 @@ impl Jobs {
             Request::SaveSettings(change) => self.writer.send(Edit::Settings(change)),
             Request::SaveState(change) => self.writer.send(Edit::State(change)),
             Request::EditPresets(edit) => self.writer.send(Edit::Presets(edit)),
-            Request::Keep(keep) => self.keeper.keep(keep),
+            Request::Gallery(request) => self.gallery.send(request),
+            Request::GalleryThumbnails(entries) => self.gallery_thumbnails.make_only(entries),
             Request::SharePreset(preset) => self.share_preset(*preset),
-            Request::Thumbnails(presets) => self.thumbnails.make_only(presets),
+            Request::Thumbnails(presets) => self.preset_thumbnails.make_only(presets),
             Request::SavePicture(pixels, size) => self.save_picture(pixels, size),
-            Request::SaveTake(take) => self.save_take(*take),
+            Request::Take(request) => self.takes.send(request),
             Request::RetrySaving => self.with_outbox(Outbox::retry),
             Request::SaveElsewhere => {
                 let outbox = self.outbox.clone();
                 self.when_chosen(Chooser::for_folder("Save in"), move |folder, _| {
-                    lock(&outbox).retry_in(folder);
+                    outbox.retry_in(folder);
                     Ok(())
                 });
             }
@@ -181,20 +202,19 @@ impl Jobs {
     pub fn finish(&mut self) {
         self.cancel_export(Export::Film);
         self.hurry_print();
-        self.thumbnails.finish();
+        self.preset_thumbnails.finish();
+        self.gallery_thumbnails.finish();
         for thread in self.awaited.drain(..) {
             _ = thread.join();
         }
-        let rescued = lock(&self.outbox).rescue(&self.paths.fallbacks);
+        self.takes.finish();
+        let pictures = self.gallery.finish().map(|mut writer| writer.rescue()).unwrap_or_default();
+        let rescued = self.outbox.rescue(pictures, &self.paths.fallbacks);
         if !rescued.is_empty() {
             // A program that was started from the desktop has no terminal, so the next run says where.
             let paths = rescued.iter().map(|path| path.display().to_string()).collect();
             self.writer.send(Edit::State(StateChange::Rescued(paths)));
         }
-        if lock(&self.outbox).is_empty() {
-            self.keeper.keep(Keep::Take(None));
-        }
-        self.keeper.finish();
         self.writer.finish();
     }
 
@@ -233,16 +253,7 @@ impl Jobs {
         let outbox = self.outbox.clone();
         self.spawn_awaited(move |_| {
             let png = export::png(&pixels.wait()?, size)?;
-            lock(&outbox).save(NewFile::Picture(png));
-            Ok(())
-        });
-    }
-
-    fn save_take(&mut self, take: Pending<Recording>) {
-        let outbox = self.outbox.clone();
-        self.spawn_awaited(move |_| {
-            let text = take_text(&take.wait()?);
-            lock(&outbox).save(NewFile::Take(text));
+            outbox.save(NewFile::Picture(png));
             Ok(())
         });
     }
@@ -250,30 +261,20 @@ impl Jobs {
     fn share_preset(&mut self, preset: Preset) {
         let folder = self.paths.pictures.clone();
         self.spawn_awaited(move |report| {
-            let name = |number| match number {
-                1 => format!("{}.toml", preset.name()),
-                _ => format!("{} {number}.toml", preset.name()),
-            };
-            report(Outcome::PresetShared(export::save_new(
-                &folder,
-                name,
-                preset.text().as_bytes(),
-            )?));
+            let name = |number| format!("{}.toml", numbered(preset.name(), number));
+            let saved = files::save_new(&folder, name, preset.text().as_bytes());
+            report(Outcome::PresetShared(saved.map_err(export::writing(&folder))?));
             Ok(())
         });
     }
 
-    fn with_outbox(&mut self, job: impl FnOnce(&mut Outbox) + Send + 'static) {
+    fn with_outbox(&mut self, job: impl FnOnce(&Outbox) + Send + 'static) {
         let outbox = self.outbox.clone();
         self.spawn_awaited(move |_| {
-            job(&mut lock(&outbox));
+            job(&outbox);
             Ok(())
         });
     }
-}
-
-fn lock(outbox: &Mutex<Outbox>) -> MutexGuard<'_, Outbox> {
-    outbox.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Problems and saved files' paths are also printed, because they may come after the window has closed.

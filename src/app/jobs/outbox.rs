@@ -1,87 +1,108 @@
 //! Pictures, takes and clips on their way to disk. One that cannot be written stays here until it can be.
 
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::exports::{Export, ExportEvent};
 use super::request::{Outcome, Report};
+use crate::app::storage::TakeBackup;
 use crate::export::{self, ExportError};
+use crate::files;
 
 pub enum NewFile {
     Picture(Vec<u8>),
-    Take(String),
+    /// A take, with its copy that stays until it is saved.
+    Take(String, Option<TakeBackup>),
     Export(Export, Vec<u8>),
 }
 
+/// Clones share one queue. Its methods write, so call them off the main thread.
+#[derive(Clone)]
 pub struct Outbox {
+    queue: Arc<Mutex<Queue>>,
+    report: Report,
+}
+
+struct Queue {
     folder: PathBuf,
     /// Oldest first.
     waiting: Vec<NewFile>,
-    report: Report,
 }
 
 impl Outbox {
     pub fn new(folder: PathBuf, report: Report) -> Self {
-        Self { folder, waiting: Vec::new(), report }
+        Self { queue: Arc::new(Mutex::new(Queue { folder, waiting: Vec::new() })), report }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.waiting.is_empty()
-    }
-
-    pub fn save(&mut self, file: NewFile) {
-        self.waiting.push(file);
+    pub fn save(&self, file: NewFile) {
+        self.queue().waiting.push(file);
         self.retry();
     }
 
-    pub fn retry(&mut self) {
+    pub fn retry(&self) {
         if let Err(error) = self.write_all(&mut Vec::new()) {
             (self.report)(Outcome::Problem(error.to_string()));
         }
-        (self.report)(Outcome::Unsaved { files: self.waiting.len() });
+        (self.report)(Outcome::Unsaved { files: self.queue().waiting.len() });
     }
 
     /// Later files go to `folder` too.
-    pub fn retry_in(&mut self, folder: PathBuf) {
-        self.folder = folder;
+    pub fn retry_in(&self, folder: PathBuf) {
+        self.queue().folder = folder;
         self.retry();
     }
 
-    pub fn discard(&mut self) {
-        self.waiting.clear();
+    pub fn discard(&self) {
+        for file in self.queue().waiting.drain(..) {
+            if let NewFile::Take(_, Some(backup)) = file {
+                backup.remove();
+            }
+        }
         self.retry();
     }
 
-    /// Saves what is waiting in the usual folder, or else in the first of `fallbacks` that can be
-    /// written. Returns the new files' paths.
-    pub fn rescue(&mut self, fallbacks: &[PathBuf]) -> Vec<PathBuf> {
+    /// Saves `takes` and what is waiting in the usual folder, or else in the first of `fallbacks`
+    /// that can be written. Returns the new files' paths.
+    pub fn rescue(&self, takes: Vec<String>, fallbacks: &[PathBuf]) -> Vec<PathBuf> {
+        self.queue().waiting.extend(takes.into_iter().map(|text| NewFile::Take(text, None)));
         let (mut paths, mut fallbacks) = (Vec::new(), fallbacks.iter());
         while let Err(error) = self.write_all(&mut paths) {
             let Some(folder) = fallbacks.next() else {
                 (self.report)(Outcome::Problem(format!("no folder could be written: {error}")));
                 break;
             };
-            self.folder.clone_from(folder);
+            self.queue().folder.clone_from(folder);
         }
         paths
     }
 
     /// Writes files until one fails, and adds their paths to `paths`.
-    fn write_all(&mut self, paths: &mut Vec<PathBuf>) -> Result<(), ExportError> {
-        while let Some(file) = self.waiting.first() {
+    fn write_all(&self, paths: &mut Vec<PathBuf>) -> Result<(), ExportError> {
+        let Queue { folder, waiting } = &mut *self.queue();
+        while let Some(file) = waiting.first() {
             let (extension, bytes): (_, &[u8]) = match file {
                 NewFile::Picture(png) => ("png", png),
-                NewFile::Take(scene) => ("toml", scene.as_bytes()),
+                NewFile::Take(scene, _) => ("toml", scene.as_bytes()),
                 NewFile::Export(kind, bytes) => (kind.extension(), bytes),
             };
             let name = |number| format!("liquide-{number:03}.{extension}");
-            let path = export::save_new(&self.folder, name, bytes)?;
+            let path = files::save_new(folder, name, bytes).map_err(export::writing(folder))?;
             paths.push(path.clone());
-            (self.report)(match self.waiting.remove(0) {
+            (self.report)(match waiting.remove(0) {
                 NewFile::Picture(_) => Outcome::PictureSaved(path),
-                NewFile::Take(_) => Outcome::TakeSaved(path),
+                NewFile::Take(_, backup) => {
+                    if let Some(backup) = backup {
+                        backup.remove();
+                    }
+                    Outcome::TakeSaved(path)
+                }
                 NewFile::Export(kind, _) => Outcome::Export(kind, ExportEvent::Saved(path)),
             });
         }
         Ok(())
+    }
+
+    fn queue(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

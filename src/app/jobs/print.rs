@@ -5,13 +5,13 @@ use crate::app::Failure;
 use crate::engine::Recording;
 use crate::export::{ExportError, Options, Shrunk};
 use crate::gpu::{Gpu, Readback};
-use crate::player::Pending;
+use crate::player::Download;
 use crate::scene::Scene;
 
 /// Returns the PNG file. If the replay is stopped, fails or differs, that is the `enlargement`.
 pub fn print(
     job: &ExportJob,
-    recording: Pending<Recording>,
+    recording: Download<Recording>,
     enlargement: Readback,
     size: [u32; 2],
 ) -> Result<Vec<u8>, Failure> {

@@ -1,21 +1,21 @@
 //! The session's one interface to files and background work: it sends a [`Request`], and later
 //! receives [`Outcome`]s.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use image::RgbaImage;
 
 use super::exports::{Export, ExportEvent, ExportRequest};
-use super::keeper::Keep;
+use super::gallery::GalleryRequest;
+use super::takes::TakeRequest;
 use super::title::{Draft, PictureFile, TitleSource};
-use crate::app::storage::{PresetEdit, State, StateChange, Written};
+use crate::app::storage::{GalleryEntry, OpenedPicture, PresetEdit, State, StateChange, Written};
 use crate::app::wallpaper::{WallpaperRequest, WallpaperState};
-use crate::engine::Recording;
 use crate::gpu::Readback;
 use crate::media::audio::Track;
 use crate::media::picture::Picture;
-use crate::player::Pending;
 use crate::scene::Scene;
 use crate::settings::{Colour, Palette, Preset, Settings};
 
@@ -24,14 +24,16 @@ pub enum Request {
     SaveSettings(Box<[Settings; 2]>),
     SaveState(StateChange),
     EditPresets(PresetEdit),
-    Keep(Keep),
+    Gallery(GalleryRequest),
+    /// Makes the thumbnails of these pictures, and stops making any others.
+    GalleryThumbnails(Vec<GalleryEntry>),
     /// Saves a copy in the folder for pictures.
     SharePreset(Box<Preset>),
     /// Makes the pictures of these presets, and stops making any others.
     Thumbnails(Vec<Preset>),
     /// RGBA8 pixels and their size.
     SavePicture(Readback, [u32; 2]),
-    SaveTake(Box<Pending<Recording>>),
+    Take(TakeRequest),
     RetrySaving,
     /// Asks for another folder for the files that could not be saved.
     SaveElsewhere,
@@ -94,10 +96,14 @@ pub enum Outcome {
     TakeSaved(PathBuf),
     /// An earlier window died while it was recording this take.
     TakeRecovered(PathBuf),
-    /// The writes that [`Request::Keep`] asked for have ended.
-    Kept {
-        succeeded: bool,
+    Opened(Box<OpenedPicture>),
+    Gallery {
+        entries: Arc<[GalleryEntry]>,
+        /// The id of each of the player's pictures that has one.
+        ids: BTreeMap<u64, u32>,
+        problem: Option<String>,
     },
+    GalleryThumbnail(GalleryEntry, Option<Arc<RgbaImage>>),
     /// How many pictures and takes are waiting because they could not be written.
     Unsaved {
         files: usize,

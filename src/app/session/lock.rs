@@ -17,7 +17,6 @@ impl Session {
 
     pub(super) fn lock(&mut self) {
         self.end_take();
-        self.keep_now();
         self.placing = <_>::default();
         self.load_thumbnails(&[]);
         self.player.set_paused(false);
@@ -38,8 +37,8 @@ impl Session {
     }
 
     fn set_locked(&mut self, locked: bool) {
-        (self.locked, self.player.pointers().only_paints) = (locked, locked);
-        self.player.group_into_one_step(locked);
+        self.locked = locked;
+        self.player.set_locked(locked);
         self.update_engine_settings();
     }
 }

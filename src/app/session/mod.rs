@@ -1,17 +1,17 @@
 //! What the window adds to a [`Player`]: the user's settings and presets, the lock, Drops, saving,
-//! the kept canvas and replays.
+//! the gallery and replays.
 //!
 //! A session touches no file and reads no clock. Every `now` is the time since some fixed moment,
 //! such as the program's start. Its owner does this:
 //!
 //! 1. Passes on [`Input`], [`Action`]s and the jobs' outcomes as they arrive.
 //! 2. Calls [`Session::advance`] and draws the player for each frame, while that is running.
-//! 3. Calls [`Session::keep_if_due`] after each batch of those.
+//! 3. Calls [`Session::autosave`] after each batch of those.
 //! 4. Carries out the [`Effect`]s from [`Session::take_effects`].
 
 mod action;
 mod exports;
-mod keeping;
+mod gallery;
 mod lock;
 mod music;
 mod perform;
@@ -44,7 +44,7 @@ use super::wallpaper::WallpaperState;
 use crate::gpu::Gpu;
 use crate::player::{Input, Monitor, Player, Suspended};
 use crate::settings::Settings;
-use keeping::Keeping;
+use gallery::Listing;
 use placing::Placing;
 use presets::Library;
 use replay::PlayingScene;
@@ -73,15 +73,15 @@ pub struct Session<P = Player> {
     /// This session's copy of the state file.
     state: State,
     saving: Saving,
-    keeping: Keeping,
+    gallery: Listing,
     wallpaper: WallpaperState,
     effects: Vec<Effect>,
 }
 
 impl Session {
-    /// Starts in a window of `size` pixels, with the kept canvas or else an empty one.
+    /// Starts in a window of `size` pixels, with the stored picture or else an empty canvas.
     pub fn new(gpu: &Gpu, size: [u32; 2], startup: Startup) -> Self {
-        let Startup { stored: Stored { settings, presets, state, canvas }, seed, monitor } =
+        let Startup { stored: Stored { settings, presets, state, picture }, seed, monitor } =
             startup;
         let mut player = Player::new(gpu, size, settings.clone(), seed);
         player.auto_quality().note_last_run(state.ended_on_touch);
@@ -90,7 +90,7 @@ impl Session {
         }
         let mut session = Self {
             player,
-            user_settings: settings,
+            user_settings: settings.clone(),
             library: Library::new(presets),
             locked: false,
             hearing: Hearing::default(),
@@ -100,13 +100,13 @@ impl Session {
             reward: DropReward::default(),
             state,
             saving: Saving::default(),
-            keeping: Keeping::default(),
+            gallery: Listing::default(),
             wallpaper: WallpaperState::default(),
             effects: Vec::new(),
         };
-
-        match canvas {
-            Some(canvas) => session.go_on_from(canvas),
+        session.autosave();
+        match picture {
+            Some(picture) => session.open_picture(picture, settings),
             None => session.load_backdrop(),
         }
         session.report_rescued();
@@ -156,7 +156,7 @@ impl Session {
     pub fn advance(&mut self, now: Duration) {
         self.flush_input(now);
         // An export or a thumbnail shares the GPU, so a late frame says nothing about the machine.
-        if !self.saving.exports.is_empty() || self.library.is_busy() {
+        if !self.saving.exports.is_empty() || self.library.is_busy() || self.gallery.is_busy() {
             self.player.auto_quality().ignore_next_frame();
         }
         if self.is_replaying() {
@@ -189,7 +189,7 @@ impl Session {
             settings: self.settings().clone(),
             untweaked: self.untweaked(),
             presets: self.library.entries.clone(),
-            gallery: GalleryStatus::default(),
+            gallery: self.gallery.status(self.player.picture()),
             own_values: self.state.own.clone(),
             can_undo_reset: self.state.before_reset.contains_key(&self.user_settings.preset),
             drops: self.state.drops,
@@ -242,12 +242,7 @@ impl Session {
 
 impl Session<Suspended> {
     pub fn resume(self, gpu: &Gpu) -> Session {
-        let keeps_picture = self.player.keeps_picture();
         let mut session = self.map_player(|suspended| suspended.resume(gpu));
-        session.player.group_into_one_step(session.locked);
-        if !keeps_picture {
-            session.set_canvas_apart();
-        }
         session.show(Notice::Info("The graphics device was reset".into()));
         session
     }
@@ -267,7 +262,7 @@ impl<P> Session<P> {
             reward: self.reward,
             state: self.state,
             saving: self.saving,
-            keeping: self.keeping,
+            gallery: self.gallery,
             wallpaper: self.wallpaper,
             effects: self.effects,
         }

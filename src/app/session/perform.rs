@@ -38,7 +38,7 @@ impl Session {
             Action::NextBrush => self.set_brush(next_in(&Brush::ALL, &self.user_settings.brush)),
             Action::SetBrush(brush) => self.set_brush(brush),
             Action::Preset(action) => self.perform_on_presets(action),
-            Action::Gallery(_) => {}
+            Action::Gallery(action) => self.perform_on_gallery(action),
             Action::NextSymmetry => self.edit_setting("symmetry", |settings, own| {
                 settings.symmetry = next_in(&own.symmetries(settings), &settings.symmetry);
                 format!("Symmetry: {}", settings.symmetry)
@@ -60,7 +60,6 @@ impl Session {
             Action::Clear => {
                 self.leave_ended_replay();
                 self.player.send(Event::Clear);
-                self.forget_canvas();
                 if self.player.has_walls() {
                     self.show(Notice::Brief("Clear again to remove the walls".into()));
                 }
@@ -164,14 +163,20 @@ impl Session {
             Outcome::TakeSaved(path) => {
                 self.show(Notice::saved(&path));
                 self.offer_film_of(path);
-                self.forget_take();
             }
             Outcome::TakeRecovered(path) => {
                 let text = format!("The take that was being recorded is in {}", path.display());
                 self.show(Notice::Info(text));
                 self.offer_film_of(path);
             }
-            Outcome::Kept { succeeded } => self.keeping.note_written(succeeded),
+            Outcome::Opened(_) if self.locked => {}
+            Outcome::Opened(opened) => self.open_chosen_picture(*opened),
+            Outcome::Gallery { entries, ids, problem } => {
+                self.gallery.update(entries, ids, problem)
+            }
+            Outcome::GalleryThumbnail(entry, picture) => {
+                self.gallery.set_thumbnail(&entry, picture)
+            }
             Outcome::Unsaved { files } => self.saving.unsaved = files,
             Outcome::Export(kind, event) => self.follow_export(kind, event),
             Outcome::Wallpaper(state) => self.wallpaper = state,

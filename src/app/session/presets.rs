@@ -13,7 +13,7 @@ use crate::settings::{Background, DEFAULT_PRESET, Origin, Preset, Presets, Setti
 
 /// The presets and their pictures.
 pub struct Library {
-    presets: Presets,
+    pub presets: Presets,
     thumbnails: BTreeMap<String, Thumbnail>,
     /// The presets with their thumbnails, in the form that the controls take.
     pub entries: Arc<[PresetEntry]>,

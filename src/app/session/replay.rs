@@ -54,12 +54,7 @@ fn on_machine(scene: Settings, user: &Machine) -> Settings {
 
 impl Session {
     pub(super) fn start_replay(&mut self, scene: Scene) {
-        self.stop_song();
-        self.placing = <_>::default();
-        self.end_take();
-        self.keep_now();
-        self.set_canvas_apart();
-        self.leave_replay();
+        self.stop_all_play();
         self.player
             .start_scene(&scene, on_machine(scene.settings.clone(), &self.user_settings.machine));
         self.replay = Some(PlayingScene::new(scene, &self.user_settings.machine));
@@ -107,15 +102,10 @@ impl Session {
         let Some(replay) = &mut self.replay else { return };
         replay.settings.ambient = false;
         self.update_engine_settings();
-        self.end_scene();
+        self.player.end_scene();
         if self.user_settings.ambient {
             self.leave_replay();
         }
-    }
-
-    fn end_scene(&mut self) {
-        self.player.end_scene();
-        self.player.group_into_one_step(self.locked);
     }
 
     /// Call when the user does something that starts a new picture or changes a setting.
@@ -129,7 +119,7 @@ impl Session {
     pub(super) fn leave_replay(&mut self) {
         let Some(replay) = self.replay.take() else { return };
         if replay.phase() == ReplayPhase::Playing {
-            self.end_scene();
+            self.player.end_scene();
         }
         self.player.leave_scene();
         self.update_engine_settings();

@@ -4,10 +4,15 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::{Notice, Progress, Session};
-use crate::app::jobs::{Export, Request};
+use crate::app::jobs::{Export, Request, TakeRequest};
 use crate::app::storage::StateChange;
 use crate::gpu::Readback;
 use crate::scene::Music;
+
+/// A take that never rests is backed up each time that it has grown by this many seconds, or by this
+/// share if that is more, so that a long one is not written over and over.
+const BACKUP_INTERVAL: f32 = 5.0;
+const BACKUP_GROWTH: f32 = 0.05;
 
 #[derive(Default)]
 pub struct Saving {
@@ -21,6 +26,8 @@ pub struct Saving {
     pub recording_music: Option<Music>,
     unsaved_take_music: Option<Music>,
     pub last_take_music: Option<Music>,
+    /// The take's length in seconds, and the player's revision, when the take was last backed up.
+    backed_up: Option<(f32, u64)>,
     /// The picture from when the Save button went down, and its size.
     pub held_picture: Option<(Readback, [u32; 2])>,
 }
@@ -47,18 +54,33 @@ impl Session {
         self.player.set_paused(false);
         self.saving.offers_film = false;
         self.player.start_take();
+        self.back_up_take();
+    }
+
+    /// Keeps the take's copy up to date, so that a crash loses little, and leaves nothing that was undone.
+    pub(super) fn back_up_take(&mut self) {
+        let Some(seconds) = self.player.take_seconds() else { return };
+        let now = (seconds, self.player.revision());
+        let before = *self.saving.backed_up.get_or_insert(now);
+        let has_grown = seconds > before.0 + BACKUP_INTERVAL.max(BACKUP_GROWTH * before.0);
+        if has_grown || seconds < before.0 || (!self.player.is_running() && now != before) {
+            self.saving.backed_up = Some(now);
+            self.request(Request::Take(TakeRequest::BackUp(self.player.take())));
+        }
     }
 
     /// Saves the take, if one is being recorded. Call it before dropping the session.
     pub fn end_take(&mut self) {
         let was_recording = self.player.take_seconds().is_some();
         let music = self.saving.recording_music.take();
+        self.saving.backed_up = None;
         match self.player.end_take() {
             Some(take) => {
                 self.saving.unsaved_take_music = music;
-                self.request(Request::SaveTake(Box::new(take)));
+                self.request(Request::Take(TakeRequest::Save(take)));
             }
             None if was_recording => {
+                self.request(Request::Take(TakeRequest::BackUp(None)));
                 self.show(Notice::Info("Nothing moved, so no take was saved".into()))
             }
             None => {}

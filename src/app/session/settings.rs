@@ -92,7 +92,9 @@ impl Session {
             return;
         };
         if self.player.is_lasting() {
-            self.show(Notice::Info(format!("This picture keeps its {kept} until you clear it")));
+            self.show(Notice::Info(format!(
+                "This picture keeps its {kept} until you clear it or start a new one"
+            )));
         }
     }
 

@@ -2,12 +2,12 @@
 
 use std::path::{self, PathBuf};
 
+use super::gallery::{Gallery, GalleryError, OpenedPicture};
 use super::own_values::{self, OwnValueChange};
 use super::paths::Paths;
 use super::state::{State, StateChange, StateFile};
 use crate::app::Failure;
-use crate::scene::KeptCanvas;
-use crate::settings::{Patch, Preset, PresetFolder, Presets, Settings, SettingsFile};
+use crate::settings::{Audio, Patch, Preset, PresetFolder, Presets, Settings, SettingsFile};
 
 /// What earlier runs left.
 pub struct Stored {
@@ -15,7 +15,7 @@ pub struct Stored {
     pub presets: Presets,
     pub state: State,
     /// The picture to go on from. If there is one, `settings` has its look.
-    pub canvas: Option<KeptCanvas>,
+    pub picture: Option<OpenedPicture>,
 }
 
 impl Default for Stored {
@@ -24,8 +24,43 @@ impl Default for Stored {
             settings: Settings::default(),
             presets: Presets::built_in().clone(),
             state: State::default(),
-            canvas: None,
+            picture: None,
         }
+    }
+}
+
+impl Stored {
+    /// Goes on from `opened`, with `flags` on top of its look.
+    pub fn open(&mut self, opened: OpenedPicture, flags: &Patch) {
+        self.settings = self.settings_for(&opened, flags);
+        self.picture = Some(opened);
+    }
+
+    /// Goes on from the picture that was last on screen, unless `flags` name another preset or
+    /// would spoil it.
+    pub fn reopen(&mut self, gallery: &Gallery, flags: &Patch) -> Result<(), GalleryError> {
+        let mut asked = Settings::default();
+        asked.apply(flags);
+        let plays_by_itself = asked.ambient || asked.machine.audio != Audio::Off;
+        let Some(id) = gallery.picture_to_reopen().filter(|_| !plays_by_itself) else {
+            return Ok(());
+        };
+        let opened = gallery.open(id)?;
+        let checkpoint = &opened.picture.checkpoint;
+        let has_preset =
+            flags.preset().is_none() || checkpoint.settings.preset == self.settings.preset;
+        if has_preset && checkpoint.saved.is_lasting(&self.settings_for(&opened, flags)) {
+            self.open(opened, flags);
+        }
+        Ok(())
+    }
+
+    fn settings_for(&self, opened: &OpenedPicture, flags: &Patch) -> Settings {
+        let mut settings = opened.settings(&self.settings, &self.presets);
+        settings.apply(flags);
+        // A flag may spell the preset's name in another case.
+        let preset = self.presets.find(&settings.preset).map(|preset| preset.name().into());
+        Settings { preset: preset.unwrap_or(settings.preset), ..settings }
     }
 }
 
@@ -97,7 +132,7 @@ impl Files {
             report: Box::new(report),
         };
         let state = files.state.read();
-        (files, Stored { settings, presets, state, canvas: None })
+        (files, Stored { settings, presets, state, picture: None })
     }
 
     pub fn write(&mut self, edits: Vec<Edit>) {
@@ -196,8 +231,9 @@ impl Files {
             }
             Err(_) if failed_before => {}
             Err(cause) => self.warn(format!(
-                "cannot save the Drops and your own values to {}: {cause}",
-                self.state.0.display()
+                "cannot save the Drops and your own values to {}: {}",
+                self.state.0.display(),
+                crate::files::cause(&cause)
             )),
         }
     }

@@ -1,6 +1,26 @@
-//! The gallery on disk.
+//! The gallery on disk: a numbered folder for each picture. docs/keeping.md lists the files.
+//!
+//! Every change is one rename, or one empty file that is made or removed. So several windows can
+//! share the gallery with no locks, and a crash leaves nothing half done.
 
-use std::time::SystemTime;
+use std::cmp::Reverse;
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+use std::{fmt, io};
+
+use crate::engine::StoredPicture;
+use crate::engine::stored::CanvasError;
+use crate::files;
+use crate::settings::{Presets, Settings};
+
+const CANVAS: &str = "canvas.gz";
+const THUMBNAIL: &str = "thumbnail.jpg";
+/// The file that holds the id of the picture that the next start opens, or nothing.
+const REOPEN: &str = "reopen";
+const BIN_TIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+/// How many passing pictures with no star stay out of the bin.
+const MOST_PASSING: usize = 12;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct GalleryEntry {
@@ -10,4 +30,245 @@ pub struct GalleryEntry {
     pub is_starred: bool,
     /// When it moved to the bin, if it is there.
     pub removed: Option<SystemTime>,
+}
+
+/// An empty file in a picture's folder. Its date is when it was set.
+#[derive(Clone, Copy)]
+pub enum Mark {
+    Passing,
+    Starred,
+    Removed,
+}
+
+/// A picture as it was read.
+pub struct OpenedPicture {
+    pub id: u32,
+    pub written: SystemTime,
+    pub picture: StoredPicture,
+}
+
+impl OpenedPicture {
+    /// The `user`'s settings with the picture's look, and with nothing on that would set it moving.
+    pub fn settings(&self, user: &Settings, presets: &Presets) -> Settings {
+        let mut settings = Settings { ambient: false, ..user.clone() };
+        settings.adopt(&self.picture.checkpoint.settings);
+        // Its preset may have been renamed or deleted since.
+        if presets.find(&settings.preset).is_err() {
+            settings.preset.clone_from(&user.preset);
+        }
+        settings
+    }
+}
+
+impl fmt::Debug for OpenedPicture {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "picture {}", self.id)
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum GalleryError {
+    #[error("the gallery has no lasting picture: draw one first, as in `liquide --preset draw`")]
+    NoneLasting,
+    #[error("the gallery has no picture {0}: `liquide gallery` lists them")]
+    Missing(u32),
+    #[error("cannot read {}: {}", .0.display(), .1)]
+    Unreadable(PathBuf, io::Error),
+    #[error("cannot open {}: {}", .0.display(), .1)]
+    Invalid(PathBuf, CanvasError),
+}
+
+#[derive(Clone)]
+pub struct Gallery(pub PathBuf);
+
+impl Gallery {
+    pub fn usual() -> Self {
+        // With no home folder, the path is one that cannot be made.
+        let data = dirs::data_local_dir().unwrap_or_else(|| "/dev/null".into());
+        Self(data.join("liquide").join("canvases"))
+    }
+
+    /// Newest first, with those in the bin. It reads no canvas.
+    pub fn entries(&self) -> Vec<GalleryEntry> {
+        let entry = |id| {
+            Some(GalleryEntry {
+                id,
+                written: self.written(id)?,
+                is_lasting: self.marked(id, Mark::Passing).is_none(),
+                is_starred: self.marked(id, Mark::Starred).is_some(),
+                removed: self.marked(id, Mark::Removed),
+            })
+        };
+        let mut entries: Vec<GalleryEntry> = self.ids().filter_map(entry).collect();
+        entries.sort_by_key(|entry| Reverse((entry.written, entry.id)));
+        entries
+    }
+
+    pub fn newest_lasting(&self) -> Option<u32> {
+        let is_lasting = |entry: &GalleryEntry| entry.is_lasting && entry.removed.is_none();
+        self.entries().into_iter().find(is_lasting).map(|entry| entry.id)
+    }
+
+    /// The picture that was on screen when the last window ended, if that was lasting.
+    pub fn picture_to_reopen(&self) -> Option<u32> {
+        match fs::read_to_string(self.0.join(REOPEN)) {
+            Ok(text) => text.parse().ok().filter(|&id| self.is_out_of_bin(id)),
+            // Release 0.1 wrote no such file, and opened the newest.
+            Err(_) => self.newest_lasting(),
+        }
+    }
+
+    pub fn set_picture_to_reopen(&self, id: Option<u32>) -> io::Result<()> {
+        let (path, text) = (self.0.join(REOPEN), id.map(|id| id.to_string()).unwrap_or_default());
+        let is_current = fs::read_to_string(&path).is_ok_and(|old| old == text);
+        if is_current || !self.0.is_dir() { Ok(()) } else { files::replace(&path, text.as_bytes()) }
+    }
+
+    pub fn open(&self, id: u32) -> Result<OpenedPicture, GalleryError> {
+        let written = self.written(id).ok_or(GalleryError::Missing(id))?;
+        Ok(OpenedPicture { id, written, picture: self.read(id, StoredPicture::decode)? })
+    }
+
+    pub fn read<T>(
+        &self,
+        id: u32,
+        decode: impl FnOnce(&[u8]) -> Result<T, CanvasError>,
+    ) -> Result<T, GalleryError> {
+        let path = self.canvas(id);
+        let file =
+            fs::read(&path).map_err(|cause| GalleryError::Unreadable(path.clone(), cause))?;
+        decode(&file).map_err(|cause| GalleryError::Invalid(path, cause))
+    }
+
+    /// Stores a new picture, and returns its id.
+    pub fn add(&self, canvas: &[u8], is_lasting: bool) -> io::Result<u32> {
+        files::create_private_folder(&self.0)?;
+        let last = self.ids().max().unwrap_or(0);
+        let create = |id: &u32| fs::create_dir(self.folder(*id));
+        let id = files::claim_first_free(|number| last.wrapping_add(number), create)?;
+        self.replace(id, canvas, is_lasting).inspect_err(|_| _ = self.remove(id))?;
+        Ok(id)
+    }
+
+    /// Replaces a picture, and takes it out of the bin.
+    pub fn replace(&self, id: u32, canvas: &[u8], is_lasting: bool) -> io::Result<()> {
+        self.mark(id, Mark::Passing, !is_lasting)?;
+        files::replace(&self.canvas(id), canvas)?;
+        self.mark(id, Mark::Removed, false)
+    }
+
+    pub fn duplicate(&self, id: u32) -> io::Result<u32> {
+        self.add(&fs::read(self.canvas(id))?, self.marked(id, Mark::Passing).is_none())
+    }
+
+    /// Takes a picture out of the bin. A passing one counts as new, or it would go straight back.
+    pub fn restore(&self, id: u32) -> io::Result<()> {
+        if self.marked(id, Mark::Passing).is_some() {
+            self.mark(id, Mark::Passing, true)?;
+        }
+        self.mark(id, Mark::Removed, false)
+    }
+
+    /// Removes a picture for good.
+    pub fn remove(&self, id: u32) -> io::Result<()> {
+        fs::remove_dir_all(self.folder(id))
+    }
+
+    pub fn mark(&self, id: u32, mark: Mark, is_set: bool) -> io::Result<()> {
+        match (is_set, self.marked(id, mark)) {
+            (true, _) => File::create(self.mark_path(id, mark))?.set_modified(SystemTime::now()),
+            (false, Some(_)) => fs::remove_file(self.mark_path(id, mark)),
+            (false, None) => Ok(()),
+        }
+    }
+
+    /// Moves the oldest passing pictures to the bin, and removes what has been there too long.
+    pub fn tidy(&self, now: SystemTime) -> io::Result<()> {
+        let mut passing = Vec::new();
+        for GalleryEntry { id, is_lasting, is_starred, removed, .. } in self.entries() {
+            match removed {
+                Some(removed) if removed + BIN_TIME < now => self.remove(id)?,
+                None if !is_lasting && !is_starred => passing.push(id),
+                _ => {}
+            }
+        }
+        passing.sort_by_cached_key(|&id| Reverse(self.marked(id, Mark::Passing)));
+        passing.into_iter().skip(MOST_PASSING).try_for_each(|id| self.mark(id, Mark::Removed, true))
+    }
+
+    /// Fails if the gallery exists and cannot be written.
+    pub fn check_writable(&self) -> io::Result<()> {
+        if self.0.exists() { files::Staging::within(&self.0).map(drop) } else { Ok(()) }
+    }
+
+    /// When a picture's canvas was last written, if there is one.
+    pub fn written(&self, id: u32) -> Option<SystemTime> {
+        self.canvas(id).metadata().ok()?.modified().ok()
+    }
+
+    pub fn canvas(&self, id: u32) -> PathBuf {
+        self.folder(id).join(CANVAS)
+    }
+
+    pub fn thumbnail(&self, id: u32) -> PathBuf {
+        self.folder(id).join(THUMBNAIL)
+    }
+
+    /// Where each window keeps a copy of the take that it is recording.
+    pub fn take_folders(&self) -> Vec<PathBuf> {
+        let mut folders = vec![self.0.join("takes")];
+        // Release 0.1 kept them beside its canvases.
+        if !self.0.join(REOPEN).exists() {
+            folders.extend(self.ids().map(|id| self.folder(id)));
+        }
+        folders
+    }
+
+    fn ids(&self) -> impl Iterator<Item = u32> {
+        files::list(&self.0).filter_map(|folder| folder.file_name()?.to_str()?.parse().ok())
+    }
+
+    fn is_out_of_bin(&self, id: u32) -> bool {
+        self.written(id).is_some() && self.marked(id, Mark::Removed).is_none()
+    }
+
+    /// When the mark was set, if it is.
+    pub fn marked(&self, id: u32, mark: Mark) -> Option<SystemTime> {
+        self.mark_path(id, mark).metadata().ok()?.modified().ok()
+    }
+
+    fn mark_path(&self, id: u32, mark: Mark) -> PathBuf {
+        self.folder(id).join(match mark {
+            Mark::Passing => "passing",
+            Mark::Starred => "starred",
+            Mark::Removed => "removed",
+        })
+    }
+
+    fn folder(&self, id: u32) -> PathBuf {
+        self.0.join(id.to_string())
+    }
+}
+
+#[test]
+fn the_last_twelve_passing_pictures_stay_unless_starred_and_the_bin_empties_after_thirty_days() {
+    let folder = tempfile::tempdir().unwrap();
+    let gallery = Gallery(folder.path().into());
+    for id in 1..=16 {
+        assert_eq!(gallery.add(b"canvas", id == 1).unwrap(), id);
+    }
+    gallery.mark(2, Mark::Starred, true).unwrap();
+    let binned_after = |days: u64| -> Vec<u32> {
+        gallery.tidy(SystemTime::now() + Duration::from_secs(days * 86_400)).unwrap();
+        gallery
+            .entries()
+            .iter()
+            .filter(|entry| entry.removed.is_some())
+            .map(|entry| entry.id)
+            .collect()
+    };
+    assert_eq!(binned_after(0), [4, 3]);
+    gallery.restore(3).unwrap();
+    assert_eq!(binned_after(29), [5, 4]);
+    assert_eq!((binned_after(31), gallery.entries().len()), (Vec::new(), 14));
 }

@@ -1,5 +1,5 @@
-//! The files that are kept between runs: the settings, the state, the user's presets and the kept
-//! canvases. They are read at the start, and then written on other threads, so that no frame waits
+//! The files that are kept between runs: the settings, the state, the user's presets and the
+//! gallery. They are read at the start, and then written on other threads, so that no frame waits
 //! for a disk.
 
 mod batch_writer;
@@ -7,13 +7,13 @@ mod files;
 mod gallery;
 mod own_values;
 mod paths;
-mod slots;
 mod state;
+mod take_backup;
 
 pub use batch_writer::BatchWriter;
 pub use files::{Edit, Files, PresetEdit, Stored, Written};
-pub use gallery::GalleryEntry;
+pub use gallery::{Gallery, GalleryEntry, GalleryError, Mark, OpenedPicture};
 pub use own_values::{BACKGROUNDS, OwnValues, SWATCHES, swatch};
 pub use paths::Paths;
-pub use slots::{KeptError, Slot, Slots, newest_kept_canvas};
 pub use state::{State, StateChange, StateFile};
+pub use take_backup::TakeBackup;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::slots::Slots;
+use super::gallery::Gallery;
 use super::state::StateFile;
 use crate::settings::{PresetFolder, SettingsFile};
 
@@ -10,7 +10,7 @@ pub struct Paths {
     pub settings: PathBuf,
     pub state: PathBuf,
     pub presets: PresetFolder,
-    pub canvases: Option<Slots>,
+    pub gallery: Gallery,
     /// The folder in which the pictures of the user's presets are cached.
     pub thumbnails: Option<PathBuf>,
     /// The folder for pictures, takes and films.
@@ -27,7 +27,7 @@ impl Paths {
             settings: SettingsFile::default_path().unwrap_or_default(),
             state: StateFile::default_path().unwrap_or_default(),
             presets: PresetFolder::usual(),
-            canvases: Slots::usual(),
+            gallery: Gallery::usual(),
             thumbnails: dirs::cache_dir().map(|cache| cache.join("liquide").join("thumbnails")),
             pictures: pictures.unwrap_or_default(),
             fallbacks: [dirs::home_dir(), dirs::data_local_dir(), Some(std::env::temp_dir())]

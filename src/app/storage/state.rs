@@ -1,14 +1,13 @@
 //! The state file: what is kept between runs apart from the settings, such as the Drops total.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::PathBuf;
+use std::{fs, io};
 
-use atomic_write_file::AtomicWriteFile;
 use serde::{Deserialize, Serialize};
 
 use super::own_values::{OwnValueChange, OwnValues};
+use crate::files::{self, Lock};
 use crate::settings::{ReadError, read_text};
 
 const VERSION: u32 = 2;
@@ -97,8 +96,7 @@ impl StateFile {
     pub fn update(&self, changes: &[StateChange]) -> io::Result<(State, Option<PathBuf>)> {
         fs::create_dir_all(self.0.with_file_name(""))?;
         // The file itself is replaced on every write, so it cannot carry the lock.
-        let lock = File::create(self.0.with_extension("lock"))?;
-        lock.lock()?;
+        let _lock = Lock::acquire(&self.0.with_extension("lock"))?;
         let (mut state, aside) = match self.load() {
             Some(state) => (state, None),
             None => (State::default(), Some(self.set_aside()?)),
@@ -107,17 +105,13 @@ impl StateFile {
         for change in changes {
             state.apply(change);
         }
-        let mut file = AtomicWriteFile::open(&self.0)?;
-        file.write_all(toml::to_string(&state).map_err(io::Error::other)?.as_bytes())?;
-        file.commit()?;
+        files::replace(&self.0, toml::to_string(&state).map_err(io::Error::other)?.as_bytes())?;
         Ok((state, aside))
     }
 
     fn set_aside(&self) -> io::Result<PathBuf> {
-        let mut names =
-            (1..u32::MAX).map(|number| self.0.with_extension(format!("unreadable-{number}.toml")));
-        let free = names.find(|name| !name.exists()).ok_or(io::ErrorKind::AlreadyExists)?;
-        fs::rename(&self.0, &free).map(|()| free)
+        let path = |number| self.0.with_extension(format!("unreadable-{number}.toml"));
+        files::move_to_free_name(&self.0, path)
     }
 }
 

@@ -30,11 +30,8 @@ mod entry {
 
 #[cfg(not(windows))]
 mod entry {
-    use std::io::{self, Write};
     use std::path::{Path, PathBuf};
-    use std::{env, fs};
-
-    use atomic_write_file::AtomicWriteFile;
+    use std::{env, fs, io};
 
     fn path() -> Option<PathBuf> {
         match cfg!(target_os = "macos") {
@@ -54,10 +51,7 @@ mod entry {
         }
         let program = lasting_path(&env::current_exe()?)?;
         let text = if cfg!(target_os = "macos") { launch_agent } else { desktop_entry }(&program);
-        fs::create_dir_all(path.with_file_name(""))?;
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(text.as_bytes())?;
-        file.commit()
+        crate::files::replace(&path, text.as_bytes())
     }
 
     /// Until a downloaded app is moved, macOS runs it from a random path that ends with the process.

@@ -100,10 +100,7 @@ impl FluidView {
     }
 
     pub fn handle_outcome(&mut self, outcome: Outcome) {
-        // A write ends after the fluid has come to rest, and must not cost a frame.
-        if !matches!(outcome, Outcome::Kept { .. }) {
-            self.overlay.invalidate();
-        }
+        self.overlay.invalidate();
         self.session.handle_outcome(outcome);
     }
 
@@ -145,7 +142,11 @@ impl FluidView {
         if self.session.flush_input(now()) {
             self.session.player.pacer().request(now());
         }
-        self.session.keep_if_due();
+        // A hidden window takes no steps, so its fluid would never reach the rest that saves it.
+        if self.session.player.is_running() && self.window.is_hidden() {
+            self.session.save_if_lasting();
+        }
+        self.session.autosave();
         self.apply_effects(event_loop, jobs);
         self.window.keep_screen_on(event_loop, self.session.plays_by_itself());
         if self.window.watch_coverage(self.session.plays_by_itself(), now()) {
@@ -280,7 +281,7 @@ impl FluidView {
     pub fn save_work(&mut self, jobs: &mut Jobs) {
         self.session.end_take();
         if self.graphics.gpu.check().is_ok() {
-            self.session.keep_now();
+            self.session.leave_picture();
         }
         for effect in self.session.take_effects() {
             if let Effect::Job(request) = effect {

@@ -34,7 +34,7 @@ use super::jobs::{Jobs, Outcome};
 use super::listener::{Heard, Listener};
 use super::session::{Action, Startup, WindowAction};
 use super::speaker::{Played, Speaker};
-use super::storage::{Paths, Stored};
+use super::storage::{OpenedPicture, Paths, Stored};
 use super::ui::keys;
 use crate::app::platform;
 use crate::gpu::GpuError;
@@ -58,8 +58,10 @@ pub struct Launch {
     pub lock: bool,
     pub open_settings: bool,
     pub seed: Option<u64>,
-    /// Whether to start blank, and leave the kept canvas alone.
+    /// Whether to start blank, and not with the picture that was last on screen.
     pub fresh: bool,
+    /// One from the gallery, to start with.
+    pub picture: Option<OpenedPicture>,
     /// It opens as if it were dropped on the window.
     pub file: Option<PathBuf>,
     /// The file is a photo to melt, even if it looks like a logo.
@@ -151,8 +153,11 @@ impl App {
         } else {
             jobs.recover_takes();
         }
-        if !(launch.lock || launch.fresh || launch.file.is_some() || launch.scene.is_some()) {
-            jobs.reopen_canvas(&mut stored, &launch.flags);
+        if let Some(picture) = launch.picture.take() {
+            stored.open(picture, &launch.flags);
+        } else if !(launch.lock || launch.fresh || launch.file.is_some() || launch.scene.is_some())
+        {
+            jobs.reopen_picture(&mut stored, &launch.flags);
         }
         let seed = launch.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
         let startup = Startup { stored, seed, monitor: None };

@@ -12,6 +12,7 @@ use x11rb::protocol::xproto::{ConnectionExt, ImageFormat, WindowClass};
 use super::graphics::Graphics;
 use super::*;
 use crate::app::session::{PresetAction, ReplayPhase};
+use crate::app::storage::Gallery;
 use crate::app::surface::{Acquired, Device};
 use crate::engine::precompile;
 use crate::gpu::{self, Target};
@@ -92,7 +93,7 @@ fn a_lasting_picture_outlives_two_lost_devices_and_stays_on_disk_after_the_third
         let mut pumped = Pumped::open(event_loop);
         pumped.fluid().perform(Action::Preset(PresetAction::Choose("ink".into())));
         pumped.play_a_burst();
-        pumped.run_until(|_| crate::app::newest_kept_canvas().is_ok());
+        pumped.run_until(|_| Gallery::usual().picture_to_reopen().is_some());
         let pixels = |pumped: &mut Pumped| pumped.fluid().session.player.capture()?.wait();
         let picture = pixels(&mut pumped).unwrap();
         let lose_device = |pumped: &mut Pumped| {
@@ -111,10 +112,11 @@ fn a_lasting_picture_outlives_two_lost_devices_and_stays_on_disk_after_the_third
         pumped.run_until(|pumped| matches!(pumped.app.view, WindowContent::Still(_)));
         pumped.app.save_everything();
 
-        let (_, kept) = crate::app::newest_kept_canvas().unwrap();
-        let (size, settings) = (kept.picture.size, kept.picture.settings.clone());
+        let gallery = Gallery::usual();
+        let stored = gallery.open(gallery.picture_to_reopen().unwrap()).unwrap().picture;
+        let (size, settings) = (stored.checkpoint.size, stored.checkpoint.settings.clone());
         let mut player = Player::new(&gpu::test_gpu(), size, settings.clone(), 1);
-        player.restore(kept, settings);
+        player.open(stored, &settings);
         assert!(player.capture().unwrap().wait().unwrap() == picture);
     });
 }

@@ -51,10 +51,4 @@ impl<R: Read> SectionReader<R> {
         checkpoint.backdrop = has_backdrop.then(|| self.picture()).transpose()?;
         Ok(checkpoint)
     }
-
-    /// Reads only a checkpoint's head, for the name of its preset.
-    #[cfg(feature = "app")]
-    pub fn preset(&mut self) -> Result<String, CanvasError> {
-        self.toml().map(|head: HeadText| head.preset)
-    }
 }

@@ -5,7 +5,7 @@
 //! those that no undo needs go first, such as the middle of a night of ambient.
 
 use super::{Chapter, Journal};
-use crate::engine::Checkpoint;
+use crate::engine::{Checkpoint, Engine};
 use crate::gpu::{Gpu, SavedTexture};
 
 const MOST_UNDO_STEPS: usize = 64;
@@ -56,6 +56,12 @@ impl Journal {
             texture.download(gpu);
         }
         chapter.checkpoint.as_deref().cloned()
+    }
+
+    /// Adds a checkpoint of `engine` as it is, and starts to copy that to RAM.
+    pub fn download_now(&mut self, engine: &mut Engine) -> Option<Checkpoint> {
+        self.add_checkpoint(engine);
+        self.download_present(engine.gpu())
     }
 
     fn command_bytes(&self) -> usize {
@@ -170,6 +176,10 @@ impl Journal {
 
 #[cfg(test)]
 impl Journal {
+    pub fn undo_steps(&self) -> usize {
+        self.chapters[..=self.present].iter().filter(|chapter| chapter.cause.is_some()).count()
+    }
+
     /// The bytes that it holds on the GPU, and in RAM.
     pub fn memory(&self) -> [usize; 2] {
         let [on_gpu, in_ram] = [false, true].map(|downloaded| {

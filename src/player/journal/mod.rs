@@ -6,7 +6,6 @@
 
 mod budget;
 mod replay;
-#[cfg(feature = "app")]
 mod stretches;
 
 use std::sync::Arc;
@@ -32,8 +31,29 @@ pub enum Cause {
     Music,
     Preset,
     Settings,
-    #[cfg(feature = "app")]
     Scene,
+}
+
+/// Which picture the canvas holds, and how it came to be. An undo restores it with the canvas.
+#[derive(Clone)]
+pub struct PictureState {
+    pub id: u64,
+    /// Two states with the same revision show the same picture.
+    pub revision: u64,
+    pub author: Author,
+    /// The settings that it last changed under. The engine has others while a look is only tried.
+    pub look: Settings,
+    /// Whether it was lasting when it last moved. This protects its shape while a fading preset is previewed.
+    pub was_lasting: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Author {
+    /// It is a photo or a scene that was only looked at, and its file has it.
+    File,
+    /// Bursts, ambient, music and the like made it, with no stroke of the owner's since.
+    Toy,
+    Owner,
 }
 
 struct Chapter {
@@ -41,8 +61,8 @@ struct Chapter {
     cause: Option<Cause>,
     /// The user's settings, as the chapter began.
     settings: Settings,
-    /// [`Journal::dye_lasts`], as the chapter began.
-    dye_lasts: bool,
+    /// The picture, as the chapter began.
+    picture: PictureState,
     /// The engine as the chapter began. The first chapter has one, and so has any after a gap.
     checkpoint: Option<Box<Checkpoint>>,
     /// Whether the commands just before it have been dropped.
@@ -58,11 +78,11 @@ struct Chapter {
 }
 
 impl Chapter {
-    fn new(settings: &Settings, checkpoint: Option<Checkpoint>) -> Self {
+    fn new(settings: &Settings, picture: &PictureState, checkpoint: Option<Checkpoint>) -> Self {
         Self {
             cause: None,
             settings: settings.clone(),
-            dye_lasts: false,
+            picture: picture.clone(),
             checkpoint: checkpoint.map(Box::new),
             follows_gap: false,
             starts_take: false,
@@ -81,16 +101,26 @@ pub struct Journal {
     present: usize,
     /// It goes up whenever the picture may have changed.
     pub revision: u64,
-    /// Whether the picture was a lasting one under the settings that it was made with. It stays
-    /// somebody's work while another look is only tried on it.
-    pub dye_lasts: bool,
+    /// The user's settings.
+    pub settings: Settings,
+    pub picture: PictureState,
     is_on: bool,
 }
 
 impl Journal {
-    pub fn new(engine: &mut Engine, settings: &Settings) -> Self {
-        let chapters = vec![Chapter::new(settings, engine.checkpoint())];
-        Self { chapters, present: 0, revision: 0, dye_lasts: false, is_on: true }
+    /// A journal that starts at `engine`'s picture. Its revisions come after `last_revision`.
+    pub fn new(engine: &mut Engine, settings: &Settings, last_revision: u64) -> Self {
+        let look = engine.settings().clone();
+        let picture =
+            PictureState { id: 0, revision: 0, author: Author::Toy, look, was_lasting: false };
+        Self {
+            chapters: vec![Chapter::new(settings, &picture, engine.checkpoint())],
+            present: 0,
+            revision: last_revision + 1,
+            settings: settings.clone(),
+            picture,
+            is_on: true,
+        }
     }
 
     pub fn record(&mut self, command: &Command) {
@@ -116,7 +146,6 @@ impl Journal {
                 *picture = compressed(picture);
                 chapter.bytes += picture.file().len();
             }
-            #[cfg(feature = "app")]
             Command::Load(saved) => chapter.bytes += saved.0.fields.byte_count(),
             _ => {}
         }
@@ -147,23 +176,17 @@ impl Journal {
     }
 
     /// Begins a step of undo. Whatever was undone can no longer be redone.
-    pub fn begin_undo_step(&mut self, cause: Cause, engine: &mut Engine, settings: &Settings) {
+    pub fn begin_undo_step(&mut self, cause: Cause, engine: &mut Engine) {
         self.forget_undone();
-        self.begin_chapter(Some(cause), engine, settings, !self.replay_is_free());
+        self.begin_chapter(Some(cause), engine, !self.replay_is_free());
     }
 
     /// Begins a chapter that has a checkpoint, and continues the present step of undo.
-    pub fn add_checkpoint(&mut self, engine: &mut Engine, settings: &Settings) {
-        self.begin_chapter(None, engine, settings, true);
+    pub fn add_checkpoint(&mut self, engine: &mut Engine) {
+        self.begin_chapter(None, engine, true);
     }
 
-    fn begin_chapter(
-        &mut self,
-        cause: Option<Cause>,
-        engine: &mut Engine,
-        settings: &Settings,
-        wants_checkpoint: bool,
-    ) {
+    fn begin_chapter(&mut self, cause: Option<Cause>, engine: &mut Engine, wants_checkpoint: bool) {
         if !self.is_on {
             return;
         }
@@ -176,8 +199,7 @@ impl Journal {
         let chapter = Chapter {
             cause,
             is_provisional,
-            dye_lasts: self.dye_lasts,
-            ..Chapter::new(settings, checkpoint)
+            ..Chapter::new(&self.settings, &self.picture, checkpoint)
         };
         self.chapters.insert(self.present, chapter);
         self.keep_to_budget(engine.gpu());
@@ -205,7 +227,7 @@ impl Journal {
     }
 
     /// The user's settings as the present chapter began.
-    pub fn settings(&self) -> &Settings {
+    pub fn earlier_settings(&self) -> &Settings {
         &self.chapters[self.present].settings
     }
 
@@ -216,16 +238,24 @@ impl Journal {
         history[index].cause.map(|_| index)
     }
 
-    pub fn can_redo(&self) -> bool {
-        self.chapters.get(self.present + 1).is_some_and(|chapter| chapter.cause.is_some())
+    /// What began the step that a redo would bring back, and the id of the picture that it ends on.
+    pub fn redoable(&self) -> Option<(Cause, u64)> {
+        let cause = self.chapters.get(self.present + 1)?.cause?;
+        Some((cause, self.chapters[self.end_of_step(self.present + 1)].picture.id))
+    }
+
+    /// The index of the chapter that follows the step which begins at `start`.
+    fn end_of_step(&self, start: usize) -> usize {
+        let last = self.chapters.len() - 1;
+        (start + 1..last).find(|&index| self.chapters[index].cause.is_some()).unwrap_or(last)
     }
 
     /// Moves the present to the start of the last step. The engine must then be replayed.
-    pub fn undo(&mut self, engine: &mut Engine, settings: &Settings) -> Option<Cause> {
+    pub fn undo(&mut self, engine: &mut Engine) -> Option<Cause> {
         self.undoable()?;
         if !self.chapters[self.present].is_provisional {
             // The last redo comes back to this chapter.
-            self.begin_chapter(None, engine, settings, !self.replay_is_free());
+            self.begin_chapter(None, engine, !self.replay_is_free());
         }
         let target = self.undoable()?;
         let cause = self.chapters[target].cause;
@@ -235,16 +265,10 @@ impl Journal {
     }
 
     /// Moves the present to the end of the next step. The engine must then be replayed.
-    pub fn redo(&mut self) -> Option<Cause> {
-        if !self.can_redo() {
-            return None;
+    pub fn redo(&mut self) {
+        if let Some(redone) = self.drop_provisional() {
+            self.go_to(self.end_of_step(redone));
         }
-        let redone = self.drop_provisional()?;
-        let last = self.chapters.len() - 1;
-        let target = (redone + 1..last).find(|&index| self.chapters[index].cause.is_some());
-        let cause = self.chapters[redone].cause;
-        self.go_to(target.unwrap_or(last));
-        cause
     }
 
     /// Puts a provisional chapter before the one at `index`, and lends it that one's checkpoint.
@@ -254,10 +278,9 @@ impl Journal {
             checkpoint: next.checkpoint.take(),
             follows_gap: std::mem::take(&mut next.follows_gap),
             is_provisional: true,
-            dye_lasts: next.dye_lasts,
-            ..Chapter::new(&next.settings, None)
+            ..Chapter::new(&next.settings, &next.picture, None)
         };
-        self.dye_lasts = chapter.dye_lasts;
+        self.picture = chapter.picture.clone();
         self.chapters.insert(index, chapter);
         self.present = index;
         self.revision += 1;

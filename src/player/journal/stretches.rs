@@ -2,9 +2,8 @@
 
 use super::budget::CLIP_SECONDS;
 use super::{Chapter, Journal};
-use crate::engine::{Checkpoint, Command, Engine, Recording};
+use crate::engine::{Checkpoint, Command, Engine, LONGEST_RECORDING, Recording};
 use crate::gpu::Gpu;
-use crate::scene::LONGEST;
 use crate::settings::Settings;
 
 /// Old dye cannot be seen once it is this many times fainter.
@@ -25,16 +24,18 @@ impl Chapter {
 
 impl Journal {
     /// A journal that ends on `engine`'s picture, and knows how that was made.
-    pub fn continuing(making: Option<Recording>, engine: &mut Engine, settings: &Settings) -> Self {
-        let Some(Recording { start, commands }) = making else {
-            return Self::new(engine, settings);
-        };
-        let chapters = vec![Chapter::new(settings, Some(start))];
-        let mut journal = Self { chapters, present: 0, revision: 0, dye_lasts: false, is_on: true };
-        for command in &commands {
+    pub fn continuing(
+        history: Recording,
+        engine: &mut Engine,
+        settings: &Settings,
+        last_revision: u64,
+    ) -> Self {
+        let mut journal = Self::new(engine, settings, last_revision);
+        journal.chapters[0].checkpoint = Some(Box::new(history.start));
+        for command in &history.commands {
             journal.record(command);
         }
-        journal.add_checkpoint(engine, settings);
+        journal.add_checkpoint(engine);
         journal
     }
 
@@ -54,7 +55,7 @@ impl Journal {
 
     fn fits_in_scene(&self, index: usize) -> bool {
         let bytes: usize = self.chapters[index..=self.present].iter().map(|it| it.bytes).sum();
-        bytes < MOST_WRITTEN && self.seconds_from(index) + 2.0 < LONGEST.as_secs_f32()
+        bytes < MOST_WRITTEN && self.seconds_from(index) + 2.0 < LONGEST_RECORDING.as_secs_f32()
     }
 
     /// The index of the earliest chapter that leads to the present with no gap.
@@ -117,7 +118,7 @@ impl Journal {
     }
 
     /// The stretch since the last clear, or else since the earliest restart, if a scene can hold it.
-    pub fn making(&self) -> Option<Recording> {
+    pub fn history(&self) -> Option<Recording> {
         let restarts =
             (self.unbroken_from()..=self.present).filter(|&it| self.chapters[it].is_restart());
         let after_clear = restarts.clone().rfind(|&index| self.chapters[index].starts_empty());

@@ -9,11 +9,11 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::engine::Tool;
+use crate::engine::{StoredPicture, Tool};
 use crate::export::Camera;
 use crate::gpu::{Offscreen, test_gpu};
 use crate::media::picture::Picture;
-use crate::scene::{KeptCanvas, Scene};
+use crate::scene::Scene;
 use crate::settings::{Colour, Quality};
 
 const WINDOW: [u32; 2] = [64, 64];
@@ -92,14 +92,23 @@ impl Harness {
         window.read().wait().unwrap()
     }
 
-    /// Quits and starts again, by way of the kept canvas's file.
+    /// The lasting picture as a gallery would get it.
+    fn stored(&mut self) -> Option<StoredPicture> {
+        self.player.catch_up();
+        let Player { engine, journal, .. } = &mut self.player;
+        let checkpoint = engine.is_lasting().then(|| journal.download_now(engine))??;
+        let picture = StoredPicture { checkpoint, history: journal.history() };
+        Some(CanvasDownload::new(engine.gpu(), picture).wait().unwrap())
+    }
+
+    /// Quits and starts again, by way of the picture's file.
     fn restart(&mut self) {
-        let file = self.player.keep().map(|kept| kept.wait().unwrap().encode());
+        let file = self.stored().map(|picture| picture.encode());
         let settings = self.player.settings().clone();
         self.player =
             Player::new(self.player.engine.gpu(), self.player.window, settings.clone(), 9);
         if let Some(file) = file {
-            self.player.restore(KeptCanvas::decode(&file).unwrap(), settings);
+            self.player.open(StoredPicture::decode(&file).unwrap(), &settings);
         }
     }
 }
@@ -256,8 +265,7 @@ fn memory_stays_bounded_and_a_night_of_ambient_can_still_be_undone() {
 #[test]
 fn a_lasting_picture_comes_back_on_another_device_with_what_came_since_it_was_kept() {
     let mut harness = Harness::paper();
-    let kept = harness.stroke(1).player.keep().unwrap();
-    kept.wait().unwrap();
+    harness.stroke(1).stored().unwrap();
     let (before, picture) = (harness.pixels(), harness.stroke(2).pixels());
     harness.player.engine.gpu().device.destroy();
     harness.player = harness.player.suspend().resume(&test_gpu());

@@ -38,7 +38,7 @@ pub enum FileError {
         path.display()
     )]
     NotToml { path: PathBuf, line: usize, cause: String },
-    #[error("cannot save the settings to {}: {cause}", path.display())]
+    #[error("cannot save the settings to {}: {}", path.display(), crate::files::cause(cause))]
     Unwritable { path: PathBuf, cause: io::Error },
     #[error("cannot save this change to {}, because it would not read back the same", .0.display())]
     WouldNotReadBack(PathBuf),

@@ -1,15 +1,14 @@
 //! Replacing a file atomically, by one process at a time.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
+use std::{fs, io};
 
-use atomic_write_file::AtomicWriteFile;
+use crate::files::{self, Lock};
 
 /// While it exists, no other process or thread can acquire the same file.
 pub struct LockedFile {
     path: PathBuf,
-    _lock: File,
+    _lock: Lock,
 }
 
 impl LockedFile {
@@ -24,18 +23,15 @@ impl LockedFile {
         let folder = path.parent().unwrap_or(&path);
         fs::create_dir_all(folder)?;
         // Each write replaces the file, so the lock cannot be on it. Only Unix can lock a folder.
-        let lock = match cfg!(unix) {
-            true => File::open(folder)?,
-            false => File::create(path.with_added_extension("lock"))?,
-        };
-        // Some network file systems have no locks, and saving must still work there.
-        _ = lock.lock();
+        let lock = Lock::acquire(&if cfg!(unix) {
+            folder.into()
+        } else {
+            path.with_added_extension("lock")
+        })?;
         Ok(Self { path, _lock: lock })
     }
 
     pub fn replace(self, text: &str) -> io::Result<()> {
-        let mut file = AtomicWriteFile::open(&self.path)?;
-        file.write_all(text.as_bytes())?;
-        file.commit()
+        files::replace(&self.path, text.as_bytes())
     }
 }

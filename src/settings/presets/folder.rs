@@ -1,10 +1,10 @@
 //! Preset files, and the folder of the user's own. A preset's name is its file's.
 
-use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use super::{Origin, Preset, Presets, free_name};
+use super::{Origin, Preset, Presets, free_name, numbered};
+use crate::files;
 use crate::settings::text::{ReadError, line_of, read_text, toml_problem};
 
 /// Bytes. A preset with the longest palette takes under 5 kB.
@@ -26,7 +26,7 @@ pub enum PresetError {
     TooMany,
     #[error("there is already a preset named {0}")]
     NameTaken(String),
-    #[error("cannot {verb} {}: {cause}", path.display())]
+    #[error("cannot {verb} {}: {}", path.display(), files::cause(cause))]
     Unwritable { verb: &'static str, path: PathBuf, cause: io::Error },
 }
 
@@ -141,15 +141,10 @@ impl PresetFolder {
             return Err(PresetError::TooMany);
         }
         preset.rename(&free_name(preset.name(), |name| names.contains(&name.to_lowercase())));
-        let path = self.path(preset.name());
-        let write = || {
-            fs::create_dir_all(&self.0)?;
-            let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
-            file.write_all(preset.text().as_bytes())?;
-            file.as_file().sync_all()?;
-            file.persist_noclobber(&path).map_err(|failure| failure.error)
-        };
-        write().map_err(unwritable("save", &path))?;
+        let name = |number| format!("{}.toml", numbered(preset.name(), number));
+        let path = files::save_new(&self.0, name, preset.text().as_bytes())
+            .map_err(unwritable("save", &self.path(preset.name())))?;
+        preset.rename(&path.file_stem().unwrap_or_default().to_string_lossy());
         Ok(preset)
     }
 

@@ -239,11 +239,14 @@ impl Presets {
     }
 }
 
-/// The first of `wanted`, `wanted 2`, `wanted 3` and so on that is not taken.
-#[cfg(feature = "app")]
+/// `name` for the number 1, and then `name 2`, `name 3` and so on.
+pub fn numbered(name: &str, number: u32) -> String {
+    if number == 1 { name.into() } else { format!("{name} {number}") }
+}
+
+/// The first [`numbered`] name that is not taken.
 fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let numbered = (2..u32::MAX).map(|number| format!("{wanted} {number}"));
-    let mut names = [wanted.to_owned()].into_iter().chain(numbered);
+    let mut names = (1..).map(|number| numbered(wanted, number));
     names.find(|name| !is_taken(name)).expect("there are more names than presets")
 }
 

@@ -1,21 +1,25 @@
-//! One preset's thumbnail. Those of the built-in presets are in the program, from
-//! scripts/render-pictures. Any other preset plays a built-in scene once, and the result is cached.
+//! One thumbnail. Those of the built-in presets are in the program, from scripts/render-pictures.
+//! Any other preset plays a built-in scene, and a picture of the gallery is drawn. Both are cached.
 
-use std::fs;
+use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, Write};
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use atomic_write_file::AtomicWriteFile;
+use glam::UVec2;
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, RgbaImage};
 
 use crate::app::Failure;
-use crate::export::Camera;
-use crate::gpu::Gpu;
-use crate::scene::{Overrides, Scene};
-use crate::settings::{Brush, GpuPreference, Origin, Preset, Quality, with_built_in_names};
+use crate::app::storage::{Gallery, GalleryEntry};
+use crate::engine::{Engine, Look};
+use crate::export::{Camera, ExportError};
+use crate::files;
+use crate::gpu::{Gpu, GpuError, Offscreen};
+use crate::media::picture::shrink;
+use crate::scene::{Overrides, Scene, canvas_file};
+use crate::settings::{Brush, GpuPreference, Origin, Preset, Quality, fitted, with_built_in_names};
 
 const SIZE: [u32; 2] = [320, 180];
 const JPEG_QUALITY: u8 = 90;
@@ -29,29 +33,74 @@ macro_rules! pictures {
 }
 const BUILT_IN: &[(&str, &[u8])] = with_built_in_names!(pictures);
 
-/// Returns `None` if it was cancelled. `gpu` is opened only when a scene must be played.
-pub fn make(
+/// A device that is opened only when something must be drawn.
+#[derive(Default)]
+pub struct LazyGpu(Option<Gpu>);
+
+impl LazyGpu {
+    fn get(&mut self) -> Result<&Gpu, GpuError> {
+        let gpu = self.0.take().map_or_else(|| Gpu::headless(GpuPreference::Auto), Ok)?;
+        Ok(self.0.insert(gpu))
+    }
+}
+
+pub fn of_preset(
     preset: &Preset,
     cache: Option<&Path>,
-    gpu: &mut Option<Gpu>,
+    gpu: &mut LazyGpu,
     cancel: &AtomicBool,
-) -> Result<Option<RgbaImage>, Failure> {
+) -> Result<RgbaImage, Failure> {
     let built_in = BUILT_IN.iter().find(|(name, _)| *name == preset.name());
     if let (Some((_, jpeg)), Origin::BuiltIn) = (built_in, preset.origin) {
-        return Ok(Some(image::load_from_memory(jpeg)?.into_rgba8()));
+        return Ok(image::load_from_memory(jpeg)?.into_rgba8());
     }
     let path = cache.map(|folder| folder.join(file_name(preset)));
     if let Some(Ok(cached)) = path.as_ref().map(image::open) {
-        return Ok(Some(cached.into_rgba8()));
+        return Ok(cached.into_rgba8());
     }
-    let Some(picture) = render(gpu, preset, cancel)? else { return Ok(None) };
-    let mut jpeg = Vec::new();
-    JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY)
-        .encode_image(&DynamicImage::from(picture).into_rgb8())?;
+    let jpeg = encode(render(gpu.get()?, preset, cancel)?)?;
     if let Some(Err(error)) = path.map(|path| store(&path, &jpeg)) {
         log::warn!("the picture of {} cannot be cached: {error}", preset.name());
     }
-    Ok(Some(image::load_from_memory(&jpeg)?.into_rgba8()))
+    Ok(image::load_from_memory(&jpeg)?.into_rgba8())
+}
+
+/// The cached file is given the date of the canvas that it shows.
+pub fn of_entry(
+    entry: &GalleryEntry,
+    gallery: &Gallery,
+    gpu: &mut LazyGpu,
+) -> Result<RgbaImage, Failure> {
+    let path = gallery.thumbnail(entry.id);
+    if path.metadata().and_then(|file| file.modified()).ok() == Some(entry.written)
+        && let Ok(cached) = image::open(&path)
+    {
+        return Ok(cached.into_rgba8());
+    }
+    let (checkpoint, gpu) = (gallery.read(entry.id, canvas_file::decode_checkpoint)?, gpu.get()?);
+    // It is drawn large and then shrunk, or thin lines would break up.
+    let size = fitted(UVec2::from(checkpoint.size).as_vec2(), UVec2::splat(3 * SIZE[0]));
+    let target = Offscreen::new(gpu, size.into())?;
+    Engine::from_checkpoint(gpu, &checkpoint).draw(target.target(), Look::default());
+    let large = RgbaImage::from_raw(size.x, size.y, target.read().wait()?);
+    let picture = shrink(large.expect("it was drawn at this size").into(), SIZE[0]);
+    // The gallery may be read-only, and the picture may have been removed meanwhile.
+    if gallery.written(entry.id).is_some()
+        && files::replace(&path, &encode(picture.clone())?).is_ok()
+    {
+        _ = File::options()
+            .write(true)
+            .open(path)
+            .and_then(|file| file.set_modified(entry.written));
+    }
+    Ok(picture)
+}
+
+fn encode(picture: RgbaImage) -> Result<Vec<u8>, Failure> {
+    let mut jpeg = Vec::new();
+    JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY)
+        .encode_image(&DynamicImage::from(picture).into_rgb8())?;
+    Ok(jpeg)
 }
 
 /// The name depends on all that shapes the picture, so an edited preset gets a new file and a
@@ -64,16 +113,12 @@ fn file_name(preset: &Preset) -> String {
 }
 
 fn store(path: &Path, jpeg: &[u8]) -> io::Result<()> {
-    let folder = path.with_file_name("");
-    fs::create_dir_all(&folder)?;
-    let mut cached = Vec::from_iter(folder.read_dir()?.flatten());
-    cached.sort_by_cached_key(|entry| entry.metadata().and_then(|file| file.modified()).ok());
+    let mut cached: Vec<PathBuf> = files::list(&path.with_file_name("")).collect();
+    cached.sort_by_cached_key(|path| path.metadata().and_then(|file| file.modified()).ok());
     for old in cached.iter().rev().skip(MOST_CACHED - 1) {
-        _ = fs::remove_file(old.path());
+        _ = fs::remove_file(old);
     }
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(jpeg)?;
-    file.commit()
+    files::replace(path, jpeg)
 }
 
 fn scene_text(preset: &Preset) -> &'static str {
@@ -86,15 +131,7 @@ fn scene_text(preset: &Preset) -> &'static str {
     }
 }
 
-fn render(
-    gpu: &mut Option<Gpu>,
-    preset: &Preset,
-    cancel: &AtomicBool,
-) -> Result<Option<RgbaImage>, Failure> {
-    let gpu = match gpu {
-        Some(gpu) => gpu,
-        None => gpu.insert(Gpu::headless(GpuPreference::Auto)?),
-    };
+fn render(gpu: &Gpu, preset: &Preset, cancel: &AtomicBool) -> Result<RgbaImage, Failure> {
     let mut scene = Scene::embedded(scene_text(preset), &Overrides::none())?;
     scene.settings.machine.quality = Quality::Light;
     scene.settings.adopt(&preset.settings);
@@ -105,8 +142,8 @@ fn render(
     let duration = scene.duration;
     let mut camera = Camera::new(gpu, scene, SIZE)?;
     if !camera.advance_unless(cancel, duration) {
-        return Ok(None);
+        return Err(ExportError::Cancelled.into());
     }
     let pixels = camera.shoot(false).read().wait()?;
-    Ok(Some(RgbaImage::from_raw(SIZE[0], SIZE[1], pixels).expect("it was drawn at this size")))
+    Ok(RgbaImage::from_raw(SIZE[0], SIZE[1], pixels).expect("it was drawn at this size"))
 }

@@ -1,6 +1,7 @@
 mod exports;
 mod files;
-mod keeping;
+mod gallery;
+mod gallery_property;
 mod lock;
 mod music;
 mod music_video;
@@ -18,7 +19,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::app::jobs::{Export, FilmChoice, FilmFormat, Jobs, Outcome};
-use crate::app::storage::{Paths, Slots};
+use crate::app::storage::{Gallery, Paths};
 use crate::export::Camera;
 use crate::gpu::{self, test_gpu};
 use crate::media::picture::Picture;
@@ -46,12 +47,16 @@ impl Run {
     }
 
     fn with_flags(home: &Path, flags: &[(&str, &str)]) -> Self {
+        Self::seeded(home, flags, 1)
+    }
+
+    fn seeded(home: &Path, flags: &[(&str, &str)], seed: u64) -> Self {
         let (sender, outcomes) = mpsc::channel();
         let paths = Paths {
             settings: home.join("settings.toml"),
             state: home.join("state.toml"),
             presets: PresetFolder(home.join("presets")),
-            canvases: Some(Slots(home.join("canvases"))),
+            gallery: Gallery(home.join("canvases")),
             thumbnails: Some(home.join("thumbnails")),
             pictures: home.join("Pictures"),
             fallbacks: vec![home.join("Pictures/inside"), home.join("fallback")],
@@ -60,13 +65,14 @@ impl Run {
         let (jobs, mut stored) =
             Jobs::start(paths, &flags, None, move |outcome| _ = sender.send(outcome));
         jobs.recover_takes();
-        jobs.reopen_canvas(&mut stored, &flags);
-        let startup = Startup { stored, seed: 1, monitor: None };
+        jobs.reopen_picture(&mut stored, &flags);
+        let startup = Startup { stored, seed, monitor: None };
         let session = Session::new(&test_gpu(), SIZE, startup);
         Self { session, jobs, outcomes, notices: Vec::new(), now: Duration::ZERO }
     }
 
     fn apply_effects(&mut self) {
+        self.session.autosave();
         for effect in self.session.take_effects() {
             match effect {
                 Effect::Show(notice) => self.notices.push(notice),
@@ -152,7 +158,7 @@ impl Run {
 
     fn quit(mut self) {
         self.session.end_take();
-        self.session.keep_now();
+        self.session.leave_picture();
         self.apply_effects();
         self.jobs.finish();
     }

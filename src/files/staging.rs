@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
-use tempfile::{TempDir, TempPath};
+use tempfile::TempDir;
 
-use super::{ExportError, writing};
+use super::Lock;
 
 const PREFIX: &str = ".liquide-";
 /// A file in each staging folder, which stays locked for as long as its process lives.
@@ -18,10 +18,11 @@ const LOCK: &str = ".staging.lock";
 const RETRIES: u32 = if cfg!(windows) { 8 } else { 0 };
 const FIRST_WAIT: Duration = Duration::from_millis(20);
 
-/// A hidden folder whose files move into its parent when all are done, and are otherwise deleted.
+/// A hidden folder, for this user alone, whose files move into its parent when all are done and are
+/// otherwise deleted. One that a killed process left is deleted by the next that is made beside it.
 pub struct Staging {
     // Fields drop in order, and Windows may not delete a folder with an open file in it.
-    _lock: File,
+    _lock: Lock,
     folder: TempDir,
 }
 
@@ -36,15 +37,24 @@ impl Staging {
     pub fn within(parent: &Path) -> io::Result<Self> {
         fs::create_dir_all(parent)?;
         remove_abandoned(&Path::new(".").join(parent));
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         // The error would give the temporary folder's name, which means nothing to the user.
-        let folder = TempDir::with_prefix_in(PREFIX, parent).map_err(|error| error.kind())?;
+        let folder = builder.prefix(PREFIX).tempdir_in(parent).map_err(|error| error.kind())?;
         // The file is locked before it gets its name, so that nobody takes the folder for abandoned.
         let unnamed = folder.path().join("new.lock");
-        let lock = File::create(&unnamed)?;
-        // On a file system with no locks this fails, and so does the check in `remove_abandoned`.
-        _ = lock.lock();
-        retry_while_in_use(RETRIES, || fs::rename(&unnamed, folder.path().join(LOCK)))?;
+        let lock = Lock::acquire(&unnamed)?;
+        retry_while_in_use(|| fs::rename(&unnamed, folder.path().join(LOCK)))?;
         Ok(Self { _lock: lock, folder })
+    }
+
+    /// Writes one file through to the disk, and returns its path.
+    pub(super) fn write(&self, bytes: &[u8]) -> io::Result<PathBuf> {
+        let path = self.file("new");
+        let mut file = File::create(&path)?;
+        file.write_all(bytes)?;
+        file.sync_all().map(|()| path)
     }
 
     pub fn file(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -63,7 +73,11 @@ impl Staging {
         // With no lock file, it is not taken for abandoned.
         _ = fs::remove_file(folder.path().join(LOCK));
         drop(lock);
-        let message = format!("{cause}. What was made is kept in {}", folder.keep().display());
+        let message = format!(
+            "{}. What was made is kept in {}",
+            super::cause(&cause),
+            folder.keep().display()
+        );
         Err(io::Error::new(cause.kind(), message))
     }
 
@@ -71,14 +85,18 @@ impl Staging {
         for entry in self.folder.path().read_dir()?.collect::<io::Result<Vec<_>>>()? {
             if entry.file_name() != LOCK {
                 let destination = self.destination().join(entry.file_name());
-                retry_while_in_use(RETRIES, || fs::rename(entry.path(), &destination))?;
+                retry_while_in_use(|| fs::rename(entry.path(), &destination))?;
             }
         }
         Ok(())
     }
 }
 
-fn retry_while_in_use(retries: u32, mut rename: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+pub(super) fn retry_while_in_use(rename: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    retry(RETRIES, rename)
+}
+
+fn retry(retries: u32, mut rename: impl FnMut() -> io::Result<()>) -> io::Result<()> {
     const ERROR_SHARING_VIOLATION: i32 = 32;
     let is_in_use = |error: &io::Error| {
         error.kind() == io::ErrorKind::PermissionDenied
@@ -95,46 +113,12 @@ fn retry_while_in_use(retries: u32, mut rename: impl FnMut() -> io::Result<()>) 
 
 /// Deletes the staging folders of processes that were killed. Failures are ignored.
 fn remove_abandoned(parent: &Path) {
-    for entry in parent.read_dir().into_iter().flatten().flatten() {
-        let is_unlocked = || {
-            let lock = File::options().write(true).open(entry.path().join(LOCK));
-            lock.is_ok_and(|lock| lock.try_lock().is_ok())
-        };
-        if entry.file_name().to_string_lossy().starts_with(PREFIX) && is_unlocked() {
-            _ = fs::remove_dir_all(entry.path());
+    for path in super::list(parent) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if name.starts_with(PREFIX) && Lock::is_abandoned(&path.join(LOCK)) {
+            _ = fs::remove_dir_all(path);
         }
     }
-}
-
-/// Saves `bytes` under the `name` for the number 1, or for the first number whose name is free.
-pub fn save_new(
-    folder: &Path,
-    name: impl Fn(u32) -> String,
-    bytes: &[u8],
-) -> Result<PathBuf, ExportError> {
-    let save = || {
-        let staging = Staging::within(folder)?;
-        let mut file = File::create(staging.file("new"))?;
-        file.write_all(bytes)?;
-        file.sync_all()?;
-        drop(file);
-        let move_to = |path: &Path| {
-            let mut staged = TempPath::try_from_path(staging.file("new"))?;
-            // It must outlast a failed attempt. In the end it is deleted with the staging folder.
-            staged.disable_cleanup(true);
-            staged.persist_noclobber(path).map_err(|failure| failure.error)
-        };
-        let mut number = 0;
-        loop {
-            number += 1;
-            let path = folder.join(name(number));
-            match retry_while_in_use(RETRIES, || move_to(&path)) {
-                Err(taken) if taken.kind() == io::ErrorKind::AlreadyExists => {}
-                outcome => return outcome.map(|()| path),
-            }
-        }
-    };
-    save().map_err(writing(folder))
 }
 
 #[cfg(test)]
@@ -142,21 +126,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn saving_never_overwrites() {
-        let folder = TempDir::new().unwrap();
-        let paths =
-            [b"a", b"b"].map(|bytes| save_new(folder.path(), |it| it.to_string(), bytes).unwrap());
-        assert_eq!(paths.map(|path| fs::read(path).unwrap()), [b"a", b"b"]);
-        assert_eq!(folder.path().read_dir().unwrap().count(), 2);
-    }
-
-    #[test]
     fn a_rename_is_retried_only_while_the_file_is_in_use_and_not_for_ever() {
         use io::ErrorKind::{NotFound, PermissionDenied};
         let outcome = |failures: &[io::ErrorKind]| {
             let mut failures = failures.iter();
             let rename = || failures.next().map_or(Ok(()), |&kind| Err(kind.into()));
-            retry_while_in_use(2, rename).map_err(|error| error.kind())
+            retry(2, rename).map_err(|error| error.kind())
         };
         assert_eq!(outcome(&[PermissionDenied; 2]), Ok(()));
         assert_eq!(outcome(&[PermissionDenied; 3]), Err(PermissionDenied));

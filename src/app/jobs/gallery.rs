@@ -1,0 +1,219 @@
+//! Carries out the player's changes to the gallery, and the user's, in order and on one thread.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::time::SystemTime;
+
+use super::request::{Outcome, Report};
+use crate::app::storage::{Gallery, Mark};
+use crate::engine::StoredPicture;
+use crate::files;
+use crate::player::GalleryChange;
+use crate::scene::take_text;
+
+/// A `u32` is an id in the gallery, and a `u64` is the player's number for a picture.
+pub enum GalleryRequest {
+    Change(GalleryChange),
+    /// Is answered with [`Outcome::Opened`].
+    Open(u32),
+    /// The player's `picture` is the one that was read from `id`.
+    Adopt {
+        picture: u64,
+        id: u32,
+        written: SystemTime,
+    },
+    /// The rest are answered with [`Outcome::Gallery`].
+    List,
+    Duplicate(u32),
+    Mark(u32, Mark, bool),
+    Restore(u32),
+    Remove(u32),
+    EmptyBin,
+}
+
+/// A picture's file that could not be written yet.
+struct Unwritten {
+    canvas: Vec<u8>,
+    is_lasting: bool,
+    is_binned: bool,
+}
+
+pub struct GalleryWriter {
+    gallery: Gallery,
+    report: Report,
+    /// The id of each of the player's pictures.
+    ids: BTreeMap<u64, u32>,
+    /// The date of each canvas that this window read or wrote. One with another date is another
+    /// window's work, and is left alone.
+    dates: BTreeMap<u32, SystemTime>,
+    unwritten: BTreeMap<u64, Unwritten>,
+    /// The player's picture that the next start opens, until that is on disk.
+    reopen: Option<Option<u64>>,
+    problem: Option<String>,
+}
+
+impl GalleryWriter {
+    pub fn new(gallery: Gallery, report: Report) -> Self {
+        Self {
+            gallery,
+            report,
+            ids: BTreeMap::new(),
+            dates: BTreeMap::new(),
+            unwritten: BTreeMap::new(),
+            reopen: None,
+            problem: None,
+        }
+    }
+
+    /// A write is skipped if the next request replaces it, so a slow disk builds up no backlog.
+    pub fn carry_out(&mut self, requests: Vec<GalleryRequest>) {
+        let written = |request: &GalleryRequest| match request {
+            GalleryRequest::Change(GalleryChange::Write { picture, .. }) => Some(*picture),
+            _ => None,
+        };
+        let mut requests = requests.into_iter().peekable();
+        while let Some(request) = requests.next() {
+            if written(&request).is_some() && written(&request) == requests.peek().and_then(written)
+            {
+                continue;
+            }
+            let lists = !matches!(
+                request,
+                GalleryRequest::Change(_) | GalleryRequest::Open(_) | GalleryRequest::Adopt { .. }
+            );
+            // A failure is told for each picture and each request of the user's, not at each rest.
+            let is_news = match &request {
+                GalleryRequest::Change(GalleryChange::Write { picture, .. }) => {
+                    !self.unwritten.contains_key(picture)
+                }
+                GalleryRequest::Change(_) | GalleryRequest::List => false,
+                _ => true,
+            };
+            let outcome = self.perform(request).and_then(|()| self.write_unwritten());
+            self.note_outcome(outcome, is_news);
+            if lists {
+                self.list();
+            }
+        }
+    }
+
+    /// Tries once more. Returns each picture that still cannot be stored, as a take that shows it.
+    pub fn rescue(&mut self) -> Vec<String> {
+        _ = self.write_unwritten();
+        let kept = std::mem::take(&mut self.unwritten).into_values().filter(|file| !file.is_binned);
+        let pictures = kept.filter_map(|file| StoredPicture::decode(&file.canvas).ok());
+        pictures.map(|picture| take_text(&picture.still())).collect()
+    }
+
+    fn perform(&mut self, request: GalleryRequest) -> io::Result<()> {
+        match request {
+            GalleryRequest::Change(change) => return self.change(change),
+            GalleryRequest::Open(id) => (self.report)(match self.gallery.open(id) {
+                Ok(opened) => Outcome::Opened(Box::new(opened)),
+                Err(error) => Outcome::Problem(error.to_string()),
+            }),
+            GalleryRequest::Adopt { picture, id, written } => {
+                self.ids.insert(picture, id);
+                // This window may have written it again since it was read.
+                let date = self.dates.entry(id).or_insert(written);
+                *date = written.max(*date);
+                self.gallery.check_writable()?;
+                self.gallery.restore(id)?;
+            }
+            GalleryRequest::List => {
+                self.gallery.check_writable()?;
+                self.gallery.tidy(SystemTime::now())?;
+            }
+            GalleryRequest::Duplicate(id) => _ = self.gallery.duplicate(id)?,
+            GalleryRequest::Mark(id, mark, is_set) => self.gallery.mark(id, mark, is_set)?,
+            GalleryRequest::Restore(id) => self.gallery.restore(id)?,
+            GalleryRequest::Remove(id) => self.gallery.remove(id)?,
+            GalleryRequest::EmptyBin => {
+                let entries = self.gallery.entries();
+                let mut binned = entries.iter().filter(|entry| entry.removed.is_some());
+                binned.try_for_each(|entry| self.gallery.remove(entry.id))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn change(&mut self, change: GalleryChange) -> io::Result<()> {
+        match change {
+            GalleryChange::Write { picture, is_lasting, canvas } => {
+                // After a lost device, the player asks again.
+                if let Ok(stored) = canvas.wait() {
+                    let file = Unwritten { canvas: stored.encode(), is_lasting, is_binned: false };
+                    self.unwritten.insert(picture, file);
+                }
+            }
+            GalleryChange::Bin { picture } => {
+                if let Some(file) = self.unwritten.get_mut(&picture) {
+                    file.is_binned = true;
+                } else if let Some(id) = self.own_id(picture) {
+                    self.gallery.mark(id, Mark::Removed, true)?;
+                    self.gallery.tidy(SystemTime::now())?;
+                }
+            }
+            GalleryChange::Discard { picture } => {
+                self.unwritten.remove(&picture);
+                let id = self.own_id(picture);
+                self.ids.remove(&picture);
+                // A star says that somebody wants it, whatever was undone.
+                if let Some(id) = id.filter(|&id| self.gallery.marked(id, Mark::Starred).is_none())
+                {
+                    self.gallery.remove(id)?;
+                }
+            }
+            GalleryChange::Reopen { picture } => self.reopen = Some(picture),
+        }
+        Ok(())
+    }
+
+    /// The picture's id, unless it has none or another window has changed it.
+    fn own_id(&self, picture: u64) -> Option<u32> {
+        let id = *self.ids.get(&picture)?;
+        (self.gallery.written(id)? == *self.dates.get(&id)?).then_some(id)
+    }
+
+    fn write_unwritten(&mut self) -> io::Result<()> {
+        while let Some((&picture, file)) = self.unwritten.first_key_value() {
+            let id = match self.own_id(picture) {
+                Some(id) => self.gallery.replace(id, &file.canvas, file.is_lasting).map(|()| id)?,
+                None => self.gallery.add(&file.canvas, file.is_lasting)?,
+            };
+            if self.ids.insert(picture, id).is_some_and(|old| old != id) {
+                self.reopen.get_or_insert(Some(picture));
+            }
+            self.dates.extend(self.gallery.written(id).map(|date| (id, date)));
+            self.gallery.mark(id, Mark::Removed, file.is_binned)?;
+            if !file.is_lasting {
+                self.gallery.tidy(SystemTime::now())?;
+            }
+            self.unwritten.remove(&picture);
+        }
+        if let Some(picture) = self.reopen {
+            let id = picture.and_then(|picture| self.ids.get(&picture).copied());
+            self.gallery.set_picture_to_reopen(id)?;
+            self.reopen = None;
+        }
+        Ok(())
+    }
+
+    fn note_outcome(&mut self, outcome: io::Result<()>, is_news: bool) {
+        self.problem = outcome.err().map(|error| {
+            let cause = files::cause(&error);
+            format!(
+                "Changes cannot be kept in the gallery, because {cause}. \
+                 What you draw will be saved in your Pictures folder when you quit"
+            )
+        });
+        if let Some(problem) = self.problem.clone().filter(|_| is_news) {
+            (self.report)(Outcome::Problem(problem));
+        }
+    }
+
+    fn list(&self) {
+        let (entries, ids) = (self.gallery.entries().into(), self.ids.clone());
+        (self.report)(Outcome::Gallery { entries, ids, problem: self.problem.clone() });
+    }
+}

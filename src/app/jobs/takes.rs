@@ -1,0 +1,81 @@
+//! Saves takes, and keeps a copy of the one that is being recorded in case the program dies.
+
+use std::fs;
+use std::path::Path;
+
+use super::outbox::{NewFile, Outbox};
+use super::request::{Outcome, Report};
+use crate::app::Failure;
+use crate::app::storage::{Gallery, TakeBackup};
+use crate::engine::Recording;
+use crate::files;
+use crate::player::Download;
+use crate::scene::take_text;
+
+pub enum TakeRequest {
+    /// The take so far. There is none if all of it was undone.
+    BackUp(Option<Download<Recording>>),
+    Save(Download<Recording>),
+}
+
+pub struct TakeWriter {
+    pub gallery: Gallery,
+    pub outbox: Outbox,
+    pub report: Report,
+    /// The copy of the take that is being recorded.
+    pub backup: Option<TakeBackup>,
+}
+
+impl TakeWriter {
+    pub fn carry_out(&mut self, requests: Vec<TakeRequest>) {
+        let last = requests.len() - 1;
+        for (index, request) in requests.into_iter().enumerate() {
+            match request {
+                TakeRequest::BackUp(None) => {
+                    if let Some(backup) = self.backup.take() {
+                        backup.remove();
+                    }
+                }
+                TakeRequest::BackUp(_) if index < last => {}
+                TakeRequest::BackUp(Some(take)) => {
+                    // The take itself is safe in memory, so this is not worth an interruption.
+                    self.back_up(take).unwrap_or_else(|error| log::warn!("{error}"))
+                }
+                TakeRequest::Save(take) => {
+                    let backup = self.backup.take();
+                    match take.wait() {
+                        Ok(take) => self.outbox.save(NewFile::Take(take_text(&take), backup)),
+                        Err(error) => (self.report)(Outcome::Problem(error.to_string())),
+                    }
+                }
+            }
+        }
+    }
+
+    fn back_up(&mut self, take: Download<Recording>) -> Result<(), Failure> {
+        let text = take_text(&take.wait()?);
+        let mut write = || {
+            let backup = self.backup.take().map_or_else(|| TakeBackup::new(&self.gallery), Ok)?;
+            files::replace(self.backup.insert(backup).path(), text.as_bytes())
+        };
+        Ok(write().map_err(|error| format!("cannot back up the take: {}", files::cause(&error)))?)
+    }
+}
+
+/// Moves to `pictures` the takes that windows were recording when they died.
+pub fn recover(gallery: &Gallery, pictures: &Path, report: &Report) {
+    for backup in TakeBackup::abandoned(gallery) {
+        let name = |number| format!("liquide-{number:03}.toml");
+        match fs::read(backup.path()).and_then(|text| files::save_new(pictures, name, &text)) {
+            Ok(path) => {
+                backup.remove();
+                report(Outcome::TakeRecovered(path));
+            }
+            Err(error) => report(Outcome::Problem(format!(
+                "the take that was being recorded last time stays in {}, because {}",
+                backup.path().display(),
+                files::cause(&error)
+            ))),
+        }
+    }
+}

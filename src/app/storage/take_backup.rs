@@ -1,0 +1,56 @@
+//! The copy of a take that is being recorded, which outlasts a crash.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::Gallery;
+use crate::files::{self, Lock};
+
+const PREFIX: &str = "take-";
+
+/// One take's copy. Dropping this leaves the file for the next start to find.
+pub struct TakeBackup {
+    path: PathBuf,
+    /// Tells other windows that its own is still running.
+    lock: Lock,
+}
+
+impl TakeBackup {
+    /// Reserves a file that no window uses, and that holds no earlier take.
+    pub fn new(gallery: &Gallery) -> io::Result<Self> {
+        let folder = &gallery.take_folders()[0];
+        files::create_private_folder(folder)?;
+        let mut paths = (1..).map(|number| folder.join(format!("{PREFIX}{number}.toml")));
+        loop {
+            let path = paths.next().expect("the numbers do not end");
+            if let Some(backup) = Self::hold(path)?.filter(|backup| !backup.path.exists()) {
+                return Ok(backup);
+            }
+        }
+    }
+
+    /// The copies of the takes that windows were recording when they died.
+    pub fn abandoned(gallery: &Gallery) -> Vec<Self> {
+        let is_take = |path: &PathBuf| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            name.starts_with(PREFIX) && name.ends_with(".toml")
+        };
+        let folders = gallery.take_folders();
+        let paths = folders.iter().flat_map(|folder| files::list(folder)).filter(is_take);
+        paths.filter_map(|path| Self::hold(path).ok()?).collect()
+    }
+
+    fn hold(path: PathBuf) -> io::Result<Option<Self>> {
+        Ok(Lock::try_acquire(&path.with_extension("lock"))?.map(|lock| Self { path, lock }))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Call once the take is safe elsewhere, or is not wanted.
+    pub fn remove(self) {
+        _ = fs::remove_file(&self.path);
+        drop(self.lock);
+    }
+}

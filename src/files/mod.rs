@@ -1,0 +1,135 @@
+//! Writing files safely: whole or not at all, and never over one that must stay.
+
+mod staging;
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use staging::Staging;
+
+/// Writes `path` whole or not at all. A file that is there keeps its permissions.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let staging = Staging::beside(path)?;
+    let staged = staging.write(bytes)?;
+    if let Ok(old) = path.metadata() {
+        fs::set_permissions(&staged, old.permissions())?;
+    }
+    staging::retry_while_in_use(|| fs::rename(&staged, path))
+}
+
+/// Writes a new file in `folder`, under the first free `name`. The names are numbered from 1.
+pub fn save_new(folder: &Path, name: impl Fn(u32) -> String, bytes: &[u8]) -> io::Result<PathBuf> {
+    let staging = Staging::within(folder)?;
+    move_to_free_name(&staging.write(bytes)?, |number| folder.join(name(number)))
+}
+
+/// Moves `file` to the first free `path`, and never replaces a file, whenever that appeared.
+pub fn move_to_free_name(file: &Path, path: impl Fn(u32) -> PathBuf) -> io::Result<PathBuf> {
+    claim_first_free(path, |free| {
+        staging::retry_while_in_use(|| {
+            let mut movable = tempfile::TempPath::try_from_path(file)?;
+            // The file must outlast a failed attempt.
+            movable.disable_cleanup(true);
+            movable.persist_noclobber(free).map_err(|failure| failure.error)
+        })
+    })
+}
+
+/// Tries `claim` on each `candidate`, numbered from 1, until one does not exist already.
+pub fn claim_first_free<T>(
+    candidate: impl Fn(u32) -> T,
+    claim: impl Fn(&T) -> io::Result<()>,
+) -> io::Result<T> {
+    for candidate in (1..=u32::MAX).map(candidate) {
+        match claim(&candidate) {
+            Err(taken) if taken.kind() == io::ErrorKind::AlreadyExists => {}
+            outcome => return outcome.map(|()| candidate),
+        }
+    }
+    Err(io::ErrorKind::AlreadyExists.into())
+}
+
+/// Makes a folder, and any that are missing above it, for this user alone.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+/// The paths in `folder`. A folder that cannot be read has none.
+pub fn list(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// A lock between processes, held until it is dropped or its process dies. Some network file
+/// systems have no locks. Saving must still work there, so every lock is then granted.
+pub struct Lock(File);
+
+impl Lock {
+    /// Waits for the lock on `path`, which is made if it is missing.
+    pub fn acquire(path: &Path) -> io::Result<Self> {
+        let lock = Self::open(path)?;
+        _ = lock.0.lock();
+        Ok(lock)
+    }
+
+    /// Like [`Lock::acquire`], but returns `None` at once if the lock is held.
+    pub fn try_acquire(path: &Path) -> io::Result<Option<Self>> {
+        let lock = Self::open(path)?;
+        Ok((!matches!(lock.0.try_lock(), Err(TryLockError::WouldBlock))).then_some(lock))
+    }
+
+    /// Whether the process that locked `path` has certainly ended.
+    pub fn is_abandoned(path: &Path) -> bool {
+        File::options().write(true).open(path).is_ok_and(|file| Self(file).0.try_lock().is_ok())
+    }
+
+    fn open(path: &Path) -> io::Result<Self> {
+        if path.is_dir() {
+            return File::open(path).map(Self);
+        }
+        File::options().write(true).create(true).truncate(false).open(path).map(Self)
+    }
+}
+
+impl Drop for Lock {
+    /// Closing the file would not free the lock while a child process that is starting shares it.
+    fn drop(&mut self) {
+        _ = self.0.unlock();
+    }
+}
+
+/// Why a file could not be written, in words for a user.
+pub fn cause(error: &io::Error) -> String {
+    use io::ErrorKind::*;
+    match error.kind() {
+        StorageFull | QuotaExceeded => "the disk is full".into(),
+        ReadOnlyFilesystem => "the disk is read-only".into(),
+        PermissionDenied => "you have no permission to write there".into(),
+        _ => error.to_string().split(" (os error").next().unwrap_or_default().into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn saving_never_overwrites() {
+        let folder = tempfile::tempdir().unwrap();
+        let save = |bytes: &[u8; 1]| save_new(folder.path(), |number| number.to_string(), bytes);
+        let paths = [b"a", b"b"].map(|bytes| save(bytes).unwrap());
+        assert_eq!(paths.map(|path| fs::read(path).unwrap()), [b"a", b"b"]);
+        assert_eq!(list(folder.path()).count(), 2);
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_cause_is_in_plain_words() {
+        let full = fs::write("/dev/full", "a").unwrap_err();
+        assert_eq!(cause(&full), "the disk is full");
+        assert_eq!(cause(&fs::write("/dev/null/a", "a").unwrap_err()), "Not a directory");
+    }
+}

@@ -1,0 +1,51 @@
+//! Pictures and recordings on their way from the GPU.
+
+use crate::engine::stored::{PictureForm, SectionWriter};
+use crate::engine::{Recording, StoredPicture};
+use crate::gpu::{Gpu, GpuError};
+
+/// A value whose textures may still be on the GPU. Any thread may wait for it.
+pub struct Download<T> {
+    gpu: Gpu,
+    value: Box<T>,
+}
+
+impl<T> Download<T> {
+    pub fn new(gpu: &Gpu, value: T) -> Self {
+        Self { gpu: gpu.clone(), value: Box::new(value) }
+    }
+}
+
+impl Download<Recording> {
+    pub fn wait(mut self) -> Result<Recording, GpuError> {
+        self.value.start.move_to_ram(&self.gpu).map(|()| *self.value)
+    }
+}
+
+/// A canvas on its way from the GPU.
+pub struct CanvasDownload(Download<StoredPicture>);
+
+impl CanvasDownload {
+    pub(super) fn new(gpu: &Gpu, picture: StoredPicture) -> Self {
+        Self(Download::new(gpu, picture))
+    }
+
+    /// What [`Player::load_canvas`](super::Player::load_canvas) takes, in this release and in every
+    /// later one. It is `None` until the GPU has done the copy and the device has been polled,
+    /// which a browser does by itself. If the device is lost first, it stays `None`.
+    pub fn bytes(&self) -> Option<Vec<u8>> {
+        let checkpoint = &self.0.value.checkpoint;
+        checkpoint.saved.fields.textures().all(|texture| texture.texels().is_some()).then(|| {
+            let mut writer = SectionWriter::new(Vec::new(), PictureForm::Pixels);
+            writer.checkpoint(checkpoint);
+            writer.sink
+        })
+    }
+
+    pub(crate) fn wait(self) -> Result<StoredPicture, GpuError> {
+        let Download { gpu, value: mut picture } = self.0;
+        picture.checkpoint.move_to_ram(&gpu)?;
+        picture.history.take_if(|history| history.start.move_to_ram(&gpu).is_err());
+        Ok(*picture)
+    }
+}
