@@ -25,6 +25,9 @@ _liquide() {
             liquide,completions)
                 cmd="liquide__subcmd__completions"
                 ;;
+            liquide,gallery)
+                cmd="liquide__subcmd__gallery"
+                ;;
             liquide,help)
                 cmd="liquide__subcmd__help"
                 ;;
@@ -55,6 +58,9 @@ _liquide() {
             liquide__subcmd__help,completions)
                 cmd="liquide__subcmd__help__subcmd__completions"
                 ;;
+            liquide__subcmd__help,gallery)
+                cmd="liquide__subcmd__help__subcmd__gallery"
+                ;;
             liquide__subcmd__help,help)
                 cmd="liquide__subcmd__help__subcmd__help"
                 ;;
@@ -83,7 +89,7 @@ _liquide() {
 
     case "${cmd}" in
         liquide)
-            opts="-h -V --mode --quality --size --fullscreen --lock --fresh --open-settings --seed --image --config --preset --set --help --version render bench play wallpaper screensaver presets info check completions help"
+            opts="-h -V --mode --quality --size --fullscreen --lock --fresh --canvas --open-settings --seed --image --config --preset --set --help --version render bench play wallpaper screensaver gallery presets info check completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -98,6 +104,10 @@ _liquide() {
                     return 0
                     ;;
                 --size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --canvas)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -190,8 +200,22 @@ _liquide() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        liquide__subcmd__gallery)
+            opts="-h --json --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         liquide__subcmd__help)
-            opts="render bench play wallpaper screensaver presets info check completions help"
+            opts="render bench play wallpaper screensaver gallery presets info check completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -233,6 +257,20 @@ _liquide() {
             return 0
             ;;
         liquide__subcmd__help__subcmd__completions)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        liquide__subcmd__help__subcmd__gallery)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -359,7 +397,7 @@ _liquide() {
             return 0
             ;;
         liquide__subcmd__play)
-            opts="-h --mode --quality --size --fullscreen --lock --fresh --open-settings --seed --image --config --preset --set --help"
+            opts="-h --mode --quality --size --fullscreen --lock --fresh --canvas --open-settings --seed --image --config --preset --set --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -374,6 +412,10 @@ _liquide() {
                     return 0
                     ;;
                 --size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --canvas)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -438,6 +480,10 @@ _liquide() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
                     fi
+                    return 0
+                    ;;
+                --canvas)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --start)

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_liquide_global_optspecs
-    string join \n mode= quality= size= fullscreen lock fresh open-settings seed= image= config= preset= set= h/help V/version
+    string join \n mode= quality= size= fullscreen lock fresh canvas= open-settings seed= image= config= preset= set= h/help V/version
 end
 
 function __fish_liquide_needs_command
@@ -33,6 +33,7 @@ light\t''
 full\t''
 ultra\t''"
 complete -c liquide -n "__fish_liquide_needs_command" -l size -d 'The window\'s size in pixels' -r
+complete -c liquide -n "__fish_liquide_needs_command" -l canvas -d 'Open this picture from the gallery' -r
 complete -c liquide -n "__fish_liquide_needs_command" -l seed -d 'Fix the colours and the bursts' -r
 complete -c liquide -n "__fish_liquide_needs_command" -l image -d 'A photo to melt: PNG, JPEG, WebP, GIF, BMP, TIFF, SVG, HEIC or AVIF' -r -F
 complete -c liquide -n "__fish_liquide_needs_command" -l config -d 'A settings file to use instead of the usual one' -r -F
@@ -40,7 +41,7 @@ complete -c liquide -n "__fish_liquide_needs_command" -l preset -d 'The look to 
 complete -c liquide -n "__fish_liquide_needs_command" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
 complete -c liquide -n "__fish_liquide_needs_command" -l fullscreen -d 'Fill the screen'
 complete -c liquide -n "__fish_liquide_needs_command" -l lock -d 'Hide the controls, for a child or a kiosk. Hold L or the padlock to unlock'
-complete -c liquide -n "__fish_liquide_needs_command" -l fresh -d 'Start blank, and leave the kept canvas alone'
+complete -c liquide -n "__fish_liquide_needs_command" -l fresh -d 'Start blank, and not with the picture that was last on screen'
 complete -c liquide -n "__fish_liquide_needs_command" -l open-settings -d 'What Windows\' screensaver dialog asks for'
 complete -c liquide -n "__fish_liquide_needs_command" -s h -l help -d 'Print help'
 complete -c liquide -n "__fish_liquide_needs_command" -s V -l version -d 'Print version'
@@ -49,12 +50,14 @@ complete -c liquide -n "__fish_liquide_needs_command" -a "bench" -d 'Time a scen
 complete -c liquide -n "__fish_liquide_needs_command" -a "play" -d 'Replay a scene in the window, where you can join in'
 complete -c liquide -n "__fish_liquide_needs_command" -a "wallpaper" -d 'Play behind the desktop\'s icons'
 complete -c liquide -n "__fish_liquide_needs_command" -a "screensaver" -d 'Play over every monitor, until a key, a touch or a move of the mouse. It does not lock'
+complete -c liquide -n "__fish_liquide_needs_command" -a "gallery" -d 'List your pictures, newest first'
 complete -c liquide -n "__fish_liquide_needs_command" -a "presets" -d 'List the presets, with your own'
 complete -c liquide -n "__fish_liquide_needs_command" -a "info" -d 'Show the adapter, the files that liquide keeps and your Drops'
 complete -c liquide -n "__fish_liquide_needs_command" -a "check" -d 'Test whether this machine runs the fluid correctly, and print a report for a bug'
 complete -c liquide -n "__fish_liquide_needs_command" -a "completions" -d 'Print a shell\'s completion script'
 complete -c liquide -n "__fish_liquide_needs_command" -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l out -d 'A .png of the last frame; a .gif, .mp4, .webm or .mov of the whole scene; or frames like f-%04d.png' -r -F
+complete -c liquide -n "__fish_liquide_using_subcommand render" -l canvas -d 'Film or print a picture from the gallery, in place of a scene: with no id, the newest lasting one. A .png is sharp on A3 paper, unless --size limits it' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l start -d 'Film from this time of the scene or the song. What comes before is played, and not filmed; --duration counts from here' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l text -d 'A name to show throughout, which the fluid flows round' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l logo -d 'A picture to show throughout, over the name, which the fluid flows round' -r -F
@@ -67,7 +70,6 @@ complete -c liquide -n "__fish_liquide_using_subcommand render" -l audio -d 'A s
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l duration -d 'How long it lasts [default: as long as the scene says, or else as the music]' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l preset -d 'The look to use: a name from `liquide presets`, or a .toml file' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
-complete -c liquide -n "__fish_liquide_using_subcommand render" -l canvas -d 'Film or print the picture that the window has kept, in place of a scene. A .png is sharp on A3 paper, unless --size limits it'
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l overwrite -d 'Let numbered frames replace or delete existing ones. An input is never replaced'
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l transparent -d 'Leave out the background colour (PNG, WebM and .mov)'
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l loop -d 'Make the last frame lead into the first'
@@ -89,6 +91,7 @@ light\t''
 full\t''
 ultra\t''"
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l size -d 'The window\'s size in pixels' -r
+complete -c liquide -n "__fish_liquide_using_subcommand play" -l canvas -d 'Open this picture from the gallery' -r
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l seed -d 'Fix the colours and the bursts' -r
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l image -d 'A photo to melt: PNG, JPEG, WebP, GIF, BMP, TIFF, SVG, HEIC or AVIF' -r -F
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l config -d 'A settings file to use instead of the usual one' -r -F
@@ -96,7 +99,7 @@ complete -c liquide -n "__fish_liquide_using_subcommand play" -l preset -d 'The 
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l fullscreen -d 'Fill the screen'
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l lock -d 'Hide the controls, for a child or a kiosk. Hold L or the padlock to unlock'
-complete -c liquide -n "__fish_liquide_using_subcommand play" -l fresh -d 'Start blank, and leave the kept canvas alone'
+complete -c liquide -n "__fish_liquide_using_subcommand play" -l fresh -d 'Start blank, and not with the picture that was last on screen'
 complete -c liquide -n "__fish_liquide_using_subcommand play" -l open-settings -d 'What Windows\' screensaver dialog asks for'
 complete -c liquide -n "__fish_liquide_using_subcommand play" -s h -l help -d 'Print help'
 complete -c liquide -n "__fish_liquide_using_subcommand wallpaper" -l monitor -d 'Only this monitor, such as HDMI-1; give it once for each [default: all]' -r
@@ -109,6 +112,8 @@ complete -c liquide -n "__fish_liquide_using_subcommand screensaver" -l preset -
 complete -c liquide -n "__fish_liquide_using_subcommand screensaver" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
 complete -c liquide -n "__fish_liquide_using_subcommand screensaver" -l root -d 'xscreensaver gives this to every hack'
 complete -c liquide -n "__fish_liquide_using_subcommand screensaver" -s h -l help -d 'Print help'
+complete -c liquide -n "__fish_liquide_using_subcommand gallery" -l json -d 'Print JSON'
+complete -c liquide -n "__fish_liquide_using_subcommand gallery" -s h -l help -d 'Print help'
 complete -c liquide -n "__fish_liquide_using_subcommand presets" -l json -d 'Print JSON'
 complete -c liquide -n "__fish_liquide_using_subcommand presets" -s h -l help -d 'Print help'
 complete -c liquide -n "__fish_liquide_using_subcommand info" -l json -d 'Print JSON'
@@ -116,13 +121,14 @@ complete -c liquide -n "__fish_liquide_using_subcommand info" -s h -l help -d 'P
 complete -c liquide -n "__fish_liquide_using_subcommand check" -l json -d 'Print JSON'
 complete -c liquide -n "__fish_liquide_using_subcommand check" -s h -l help -d 'Print help'
 complete -c liquide -n "__fish_liquide_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver presets info check completions help" -f -a "render" -d 'Film a scene, with no window'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver presets info check completions help" -f -a "bench" -d 'Time a scene, with no window'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver presets info check completions help" -f -a "play" -d 'Replay a scene in the window, where you can join in'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver presets info check completions help" -f -a "wallpaper" -d 'Play behind the desktop\'s icons'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver presets info check completions help" -f -a "screensaver" -d 'Play over every monitor, until a key, a touch or a move of the mouse. It does not lock'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver presets info check completions help" -f -a "presets" -d 'List the presets, with your own'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver presets info check completions help" -f -a "info" -d 'Show the adapter, the files that liquide keeps and your Drops'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver presets info check completions help" -f -a "check" -d 'Test whether this machine runs the fluid correctly, and print a report for a bug'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver presets info check completions help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver presets info check completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver gallery presets info check completions help" -f -a "render" -d 'Film a scene, with no window'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver gallery presets info check completions help" -f -a "bench" -d 'Time a scene, with no window'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver gallery presets info check completions help" -f -a "play" -d 'Replay a scene in the window, where you can join in'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver gallery presets info check completions help" -f -a "wallpaper" -d 'Play behind the desktop\'s icons'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver gallery presets info check completions help" -f -a "screensaver" -d 'Play over every monitor, until a key, a touch or a move of the mouse. It does not lock'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver gallery presets info check completions help" -f -a "gallery" -d 'List your pictures, newest first'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver gallery presets info check completions help" -f -a "presets" -d 'List the presets, with your own'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver gallery presets info check completions help" -f -a "info" -d 'Show the adapter, the files that liquide keeps and your Drops'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver gallery presets info check completions help" -f -a "check" -d 'Test whether this machine runs the fluid correctly, and print a report for a bug'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver gallery presets info check completions help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c liquide -n "__fish_liquide_using_subcommand help; and not __fish_seen_subcommand_from render bench play wallpaper screensaver gallery presets info check completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

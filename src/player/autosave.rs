@@ -9,7 +9,7 @@
 //! only when its owner leaves it. Undo needs no rules of its own: the journal restores the
 //! [`PictureState`], and the gallery is then brought into line with it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::download::CanvasDownload;
 use super::journal::{Author, Journal, PictureState};
@@ -68,8 +68,8 @@ pub struct Autosave {
     last_number: u64,
     /// Seconds of steps since the oldest stroke that is not written.
     unsaved_seconds: Option<f32>,
-    /// The picture that was on screen before the undo or redo that is under way.
-    shown_before_undo: Option<u64>,
+    /// Pictures to write again if an undo comes back to them: they are in the bin, or their write was lost.
+    missing: BTreeSet<u64>,
     hears_music: bool,
 }
 
@@ -199,6 +199,7 @@ impl Autosave {
         self.save_if_lasting(engine, journal);
         let PictureState { id: picture, ref look, .. } = journal.picture;
         if self.stored.contains_key(&picture) && !spoils(look, engine.settings()) {
+            self.missing.insert(picture);
             self.push(GalleryChange::Bin { picture });
         }
         self.start_picture(Author::File, engine, journal);
@@ -249,6 +250,7 @@ impl Autosave {
     /// Call with a new journal. With `is_stored`, the gallery has the picture as it is.
     pub fn start_journal(&mut self, is_stored: bool, engine: &Engine, journal: &mut Journal) {
         self.stored.clear();
+        self.missing.clear();
         self.hears_music = false;
         self.start_picture(if is_stored { Author::Owner } else { Author::Toy }, engine, journal);
         journal.picture.was_lasting = is_stored;
@@ -257,23 +259,16 @@ impl Autosave {
         }
     }
 
-    /// Call before the journal moves its present.
-    pub fn begin_undo(&mut self, journal: &Journal) {
-        self.shown_before_undo.get_or_insert(journal.picture.id);
-        self.hears_music = false;
-    }
-
     /// Call once the engine has the picture of the journal's new present.
     pub fn end_undo(&mut self, engine: &mut Engine, journal: &mut Journal) {
         let PictureState { id, author, ref look, .. } = journal.picture;
-        let has_come_back = self.shown_before_undo.take() != Some(id);
+        self.hears_music = false;
         let is_worth_storing = author != Author::File && engine.would_last(look);
         let first_undone = if is_worth_storing || !self.has_changed(journal) { id + 1 } else { id };
         for picture in self.stored.split_off(&first_undone).into_keys() {
             self.push(GalleryChange::Discard { picture });
         }
-        // It may be in the bin, or have been deleted meanwhile.
-        if has_come_back && self.stored.contains_key(&id) {
+        if self.missing.remove(&id) && self.stored.contains_key(&id) {
             self.write(engine, journal);
         }
     }
@@ -281,7 +276,7 @@ impl Autosave {
     /// Drops the downloads, because their device is lost. [`Autosave::end_undo`] writes again.
     pub fn without_gpu(mut self) -> Self {
         self.changes = self.changes.map(|_| Vec::new());
-        self.shown_before_undo = None;
+        self.missing.extend(self.stored.keys().next_back());
         self
     }
 

@@ -84,8 +84,6 @@ impl Player {
 
     pub(crate) fn undo_step(&mut self) -> Option<Cause> {
         self.lift_pointers();
-        self.journal.undoable()?;
-        self.autosave.begin_undo(&self.journal);
         let cause = self.journal.undo(&mut self.engine)?;
         self.go_to_present();
         Some(cause)
@@ -102,7 +100,6 @@ impl Player {
                 _ => self.save_if_lasting(),
             }
         }
-        self.autosave.begin_undo(&self.journal);
         self.journal.redo();
         self.go_to_present();
         Some(cause)

@@ -48,12 +48,12 @@ impl Run {
 /// Each picture on disk, oldest id first, and whether it is in the bin.
 pub fn stored(home: &Path) -> Vec<(Vec<u8>, bool)> {
     let gallery = Gallery(home.join("canvases"));
-    let mut entries = gallery.entries();
+    let (gpu, mut entries) = (test_gpu(), gallery.entries());
     entries.sort_by_key(|entry| entry.id);
     let draw = |entry: &GalleryEntry| {
         let checkpoint = gallery.open(entry.id).unwrap().picture.checkpoint;
-        let target = Offscreen::new(&test_gpu(), checkpoint.size).unwrap();
-        Engine::from_checkpoint(&test_gpu(), &checkpoint).draw(target.target(), Look::default());
+        let target = Offscreen::new(&gpu, checkpoint.size).unwrap();
+        Engine::from_checkpoint(&gpu, &checkpoint).draw(target.target(), Look::default());
         (target.read().wait().unwrap(), entry.removed.is_some())
     };
     entries.iter().map(draw).collect()
@@ -154,7 +154,8 @@ fn stirring_and_looking_write_nothing_and_a_passing_picture_is_stored_when_it_is
 #[test]
 fn nothing_but_a_stroke_changes_a_stored_picture_and_undoing_leaves_no_twin() {
     let music = crate::media::audio::Sound::from_array([1.0; 7]);
-    let spoilers: [(&str, &dyn Fn(&mut Run)); 10] = [
+    type Spoiler<'a> = &'a dyn Fn(&mut Run);
+    let spoilers: [(&str, Spoiler); 10] = [
         ("zen", &|run| run.perform(Action::SetMode(Mode::Zen))),
         ("a preset", &|run| run.perform(Action::Preset(PresetAction::Choose("lava".into())))),
         ("wind", &|run| run.edit("wind", "1")),

@@ -75,6 +75,7 @@ impl Person<'_> {
     /// Takes a few frames and pauses, which stores as a rest does and is far quicker.
     fn play_a_moment(&mut self) {
         self.run.frame(SLOW_FRAME);
+        self.run.session.player.send(crate::engine::Event::Settle { seconds: 0.0 });
         self.run.session.player.set_paused(true);
         self.run.apply_effects();
     }
