@@ -1,4 +1,4 @@
-//! What outlasts a frame: saved pictures, takes, clips, prints and the kept canvas.
+//! What outlasts a frame: saved pictures, takes, clips, prints and the gallery.
 
 use super::{Download, Player};
 use crate::engine::{Recording, SavedCanvas};

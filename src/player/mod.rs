@@ -8,7 +8,7 @@
 //! | `sheet`, `quality` | Choose the canvas's size and its quality. |
 //! | `journal`, `undo` | Remember every command, and go back. |
 //! | `saving` | Give out a lasting picture, and go on from one. |
-//! | `keeping`, `scenes` | Give out takes, clips, prints and the kept canvas's making, and play scenes. |
+//! | `keeping`, `scenes` | Give out takes, clips, prints and a picture's history, and play scenes. |
 //! | `suspended` | Carry all that over a lost device. |
 
 mod autosave;

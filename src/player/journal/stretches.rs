@@ -1,4 +1,4 @@
-//! The stretches of the journal that takes, clips, prints and the kept canvas are made from.
+//! The stretches of the journal that takes, clips, prints and the gallery are made from.
 
 use super::budget::CLIP_SECONDS;
 use super::{Chapter, Journal};

@@ -401,6 +401,27 @@ fn every_canvas_of_release_0_1_is_listed_and_the_newest_opens_with_the_take_that
     assert_eq!(fs::read(home.path().join("Pictures/liquide-001.toml")).unwrap(), b"a take");
 }
 
+/// Picture 1, and the PNG of it, were saved by the window of release 0.1.
+#[test]
+fn the_first_versions_gallery_opens_with_its_marks_and_to_the_pixel() {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    let gallery = Gallery(fixtures.join("gallery-v1"));
+    let mut marks: Vec<_> = gallery
+        .entries()
+        .iter()
+        .map(|entry| (entry.id, entry.is_lasting, entry.is_starred, entry.removed.is_some()))
+        .collect();
+    marks.sort();
+    assert_eq!(marks, [(1, true, true, false), (2, false, false, true)]);
+    let (_home, mut run) = run();
+    let opened = gallery.open(gallery.picture_to_reopen().unwrap()).unwrap();
+    run.session.player.send(crate::engine::Event::Resize([320, 240]));
+    run.session.handle_outcome(Outcome::Opened(Box::new(opened)));
+    let expected = image::open(fixtures.join("gallery-v1.png")).unwrap().into_rgba8();
+    let worst = run.pixels().iter().zip(expected.as_raw()).map(|(a, b)| a.abs_diff(*b)).max();
+    assert!(worst <= Some(2), "another adapter may round otherwise, but not by {worst:?} levels");
+}
+
 #[test]
 fn the_first_versions_canvas_shows_its_line_and_its_word_on_its_background() {
     let home = TempDir::new().unwrap();
