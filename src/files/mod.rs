@@ -24,15 +24,18 @@ pub fn save_new(folder: &Path, name: impl Fn(u32) -> String, bytes: &[u8]) -> io
     move_to_free_name(&staging.write(bytes)?, |number| folder.join(name(number)))
 }
 
-/// Moves `file` to the first free `path`, and never replaces a file, whenever that appeared.
+/// Moves `file` to the first free `path`, and returns that.
 pub fn move_to_free_name(file: &Path, path: impl Fn(u32) -> PathBuf) -> io::Result<PathBuf> {
-    claim_first_free(path, |free| {
-        staging::retry_while_in_use(|| {
-            let mut movable = tempfile::TempPath::try_from_path(file)?;
-            // The file must outlast a failed attempt.
-            movable.disable_cleanup(true);
-            movable.persist_noclobber(free).map_err(|failure| failure.error)
-        })
+    claim_first_free(path, |free| move_to_new(file, free))
+}
+
+/// Like a rename, but it never replaces a file, whenever that appeared.
+pub fn move_to_new(file: &Path, new: &Path) -> io::Result<()> {
+    staging::retry_while_in_use(|| {
+        let mut movable = tempfile::TempPath::try_from_path(file)?;
+        // The file must outlast a failed attempt.
+        movable.disable_cleanup(true);
+        movable.persist_noclobber(new).map_err(|failure| failure.error)
     })
 }
 

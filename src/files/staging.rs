@@ -36,7 +36,7 @@ impl Staging {
 
     pub fn within(parent: &Path) -> io::Result<Self> {
         fs::create_dir_all(parent)?;
-        remove_abandoned(&Path::new(".").join(parent));
+        Self::remove_abandoned(&Path::new(".").join(parent));
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
@@ -66,19 +66,38 @@ impl Staging {
         self.folder.path().with_file_name("")
     }
 
-    /// If that fails, the finished files stay in the hidden folder, and the error names it.
+    /// Moves every file into the parent folder, in place of any that has its name.
     pub fn publish(self) -> io::Result<()> {
-        let Err(cause) = self.move_files() else { return Ok(()) };
+        self.move_files().map_err(|cause| self.keep(&cause))
+    }
+
+    /// Moves one staged `file` to the first free `path`, and returns that.
+    pub fn publish_as_new(self, file: &Path, path: impl Fn(u32) -> PathBuf) -> io::Result<PathBuf> {
+        super::move_to_free_name(file, path).map_err(|cause| self.keep(&cause))
+    }
+
+    /// Leaves the finished files in the hidden folder, and returns an error that names it.
+    fn keep(self, cause: &io::Error) -> io::Error {
         let Self { _lock: lock, folder } = self;
         // With no lock file, it is not taken for abandoned.
         _ = fs::remove_file(folder.path().join(LOCK));
         drop(lock);
         let message = format!(
             "{}. What was made is kept in {}",
-            super::cause(&cause),
+            super::cause(cause),
             folder.keep().display()
         );
-        Err(io::Error::new(cause.kind(), message))
+        io::Error::new(cause.kind(), message)
+    }
+
+    /// Deletes the staging folders of processes that were killed. Failures are ignored.
+    pub fn remove_abandoned(parent: &Path) {
+        for path in super::list(parent) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            if name.starts_with(PREFIX) && Lock::is_abandoned(&path.join(LOCK)) {
+                _ = fs::remove_dir_all(path);
+            }
+        }
     }
 
     fn move_files(&self) -> io::Result<()> {
@@ -111,16 +130,6 @@ fn retry(retries: u32, mut rename: impl FnMut() -> io::Result<()>) -> io::Result
     rename()
 }
 
-/// Deletes the staging folders of processes that were killed. Failures are ignored.
-fn remove_abandoned(parent: &Path) {
-    for path in super::list(parent) {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if name.starts_with(PREFIX) && Lock::is_abandoned(&path.join(LOCK)) {
-            _ = fs::remove_dir_all(path);
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -148,6 +157,19 @@ mod tests {
         assert!(staging.publish().unwrap_err().to_string().ends_with(&folder));
         Staging::within(parent.path()).unwrap();
         assert_eq!(fs::read(film).unwrap(), b"film");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_staging_folder_is_private_and_one_that_a_kill_left_is_removed() {
+        use std::os::unix::fs::PermissionsExt;
+        let parent = TempDir::new().unwrap();
+        let Staging { _lock: lock, folder } = Staging::within(parent.path()).unwrap();
+        let left = folder.keep();
+        assert_eq!(left.metadata().unwrap().permissions().mode() & 0o777, 0o700);
+        drop(lock);
+        Staging::remove_abandoned(parent.path());
+        assert!(!left.exists());
     }
 
     #[test]

@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::download::CanvasDownload;
 use super::journal::{Author, Journal, PictureState};
-use crate::engine::{Command, Engine, Event, StoredPicture, dye_stays};
+use crate::engine::{Command, Engine, Event, dye_stays};
 use crate::settings::{Flame, Settings};
 
 /// Seconds of steps after a stroke by which it is written, even with no rest. A slow machine's
@@ -304,19 +304,14 @@ impl Autosave {
         self.last_number
     }
 
-    /// The picture is stored with the look that it was drawn in, and not one that is being tried.
     fn write(&mut self, engine: &mut Engine, journal: &mut Journal) {
         let PictureState { id: picture, revision, .. } = journal.picture;
         if self.changes.is_some()
-            && let Some(mut checkpoint) = journal.download_now(engine)
+            && let Some(stored) = journal.download_picture(engine)
         {
             self.stored.insert(picture, revision);
-            let look = journal.picture.look.clone();
-            let is_lasting = engine.would_last(&look);
-            checkpoint.settings = Settings { machine: checkpoint.settings.machine, ..look };
-            // Only the app can write a history as text.
-            let history = cfg!(feature = "app").then(|| journal.history()).flatten();
-            let canvas = CanvasDownload::new(engine.gpu(), StoredPicture { checkpoint, history });
+            let is_lasting = engine.would_last(&journal.picture.look);
+            let canvas = CanvasDownload::new(engine.gpu(), stored);
             self.push(GalleryChange::Write { picture, is_lasting, canvas });
         }
     }

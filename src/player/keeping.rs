@@ -90,15 +90,15 @@ impl Player {
         take
     }
 
-    /// Whether anything has moved yet.
+    /// Whether anything has moved since the picture began.
     pub(crate) fn can_clip(&self) -> bool {
-        self.journal.can_clip()
+        self.journal.can_clip(self.engine.has_photo())
     }
 
-    /// A stretch that ends with the last 15 seconds of motion, and the seconds that come before those.
-    pub(crate) fn clip(&mut self) -> (Download<Recording>, f32) {
+    /// A recording that ends with the clip, and how much of it comes before the clip.
+    pub(crate) fn clip(&mut self) -> (Download<Recording>, std::time::Duration) {
         self.catch_up();
-        let (recording, lead_in) = self.journal.clip();
+        let (recording, lead_in) = self.journal.clip(self.engine.has_photo());
         (self.pending(recording), lead_in)
     }
 

@@ -169,6 +169,7 @@ impl Player {
             || matches!(background, Background::Colour(colour) if colour.is_light());
         let is_tunnel = self.journal.settings.smoke_lines > 0.0;
         if machine.opening_burst && !is_paper && !is_tunnel && !self.holds_shape() {
+            self.journal.mark_opening();
             self.apply(Event::Burst);
         }
     }
@@ -231,10 +232,10 @@ impl Player {
 
     /// Every change to the engine goes through here.
     fn run_for(&mut self, actor: Actor, command: Command) {
-        self.autosave.note(&command, actor, &mut self.engine, &mut self.journal);
         if matches!(command, Command::Step(_)) && self.journal.needs_checkpoint() {
             self.journal.add_checkpoint(&mut self.engine);
         }
+        self.autosave.note(&command, actor, &mut self.engine, &mut self.journal);
         self.journal.record(&command);
         self.engine.run(command);
     }

@@ -63,9 +63,8 @@ impl Player {
     /// Starts to save the picture with its look, if it would not fade by itself.
     pub fn save_canvas(&mut self) -> Option<CanvasDownload> {
         self.catch_up();
-        let checkpoint =
-            self.holds_shape().then(|| self.journal.download_now(&mut self.engine))??;
-        let picture = StoredPicture { checkpoint, history: None };
+        let picture =
+            self.holds_shape().then(|| self.journal.download_picture(&mut self.engine))??;
         Some(CanvasDownload::new(self.engine.gpu(), picture))
     }
 

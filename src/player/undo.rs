@@ -56,8 +56,8 @@ fn undoable_changes(before: &Settings, after: &Settings) -> Vec<&'static str> {
     TABLE.iter().filter(|it| is_undoable(it) && changes.sets(it)).map(|it| it.key).collect()
 }
 
-/// `current`, with the look of `earlier` and with nothing on that would keep the fluid moving.
-fn switched_back(current: &Settings, earlier: &Settings) -> Settings {
+/// `current`, with the look of `earlier` and with nothing on that would set the fluid moving again.
+fn switched_back(current: &Settings, earlier: &Settings, hears_music: bool) -> Settings {
     let mut settings = current.clone();
     settings.adopt(earlier);
     if current.preset == earlier.preset {
@@ -65,7 +65,10 @@ fn switched_back(current: &Settings, earlier: &Settings) -> Settings {
             setting.copy(current, &mut settings, current.mode);
         }
     }
-    (settings.ambient, settings.machine.audio) = (false, Audio::Off);
+    settings.ambient = false;
+    if hears_music || earlier.machine.audio == Audio::Off {
+        settings.machine.audio = Audio::Off;
+    }
     settings
 }
 
@@ -105,6 +108,11 @@ impl Player {
         Some(cause)
     }
 
+    /// The user's settings as they were at the moment that the last undo or redo went to.
+    pub(crate) fn earlier_settings(&self) -> &Settings {
+        self.journal.earlier_settings()
+    }
+
     fn lift_pointers(&mut self) {
         self.input(Input::FocusLost);
         // The replay of an earlier undo need not be finished first.
@@ -114,8 +122,11 @@ impl Player {
     }
 
     fn go_to_present(&mut self) {
-        self.journal.settings =
-            switched_back(&self.journal.settings, self.journal.earlier_settings());
+        self.journal.settings = switched_back(
+            &self.journal.settings,
+            self.journal.earlier_settings(),
+            self.pacing.hears_music,
+        );
         self.grouping.forget_last_step();
         (self.rest, self.pacing.ahead, self.pacing.hears_music) = (Rest::default(), 0.0, false);
         self.replay = Some(self.journal.start_replay(self.engine.gpu()));

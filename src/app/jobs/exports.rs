@@ -1,11 +1,11 @@
 //! The jobs that replay the fluid: films, clips and prints. Each has a device of its own, so that
 //! the window keeps playing.
 
-use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
+use std::{env, fs};
 
 use super::outbox::NewFile;
 use super::request::{Outcome, Report};
@@ -13,6 +13,7 @@ use super::{FilmChoice, Jobs, SongFilm, clip, film, print};
 use crate::app::Failure;
 use crate::engine::Recording;
 use crate::export::{self, ExportError, Options, Output};
+use crate::files::Staging;
 use crate::gpu::{Gpu, Readback};
 use crate::player::Download;
 use crate::scene::{Music, Scene};
@@ -88,13 +89,17 @@ impl ExportJob {
         (self.report)(Outcome::Export(self.kind, event));
     }
 
+    /// Films into a hidden folder within `folder`. Returns that, and the file in it.
     pub fn film(
         &self,
         gpu: &Gpu,
         scene: Scene,
-        output: &Output,
         options: &Options,
-    ) -> Result<(), ExportError> {
+        folder: &Path,
+        extension: &str,
+    ) -> Result<(Staging, PathBuf), Failure> {
+        let staging = Staging::within(folder).map_err(export::writing(folder))?;
+        let output = Output::new(staging.file("liquide").with_extension(extension))?;
         let (began, mut reported, mut is_slow) = (Instant::now(), 0, false);
         let progress = |done: f32| {
             // The last frame is still to be encoded.
@@ -109,7 +114,12 @@ impl ExportJob {
                 self.report(ExportEvent::Slow { minutes_left });
             }
         };
-        export::film(gpu, scene, output, options, progress, &self.stops_replay)
+        match export::film(gpu, scene, &output, options, progress, &self.stops_replay) {
+            Ok(()) => Ok((staging, output.path)),
+            // The hidden folder's name would mean nothing to the user.
+            Err(ExportError::Write { cause, .. }) => Err(export::writing(folder)(cause).into()),
+            Err(error) => Err(error.into()),
+        }
     }
 
     /// Returns the file's contents, for the outbox.
@@ -119,11 +129,9 @@ impl ExportJob {
         scene: Scene,
         options: &Options,
     ) -> Result<Vec<u8>, Failure> {
-        let folder = tempfile::tempdir()?;
-        let output =
-            Output::new(folder.path().join("liquide").with_extension(self.kind.extension()))?;
-        self.film(gpu, scene, &output, options)?;
-        Ok(fs::read(output.path)?)
+        let (_staging, file) =
+            self.film(gpu, scene, options, &env::temp_dir(), self.kind.extension())?;
+        Ok(fs::read(file)?)
     }
 
     pub fn is_cancelled(&self) -> bool {

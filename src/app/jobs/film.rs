@@ -8,7 +8,7 @@ use glam::UVec2;
 
 use super::exports::ExportJob;
 use crate::app::Failure;
-use crate::export::{FrameRate, Options, Output};
+use crate::export::{self, FrameRate, Options};
 use crate::gpu::Gpu;
 use crate::media::ffmpeg;
 use crate::scene::{Music, Overrides, Scene, Stage};
@@ -81,7 +81,7 @@ pub fn film(
 ) -> Result<PathBuf, Failure> {
     let scene = Scene::open(take, &Overrides::none())?;
     let (options, extension) = choice.options(scene.size);
-    film_with_music(job, scene, music, &options, unused_name(take, extension))
+    film_with_music(job, scene, music, &options, &take.with_extension(extension))
 }
 
 /// A stretch of a song, to be filmed with no strokes.
@@ -103,31 +103,31 @@ pub fn film_song(job: &ExportJob, film: SongFilm, folder: &Path) -> Result<PathB
     let start = stretch.start.min(LEAD_IN);
     let from = stretch.start - start;
     let scene = Scene::on_stage(stage, canvas, stretch.end - from);
-    let path = unused_name(&folder.join(song.file_name().unwrap_or_default()), extension);
+    let path = folder.join(song.file_name().unwrap_or_default()).with_extension(extension);
     let music = Music { from, ..Music::whole(song) };
-    film_with_music(job, scene, Some(music), &Options { start, looping: false, ..options }, path)
+    film_with_music(job, scene, Some(music), &Options { start, looping: false, ..options }, &path)
 }
 
+/// The film is `path`, such as `take.mp4`, or else `take.2.mp4` and so on.
 fn film_with_music(
     job: &ExportJob,
     mut scene: Scene,
     music: Option<Music>,
     options: &Options,
-    path: PathBuf,
+    path: &Path,
 ) -> Result<PathBuf, Failure> {
     if let Some(music) = music {
         scene.replace_music(music)?;
         // The choices have said that the film will be silent without it.
         scene.music.take_if(|_| !ffmpeg::is_installed());
     }
-    let output = Output::new(path)?;
-    job.film(&Gpu::headless(scene.settings.machine.gpu)?, scene, &output, options)?;
-    Ok(output.path)
-}
-
-/// `take.mp4`, or else `take.2.mp4` and so on.
-fn unused_name(take: &Path, extension: &str) -> PathBuf {
-    let numbered = (2..u32::MAX).map(|number| take.with_extension(format!("{number}.{extension}")));
-    let mut names = [take.with_extension(extension)].into_iter().chain(numbered);
-    names.find(|name| !name.exists()).unwrap_or_default()
+    let (folder, extension) =
+        (path.with_file_name(""), path.extension().unwrap_or_default().to_string_lossy());
+    let gpu = Gpu::headless(scene.settings.machine.gpu)?;
+    let (staging, file) = job.film(&gpu, scene, options, &folder, &extension)?;
+    let name = |number| match number {
+        1 => path.into(),
+        _ => path.with_extension(format!("{number}.{extension}")),
+    };
+    Ok(staging.publish_as_new(&file, name).map_err(export::writing(&folder))?)
 }

@@ -31,7 +31,7 @@ pub use title::{Draft, PictureFile, TitleSource};
 use super::storage::{BatchWriter, Edit, Files, GalleryEntry, Paths, StateChange, Stored};
 use super::{Failure, wallpaper};
 use crate::export;
-use crate::files;
+use crate::files::{self, Staging};
 use crate::gpu::Readback;
 use crate::media::audio::Track;
 use crate::media::picture::Picture;
@@ -101,6 +101,8 @@ impl Jobs {
             report,
             paths,
         };
+        let folders = [std::env::temp_dir(), jobs.paths.pictures.clone()];
+        thread::spawn(move || folders.iter().for_each(|folder| Staging::remove_abandoned(folder)));
         (jobs, stored)
     }
 
@@ -197,10 +199,11 @@ impl Jobs {
         }
     }
 
-    /// Cancels a film and thumbnails, which can be made again, and hurries a print. It waits until
+    /// Cancels a film, a clip and thumbnails, and hurries a print. It waits until
     /// everything else is written. Make no request after this.
     pub fn finish(&mut self) {
         self.cancel_export(Export::Film);
+        self.cancel_export(Export::Clip);
         self.hurry_print();
         self.preset_thumbnails.finish();
         self.gallery_thumbnails.finish();

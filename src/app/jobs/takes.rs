@@ -28,15 +28,16 @@ pub struct TakeWriter {
 
 impl TakeWriter {
     pub fn carry_out(&mut self, requests: Vec<TakeRequest>) {
-        let last = requests.len() - 1;
-        for (index, request) in requests.into_iter().enumerate() {
+        let mut requests = requests.into_iter().peekable();
+        while let Some(request) = requests.next() {
             match request {
                 TakeRequest::BackUp(None) => {
                     if let Some(backup) = self.backup.take() {
                         backup.remove();
                     }
                 }
-                TakeRequest::BackUp(_) if index < last => {}
+                TakeRequest::BackUp(_)
+                    if matches!(requests.peek(), Some(TakeRequest::BackUp(_))) => {}
                 TakeRequest::BackUp(Some(take)) => {
                     // The take itself is safe in memory, so this is not worth an interruption.
                     self.back_up(take).unwrap_or_else(|error| log::warn!("{error}"))

@@ -56,6 +56,8 @@ pub enum Action {
     Film(FilmChoice),
     DeclineFilm,
     CancelExport(Export),
+    /// Takes back a quit that is waiting for an export.
+    Stay,
     /// Opens a file or a folder in the system's own program for it.
     OpenOutside(PathBuf),
     LayWord(String),

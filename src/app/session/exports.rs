@@ -1,8 +1,6 @@
 //! Starting films, clips and prints, and following them to their end.
 
-use std::time::Duration;
-
-use super::{Notice, Progress, Session};
+use super::{Effect, Notice, Progress, Session, WindowAction};
 use crate::app::jobs::{Export, ExportEvent, ExportRequest, FilmChoice, Request};
 
 impl Session {
@@ -19,7 +17,6 @@ impl Session {
     pub(super) fn start_clip(&mut self) {
         if self.may_start(Export::Clip) {
             let (recording, lead_in) = self.player.clip();
-            let lead_in = Duration::from_secs_f32(lead_in);
             self.start_export(ExportRequest::Clip { recording, lead_in });
         }
     }
@@ -52,6 +49,13 @@ impl Session {
         self.request(Request::Export(Box::new(request)));
     }
 
+    /// Quits once the exports that are under way have ended. Asked again, it quits at once.
+    pub fn quit(&mut self) {
+        if self.saving.exports.is_empty() || std::mem::replace(&mut self.saving.is_quitting, true) {
+            self.effects.push(Effect::Window(WindowAction::Quit));
+        }
+    }
+
     pub(super) fn follow_export(&mut self, kind: Export, event: ExportEvent) {
         let exports = &mut self.saving.exports;
         match event {
@@ -74,8 +78,13 @@ impl Session {
                 exports.remove(&kind);
                 // Another size or format may still work.
                 self.saving.offers_film |= kind == Export::Film && self.saving.last_take.is_some();
+                // The window stays, so that the problem is seen.
+                self.saving.is_quitting = false;
                 self.show(Notice::Problem(problem));
             }
+        }
+        if self.saving.is_quitting && self.saving.exports.is_empty() {
+            self.quit();
         }
     }
 }

@@ -215,6 +215,7 @@ impl Session {
             can_clip: self.player.can_clip(),
             offers_film: self.saving.offers_film,
             exports: self.saving.exports.clone(),
+            is_quitting: self.saving.is_quitting,
             has_take: self.saving.last_take.is_some(),
             unsaved: self.saving.unsaved,
             wallpaper: self.wallpaper,

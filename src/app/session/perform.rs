@@ -106,6 +106,8 @@ impl Session {
             Action::Lock => self.lock(),
             Action::Unlock => {}
             Action::Wallpaper(request) => self.request(Request::Wallpaper(request)),
+            Action::Stay => self.saving.is_quitting = false,
+            Action::Window(WindowAction::Quit) => self.quit(),
             Action::Window(action) => self.effects.push(Effect::Window(action)),
         }
     }

@@ -18,6 +18,8 @@ const BACKUP_GROWTH: f32 = 0.05;
 pub struct Saving {
     pub offers_film: bool,
     pub exports: BTreeMap<Export, Progress>,
+    /// The user has asked to quit, and that waits for the exports.
+    pub is_quitting: bool,
     /// How many pictures and takes could not be written.
     pub unsaved: usize,
     pub last_take: Option<PathBuf>,

@@ -53,6 +53,8 @@ pub struct Status {
     pub offers_film: bool,
     /// Those that are under way.
     pub exports: BTreeMap<Export, Progress>,
+    /// The window closes once those have ended.
+    pub is_quitting: bool,
     pub has_take: bool,
     /// The last take was recorded to a song.
     pub take_has_song: bool,

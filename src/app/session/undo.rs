@@ -2,7 +2,7 @@
 
 use super::{Notice, Session};
 use crate::player::Cause;
-use crate::settings::Settings;
+use crate::settings::Audio;
 
 fn name(cause: Cause) -> &'static str {
     match cause {
@@ -41,18 +41,26 @@ impl Session {
     fn follow_player(&mut self, text: String) {
         self.show(Notice::Brief(text));
         if *self.player.settings() != self.user_settings {
-            self.go_back_to(self.player.settings().clone());
+            self.adopt_players_settings();
         }
     }
 
-    /// Makes `settings`, which are from an earlier time, the user's.
-    pub(super) fn go_back_to(&mut self, settings: Settings) {
+    fn adopt_players_settings(&mut self) {
         self.remember_tweaks();
+        let mut settings = self.player.settings().clone();
         // Its preset may have been renamed or deleted since.
-        let is_known = self.library.entries.iter().any(|entry| entry.name == settings.preset);
-        let preset =
-            if is_known { settings.preset.clone() } else { self.user_settings.preset.clone() };
-        let settings = Settings { preset, ..settings };
+        if self.library.presets.find(&settings.preset).is_err() {
+            settings.preset.clone_from(&self.user_settings.preset);
+        }
+        // Ambient and music stop so that the picture stays. That is saved only if switching them on was undone.
+        let earlier = self.player.earlier_settings();
+        if earlier.ambient {
+            self.user_settings.ambient = false;
+        }
+        if earlier.machine.audio != Audio::Off && settings.machine.audio == Audio::Off {
+            self.user_settings.machine.audio = Audio::Off;
+            self.hearing = super::Hearing::default();
+        }
         self.replace_settings(settings.clone(), settings);
     }
 }

@@ -95,7 +95,9 @@ impl Banner {
 }
 
 fn banners(
-    &Status { recorded, replay, paused, tool, offers_film, ref exports, unsaved, .. }: &Status,
+    &Status {
+        recorded, replay, paused, tool, offers_film, ref exports, unsaved, is_quitting, ..
+    }: &Status,
     offers: &Offers,
 ) -> Vec<Banner> {
     let unsaved = (unsaved > 0).then(|| {
@@ -147,7 +149,12 @@ fn banners(
         let open = Action::Window(WindowAction::OpenBin);
         Banner::new("Your picture is in the gallery's bin", [("Open the bin", open)])
     });
-    let states = [unsaved, recording, replay, paused, walls, film, bin].into_iter().flatten();
+    let quitting = is_quitting.then(|| {
+        let buttons = [("Quit now", Action::Window(WindowAction::Quit)), ("Stay", Action::Stay)];
+        Banner::new("Quitting once it is saved", buttons)
+    });
+    let states =
+        [quitting, unsaved, recording, replay, paused, walls, film, bin].into_iter().flatten();
     states
         .chain(exports.iter().map(|(&kind, &progress)| underway(kind, progress)))
         .chain(file)

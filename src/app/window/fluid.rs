@@ -290,13 +290,6 @@ impl FluidView {
         }
     }
 
-    /// Quitting waits for a clip, and the window would look frozen meanwhile.
-    pub fn hide_if_exporting(&self) {
-        if !self.status().exports.is_empty() {
-            self.window.winit().set_visible(false);
-        }
-    }
-
     pub fn status(&self) -> Status {
         self.session.status()
     }

@@ -366,7 +366,10 @@ impl ApplicationHandler<UserEvent> for App {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match &event {
-            WindowEvent::CloseRequested => event_loop.exit(),
+            WindowEvent::CloseRequested => match &mut self.view {
+                WindowContent::Fluid(view) => view.session.quit(),
+                _ => event_loop.exit(),
+            },
             WindowEvent::RedrawRequested => {
                 self.redraw(event_loop);
                 // In Windows' modal loop, `about_to_wait` is never called.
@@ -394,9 +397,6 @@ impl ApplicationHandler<UserEvent> for App {
     /// Finishes writing, and drops the surface while the display's connection is open. On macOS,
     /// quitting from the menu ends the process as soon as this returns.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        if let WindowContent::Fluid(view) = &self.view {
-            view.hide_if_exporting();
-        }
         self.speaker = None;
         self.save_everything();
         self.view = WindowContent::Closed;

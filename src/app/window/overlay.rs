@@ -150,7 +150,8 @@ impl Overlay {
                 (captured || was_captured, captured)
             }
             WindowEvent::MouseWheel { .. } => (self.captured.cursor, false),
-            WindowEvent::DroppedFile(_) => (false, false),
+            // egui asks for frames for as long as it believes that a file is held over the window.
+            WindowEvent::HoveredFile(_) | WindowEvent::DroppedFile(_) => (false, false),
             _ => (true, false),
         };
         if forward && self.input.on_window_event(window, event).repaint {

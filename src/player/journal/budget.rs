@@ -4,8 +4,9 @@
 //! are too many, the one goes whose loss adds the least replay. When the commands take too much,
 //! those that no undo needs go first, such as the middle of a night of ambient.
 
+use super::clip::CLIP_SECONDS;
 use super::{Chapter, Journal};
-use crate::engine::{Checkpoint, Engine};
+use crate::engine::Checkpoint;
 use crate::gpu::{Gpu, SavedTexture};
 
 const MOST_UNDO_STEPS: usize = 64;
@@ -16,8 +17,6 @@ const MOST_CHECKPOINTS: usize = 32;
 const GPU_BYTES: usize = 95_000_000;
 const RAM_BYTES: usize = 175_000_000;
 const COMMAND_BYTES: usize = 48_000_000;
-/// The length of a clip, in seconds of steps.
-pub const CLIP_SECONDS: f32 = 15.0;
 
 impl Chapter {
     /// It is 0 with no checkpoint, or with one of an empty canvas.
@@ -30,6 +29,13 @@ impl Chapter {
             .iter()
             .flat_map(|it| it.saved.fields.textures())
             .any(SavedTexture::download_has_begun)
+    }
+
+    pub(super) fn download(&mut self, gpu: &Gpu) -> Option<Checkpoint> {
+        for texture in self.textures_mut() {
+            texture.download(gpu);
+        }
+        self.checkpoint.as_deref().cloned()
     }
 
     pub(super) fn textures_mut(&mut self) -> impl Iterator<Item = &mut SavedTexture> {
@@ -51,17 +57,7 @@ impl Journal {
 
     /// Starts to copy the present chapter's checkpoint to RAM, where it outlives the device.
     pub fn download_present(&mut self, gpu: &Gpu) -> Option<Checkpoint> {
-        let chapter = &mut self.chapters[self.present];
-        for texture in chapter.textures_mut() {
-            texture.download(gpu);
-        }
-        chapter.checkpoint.as_deref().cloned()
-    }
-
-    /// Adds a checkpoint of `engine` as it is, and starts to copy that to RAM.
-    pub fn download_now(&mut self, engine: &mut Engine) -> Option<Checkpoint> {
-        self.add_checkpoint(engine);
-        self.download_present(engine.gpu())
+        self.chapters[self.present].download(gpu)
     }
 
     fn command_bytes(&self) -> usize {
@@ -76,7 +72,7 @@ impl Journal {
 
     /// The index of the last checkpoint from which a replay to the present lasts as long as a
     /// clip, or else of the earliest that leads to the present.
-    pub(super) fn clip_start(&self) -> usize {
+    fn clip_start(&self) -> usize {
         let mut seconds = 0.0;
         let starts_clip = |chapter: &Chapter| {
             seconds += chapter.seconds;
@@ -128,9 +124,7 @@ impl Journal {
                 continue;
             }
             for index in to_download {
-                for texture in self.chapters[index].textures_mut() {
-                    texture.download(gpu);
-                }
+                self.chapters[index].download(gpu);
             }
             return fits;
         }

@@ -5,11 +5,13 @@
 //! else a checkpoint is wanted.
 
 mod budget;
+mod clip;
 mod replay;
 mod stretches;
 
 use std::sync::Arc;
 
+use clip::InClips;
 pub use replay::Replay;
 
 use crate::engine::{Checkpoint, Command, Engine, Event};
@@ -68,6 +70,7 @@ struct Chapter {
     /// Whether the commands just before it have been dropped.
     follows_gap: bool,
     starts_take: bool,
+    in_clips: InClips,
     /// It holds what has happened since an undo, such as a resize. The next undo or redo drops it.
     is_provisional: bool,
     commands: Vec<Command>,
@@ -86,6 +89,7 @@ impl Chapter {
             checkpoint: checkpoint.map(Box::new),
             follows_gap: false,
             starts_take: false,
+            in_clips: InClips::Always,
             is_provisional: false,
             commands: Vec::new(),
             steps: 0,

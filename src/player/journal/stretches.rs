@@ -1,8 +1,7 @@
-//! The stretches of the journal that takes, clips, prints and the gallery are made from.
+//! The stretches of the journal that takes, prints and the gallery are made from.
 
-use super::budget::CLIP_SECONDS;
-use super::{Chapter, Journal};
-use crate::engine::{Checkpoint, Command, Engine, LONGEST_RECORDING, Recording};
+use super::{Chapter, InClips, Journal, PictureState};
+use crate::engine::{Checkpoint, Command, Engine, LONGEST_RECORDING, Recording, StoredPicture};
 use crate::gpu::Gpu;
 use crate::settings::Settings;
 
@@ -22,6 +21,14 @@ impl Chapter {
     }
 }
 
+fn recording_of(chapters: &[Chapter]) -> Recording {
+    let start = *chapters[0].checkpoint.clone().expect("a recording starts at a checkpoint");
+    Recording {
+        start,
+        commands: chapters.iter().flat_map(|chapter| chapter.commands.clone()).collect(),
+    }
+}
+
 impl Journal {
     /// A journal that ends on `engine`'s picture, and knows how that was made.
     pub fn continuing(
@@ -32,6 +39,7 @@ impl Journal {
     ) -> Self {
         let mut journal = Self::new(engine, settings, last_revision);
         journal.chapters[0].checkpoint = Some(Box::new(history.start));
+        journal.chapters[0].in_clips = InClips::Never;
         for command in &history.commands {
             journal.record(command);
         }
@@ -44,9 +52,7 @@ impl Journal {
     }
 
     fn recording_from(&self, index: usize) -> Recording {
-        let chapters = &self.chapters[index..=self.present];
-        let start = *chapters[0].checkpoint.clone().expect("a stretch starts at a checkpoint");
-        Recording { start, commands: chapters.iter().flat_map(|it| it.commands.clone()).collect() }
+        recording_of(&self.chapters[index..=self.present])
     }
 
     fn seconds_from(&self, index: usize) -> f32 {
@@ -91,16 +97,6 @@ impl Journal {
         }
     }
 
-    pub fn can_clip(&self) -> bool {
-        self.seconds_from(self.clip_start()) > 0.0
-    }
-
-    /// The stretch that ends with a clip, and the seconds of it that come before the clip.
-    pub fn clip(&self) -> (Recording, f32) {
-        let start = self.clip_start();
-        (self.recording_from(start), (self.seconds_from(start) - CLIP_SECONDS).max(0.0))
-    }
-
     /// The stretch in which all that shows in `engine` was laid, or as much of it as is left.
     pub fn for_print(&self, engine: &Engine) -> Recording {
         let has_faded = |checkpoint: &Checkpoint| {
@@ -117,14 +113,31 @@ impl Journal {
         )
     }
 
-    /// The stretch since the last clear, or else since the earliest restart, if a scene can hold it.
-    pub fn history(&self) -> Option<Recording> {
+    /// Starts to copy the picture to RAM, in the look that it was drawn in.
+    pub fn download_picture(&mut self, engine: &mut Engine) -> Option<StoredPicture> {
+        self.add_checkpoint(engine);
+        // Another look may have converted the dye, so a checkpoint from before it is more exact.
+        let PictureState { revision, look, .. } = &self.picture;
+        let is_exact = |chapter: &Chapter| {
+            chapter.picture.revision == *revision
+                && chapter.checkpoint.as_ref().is_some_and(|at| at.settings.looks_like(look))
+        };
+        let end = self.chapters[..=self.present].iter().rposition(is_exact).unwrap_or(self.present);
+        let mut checkpoint = self.chapters[end].download(engine.gpu())?;
+        checkpoint.settings = Settings { machine: checkpoint.settings.machine, ..look.clone() };
+        // Only the app can write a history as text.
+        let history = cfg!(feature = "app").then(|| self.history_before(end)).flatten();
+        Some(StoredPicture { checkpoint, history })
+    }
+
+    /// The commands since the last clear, or else since the earliest restart, if a scene can hold them.
+    fn history_before(&self, end: usize) -> Option<Recording> {
         let restarts =
-            (self.unbroken_from()..=self.present).filter(|&it| self.chapters[it].is_restart());
+            (self.unbroken_from()..end).filter(|&index| self.chapters[index].is_restart());
         let after_clear = restarts.clone().rfind(|&index| self.chapters[index].starts_empty());
         let start =
             after_clear.into_iter().chain(restarts).find(|&index| self.fits_in_scene(index))?;
-        Some(self.recording_from(start))
+        Some(recording_of(&self.chapters[start..end]))
     }
 
     /// Drops what was undone, every checkpoint that is only on the GPU, and the chapters that only

@@ -1,5 +1,6 @@
 //! Tests of the player, on a GPU and a simulated clock.
 
+mod clips;
 mod embedding;
 
 use std::sync::Arc;
@@ -96,8 +97,7 @@ impl Harness {
     fn stored(&mut self) -> Option<StoredPicture> {
         self.player.catch_up();
         let Player { engine, journal, .. } = &mut self.player;
-        let checkpoint = engine.is_lasting().then(|| journal.download_now(engine))??;
-        let picture = StoredPicture { checkpoint, history: journal.history() };
+        let picture = engine.is_lasting().then(|| journal.download_picture(engine))??;
         Some(CanvasDownload::new(engine.gpu(), picture).wait().unwrap())
     }
 

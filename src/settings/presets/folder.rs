@@ -159,7 +159,9 @@ impl PresetFolder {
         if is_taken {
             return Err(PresetError::NameTaken(to.into()));
         }
-        fs::rename(&old, new).map_err(unwritable("rename", &old))
+        let renamed =
+            if only_case_changes { fs::rename(&old, new) } else { files::move_to_new(&old, &new) };
+        renamed.map_err(unwritable("rename", &old))
     }
 
     pub fn delete(&self, name: &str) -> Result<(), PresetError> {

@@ -6,6 +6,7 @@ mod faults;
 mod keeping;
 mod listening;
 mod mouse_and_keys;
+mod rest;
 mod screensaver;
 mod touch;
 mod wallpaper;

@@ -82,7 +82,7 @@ fn a_print_can_be_cancelled_or_hurried_and_quitting_hurries_it() {
 }
 
 #[test]
-fn a_clip_needs_only_motion_and_is_finished_even_on_quitting() {
+fn a_clip_needs_only_motion_and_quitting_waits_for_it_with_a_way_out() {
     let (home, mut run) = run();
     run.perform(Action::SaveClip);
     assert!(run.has_said("Nothing has moved"));
@@ -98,8 +98,44 @@ fn a_clip_needs_only_motion_and_is_finished_even_on_quitting() {
     assert!(run.problem().contains("music"));
     run.wait_for_exports();
     run.perform(Action::SaveClip);
-    run.quit();
+    let quit = Action::Window(WindowAction::Quit);
+    for action in [quit.clone(), Action::Stay, quit.clone()] {
+        run.perform(action);
+        assert!(!run.has_quit);
+    }
+    run.wait(|run| run.has_quit);
     assert_eq!(&fs::read(home.path().join("Pictures/liquide-003.mp4")).unwrap()[4..8], b"ftyp");
+
+    run.has_quit = false;
+    for action in [Action::Stay, Action::SaveClip, quit.clone(), quit] {
+        run.perform(action);
+    }
+    assert!(run.has_quit);
+    run.quit();
+    assert_eq!(home.path().join("Pictures").read_dir().unwrap().count(), 3);
+}
+
+#[test]
+fn a_film_never_replaces_a_file_that_appeared_while_it_was_made() {
+    let (home, mut run) = run();
+    run.perform(Action::ToggleRecording);
+    run.sweep();
+    run.perform(Action::ToggleRecording);
+    run.wait_for_take();
+    run.perform(Action::Film(FilmChoice::default()));
+    run.wait(|run| run.session.status().exports[&Export::Film].percent > 0);
+    // If the film has the name already, the clip would have taken the next.
+    let clip = home.path().join("Pictures/liquide-001.mp4");
+    let came_first = crate::files::save_new(
+        &home.path().join("Pictures"),
+        |number| format!("liquide-{number:03}.mp4"),
+        b"a clip",
+    )
+    .unwrap();
+    run.wait_for_exports();
+    assert_eq!(fs::read(&came_first).unwrap(), b"a clip");
+    let film = if came_first == clip { clip.with_extension("2.mp4") } else { clip };
+    assert_eq!(run.notices.last(), Some(&Notice::Exported(Export::Film, film)));
 }
 
 #[test]

@@ -383,6 +383,46 @@ fn a_take_outlives_a_crash_even_if_it_never_rests_and_is_saved_only_once() {
 }
 
 #[test]
+fn a_photo_that_was_undone_is_not_in_the_take_that_a_crash_leaves() {
+    let home = TempDir::new().unwrap();
+    let mut run = Run::with_flags(home.path(), &[("idle_after", "0")]);
+    run.perform(Action::ToggleRecording);
+    run.sweep();
+    run.session.handle_outcome(photo());
+    run.sweep();
+    run.rest();
+    let has_photo = || {
+        take_backups(home.path())
+            .iter()
+            .any(|path| fs::read_to_string(path).unwrap().contains("photo ="))
+    };
+    let deadline = std::time::Instant::now() + Duration::from_secs(60);
+    while !has_photo() {
+        assert!(std::time::Instant::now() < deadline);
+    }
+    for _ in 0..2 {
+        run.perform(Action::Undo);
+    }
+    run.crash();
+    assert!(take_backups(home.path()).len() == 1 && !has_photo());
+}
+
+#[test]
+fn a_take_that_cannot_be_saved_keeps_its_backup_through_the_next_take() {
+    let home = TempDir::new().unwrap();
+    fs::write(home.path().join("Pictures"), "").unwrap();
+    let mut run = Run::with_flags(home.path(), &[("idle_after", "0")]);
+    for _ in 0..2 {
+        run.perform(Action::ToggleRecording);
+        run.sweep();
+        run.rest();
+        run.perform(Action::ToggleRecording);
+    }
+    run.crash();
+    assert_eq!(take_backups(home.path()).len(), 2);
+}
+
+#[test]
 fn every_canvas_of_release_0_1_is_listed_and_the_newest_opens_with_the_take_that_it_left() {
     let home = TempDir::new().unwrap();
     for (slot, age) in [(1, 30), (2, 10), (4, 20)] {

@@ -38,6 +38,7 @@ struct Run {
     jobs: Jobs,
     outcomes: mpsc::Receiver<Outcome>,
     notices: Vec<Notice>,
+    has_quit: bool,
     now: Duration,
 }
 
@@ -68,7 +69,7 @@ impl Run {
         jobs.reopen_picture(&mut stored, &flags);
         let startup = Startup { stored, seed, monitor: None };
         let session = Session::new(&test_gpu(), SIZE, startup);
-        Self { session, jobs, outcomes, notices: Vec::new(), now: Duration::ZERO }
+        Self { session, jobs, outcomes, notices: Vec::new(), has_quit: false, now: Duration::ZERO }
     }
 
     fn apply_effects(&mut self) {
@@ -77,7 +78,7 @@ impl Run {
             match effect {
                 Effect::Show(notice) => self.notices.push(notice),
                 Effect::Job(request) => self.jobs.request(request),
-                Effect::Window(_) => {}
+                Effect::Window(action) => self.has_quit |= action == WindowAction::Quit,
             }
         }
     }

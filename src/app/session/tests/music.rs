@@ -66,3 +66,20 @@ fn a_scene_cannot_turn_the_microphone_on() {
     run.session.handle_outcome(Outcome::Scene(Box::new(scene)));
     assert_eq!(run.setting("audio"), "off");
 }
+
+#[test]
+fn an_undo_stops_only_music_that_is_heard_and_saves_only_a_switch_that_it_took_back() {
+    let audio_after = |deeds: &dyn Fn(&mut Run)| {
+        let (home, mut run) = run();
+        run.perform(Action::ToggleMusic);
+        deeds(&mut run);
+        run.perform(Action::Undo);
+        let in_use = run.setting("audio");
+        run.quit();
+        [in_use, Run::at(home.path()).setting("audio")]
+    };
+    let music = crate::Sound::from_array([0.5; _]);
+    assert_eq!(audio_after(&|run| run.sweep()), ["system", "system"]);
+    assert_eq!(audio_after(&|run| run.session.dance_to(music)), ["off", "system"]);
+    assert_eq!(audio_after(&|_| {}), ["off", "off"]);
+}

@@ -43,6 +43,7 @@ fn rig(size: Vec2, scale: f32) -> Rig {
         locked: false,
         hearing: <_>::default(),
         has_take: true,
+        is_quitting: false,
         take_has_song: false,
         song: None,
         has_ffmpeg: true,
