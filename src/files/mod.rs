@@ -73,9 +73,12 @@ pub struct Lock(File);
 impl Lock {
     /// Waits for the lock on `path`, which is made if it is missing.
     pub fn acquire(path: &Path) -> io::Result<Self> {
-        let lock = Self::open(path)?;
-        _ = lock.0.lock();
-        Ok(lock)
+        Self::open(path).map(Self::wait)
+    }
+
+    /// Like [`Lock::acquire`], for a folder, which needs no file of its own. Only Unix can do this.
+    pub fn acquire_folder(path: &Path) -> io::Result<Self> {
+        File::open(path).map(Self).map(Self::wait)
     }
 
     /// Like [`Lock::acquire`], but returns `None` at once if the lock is held.
@@ -89,10 +92,12 @@ impl Lock {
         File::options().write(true).open(path).is_ok_and(|file| Self(file).0.try_lock().is_ok())
     }
 
+    fn wait(self) -> Self {
+        _ = self.0.lock();
+        self
+    }
+
     fn open(path: &Path) -> io::Result<Self> {
-        if path.is_dir() {
-            return File::open(path).map(Self);
-        }
         File::options().write(true).create(true).truncate(false).open(path).map(Self)
     }
 }

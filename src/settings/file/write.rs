@@ -23,11 +23,10 @@ impl LockedFile {
         let folder = path.parent().unwrap_or(&path);
         fs::create_dir_all(folder)?;
         // Each write replaces the file, so the lock cannot be on it. Only Unix can lock a folder.
-        let lock = Lock::acquire(&if cfg!(unix) {
-            folder.into()
-        } else {
-            path.with_added_extension("lock")
-        })?;
+        let lock = match cfg!(unix) {
+            true => Lock::acquire_folder(folder)?,
+            false => Lock::acquire(&path.with_added_extension("lock"))?,
+        };
         Ok(Self { path, _lock: lock })
     }
 
