@@ -43,9 +43,13 @@ pub struct Playback {
     recorded_steps: Option<VecDeque<(u32, f32)>>,
     /// The two points that each pointer is being interpolated between.
     segments: BTreeMap<u64, [Point; 2]>,
+    /// The length and the end of the step whose cues and points are being read.
+    open_step: Option<(f32, Duration)>,
+    /// Commands that have been read and not yet returned.
+    ready: VecDeque<Command>,
     steps_taken: u32,
     now: Duration,
-    over: bool,
+    has_opened_last_step: bool,
 }
 
 impl Playback {
@@ -62,13 +66,15 @@ impl Playback {
                 .steps
                 .map(|runs| runs.into_iter().filter(|&(count, _)| count > 0).collect()),
             segments: BTreeMap::new(),
+            open_step: None,
+            ready: VecDeque::new(),
             steps_taken: 0,
             now: Duration::ZERO,
-            over: false,
+            has_opened_last_step: false,
         }
     }
 
-    /// The time at the end of the last step.
+    /// The time at the end of the last step that has begun.
     pub fn now(&self) -> Duration {
         self.now
     }
@@ -78,13 +84,58 @@ impl Playback {
     }
 
     pub fn is_over(&self) -> bool {
-        self.over
+        self.has_opened_last_step && self.open_step.is_none() && self.ready.is_empty()
     }
 
     /// The next step, if it ends by `time`.
     pub fn next_by(&mut self, time: Duration) -> Option<Step> {
-        let (_, end) = self.upcoming();
-        if end.min(self.duration) <= time + NEGLIGIBLE { self.next() } else { None }
+        let mut commands = Vec::new();
+        loop {
+            match self.next_command_by(time)? {
+                Command::Step(seconds) => return Some(Step { commands, seconds }),
+                command => commands.push(command),
+            }
+        }
+    }
+
+    /// The next command of the steps that end by `time`. A step may have any number of commands,
+    /// and a title is drawn as it is read, so each is read only when it is asked for.
+    pub fn next_command_by(&mut self, time: Duration) -> Option<Command> {
+        if self.ready.is_empty() {
+            let (seconds, end) = self.open_step.or_else(|| self.open_step_by(time))?;
+            self.read_next(seconds, end);
+        }
+        self.ready.pop_front()
+    }
+
+    fn open_step_by(&mut self, time: Duration) -> Option<(f32, Duration)> {
+        let (mut seconds, mut end) = self.upcoming();
+        if self.has_opened_last_step || end.min(self.duration) > time + NEGLIGIBLE {
+            return None;
+        }
+        if end > self.duration + NEGLIGIBLE {
+            seconds = (self.duration - self.now).as_secs_f32();
+        }
+        // A take ends with a step of no length, for the events that came after its last real step.
+        let is_take = self.recorded_steps.is_some();
+        if is_take && self.now + NEGLIGIBLE >= self.duration {
+            seconds = 0.0;
+            end = self.duration + TRAILING;
+            self.has_opened_last_step = true;
+        } else if end + NEGLIGIBLE >= self.duration {
+            end = self.duration;
+            self.has_opened_last_step = !is_take;
+        }
+        if let Some(runs) = &mut self.recorded_steps {
+            runs.pop_front_if(|(count, _)| {
+                *count -= 1;
+                *count == 0
+            });
+        }
+        self.now = end.min(self.duration);
+        self.steps_taken += 1;
+        self.open_step = Some((seconds, end));
+        self.open_step
     }
 
     /// The length of the next step, and when it would end if the scene went on.
@@ -100,26 +151,27 @@ impl Playback {
         (seconds, self.now + Duration::from_secs_f32(seconds))
     }
 
-    /// In order of time. At the same time, cues come before strokes.
-    fn commands_until(&mut self, end: Duration) -> Vec<Command> {
-        let mut commands = Vec::new();
-        loop {
-            let point = self.next_points.peek().map(|next| next.0).filter(|&(at, ..)| at <= end);
-            let cues_until = point.map_or(end, |(at, ..)| at);
-            while let Some(cue) = self.cues.pop_front_if(|cue| cue.at <= cues_until) {
-                commands.push(self.play_change(cue.change));
-            }
-            let Some((_, stroke, index)) = point else { break };
+    /// Reads the open step's earliest cue or point, or else closes the step. At the same time, cues
+    /// come before strokes.
+    fn read_next(&mut self, seconds: f32, end: Duration) {
+        let point = self.next_points.peek().map(|next| next.0).filter(|&(at, ..)| at <= end);
+        let cues_until = point.map_or(end, |(at, ..)| at);
+        if let Some(cue) = self.cues.pop_front_if(|cue| cue.at <= cues_until) {
+            let command = self.play_change(cue.change);
+            return self.ready.push_back(command);
+        }
+        if let Some((_, stroke, index)) = point {
             self.next_points.pop();
-            self.play_point(stroke, index, &mut commands);
+            return self.play_point(stroke, index);
         }
         for (&pointer, [from, to]) in &self.segments {
             let share = (end - from.at).div_duration_f32(to.at - from.at);
             let position = Vec2::from(from.position).lerp(to.position.into(), share).into();
             let pressure = from.pressure.lerp(to.pressure, share);
-            commands.push(Event::Move { pointer, position, pressure }.into());
+            self.ready.push_back(Event::Move { pointer, position, pressure }.into());
         }
-        commands
+        self.ready.push_back(Command::Step(seconds));
+        self.open_step = None;
     }
 
     fn play_change(&mut self, change: Change) -> Command {
@@ -135,19 +187,19 @@ impl Playback {
     }
 
     /// In a take, each point is one event that the window saw, and the last is only the release.
-    fn play_point(&mut self, stroke: usize, index: usize, commands: &mut Vec<Command>) {
+    fn play_point(&mut self, stroke: usize, index: usize) {
         let (pointer, is_take) = (FIRST_POINTER + stroke as u64, self.recorded_steps.is_some());
         let Stroke { tool, ref points } = self.strokes[stroke];
         let (point @ Point { position, pressure, .. }, next) =
             (points[index], points.get(index + 1));
         if index == 0 {
-            commands.push(Event::Press { pointer, position, pressure, tool }.into());
+            self.ready.push_back(Event::Press { pointer, position, pressure, tool }.into());
         } else if next.is_some() || !is_take {
-            commands.push(Event::Move { pointer, position, pressure }.into());
+            self.ready.push_back(Event::Move { pointer, position, pressure }.into());
         }
         let Some(&next) = next else {
             self.segments.remove(&pointer);
-            return commands.push(Event::Release { pointer }.into());
+            return self.ready.push_back(Event::Release { pointer }.into());
         };
         self.next_points.push(Reverse((next.at, stroke, index + 1)));
         if !is_take {
@@ -160,27 +212,6 @@ impl Iterator for Playback {
     type Item = Step;
 
     fn next(&mut self) -> Option<Step> {
-        if self.over {
-            return None;
-        }
-        let (mut seconds, mut end) = self.upcoming();
-        if end > self.duration + NEGLIGIBLE {
-            seconds = (self.duration - self.now).as_secs_f32();
-        }
-        // A take ends with a step of no length, for the events that came after its last real step.
-        let is_take = self.recorded_steps.is_some();
-        if is_take && self.now + NEGLIGIBLE >= self.duration {
-            (seconds, end, self.over) = (0.0, self.duration + TRAILING, true);
-        } else if end + NEGLIGIBLE >= self.duration {
-            (end, self.over) = (self.duration, !is_take);
-        }
-        if let Some(runs) = &mut self.recorded_steps {
-            runs.pop_front_if(|(count, _)| {
-                *count -= 1;
-                *count == 0
-            });
-        }
-        (self.now, self.steps_taken) = (end.min(self.duration), self.steps_taken + 1);
-        Some(Step { commands: self.commands_until(end), seconds })
+        self.next_by(self.duration)
     }
 }

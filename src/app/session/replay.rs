@@ -11,6 +11,28 @@ use crate::engine::{Command, Event};
 use crate::scene::{Playback, Scene};
 use crate::settings::{Machine, Quality, Settings};
 
+/// The most work that one frame does, in the units of [`cost`]. A scene that asks for more runs
+/// slow, so that the window still answers.
+const FRAME_BUDGET: u32 = 512;
+
+/// Roughly how long `command` takes, where a pointer's move takes 1.
+fn cost(command: &Command) -> u32 {
+    match command {
+        Command::Event(Event::Move { .. } | Event::Sound(_)) => 1,
+        // A whole picture may be decoded, uploaded and resampled.
+        Command::Load(_)
+        | Command::Event(
+            Event::Photo(_)
+            | Event::Backdrop(_)
+            | Event::Stamp { .. }
+            | Event::Title { .. }
+            | Event::Resize(_),
+        ) => 256,
+        Command::Event(Event::Press { .. } | Event::Release { .. }) => 8,
+        _ => 32,
+    }
+}
+
 pub struct PlayingScene {
     /// The scene's settings, with the user's machine settings and any changes that they have made.
     pub settings: Settings,
@@ -69,15 +91,16 @@ impl Session {
     pub(super) fn advance_replay(&mut self, now: Duration) {
         let Some(replay) = &mut self.replay else { return };
         replay.position += self.player.begin_scene_frame(now);
-        while let Some(replay) = &mut self.replay
-            && let Some(step) = replay.playback.next_by(replay.position)
-        {
-            for command in step.commands {
-                self.play(command);
+        let mut spent = 0;
+        while let Some(replay) = &mut self.replay {
+            if spent >= FRAME_BUDGET {
+                // The time that is lost is not made up later.
+                replay.position = replay.position.min(replay.playback.now());
+                break;
             }
-            if step.seconds > 0.0 {
-                self.player.play(Command::Step(step.seconds));
-            }
+            let Some(command) = replay.playback.next_command_by(replay.position) else { break };
+            spent += cost(&command);
+            self.play(command);
         }
         match &self.replay {
             Some(replay) if replay.phase() == ReplayPhase::Playing => {
@@ -93,6 +116,7 @@ impl Session {
                 replay.change_settings(*settings, &self.user_settings.machine);
                 self.update_engine_settings();
             }
+            (Command::Step(0.0), _) => {}
             (command, _) => self.player.play(command),
         }
     }

@@ -117,3 +117,26 @@ fn a_take_ends_on_the_picture_that_its_film_ends_on_and_stays_there() {
     assert!(!run.session.player.is_running());
     assert!(camera.shoot(false).read().wait().unwrap() == run.pixels());
 }
+
+#[test]
+fn a_frame_plays_only_a_part_of_a_scene_that_is_dense_with_work() {
+    let at_once = |event: &str| format!("[[event]]\nat = 0\n{event}\n").repeat(40);
+    let photo = format!("photo = '{}/tests/cases/card.png'", env!("CARGO_MANIFEST_DIR"));
+    for work in [
+        "steps = [[100, 0.00001]]\n".into(),
+        at_once("action = 'clear'"),
+        at_once("size = [64, 64]"),
+        at_once("text = 'a'\nheight = 0.01"),
+        at_once(&photo),
+        format!("[[stroke]]\npoints = [{}]\n", "[0, 0.5, 0.5],".repeat(2000)),
+    ] {
+        let (_home, mut run) = run();
+        let last = "[[event]]\nat = 0.001\nsettings = { glow = 3 }";
+        let scene = format!("version = 3\nsize = [96, 64]\nduration = 0.001\n{work}{last}");
+        run.session.start_replay(Scene::from_text(&scene));
+        (0..2).for_each(|_| run.frame(SLOW_FRAME));
+        assert!(run.session.is_replaying(), "{work}");
+        play_to_the_end(&mut run);
+        assert_eq!(run.setting("glow"), "3.0");
+    }
+}
