@@ -71,21 +71,17 @@ fn open(path: &Path, presets: &PresetFolder, report: &Report) -> Result<Outcome,
     if !is_toml(path) {
         return picture_or_song(path);
     }
-    match Preset::open(path, Origin::Own) {
+    match Preset::open(path, Origin::Flag) {
         Err(PresetError::IsScene(_) | PresetError::Unreadable(ReadError::TooLarge { .. })) => {
             let overrides = Overrides { presets: &presets.read().0, ..Overrides::none() };
             Ok(Outcome::Scene(Box::new(Scene::open(path, &overrides)?)))
         }
         opened => {
-            let (preset, mut problems) = opened?;
-            // Some other program's TOML file must not become a preset that changes nothing.
-            if preset.is_plain() && !problems.is_empty() {
-                return Err(problems.swap_remove(0).into());
-            }
+            let (preset, problems) = opened?;
             for problem in problems {
                 report(Outcome::Problem(problem));
             }
-            Ok(Outcome::Preset(Box::new(preset)))
+            Ok(Outcome::Preset(Box::new(Preset { origin: Origin::Own, ..preset })))
         }
     }
 }

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::{Origin, Preset, Presets, free_name, numbered};
+use super::{Origin, Preset, Presets, free_name, numbered, read_look};
 use crate::files;
+use crate::settings::Background;
 use crate::settings::text::{ReadError, line_of, read_text, toml_problem};
 
 /// Bytes. A preset with the longest palette takes under 5 kB.
@@ -22,6 +23,8 @@ pub enum PresetError {
     NotToml { path: PathBuf, line: usize, cause: String },
     #[error("{} is a scene, and not a preset", .0.display())]
     IsScene(PathBuf),
+    #[error("{} sets nothing that liquide knows as part of a preset: {cause}", path.display())]
+    SetsNothing { path: PathBuf, cause: String },
     #[error("there are already {MOST_PRESETS} presets of your own: delete one first")]
     TooMany,
     #[error("there is already a preset named {0}")]
@@ -59,7 +62,8 @@ pub fn check_name(name: &str) -> Result<(), NameError> {
 }
 
 impl Preset {
-    /// Also returns a report on each key that was passed over.
+    /// Also returns a report on each key that was passed over. A file from outside the folder of
+    /// presets, which has [`Origin::Flag`], must set something.
     pub fn open(path: &Path, origin: Origin) -> Result<(Self, Vec<String>), PresetError> {
         let text = read_text(path, LARGEST)?;
         let table: toml::Table =
@@ -72,7 +76,18 @@ impl Preset {
             return Err(PresetError::IsScene(path.into()));
         }
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let (mut look, _) = read_look(&table);
+        if let Some(Background::Image(_)) = look.background() {
+            look = look.only(|setting| setting.key != "background");
+        }
+        let has_about = table.contains_key("about");
         let (preset, problems) = Self::from_table(&name, table, origin);
+        // Another program's TOML file would otherwise be a preset with the default look. The
+        // default preset's own file has only its `about`.
+        if origin == Origin::Flag && look.is_empty() && !(has_about && problems.is_empty()) {
+            let cause = problems.into_iter().next().unwrap_or("it has no settings".into());
+            return Err(PresetError::SetsNothing { path: path.into(), cause });
+        }
         Ok((preset, problems.iter().map(|it| format!("{}: {it}", path.display())).collect()))
     }
 }

@@ -120,12 +120,6 @@ impl Preset {
         &self.settings.preset
     }
 
-    /// Whether all its values are the defaults.
-    #[cfg(feature = "app")]
-    pub fn is_plain(&self) -> bool {
-        self.settings.changes_from(&Settings::default()).is_empty()
-    }
-
     #[cfg(feature = "app")]
     pub fn rename(&mut self, name: &str) {
         for settings in self.tweaked.iter_mut().chain([&mut self.settings]) {
