@@ -95,7 +95,7 @@ impl Engine {
 
     fn subject(&self, ahead: f32) -> Subject {
         if let Some(colour) = fire::colour(self.settings.flame)
-            && self.shows_classic_flame()
+            && super::shows_classic_flame(&self.settings)
         {
             return Subject::ClassicFlame(ClassicFlame {
                 colour,

@@ -23,6 +23,8 @@ mod precompile;
 mod random;
 mod settling;
 mod shared;
+#[cfg(feature = "app")]
+mod shown;
 mod sources;
 mod spark_emitter;
 mod stamps;
@@ -115,6 +117,11 @@ impl Magnification {
     }
 }
 
+/// The classic flame is drawn in place of the fluid, which stands still meanwhile.
+fn shows_classic_flame(settings: &Settings) -> bool {
+    settings.flame != Flame::Off && settings.flame_view == FlameView::Classic
+}
+
 impl Engine {
     /// An empty canvas for pictures of `size` pixels. `seed` picks the colours and the bursts.
     pub fn new(gpu: &Gpu, size: [u32; 2], settings: Settings, seed: u64) -> Self {
@@ -160,7 +167,7 @@ impl Engine {
             self.sources.advance(seconds, &self.settings, &mut self.canvas, extent, has_photo);
         self.walls_changed |= self.canvas.stamps.solids().count() != solids;
         forces.guide = guide;
-        if !self.shows_classic_flame() {
+        if !shows_classic_flame(&self.settings) {
             self.upload_walls();
             self.update_mixing();
             self.fluid.step(&mut self.encoder, &forces);
@@ -185,11 +192,6 @@ impl Engine {
             }
             self.fluid.solver.set_walls(&self.encoder.gpu, walls.distances());
         }
-    }
-
-    /// The classic flame is drawn in place of the fluid, which stands still meanwhile.
-    fn shows_classic_flame(&self) -> bool {
-        self.settings.flame != Flame::Off && self.settings.flame_view == FlameView::Classic
     }
 
     /// The settings in force. [`Event::Settings`](crate::Event::Settings) changes them.

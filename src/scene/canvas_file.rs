@@ -7,8 +7,11 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 
-use super::{Overrides, Scene, take_text};
-use crate::engine::stored::{CanvasError, PictureForm, SectionReader, SectionWriter, damaged};
+use super::take::history_text;
+use super::{Overrides, Scene};
+use crate::engine::stored::{
+    CanvasError, PictureForm, SectionReader, SectionWriter, damaged, too_large,
+};
 use crate::engine::{Checkpoint, Command, Recording, SavedCanvas, StoredPicture};
 
 /// The most bytes that a file may unpack to.
@@ -30,7 +33,7 @@ impl StoredPicture {
     pub fn encode(&self) -> Vec<u8> {
         write(|writer| {
             writer.checkpoint(&self.checkpoint);
-            writer.bytes(self.history.as_ref().map(take_text).unwrap_or_default().as_bytes());
+            writer.bytes(self.history.as_ref().map(history_text).unwrap_or_default().as_bytes());
         })
     }
 
@@ -64,8 +67,20 @@ fn read<'a, T>(
     file: &'a [u8],
     take_sections: impl FnOnce(&mut Reader<'a>) -> Result<T, CanvasError>,
 ) -> Result<T, CanvasError> {
-    let mut reader = SectionReader::new(GzDecoder::new(file).take(LARGEST))?;
+    let mut reader = SectionReader::new(GzDecoder::new(file).take(LARGEST + 1))?;
     let value = take_sections(&mut reader);
     io::copy(&mut reader.source, &mut io::sink()).map_err(damaged)?;
+    if reader.source.limit() == 0 {
+        return Err(too_large(&format!("{} GiB once unpacked", LARGEST >> 30)));
+    }
     value
+}
+
+#[test]
+fn a_canvas_over_the_limit_is_called_too_large() {
+    let mut saved = SavedCanvas::default();
+    saved.fields.fields[0] =
+        crate::gpu::SavedTexture::from_texels([8193, 1].into(), vec![0; 8193 * 8]);
+    let error = decode(&encode(&saved)).err().unwrap();
+    assert_eq!(error.to_string(), "it is too large: the limit is 8192 texels a side");
 }

@@ -11,6 +11,8 @@ mod recording;
 mod stamps;
 mod take;
 #[cfg(test)]
+mod take_tests;
+#[cfg(test)]
 mod tests;
 
 use std::path::{Path, PathBuf};
@@ -21,7 +23,7 @@ pub use crate::engine::LONGEST_RECORDING as LONGEST;
 pub use laps::{Laps, LoopError};
 pub use music::{Music, Stage};
 pub use playback::{Playback, Step};
-pub use take::take_text;
+pub use take::{take_holds_picture, take_text};
 
 use crate::engine::{Command, Event, Tool};
 use crate::settings::{Patch, Presets, ReadError, Settings, read_text};

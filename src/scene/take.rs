@@ -14,18 +14,33 @@ use crate::settings::{Background, Machine, Settings};
 /// The machine settings that change the picture.
 const MACHINE_KEYS: [&str; 2] = ["quality", "debug_view"];
 
-/// `recording` must begin with a restart, and its checkpoint must be in RAM.
-pub fn take_text(Recording { start, commands }: &Recording) -> String {
-    let [Command::Restart(seed), commands @ ..] = &commands[..] else {
+/// The first line of a take that holds a photo, a background or a stamp.
+const PICTURE_NOTE: &str = "# This file holds a picture, which anyone who has the file can see.\n";
+
+/// The text to share, which has only the pixels that its frames show. `recording` must begin with
+/// a restart, and its checkpoint must be in RAM.
+pub fn take_text(recording: &Recording) -> String {
+    let (commands, holds_picture) = recording.shown_commands();
+    let text = write(recording, &commands);
+    if holds_picture { format!("{PICTURE_NOTE}{text}") } else { text }
+}
+
+/// Whether the result of [`take_text`] holds a photo, a background or a stamp.
+pub fn take_holds_picture(text: &str) -> bool {
+    text.starts_with(PICTURE_NOTE)
+}
+
+/// Like [`take_text`], with every picture whole. A gallery's picture may be played on in a window
+/// of another shape, which shows other parts of its background.
+pub(super) fn history_text(recording: &Recording) -> String {
+    write(recording, &recording.commands_from_blank())
+}
+
+fn write(recording: &Recording, commands: &[Command]) -> String {
+    let Some(Command::Restart(seed)) = recording.commands.first() else {
         unreachable!("only a restart can be stated in a scene's head")
     };
-    let mut writer = TakeWriter::new(start.size, &start.settings);
-    if let (Some(picture), Background::Image(_)) = (&start.backdrop, &start.settings.background) {
-        writer.event(&Event::Backdrop(picture.clone()));
-    }
-    if start.saved.fields.byte_count() > 0 || !start.saved.canvas.is_blank() {
-        writer.command(&Command::load(start.saved.clone()));
-    }
+    let mut writer = TakeWriter::new(recording.start.size, &recording.start.settings);
     for command in commands {
         writer.command(command);
     }
@@ -128,7 +143,10 @@ impl TakeWriter {
                 stamp_keys(picture.file(), position, height, hold)
                     + &format!("\nhalo = true\nsolid = {solid}\npinned = {pinned}")
             }
-            Event::Backdrop(ref picture) => embedded("backdrop", picture.file()),
+            Event::Backdrop(ref picture) => {
+                let mean = picture.whole_mean().map(|mean| format!("\ncolor = \"{mean}\""));
+                embedded("backdrop", picture.file()) + &mean.unwrap_or_default()
+            }
             Event::Obstacles(ref obstacles) => {
                 let numbers =
                     |&Obstacle { position: [x, y], size: [width, height], corner_radius }| {

@@ -17,7 +17,7 @@ fn steps(text: &str) -> Vec<Step> {
 
 fn take_of(settings: &Settings, commands: impl Iterator<Item = Command>) -> String {
     let start = Checkpoint::of([64, 48], settings.clone(), Default::default());
-    take_text(&Recording {
+    take::history_text(&Recording {
         start,
         commands: [Command::Restart(7)].into_iter().chain(commands).collect(),
     })

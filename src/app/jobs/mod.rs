@@ -288,7 +288,7 @@ fn print_to_terminal(outcome: &Outcome) {
             log::warn!("{problem}")
         }
         Outcome::PictureSaved(path)
-        | Outcome::TakeSaved(path)
+        | Outcome::TakeSaved { path, .. }
         | Outcome::TakeRecovered(path)
         | Outcome::PresetShared(path)
         | Outcome::Export(_, ExportEvent::Saved(path)) => {

@@ -8,6 +8,7 @@ use super::request::{Outcome, Report};
 use crate::app::storage::TakeBackup;
 use crate::export::{self, ExportError};
 use crate::files;
+use crate::scene::take_holds_picture;
 
 pub enum NewFile {
     Picture(Vec<u8>),
@@ -90,11 +91,11 @@ impl Outbox {
             paths.push(path.clone());
             (self.report)(match waiting.remove(0) {
                 NewFile::Picture(_) => Outcome::PictureSaved(path),
-                NewFile::Take(_, backup) => {
+                NewFile::Take(text, backup) => {
                     if let Some(backup) = backup {
                         backup.remove();
                     }
-                    Outcome::TakeSaved(path)
+                    Outcome::TakeSaved { path, holds_picture: take_holds_picture(&text) }
                 }
                 NewFile::Export(kind, _) => Outcome::Export(kind, ExportEvent::Saved(path)),
             });

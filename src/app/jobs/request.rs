@@ -93,7 +93,10 @@ pub enum Outcome {
     BackgroundChosen(PathBuf),
     NothingChosen,
     PictureSaved(PathBuf),
-    TakeSaved(PathBuf),
+    TakeSaved {
+        path: PathBuf,
+        holds_picture: bool,
+    },
     /// An earlier window died while it was recording this take.
     TakeRecovered(PathBuf),
     Opened(Box<OpenedPicture>),

@@ -162,8 +162,9 @@ impl Session {
             Outcome::PictureSaved(path) | Outcome::PresetShared(path) => {
                 self.show(Notice::saved(&path))
             }
-            Outcome::TakeSaved(path) => {
-                self.show(Notice::saved(&path));
+            Outcome::TakeSaved { path, holds_picture } => {
+                let warning = if holds_picture { ". The file holds your picture" } else { "" };
+                self.show(Notice::Info(format!("Saved {}{warning}", path.display())));
                 self.offer_film_of(path);
             }
             Outcome::TakeRecovered(path) => {

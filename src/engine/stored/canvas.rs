@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use glam::{UVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::{CanvasError, SectionReader, SectionWriter, damaged};
+use super::{CanvasError, SectionReader, SectionWriter, damaged, too_large};
 use crate::engine::canvas::{Canvas, SavedCanvas};
 use crate::engine::stamps::{LaidStamp, TitleStyle};
 use crate::engine::strokes::inked::InkedPatch;
@@ -120,7 +120,7 @@ impl<R: Read> SectionReader<R> {
             Snapshot { schedule, waiting_drops, pigments: text.pigments, ..Snapshot::default() };
         for (field, size) in fields.fields.iter_mut().zip(text.fields.map(UVec2::from)) {
             if size.max_element() > LONGEST_SIDE {
-                return Err(damaged("a field is too large"));
+                return Err(too_large(&format!("{LONGEST_SIDE} texels a side")));
             }
             if size.min_element() > 0 {
                 let texture = SavedTexture::from_texels(size, self.bytes()?);
@@ -141,8 +141,12 @@ impl<R: Read> SectionReader<R> {
         for StampText { centre, height, hold, duration, age, progress, opacity, title } in
             text.stamps
         {
-            let mut laid =
-                LaidStamp::new(self.picture()?, centre.into(), height.clamp(1e-3, 1.0), hold);
+            let mut laid = LaidStamp::new(
+                self.picture()?.into(),
+                centre.into(),
+                height.clamp(1e-3, 1.0),
+                hold,
+            );
             (laid.duration, laid.age) = (duration, age);
             (laid.stamp.progress, laid.stamp.opacity) = (progress.into(), opacity);
             let title = title.map(|[solid, pinned]| TitleStyle { solid, pinned });

@@ -6,7 +6,6 @@ mod canvas;
 mod checkpoint;
 
 use std::io::{Read, Write};
-use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -25,13 +24,17 @@ pub enum CanvasError {
     /// A later release wrote it.
     #[error("it is from a newer liquide: update to open it")]
     Newer,
-    /// It is cut short or changed, or is not a canvas. This holds the cause.
-    #[error("it is damaged ({0})")]
+    /// The data is cut short, changed or over a size limit, or is not a canvas. The text says which.
+    #[error("{0}")]
     Damaged(String),
 }
 
 pub fn damaged(cause: impl ToString) -> CanvasError {
-    CanvasError::Damaged(cause.to_string())
+    CanvasError::Damaged(format!("it is damaged ({})", cause.to_string()))
+}
+
+pub fn too_large(limit: &str) -> CanvasError {
+    CanvasError::Damaged(format!("it is too large: the limit is {limit}"))
 }
 
 #[derive(Clone, Copy)]
@@ -109,7 +112,7 @@ impl<R: Read> SectionReader<R> {
         toml::from_str(&self.text()?).map_err(|error| damaged(error.message()))
     }
 
-    fn picture(&mut self) -> Result<Arc<Picture>, CanvasError> {
+    fn picture(&mut self) -> Result<Picture, CanvasError> {
         let bytes = self.bytes()?;
         let picture = match bytes.strip_prefix(PIXELS_MARK).and_then(<[u8]>::split_first_chunk::<8>)
         {
@@ -122,6 +125,6 @@ impl<R: Read> SectionReader<R> {
             #[cfg(not(feature = "app"))]
             None => return Err(damaged("a picture is not stored as pixels")),
         };
-        picture.map(Arc::new).map_err(damaged)
+        picture.map_err(damaged)
     }
 }

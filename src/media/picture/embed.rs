@@ -8,6 +8,8 @@ use std::io::{BufRead, Cursor, Read, Seek};
 use image::codecs::jpeg::JpegEncoder;
 use image::metadata::Orientation;
 use image::{ImageFormat, ImageResult, RgbaImage};
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::bytestream::ZCursor;
 
 use super::decode::MOST_BYTES;
 use super::{Cause, Picture, Source, alpha, cmyk};
@@ -27,16 +29,44 @@ pub fn read(mut file: impl BufRead + Seek) -> Result<Picture, Cause> {
     let mut jpeg = Vec::new();
     file.take(MOST_BYTES).read_to_end(&mut jpeg)?;
     let source = Source::open(Cursor::new(&jpeg))?;
+    let stripped = without_metadata(&jpeg, source.orientation);
+    if stripped.is_none() && is_cut_short(&jpeg) {
+        return Err("it is a JPEG file that is cut short".into());
+    }
     if let Some(pixels) = cmyk::decode_jpeg(&jpeg)? {
         return reencoded(Source { decode: Box::new(|| Ok(pixels.into())), ..source });
     }
     if jpeg.len() > LARGEST_FILE || source.to_srgb.is_some() {
         return reencoded(source);
     }
-    match without_metadata(&jpeg, source.orientation) {
+    match stripped {
         Some(file) => decoded(file),
         None => reencoded(source),
     }
+}
+
+/// Whether the picture depends on bytes past the end of the file. The decoder fills in what is
+/// missing with no error, and a missing end marker proves nothing, because some cameras write none.
+fn is_cut_short(jpeg: &[u8]) -> bool {
+    // An unfinished download may already have its full length, in zeros. One zero may be data.
+    let zeros = jpeg.iter().rev().take_while(|&&byte| byte == 0).count();
+    let written = &jpeg[..jpeg.len() - zeros.saturating_sub(1)];
+    let mut decoder = JpegDecoder::new(ZCursor::new(written));
+    if decoder.decode_headers().is_ok()
+        && decoder.info().is_some_and(|info| info.sof.is_progressive())
+    {
+        // Only the end marker tells that no further scan was to come.
+        let last = |marker| written.windows(2).rposition(|pair| pair == [0xff, marker]);
+        return last(END_OF_IMAGE) < last(START_OF_SCAN);
+    }
+    let followed_by = |filler: &[u8]| {
+        let file = [written, filler, &[0xff, END_OF_IMAGE]].concat();
+        Source::open(Cursor::new(file)).and_then(|source| (source.decode)()).ok()
+    };
+    // Zeros are always valid codes. The other filler is for the last row of blocks, which the
+    // decoder itself fills from zeros.
+    let alone = followed_by(&[]);
+    [0, 0x55].into_iter().any(|filler| followed_by(&vec![filler; written.len()]) != alone)
 }
 
 pub fn reencoded(source: Source<'_>) -> Result<Picture, Cause> {
@@ -57,12 +87,16 @@ pub fn encoded(pixels: RgbaImage, allow_loss: bool) -> Result<Picture, Cause> {
     if file.len() > LARGEST_FILE && reducible {
         return encoded(alpha::shrink(pixels.into(), REDUCED_SIDE), allow_loss);
     }
-    if as_jpeg { decoded(file) } else { Ok(Picture { file, pixels: Some(pixels) }) }
+    if as_jpeg {
+        decoded(file)
+    } else {
+        Ok(Picture { file, pixels: Some(pixels), whole_mean: None })
+    }
 }
 
 fn decoded(file: Vec<u8>) -> Result<Picture, Cause> {
     let pixels = Source::open(Cursor::new(&file))?.into_pixels()?;
-    Ok(Picture { file, pixels: Some(pixels) })
+    Ok(Picture { file, pixels: Some(pixels), whole_mean: None })
 }
 
 pub fn png(pixels: &RgbaImage) -> ImageResult<Vec<u8>> {
@@ -77,13 +111,13 @@ fn jpeg(pixels: &RgbaImage) -> ImageResult<Vec<u8>> {
     Ok(file)
 }
 
-const START_OF_IMAGE: [u8; 2] = [0xff, 0xd8];
+pub const START_OF_IMAGE: [u8; 2] = [0xff, 0xd8];
+const END_OF_IMAGE: u8 = 0xd9;
+const START_OF_SCAN: u8 = 0xda;
 
 /// Copies only the segments of a JPEG that its pixels depend on, and writes an Exif segment that
 /// holds nothing but the orientation. `None` if the file is malformed.
 fn without_metadata(jpeg: &[u8], orientation: Orientation) -> Option<Vec<u8>> {
-    const END_OF_IMAGE: u8 = 0xd9;
-    const START_OF_SCAN: u8 = 0xda;
     const ADOBE: u8 = 0xee;
     const EXIF: &[u8] = b"\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0";
 

@@ -1,6 +1,7 @@
 //! The user's pictures: photos to melt, backgrounds and stamps.
 
 mod alpha;
+mod background;
 mod cmyk;
 mod decode;
 mod embed;
@@ -20,6 +21,7 @@ use std::path::Path;
 
 use image::RgbaImage;
 
+use crate::settings::Colour;
 pub use alpha::shrink;
 use decode::Source;
 #[cfg(feature = "app")]
@@ -33,6 +35,8 @@ pub struct Picture {
     file: Vec<u8>,
     /// `None` after [`Picture::compressed`].
     pixels: Option<RgbaImage>,
+    /// For a crop of a background: the mean colour of the whole, which shapes the look of the dye.
+    whole_mean: Option<Colour>,
 }
 
 /// A file that is not a usable picture.
@@ -105,6 +109,7 @@ impl Picture {
         Self {
             file: embed::png(&pixels).expect("PNG takes any RGBA picture"),
             pixels: Some(pixels),
+            whole_mean: None,
         }
     }
 

@@ -53,6 +53,7 @@ impl Builder<'_> {
         check_qualifiers(&event)?;
         let stamps = self.stamps(&event)?;
         let action = action(&event, self.version)?;
+        let colours_something_else = event.text.is_some() || event.action.is_some();
         if let Some(size) = event.size {
             self.cue(at, Event::Resize(sides(&size)?));
         }
@@ -60,7 +61,11 @@ impl Builder<'_> {
             self.add_settings(at, parse_settings(table)?)?;
         }
         if let Some(source) = event.backdrop.filter(|_| self.flags.background().is_none()) {
-            let picture = self.pictures.load(self.folder, &source)?;
+            let mut picture = self.pictures.load(self.folder, &source)?;
+            if let Some(mean) = event.color.filter(|_| !colours_something_else) {
+                picture =
+                    Arc::new(Arc::unwrap_or_clone(picture).with_whole_mean(Some(colour(&mean)?)));
+            }
             self.cue(at, Event::Backdrop(picture));
             self.has_backdrop_event = true;
         }
@@ -162,7 +167,10 @@ fn check_qualifiers(event: &EventText) -> Result<(), String> {
             "only a splash, a stamp or a text has a position",
         ),
         (event.strength.is_some() && !splash, "only a splash has a strength"),
-        (event.color.is_some() && !splash && !text, "only a splash or a text has a color"),
+        (
+            event.color.is_some() && !splash && !text && event.backdrop.is_none(),
+            "only a splash, a text or a backdrop has a color",
+        ),
         (event.font.is_some() && !text, "only a text has a font"),
         (
             event.height.or(event.hold).is_some() && !laid,

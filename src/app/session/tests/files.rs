@@ -112,3 +112,45 @@ fn of_several_files_a_scene_opens_or_else_the_first_good_picture() {
     run.wait(said("Opened scene.toml, of 2 files"));
     assert!(run.session.is_replaying() && run.notices.len() == 2);
 }
+
+#[test]
+fn a_toml_file_that_sets_nothing_is_refused_and_a_shared_default_look_is_not() {
+    let (home, mut run) = run();
+    run.sweep();
+    let picture = run.pixels();
+    let path = home.path().join("dropped.toml");
+    for text in [
+        "[package]\nname = 'shopping'\nversion = '1.0.0'",
+        "",
+        "# only a comment",
+        "version = 2",
+        "about = 'me'\nname = 'Ann'",
+        "mode = 'production'",
+        "background = 'sea.png'",
+        "max_fps = 30",
+    ] {
+        fs::write(&path, text).unwrap();
+        run.perform(Action::Open(vec![path.clone()]));
+        assert!(run.problem().contains("dropped.toml sets nothing that liquide knows"), "{text}");
+        assert!(run.pixels() == picture && run.setting("preset") == "default");
+    }
+    fs::write(&path, crate::settings::Preset::of("mine", &Settings::default()).text()).unwrap();
+    run.perform(Action::Open(vec![path]));
+    run.wait(|run| run.session.settings().preset == "dropped");
+}
+
+#[test]
+fn the_message_for_a_saved_take_says_whether_it_holds_a_picture() {
+    for has_photo in [false, true] {
+        let (_home, mut run) = run();
+        if has_photo {
+            let photo = Picture::of(image::RgbaImage::from_pixel(3, 2, [200; 4].into()));
+            run.session.handle_outcome(Outcome::Photo(Arc::new(photo)));
+        }
+        run.perform(Action::ToggleRecording);
+        run.sweep();
+        run.perform(Action::ToggleRecording);
+        run.wait_for_take();
+        assert_eq!(format!("{:?}", run.notices).contains("holds your picture"), has_photo);
+    }
+}
