@@ -401,3 +401,66 @@ fn a_tiff_with_any_byte_changed_opens_or_is_refused_without_a_panic() {
         assert!(refused > 20, "{name}");
     }
 }
+
+#[test]
+fn a_picture_that_is_cut_short_is_refused_as_such() {
+    let noise =
+        RgbImage::from_fn(64, 64, |x, y| Rgb([x * y, x * 37, y * y].map(|level| level as u8)));
+    let formats = [
+        ImageFormat::Jpeg,
+        ImageFormat::Png,
+        ImageFormat::Gif,
+        ImageFormat::Bmp,
+        ImageFormat::Tiff,
+        ImageFormat::WebP,
+    ];
+    let made =
+        formats.map(|format| (format!("{format:?}"), encoded(&noise.clone().into(), format)));
+    let cases = [
+        "noise-progressive.jpg",
+        "noise-lossy.webp",
+        "card-cmyk.jpg",
+        "card-adobe.jpg",
+        "card-jpeg.tif",
+        "card.avif",
+        "card.heic",
+    ];
+    let mut wrong = Vec::new();
+    for (name, file) in made.into_iter().chain(cases.map(|name| (name.into(), case(name)))) {
+        for percent in 30..100 {
+            let message =
+                open(&file[..file.len() * percent / 100]).err().map(|error| error.to_string());
+            if !message.as_ref().is_some_and(|message| message.contains("cut short")) {
+                wrong.push((name.clone(), percent, message));
+            }
+        }
+    }
+    assert_eq!(wrong, []);
+
+    let mut unfinished = encoded(&noise.into(), ImageFormat::Jpeg);
+    let half = unfinished.len() / 2;
+    unfinished[half..].fill(0);
+    assert!(open(&unfinished).unwrap_err().to_string().contains("cut short"));
+}
+
+#[test]
+fn a_whole_jpeg_opens_with_a_cameras_quirks() {
+    for (name, is_progressive) in [("card-gps.jpg", false), ("noise-progressive.jpg", true)] {
+        let jpeg = case(name);
+        let (body, end) = jpeg.split_at(jpeg.len() - 2);
+        let tables = jpeg.windows(2).position(|marker| marker == [0xff, 0xdb]).unwrap();
+        for (quirk, file) in [
+            ("trailing bytes", [&jpeg, &b"\xff\xd8 a video"[..]].concat()),
+            ("no end marker", body.to_vec()),
+            ("zeros for an end marker", [body, &[0; 99]].concat()),
+            ("fill bytes", [body, &[0xff; 3], end].concat()),
+            ("a gap", [&jpeg[..tables], &[0; 2], &jpeg[tables..]].concat()),
+        ] {
+            if is_progressive && quirk.contains("end marker") {
+                continue;
+            }
+            let picture = open(&file).unwrap_or_else(|error| panic!("{name}, {quirk}: {error}"));
+            assert!(picture == open(&jpeg).unwrap(), "{name}, {quirk}");
+        }
+    }
+}

@@ -19,6 +19,9 @@ pub fn read(path: &Path, file: &mut impl BufRead) -> Result<Option<Source<'stati
     let Some(format) = header::format_name(file.fill_buf()?) else { return Ok(None) };
     let mut start = Vec::new();
     file.take(LONGEST_HEADER).read_to_end(&mut start)?;
+    if declared_length(&start) > path.metadata()?.len() {
+        return Err(format!("it is {format} that is cut short").into());
+    }
     let header = Header::parse(&start).unwrap_or_default();
     // The size is zero if the header could not be read. ffmpeg then decides.
     decode::check_size(header.size.map(|side| side.max(1)))?;
@@ -40,10 +43,29 @@ pub fn read(path: &Path, file: &mut impl BufRead) -> Result<Option<Source<'stati
     };
     let png = Source::open(Cursor::new(output.stdout)).ok().filter(|_| output.status.success());
     let mut source = png.filter(is_whole).ok_or_else(|| {
-        format!("it is {format} that this ffmpeg cannot read: install a newer ffmpeg, {remedy}")
+        format!("it is {format} that is cut short, or that this ffmpeg cannot read: install a newer ffmpeg, {remedy}")
     })?;
     // `image` has no name for HEIC. What matters later is that both formats are lossy.
     source.format = ImageFormat::Avif;
     (source.orientation, source.to_srgb) = (header.orientation(), header.to_srgb);
     Ok(Some(source))
+}
+
+/// Bytes up to the end of the box that holds the pixels, by the lengths of the boxes in `start`.
+/// Whatever a phone has appended after that box is not counted.
+fn declared_length(start: &[u8]) -> u64 {
+    let mut end = 0;
+    while let Some(head) = start.get(end as usize..).and_then(<[u8]>::first_chunk::<8>) {
+        let [length, name] = bytemuck::cast::<_, [[u8; 4]; 2]>(*head);
+        let length = u32::from_be_bytes(length);
+        // A length of 0 or 1 is a code for "to the end" or for a 64-bit length. ffmpeg then decides.
+        if length < 8 {
+            break;
+        }
+        end += u64::from(length);
+        if name == *b"mdat" {
+            break;
+        }
+    }
+    end
 }
