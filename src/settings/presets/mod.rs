@@ -13,7 +13,7 @@ use toml::{Table, Value};
 #[cfg(feature = "app")]
 pub use folder::{PresetError, PresetFolder, check_name};
 
-use super::keys::unquoted;
+use super::keys::{text_of, unquoted};
 use super::{Background, Colour, Group, Patch, Setting, SettingError, Settings, TABLE};
 
 pub const DEFAULT_PRESET: &str = "default";
@@ -86,7 +86,9 @@ impl Preset {
     /// Also returns a report on each key that was passed over.
     fn from_table(name: &str, mut table: Table, origin: Origin) -> (Self, Vec<String>) {
         let mut problems = Vec::new();
-        let version = table.remove("version").and_then(|it| it.as_integer()).unwrap_or(1);
+        // As for any setting, `"2"` and `2.0` mean 2.
+        let version = table.remove("version").and_then(|value| text_of(&value).parse().ok());
+        let version = version.map_or(1, |number: f64| number as i64);
         if version > VERSION {
             problems.push("this is from a newer liquide, so some of it may not apply".into());
         }

@@ -157,3 +157,10 @@ fn setting_a_preset_keeps_the_machines_settings_and_a_typo_is_corrected() {
     assert_eq!((settings.machine.max_fps, settings.wind, settings.glow), (30, 0.0, 4.0));
     assert!(settings.set("preset", "strom").unwrap_err().to_string().contains("\"storm\"?"));
 }
+
+#[test]
+fn a_version_in_quotes_or_with_a_point_is_the_same_version() {
+    let preset = |version| open(format!("version = {version}\nglow = 2")).unwrap();
+    assert_ne!(preset("1"), preset("2"));
+    assert_eq!([preset("'2'"), preset("2.0")], [preset("2"), preset("2")]);
+}
