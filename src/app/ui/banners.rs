@@ -36,7 +36,10 @@ impl Offers {
         self.film_is_accepted = popup == Some(Popup::Film);
         // After an undo the picture is no longer in the bin, and a new stroke needs the room.
         let has_moved_on = frame.status.can_redo || frame.status.drawing;
-        if has_moved_on || popup == Some(Popup::Bin) || !self.bin.runs(frame, OFFER_SECONDS) {
+        if has_moved_on
+            || matches!(popup, Some(Popup::Gallery | Popup::Bin))
+            || !self.bin.runs(frame, OFFER_SECONDS)
+        {
             self.bin = Timeout::Over;
         }
         self.file.take_if(|(.., timeout)| !timeout.runs(frame, OFFER_SECONDS));

@@ -20,8 +20,8 @@ const GOLD: Color32 = Color32::from_rgb(255, 205, 90);
 /// Seconds for which a new question takes no answer, so that a double tap cannot confirm it.
 const DOUBLE_TAP_SECONDS: f64 = 0.4;
 
-const ABOUT_GALLERY: &str = "What you draw is kept here, with no need to save. Of pictures that \
-                             fade, only the last twelve stay, unless you star them.";
+const ABOUT_GALLERY: &str = "There is no need to save. A picture that fades comes here when you \
+                             leave it, and the last twelve of those stay, with any that you star.";
 const ABOUT_BIN: &str = "The bin keeps what you clear or delete for 30 days.";
 
 /// The state of the sheet. It lives only while the gallery or the bin is open.
@@ -32,7 +32,7 @@ pub struct Gallery {
     /// The pictures whose thumbnails were last requested, each with the time it was written.
     requested: Vec<(u32, SystemTime)>,
     /// A deletion that waits for the user's answer, and the time at which it was asked.
-    question: Option<(GalleryAction, f64)>,
+    question: Option<(Action, f64)>,
 }
 
 impl Gallery {
@@ -76,10 +76,9 @@ impl Gallery {
             count => format!("Bin ({count})"),
         };
         let (title, buttons) = if is_bin {
-            (
-                "Bin",
-                vec![("Back to the gallery", vec![Action::Window(WindowAction::ToggleGallery)])],
-            )
+            let empty = ("Empty the bin", vec![Action::Gallery(GalleryAction::EmptyBin)]);
+            let back = ("Gallery", vec![Action::Window(WindowAction::ToggleGallery)]);
+            ("Bin", if entries.is_empty() { vec![back] } else { vec![empty, back] })
         } else {
             let new = vec![Action::Back, Action::Gallery(GalleryAction::New)];
             ("Gallery", vec![("New", new), (&bin, vec![Action::Window(WindowAction::OpenBin)])])
@@ -100,12 +99,6 @@ impl Gallery {
                     if is_bin { "The bin is empty." } else { "No pictures yet. Draw something." };
                 widgets::inset(ui, |ui| ui.label(text));
             }
-            if is_bin
-                && !entries.is_empty()
-                && widgets::text_button(ui, "Empty the bin", 0.0, None).clicked()
-            {
-                self.question = Some((GalleryAction::EmptyBin, ui.time()));
-            }
             self.grid(ui, &entries, status, textures, actions);
             ui.add_space(GAP / 2.0);
             if !is_bin {
@@ -114,12 +107,25 @@ impl Gallery {
             widgets::note(ui, ABOUT_BIN);
             ui.add_space(GAP);
         });
+        let cannot_be_undone = |action: &mut Action| {
+            matches!(
+                action,
+                Action::Gallery(GalleryAction::DeleteForGood(_) | GalleryAction::EmptyBin)
+            )
+        };
+        let deletion = frame.actions.extract_if(.., cannot_be_undone).last();
+        self.question = deletion.map(|deletion| (deletion, frame.now));
+        if self.question.is_some() {
+            frame.context.request_repaint();
+        }
     }
 
     fn ask(&mut self, frame: &mut Frame<'_>, room: Rangef) {
         let Some((deletion, asked_at)) = self.question.clone() else { return };
         let (title, text) = match deletion {
-            GalleryAction::EmptyBin => ("Empty the bin?", "No picture in it can be brought back."),
+            Action::Gallery(GalleryAction::EmptyBin) => {
+                ("Empty the bin?", "No picture in it can be brought back.")
+            }
             _ => ("Delete the picture?", "It cannot be brought back."),
         };
         frame.sheet(title, 340.0, room, |ui, actions| {
@@ -127,7 +133,8 @@ impl Gallery {
             let answer = widgets::ask(ui, "Delete for good", true);
             if let Some(yes) = answer.filter(|_| ui.time() > asked_at + DOUBLE_TAP_SECONDS) {
                 self.question = None;
-                actions.extend(yes.then_some(Action::Gallery(deletion)));
+                actions.extend(yes.then_some(deletion));
+                ui.ctx().request_repaint();
             }
         });
     }
@@ -145,7 +152,7 @@ impl Gallery {
         let (columns, width) = tiles::columns(ui, LEAST_TILE_WIDTH);
         // Most pictures have the window's shape.
         let size =
-            tiles::size(width, ui.ctx().content_rect().aspect_ratio().clamp(0.75, 16.0 / 9.0));
+            tiles::size(width, ui.ctx().content_rect().aspect_ratio().clamp(0.8, 16.0 / 9.0));
         let cell = size + vec2(0.0, TOUCH_TARGET);
         let rows = entries.len().div_ceil(columns);
         let (_, grid) = ui.allocate_space(cell * vec2(columns as f32, rows as f32));
@@ -174,12 +181,7 @@ impl Gallery {
                 actions.extend(restore.map(Action::Gallery));
                 actions.extend([Action::Back, Action::Gallery(GalleryAction::Open(entry.id))]);
             }
-            match ui.horizontal(|ui| buttons(ui, entry)).inner {
-                Some(deletion @ GalleryAction::DeleteForGood(_)) => {
-                    self.question = Some((deletion, ui.time()));
-                }
-                pressed => actions.extend(pressed.map(Action::Gallery)),
-            }
+            actions.extend(ui.horizontal(|ui| buttons(ui, entry)).inner.map(Action::Gallery));
         }
         self.request_thumbnails(in_view, actions);
     }

@@ -65,20 +65,24 @@ pub fn show(
     textures: &mut Textures,
 ) -> Response {
     let tile = widgets::pressable(ui, size, name, Some(chosen));
-    let mut picture = tile.rect.shrink(INSET).with_max_y(tile.rect.bottom() - CAPTION);
-    match thumbnail {
-        Thumbnail::Ready(pixels) if ui.is_rect_visible(picture) => {
-            let texture = textures.get(ui, pixels);
-            let scale = (picture.size() / texture.resolution_vec2()).min_elem();
-            picture = Rect::from_center_size(picture.center(), scale * texture.resolution_vec2());
-            egui::Image::new(&texture).corner_radius(RADIUS).paint_at(ui, picture);
-        }
-        _ => _ = ui.painter().rect_filled(picture, RADIUS, white(0.05)),
+    // A picture of another shape leaves part of the plate bare.
+    let plate = tile.rect.shrink(INSET).with_max_y(tile.rect.bottom() - CAPTION);
+    ui.painter().rect_filled(plate, RADIUS, white(0.05));
+    if let Thumbnail::Ready(pixels) = thumbnail
+        && ui.is_rect_visible(plate)
+    {
+        let texture = textures.get(ui, pixels);
+        let natural = texture.resolution_vec2();
+        let fitted = natural * (plate.size() / natural).min_elem();
+        // Its corners are rounded only where they meet the plate's.
+        let is_flush = (plate.size() - fitted).max_elem() < 2.0 * RADIUS;
+        let image = egui::Image::new(&texture).corner_radius(if is_flush { RADIUS } else { 0.0 });
+        image.paint_at(ui, Rect::from_center_size(plate.center(), fitted));
     }
     let edge = if chosen { Stroke::new(2.0, ACCENT) } else { Stroke::new(1.0, white(0.1)) };
-    ui.painter().rect_stroke(picture, RADIUS, edge, StrokeKind::Inside);
+    ui.painter().rect_stroke(plate, RADIUS, edge, StrokeKind::Inside);
     ui.painter().with_clip_rect(tile.rect.shrink2(vec2(INSET, 0.0))).text(
-        pos2(picture.center().x, tile.rect.bottom() - CAPTION / 2.0),
+        pos2(plate.center().x, tile.rect.bottom() - CAPTION / 2.0),
         Align2::CENTER_CENTER,
         caption,
         SMALL,

@@ -211,7 +211,7 @@ fn it_says_what_is_kept_what_is_on_screen_and_what_has_gone_wrong() {
 }
 
 #[test]
-fn clear_offers_the_bin_until_the_next_stroke_or_an_undo() {
+fn clear_offers_the_bin_until_a_stroke_an_undo_or_the_gallery() {
     let mut rig = with_pictures(PHONE, 1, 1);
     let clear = |rig: &mut Rig| {
         rig.state_mut().status.drawing = false;
@@ -229,6 +229,12 @@ fn clear_offers_the_bin_until_the_next_stroke_or_an_undo() {
         assert!(!shows(&rig, "Open the bin"));
     }
     clear(&mut rig);
+    rig.state_mut().controls.perform(&Action::Window(WindowAction::ToggleGallery));
+    rig.state_mut().controls.show_notice(Notice::Binned);
+    rig.run_steps(2);
+    assert!(shows(&rig, "Moved to the bin") && !shows(&rig, "Open the bin"));
+    press(&mut rig, "Close");
+    clear(&mut rig);
     tap(&mut rig, "Open the bin");
     assert!(shows(&rig, "Picture 1") && !shows(&rig, "Open the bin"));
 }
@@ -237,7 +243,7 @@ fn clear_offers_the_bin_until_the_next_stroke_or_an_undo() {
 fn the_gallery_and_the_bin_are_usable_from_320_by_240_to_4k() {
     for size in [SMALLEST_WINDOW, PHONE, vec2(900.0, 240.0), vec2(3840.0, 2160.0)] {
         let mut rig = with_pictures(size, 500, 250);
-        for name in ["Gallery", "Bin (250)", "Back to the gallery", "Bin (250)", "Empty the bin"] {
+        for name in ["Gallery", "Bin (250)", "Gallery", "Bin (250)", "Empty the bin"] {
             press(&mut rig, name);
             assert_usable(&rig, size);
         }
