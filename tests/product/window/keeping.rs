@@ -1,12 +1,24 @@
-//! A lasting picture comes back, however the program ended.
+//! A drawing comes back, whatever was done to it and however the program ended.
 
 use std::os::unix::fs::PermissionsExt;
 
+use super::display::Phase;
 use super::*;
 use crate::process::signal;
 
 const INK: &str = "--preset ink --set idle_after=0.5";
 const CANVAS: &str = ".local/share/liquide/canvases/1/canvas.gz";
+
+/// In pixels. The handle's place is on the bar's margin, so a tap there is harmless while the bar is up.
+const HANDLE: [u32; 2] = [320, 386];
+/// The gallery's heading, while it has one row of pictures or more.
+const NEW: [u32; 2] = [500, 45];
+const BIN: [u32; 2] = [560, 45];
+
+/// Where the gallery and the bin have each picture of their first row, in pixels.
+fn tile(column: u32) -> [u32; 2] {
+    [115 + 204 * column, 140]
+}
 
 /// The part above the bar, which is up at a start.
 fn picture(screen: &RgbImage) -> RgbImage {
@@ -19,9 +31,36 @@ fn inked(screen: &RgbImage, y: u32) -> f32 {
     (0..SIZE[0]).filter(has_ink).count() as f32 / SIZE[0] as f32
 }
 
+/// Each picture's id and whether it is in the bin, newest first.
+fn gallery(home: &Home) -> Vec<(u32, bool)> {
+    let listing = home.json("gallery --json");
+    let entries = listing.as_array().unwrap().iter();
+    entries
+        .map(|entry| {
+            (entry["id"].as_str().unwrap().parse().unwrap(), entry.get("removed").is_some())
+        })
+        .collect()
+}
+
 impl Toy {
     fn wait_for_end(&mut self) {
         wait_until("it ends", || self.process.0.try_wait().unwrap().is_some());
+    }
+
+    fn finger_line(&mut self, y: u32) {
+        let phases = [Phase::Down].into_iter().chain([Phase::Move; 9]).chain([Phase::Up]);
+        for (stop, phase) in (0..).zip(phases) {
+            self.display.touch(0, phase, [60 + 52 * stop, y]);
+            std::thread::sleep(Duration::from_millis(40));
+        }
+    }
+
+    /// Calls up the bar, and taps each place once the window has stopped drawing.
+    fn tap_through(&mut self, places: &[[u32; 2]]) {
+        for &place in [HANDLE].iter().chain(places) {
+            self.tap(place);
+            wait_until("it has drawn the tap", || self.process.sleeps_for(1));
+        }
     }
 
     /// Leaves the button down, so that it never rests.
@@ -51,18 +90,59 @@ fn a_drawing_comes_back_to_the_pixel_after_a_kill_and_a_second_window_leaves_it_
     let other = second.rest();
     second.quit();
     first.quit();
-    let toys = [other, drawn].map(|expected| {
-        let toy = Toy::open(&home, "");
+    assert_eq!(gallery(&home), [(2, false), (1, false)]);
+    for (id, expected) in [(1, drawn), (2, other)] {
+        let toy = Toy::open(&home, &format!("--canvas {id}"));
         toy.wait_to_see("each drawing", |screen| picture(screen) == picture(&expected));
-        toy
-    });
-    for toy in toys {
-        toy.press("c");
         toy.quit();
     }
-    for slot in [1, 2] {
-        assert_eq!(home.list(&format!(".local/share/liquide/canvases/{slot}")), ["lock"]);
+}
+
+#[test]
+fn a_cleared_drawing_is_in_the_bin_and_no_older_one_opens_in_its_place() {
+    let home = Home::new();
+    let toy = Toy::open(&home, INK);
+    toy.drag(120);
+    toy.rest();
+    toy.press("ctrl+n");
+    toy.wait_to_see("a new sheet", |screen| inked(screen, 120) == 0.0);
+    toy.drag(260);
+    toy.rest();
+    toy.press("c");
+    toy.quit();
+    assert_eq!(gallery(&home), [(2, true), (1, false)]);
+    let screen = Toy::open(&home, INK).rest();
+    assert_eq!([120, 260].map(|y| inked(&screen, y)), [0.0; 2]);
+}
+
+#[test]
+fn by_finger_three_drawings_are_spoilt_cleared_and_deleted_and_come_back_after_a_kill() {
+    let home = Home::new();
+    let gallery_button = bar_button("Gallery");
+    let mut toy = Toy::launch(Display::with_touchscreen(&home), &mut home.liquide(INK));
+    let drawings = [100, 180, 260].map(|y| {
+        toy.finger_line(y);
+        let drawn = toy.rest();
+        assert!(inked(&drawn, y) > 0.5);
+        toy.tap_through(&[gallery_button, NEW]);
+        picture(&drawn)
+    });
+    let delete_first = [tile(0)[0] + 44, 240];
+    toy.tap_through(&[gallery_button, tile(2), bar_button("Clear")]);
+    toy.tap_through(&[gallery_button, tile(1), bar_button("Mode"), mode_button(3)]);
+    toy.finger_line(140);
+    toy.tap_through(&[gallery_button, delete_first]);
+    signal(&toy.process.0, "KILL");
+    toy.wait_for_end();
+    assert_eq!(gallery(&home), [(3, true), (2, false), (1, true)]);
+
+    let mut toy = Toy::launch(toy.display, &mut home.liquide(""));
+    let routes: [&[_]; 3] = [&[BIN, tile(1)], &[tile(0)], &[BIN, tile(0)]];
+    for (route, drawing) in routes.into_iter().zip(drawings) {
+        toy.tap_through(&[&[gallery_button], route].concat());
+        toy.wait_to_see("each drawing", |screen| picture(screen) == drawing);
     }
+    assert_eq!(gallery(&home), [(3, false), (2, false), (1, false)]);
 }
 
 #[test]
@@ -87,7 +167,7 @@ fn a_stroke_and_a_take_that_are_under_way_outlive_a_logout_and_the_x_servers_end
 }
 
 #[test]
-fn fresh_the_lock_a_scene_and_a_file_start_without_the_kept_canvas_and_leave_it_alone() {
+fn fresh_the_lock_a_scene_and_a_file_start_without_the_last_picture_and_leave_it_alone() {
     let home = Home::new();
     let kept = include_bytes!("../../fixtures/canvas-v1.gz");
     fs::create_dir_all(home.path(CANVAS).parent().unwrap()).unwrap();
@@ -103,7 +183,7 @@ fn fresh_the_lock_a_scene_and_a_file_start_without_the_kept_canvas_and_leave_it_
     ] {
         let mut toy = Toy::open(&home, arguments);
         let is_expected =
-            |it: &RgbImage| (0..3).all(|at| it[(30, 290)][at].abs_diff(corner[at]) < 40);
+            |screen: &RgbImage| (0..3).all(|at| screen[(30, 290)][at].abs_diff(corner[at]) < 40);
         toy.wait_to_see(arguments, is_expected);
         toy.press("c");
         signal(&toy.process.0, "TERM");

@@ -27,7 +27,7 @@ fn two_fingers_paint_at_once_each_in_its_own_colour() {
 }
 
 impl Toy {
-    fn tap(&mut self, place: [u32; 2]) {
+    pub(super) fn tap(&mut self, place: [u32; 2]) {
         self.display.touch(0, Phase::Down, place);
         self.display.touch(0, Phase::Up, place);
     }
