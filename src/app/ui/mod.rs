@@ -31,6 +31,7 @@ mod wallpaper;
 mod widgets;
 mod word;
 
+use egui::scroll_area::ScrollSource;
 use egui::{Align2, Context, Pos2, Rangef, Rect, ScrollArea, Vec2, pos2};
 
 pub use fonts::system_fonts;
@@ -343,7 +344,9 @@ impl Frame<'_> {
                 ui.set_width(width);
                 ui.set_max_height(style::height_inside_card(room));
                 widgets::heading(ui, title, buttons, actions);
-                ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| add(ui, actions));
+                // By default egui ignores a drag until it has seen a touch, and so loses the first.
+                let area = ScrollArea::vertical().scroll_source(ScrollSource::ALL);
+                area.auto_shrink([false, true]).show(ui, |ui| add(ui, actions));
             },
         );
     }

@@ -137,7 +137,8 @@ fn of_500_pictures_only_those_in_view_are_laid_out_requested_and_held() {
     // A row that is partly in view counts, at the top and at the bottom.
     for (size, fitting) in [(PHONE, 6), (vec2(1280.0, 800.0), 20), (vec2(3840.0, 2160.0), 48)] {
         let mut rig = with_pictures(size, 500, 0);
-        tap(&mut rig, "Gallery");
+        // Opened by mouse, so that the drag is the window's first touch.
+        press(&mut rig, "Gallery");
         let at_top = load_thumbnails(&mut rig);
         assert_eq!((at_top[0], textures(&rig)), (500, at_top.len()));
 
