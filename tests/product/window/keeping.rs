@@ -72,7 +72,7 @@ impl Toy {
 }
 
 #[test]
-fn a_drawing_comes_back_to_the_pixel_after_a_kill_and_a_second_window_leaves_it_alone() {
+fn a_drawing_comes_back_to_the_pixel_after_a_kill_and_two_windows_each_keep_their_strokes() {
     let home = Home::new();
     let mut toy = Toy::open(&home, INK);
     toy.drag(120);
@@ -80,22 +80,25 @@ fn a_drawing_comes_back_to_the_pixel_after_a_kill_and_a_second_window_leaves_it_
     assert!(inked(&drawn, 120) > 0.5);
     signal(&toy.process.0, "KILL");
     toy.wait_for_end();
-    assert_eq!(home.path(CANVAS).metadata().unwrap().permissions().mode() & 0o077, 0);
 
-    let first = Toy::open(&home, "");
-    first.wait_to_see("the drawing", |screen| picture(screen) == picture(&drawn));
-    let second = Toy::open(&home, INK);
-    assert_eq!(inked(&second.display.screenshot(), 120), 0.0);
-    second.drag(260);
-    let other = second.rest();
-    second.quit();
-    first.quit();
+    let windows = ["", INK].map(|arguments| Toy::open(&home, arguments));
+    for toy in &windows {
+        toy.wait_to_see("the drawing", |screen| picture(screen) == picture(&drawn));
+    }
+    let mut versions = Vec::new();
+    for (toy, y) in windows.into_iter().zip([190, 260]) {
+        toy.drag(y);
+        versions.push(toy.rest());
+        toy.quit();
+    }
+    assert!(inked(&versions[0], 190) > 0.5 && inked(&versions[1], 260) > 0.5);
     assert_eq!(gallery(&home), [(2, false), (1, false)]);
-    for (id, expected) in [(1, drawn), (2, other)] {
+    for (id, expected) in (1..).zip(versions) {
         let toy = Toy::open(&home, &format!("--canvas {id}"));
         toy.wait_to_see("each drawing", |screen| picture(screen) == picture(&expected));
         toy.quit();
     }
+    assert_eq!(home.path(CANVAS).metadata().unwrap().permissions().mode() & 0o077, 0);
 }
 
 #[test]
