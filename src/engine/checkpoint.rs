@@ -109,6 +109,7 @@ impl Checkpoint {
     }
 
     /// Waits until any device can use it. `gpu` is the one that it was made on.
+    #[cfg(feature = "app")]
     pub fn move_to_ram(&mut self, gpu: &Gpu) -> Result<(), crate::gpu::GpuError> {
         self.saved.fields.textures_mut().try_for_each(|texture| texture.move_to_ram(gpu))
     }

@@ -2,7 +2,9 @@
 
 use crate::engine::stored::{PictureForm, SectionWriter};
 use crate::engine::{Recording, StoredPicture};
-use crate::gpu::{Gpu, GpuError};
+use crate::gpu::Gpu;
+#[cfg(feature = "app")]
+use crate::gpu::GpuError;
 
 /// A value whose textures may still be on the GPU. Any thread may wait for it.
 pub struct Download<T> {
@@ -16,6 +18,7 @@ impl<T> Download<T> {
     }
 }
 
+#[cfg(feature = "app")]
 impl Download<Recording> {
     pub fn wait(mut self) -> Result<Recording, GpuError> {
         self.value.start.move_to_ram(&self.gpu).map(|()| *self.value)
@@ -42,6 +45,7 @@ impl CanvasDownload {
         })
     }
 
+    #[cfg(feature = "app")]
     pub(crate) fn wait(self) -> Result<StoredPicture, GpuError> {
         let Download { gpu, value: mut picture } = self.0;
         picture.checkpoint.move_to_ram(&gpu)?;
