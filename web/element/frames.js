@@ -12,17 +12,17 @@ export class Frames {
   isOnScreen = false;
   isPaused = false;
   #element;
-  #onStop;
+  #onSchedule;
   #fluid = null;
   #request = 0;
   #needsDraw = false;
   /** The time of the last animation frame, in milliseconds, while they keep coming. */
   #lastFrame = null;
 
-  /** `onStop` is called whenever no further frame is due. */
-  constructor(element, onStop) {
+  /** `onSchedule` is called after each frame and each `schedule`, with whether another frame is due. */
+  constructor(element, onSchedule) {
     this.#element = element;
-    this.#onStop = onStop;
+    this.#onSchedule = onSchedule;
   }
 
   /** From now on it draws `fluid`. With null it draws nothing. */
@@ -44,8 +44,8 @@ export class Frames {
     } else {
       this.#cancel();
       this.#fluid.stop_clock();
-      this.#onStop();
     }
+    this.#onSchedule(Boolean(this.#request));
   }
 
   draw() {

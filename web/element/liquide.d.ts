@@ -7,7 +7,7 @@ export interface Preset {
   about: string;
 }
 
-/** The built-in presets, in the order of the gallery. */
+/** The built-in presets, in the order in which the toy shows them. */
 export function presets(): Promise<Preset[]>;
 
 /** Every setting's key, with `_` where its attribute has `-`. */
@@ -22,6 +22,21 @@ export interface LiquideFluidEventMap extends HTMLElementEventMap {
   unsupported: CustomEvent<{ cause: "browser" | "download" | "graphics"; reason: string }>;
   /** A lasting picture has changed. `canvas` is what `restore` takes, or null once the picture is gone. */
   keep: CustomEvent<{ canvas: ArrayBuffer | null }>;
+}
+
+/**
+ * Storage for the pictures that the element autosaves. An `Entry` is whatever names a picture there. The calls
+ * come in order, and each waits for the promise of the one before.
+ */
+export interface Gallery<Entry> {
+  /** Stores `canvas` in place of `entry`, and out of the bin. A new picture has no entry yet. Returns its entry. */
+  write(entry: Entry | undefined, canvas: ArrayBuffer, isLasting: boolean): Entry | Promise<Entry>;
+  /** The picture was cleared. */
+  bin(entry: Entry): unknown;
+  /** The picture was undone, and can be removed for good. */
+  discard(entry: Entry): unknown;
+  /** Ends each batch of calls, with the picture that the next visit should open, if there is one. */
+  reopen(entry: Entry | undefined): unknown;
 }
 
 /** Each has an attribute. Assigning `undefined` removes it. */
@@ -64,10 +79,17 @@ export class LiquideFluid extends HTMLElement {
   /** Takes back the last stroke, clear or change of look. Returns whether there was one. */
   undo(): boolean;
   redo(): boolean;
-  /** The picture as a PNG file. */
-  picture(): Promise<Blob>;
-  /** Shows a picture from a `keep` event, with its look. It rejects if the picture is damaged. */
-  restore(canvas: ArrayBuffer): Promise<void>;
+  /** The picture as a PNG file. With a stored `canvas` it gives that picture, and the one on screen stays. */
+  picture(canvas?: ArrayBuffer): Promise<Blob>;
+  /**
+   * Shows a stored picture, with its look. It rejects if the picture is damaged.
+   * Further strokes rewrite the gallery's `entry`, or else make a new one.
+   */
+  restore(canvas: ArrayBuffer, entry?: unknown): Promise<void>;
+  /** From now on, stores pictures in `gallery`. */
+  autosave<Entry>(gallery: Gallery<Entry>): void;
+  /** Leaves this picture in the gallery, and starts a blank one with nothing to undo. */
+  newPicture(): Promise<void>;
 
   addEventListener<K extends keyof LiquideFluidEventMap>(
     type: K,

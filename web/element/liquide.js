@@ -1,10 +1,10 @@
 // <liquide-fluid>: its methods and its life. The fluid's behaviour is all in the engine.
 
 import { attributeName, isOn, isSettingName, readAttributes, settingKey } from "./attributes.js";
+import { Autosave } from "./autosave.js";
 import { followBox, pixelSize } from "./box.js";
 import loadEngine, * as engine from "./engine.js";
 import { Frames } from "./frames.js";
-import { Keeper } from "./keeper.js";
 import { measureObstacles } from "./obstacles.js";
 import { hexColour, readPicture } from "./pixels.js";
 import { listenToPointers } from "./pointers.js";
@@ -13,10 +13,6 @@ import { STYLE } from "./style.js";
 
 // Milliseconds for which a size must last before the grids are resampled, which blurs the picture.
 const SETTLING_TIME = 150;
-// Milliseconds from the end of a stroke to a copy of a lasting picture, unless another stroke begins.
-const KEEP_AFTER_STROKE = 800;
-// Likewise from the last frame, so that a dragged slider makes one copy.
-const KEEP_AFTER_FRAME = 150;
 // The GPU is given up after this many lost devices, each within so many milliseconds of the last.
 const MOST_LOSSES = 3;
 const LOSS_INTERVAL = 30_000;
@@ -51,8 +47,8 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
   #waiting = [];
   #reported = new Set();
   #lastGood = new Map();
-  #keeper = new Keeper((canvas) => this.dispatchEvent(new CustomEvent("keep", { detail: { canvas } })));
-  #frames = new Frames(this, () => this.#keeper.keepIn(document.hidden ? 0 : KEEP_AFTER_FRAME));
+  #autosave = new Autosave((canvas) => this.dispatchEvent(new CustomEvent("keep", { detail: { canvas } })));
+  #frames = new Frames(this, (isFrameDue) => this.#autosave.update(isFrameDue));
   /** The address in `src`, and a promise of its pixels. */
   #source = { address: null, pixels: null };
   #settleReady;
@@ -95,7 +91,7 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
 
   clear() {
     this.#whenOpen((fluid) => fluid.clear());
-    this.#keeper.forget();
+    this.#autosave.forget();
   }
 
   stroke(points, { color } = {}) {
@@ -132,25 +128,37 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     return this.#travel((fluid) => fluid.redo());
   }
 
-  picture() {
+  picture(canvas) {
     return new Promise((resolve, reject) => {
       // A canvas can be read only in the task that drew it.
-      this.#runningFluid().draw_without_margins(isOn(this, "transparent"));
+      if (canvas) this.#runningFluid().draw_stored(new Uint8Array(canvas), isOn(this, "transparent"));
+      else this.#runningFluid().draw_without_margins(isOn(this, "transparent"));
       this.#canvas.toBlob((png) => (png ? resolve(png) : reject(new Error("the picture is empty"))));
       this.#frames.draw();
     });
   }
 
-  async restore(canvas) {
+  autosave(gallery) {
+    this.#autosave.gallery = gallery;
+  }
+
+  async newPicture() {
+    await this.#ready;
+    this.#runningFluid().new_picture();
+    this.#frames.redraw();
+    this.#autosave.forget();
+    await this.#autosave.done;
+  }
+
+  async restore(canvas, entry) {
     const bytes = new Uint8Array(canvas).slice();
     await this.#ready;
-    const fluid = this.#runningFluid();
-    this.#travel(() => fluid.load_canvas(bytes));
+    this.#runningFluid();
+    this.#travel(() => this.#autosave.open({ picture: { entry }, bytes }));
     // The picture may have had no backdrop, where this element has `src`.
     this.#configure();
     this.#sendBackdrop();
-    this.#keeper.canvas = bytes;
-    this.#keeper.follow(fluid);
+    await this.#autosave.done;
   }
 
   connectedCallback() {
@@ -190,13 +198,9 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
   }
 
   #sendPointer(phase, give) {
-    if (phase === engine.Phase.Down) {
-      this.#frames.isPaused = false;
-      this.#keeper.postpone();
-    }
+    if (phase === engine.Phase.Down) this.#frames.isPaused = false;
     if (!this.#fluid || (this.#frames.isPaused && phase === engine.Phase.Move)) return;
     give(this.#fluid);
-    if (phase === engine.Phase.Up) this.#keeper.keepIn(KEEP_AFTER_STROKE);
     this.#frames.schedule();
   }
 
@@ -217,6 +221,8 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     const graphics = await engine.Graphics.open(canvas, fast, onLost, onError).catch(({ message }) => {
       fail("browser", message);
     });
+    // A canvas that arrived before the last device was lost may still become the copy.
+    await this.#autosave.done;
     if (!isCurrent()) return graphics?.free();
 
     this.#start(graphics);
@@ -236,14 +242,14 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
     this.#fluid = fluid;
     this.#frames.follow(fluid);
     fluid.set_obstacles(measureObstacles(this));
-    if (this.#keeper.canvas) {
-      fluid.load_canvas(this.#keeper.canvas);
+    this.#autosave.follow(fluid);
+    if (this.#autosave.copy) {
+      this.#autosave.open(this.#autosave.copy);
       fluid.configure(this.#attributes);
     } else {
       fluid.opening_burst();
       if (this.#reducedMotion.matches && (isOn(this, "ambient") || fluid.is_running())) fluid.make_still_picture();
     }
-    this.#keeper.follow(fluid);
     this.#waiting?.splice(0).forEach((call) => call(fluid));
     this.#sendBackdrop();
     this.#frames.draw();
@@ -253,7 +259,7 @@ export class LiquideFluid extends (globalThis.HTMLElement ?? Object) {
   #close() {
     clearTimeout(this.#regridTimer);
     this.#frames.follow(null);
-    this.#keeper.follow(null);
+    this.#autosave.follow(null);
     const fluid = this.#fluid;
     [this.#canvas, this.#fluid] = [null, null];
     fluid?.free();

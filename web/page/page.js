@@ -1,9 +1,10 @@
 // The page to play on. What comes from the address goes only into settings and text.
 
 import { attributeName, settingKey } from "./attributes.js";
-import { findPicture, keepPictures } from "./keeping.js";
+import { GalleryPanel } from "./gallery.js";
 import { presets } from "./liquide.js";
 import { keepForOffline } from "./offline.js";
+import { findPicture, startAutosave, storageProblem } from "./page-autosave.js";
 import { paintRows, presetButtons, thumbnailOf } from "./panels.js";
 import { SETTING_KEYS } from "./properties.js";
 
@@ -70,6 +71,23 @@ function showChoices() {
   $("#snippet").value = `${script.outerHTML}\n${element.outerHTML}`;
 }
 
+/** Shows a picture that the storage has read. Returns whether it opened. */
+async function openPicture({ entry, canvas }) {
+  // Ambient would stir the picture away at once.
+  fluid.removeAttribute("ambient");
+  try {
+    await fluid.restore(canvas, entry);
+    isDrawnOn = true;
+    return true;
+  } catch (error) {
+    // It stays in the gallery, for a release that can open it.
+    notify(`The picture cannot open, because ${error.message}`, true);
+    return false;
+  } finally {
+    showChoices();
+  }
+}
+
 const after = (list, value, step = 1) => list.at((list.indexOf(value) + step) % list.length);
 
 const actions = {
@@ -78,6 +96,11 @@ const actions = {
     fluid.clear();
     isDrawnOn = false;
   },
+  async newPicture() {
+    isDrawnOn = false;
+    await fluid.newPicture();
+  },
+  gallery: () => $("#gallery").togglePopover(),
   undo(event) {
     if (event.shiftKey) return actions.redo();
     if (!fluid.undo()) notify("Nothing to undo");
@@ -111,7 +134,8 @@ const actions = {
   },
 };
 const KEYS = {
-  " ": "burst", 5: "flame", a: "ambient", c: "clear", f: "fullscreen", n: "nextPreset", o: "photo", s: "save", z: "undo",
+  " ": "burst", 5: "flame", a: "ambient", c: "clear", f: "fullscreen", g: "gallery", n: "nextPreset", o: "photo",
+  s: "save", z: "undo",
 };
 
 function handleKey(event) {
@@ -163,11 +187,14 @@ const ready = new Promise((resolve) => fluid.addEventListener("ready", resolve))
 // Other parameters, such as those that a site adds to a link, are not settings.
 const query = [...new URLSearchParams(location.search)].filter(([name]) => SETTING_KEYS.includes(settingKey(name)));
 for (const [name, value] of query) fluid.set(name, value);
-const [found] = await Promise.all([findPicture(query), ready]);
+let greeting = "Drag to stir";
+const finding = findPicture(query).catch((error) => void (greeting = storageProblem(error)));
+const [found] = await Promise.all([finding, ready]);
 
-notify("Drag to stir", true);
-isDrawnOn = await keepPictures(fluid, found, (problem) => notify(problem, true));
-if (isDrawnOn) notify("Your picture is back");
+notify(greeting, true);
+const gallery = new GalleryPanel(fluid, { notify, open: openPicture, clear: actions.clear, newPicture: actions.newPicture });
+startAutosave(fluid, { chosen, notify, onChange: (entry) => gallery.update(entry) });
+if (found && (await openPicture(found))) notify("Your picture is back");
 const all = await presets();
 presetNames = all.map(({ name }) => name);
 $("#presets").append(...presetButtons(all));

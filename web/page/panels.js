@@ -8,7 +8,7 @@ const COLOURS = {
 };
 const RAINBOW = "conic-gradient(#f02b3a, #ffd52e, #2fc95a, #2b6bff, #8a45f5, #f02b3a)";
 
-function create(name, properties, ...children) {
+export function create(name, properties, ...children) {
   const element = Object.assign(document.createElement(name), properties);
   element.append(...children);
   return element;

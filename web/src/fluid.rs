@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use js_sys::Array;
 use liquide::{
-    Button, CanvasDownload, Event, Input, Monitor, Obstacle, Picture, Player, Tool, TouchPhase,
+    Button, CanvasDownload, Event, GalleryChange, Input, Monitor, Obstacle, Picture, Player,
+    Settings, Tool, TouchPhase,
 };
-use wasm_bindgen::prelude::{JsError, wasm_bindgen};
+use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
 
 use crate::attributes::Attributes;
 use crate::graphics::Graphics;
@@ -17,6 +19,27 @@ fn parse_colour(text: Option<String>) -> Result<Option<liquide::Colour>, JsError
     let parse =
         |text: String| text.parse().map_err(|_| JsError::new(&format!("{text:?} is not a colour")));
     text.map(parse).transpose()
+}
+
+fn show(graphics: &mut Graphics, player: &mut Player, size: [u32; 2], transparent: bool) {
+    let draw = if transparent { Player::draw_transparent } else { Player::draw };
+    graphics.present(size, transparent, |target| draw(player, target));
+}
+
+/// `[kind, picture]`. A write also has its [`Download`], and whether the picture is lasting.
+fn change_to_array(change: GalleryChange) -> JsValue {
+    let array = match change {
+        GalleryChange::Write { picture, is_lasting, canvas } => Array::of4(
+            &"write".into(),
+            &picture.into(),
+            &Download(canvas).into(),
+            &is_lasting.into(),
+        ),
+        GalleryChange::Bin { picture } => Array::of2(&"bin".into(), &picture.into()),
+        GalleryChange::Discard { picture } => Array::of2(&"discard".into(), &picture.into()),
+        GalleryChange::Reopen { picture } => Array::of2(&"reopen".into(), &picture.into()),
+    };
+    array.into()
 }
 
 #[wasm_bindgen]
@@ -50,7 +73,7 @@ impl Fluid {
         seed: u32,
     ) -> Self {
         let gpu = graphics.gpu();
-        let mut player = Player::new(&gpu, [width, height], attributes.settings(), seed.into());
+        let mut player = Player::new(gpu, [width, height], attributes.settings(), seed.into());
         player.set_monitor(Monitor { size: [screen; 2], scale_factor: pixel_ratio });
         Self { player, graphics, size: [width, height] }
     }
@@ -184,17 +207,22 @@ impl Fluid {
     }
 
     pub fn draw(&mut self, transparent: bool) {
-        self.draw_at(self.size, transparent);
+        show(&mut self.graphics, &mut self.player, self.size, transparent);
     }
 
     /// Draws the picture at its own size, without the margins of one that keeps its shape.
     pub fn draw_without_margins(&mut self, transparent: bool) {
-        self.draw_at(self.player.size(), transparent);
+        let size = self.player.size();
+        show(&mut self.graphics, &mut self.player, size, transparent);
     }
 
-    fn draw_at(&mut self, size: [u32; 2], transparent: bool) {
-        let draw = if transparent { Player::draw_transparent } else { Player::draw };
-        self.graphics.present(size, transparent, |target| draw(&mut self.player, target));
+    /// Draws a stored picture at its own size. The picture that is being played does not change.
+    pub fn draw_stored(&mut self, bytes: &[u8], transparent: bool) -> Result<(), JsError> {
+        let mut player = Player::new(self.graphics.gpu(), self.size, Settings::default(), 0);
+        player.load_canvas(bytes)?;
+        let size = player.size();
+        show(&mut self.graphics, &mut player, size, transparent);
+        Ok(())
     }
 
     /// Calls back once the GPU has done all that was drawn so far.
@@ -210,6 +238,22 @@ impl Fluid {
             corner_radius,
         };
         self.player.send(Event::Obstacles(numbers.as_chunks().0.iter().map(obstacle).collect()));
+    }
+
+    pub fn autosave(&mut self) -> Vec<JsValue> {
+        self.player.autosave().into_iter().map(change_to_array).collect()
+    }
+
+    pub fn leave_picture(&mut self) {
+        self.player.leave_picture();
+    }
+
+    pub fn new_picture(&mut self) {
+        self.player.new_picture();
+    }
+
+    pub fn picture(&self) -> u64 {
+        self.player.picture()
     }
 
     pub fn revision(&self) -> u64 {

@@ -11,6 +11,8 @@ use wgpu::CurrentSurfaceTexture::{Suboptimal, Success};
 pub struct Graphics {
     device: wgpu::Device,
     queue: wgpu::Queue,
+    /// The device again, with the pipelines that every player on it shares.
+    gpu: Gpu,
     surface: wgpu::Surface<'static>,
     format: wgpu::TextureFormat,
     /// The size, and whether it is transparent, as the surface has them.
@@ -50,18 +52,19 @@ impl Graphics {
         // The browser's preferred format comes first, and is never an sRGB one.
         let format = surface.get_capabilities(&adapter).formats[0];
 
-        Ok(Self { device, queue, surface, format, configured: None })
+        let gpu = Gpu::new(device.clone(), queue.clone());
+        Ok(Self { device, queue, gpu, surface, format, configured: None })
     }
 }
 
 impl Graphics {
-    pub fn gpu(&self) -> Gpu {
-        Gpu::new(self.device.clone(), self.queue.clone())
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
     }
 
     /// Gives the canvas `size` pixels, and shows what `draw` puts on it.
     pub fn present(&mut self, size: [u32; 2], transparent: bool, draw: impl FnOnce(Target<'_>)) {
-        let Self { device, queue, surface, format, configured } = self;
+        let Self { device, queue, surface, format, configured, .. } = self;
         let size @ [width, height] =
             size.map(|side| side.clamp(1, device.limits().max_texture_dimension_2d));
         if configured.replace((size, transparent)) != Some((size, transparent)) {

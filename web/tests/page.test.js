@@ -75,7 +75,9 @@ test("by finger, a colour is chosen, a stroke undone and redone, a photo laid an
   await page.tap("[data-do=undo]");
   await rests(page);
   assert.equal(await green(), 0);
-  await page.tap("[data-do=redo]");
+  await page.tap("[popovertarget=more]");
+  await page.tap("#more [data-do=redo]");
+  await page.touchscreen.tap(4, 4);
   await rests(page);
   assert.ok((await green()) > 0.1);
 
@@ -104,6 +106,8 @@ test("it takes a new release on the next visit, and then runs with no server", a
   stopServing();
   await page.reload();
   await page.until(() => document.title === "new" && seen.ready === 1);
+  const stored = await page.evaluate(async () => (await import("./storage.js")).write(undefined, new ArrayBuffer(9), true));
+  assert.equal(stored.version, 1);
 });
 
 test("a failed download is blamed on the connection", async (t) => {

@@ -1,0 +1,131 @@
+// Carries out the engine's autosave. The engine alone decides what is stored, and this passes its changes on to a
+// gallery. It also holds a copy of a lasting picture in memory, for the `keep` event and for a lost device.
+
+// Milliseconds between looks at a canvas that is on its way from the GPU.
+const POLL_INTERVAL = 30;
+// Milliseconds from the last frame to a copy, so that a dragged slider makes only one.
+const COPY_DELAY = 150;
+
+export class Autosave {
+  /** A `Gallery` as liquide.d.ts describes it, or null. */
+  gallery = null;
+  /** The latest copy, as `{ picture, bytes }`, or null while the picture is a passing one. */
+  copy = null;
+  /** Resolves when every change so far has been carried out. */
+  done = Promise.resolve();
+  #onKeep;
+  #fluid = null;
+  /** From the engine's numbers to pictures. A picture is `{ entry }`, with the gallery's own name for it. */
+  #pictures = new Map();
+  /** The picture that the next visit opens, if any. */
+  #reopened;
+  /** The fluid's revision when the latest copy began. */
+  #copiedRevision;
+  #copyTimer = 0;
+  /** Goes up when a picture is opened or forgotten. A canvas from before then does not become the copy. */
+  #generation = 0;
+
+  constructor(onKeep) {
+    this.#onKeep = onKeep;
+  }
+
+  /** From now on it follows `fluid`, whose picture needs no copy yet. With null it follows none. */
+  follow(fluid) {
+    clearTimeout(this.#copyTimer);
+    this.#fluid = fluid;
+    this.#pictures = new Map();
+    this.#copiedRevision = fluid?.revision();
+    // The engine collects no changes before the first call.
+    if (fluid) this.#carryOutChanges();
+  }
+
+  /** Shows stored bytes. Further strokes rewrite `picture`. */
+  open({ picture, bytes }) {
+    this.#fluid.load_canvas(bytes);
+    this.#pictures.set(this.#fluid.picture(), picture);
+    this.#carryOutChanges();
+    this.#generation++;
+    this.copy = { picture, bytes };
+    this.#copiedRevision = this.#fluid.revision();
+  }
+
+  /** Drops the copy, because the canvas has been wiped. */
+  forget() {
+    this.#generation++;
+    this.#keep(null);
+  }
+
+  /** Call after each frame, and after anything else that may change the picture. */
+  update(isFrameDue) {
+    // A hidden page may be closed with no further event. Only a gallery has a use for a passing picture.
+    if (document.hidden && this.gallery) this.#fluid.leave_picture();
+    this.#carryOutChanges();
+    clearTimeout(this.#copyTimer);
+    if (!isFrameDue && this.#fluid.revision() !== this.#copiedRevision) {
+      this.#copyTimer = setTimeout(() => this.#copyUnstored(), document.hidden ? 0 : COPY_DELAY);
+    }
+  }
+
+  #carryOutChanges() {
+    const changes = this.#fluid.autosave();
+    for (const [kind, number, download, isLasting] of changes) {
+      const picture = number === undefined ? undefined : this.#picture(number);
+      if (kind === "reopen") this.#reopened = picture;
+      else if (kind === "write") this.#write(picture, download, isLasting);
+      else this.#enqueue(() => picture.entry !== undefined && this.gallery?.[kind](picture.entry));
+    }
+    // Every batch ends with this, because a write may have given the picture another entry.
+    const reopened = this.#reopened;
+    if (changes.length) this.#enqueue(() => this.gallery?.reopen(reopened?.entry));
+  }
+
+  #write(picture, download, isLasting) {
+    if (isLasting && picture === this.#picture()) this.#copiedRevision = this.#fluid.revision();
+    this.#receive(picture, download, isLasting, async (bytes) => {
+      picture.entry = await this.gallery?.write(picture.entry, bytes.slice().buffer, isLasting);
+    });
+  }
+
+  /** Copies a lasting picture that autosave has not written, such as an untouched photo or a paused stroke. */
+  #copyUnstored() {
+    const picture = this.#picture();
+    // A drawing is worth more than what ambient or a burst has so far made of it.
+    if (this.copy && this.copy.picture !== picture && this.#fluid.is_running()) return;
+    const download = this.#fluid.save_canvas();
+    this.#copiedRevision = this.#fluid.revision();
+    if (download) this.#receive(picture, download, true);
+    else this.forget();
+  }
+
+  /** Waits for `download` in its turn, and frees it. Nothing comes of it if the device is lost first. */
+  #receive(picture, download, isLasting, onBytes) {
+    const fluid = this.#fluid;
+    const generation = this.#generation;
+    this.#enqueue(async () => {
+      let bytes;
+      while (!(bytes = download.bytes()) && fluid === this.#fluid) {
+        await new Promise((resolve) => setTimeout(resolve, POLL_INTERVAL));
+      }
+      download.free();
+      if (!bytes) return;
+      if (isLasting && generation === this.#generation) this.#keep({ picture, bytes });
+      await onBytes?.(bytes);
+    });
+  }
+
+  #picture(number = this.#fluid.picture()) {
+    if (!this.#pictures.has(number)) this.#pictures.set(number, {});
+    return this.#pictures.get(number);
+  }
+
+  #enqueue(step) {
+    this.done = this.done.then(step).catch(reportError);
+  }
+
+  /** The listener gets a buffer of its own, which it may transfer. */
+  #keep(copy) {
+    if (copy === this.copy) return;
+    this.copy = copy;
+    this.#onKeep(copy && copy.bytes.slice().buffer);
+  }
+}
