@@ -6,7 +6,7 @@ use std::path::Path;
 use super::arguments::{Screensaver, Wallpaper};
 use super::{Outcome, presets};
 use crate::app::{self, Role, WallpaperLock};
-use crate::settings::{DebugView, Patch, Quality, Settings, SettingsFile, TABLE};
+use crate::settings::{DebugView, Flag, Patch, Quality, Setting, Settings, SettingsFile, TABLE};
 
 /// Frames a second, unless a flag says otherwise.
 const MOST_FPS: u32 = 30;
@@ -64,12 +64,11 @@ fn settings(mut flags: Patch, is_wallpaper: bool) -> Outcome<Settings> {
 
 /// The settings among `flags` that mean nothing here.
 fn ignored_keys(flags: &Patch, is_wallpaper: bool) -> Vec<&'static str> {
-    let is_ignored = |key| match key {
-        "opening_burst" | "readout" | "shape" => true,
-        "hover" | "wallpaper_on_battery" => !is_wallpaper,
-        _ => false,
+    let is_ignored = |setting: &&Setting| {
+        setting.has(Flag::WindowOnly) || (!is_wallpaper && setting.has(Flag::NotInScreensaver))
     };
-    TABLE.iter().filter(|it| flags.sets(it) && is_ignored(it.key)).map(|it| it.key).collect()
+    let flagged = TABLE.iter().filter(|setting| flags.sets(setting));
+    flagged.filter(is_ignored).map(|setting| setting.key).collect()
 }
 
 /// Rewrites the arguments that Windows gives a .scr file, and those of older xscreensavers.

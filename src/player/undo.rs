@@ -2,7 +2,7 @@
 
 use super::{Cause, Input, Player, Rest};
 use crate::engine::{Event, Tool};
-use crate::settings::{Audio, Setting, Settings, TABLE};
+use crate::settings::{Audio, Settings, TABLE};
 
 #[derive(Default)]
 pub struct Grouping {
@@ -42,18 +42,13 @@ impl Grouping {
     }
 }
 
-/// Whether a change to it could spoil a picture or set it moving.
-fn is_undoable(setting: &Setting) -> bool {
-    (setting.is_in_presets() && !setting.is_tool()) || ["ambient", "audio"].contains(&setting.key)
-}
-
 /// The keys that differ and that an undo would change back. A change of preset is that key alone.
 fn undoable_changes(before: &Settings, after: &Settings) -> Vec<&'static str> {
     if before.preset != after.preset && before.look() != after.look() {
         return vec!["preset"];
     }
     let changes = after.changes_from(before);
-    TABLE.iter().filter(|it| is_undoable(it) && changes.sets(it)).map(|it| it.key).collect()
+    TABLE.iter().filter(|it| it.is_undoable() && changes.sets(it)).map(|it| it.key).collect()
 }
 
 /// `current`, with the look of `earlier` and with nothing on that would set the fluid moving again.

@@ -9,10 +9,7 @@ use super::pictures::EMBEDDED;
 use super::{EMBEDDED_BACKGROUND, LONGEST_SIDE, VERSION, canvas_file};
 use crate::engine::{Command, Event, Obstacle, Recording, Tool};
 
-use crate::settings::{Background, Machine, Settings};
-
-/// The machine settings that change the picture.
-const MACHINE_KEYS: [&str; 2] = ["quality", "debug_view"];
+use crate::settings::{Background, Flag, Machine, Settings};
 
 /// The first line of a take that holds a photo, a background or a stamp.
 const PICTURE_NOTE: &str = "# This file holds a picture, which anyone who has the file can see.\n";
@@ -177,7 +174,7 @@ impl TakeWriter {
         let settings = self
             .opening_settings
             .to_patch()
-            .only(|it| !it.of_machine || MACHINE_KEYS.contains(&it.key));
+            .only(|setting| !setting.of_machine || setting.has(Flag::InTakes));
         let settings = toml::Table::from_iter([("settings".into(), settings.into())]);
         let mut text = format!(
             "# A take. Film it with: liquide render THIS_FILE --out film.mp4\n\

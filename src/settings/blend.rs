@@ -2,7 +2,7 @@
 
 use glam::FloatExt;
 
-use super::{Background, Palette, Settings, Slot, TABLE};
+use super::{Background, Flag, Palette, Settings, Slot, TABLE};
 
 /// Enough to follow any built-in palette.
 const PALETTE_STOPS: u8 = 30;
@@ -13,8 +13,8 @@ impl Settings {
     /// image stay.
     pub(crate) fn blended(&self, other: &Self, share: f32) -> Self {
         let (mut blend, mut other) = (self.clone(), other.clone());
-        let stays = ["wind", "smoke_lines", "disc"];
-        for setting in TABLE.iter().filter(|it| it.is_in_presets() && !stays.contains(&it.key)) {
+        for setting in TABLE.iter().filter(|row| row.is_in_presets() && !row.has(Flag::NotBlended))
+        {
             match ((setting.slot)(&mut blend, self.mode), (setting.slot)(&mut other, self.mode)) {
                 (Slot::Number(own, _), Slot::Number(other, _)) => *own = own.lerp(*other, share),
                 (Slot::Palette(own), Slot::Palette(other)) => *own = mixed(own, other, share),

@@ -46,6 +46,6 @@ pub use slot::Slot;
 pub use symmetry::Symmetry;
 #[cfg(feature = "app")]
 pub use table::Machine;
-pub use table::{Group, Setting, Settings, TABLE};
+pub use table::{Flag, Group, Setting, Settings, TABLE};
 #[cfg(feature = "app")]
 pub use text::{ReadError, read_text, toml_problem};

@@ -218,6 +218,12 @@ impl Settings {
         self.to_patch().only(Setting::is_in_presets)
     }
 
+    /// Takes from `other` its preset's name, and every value that a preset holds.
+    pub(crate) fn adopt(&mut self, other: &Self) {
+        self.preset.clone_from(&other.preset);
+        self.apply(&other.look());
+    }
+
     /// Whether a picture at rest is drawn the same under `other`.
     pub(crate) fn looks_like(&self, other: &Self) -> bool {
         self.changes_from(other).only(Setting::is_visible_at_rest).is_empty()

@@ -19,6 +19,7 @@ pub struct Setting {
     pub group: Group,
     /// Whether it is a field of [`Machine`].
     pub of_machine: bool,
+    flags: &'static [Flag],
     /// Finds its value. The mode matters only in [`Group::EachMode`].
     pub slot: fn(&mut Settings, Mode) -> Slot<'_>,
 }
@@ -39,14 +40,43 @@ pub enum Group {
     System,
 }
 
-/// A row reads `key: Type = default, Slot(range), Group, "Label", "Help";`.
+/// What sets a setting apart from most others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flag {
+    /// Chooses what the next stroke is like, and leaves the picture alone.
+    Tool,
+    /// Changes how a picture at rest is drawn.
+    VisibleAtRest,
+    /// Sets the fluid moving by itself, so a change is a step of undo though no preset holds it.
+    SetsMoving,
+    /// Decides what happens in a scene more than how it looks, so a scene keeps it under `--preset`,
+    /// unless the preset changes it.
+    KeptByScenes,
+    /// A number that stays as it is while one look drifts to another.
+    NotBlended,
+    /// A machine setting that changes the picture, so a take holds it.
+    InTakes,
+    /// A machine setting that the saved fields depend on, so a stored checkpoint holds it.
+    InCheckpoints,
+    /// Means nothing to the wallpaper or the screensaver.
+    WindowOnly,
+    /// Means something to the wallpaper, and nothing to the screensaver.
+    NotInScreensaver,
+    /// For old scenes and for study. The panel has its row only while a file or a flag has changed
+    /// it, so that it can be changed back.
+    Rare,
+}
+
+/// A row reads `key: Type = default, Slot(range), Group [Flag, Flag], "Label", "Help";`.
 macro_rules! settings {
     (
         $($key:ident: $type:ty = $default:expr,
-            $slot:ident $(($range:expr))?, $group:ident, $label:literal, $help:literal;)+
+            $slot:ident $(($range:expr))?, $group:ident $([$($flag:ident),+])?,
+            $label:literal, $help:literal;)+
         [machine]
         $($m_key:ident: $m_type:ty = $m_default:expr,
-            $m_slot:ident $(($m_range:expr))?, $m_group:ident, $m_label:literal, $m_help:literal;)+
+            $m_slot:ident $(($m_range:expr))?, $m_group:ident $([$($m_flag:ident),+])?,
+            $m_label:literal, $m_help:literal;)+
         [each mode]
         $($number:ident, Number($span:expr), $number_label:literal, $number_help:literal;)+
     ) => {
@@ -83,6 +113,7 @@ macro_rules! settings {
                 help: $help,
                 group: Group::$group,
                 of_machine: false,
+                flags: &[$($(Flag::$flag),+)?],
                 slot: |settings, _| Slot::$slot(&mut settings.$key $(, $range)?),
             },)+
             $(Setting {
@@ -91,6 +122,7 @@ macro_rules! settings {
                 help: $m_help,
                 group: Group::$m_group,
                 of_machine: true,
+                flags: &[$($(Flag::$m_flag),+)?],
                 slot: |settings, _| Slot::$m_slot(&mut settings.machine.$m_key $(, $m_range)?),
             },)+
             $(Setting {
@@ -99,6 +131,7 @@ macro_rules! settings {
                 help: $number_help,
                 group: Group::EachMode,
                 of_machine: false,
+                flags: &[],
                 slot: |settings, mode| {
                     Slot::Number(&mut settings.modes[mode as usize].$number, $span)
                 },
@@ -110,90 +143,90 @@ macro_rules! settings {
 settings! {
     preset: String = DEFAULT_PRESET.into(), Preset, Preset, "Presets",
         "A whole look. The other keys that shape the picture apply on top of it.";
-    mode: Mode = Mode::Flow, Choice, Mode, "Mode",
+    mode: Mode = Mode::Flow, Choice, Mode [KeptByScenes], "Mode",
         "Flow is balanced, bloom lingers, swirl keeps turning and zen settles.";
 
-    palette: Palette = Palette::default(), Palette, Colour, "Palette",
+    palette: Palette = Palette::default(), Palette, Colour [Tool], "Palette",
         "The colours that strokes drift through.";
-    background: Background = Background::Colour(Colour::BLACK), Background, Colour, "Background",
+    background: Background = Background::Colour(Colour::BLACK), Background, Colour [VisibleAtRest], "Background",
         "On a dark background the dye shines; on a light one it darkens, as ink does.";
 
-    material: Material = Material::Light, Choice, Look, "Material",
+    material: Material = Material::Light, Choice, Look [VisibleAtRest], "Material",
         "What the dye is made of. Glow, shading and sunrays apply only to light.";
-    brush: Brush = Brush::Silk, Choice, Look, "Brush",
+    brush: Brush = Brush::Silk, Choice, Look [Tool], "Brush",
         "Silk draws strands, soft a cloud and pen a line; drop floats discs, comb only drags, and eraser removes.";
-    brush_size: f32 = 1.0, Number(Settings::BRUSH_SIZES), Look, "Brush size",
+    brush_size: f32 = 1.0, Number(Settings::BRUSH_SIZES), Look [Tool], "Brush size",
         "How wide a stroke is.";
-    bleed: f32 = 0.0, Number(0.0..=3.0), Look, "Bleed",
+    bleed: f32 = 0.0, Number(0.0..=3.0), Look [Tool], "Bleed",
         "How far the pen's line feathers, as wet ink does on paper.";
     drop_trail: bool = true, Switch, Look, "Drop trail",
         "Dragged over bare paper, the drop brush leaves a trail of drops to comb.";
-    sparks: f32 = 1.0, Number(0.0..=5.0), Look, "Sparks",
+    sparks: f32 = 1.0, Number(0.0..=5.0), Look [Tool], "Sparks",
         "How many sparks fly from strokes and from the torch.";
-    glow: f32 = 1.0, Number(0.0..=5.0), Look, "Glow",
+    glow: f32 = 1.0, Number(0.0..=5.0), Look [VisibleAtRest], "Glow",
         "How much light the brightest dye spills around it.";
-    shading: f32 = 1.0, Number(0.0..=5.0), Look, "Shading",
+    shading: f32 = 1.0, Number(0.0..=5.0), Look [VisibleAtRest], "Shading",
         "How much relief light and shadow give the dye.";
-    sunrays: f32 = 0.0, Number(0.0..=5.0), Look, "Sunrays",
+    sunrays: f32 = 0.0, Number(0.0..=5.0), Look [VisibleAtRest], "Sunrays",
         "The strength of the shafts of light that shine through the dye.";
-    brightness: f32 = 1.0, Number(0.1..=1.0), Look, "Brightness",
+    brightness: f32 = 1.0, Number(0.1..=1.0), Look [VisibleAtRest], "Brightness",
         "Dims the dye and its glow, for a background.";
 
-    flame: Flame = Flame::Off, Choice, Play, "Flame",
+    flame: Flame = Flame::Off, Choice, Play [KeptByScenes], "Flame",
         "Sets the canvas alight, in one of two colours.";
-    flame_view: FlameView = FlameView::Torch, Choice, Play, "Flame view",
+    flame_view: FlameView = FlameView::Torch, Choice, Play [VisibleAtRest, KeptByScenes, Rare], "Flame view",
         "A torch burns at your fingers and heats the fluid; classic is the flame alone.";
-    symmetry: Symmetry = Symmetry::Off, Symmetry, Play, "Symmetry",
+    symmetry: Symmetry = Symmetry::Off, Symmetry, Play [Tool, KeptByScenes], "Symmetry",
         "Repeats every stroke in a mirror, in four quarters or round the centre.";
-    wind: f32 = 0.0, Number(0.0..=2.0), Play, "Wind",
+    wind: f32 = 0.0, Number(0.0..=2.0), Play [KeptByScenes, NotBlended], "Wind",
         "A steady stream from the left, in short sides of the window a second.";
-    smoke_lines: f32 = 0.0, Number(0.0..=40.0), Play, "Smoke lines",
+    smoke_lines: f32 = 0.0, Number(0.0..=40.0), Play [KeptByScenes, NotBlended], "Smoke lines",
         "How many streaks of dye the wind brings in.";
-    disc: f32 = 0.0, Number(0.0..=0.25), Play, "Disc",
+    disc: f32 = 0.0, Number(0.0..=0.25), Play [KeptByScenes, NotBlended], "Disc",
         "The radius of a solid disc that stands in the wind, in short sides; 0 is none.";
     speed: f32 = 1.0, Number(0.1..=2.0), Play, "Speed",
         "Simulated seconds for each real one: under 1 is slow motion.";
     rise: f32 = 0.0, Number(-2.0..=2.0), Play, "Rise",
         "Above 0, dye floats up like smoke; below, it sinks like ink.";
 
-    shape: Shape = Shape::Window, Shape, Canvas, "Shape",
+    shape: Shape = Shape::Window, Shape, Canvas [WindowOnly], "Shape",
         "A fixed sheet in place of the whole window. A picture that would last keeps its own until it is cleared.";
 
-    ambient: bool = false, Switch, Ambient, "Ambient",
+    ambient: bool = false, Switch, Ambient [SetsMoving], "Ambient",
         "The fluid stirs itself, and never rests.";
     ambient_energy: f32 = 1.0, Number(0.1..=3.0), Ambient, "Energy",
         "How hard it stirs: from a drift to a storm.";
     tour: f32 = 0.0, Number(0.0..=3600.0), Ambient, "Tour",
         "Seconds on each preset before it drifts to the next; 0 stays on yours.";
-    ambient_style: AmbientStyle = AmbientStyle::Phrases, Choice, Ambient, "Style",
+    ambient_style: AmbientStyle = AmbientStyle::Phrases, Choice, Ambient [Rare], "Style",
         "Phrases fill the frame with many kinds of gesture; wander is one stroke at a time.";
 
     audio_strength: f32 = 1.0, Number(0.0..=3.0), Music, "Strength",
         "How hard the music moves the fluid.";
 
     [machine]
-    audio: Audio = Audio::Off, Choice, Music, "Listen to",
+    audio: Audio = Audio::Off, Choice, Music [SetsMoving], "Listen to",
         "The fluid dances to what the computer plays, or to the room.";
     audio_delay: f32 = 0.0, Number(0.0..=2.0), Music, "Delay",
         "Seconds by which the picture waits, for wireless speakers.";
 
-    hover: bool = false, Switch, Play, "Hover",
+    hover: bool = false, Switch, Play [NotInScreensaver], "Hover",
         "The mouse paints with no button down.";
-    opening_burst: bool = true, Switch, Play, "Opening burst",
+    opening_burst: bool = true, Switch, Play [WindowOnly], "Opening burst",
         "A few strokes greet you at the start.";
 
-    wallpaper_on_battery: bool = false, Switch, Ambient, "Wallpaper on battery",
+    wallpaper_on_battery: bool = false, Switch, Ambient [NotInScreensaver], "Wallpaper on battery",
         "The wallpaper keeps moving on battery, where it would be a still picture.";
 
-    quality: Quality = Quality::Auto, Choice, System, "Quality",
+    quality: Quality = Quality::Auto, Choice, System [InTakes, InCheckpoints], "Quality",
         "How fine the fluid is. Auto suits it to the screen, the pointer and the machine.";
     max_fps: u32 = 0, Rate(0..=1000), System, "Frame limit",
         "The most frames to draw in a second; 0 follows the display.";
     gpu: GpuPreference = GpuPreference::Auto, Choice, System, "Graphics",
         "Which adapter to prefer, from the next start. Auto is the one that drives the display.";
-    readout: bool = false, Switch, System, "Readout",
+    readout: bool = false, Switch, System [WindowOnly], "Readout",
         "Shows the frame time, the quality and the adapter.";
-    debug_view: DebugView = DebugView::Off, Choice, System, "Debug view",
+    debug_view: DebugView = DebugView::Off, Choice, System [InTakes, Rare], "Debug view",
         "Shows one of the solver's fields in place of the picture.";
 
     [each mode]
@@ -240,30 +273,6 @@ impl Settings {
         self.brush_size * self.physics().spread
     }
 
-    /// Takes from `look` its preset's name, and every setting that [`Setting::is_in_presets`].
-    pub(crate) fn adopt(&mut self, look: &Self) {
-        let Self {
-            machine,
-            shape,
-            ambient,
-            ambient_energy,
-            tour,
-            ambient_style,
-            audio_strength,
-            ..
-        } = *self;
-        *self = Self {
-            machine,
-            shape,
-            ambient,
-            ambient_energy,
-            tour,
-            ambient_style,
-            audio_strength,
-            ..look.clone()
-        };
-    }
-
     /// A copy with another quality.
     pub(crate) fn with_quality(&self, quality: Quality) -> Self {
         Self { machine: Machine { quality, ..self.machine }, ..self.clone() }
@@ -278,22 +287,27 @@ impl Setting {
     }
 
     /// Whether a preset holds it. One that turned `ambient` on would never let the window rest.
-    /// [`Settings::adopt`] must keep the others.
     pub fn is_in_presets(&self) -> bool {
         !self.of_machine
             && ![Group::Preset, Group::Canvas, Group::Ambient, Group::Music].contains(&self.group)
     }
 
-    /// Whether it chooses what the next stroke is like, and leaves the picture alone. As in any
-    /// drawing program, changing one is no step of undo.
-    pub fn is_tool(&self) -> bool {
-        ["palette", "brush", "brush_size", "bleed", "sparks", "symmetry"].contains(&self.key)
+    pub fn has(&self, flag: Flag) -> bool {
+        self.flags.contains(&flag)
     }
 
-    /// Whether it changes how a picture at rest is drawn.
+    /// As in any drawing program, changing a tool is no step of undo.
+    pub fn is_tool(&self) -> bool {
+        self.has(Flag::Tool)
+    }
+
     pub fn is_visible_at_rest(&self) -> bool {
-        ["background", "material", "brightness", "glow", "shading", "sunrays", "flame_view"]
-            .contains(&self.key)
+        self.has(Flag::VisibleAtRest)
+    }
+
+    /// Whether a change to the setting could spoil a picture or set it moving.
+    pub fn is_undoable(&self) -> bool {
+        (self.is_in_presets() && !self.is_tool()) || self.has(Flag::SetsMoving)
     }
 }
 

@@ -8,7 +8,7 @@ use super::style::{self, GAP};
 use super::{Frame, wallpaper, widgets};
 use crate::app::session::{Action, Status, WindowAction};
 use crate::app::wallpaper::WallpaperRequest;
-use crate::settings::{Group, Setting, Settings, Shape, Slot, Symmetry};
+use crate::settings::{Flag, Group, Setting, Settings, Shape, Slot, Symmetry};
 
 const PAGES: [(&str, Group); 7] = [
     ("Fluid", Group::EachMode),
@@ -19,10 +19,6 @@ const PAGES: [(&str, Group); 7] = [
     ("Music", Group::Music),
     ("System", Group::System),
 ];
-
-/// These are for old scenes and for study. Each has a row only while a file or a flag has changed
-/// it, so that it can be changed back.
-const RARE_KEYS: [&str; 3] = ["ambient_style", "flame_view", "debug_view"];
 
 /// Logical pixels. Narrower tabs would not hold their names, so they take two rows.
 const NARROWEST_TAB: f32 = 60.0;
@@ -107,7 +103,7 @@ impl Panel {
         };
         for setting in heading.into_iter().chain([group]).flat_map(Group::settings) {
             let key = setting.key;
-            if RARE_KEYS.contains(&key)
+            if setting.has(Flag::Rare)
                 && settings.get(key).ok() == Settings::default().get(key).ok()
             {
                 continue;

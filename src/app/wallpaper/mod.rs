@@ -9,14 +9,11 @@ pub use lock::{LockError, StopRequests, WallpaperLock};
 
 use super::Failure;
 use super::listener::ignore_saved_microphone;
-use crate::settings::{Group, Settings, TABLE};
+use crate::settings::{Flag, Group, Settings, TABLE};
 
 /// The wallpaper's own defaults. Somebody works in front of it, so it is calm.
 const DEFAULTS: [(&str, &str); 4] =
     [("ambient", "true"), ("ambient_energy", "0.6"), ("brightness", "0.5"), ("sparks", "0")];
-
-/// These say how the window behaves, and are no part of its look.
-const WINDOW_KEYS: [&str; 3] = ["hover", "opening_burst", "shape"];
 
 /// Gives the wallpaper's own default to each setting that nobody has changed.
 pub fn use_wallpaper_defaults(settings: &mut Settings) {
@@ -75,7 +72,8 @@ fn run(mut settings: Settings) -> Result<(), Failure> {
     command.arg("wallpaper");
     // The settings go as flags, because some of them may not be in the file.
     for setting in TABLE.iter().filter(|it| ![Group::Preset, Group::System].contains(&it.group)) {
-        if !WINDOW_KEYS.contains(&setting.key) {
+        // The wallpaper decides for itself whether it can follow the pointer.
+        if !setting.has(Flag::WindowOnly) && setting.key != "hover" {
             command.arg(format!("--set={}={}", setting.key, settings.get(setting.key)?));
         }
     }

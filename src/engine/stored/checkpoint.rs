@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{CanvasError, SectionReader, SectionWriter};
 use crate::engine::Checkpoint;
-use crate::settings::{Background, Colour, Patch, Settings};
+use crate::settings::{Background, Colour, Flag, Patch, Settings};
 
 #[derive(Serialize, Deserialize)]
 struct HeadText {
@@ -31,7 +31,7 @@ impl<W: Write> SectionWriter<W> {
             backdrop_mean: backdrop.and_then(|picture| picture.whole_mean()).map(|mean| mean.0),
             settings: settings
                 .to_patch()
-                .only(|it| !it.of_machine || it.key == "quality")
+                .only(|setting| !setting.of_machine || setting.has(Flag::InCheckpoints))
                 .to_table(),
         });
         self.canvas(saved);

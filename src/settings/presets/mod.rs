@@ -14,15 +14,11 @@ use toml::{Table, Value};
 pub use folder::{PresetError, PresetFolder, check_name};
 
 use super::keys::{text_of, unquoted};
-use super::{Background, Colour, Group, Patch, Setting, SettingError, Settings, TABLE};
+use super::{Background, Colour, Flag, Group, Patch, Setting, SettingError, Settings, TABLE};
 
 pub const DEFAULT_PRESET: &str = "default";
 /// The format that this release writes. A file that gives none is taken to be in the first.
 const VERSION: i64 = 2;
-/// The settings that a scene keeps under `--preset`, unless the preset changes them. They decide
-/// what happens in the scene more than how it looks.
-const KEPT_BY_SCENES: [&str; 7] =
-    ["mode", "flame", "flame_view", "symmetry", "wind", "smoke_lines", "disc"];
 
 /// Calls a macro with the built-in presets' names, in the order of the gallery. Its groups are in
 /// app/ui/gallery.rs.
@@ -231,7 +227,7 @@ impl Presets {
     /// Whether `--preset` overrides a scene's changes to this setting.
     pub fn overrides(setting: &Setting) -> bool {
         setting.group == Group::Preset
-            || setting.is_in_presets() && !KEPT_BY_SCENES.contains(&setting.key)
+            || setting.is_in_presets() && !setting.has(Flag::KeptByScenes)
     }
 }
 
