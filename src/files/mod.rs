@@ -76,9 +76,23 @@ impl Lock {
         Self::open(path).map(Self::wait)
     }
 
-    /// Like [`Lock::acquire`], for a folder, which needs no file of its own. Only Unix can do this.
-    pub fn acquire_folder(path: &Path) -> io::Result<Self> {
-        File::open(path).map(Self).map(Self::wait)
+    /// Waits until no other process or thread is editing the file at `path`, which need not exist.
+    /// Also returns the path to give to [`replace`].
+    pub fn acquire_to_replace(path: &Path) -> io::Result<(PathBuf, Self)> {
+        // Follow symbolic links: people keep their settings in a repository of dotfiles.
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        // Renaming over the file would get round its being read-only, or a device.
+        if fs::metadata(&path).is_ok_and(|file| file.permissions().readonly() || !file.is_file()) {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        let folder = path.parent().unwrap_or(&path);
+        fs::create_dir_all(folder)?;
+        // Each write replaces the file, so the lock cannot be on it. Only Unix can lock a folder.
+        let lock = match cfg!(unix) {
+            true => Self(File::open(folder)?),
+            false => Self::open(&path.with_added_extension("lock"))?,
+        };
+        Ok((path, lock.wait()))
     }
 
     /// Like [`Lock::acquire`], but returns `None` at once if the lock is held.

@@ -6,29 +6,22 @@
 
 mod fit;
 mod forces;
-mod marks;
 mod render;
 mod silhouette;
 mod solver;
 mod sparks;
 mod stamps;
-mod wall_texture;
 
 pub use fit::{Fit, fit};
-pub use forces::{Forces, Guide, Torch, WALL_RADIUS};
-pub use marks::{MarblingDrop, Marks, Segment};
+pub use forces::{Forces, Guide, MarblingDrop, Marks, Segment, Spark, Stamp, Torch, WALL_RADIUS};
 pub use render::{Alpha, ClassicFlame, DrawOptions, Liquid, SolverField, Subject};
 pub use silhouette::Silhouette;
-#[cfg(feature = "app")]
-pub use solver::Grid;
-pub use solver::{Layout, ResampleSchedule, Resolution, Snapshot};
-pub use sparks::{MAX_SPARK_LIFE, Spark, Sparks};
-pub use stamps::Stamp;
+pub use solver::{Grid, Layout, ResampleSchedule, Resolution, Snapshot};
+pub use sparks::{MAX_SPARK_LIFE, Sparks};
 
 use crate::gpu::{Encoder, Gpu, Viewport};
 use render::Renderer;
 use solver::Solver;
-
 use stamps::Stamps;
 
 pub struct Fluid {

@@ -8,45 +8,12 @@ use wgpu::TextureFormat::R16Float;
 
 use super::silhouette::{HALO_REACH, Silhouette};
 use super::solver::Solver;
-use super::{Fit, fit};
+use super::{Fit, Stamp, fit};
 use crate::gpu::{Bind, Encoder, Instance, List, Shader, Texture, Viewport, shader};
 use crate::media::picture::Picture;
 
 /// In uv. Texels that the flow map has moved farther than this take no ink.
 const INK_MARGIN: f32 = 0.2;
-
-#[derive(Clone)]
-pub struct Stamp {
-    /// Its alpha is the stamp's shape.
-    pub picture: Arc<Picture>,
-    /// The picture's width for a height of 1.
-    pub aspect: f32,
-    /// Both are shares of the canvas's sides.
-    pub centre: Vec2,
-    pub size: Vec2,
-    /// How far it has dissolved, from 0 to 1: before the last step, and now.
-    pub progress: Vec2,
-    pub opacity: f32,
-    /// A stamp that has one is drawn with a halo.
-    pub silhouette: Option<Arc<Silhouette>>,
-    /// A solid one must hide its own wall, so it is drawn over the picture in every material.
-    pub solid: bool,
-}
-
-impl Stamp {
-    pub fn is_visible(&self) -> bool {
-        self.progress.y < 1.0
-    }
-
-    /// Whether a liquid material shades it as part of the liquid.
-    pub fn is_poured(&self) -> bool {
-        self.is_visible() && !self.solid
-    }
-
-    pub fn is_dissolving(&self) -> bool {
-        self.progress.x < self.progress.y
-    }
-}
 
 /// See shaders/stamps/stamp.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -2,14 +2,8 @@
 
 use wgpu::{Adapter, AdapterInfo, Backend, Backends, DeviceType, Instance};
 
-use super::{Gpu, GpuError};
+use super::{Gpu, GpuError, describe};
 use crate::settings::GpuPreference;
-
-pub const REMEDY: &str = if cfg!(target_os = "linux") {
-    "install a Vulkan driver (mesa-vulkan-drivers on Debian and Ubuntu)"
-} else {
-    "update the graphics driver"
-};
 
 /// The GL backend needs this before it can draw in a window.
 pub type DisplayHandle = Box<dyn wgpu::wgt::WgpuHasDisplayHandle>;
@@ -42,6 +36,13 @@ pub fn first_working<T>(
     }
     let instance = instance(Backends::all(), display);
     try_each(&instance, &ranked(&instance, preference)?, start)
+}
+
+impl Gpu {
+    /// The best adapter, for work with no window.
+    pub(crate) fn headless(preference: GpuPreference) -> Result<Self, GpuError> {
+        first_working(None, preference, |_, _, gpu| Ok(gpu))
+    }
 }
 
 /// Every adapter of every backend, best first. Each is opened only when it is reached.
@@ -90,10 +91,6 @@ fn try_each<T>(
     Err(first_error.unwrap_or(GpuError::NoAdapter))
 }
 
-pub fn describe(info: &AdapterInfo) -> String {
-    format!("{} ({:?})", info.name, info.backend)
-}
-
 /// Lower is better. Under `Auto` all GPUs tie, so a stable sort keeps the system's order. DXGI and
 /// Mesa list first the GPU that drives the display, or the one that the user assigned to liquide.
 fn rank(device: DeviceType, backend: Backend, preference: GpuPreference) -> (u8, u8) {
@@ -140,6 +137,12 @@ fn open(adapter: &Adapter) -> Result<Gpu, GpuError> {
     });
     let (device, queue) = pollster::block_on(request).map_err(|it| unsuitable(&it.to_string()))?;
     Ok(Gpu::watched(device, queue))
+}
+
+/// A device of the test's own, so that one test's fault cannot fail another.
+#[cfg(test)]
+pub fn test_gpu() -> Gpu {
+    Gpu::headless(GpuPreference::LowPower).expect("GPU tests need an adapter; lavapipe will do")
 }
 
 #[cfg(test)]

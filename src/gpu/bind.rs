@@ -1,7 +1,6 @@
 //! What a pass binds, and a cache of bind groups that evicts by itself.
 
 use std::collections::HashMap;
-use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Weak};
 
 use super::{Gpu, Target};
@@ -29,26 +28,16 @@ pub struct Bind {
     pub(super) ty: wgpu::BindingType,
 }
 
-/// A resource by identity. It does not keep the resource alive, but does reserve its address.
-struct WeakResource(Weak<Resource>);
-
-impl PartialEq for WeakResource {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.ptr_eq(&other.0)
-    }
-}
-
-impl Eq for WeakResource {}
-
-impl Hash for WeakResource {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.as_ptr().hash(state);
-    }
+struct CachedGroup {
+    group: wgpu::BindGroup,
+    /// Weak references let the resources be dropped, and keep their addresses from being reused.
+    resources: Vec<Weak<Resource>>,
 }
 
 pub(super) struct BindGroups {
     sampler: wgpu::Sampler,
-    groups: HashMap<(wgpu::BindGroupLayout, Vec<WeakResource>), wgpu::BindGroup>,
+    /// By layout, and by the address of each resource.
+    groups: HashMap<(wgpu::BindGroupLayout, Vec<usize>), CachedGroup>,
     /// How many have ever been made.
     pub created: u64,
 }
@@ -72,7 +61,7 @@ impl BindGroups {
         layout: &wgpu::BindGroupLayout,
         binds: &[Bind],
     ) -> wgpu::BindGroup {
-        let resources = binds.iter().map(|bind| WeakResource(Arc::downgrade(&bind.resource)));
+        let addresses = binds.iter().map(|bind| Arc::as_ptr(&bind.resource).addr()).collect();
         let create = || {
             self.created += 1;
             let resources = binds.iter().map(|bind| match &*bind.resource {
@@ -83,28 +72,28 @@ impl BindGroups {
                 .zip([wgpu::BindingResource::Sampler(&self.sampler)].into_iter().chain(resources))
                 .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
                 .collect();
-            let label = Some(label);
-            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label,
-                layout,
-                entries: &entries,
-            })
+            let descriptor =
+                wgpu::BindGroupDescriptor { label: Some(label), layout, entries: &entries };
+            CachedGroup {
+                group: gpu.device.create_bind_group(&descriptor),
+                resources: binds.iter().map(|bind| Arc::downgrade(&bind.resource)).collect(),
+            }
         };
-        self.groups.entry((layout.clone(), resources.collect())).or_insert_with(create).clone()
+        self.groups.entry((layout.clone(), addresses)).or_insert_with(create).group.clone()
     }
 
     /// Drops every group with a resource that its owner has dropped. The group would otherwise
     /// keep that memory alive.
     pub fn evict_orphans(&mut self) {
-        self.groups.retain(|(_, resources), _| resources.iter().all(|it| it.0.strong_count() > 0));
+        let is_alive = |resource: &Weak<Resource>| resource.strong_count() > 0;
+        self.groups.retain(|_, cached| cached.resources.iter().all(is_alive));
     }
 
     /// The memory of every resource in a group.
-    #[cfg(feature = "app")]
     pub fn bytes(&self) -> u64 {
-        let resources: std::collections::HashSet<_> =
-            self.groups.keys().flat_map(|(_, list)| list).collect();
-        resources.iter().filter_map(|it| Some(it.0.upgrade()?.bytes())).sum()
+        let bound = self.groups.values().flat_map(|cached| &cached.resources);
+        let by_address: HashMap<_, _> = bound.map(|weak| (weak.as_ptr(), weak)).collect();
+        by_address.values().filter_map(|weak| Some(weak.upgrade()?.bytes())).sum()
     }
 
     #[cfg(test)]

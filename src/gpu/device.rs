@@ -3,17 +3,22 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use super::{Gpu, adapter, first_working};
-use crate::settings::GpuPreference;
+use super::Gpu;
+
+const REMEDY: &str = if cfg!(target_os = "linux") {
+    "install a Vulkan driver (mesa-vulkan-drivers on Debian and Ubuntu)"
+} else {
+    "update the graphics driver"
+};
 
 /// Why the GPU cannot do the work.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum GpuError {
-    #[error("no graphics adapter was found: {}", adapter::REMEDY)]
+    #[error("no graphics adapter was found: {REMEDY}")]
     NoAdapter,
     #[error("no graphics adapter is named like \"{0}\": change or unset WGPU_ADAPTER_NAME")]
     NoneNamed(String),
-    #[error("{adapter} cannot run the fluid ({reason}): {}", adapter::REMEDY)]
+    #[error("{adapter} cannot run the fluid ({reason}): {REMEDY}")]
     Unsuitable { adapter: String, reason: String },
     #[error("{} by {} pixels is more than this adapter's {limit} a side: choose a smaller size", size[0], size[1])]
     TooLarge { size: [u32; 2], limit: u32 },
@@ -37,13 +42,8 @@ impl Gpu {
         gpu
     }
 
-    /// The best adapter, for work with no window.
-    pub(crate) fn headless(preference: GpuPreference) -> Result<Self, GpuError> {
-        first_working(None, preference, |_, _, gpu| Ok(gpu))
-    }
-
     pub(crate) fn name(&self) -> String {
-        adapter::describe(&self.device.adapter_info())
+        describe(&self.device.adapter_info())
     }
 
     /// Fails once the device is lost or wgpu has raised any error.
@@ -75,8 +75,6 @@ impl Gpu {
     }
 }
 
-/// A device of the test's own, so that one test's fault cannot fail another.
-#[cfg(test)]
-pub fn test_gpu() -> Gpu {
-    Gpu::headless(GpuPreference::LowPower).expect("GPU tests need an adapter; lavapipe will do")
+pub fn describe(info: &wgpu::AdapterInfo) -> String {
+    format!("{} ({:?})", info.name, info.backend)
 }

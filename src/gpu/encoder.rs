@@ -3,12 +3,11 @@
 
 use glam::UVec2;
 
-use super::bind::BindGroups;
+use super::bind::{BindGroups, Resource};
 use super::buffer::Instances;
 use super::pipeline::{Pipeline, Raster};
-#[cfg(feature = "app")]
 use super::timer::StageTimer;
-use super::{Bind, Gpu, Kernel, Meter, Texture, Viewport};
+use super::{Bind, Gpu, Kernel, Texture, Viewport};
 
 /// The `@workgroup_size`, each way, of shaders that share no memory.
 const WORKGROUP: u32 = 8;
@@ -23,10 +22,31 @@ enum Pass {
     Render(wgpu::RenderPass<'static>, wgpu::TextureView),
 }
 
+/// Counts the work that passes do.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Meter {
+    /// Dispatches and draws.
+    pub passes: u64,
+    /// The whole size of every texture that each pass binds, and what it clears or blends over.
+    /// What a list of tiles samples is left out, because only the GPU knows its length.
+    pub bytes_moved: u64,
+}
+
+impl Meter {
+    pub fn texture_bytes(binds: &[Bind]) -> u64 {
+        let textures = binds.iter().filter(|bind| matches!(*bind.resource, Resource::Texture(_)));
+        textures.map(|bind| bind.resource.bytes()).sum()
+    }
+
+    fn count_pass(&mut self, binds: &[Bind], drawn_bytes: u64) {
+        self.passes += 1;
+        self.bytes_moved += drawn_bytes + Self::texture_bytes(binds);
+    }
+}
+
 pub struct Encoder {
     pub gpu: Gpu,
     pub meter: Meter,
-    #[cfg(feature = "app")]
     pub timer: Option<StageTimer>,
     /// Compiles the pipeline of every pass, and records none.
     pub compile_only: bool,
@@ -43,7 +63,6 @@ impl Encoder {
         Self {
             gpu: gpu.clone(),
             meter: Meter::default(),
-            #[cfg(feature = "app")]
             timer: None,
             compile_only: false,
             stage: "event",
@@ -62,14 +81,16 @@ impl Encoder {
     /// Records one stage. Its name is on its timing, and on the passes that begin in it.
     pub fn stage(&mut self, name: &'static str, record: impl FnOnce(&mut Self)) {
         // Timestamps are written only as a pass begins and ends.
-        #[cfg(feature = "app")]
         self.pass.take_if(|_| self.timer.is_some());
         let outer = std::mem::replace(&mut self.stage, name);
         record(self);
         self.stage = outer;
-        #[cfg(feature = "app")]
-        if let Some(mut timer) = self.timer.take() {
-            timer.end_stage(name, self);
+        // The `cfg!` lets the linker leave the timer out of the web's download.
+        if cfg!(feature = "app")
+            && let Some(mut timer) = self.timer.take()
+        {
+            self.submit();
+            timer.end_stage(name, &self.gpu);
             self.timer = Some(timer);
         }
     }
@@ -208,13 +229,11 @@ impl Encoder {
     }
 
     /// The memory of every live texture and buffer that a pass has bound.
-    #[cfg(feature = "app")]
     pub fn bound_bytes(&self) -> u64 {
         self.bind_groups.bytes()
     }
 
     /// How many bind groups it has made. A new texture, buffer or pipeline needs one.
-    #[cfg(feature = "app")]
     pub fn creations(&self) -> u64 {
         self.bind_groups.created
     }
@@ -251,14 +270,14 @@ impl Encoder {
     }
 
     fn begin_compute(&mut self) -> wgpu::ComputePass<'static> {
-        let (label, queries) = (Some(self.stage), self.timestamp_queries());
+        let queries = self.timer.as_mut().and_then(StageTimer::next_queries);
         let timestamp_writes =
             queries.as_ref().map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
                 query_set,
                 beginning_of_pass_write_index: Some(*first),
                 end_of_pass_write_index: Some(first + 1),
             });
-        let descriptor = wgpu::ComputePassDescriptor { label, timestamp_writes };
+        let descriptor = wgpu::ComputePassDescriptor { label: Some(self.stage), timestamp_writes };
         self.commands().begin_compute_pass(&descriptor).forget_lifetime()
     }
 
@@ -267,7 +286,7 @@ impl Encoder {
         viewport: Viewport<'_>,
         load: wgpu::LoadOp<wgpu::Color>,
     ) -> wgpu::RenderPass<'static> {
-        let queries = self.timestamp_queries();
+        let queries = self.timer.as_mut().and_then(StageTimer::next_queries);
         let descriptor = wgpu::RenderPassDescriptor {
             label: Some(self.stage),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
@@ -291,16 +310,8 @@ impl Encoder {
         pass
     }
 
-    /// Where the next pass writes its two timestamps, while stages are timed that way.
-    fn timestamp_queries(&mut self) -> Option<(wgpu::QuerySet, u32)> {
-        #[cfg(feature = "app")]
-        return self.timer.as_mut()?.next_queries();
-        #[cfg(not(feature = "app"))]
-        None
-    }
-
     /// Ends the open pass.
-    pub(super) fn commands(&mut self) -> &mut wgpu::CommandEncoder {
+    fn commands(&mut self) -> &mut wgpu::CommandEncoder {
         self.pass = None;
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some("liquide") };
         self.commands.get_or_insert_with(|| self.gpu.device.create_command_encoder(&descriptor))

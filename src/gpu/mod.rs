@@ -4,41 +4,33 @@
 mod adapter;
 mod bind;
 mod buffer;
-#[cfg(feature = "app")]
 mod device;
 mod encoder;
-mod meter;
 mod pipeline;
-#[cfg(feature = "app")]
 mod readback;
-mod saved;
 mod shader;
+mod target;
 mod texture;
-#[cfg(feature = "app")]
 mod timer;
 #[cfg(test)]
 pub mod validation;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+#[cfg(test)]
+pub use adapter::test_gpu;
 #[cfg(feature = "app")]
-pub use adapter::{DisplayHandle, describe, first_working, open_each};
+pub use adapter::{DisplayHandle, first_working, open_each};
 pub use bind::Bind;
 pub use buffer::{Instance, List, Uniform};
-#[cfg(feature = "app")]
-pub use device::GpuError;
-#[cfg(test)]
-pub use device::test_gpu;
-pub use encoder::Encoder;
-pub use meter::Meter;
+pub use device::{GpuError, describe};
+pub use encoder::{Encoder, Meter};
 pub use pipeline::Kernel;
-#[cfg(feature = "app")]
-pub use readback::{Offscreen, Readback};
-pub use saved::SavedTexture;
+pub use readback::{Offscreen, Readback, SavedTexture};
 pub use shader::Shader;
 pub(crate) use shader::shader;
-pub use texture::{Field, Target, Texture, Viewport};
-#[cfg(feature = "app")]
+pub use target::{Target, Viewport};
+pub use texture::{Field, Texture};
 pub use timer::StageTimer;
 
 /// A wgpu device and its queue. Clones share them.
@@ -48,21 +40,22 @@ pub struct Gpu {
     pub(crate) queue: wgpu::Queue,
     pipelines: Arc<pipeline::Pipelines>,
     /// The first thing that went wrong; later errors only follow from it.
-    #[cfg(feature = "app")]
-    fault: Arc<std::sync::OnceLock<String>>,
+    fault: Arc<OnceLock<String>>,
 }
 
 impl Gpu {
     /// Borrows a program's own device. It needs compute shaders and
     /// [`wgpu::Limits::downlevel_defaults`], and no optional feature.
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        Self {
-            device,
-            queue,
-            pipelines: Arc::default(),
-            #[cfg(feature = "app")]
-            fault: Arc::default(),
-        }
+        Self { device, queue, pipelines: Arc::default(), fault: Arc::default() }
+    }
+
+    /// Submits some commands on their own, ahead of any that an [`Encoder`] still holds.
+    fn submit_now(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
+        let mut commands =
+            self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
+        record(&mut commands);
+        self.queue.submit([commands.finish()])
     }
 
     pub(crate) fn is_software(&self) -> bool {
@@ -72,10 +65,5 @@ impl Gpu {
     /// The most texels that a texture may have on a side.
     pub(crate) fn texture_limit(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d
-    }
-
-    #[cfg(feature = "app")]
-    pub(crate) fn pipeline_count(&self) -> usize {
-        self.pipelines.len()
     }
 }

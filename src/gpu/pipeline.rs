@@ -68,10 +68,10 @@ pub(super) struct Pipelines {
     renders: Cache<wgpu::RenderPipeline>,
 }
 
-impl Pipelines {
-    #[cfg(feature = "app")]
-    pub fn len(&self) -> usize {
-        self.computes.lock().unwrap().len() + self.renders.lock().unwrap().len()
+impl Gpu {
+    pub(crate) fn pipeline_count(&self) -> usize {
+        let Pipelines { computes, renders } = &*self.pipelines;
+        computes.lock().unwrap().len() + renders.lock().unwrap().len()
     }
 }
 

@@ -1,10 +1,10 @@
 //! Drawing with no window, and bringing textures back to the CPU.
 
-use std::sync::mpsc;
+use std::sync::{Arc, OnceLock, mpsc};
 
+use glam::UVec2;
 use wgpu::TextureFormat::{Rgba8Unorm, Rgba16Float};
 
-use super::texture::unpadded;
 use super::{Gpu, GpuError, Target, Texture};
 
 /// An RGBA picture to draw on and read back.
@@ -54,9 +54,23 @@ fn fault(error: impl ToString) -> GpuError {
 }
 
 impl Readback {
+    /// Submits a copy into a buffer that the CPU can map.
     pub fn start(gpu: &Gpu, source: &Texture) -> Self {
-        let (buffer, submission) = source.copy_to_buffer(gpu);
-        Self { gpu: gpu.clone(), buffer, row_bytes: source.row_bytes(), submission }
+        let texture = source.view.texture();
+        let row_bytes = source.target().row_bytes();
+        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("readback"),
+            size: u64::from(padded(row_bytes)) * u64::from(texture.height()),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let bytes_per_row = Some(padded(row_bytes));
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        let submission = gpu.submit_now(|commands| {
+            commands.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+        });
+        Self { gpu: gpu.clone(), buffer, row_bytes, submission }
     }
 
     /// The texels, top row first, with no padding.
@@ -64,6 +78,16 @@ impl Readback {
         let bytes = map_and_wait(&self.gpu, &self.buffer, Some(self.submission))?;
         Ok(unpadded(&bytes, self.row_bytes))
     }
+}
+
+fn padded(row_bytes: u32) -> u32 {
+    row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+}
+
+/// The texels in a [`Readback`]'s buffer, without the padding at the end of each row.
+fn unpadded(buffer: &[u8], row_bytes: u32) -> Vec<u8> {
+    let rows = buffer.chunks(padded(row_bytes) as usize).map(|row| &row[..row_bytes as usize]);
+    rows.collect::<Vec<_>>().concat()
 }
 
 /// A buffer's contents once `submission` is done, or if none is named, all work so far.
@@ -78,4 +102,88 @@ pub(super) fn map_and_wait(
     gpu.wait_for(submission)?;
     mapped.recv().map_err(fault)?.map_err(fault)?;
     buffer.get_mapped_range(..).map_err(fault)
+}
+
+/// Four half floats.
+const TEXEL_BYTES: usize = 8;
+
+/// A saved copy of a field, which can move from the GPU to RAM without anybody waiting for it.
+/// The copy never changes, so clones share its memory.
+#[derive(Clone)]
+pub struct SavedTexture {
+    size: UVec2,
+    on_gpu: Option<Texture>,
+    /// The lock is empty during the download, and holds `None` if the device was lost first.
+    in_ram: Option<Arc<OnceLock<Option<Vec<u8>>>>>,
+}
+
+impl SavedTexture {
+    /// Nothing may write to `texture` after this.
+    pub fn new(texture: Texture) -> Self {
+        Self { size: texture.size(), on_gpu: Some(texture), in_ram: None }
+    }
+
+    pub fn byte_count(&self) -> usize {
+        self.size.element_product() as usize * TEXEL_BYTES
+    }
+
+    /// The texels, top row first, once they are in RAM.
+    pub fn texels(&self) -> Option<&[u8]> {
+        self.in_ram.as_ref()?.get()?.as_deref()
+    }
+
+    pub fn download_has_begun(&self) -> bool {
+        self.in_ram.is_some()
+    }
+
+    /// Starts the copy to RAM, which ends during a later submission or poll.
+    pub fn download(&mut self, gpu: &Gpu) {
+        let (Some(texture), None) = (&self.on_gpu, &self.in_ram) else { return };
+        let Readback { buffer, row_bytes, .. } = Readback::start(gpu, texture);
+        let in_ram = Arc::clone(self.in_ram.insert(Arc::default()));
+        buffer.clone().map_async(wgpu::MapMode::Read, .., move |mapped| {
+            let rows = mapped.ok().and_then(|()| buffer.get_mapped_range(..).ok());
+            in_ram.get_or_init(|| rows.map(|rows| unpadded(&rows, row_bytes)));
+        });
+    }
+
+    /// Frees its GPU memory if the download has ended.
+    pub fn leave_gpu_if_downloaded(&mut self) {
+        if self.texels().is_some() {
+            self.on_gpu = None;
+        }
+    }
+
+    /// It is uploaded again if it has left the GPU.
+    pub fn texture(&self, gpu: &Gpu) -> Texture {
+        self.on_gpu.clone().unwrap_or_else(|| {
+            let texture = Texture::blendable(gpu, "saved", self.size);
+            texture.upload(gpu, self.texels().expect("it leaves the GPU only once it is in RAM"));
+            texture
+        })
+    }
+
+    /// Returns `None` unless `texels` has the length that `size` needs.
+    pub fn from_texels(size: UVec2, texels: Vec<u8>) -> Option<Self> {
+        let fits = size.as_u64vec2().element_product() * TEXEL_BYTES as u64 == texels.len() as u64;
+        fits.then(|| Self { size, on_gpu: None, in_ram: Some(Arc::new(Some(texels).into())) })
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// Waits until it is in RAM alone, where any device can use it. `gpu` is the one that it is on.
+    #[cfg(feature = "app")]
+    pub fn move_to_ram(&mut self, gpu: &Gpu) -> Result<(), GpuError> {
+        if self.texels().is_none() {
+            self.download(gpu);
+            gpu.finish()?;
+            // Another thread's poll may be the one that is running the download's callback.
+            let texels = self.in_ram.as_ref().and_then(|lock| lock.wait().as_ref());
+            texels.ok_or(fault("device lost"))?;
+        }
+        self.on_gpu = None;
+        Ok(())
+    }
 }

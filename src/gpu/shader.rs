@@ -17,34 +17,8 @@ macro_rules! shader {
 }
 pub(crate) use shader;
 
-const IMPORTABLE: &[Shader] = &[
-    shader!("common/colour"),
-    shader!("common/cubic"),
-    shader!("common/pigment"),
-    shader!("common/quad"),
-    shader!("common/sampling"),
-    shader!("common/screen"),
-    shader!("flame/metaballs"),
-    shader!("flame/torch"),
-    shader!("materials/level"),
-    shader!("materials/studio"),
-    shader!("materials/surface"),
-    shader!("render/layers"),
-    shader!("render/tiles"),
-    shader!("render/view"),
-    shader!("solver/advect_dye/drops"),
-    shader!("solver/advect_dye/fresh_ink"),
-    shader!("solver/advect_dye/ink_quad"),
-    shader!("solver/low_viscosity"),
-    shader!("solver/openings"),
-    shader!("solver/params"),
-    shader!("solver/project/levels"),
-    shader!("solver/segment"),
-    shader!("solver/staggered"),
-    shader!("solver/walls"),
-    shader!("sparks/spark"),
-    shader!("stamps/stamp"),
-];
+/// Every file that a shader imports. build.rs makes the list.
+const IMPORTABLE: &[Shader] = &include!(concat!(env!("OUT_DIR"), "/imported_shaders.rs"));
 
 /// Plain WGSL. Imports go after the text, each once, so that errors keep their line numbers.
 pub fn resolve_imports(text: &str) -> String {
@@ -56,7 +30,7 @@ pub fn resolve_imports(text: &str) -> String {
             if !imported.contains(&name) {
                 imported.push(name);
                 let file = IMPORTABLE.iter().find(|file| file.name == name);
-                waiting.push(file.expect("every import is listed in IMPORTABLE").text);
+                waiting.push(file.expect("build.rs has listed every import").text);
             }
         }
         source += &text.replace("#import ", "// ");

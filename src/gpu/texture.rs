@@ -8,7 +8,7 @@ use half::f16;
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::bind::Resource;
-use super::{Bind, Gpu};
+use super::{Bind, Gpu, Target};
 
 /// A 2D texture, which starts as zeros. Clones share it.
 #[derive(Clone, Debug)]
@@ -62,7 +62,7 @@ impl Texture {
             usage: usage | always,
             view_formats: &[],
         });
-        Self::from_view(texture.create_view(&Default::default()))
+        Self::from_view(texture.create_view(&wgpu::TextureViewDescriptor::default()))
     }
 
     pub fn from_view(view: wgpu::TextureView) -> Self {
@@ -77,15 +77,11 @@ impl Texture {
         self.target().texture_format()
     }
 
-    pub(super) fn row_bytes(&self) -> u32 {
-        self.target().row_bytes()
-    }
-
     /// Replaces every texel, top row first, before the next submitted pass.
     pub fn upload<T: Pod>(&self, gpu: &Gpu, texels: &[T]) {
         let texture = self.view.texture();
         let layout = wgpu::TexelCopyBufferLayout {
-            bytes_per_row: Some(self.row_bytes()),
+            bytes_per_row: Some(self.target().row_bytes()),
             ..Default::default()
         };
         gpu.queue.write_texture(
@@ -99,24 +95,6 @@ impl Texture {
     /// Like [`Texture::upload`], for a texture of half floats.
     pub fn upload_as_halves(&self, gpu: &Gpu, values: &[f32]) {
         self.upload(gpu, &Vec::from_iter(values.iter().copied().map(f16::from_f32)));
-    }
-
-    /// Submits a copy into a buffer that the CPU can map. Its rows are padded: see [`unpadded`].
-    pub(super) fn copy_to_buffer(&self, gpu: &Gpu) -> (wgpu::Buffer, wgpu::SubmissionIndex) {
-        let (texture, padded_row) = (self.view.texture(), padded(self.row_bytes()));
-        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("readback"),
-            size: u64::from(padded_row) * u64::from(texture.height()),
-            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-            mapped_at_creation: false,
-        });
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded_row), ..Default::default() };
-        let mut commands = gpu.device.create_command_encoder(&Default::default());
-        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-        commands.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
-        let submission = gpu.queue.submit([commands.finish()]);
-        (buffer, submission)
     }
 
     pub fn read(&self) -> Bind {
@@ -139,63 +117,6 @@ impl Texture {
 
     pub fn target(&self) -> Target<'_> {
         Target { view: &self.view }
-    }
-}
-
-fn padded(row_bytes: u32) -> u32 {
-    row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
-}
-
-/// The texels in a buffer from [`Texture::copy_to_buffer`], top row first.
-pub(super) fn unpadded(buffer: &[u8], row_bytes: u32) -> Vec<u8> {
-    let rows = buffer.chunks(padded(row_bytes) as usize).map(|row| &row[..row_bytes as usize]);
-    rows.collect::<Vec<_>>().concat()
-}
-
-/// Where a picture is drawn.
-#[derive(Clone, Copy, Debug)]
-pub struct Target<'a> {
-    /// A view of a whole render attachment. An sRGB format shows the same picture as a plain
-    /// one, for one more pass. If the view's format is not its texture's, draw with
-    /// [`Engine::draw_as`](crate::Engine::draw_as).
-    pub view: &'a wgpu::TextureView,
-}
-
-impl Target<'_> {
-    pub(crate) fn size(self) -> UVec2 {
-        UVec2::new(self.view.texture().width(), self.view.texture().height())
-    }
-
-    pub(crate) fn texture_format(self) -> TextureFormat {
-        self.view.texture().format()
-    }
-
-    fn row_bytes(self) -> u32 {
-        self.size().x * self.texture_format().block_copy_size(None).unwrap_or(0)
-    }
-
-    pub(crate) fn bytes(self) -> u64 {
-        u64::from(self.row_bytes()) * u64::from(self.size().y)
-    }
-}
-
-/// The rectangle of a target that a draw fills.
-#[derive(Clone, Copy, Debug)]
-pub struct Viewport<'a> {
-    pub target: Target<'a>,
-    /// The format of the target's view, which need not be its texture's.
-    pub format: TextureFormat,
-    /// The top left corner and the size, in pixels.
-    pub origin: UVec2,
-    pub size: UVec2,
-    /// The colour of the rest of the target.
-    pub margin: wgpu::Color,
-}
-
-impl<'a> From<Target<'a>> for Viewport<'a> {
-    fn from(target: Target<'a>) -> Self {
-        let (format, margin) = (target.texture_format(), wgpu::Color::TRANSPARENT);
-        Self { target, format, origin: UVec2::ZERO, size: target.size(), margin }
     }
 }
 

@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant};
 
 use super::readback::map_and_wait;
-use super::{Encoder, Gpu, GpuError};
+use super::{Gpu, GpuError};
 
 /// Two for each pass of a stage.
 const QUERIES: u32 = 32;
@@ -48,13 +48,11 @@ impl StageTimer {
         Some((queries.clone(), *written - 2))
     }
 
-    pub(super) fn end_stage(&mut self, stage: &'static str, encoder: &mut Encoder) {
+    /// The stage's passes must have been submitted.
+    pub(super) fn end_stage(&mut self, stage: &'static str, gpu: &Gpu) {
         let time = match &mut self.timestamps {
-            Some(timestamps) => timestamps.span(encoder),
-            None => {
-                encoder.submit();
-                encoder.gpu.finish().map(|()| self.lap_started.elapsed())
-            }
+            Some(timestamps) => timestamps.span(gpu),
+            None => gpu.finish().map(|()| self.lap_started.elapsed()),
         };
         // A fault stays on the device, for the caller's next check.
         self.laps.extend(time.ok().map(|time| (stage, time)));
@@ -64,10 +62,10 @@ impl StageTimer {
 
 impl Timestamps {
     /// From the start of the first pass that wrote any to the end of the last.
-    fn span(&mut self, encoder: &mut Encoder) -> Result<Duration, GpuError> {
+    fn span(&mut self, gpu: &Gpu) -> Result<Duration, GpuError> {
         use wgpu::BufferUsages as Usage;
 
-        let (gpu, count) = (encoder.gpu.clone(), std::mem::take(&mut self.written));
+        let count = std::mem::take(&mut self.written);
         if count == 0 {
             return Ok(Duration::ZERO);
         }
@@ -80,10 +78,11 @@ impl Timestamps {
                 mapped_at_creation: false,
             })
         });
-        encoder.commands().resolve_query_set(&self.queries, 0..count, &resolved, 0);
-        encoder.commands().copy_buffer_to_buffer(&resolved, 0, &readable, 0, None);
-        encoder.submit();
-        let bytes = map_and_wait(&gpu, &readable, None)?;
+        gpu.submit_now(|commands| {
+            commands.resolve_query_set(&self.queries, 0..count, &resolved, 0);
+            commands.copy_buffer_to_buffer(&resolved, 0, &readable, 0, None);
+        });
+        let bytes = map_and_wait(gpu, &readable, None)?;
         let ticks = bytes.as_chunks().0.iter().map(|&tick| u64::from_ne_bytes(tick));
         let span = ticks.clone().max().unwrap_or(0) - ticks.min().unwrap_or(0);
         Ok(Duration::from_nanos(span).mul_f32(gpu.queue.get_timestamp_period()))

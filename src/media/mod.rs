@@ -1,7 +1,6 @@
 //! What people bring: pictures, words and sound.
 
 pub mod audio;
-#[cfg(feature = "app")]
 pub mod ffmpeg;
 pub mod picture;
 #[cfg(feature = "app")]

@@ -75,7 +75,6 @@ choice! {
 }
 
 impl Brush {
-    #[cfg(feature = "app")]
     pub fn about(self) -> &'static str {
         match self {
             Self::Silk => "Fine strands of colour",
@@ -94,7 +93,6 @@ impl Brush {
 }
 
 impl Material {
-    #[cfg(feature = "app")]
     pub fn about(self) -> &'static str {
         match self {
             Self::Light => "Glowing colour, or ink on paper",
@@ -107,7 +105,6 @@ impl Material {
 }
 
 impl Flame {
-    #[cfg(feature = "app")]
     pub fn next(self) -> Self {
         Self::ALL[(self as usize + 1) % Self::ALL.len()]
     }

@@ -28,13 +28,7 @@ impl Colour {
         Vec3::from(self.0.map(f32::from)) / 255.0
     }
 
-    /// Linear light from 0 to 1.
-    #[cfg(test)]
-    pub(crate) fn linear(self) -> Vec3 {
-        self.srgb().convert::<color::LinearSrgb>().components.into()
-    }
-
-    fn srgb(self) -> OpaqueColor<Srgb> {
+    pub(super) fn srgb(self) -> OpaqueColor<Srgb> {
         OpaqueColor::new(self.display().into())
     }
 

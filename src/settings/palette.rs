@@ -89,11 +89,15 @@ impl Palette {
 mod tests {
     use super::*;
 
+    fn linear(colour: Colour) -> glam::Vec3 {
+        colour.srgb().convert::<color::LinearSrgb>().components.into()
+    }
+
     #[test]
     fn every_loop_is_seamless() {
         for palette in Palette::built_in() {
             for step in 0..=1000 {
-                let at = |step: i32| palette.colour_at(step as f32 / 1000.0).linear();
+                let at = |step: i32| linear(palette.colour_at(step as f32 / 1000.0));
                 assert!(at(step).distance(at(step - 1)) < 0.04, "{palette:?} jumps at {step}");
             }
         }

@@ -1,11 +1,86 @@
 //! A typed set of changes to the settings. Flags, files, a scene's events and the panel's edits
 //! are each parsed once into a [`Patch`].
 
+use std::fmt;
+use std::path::Path;
+
 use toml::Table;
 
-use super::keys::{self, Key, MODES};
-use super::slot::Value;
-use super::{Background, Group, Mode, Setting, SettingError, Settings};
+use super::slot::{Value, text_of, unquoted};
+use super::{Background, Group, Mode, Setting, SettingError, Settings, Slot, TABLE};
+
+/// The table that holds a table for each mode, as in `[modes.zen]`.
+pub(super) const MODES: &str = "modes";
+
+/// The name by which flags and files give a setting, such as `glow` or `modes.zen.curl`.
+///
+/// Keys sort in the order of [`TABLE`], where `mode` comes before the modes' numbers, and a flat
+/// key sorts before the same key for one mode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Key {
+    /// An index into [`TABLE`].
+    row: usize,
+    /// An index into [`Mode::ALL`], if the key names a mode.
+    mode: Option<u8>,
+}
+
+impl Key {
+    pub const PRESET: Self = Self { row: 0, mode: None };
+
+    /// Every key, in order.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..TABLE.len()).flat_map(|row| {
+            let key = Self { row, mode: None };
+            let modes = if key.is_flat() { &Mode::ALL[..] } else { &[] };
+            [key].into_iter().chain(modes.iter().map(move |&mode| key.in_mode(mode)))
+        })
+    }
+
+    pub fn parse(text: &str) -> Result<Self, SettingError> {
+        let text = text.trim();
+        let (mode, name) = match Vec::from_iter(text.splitn(3, '.'))[..] {
+            [MODES, mode, name] => (Some(mode.to_ascii_lowercase()), name),
+            _ => (None, text),
+        };
+        let is_named =
+            |key: &Self| key.setting().key == name && key.mode().map(Mode::name) == mode.as_deref();
+        Self::all().find(is_named).ok_or_else(|| {
+            SettingError::unknown_key(text, &Vec::from_iter(Self::all().map(|key| key.to_string())))
+        })
+    }
+
+    pub fn setting(self) -> &'static Setting {
+        &TABLE[self.row]
+    }
+
+    pub fn mode(self) -> Option<Mode> {
+        self.mode.map(|index| Mode::ALL[usize::from(index)])
+    }
+
+    pub fn in_mode(self, mode: Mode) -> Self {
+        Self { mode: Some(mode as u8), ..self }
+    }
+
+    /// Whether the key is for a mode's number and names no mode, as `curl` does.
+    pub fn is_flat(self) -> bool {
+        self.setting().group == Group::EachMode && self.mode.is_none()
+    }
+
+    /// The key's value in `settings`. A flat key finds the number of their current mode.
+    pub fn slot(self, settings: &mut Settings) -> Slot<'_> {
+        let mode = self.mode().unwrap_or(settings.mode);
+        (self.setting().slot)(settings, mode)
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.mode() {
+            Some(mode) => write!(out, "{MODES}.{mode}.{}", self.setting().key),
+            None => out.write_str(self.setting().key),
+        }
+    }
+}
 
 /// Valid values for some of the settings.
 ///
@@ -51,13 +126,6 @@ impl Patch {
         joined
     }
 
-    /// The patch that these flags give.
-    #[cfg(test)]
-    pub fn of_flags(flags: &[(&str, &str)]) -> Self {
-        let parsed = flags.iter().map(|(key, text)| Self::parse(key, text).unwrap());
-        Self::from_flags(&Vec::from_iter(parsed))
-    }
-
     /// A patch that only names a preset.
     pub fn of_preset(name: &str) -> Self {
         Self(vec![(Key::PRESET, Value::Preset(name.into()))])
@@ -69,7 +137,8 @@ impl Patch {
             self.insert(key, Value::Preset(text.into()));
             return Ok(());
         }
-        let (text, mut scratch) = (keys::unquoted(text.trim()), Settings::default());
+        let text = unquoted(text.trim());
+        let mut scratch = Settings::default();
         let mut slot = key.slot(&mut scratch);
         slot.read(text).ok_or_else(|| SettingError::bad_value(key_text.trim(), text, &slot))?;
         self.insert(key, slot.value());
@@ -82,7 +151,7 @@ impl Patch {
             let key = format!("{prefix}{key}");
             match value {
                 toml::Value::Table(inner) => self.read_table(inner, &format!("{key}."), errors),
-                value => errors.extend(self.read(&key, &keys::text_of(value)).err()),
+                value => errors.extend(self.read(&key, &text_of(value)).err()),
             }
         }
     }
@@ -128,8 +197,7 @@ impl Patch {
     }
 
     /// Resolves a relative path against `folder`, the folder of the file that named it.
-    #[cfg(feature = "app")]
-    pub(super) fn anchor(&mut self, folder: &std::path::Path) {
+    pub(super) fn anchor(&mut self, folder: &Path) {
         for (_, value) in &mut self.0 {
             if let Value::Background(Background::Image(path)) = value {
                 *path = folder.join(&path);
@@ -152,7 +220,6 @@ impl Patch {
 
     /// Makes each flat number one of `mode` alone, unless that mode has its own. Returns the
     /// settings that it changed.
-    #[cfg(feature = "app")]
     pub(super) fn tie_flat_numbers_to(&mut self, mode: Mode) -> Vec<&'static Setting> {
         let mut tied = Vec::new();
         for (key, value) in self.0.clone() {
@@ -192,6 +259,22 @@ impl From<Patch> for toml::Value {
 }
 
 impl Settings {
+    /// One setting's value, as text that [`Settings::set`] reads back exactly.
+    ///
+    /// ```
+    /// let settings = liquide::Settings::default();
+    /// assert_eq!(settings.get("mode")?, "flow");
+    /// assert_eq!(settings.get("modes.zen.curl")?.parse(), Ok(12.0));
+    /// # Ok::<(), liquide::SettingError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there is no such key.
+    pub fn get(&self, key: &str) -> Result<String, SettingError> {
+        Ok(Key::parse(key)?.slot(&mut self.clone()).text())
+    }
+
     /// Applies every value of `patch` except its preset.
     pub(crate) fn apply(&mut self, patch: &Patch) {
         for (key, value) in patch.0.iter().filter(|(key, _)| *key != Key::PRESET) {
@@ -209,7 +292,7 @@ impl Settings {
     /// Every value except the preset's name.
     pub(crate) fn to_patch(&self) -> Patch {
         let mut settings = self.clone();
-        let keys = Key::all().filter(|key| !key.is_flat() && key.setting().group != Group::Preset);
+        let keys = Key::all().filter(|&key| !key.is_flat() && key != Key::PRESET);
         Patch(keys.map(|key| (key, key.slot(&mut settings).value())).collect())
     }
 
@@ -230,7 +313,6 @@ impl Settings {
     }
 
     /// [`Settings::look`], as a file holds it.
-    #[cfg(feature = "app")]
     pub(crate) fn picture_table(&self) -> Table {
         self.look().to_table()
     }

@@ -2,8 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::keys::text_of;
-use super::{Background, Choice, Palette, Presets, Shape, Symmetry};
+use super::{Background, Choice, Palette, Shape, Symmetry};
 
 /// A setting's value, borrowed from its [`Settings`](super::Settings), with what it may be.
 pub enum Slot<'a> {
@@ -88,7 +87,7 @@ impl Slot<'_> {
             Self::Shape(shape) => **shape = Shape::parse(text)?,
             Self::Palette(palette) => **palette = Palette::parse(text)?,
             Self::Background(background) => **background = Background::parse(text)?,
-            Self::Preset(name) => **name = Presets::built_in().find(text).ok()?.name().into(),
+            Self::Preset(name) => **name = text.into(),
         }
         Some(())
     }
@@ -157,4 +156,15 @@ fn span(range: &RangeInclusive<impl std::fmt::Display>) -> String {
 fn whole_number(text: &str, range: &RangeInclusive<u32>) -> Option<u32> {
     let number: f64 = text.parse().ok()?;
     Some(number as u32).filter(|whole| f64::from(*whole) == number && range.contains(whole))
+}
+
+/// A file's value, spelled as a flag would spell it.
+pub(super) fn text_of(value: &toml::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), String::from)
+}
+
+/// Some shells hand on the quotes of `--set mode="zen"`.
+pub(super) fn unquoted(text: &str) -> &str {
+    let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
+    inside('"').or_else(|| inside('\'')).unwrap_or(text)
 }

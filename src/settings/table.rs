@@ -4,9 +4,11 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    AmbientStyle, Audio, Background, Brush, Colour, DEFAULT_PRESET, DebugView, Flame, FlameView,
-    GpuPreference, Material, Mode, Palette, Physics, Quality, Shape, Slot, Symmetry,
+    AmbientStyle, Audio, Background, Brush, Colour, DebugView, Flame, FlameView, GpuPreference,
+    Material, Mode, Palette, Physics, Quality, Shape, Slot, Symmetry,
 };
+
+pub const DEFAULT_PRESET: &str = "default";
 
 /// One row of the table.
 pub struct Setting {
@@ -256,11 +258,6 @@ impl Settings {
     /// Every setting's key.
     pub fn keys() -> impl Iterator<Item = &'static str> {
         TABLE.iter().map(|setting| setting.key)
-    }
-
-    /// Each built-in preset's name, and a line about it.
-    pub fn presets() -> impl Iterator<Item = [&'static str; 2]> {
-        super::Presets::built_in().all().iter().map(|preset| [preset.name(), &preset.about])
     }
 
     /// The numbers of the current mode.

@@ -15,10 +15,9 @@ pub use debug_view::SolverField;
 pub use material::Liquid;
 
 use super::Stamp;
-use super::solver::{Layout, Solver};
+use super::solver::{Layout, Solver, upload_walls};
 use super::sparks::Sparks;
 use super::stamps::Stamps;
-use super::wall_texture::upload_walls;
 use crate::gpu::{Encoder, Gpu, Texture, Uniform, Viewport};
 use classic_flame::Classic;
 use dye::DyeRenderer;
@@ -92,7 +91,6 @@ impl Renderer {
     }
 
     /// They are as the last picture of the dye left them.
-    #[cfg(feature = "app")]
     pub fn tiles(&self) -> &tiles::Tiles {
         &self.dye.tiles
     }

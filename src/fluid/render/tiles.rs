@@ -4,7 +4,7 @@
 use glam::{UVec2, Vec2};
 use wgpu::TextureFormat::Rgba8Uint;
 
-use crate::gpu::{Bind, Encoder, Gpu, Kernel, Meter, Texture, Viewport};
+use crate::gpu::{Bind, Encoder, Gpu, GpuError, Kernel, Meter, Readback, Texture, Viewport};
 
 /// A tile's side, in pixels. Smaller tiles follow the dye more closely, and cost more triangles.
 const TILE: u32 = 32;
@@ -66,12 +66,10 @@ fn count_in(size: UVec2) -> UVec2 {
 }
 
 /// Benchmarks and tests read the lists back. A frame never does.
-#[cfg(feature = "app")]
 impl Tiles {
     /// The share of the tiles that is in each list.
-    pub fn read_shares(&self, gpu: &Gpu) -> Result<[f64; 4], crate::gpu::GpuError> {
-        let (texels, size) =
-            (crate::gpu::Readback::start(gpu, &self.lists).wait()?, self.lists.size());
+    pub fn read_shares(&self, gpu: &Gpu) -> Result<[f64; 4], GpuError> {
+        let (texels, size) = (Readback::start(gpu, &self.lists).wait()?, self.lists.size());
         let mut shares = [0.0; 4];
         for (index, sides) in (0..).zip(texels.chunks_exact(4)) {
             let room = size - UVec2::new(index % size.x, index / size.x);
@@ -84,7 +82,7 @@ impl Tiles {
     }
 
     /// The bytes that the last frame's tiles sampled, which the meter cannot know.
-    pub fn read_sampled_bytes(&self, gpu: &Gpu) -> Result<u64, crate::gpu::GpuError> {
+    pub fn read_sampled_bytes(&self, gpu: &Gpu) -> Result<u64, GpuError> {
         let lists = self.read_shares(gpu)?.into_iter().zip(self.sampled_bytes);
         Ok(lists.map(|(share, bytes)| (share * bytes as f64) as u64).sum())
     }

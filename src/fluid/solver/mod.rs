@@ -5,24 +5,20 @@ mod advect_velocity;
 mod confine_vorticity;
 mod layout;
 mod params;
-mod pigments;
 mod project;
-#[cfg(feature = "app")]
 mod readout;
 #[cfg(test)]
 pub mod reference;
 mod segment_bins;
 mod snapshot;
 
-use wgpu::TextureFormat::Rgba16Float;
+use wgpu::TextureFormat::{R16Float, Rgba16Float};
 
 pub use advect_dye::ResampleSchedule;
 pub use layout::{Layout, Resolution};
-#[cfg(feature = "app")]
 pub use readout::Grid;
 pub use snapshot::Snapshot;
 
-use super::wall_texture::upload_walls;
 use super::{MarblingDrop, Segment, Torch};
 use crate::gpu::{Bind, Field, Gpu, List, Texture, Uniform};
 use advect_dye::{Ink, MAX_WAITING_DROPS};
@@ -145,5 +141,15 @@ impl Solver {
             self.multigrid.set_fluid_cells(gpu, &vec![true; cells]);
         }
         upload_walls(&mut self.wall_distance, gpu, &self.layout, distances);
+    }
+}
+
+/// Fills a texture of walls, for the solver or for the picture, with the signed distance from each
+/// cell's centre to the nearest wall. With no distances there are no walls, and no texture.
+pub fn upload_walls(texture: &mut Option<Texture>, gpu: &Gpu, layout: &Layout, distances: &[f32]) {
+    texture.take_if(|_| distances.is_empty());
+    if !distances.is_empty() {
+        let create = || Texture::sampled(gpu, "wall distance", layout.cells, R16Float);
+        texture.get_or_insert_with(create).upload_as_halves(gpu, distances);
     }
 }

@@ -3,7 +3,7 @@
 use half::f16;
 
 use super::Solver;
-use super::pigments::conversion;
+use super::advect_dye::pigment_conversion;
 use crate::gpu::{Encoder, Gpu, GpuError, Readback, Texture, Uniform, shader};
 
 /// `N` numbers for each cell, row by row from the top.
@@ -46,7 +46,11 @@ impl Solver {
         let mut light = copy.clone();
         if self.pigments {
             light = Texture::blendable(gpu, "light", copy.size());
-            encoder.dispatch(conversion(false), &[copy.read(), light.write()], light.size());
+            encoder.dispatch(
+                pigment_conversion(false),
+                &[copy.read(), light.write()],
+                light.size(),
+            );
         }
         encoder.submit();
         read(gpu, &light, 1.0)

@@ -24,12 +24,10 @@ impl Snapshot {
         self.fields.iter_mut().flatten()
     }
 
-    #[cfg(feature = "app")]
     pub fn velocity(&self) -> Option<&SavedTexture> {
         self.fields[0].as_ref()
     }
 
-    #[cfg(feature = "app")]
     pub fn has_photo(&self) -> bool {
         self.fields[5].is_some()
     }

@@ -4,11 +4,11 @@
 mod ring;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, uvec2};
+use glam::uvec2;
 
-use super::Forces;
 use super::solver::Solver;
-use crate::gpu::{Bind, Encoder, Gpu, Instance, List, Uniform, Viewport, shader};
+use super::{Forces, Spark};
+use crate::gpu::{Bind, Encoder, Gpu, List, Uniform, Viewport, shader};
 use ring::Ring;
 
 /// In simulated seconds.
@@ -17,27 +17,6 @@ pub const MAX_SPARK_LIFE: f32 = 2.0;
 const WORKGROUP: u32 = 64;
 /// The share of the picture that a typical streak covers, for the meter.
 const COVERAGE: f32 = 2e-5;
-
-/// See shaders/sparks/spark.wgsl.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct Spark {
-    pub position: Vec2,
-    pub velocity: Vec2,
-    pub drift: Vec2,
-    pub age: f32,
-    pub ageing: f32,
-    pub colour: [u8; 4],
-    pub twinkle_phase: f32,
-}
-
-impl Instance for Spark {
-    const ATTRIBUTES: &[wgpu::VertexAttribute] = &wgpu::vertex_attr_array![
-        0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32, 4 => Float32, 5 => Uint32,
-        6 => Float32
-    ];
-    const VERTICES: u32 = 3;
-}
 
 /// See shaders/sparks/advect.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]

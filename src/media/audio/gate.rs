@@ -1,9 +1,8 @@
 //! Tells music from silence and from steady noise, at any volume. Noise has no pitch and does not
 //! change; music has one or does the other.
 
-use super::HOP;
-use super::follower::{Mean, decibels};
 use super::spectrum::{BINS, Spectrum};
+use super::{HOP, Mean, decibels};
 
 /// Seconds for which the gate stays open after the last sign of music, to bridge rests.
 const HOLD: f32 = 1.6;

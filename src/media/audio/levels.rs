@@ -1,6 +1,6 @@
 //! Each band's level and the swell, beside their own means, so that the volume does not matter.
 
-use super::follower::{Mean, decibels};
+use super::{Mean, decibels};
 
 /// Seconds over which a band's mean is taken, and the loudness of now and of the last while.
 const BAND_MEMORY: f32 = 4.0;

@@ -1,6 +1,5 @@
 //! From samples to what the fluid dances to. Plain logic, with no device and no wall clock.
 
-mod follower;
 mod gate;
 mod levels;
 mod onsets;
@@ -165,4 +164,25 @@ impl Analyser {
             Sound::from_array([bass, middle, treble, swell.max(0.01), hits.onset, hits.kick, beat])
         })
     }
+}
+
+/// An exponential moving average of one value a hop. It is a plain mean at first, so it needs no
+/// time to settle.
+#[derive(Clone, Copy, Default)]
+struct Mean {
+    value: f32,
+    count: f32,
+}
+
+impl Mean {
+    /// `seconds` is the time constant. Returns the new mean.
+    fn add(&mut self, value: f32, seconds: f32) -> f32 {
+        self.count = (self.count + 1.0).min(seconds / HOP);
+        self.value += (value - self.value) / self.count.max(1.0);
+        self.value
+    }
+}
+
+fn decibels(power_ratio: f32) -> f32 {
+    10.0 * power_ratio.log10()
 }

@@ -1,8 +1,7 @@
 //! Onset detection by spectral flux. It never looks ahead, so a hit is reported as it begins.
 
-use super::HOP;
-use super::follower::{Mean, decibels};
 use super::spectrum::{MEL_BANDS, Spectrum};
+use super::{HOP, Mean, decibels};
 
 /// Bands under this share of the mean power count as equally quiet.
 const FLOOR: f32 = 1e-4;

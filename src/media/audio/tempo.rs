@@ -3,9 +3,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::HOP;
-use super::follower::Mean;
 use super::onsets::Hits;
+use super::{HOP, Mean};
 
 /// In hops: from 172 down to 66 beats a minute. Faster music is followed at half its tempo.
 const PERIODS: RangeInclusive<usize> = 30..=78;

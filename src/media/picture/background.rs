@@ -1,9 +1,9 @@
 //! A picture as a background: its mean colour, and the part of it that a canvas shows.
 
-use glam::{U8Vec4, U64Vec4};
+use glam::{U8Vec4, U64Vec4, UVec2, Vec2};
 use image::RgbaImage;
 
-use super::Picture;
+use super::{Picture, embed, jpeg};
 use crate::settings::Colour;
 
 impl Picture {
@@ -14,10 +14,7 @@ impl Picture {
 
     /// The middle part that shows when the picture covers canvases of these sizes. `None` if that
     /// is all of it.
-    #[cfg(feature = "app")]
     pub(crate) fn cropped_to_cover(&self, canvases: &[[u32; 2]]) -> Option<Self> {
-        use glam::{UVec2, Vec2};
-
         let pixels = self.pixels();
         let size = UVec2::from(pixels.dimensions());
         let visible = |&canvas: &[u32; 2]| {
@@ -32,8 +29,8 @@ impl Picture {
         }
         let kept = size - 2 * margin;
         let crop = image::imageops::crop_imm(&*pixels, margin.x, margin.y, kept.x, kept.y);
-        let is_lossy = self.file.starts_with(&super::embed::START_OF_IMAGE);
-        let crop = super::embed::encoded(crop.to_image(), is_lossy)
+        let is_lossy = self.file.starts_with(&jpeg::START_OF_IMAGE);
+        let crop = embed::encoded(crop.to_image(), is_lossy)
             .expect("a part of a picture can be encoded as the whole was");
         Some(crop.with_whole_mean(Some(self.mean())))
     }

@@ -1,31 +1,13 @@
-//! From an image file to upright sRGB pixels of a bounded size.
+//! Recognises a file's format, and opens it with that format's decoder.
 
 use std::io::{BufRead, ErrorKind, Seek};
 
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
 use super::profile::{self, ToSrgb};
-use super::{Cause, alpha, tiff};
-
-const MOST_MEGAPIXELS: u64 = 200;
-/// The largest picture, at 16 bits for each of four channels.
-pub const MOST_BYTES: u64 = MOST_MEGAPIXELS * 8_000_000;
-/// Pictures are shrunk to this many pixels a side, which is enough for film in 4K.
-pub const LONGEST_SIDE: u32 = 4096;
-pub const REMEDY: &str = "save it as PNG or JPEG";
-
-/// A file whose header has been read.
-pub struct Source<'a> {
-    pub decode: Box<dyn FnOnce() -> Result<DynamicImage, Cause> + 'a>,
-    /// In pixels, as stored.
-    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only HEIC and AVIF check it"))]
-    pub size: [u32; 2],
-    pub format: ImageFormat,
-    pub orientation: Orientation,
-    /// `None` if `decode` returns sRGB.
-    pub to_srgb: Option<ToSrgb>,
-}
+use super::source::{MOST_BYTES, REMEDY, Source, check_size, damaged, name, too_large};
+use super::{Cause, tiff};
 
 impl<'a> Source<'a> {
     pub fn open(mut file: impl BufRead + Seek + 'a) -> Result<Self, Cause> {
@@ -61,25 +43,6 @@ impl<'a> Source<'a> {
             decode: Box::new(move || DynamicImage::from_decoder(decoder).map_err(explain)),
         })
     }
-
-    pub fn into_pixels(self) -> Result<RgbaImage, Cause> {
-        let mut picture = (self.decode)()?;
-        let has_alpha = picture.has_alpha();
-        // An opaque picture can be shrunk at its own bit depth, which leaves less to convert.
-        if !has_alpha && picture.width().max(picture.height()) > LONGEST_SIDE {
-            picture = picture.thumbnail(LONGEST_SIDE, LONGEST_SIDE);
-        }
-        if let Some(to_srgb) = self.to_srgb {
-            picture = to_srgb.convert(&picture)?.into();
-        }
-        let mut upright = DynamicImage::from(alpha::shrink(picture, LONGEST_SIDE));
-        upright.apply_orientation(self.orientation);
-        let mut pixels = upright.into_rgba8();
-        if has_alpha {
-            alpha::erase_hidden_colour(&mut pixels);
-        }
-        Ok(pixels)
-    }
 }
 
 /// Recognises a format by the first bytes of a file.
@@ -114,31 +77,4 @@ fn explain(format: ImageFormat, error: ImageError) -> Cause {
         }
         _ => damaged(format),
     }
-}
-
-pub fn damaged(format: ImageFormat) -> Cause {
-    format!("it is a {} file that is damaged or cut short", name(format)).into()
-}
-
-pub fn too_large() -> Cause {
-    format!("it needs more than {} MB of memory: shrink it", MOST_BYTES / 1_000_000).into()
-}
-
-fn name(format: ImageFormat) -> String {
-    match format {
-        ImageFormat::WebP => "WebP".into(),
-        _ => format!("{format:?}").to_uppercase(),
-    }
-}
-
-pub fn check_size([width, height]: [u32; 2]) -> Result<(), String> {
-    if width == 0 || height == 0 {
-        return Err("it has no pixels".into());
-    }
-    if u64::from(width) * u64::from(height) > MOST_MEGAPIXELS * 1_000_000 {
-        return Err(format!(
-            "{width} by {height} is more than {MOST_MEGAPIXELS} megapixels: shrink it"
-        ));
-    }
-    Ok(())
 }

@@ -6,13 +6,11 @@
 use std::io::{BufRead, Cursor, Read, Seek};
 
 use image::codecs::jpeg::JpegEncoder;
-use image::metadata::Orientation;
 use image::{ImageFormat, ImageResult, RgbaImage};
-use zune_jpeg::JpegDecoder;
-use zune_jpeg::zune_core::bytestream::ZCursor;
 
-use super::decode::MOST_BYTES;
-use super::{Cause, Picture, Source, alpha, cmyk};
+use super::jpeg::{START_OF_IMAGE, decode_cmyk, is_cut_short, without_metadata};
+use super::source::MOST_BYTES;
+use super::{Cause, Picture, Source, alpha};
 
 /// Bytes. Past this a picture is stored as JPEG or, failing that, shrunk to [`REDUCED_SIDE`] pixels.
 const LARGEST_FILE: usize = 16 << 20;
@@ -33,7 +31,7 @@ pub fn read(mut file: impl BufRead + Seek) -> Result<Picture, Cause> {
     if stripped.is_none() && is_cut_short(&jpeg) {
         return Err("it is a JPEG file that is cut short".into());
     }
-    if let Some(pixels) = cmyk::decode_jpeg(&jpeg)? {
+    if let Some(pixels) = decode_cmyk(&jpeg)? {
         return reencoded(Source { decode: Box::new(|| Ok(pixels.into())), ..source });
     }
     if jpeg.len() > LARGEST_FILE || source.to_srgb.is_some() {
@@ -43,30 +41,6 @@ pub fn read(mut file: impl BufRead + Seek) -> Result<Picture, Cause> {
         Some(file) => decoded(file),
         None => reencoded(source),
     }
-}
-
-/// Whether the picture depends on bytes past the end of the file. The decoder fills in what is
-/// missing with no error, and a missing end marker proves nothing, because some cameras write none.
-fn is_cut_short(jpeg: &[u8]) -> bool {
-    // An unfinished download may already have its full length, in zeros. One zero may be data.
-    let zeros = jpeg.iter().rev().take_while(|&&byte| byte == 0).count();
-    let written = &jpeg[..jpeg.len() - zeros.saturating_sub(1)];
-    let mut decoder = JpegDecoder::new(ZCursor::new(written));
-    if decoder.decode_headers().is_ok()
-        && decoder.info().is_some_and(|info| info.sof.is_progressive())
-    {
-        // Only the end marker tells that no further scan was to come.
-        let last = |marker| written.windows(2).rposition(|pair| pair == [0xff, marker]);
-        return last(END_OF_IMAGE) < last(START_OF_SCAN);
-    }
-    let followed_by = |filler: &[u8]| {
-        let file = [written, filler, &[0xff, END_OF_IMAGE]].concat();
-        Source::open(Cursor::new(file)).and_then(|source| (source.decode)()).ok()
-    };
-    // Zeros are always valid codes. The other filler is for the last row of blocks, which the
-    // decoder itself fills from zeros.
-    let alone = followed_by(&[]);
-    [0, 0x55].into_iter().any(|filler| followed_by(&vec![filler; written.len()]) != alone)
 }
 
 pub fn reencoded(source: Source<'_>) -> Result<Picture, Cause> {
@@ -109,44 +83,4 @@ fn jpeg(pixels: &RgbaImage) -> ImageResult<Vec<u8>> {
     let mut file = Vec::new();
     JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY).encode_image(pixels)?;
     Ok(file)
-}
-
-pub const START_OF_IMAGE: [u8; 2] = [0xff, 0xd8];
-const END_OF_IMAGE: u8 = 0xd9;
-const START_OF_SCAN: u8 = 0xda;
-
-/// Copies only the segments of a JPEG that its pixels depend on, and writes an Exif segment that
-/// holds nothing but the orientation. `None` if the file is malformed.
-fn without_metadata(jpeg: &[u8], orientation: Orientation) -> Option<Vec<u8>> {
-    const ADOBE: u8 = 0xee;
-    const EXIF: &[u8] = b"\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0";
-
-    let mut kept = START_OF_IMAGE.to_vec();
-    if orientation != Orientation::NoTransforms {
-        kept.extend([EXIF, &[orientation.to_exif()], &[0; 6]].concat());
-    }
-    let mut rest = jpeg.strip_prefix(&START_OF_IMAGE)?;
-    // Phones append further pictures and video after the end marker. Those are left out too.
-    while !rest.starts_with(&[0xff, END_OF_IMAGE]) {
-        let [0xff, marker, high, low] = *rest.first_chunk()? else { return None };
-        let mut length = 2 + usize::from(u16::from_be_bytes([high, low]));
-        if marker == START_OF_SCAN {
-            // The scan's data runs to the first marker that is not byte stuffing or a restart.
-            let ends_scan = |pair: &[u8]| pair[0] == 0xff && !matches!(pair[1], 0 | 0xd0..=0xd7);
-            length += rest.get(length..)?.windows(2).position(ends_scan)?;
-        }
-        let segment;
-        (segment, rest) = rest.split_at_checked(length)?;
-        match marker {
-            // Frame headers, tables and scans.
-            0xc0..=0xdf => kept.extend(segment),
-            // It says whether the channels are RGB, YCbCr or CMYK.
-            ADOBE if length == 16 => kept.extend(segment),
-            // Application data and comments.
-            0xe0..=0xfe => {}
-            _ => return None,
-        }
-    }
-    kept.extend([0xff, END_OF_IMAGE]);
-    Some(kept)
 }

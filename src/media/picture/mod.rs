@@ -2,12 +2,12 @@
 
 mod alpha;
 mod background;
-mod cmyk;
 mod decode;
 mod embed;
-#[cfg(feature = "app")]
 mod heif;
+mod jpeg;
 mod profile;
+mod source;
 #[cfg(feature = "app")]
 mod svg;
 #[cfg(test)]
@@ -23,7 +23,7 @@ use image::RgbaImage;
 
 use crate::settings::Colour;
 pub use alpha::shrink;
-use decode::Source;
+use source::Source;
 #[cfg(feature = "app")]
 pub use svg::Svg;
 
@@ -48,7 +48,6 @@ pub struct PictureError {
 }
 
 /// What errors call a picture that has no file.
-#[cfg(feature = "app")]
 const EMBEDDED_NAME: &str = "an embedded picture";
 
 type Cause = Box<dyn std::error::Error>;
@@ -65,8 +64,9 @@ impl Picture {
         let path = path.as_ref();
         let read = || -> Result<Self, Cause> {
             let file = &mut BufReader::new(File::open(path)?);
-            #[cfg(feature = "app")]
-            if let Some(source) = heif::read(path, file)? {
+            if cfg!(feature = "app")
+                && let Some(source) = heif::read(path, file)?
+            {
                 return embed::reencoded(source);
             }
             Self::read(file)
@@ -90,7 +90,6 @@ impl Picture {
     }
 
     /// Reads a file that was embedded in a scene.
-    #[cfg(feature = "app")]
     pub(crate) fn embedded(file: &[u8]) -> Result<Self, PictureError> {
         Self::read(Cursor::new(file)).map_err(|cause| PictureError::new(EMBEDDED_NAME, &cause))
     }

@@ -10,7 +10,7 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::fontdb::{Database, Family, Query};
 use resvg::usvg::{self, FontdbResolver, ImageHrefResolver, Resolvers, Tree, roxmltree};
 
-use super::decode::{LONGEST_SIDE, check_size};
+use super::source::{LONGEST_SIDE, check_size};
 use super::{Cause, EMBEDDED_NAME, Picture, PictureError, alpha};
 
 /// After decompression.

@@ -5,7 +5,7 @@ use image::codecs::webp::WebPEncoder;
 use image::{DynamicImage, GrayImage, ImageEncoder, ImageFormat, Luma, Rgb, RgbImage, Rgba};
 use moxcms::ColorProfile;
 
-use super::decode::LONGEST_SIDE;
+use super::source::LONGEST_SIDE;
 use super::*;
 
 /// The six patches of the test card, in reading order.

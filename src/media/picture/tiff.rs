@@ -5,13 +5,14 @@ use std::io::{Cursor, Read, Seek};
 
 use image::metadata::Orientation;
 use image::{ImageFormat, RgbaImage};
+use moxcms::CmsError;
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::{ByteOrder, SampleFormat, Tag};
 use tiff::{ColorType, TiffError, TiffUnsupportedError};
 
-use super::decode::{MOST_BYTES, REMEDY, Source, check_size, damaged, too_large};
+use super::Cause;
 use super::profile::{ToSrgb, to_8_bits};
-use super::{Cause, cmyk};
+use super::source::{MOST_BYTES, REMEDY, Source, check_size, damaged, too_large};
 
 /// Values of the PhotometricInterpretation tag.
 const BLACK_IS_ZERO: u8 = 1;
@@ -130,7 +131,7 @@ fn pixels(
             }
         }
         match (&model, &profile) {
-            (Model::Cmyk, _) => cmyk::to_rgb(&mut colours, profile.as_ref())?,
+            (Model::Cmyk, _) => cmyk_to_rgb(&mut colours, profile.as_ref())?,
             (_, Some(profile)) => profile.apply(&mut colours)?,
             (_, None) => {}
         }
@@ -139,6 +140,18 @@ fn pixels(
         }
     }
     Ok(picture)
+}
+
+/// Replaces the first three samples of each pixel by its sRGB colour. With no profile, the inks are
+/// taken to be ideal.
+fn cmyk_to_rgb(pixels: &mut [[u16; 4]], profile: Option<&ToSrgb>) -> Result<(), CmsError> {
+    if let Some(profile) = profile {
+        return profile.apply(pixels);
+    }
+    for [colour @ .., black] in pixels {
+        *colour = colour.map(|ink| (u32::from(!ink) * u32::from(!*black) / 65535) as u16);
+    }
+    Ok(())
 }
 
 impl Model {

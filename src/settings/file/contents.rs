@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use toml::Table;
 
-use crate::settings::keys::text_of;
-use crate::settings::presets::read_look;
+use crate::settings::presets::{FROM_NEWER_RELEASE, read_look};
+use crate::settings::slot::text_of;
 use crate::settings::{DEFAULT_PRESET, Patch, Setting};
 
 /// The format that this release writes. A file that gives none is taken to be in the first.
@@ -33,7 +33,7 @@ impl Contents {
     pub fn read(mut table: Table) -> (Self, Vec<String>) {
         let mut problems = Vec::new();
         if table.remove("version").and_then(|version| version.as_integer()) > Some(VERSION) {
-            problems.push("this is from a newer liquide, so some of it may not apply".into());
+            problems.push(FROM_NEWER_RELEASE.into());
         }
         let owner = look_owner(&table);
         table.remove(LOOK_OWNER);

@@ -8,7 +8,7 @@ use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
 use super::contents::{LOOK_OWNER, PRESET, PRESETS, is_same_name};
-use crate::settings::keys::MODES;
+use crate::settings::patch::MODES;
 use crate::settings::{DEFAULT_PRESET, Mode, Patch, Setting, TABLE};
 
 pub struct Editor {

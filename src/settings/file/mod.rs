@@ -1,20 +1,26 @@
-//! The settings file. Saving changes only the values that the user changed, and the file is never
-//! replaced by text that does not read back to the intended values.
+//! Settings on disk: the settings file, and in `preset_folder` the user's presets.
+//!
+//! Saving changes only the values that the user changed, and the file is never replaced by text that
+//! does not read back to the intended values.
 
 mod contents;
 mod edit;
+mod preset_folder;
 #[cfg(test)]
 mod tests;
-mod write;
+mod text;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::text::{ReadError, line_of, read_text, toml_problem};
+pub use preset_folder::{PresetError, PresetFolder, check_name};
+pub use text::{ReadError, read_text, toml_problem};
+
 use super::{DEFAULT_PRESET, Group, Origin, Patch, Presets, Setting, Settings};
+use crate::files::{self, Lock};
 use contents::{Contents, VERSION, is_same_name, look_owner};
 use edit::Editor;
-use write::LockedFile;
+use text::{SyntaxError, parse_table};
 
 /// The limit on the file's size, in bytes.
 const LARGEST: u64 = 64 << 20;
@@ -33,12 +39,9 @@ pub struct SettingsFile {
 pub enum FileError {
     #[error(transparent)]
     Unreadable(#[from] ReadError),
-    #[error(
-        "{}, line {line}: {cause}. No settings are read or saved until that is mended",
-        path.display()
-    )]
-    NotToml { path: PathBuf, line: usize, cause: String },
-    #[error("cannot save the settings to {}: {}", path.display(), crate::files::cause(cause))]
+    #[error("{0}. No settings are read or saved until that is mended")]
+    NotToml(SyntaxError),
+    #[error("cannot save the settings to {}: {}", path.display(), files::cause(cause))]
     Unwritable { path: PathBuf, cause: io::Error },
     #[error("cannot save this change to {}, because it would not read back the same", .0.display())]
     WouldNotReadBack(PathBuf),
@@ -168,7 +171,7 @@ impl SettingsFile {
     fn edit(&self, change: impl FnOnce(&mut Editor, &mut Contents)) -> Result<(), FileError> {
         let unwritable = |cause| FileError::Unwritable { path: self.path.clone(), cause };
         let would_not_read_back = || FileError::WouldNotReadBack(self.path.clone());
-        let file = LockedFile::acquire(&self.path).map_err(unwritable)?;
+        let (file, _lock) = Lock::acquire_to_replace(&self.path).map_err(unwritable)?;
         let (old_text, table) = load(&self.path)?;
         let document = old_text.parse().map_err(|_| would_not_read_back())?;
         let mut editor = Editor { document, look_owner: look_owner(&table) };
@@ -178,7 +181,7 @@ impl SettingsFile {
         if !text.parse().is_ok_and(|table| Contents::read(table).0 == intended) {
             return Err(would_not_read_back());
         }
-        file.replace(&text).map_err(unwritable)
+        files::replace(&file, text.as_bytes()).map_err(unwritable)
     }
 }
 
@@ -190,10 +193,6 @@ fn load(path: &Path) -> Result<(String, toml::Table), FileError> {
         ),
         text => text?,
     };
-    let table = text.parse().map_err(|error: toml::de::Error| FileError::NotToml {
-        path: path.into(),
-        line: line_of(&text, error.span()),
-        cause: toml_problem(&text, &error).into(),
-    })?;
+    let table = parse_table(path, &text).map_err(FileError::NotToml)?;
     Ok((text, table))
 }

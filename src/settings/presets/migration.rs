@@ -1,13 +1,11 @@
 //! What version 1 of the preset format meant. Presets of that version, and scenes of versions 1
 //! and 2, start from these values, and so keep their motion.
 
-#[cfg(feature = "app")]
-use {
-    super::{Origin, Preset, Presets},
-    std::sync::LazyLock,
-    toml::{Table, Value},
-};
+use std::sync::LazyLock;
 
+use toml::{Table, Value};
+
+use super::{Origin, Preset, Presets};
 use crate::settings::{Physics, Settings};
 
 impl Settings {
@@ -38,7 +36,6 @@ impl Settings {
     }
 }
 
-#[cfg(feature = "app")]
 impl Presets {
     /// The built-in presets of version 1.
     pub(crate) fn version_1() -> &'static Self {

@@ -1,24 +1,20 @@
 //! Presets: named looks. Each is a TOML file of the settings that shape the picture.
 
-#[cfg(feature = "app")]
-mod folder;
 mod migration;
-#[cfg(all(test, feature = "app"))]
+#[cfg(test)]
 mod tests;
 
 use std::sync::LazyLock;
 
 use toml::{Table, Value};
 
-#[cfg(feature = "app")]
-pub use folder::{PresetError, PresetFolder, check_name};
-
-use super::keys::{text_of, unquoted};
+use super::slot::{text_of, unquoted};
 use super::{Background, Colour, Flag, Group, Patch, Setting, SettingError, Settings, TABLE};
 
-pub const DEFAULT_PRESET: &str = "default";
 /// The format that this release writes. A file that gives none is taken to be in the first.
 const VERSION: i64 = 2;
+pub(super) const FROM_NEWER_RELEASE: &str =
+    "this is from a newer liquide, so some of it may not apply";
 
 /// Calls a macro with the built-in presets' names, in the order of the gallery. Its groups are in
 /// app/ui/gallery.rs.
@@ -49,7 +45,6 @@ macro_rules! with_built_in_names {
         )
     };
 }
-#[cfg(feature = "app")]
 pub(crate) use with_built_in_names;
 
 macro_rules! texts {
@@ -64,7 +59,6 @@ pub enum Origin {
     /// The user's folder of presets.
     Own,
     /// A file that was named for this run only.
-    #[cfg(feature = "app")]
     Flag,
 }
 
@@ -80,13 +74,13 @@ pub struct Preset {
 
 impl Preset {
     /// Also returns a report on each key that was passed over.
-    fn from_table(name: &str, mut table: Table, origin: Origin) -> (Self, Vec<String>) {
+    pub(super) fn from_table(name: &str, mut table: Table, origin: Origin) -> (Self, Vec<String>) {
         let mut problems = Vec::new();
         // As for any setting, `"2"` and `2.0` mean 2.
         let version = table.remove("version").and_then(|value| text_of(&value).parse().ok());
         let version = version.map_or(1, |number: f64| number as i64);
         if version > VERSION {
-            problems.push("this is from a newer liquide, so some of it may not apply".into());
+            problems.push(FROM_NEWER_RELEASE.into());
         }
         let about = table.remove("about");
         let about = about.as_ref().and_then(Value::as_str).unwrap_or_default();
@@ -118,7 +112,6 @@ impl Preset {
         &self.settings.preset
     }
 
-    #[cfg(feature = "app")]
     pub fn rename(&mut self, name: &str) {
         for settings in self.tweaked.iter_mut().chain([&mut self.settings]) {
             settings.preset = name.into();
@@ -126,7 +119,6 @@ impl Preset {
     }
 
     /// The text of its file. It has every value, so that a later change of a default leaves it as it is.
-    #[cfg(feature = "app")]
     pub fn text(&self) -> String {
         format!(
             "# A preset for liquide. Drop it on the window to use it.\nversion = {VERSION}\nabout = {}\n\n{}",
@@ -169,13 +161,11 @@ impl Presets {
         self.position(name).map(|index| &self.0[index]).ok_or_else(unknown)
     }
 
-    #[cfg(feature = "app")]
     pub fn find_mut(&mut self, name: &str) -> Option<&mut Preset> {
         self.position(name).map(|index| &mut self.0[index])
     }
 
     /// It replaces one of the same name, so a new built-in preset never hides one of the user's.
-    #[cfg(feature = "app")]
     pub fn insert(&mut self, preset: Preset) {
         match self.position(preset.name()) {
             Some(index) => self.0[index] = preset,
@@ -184,7 +174,6 @@ impl Presets {
     }
 
     /// A built-in preset that it had replaced comes back.
-    #[cfg(feature = "app")]
     pub fn remove(&mut self, name: &str) {
         match (self.position(name), Self::built_in().find(name)) {
             (_, Ok(built_in)) => self.insert(built_in.clone()),
@@ -194,7 +183,6 @@ impl Presets {
     }
 
     /// `wanted`, or if that is taken `wanted 2`, and so on.
-    #[cfg(feature = "app")]
     pub fn free_name(&self, wanted: &str) -> String {
         free_name(wanted, |name| self.position(name).is_some())
     }
@@ -231,13 +219,31 @@ impl Presets {
     }
 }
 
+impl Settings {
+    /// Changes one setting, from its key and its value as text. A mode's own number is set for the
+    /// current mode, unless the key names another, as `modes.zen.curl` does. Setting `preset` to
+    /// a built-in name replaces every setting that shapes the picture, so set it first.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such key, or it cannot take the value. Nothing changes then.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), SettingError> {
+        Presets::built_in().apply(self, &Patch::parse(key, value)?, &Patch::default())
+    }
+
+    /// Each built-in preset's name, and a line about it.
+    pub fn presets() -> impl Iterator<Item = [&'static str; 2]> {
+        Presets::built_in().all().iter().map(|preset| [preset.name(), &preset.about])
+    }
+}
+
 /// `name` for the number 1, and then `name 2`, `name 3` and so on.
 pub fn numbered(name: &str, number: u32) -> String {
     if number == 1 { name.into() } else { format!("{name} {number}") }
 }
 
 /// The first [`numbered`] name that is not taken.
-fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+pub(super) fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let mut names = (1..).map(|number| numbered(wanted, number));
     names.find(|name| !is_taken(name)).expect("there are more names than presets")
 }

@@ -3,7 +3,9 @@ use std::fs;
 use tempfile::TempDir;
 
 use super::*;
-use crate::settings::{Brush, Mode, Symmetry};
+use crate::settings::{
+    Brush, DEFAULT_PRESET, Mode, PresetError, PresetFolder, Symmetry, check_name,
+};
 
 fn open(text: impl AsRef<[u8]>) -> Result<(Preset, Vec<String>), PresetError> {
     let folder = TempDir::new().unwrap();

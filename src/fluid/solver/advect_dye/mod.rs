@@ -93,6 +93,17 @@ impl Solver {
         encoder.dispatch(kernel, &binds, self.layout.dye / DYE_BLOCK);
     }
 
+    /// Makes the dye mix as pigments or as light, and keeps its colours. See shaders/common/pigment.wgsl.
+    pub fn set_pigments(&mut self, encoder: &mut Encoder, pigments: bool) {
+        if std::mem::replace(&mut self.pigments, pigments) == pigments || self.is_empty {
+            return;
+        }
+        for field in [&mut self.dye, &mut self.mean_dye] {
+            let (before, after) = field.advance();
+            encoder.dispatch(pigment_conversion(pigments), &[before, after], field.latest().size());
+        }
+    }
+
     /// See shaders/solver/advect_dye/advect_map.wgsl. `None` stands for no displacement.
     pub fn flow_map(&self) -> Option<&Texture> {
         self.displaced.then_some(self.map.latest())
@@ -102,4 +113,8 @@ impl Solver {
     pub fn fade(&self) -> f32 {
         self.schedule.pending_fade()
     }
+}
+
+pub(super) fn pigment_conversion(to_pigments: bool) -> Kernel {
+    shader!("solver/convert_dye").with([("TO_PIGMENTS", to_pigments)])
 }

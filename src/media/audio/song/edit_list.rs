@@ -2,11 +2,13 @@
 //! writing this list, and leave the trimmed sound in the file.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io;
 use std::ops::Range;
 
 use shiguredo_mp4::boxes::{EdtsBox, ElstEntry, MoovBox, TrakBox};
 use shiguredo_mp4::{BoxHeader, BoxType, Decode};
+
+use super::read_at;
 
 /// In bytes: room for tens of thousands of edits.
 const LARGEST_LIST: u64 = 1 << 20;
@@ -50,11 +52,4 @@ fn find_box(
         start = end;
     }
     Ok(None)
-}
-
-fn read_at(file: &mut File, offset: u64, most_bytes: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.seek(SeekFrom::Start(offset))?;
-    file.take(most_bytes).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }

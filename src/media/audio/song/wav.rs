@@ -2,7 +2,7 @@
 //! write them only when it stops, and cannot write them at all to a pipe.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek};
 
 /// In bytes. A file whose samples start later than this is left as it is.
 const LONGEST_HEADER: u64 = 16 << 20;
@@ -35,12 +35,12 @@ pub fn corrected_header(file: &mut File) -> io::Result<Option<Vec<u8>>> {
 
 /// The offset and the stated length of the `data` chunk's content, in bytes.
 fn find_samples(file: &mut File) -> io::Result<Option<(u64, u64)>> {
-    let is_wav = read_at(file, 0)?.is_some_and(|bytes| bytes.starts_with(b"RIFF"))
-        && read_at(file, 8)?.is_some_and(|bytes| bytes.starts_with(b"WAVE"));
+    let is_wav = read_header(file, 0)?.is_some_and(|bytes| bytes.starts_with(b"RIFF"))
+        && read_header(file, 8)?.is_some_and(|bytes| bytes.starts_with(b"WAVE"));
     let mut offset = 12;
     while is_wav
         && offset < LONGEST_HEADER
-        && let Some(chunk) = read_at(file, offset)?
+        && let Some(chunk) = read_header(file, offset)?
     {
         if chunk.starts_with(b"data") {
             return Ok(Some((offset + 8, chunk_length(chunk))));
@@ -52,7 +52,7 @@ fn find_samples(file: &mut File) -> io::Result<Option<(u64, u64)>> {
 
 /// Whether a chunk, a tag or the file's end is at `offset`, and not more samples.
 fn samples_end_at(file: &mut File, offset: u64) -> io::Result<bool> {
-    let Some(next) = read_at(file, offset)? else { return Ok(true) };
+    let Some(next) = read_header(file, offset)? else { return Ok(true) };
     let is_chunk = next[..4].iter().all(|byte| (b' '..=b'~').contains(byte))
         && offset + chunk_length(next) <= file.metadata()?.len();
     Ok(is_chunk || TAGS.iter().any(|tag| next.starts_with(tag)))
@@ -63,9 +63,6 @@ fn chunk_length([_, _, _, _, length @ ..]: [u8; 8]) -> u64 {
 }
 
 /// Eight bytes, which is the size of a chunk's header, or `None` if the file ends first.
-fn read_at(file: &mut File, offset: u64) -> io::Result<Option<[u8; 8]>> {
-    let mut bytes = Vec::new();
-    file.seek(SeekFrom::Start(offset))?;
-    file.take(8).read_to_end(&mut bytes)?;
-    Ok(bytes.try_into().ok())
+fn read_header(file: &mut File, offset: u64) -> io::Result<Option<[u8; 8]>> {
+    Ok(super::read_at(file, offset, 8)?.try_into().ok())
 }

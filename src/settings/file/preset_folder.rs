@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::{Origin, Preset, Presets, free_name, numbered, read_look};
+use super::text::{ReadError, SyntaxError, parse_table, read_text};
 use crate::files;
-use crate::settings::Background;
-use crate::settings::text::{ReadError, line_of, read_text, toml_problem};
+use crate::settings::presets::{free_name, read_look};
+use crate::settings::{Background, Origin, Preset, Presets, numbered};
 
 /// Bytes. A preset with the longest palette takes under 5 kB.
 const LARGEST: u64 = 64 << 10;
@@ -19,8 +19,8 @@ const SCENE_KEYS: [&str; 6] = ["size", "duration", "seed", "settings", "stroke",
 pub enum PresetError {
     #[error(transparent)]
     Unreadable(#[from] ReadError),
-    #[error("{}, line {line}: {cause}", path.display())]
-    NotToml { path: PathBuf, line: usize, cause: String },
+    #[error(transparent)]
+    NotToml(#[from] SyntaxError),
     #[error("{} is a scene, and not a preset", .0.display())]
     IsScene(PathBuf),
     #[error("{} sets nothing that liquide knows as part of a preset: {cause}", path.display())]
@@ -65,13 +65,7 @@ impl Preset {
     /// Also returns a report on each key that was passed over. A file from outside the folder of
     /// presets, which has [`Origin::Flag`], must set something.
     pub fn open(path: &Path, origin: Origin) -> Result<(Self, Vec<String>), PresetError> {
-        let text = read_text(path, LARGEST)?;
-        let table: toml::Table =
-            text.parse().map_err(|error: toml::de::Error| PresetError::NotToml {
-                path: path.into(),
-                line: line_of(&text, error.span()),
-                cause: toml_problem(&text, &error).into(),
-            })?;
+        let table = parse_table(path, &read_text(path, LARGEST)?)?;
         if SCENE_KEYS.iter().any(|&key| table.contains_key(key)) {
             return Err(PresetError::IsScene(path.into()));
         }
@@ -98,11 +92,8 @@ pub struct PresetFolder(pub PathBuf);
 impl PresetFolder {
     /// With no home folder its path is empty, and it holds nothing.
     pub fn usual() -> Self {
-        Self(
-            dirs::config_dir()
-                .map(|config| config.join("liquide").join("presets"))
-                .unwrap_or_default(),
-        )
+        let folder = dirs::config_dir().map(|config| config.join("liquide").join("presets"));
+        Self(folder.unwrap_or_default())
     }
 
     /// The built-in presets and those in the folder, and a report on each thing that was skipped.
@@ -129,11 +120,12 @@ impl PresetFolder {
 
     /// The preset files, valid or not, in order of name.
     fn files(&self) -> Vec<PathBuf> {
-        let entries = self.0.read_dir().into_iter().flatten().flatten();
-        // macOS leaves a hidden `._` file beside each file that it copies to another file system.
-        let visible = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-        let mut paths = Vec::from_iter(visible.map(|entry| entry.path()));
-        paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
+        let is_preset = |path: &PathBuf| {
+            // macOS leaves a hidden `._` file beside each file that it copies to another file system.
+            let is_hidden = path.file_name().unwrap_or_default().to_string_lossy().starts_with('.');
+            !is_hidden && path.extension().is_some_and(|extension| extension == "toml")
+        };
+        let mut paths: Vec<_> = files::list(&self.0).filter(is_preset).collect();
         paths.sort_by_key(|path| path.with_extension("").into_os_string().to_ascii_lowercase());
         paths
     }

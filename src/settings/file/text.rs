@@ -9,7 +9,7 @@ use encoding_rs::UTF_8;
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
-use super::path::BACKSLASH_ADVICE;
+use crate::settings::path::BACKSLASH_ADVICE;
 
 /// A file is binary if it has a zero character within this many bytes of its start.
 const BINARY_PROBE: u64 = 4096;
@@ -29,6 +29,15 @@ pub enum ReadError {
     Binary(PathBuf),
     #[error("{} is not UTF-8 or UTF-16 text: save it as UTF-8", .0.display())]
     OtherEncoding(PathBuf),
+}
+
+/// Where a file's text is not valid TOML, and why.
+#[derive(Debug, thiserror::Error)]
+#[error("{}, line {line}: {cause}", path.display())]
+pub struct SyntaxError {
+    path: PathBuf,
+    line: usize,
+    cause: String,
 }
 
 fn size_text(bytes: u64) -> String {
@@ -119,8 +128,17 @@ fn curly_string(opening: char, rest: &str) -> Option<(char, &str, &str)> {
     })
 }
 
+/// Parses `text`, which was read from `path`.
+pub fn parse_table(path: &Path, text: &str) -> Result<toml::Table, SyntaxError> {
+    text.parse().map_err(|error: toml::de::Error| SyntaxError {
+        path: path.into(),
+        line: line_of(text, error.span()),
+        cause: toml_problem(text, &error).into(),
+    })
+}
+
 /// The line, counted from 1, on which a parser's `span` starts.
-pub(super) fn line_of(text: &str, span: Option<Range<usize>>) -> usize {
+fn line_of(text: &str, span: Option<Range<usize>>) -> usize {
     let before = text.bytes().take(span.map_or(0, |span| span.start));
     1 + before.filter(|byte| *byte == b'\n').count()
 }

@@ -2,7 +2,7 @@
 
 use super::{Group, Mode, Patch, Setting, Settings, TABLE};
 
-const PAGE: &str = include_str!("../../docs/settings.md");
+const PAGE: &str = include_str!("../../../docs/settings.md");
 
 fn row(setting: &Setting) -> String {
     let mut defaults = Settings::default();

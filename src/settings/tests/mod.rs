@@ -1,8 +1,18 @@
+mod reference;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::keys::Key;
+use super::patch::Key;
 use super::*;
+
+impl Patch {
+    /// The patch that these flags give.
+    pub fn of_flags(flags: &[(&str, &str)]) -> Self {
+        let parsed = flags.iter().map(|(key, text)| Self::parse(key, text).unwrap());
+        Self::from_flags(&Vec::from_iter(parsed))
+    }
+}
 
 fn with(key: &str, value: &str) -> Settings {
     let mut settings = Settings::default();
