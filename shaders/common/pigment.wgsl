@@ -9,7 +9,7 @@
 
 const YELLOWNESS = vec3f(0.5, 0.5, -1.0);
 const SHEAR = vec3f(0.55, 0.0, 0.275);
-// It rounds the function's peak, so that green comes on smoothly.
+// Rounds the function's peak, so that green comes on smoothly.
 const ROUNDING = 0.25;
 
 fn pigment_shear(colour: vec3f) -> vec3f {

@@ -58,7 +58,7 @@ fn colour_of(surface: Surface) -> vec3f {
     let source = source_of(surface.uv);
     var value = carried(dye, source) + 0.04 * bilinear(mean_dye, source);
     if STAMPS {
-        // It far outweighs dye while it is whole.
+        // A stamp far outweighs dye while it is whole.
         let stamp = box_filter(stamps, surface.uv, 0.6 / vec2f(textureDimensions(stamps)));
         let colour = stamp.rgb / max(stamp.a, 1e-4);
         value += vec4f(MAX_DENSITY * to_pigment(colour * colour), 1.0) * stamp.a * (0.1 + 4.0 * stamp.a);

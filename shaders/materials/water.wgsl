@@ -56,7 +56,7 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     let sky = 0.3 * smoothstep(0.2, 0.7, ray.direction.x);
 
     let lit = over(vec4f(0.85, 1.0, 0.95, 1.0) * 0.65 * caustic, over(shade, sunlit));
-    // It shows only when the water is dimmed.
+    // The plain floor shows only when the water is dimmed.
     var plain = floor;
     if view.brightness < 1.0 {
         plain = floor_at(pixel.uv, source, vec2f(0.0), blur);

@@ -18,7 +18,7 @@ override EXACT: bool = false;
 const TOLERANCE = 0.5 / 255.0;
 // A mean density that shows as under half a level, even if it all lies in a line one texel wide.
 const NO_DYE = 2e-5;
-// These bound a thread's loops: the largest tile that is searched, in short sides, and the widest
+// Bounds on a thread's loops: the largest tile that is searched, in short sides, and the widest
 // search for dye, in texels. Past either, the tile counts as dyed.
 const LARGEST_TILE = 0.125;
 const WIDEST_SEARCH = 32;

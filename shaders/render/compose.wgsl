@@ -4,7 +4,7 @@
 #import render/layers
 #import render/tiles
 
-// These pick a list of tiles that have no dye. With neither, it draws the dyed ones.
+// Each switch picks a list of tiles that have no dye. With neither, the shader draws the dyed ones.
 override GLOWING: bool = false;
 override SMOOTH: bool = false;
 // The dye darkens a light background instead of shining on a dark one.

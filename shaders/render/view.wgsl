@@ -20,7 +20,7 @@ struct View {
     // The share of the dye's texture that has not faded since it was resampled, times the music's
     // pulse.
     fade: f32,
-    // It multiplies the dye's layer, once that is lit.
+    // Multiplies the dye's layer, once that is lit.
     brightness: f32,
 }
 

@@ -54,7 +54,7 @@ fn cover_streak(spark: Spark, @builtin(vertex_index) index: u32) -> Fragment {
 
 @fragment
 fn main(in: Fragment) -> @location(0) vec4f {
-    // It is 1 at the centre, and 0 along every edge.
+    // The falloff is 1 at the centre, and 0 along every edge.
     let falloff = 27.0 * in.barycentric.x * in.barycentric.y * in.barycentric.z;
     return in.colour * falloff * falloff;
 }

@@ -4,12 +4,12 @@
 #import common/sampling
 
 struct StampQuad {
-    // Its corners, in uv on the canvas.
+    // The stamp's corners, in uv on the canvas.
     @location(0) low: vec2f,
     @location(1) high: vec2f,
     // How far it has dissolved, from 0 to 1: before this step, and now.
     @location(2) progress: vec2f,
-    // Its width for a height of 1.
+    // The width for a height of 1.
     @location(3) aspect: f32,
     // How far past its corners to draw, in uv.
     @location(4) margin: f32,

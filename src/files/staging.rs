@@ -151,7 +151,8 @@ mod tests {
     fn a_finished_film_that_cannot_take_its_name_is_kept() {
         let parent = TempDir::new().unwrap();
         let staging = Staging::within(parent.path()).unwrap();
-        let (film, folder) = (staging.file("a.mp4"), staging.folder.path().display().to_string());
+        let film = staging.file("a.mp4");
+        let folder = staging.folder.path().display().to_string();
         fs::write(&film, "film").unwrap();
         fs::create_dir(parent.path().join("a.mp4")).unwrap();
         assert!(staging.publish().unwrap_err().to_string().ends_with(&folder));

@@ -18,7 +18,7 @@ pub struct Forces {
     pub seconds: f32,
     /// The step's number, which varies the stochastic rounding.
     pub step_index: u32,
-    /// Both are rates per second: the step divides its field by `1 + rate * seconds`.
+    /// The two dissipations are rates per second: the step divides its field by `1 + rate * seconds`.
     pub dye_dissipation: f32,
     pub velocity_dissipation: f32,
     /// At 1 advection diffuses the velocity, as bilinear sampling does. At 0 it keeps the energy.
@@ -72,7 +72,7 @@ pub struct Marks {
 }
 
 impl Marks {
-    /// Whether it adds neither push nor ink.
+    /// Whether the marks add neither push nor ink.
     pub fn is_empty(&self) -> bool {
         self.segments.is_empty() && self.pen_lines.is_empty() && self.drops.is_empty()
     }
@@ -116,7 +116,8 @@ impl Instance for Segment {
 impl Segment {
     /// The segment has no push and no ink.
     pub fn between([start, end]: [Vec2; 2], radius: f32) -> Self {
-        let (direction, length) = ((end - start).normalize_or(Vec2::X), start.distance(end));
+        let direction = (end - start).normalize_or(Vec2::X);
+        let length = start.distance(end);
         Self { start, direction, length, radius, ..Self::default() }
     }
 
@@ -179,11 +180,11 @@ impl Instance for Spark {
 /// A title or a logo.
 #[derive(Clone)]
 pub struct Stamp {
-    /// Its alpha is the stamp's shape.
+    /// The picture's alpha is the stamp's shape.
     pub picture: Arc<Picture>,
     /// The picture's width for a height of 1.
     pub aspect: f32,
-    /// Both are shares of the canvas's sides.
+    /// The centre and the size are shares of the canvas's sides.
     pub centre: Vec2,
     pub size: Vec2,
     /// How far it has dissolved, from 0 to 1: before the last step, and now.

@@ -25,13 +25,15 @@ impl Silhouette {
     pub fn new(pixels: &RgbaImage, size: Vec2) -> Self {
         let span = size + 2.0 * HALO_REACH;
         let texels = (span / TEXEL).ceil().as_uvec2().min(UVec2::splat(MOST_TEXELS));
-        let (texel, pixel) =
-            (span / texels.as_vec2(), size / UVec2::from(pixels.dimensions()).as_vec2());
+        let texel = span / texels.as_vec2();
+        let pixel = size / UVec2::from(pixels.dimensions()).as_vec2();
         let mut nearest = vec![Vec2::INFINITY; texels.element_product() as usize];
-        let (mut opaque, mut dark) = (0_u64, 0_u64);
+        let mut opaque = 0_u64;
+        let mut dark = 0_u64;
         // A small picture is sampled several times in each pixel, so that no texel is left out.
         let samples = (size / texel.min(pixel)).ceil().as_uvec2().max(UVec2::ONE);
-        let (stride, last) = (size / samples.as_vec2(), UVec2::from(pixels.dimensions()) - 1);
+        let stride = size / samples.as_vec2();
+        let last = UVec2::from(pixels.dimensions()) - 1;
         for y in 0..samples.y {
             for x in 0..samples.x {
                 let place = (uvec2(x, y).as_vec2() + 0.5) * stride;

@@ -47,7 +47,7 @@ enum Layer {
 /// What one stamp holds on the GPU.
 struct Cached {
     picture: Arc<Picture>,
-    /// They are indexed by [`Layer`], and made when first needed.
+    /// The picture for each [`Layer`] but the halo, made when first needed.
     fitted: [Option<Texture>; 3],
     halo: Option<(Arc<Silhouette>, Texture)>,
     quads: List<StampQuad>,
@@ -59,7 +59,9 @@ pub struct Stamps(Vec<Cached>);
 
 impl Stamps {
     pub fn add_ink(&mut self, encoder: &mut Encoder, solver: &Solver, stamps: &[Stamp]) {
-        for (cached, stamp) in self.update(encoder, stamps).filter(|(_, it)| it.is_dissolving()) {
+        for (cached, stamp) in
+            self.update(encoder, stamps).filter(|(_, stamp)| stamp.is_dissolving())
+        {
             let picture = cached.place(encoder, stamp, Layer::Dye, solver.layout.dye);
             let binds = [solver.params(), encoder.optional(solver.flow_map()), picture];
             for field in [&solver.dye, &solver.mean_dye] {
@@ -71,7 +73,8 @@ impl Stamps {
 
     /// `bright` is the bloom's bright pass.
     pub fn add_glow(&mut self, encoder: &mut Encoder, stamps: &[Stamp], bright: Viewport<'_>) {
-        for (cached, stamp) in self.update(encoder, stamps).filter(|(_, it)| it.is_visible()) {
+        for (cached, stamp) in self.update(encoder, stamps).filter(|(_, stamp)| stamp.is_visible())
+        {
             let binds = [cached.place(encoder, stamp, Layer::Glow, 3 * bright.size)];
             cached.blend(encoder, stamp, shader!("stamps/glow"), &binds, Layer::Glow, bright);
         }
@@ -79,7 +82,7 @@ impl Stamps {
 
     /// Draws those that are poured on a material's `layer`, with no halos.
     pub fn pour(&mut self, encoder: &mut Encoder, stamps: &[Stamp], layer: Viewport<'_>) {
-        for (cached, stamp) in self.update(encoder, stamps).filter(|(_, it)| it.is_poured()) {
+        for (cached, stamp) in self.update(encoder, stamps).filter(|(_, stamp)| stamp.is_poured()) {
             let binds = [cached.place(encoder, stamp, Layer::Picture, layer.size)];
             cached.blend(encoder, stamp, shader!("stamps/draw"), &binds, Layer::Picture, layer);
         }
@@ -94,7 +97,7 @@ impl Stamps {
         target: Viewport<'_>,
     ) {
         let is_on_top = |stamp: &Stamp| stamp.is_visible() && !(is_liquid && stamp.is_poured());
-        for (cached, stamp) in self.update(encoder, stamps).filter(|(_, it)| is_on_top(it)) {
+        for (cached, stamp) in self.update(encoder, stamps).filter(|(_, stamp)| is_on_top(stamp)) {
             if let Some(silhouette) = &stamp.silhouette {
                 cached.draw_halo(encoder, stamp, silhouette, target);
             }
@@ -114,7 +117,7 @@ impl Stamps {
             let index = known.iter().position(|cached| Arc::ptr_eq(&cached.picture, picture));
             self.0.push(index.map(|index| known.remove(index)).unwrap_or_else(|| Cached {
                 picture: picture.clone(),
-                fitted: Default::default(),
+                fitted: [None, None, None],
                 halo: None,
                 quads: List::new(&encoder.gpu, 4),
             }));

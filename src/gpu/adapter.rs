@@ -11,7 +11,8 @@ pub type DisplayHandle = Box<dyn wgpu::wgt::WgpuHasDisplayHandle>;
 /// `WGPU_BACKEND` overrides `backends`.
 fn instance(backends: Backends, display: Option<DisplayHandle>) -> Instance {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-    (descriptor.backends, descriptor.display) = (backends, display);
+    descriptor.backends = backends;
+    descriptor.display = display;
     // FXC is part of Windows. The default would load any dxcompiler.dll that is on the PATH.
     descriptor.backend_options.dx12.shader_compiler = wgpu::Dx12Compiler::Fxc;
     Instance::new(descriptor.with_env())
@@ -57,7 +58,9 @@ pub fn open_each(
 fn ranked(instance: &Instance, preference: GpuPreference) -> Result<Vec<Adapter>, GpuError> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(Backends::all()));
     if let (Ok(name), false) = (std::env::var("WGPU_ADAPTER_NAME"), adapters.is_empty()) {
-        adapters.retain(|it| it.get_info().name.to_lowercase().contains(&name.to_lowercase()));
+        adapters.retain(|adapter| {
+            adapter.get_info().name.to_lowercase().contains(&name.to_lowercase())
+        });
         if adapters.is_empty() {
             return Err(GpuError::NoneNamed(name));
         }
@@ -135,7 +138,8 @@ fn open(adapter: &Adapter) -> Result<Gpu, GpuError> {
         memory_hints: wgpu::MemoryHints::MemoryUsage,
         ..Default::default()
     });
-    let (device, queue) = pollster::block_on(request).map_err(|it| unsuitable(&it.to_string()))?;
+    let (device, queue) =
+        pollster::block_on(request).map_err(|error| unsuitable(&error.to_string()))?;
     Ok(Gpu::watched(device, queue))
 }
 
@@ -177,7 +181,8 @@ mod tests {
     #[test]
     #[cfg(target_os = "linux")]
     fn an_adapter_that_fails_is_followed_by_the_next() {
-        let (instance, mut tried) = (Instance::default(), Vec::new());
+        let instance = Instance::default();
+        let mut tried = Vec::new();
         let adapters = ranked(&instance, GpuPreference::LowPower).unwrap();
         let chosen = try_each(&instance, &adapters, |_, _, gpu| {
             tried.push(gpu.name());

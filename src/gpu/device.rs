@@ -62,7 +62,7 @@ impl Gpu {
     ) -> Result<(), GpuError> {
         let wait = wgpu::PollType::Wait { submission_index, timeout: None };
         self.catch_loss(|| self.device.poll(wait))?
-            .map_err(|it| GpuError::Fault(it.to_string()))?;
+            .map_err(|error| GpuError::Fault(error.to_string()))?;
         self.check()
     }
 

@@ -305,7 +305,8 @@ impl Encoder {
             ..Default::default()
         };
         let mut pass = self.commands().begin_render_pass(&descriptor).forget_lifetime();
-        let (origin, size) = (viewport.origin.as_vec2(), viewport.size.as_vec2());
+        let origin = viewport.origin.as_vec2();
+        let size = viewport.size.as_vec2();
         pass.set_viewport(origin.x, origin.y, size.x, size.y, 0.0, 1.0);
         pass
     }

@@ -103,7 +103,7 @@ impl Kernel {
                     module,
                     entry_point: None,
                     compilation_options: options.clone(),
-                    buffers: &Vec::from_iter(raster.instances.clone().map(Some)),
+                    buffers: raster.instances.clone().map(Some).as_slice(),
                 },
                 fragment: Some(wgpu::FragmentState {
                     module,
@@ -119,7 +119,7 @@ impl Kernel {
                     ..Default::default()
                 },
                 depth_stencil: None,
-                multisample: Default::default(),
+                multisample: wgpu::MultisampleState::default(),
                 multiview_mask: None,
                 cache: None,
             })

@@ -154,7 +154,7 @@ impl SavedTexture {
         }
     }
 
-    /// It is uploaded again if it has left the GPU.
+    /// Uploads the texels again if they have left the GPU.
     pub fn texture(&self, gpu: &Gpu) -> Texture {
         self.on_gpu.clone().unwrap_or_else(|| {
             let texture = Texture::blendable(gpu, "saved", self.size);

@@ -45,7 +45,8 @@ pub struct Viewport<'a> {
 
 impl<'a> From<Target<'a>> for Viewport<'a> {
     fn from(target: Target<'a>) -> Self {
-        let (format, margin) = (target.texture_format(), wgpu::Color::TRANSPARENT);
+        let format = target.texture_format();
+        let margin = wgpu::Color::TRANSPARENT;
         Self { target, format, origin: UVec2::ZERO, size: target.size(), margin }
     }
 }

@@ -94,7 +94,8 @@ impl Texture {
 
     /// Like [`Texture::upload`], for a texture of half floats.
     pub fn upload_as_halves(&self, gpu: &Gpu, values: &[f32]) {
-        self.upload(gpu, &Vec::from_iter(values.iter().copied().map(f16::from_f32)));
+        let halves: Vec<_> = values.iter().copied().map(f16::from_f32).collect();
+        self.upload(gpu, &halves);
     }
 
     pub fn read(&self) -> Bind {

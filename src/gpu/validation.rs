@@ -23,7 +23,8 @@ pub fn wgsl_layout(shader: Shader, name: &str) -> (usize, Vec<(String, usize)>) 
     let (module, _) = parse(shader.name, shader.text);
     let (_, found) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
     let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("not a struct") };
-    let members = members.iter().map(|it| (it.name.clone().unwrap(), it.offset as usize));
+    let members =
+        members.iter().map(|member| (member.name.clone().unwrap(), member.offset as usize));
     (*span as usize, members.collect())
 }
 
@@ -47,7 +48,7 @@ macro_rules! assert_instance {
     ($shader:expr, $name:ident { $($field:ident),+ $(,)? }) => {
         $crate::gpu::validation::assert_layout!($shader, $name { $($field),+ });
         let attributes = <$name as $crate::gpu::Instance>::ATTRIBUTES.iter();
-        assert!(attributes.map(|it| it.offset as usize).eq([$(std::mem::offset_of!($name, $field)),+]));
+        assert!(attributes.map(|attribute| attribute.offset as usize).eq([$(std::mem::offset_of!($name, $field)),+]));
     };
 }
 pub(crate) use assert_instance;
@@ -58,12 +59,16 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn translate(name: &str, module: &naga::Module, info: &ModuleInfo) {
-    spv::write_vec(module, info, &Default::default(), None).expect(name);
+    spv::write_vec(module, info, &spv::Options::default(), None).expect(name);
     let metal = msl::Options { lang_version: (2, 0), ..Default::default() };
-    msl::write_string(module, info, &metal, &Default::default()).expect(name);
-    hlsl::Writer::new(&mut String::new(), &Default::default(), &Default::default())
-        .write(module, info, None)
-        .expect(name);
+    msl::write_string(module, info, &metal, &msl::PipelineOptions::default()).expect(name);
+    hlsl::Writer::new(
+        &mut String::new(),
+        &hlsl::Options::default(),
+        &hlsl::PipelineOptions::default(),
+    )
+    .write(module, info, None)
+    .expect(name);
     for entry in &module.entry_points {
         let stage = glsl::PipelineOptions {
             shader_stage: entry.stage,
@@ -74,9 +79,9 @@ fn translate(name: &str, module: &naga::Module, info: &ModuleInfo) {
             &mut String::new(),
             module,
             info,
-            &Default::default(),
+            &glsl::Options::default(),
             &stage,
-            Default::default(),
+            naga::proc::BoundsCheckPolicies::default(),
         )
         .and_then(|mut writer| writer.write())
         .expect(name);
@@ -94,8 +99,10 @@ fn every_shader_is_valid_and_translates_to_spirv_msl_hlsl_and_glsl() {
         }
         programs += 1;
         for switched_on in [0.0, 1.0] {
-            let switches =
-                module.overrides.iter().map(|(_, it)| (it.name.clone().unwrap(), switched_on));
+            let switches = module
+                .overrides
+                .iter()
+                .map(|(_, switch)| (switch.name.clone().unwrap(), switched_on));
             let (module, info) =
                 pipeline_constants::process_overrides(&module, &info, None, &switches.collect())
                     .expect(name);

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use epaint_default_fonts::UBUNTU_LIGHT;
 use image::RgbaImage;
-use parley::fontique::{Blob, Collection, CollectionOptions, FontInfo};
+use parley::fontique::{Blob, Collection, CollectionOptions, FontInfo, SourceCache};
 use parley::{
     FontContext, FontData, FontFamilyName, FontWeight, GenericFamily, Layout, LayoutContext,
     PositionedLayoutItem, StyleProperty,
@@ -21,7 +21,7 @@ use vello_cpu::{Glyph, Pixmap, RenderContext, Resources};
 use crate::media::picture::Picture;
 use crate::settings::{Colour, Palette};
 
-/// Its Latin, Greek and Cyrillic letters. assets/fonts/OFL.txt is its licence.
+/// Only the font's Latin, Greek and Cyrillic letters. assets/fonts/OFL.txt is its licence.
 const NOTO_SANS_BOLD: &[u8] = include_bytes!("../../assets/fonts/NotoSans-Bold-subset.ttf");
 const MOST_CHARACTERS: usize = 1000;
 const LARGEST_FONT_MIB: u64 = 128;
@@ -80,7 +80,8 @@ impl Font {
         font.families.push(FontFamilyName::Generic(GenericFamily::SansSerif));
         let collection = &mut font.context.collection;
         let sans_serif = collection.generic_families(GenericFamily::SansSerif);
-        let substitutes = Vec::from_iter(sans_serif.take(MOST_SUBSTITUTES))
+        let families: Vec<_> = sans_serif.take(MOST_SUBSTITUTES).collect();
+        let substitutes = families
             .into_iter()
             .filter_map(|family| Some(named(collection.family_name(family)?)))
             .collect();
@@ -104,8 +105,8 @@ impl Font {
         let name = path.display().to_string();
         let unreadable = |cause: String| TextError::Font { path: name.clone(), cause };
         let mut bytes = Vec::new();
-        let read =
-            File::open(path).and_then(|it| it.take(LARGEST_FONT_MIB << 20).read_to_end(&mut bytes));
+        let read = File::open(path)
+            .and_then(|file| file.take(LARGEST_FONT_MIB << 20).read_to_end(&mut bytes));
         if read.map_err(|cause| unreadable(cause.to_string()))? as u64 == LARGEST_FONT_MIB << 20 {
             return Err(unreadable(format!(
                 "it is larger than the limit of {LARGEST_FONT_MIB} MiB"
@@ -128,7 +129,7 @@ impl Font {
             .filter_map(|(family, _)| Some(named(collection.family_name(*family)?)));
         Self {
             families: families.collect(),
-            context: FontContext { collection, source_cache: Default::default() },
+            context: FontContext { collection, source_cache: SourceCache::default() },
             weight: FontWeight::NORMAL,
             substitutes: Vec::new(),
             name: String::new(),
@@ -141,7 +142,7 @@ impl Font {
             return Err(TextError::TooLong);
         }
         let text = text.replace('\t', " ");
-        let lines = Vec::from_iter(text.trim().lines());
+        let lines: Vec<_> = text.trim().lines().collect();
         let mut layouts = shape(&mut self.context, &self.families, self.weight, &lines);
         if mixes_typefaces(&layouts, &lines) {
             let mut trials = self.substitutes.iter().map(|substitute| {
@@ -150,15 +151,19 @@ impl Font {
             });
             layouts = trials.find(|trial| !mixes_typefaces(trial, &lines)).unwrap_or(layouts);
         }
-        let missing = BTreeSet::from_iter(
-            layouts.iter().zip(&lines).flat_map(|(layout, line)| missing_characters(layout, line)),
-        );
+        let missing: BTreeSet<_> = layouts
+            .iter()
+            .zip(&lines)
+            .flat_map(|(layout, line)| missing_characters(layout, line))
+            .collect();
         if !missing.is_empty() {
-            let named =
-                missing.iter().take(8).map(|&it| format!("{it:?} (U+{:04X})", u32::from(it)));
+            let named = missing
+                .iter()
+                .take(8)
+                .map(|&character| format!("{character:?} (U+{:04X})", u32::from(character)));
             return Err(TextError::MissingGlyphs {
                 font: self.name.clone(),
-                characters: Vec::from_iter(named).join(", "),
+                characters: named.collect::<Vec<_>>().join(", "),
             });
         }
         Text::of(&layouts)
@@ -176,7 +181,8 @@ fn shape(
     weight: FontWeight,
     lines: &[&str],
 ) -> Vec<Layout<()>> {
-    let (mut context, mut layouts) = (LayoutContext::new(), Vec::new());
+    let mut context = LayoutContext::new();
+    let mut layouts = Vec::new();
     for line in lines {
         let mut builder = context.ranged_builder(fonts, line, 1.0, false);
         builder.push_default(StyleProperty::FontSize(EM));
@@ -192,8 +198,9 @@ fn shape(
 /// Whether the Latin, Greek and Cyrillic letters come from more than one face. The built-in faces have
 /// these alphabets only in part: the light one lacks most of the accented letters of Vietnamese, for example.
 fn mixes_typefaces(layouts: &[Layout<()>], lines: &[&str]) -> bool {
-    let is_such_a_letter =
-        |it: char| it.is_alphabetic() && matches!(it, 'A'..='\u{52f}' | '\u{1d00}'..='\u{1fff}');
+    let is_such_a_letter = |letter: char| {
+        letter.is_alphabetic() && matches!(letter, 'A'..='\u{52f}' | '\u{1d00}'..='\u{1fff}')
+    };
     let mut faces = BTreeSet::new();
     for (layout, line) in layouts.iter().zip(lines) {
         for run in layout.lines().flat_map(|line| line.runs()) {
@@ -210,7 +217,7 @@ fn missing_characters(layout: &Layout<()>, text: &str) -> BTreeSet<char> {
     let missing = clusters.filter(|cluster| cluster.glyphs().any(|glyph| glyph.id == 0));
     missing
         .flat_map(|cluster| text[cluster.text_range()].chars())
-        .filter(|it| !it.is_whitespace())
+        .filter(|character| !character.is_whitespace())
         .collect()
 }
 
@@ -223,20 +230,23 @@ pub struct Text {
 
 impl Text {
     fn of(lines: &[Layout<()>]) -> Result<Self, TextError> {
-        let (mut runs, mut top, mut width) = (Vec::new(), 0.0, 0.0_f32);
+        let mut runs = Vec::new();
+        let mut top = 0.0;
+        let mut width = 0.0_f32;
         for layout in lines {
             let left = -0.5 * layout.width();
             for item in layout.lines().flat_map(|line| line.items()) {
                 let PositionedLayoutItem::GlyphRun(run) = item else { continue };
-                let glyphs = run.positioned_glyphs().map(|it| Glyph {
-                    id: it.id,
-                    x: left + it.x,
-                    y: top + it.y,
+                let glyphs = run.positioned_glyphs().map(|glyph| Glyph {
+                    id: glyph.id,
+                    x: left + glyph.x,
+                    y: top + glyph.y,
                 });
-                let variations = run.run().normalized_coords().iter().map(|it| it.to_bits());
+                let variations = run.run().normalized_coords().iter().map(|coord| coord.to_bits());
                 runs.push((run.run().font().clone(), variations.collect(), glyphs.collect()));
             }
-            (top, width) = (top + layout.height().max(EM), width.max(layout.width()));
+            top += layout.height().max(EM);
+            width = width.max(layout.width());
         }
         // Swashes and accents reach outside the lines' boxes.
         let padded =
@@ -254,7 +264,7 @@ impl Text {
         Ok(text)
     }
 
-    /// Its width for a height of 1.
+    /// The width for a height of 1.
     pub fn aspect(&self) -> f32 {
         (self.bounds.width() / self.bounds.height()) as f32
     }
@@ -266,8 +276,8 @@ impl Text {
         let turns = (0..=8_u8).map(|stop| {
             glam::FloatExt::lerp(PALETTE_SPAN.start, PALETTE_SPAN.end, f32::from(stop) / 8.0)
         });
-        let colours =
-            Vec::from_iter(turns.map(|turns| colour.unwrap_or_else(|| palette.colour_at(turns))));
+        let colours: Vec<_> =
+            turns.map(|turns| colour.unwrap_or_else(|| palette.colour_at(turns))).collect();
         Picture::of(self.rasterised(scale, &colours))
     }
 
@@ -275,15 +285,15 @@ impl Text {
     fn rasterised(&self, scale: f64, colours: &[Colour]) -> RgbaImage {
         let [width, height] = [self.bounds.width(), self.bounds.height()]
             .map(|side| (side * scale).round().max(1.0) as u16);
-        let (mut context, mut resources) = (RenderContext::new(width, height), Resources::new());
+        let mut context = RenderContext::new(width, height);
+        let mut resources = Resources::new();
         context.set_transform(
             Affine::scale(scale) * Affine::translate(-self.bounds.origin().to_vec2()),
         );
-        let stops = Vec::from_iter(
-            colours
-                .iter()
-                .map(|&Colour([red, green, blue])| AlphaColor::from_rgb8(red, green, blue)),
-        );
+        let stops: Vec<_> = colours
+            .iter()
+            .map(|&Colour([red, green, blue])| AlphaColor::from_rgb8(red, green, blue))
+            .collect();
         if stops.iter().all(|stop| *stop == stops[0]) {
             context.set_paint(stops[0]);
         } else {
@@ -355,7 +365,7 @@ mod tests {
     fn vietnamese_is_set_in_one_typeface_and_other_text_keeps_the_built_in_one() {
         let faces = |text| {
             let text = Font::built_in(Face::Light).lay_out(text).unwrap();
-            BTreeSet::from_iter(text.runs.iter().map(|(face, ..)| face.data.len()))
+            text.runs.iter().map(|(face, ..)| face.data.len()).collect::<BTreeSet<_>>()
         };
         for text in ["Tiếng Việt\nnon", "Tie\u{302}\u{301}ng Vie\u{323}\u{302}t", "Ἐν ἀρχῇ"]
         {

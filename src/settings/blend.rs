@@ -8,11 +8,12 @@ use super::{Background, Flag, Palette, Settings, Slot, TABLE};
 const PALETTE_STOPS: u8 = 30;
 
 impl Settings {
-    /// These settings, with their look moved `share` of the way to that of `other`. What cannot be
+    /// A copy whose look is moved `share` of the way to that of `other`. What cannot be
     /// blended changes half way. The mode, the material, the flame, the wind tunnel and a background
     /// image stay.
     pub(crate) fn blended(&self, other: &Self, share: f32) -> Self {
-        let (mut blend, mut other) = (self.clone(), other.clone());
+        let mut blend = self.clone();
+        let mut other = other.clone();
         for setting in TABLE.iter().filter(|row| row.is_in_presets() && !row.has(Flag::NotBlended))
         {
             match ((setting.slot)(&mut blend, self.mode), (setting.slot)(&mut other, self.mode)) {
@@ -26,7 +27,8 @@ impl Settings {
             }
         }
         if share >= 0.5 {
-            (blend.brush, blend.symmetry) = (other.brush, other.symmetry);
+            blend.brush = other.brush;
+            blend.symmetry = other.symmetry;
         }
         blend
     }

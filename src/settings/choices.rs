@@ -86,7 +86,7 @@ impl Brush {
         }
     }
 
-    /// Itself, or silk if it adds no dye. Ambient, music, a burst and the lock paint with this.
+    /// This brush, or silk if it adds no dye. Ambient, music, a burst and the lock paint with that.
     pub fn or_painting(self) -> Self {
         if matches!(self, Self::Comb | Self::Eraser) { Self::Silk } else { self }
     }

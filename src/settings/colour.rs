@@ -119,12 +119,13 @@ mod tests {
         let values = "#000000 #ffffff #808080 #808080 #ff0000 #ffa500 #ffff00 #008000 #00ffff \
                       #0000ff #800080 #ff00ff";
         let read = names.split(' ').map(|name| name.parse::<Colour>().unwrap().to_string());
-        assert_eq!(Vec::from_iter(read).join(" "), values);
+        assert_eq!(read.collect::<Vec<_>>().join(" "), values);
     }
 
     #[test]
     fn a_blend_starts_and_ends_on_its_colours() {
-        let (from, to) = (Colour::hex(0x33aaff), Colour::hex(0xff0180));
+        let from = Colour::hex(0x33aaff);
+        let to = Colour::hex(0xff0180);
         assert_eq!(from.blend(to, 0.0), from);
         assert_eq!(from.blend(to, 1.0), to);
     }

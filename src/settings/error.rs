@@ -19,7 +19,7 @@ impl SettingError {
             Some(meant) => format!("did you mean \"{meant}\"?"),
             None => {
                 let flat = known.iter().map(String::as_str).filter(|key| !key.contains('.'));
-                format!("the settings are {}", Vec::from_iter(flat).join(", "))
+                format!("the settings are {}", flat.collect::<Vec<_>>().join(", "))
             }
         };
         Self { cause: format!("there is no setting \"{key}\""), key, remedy }

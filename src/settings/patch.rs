@@ -38,14 +38,17 @@ impl Key {
 
     pub fn parse(text: &str) -> Result<Self, SettingError> {
         let text = text.trim();
-        let (mode, name) = match Vec::from_iter(text.splitn(3, '.'))[..] {
+        let (mode, name) = match text.splitn(3, '.').collect::<Vec<_>>()[..] {
             [MODES, mode, name] => (Some(mode.to_ascii_lowercase()), name),
             _ => (None, text),
         };
         let is_named =
             |key: &Self| key.setting().key == name && key.mode().map(Mode::name) == mode.as_deref();
         Self::all().find(is_named).ok_or_else(|| {
-            SettingError::unknown_key(text, &Vec::from_iter(Self::all().map(|key| key.to_string())))
+            SettingError::unknown_key(
+                text,
+                &Self::all().map(|key| key.to_string()).collect::<Vec<_>>(),
+            )
         })
     }
 
@@ -107,7 +110,8 @@ impl Patch {
 
     /// The keys of a TOML table, and an error for each one that was left out.
     pub fn from_table(table: &Table) -> (Self, Vec<SettingError>) {
-        let (mut patch, mut errors) = (Self::default(), Vec::new());
+        let mut patch = Self::default();
+        let mut errors = Vec::new();
         patch.read_table(table, "", &mut errors);
         (patch, errors)
     }
@@ -175,7 +179,7 @@ impl Patch {
         self.0.is_empty()
     }
 
-    /// Whether it has a value for `setting`, in any mode.
+    /// Whether the patch has a value for `setting`, in any mode.
     pub fn sets(&self, setting: &Setting) -> bool {
         self.0.iter().any(|(key, _)| key.setting().key == setting.key)
     }
@@ -238,7 +242,8 @@ impl Patch {
             let value = table.entry(key).or_insert_with(|| Table::new().into());
             value.as_table_mut().expect("no setting has the name of a table")
         }
-        let (mut table, mut scratch) = (Table::new(), Settings::default());
+        let mut table = Table::new();
+        let mut scratch = Settings::default();
         for (key, value) in &self.0 {
             let mut slot = key.slot(&mut scratch);
             slot.store(value);
@@ -284,7 +289,8 @@ impl Settings {
 
     /// The patch that turns `before` into exactly these settings, apart from the preset's name.
     pub(crate) fn changes_from(&self, before: &Self) -> Patch {
-        let (mut changes, mut before) = (self.to_patch(), before.clone());
+        let mut changes = self.to_patch();
+        let mut before = before.clone();
         changes.0.retain(|(key, value)| *value != key.slot(&mut before).value());
         changes
     }

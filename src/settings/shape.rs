@@ -17,7 +17,7 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// Those that the panel offers.
+    /// The shapes that the panel offers.
     pub const USUAL: [&str; 6] = ["window", "1:1", "16:9", "9:16", "a4", "a4-portrait"];
 
     pub fn parse(text: &str) -> Option<Self> {
@@ -27,7 +27,8 @@ impl Shape {
             "a4-portrait" => Some(Self::A4Portrait),
             ratio => {
                 let (width, height) = ratio.split_once(':')?;
-                let (width, height) = (width.trim().parse().ok()?, height.trim().parse().ok()?);
+                let width = width.trim().parse().ok()?;
+                let height = height.trim().parse().ok()?;
                 let fits = width > 0.0 && (WIDEST.recip()..=WIDEST).contains(&(width / height));
                 fits.then_some(Self::Ratio(width, height))
             }

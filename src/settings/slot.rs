@@ -107,7 +107,9 @@ impl Slot<'_> {
             Self::Shape(shape) => shape.to_string().into(),
             Self::Palette(palette) => match palette.name() {
                 Some(name) => name.into(),
-                None => Vec::from_iter(palette.colours().iter().map(ToString::to_string)).into(),
+                None => {
+                    palette.colours().iter().map(ToString::to_string).collect::<Vec<_>>().into()
+                }
             },
             Self::Background(background) => background.to_string().into(),
             Self::Preset(name) => name.as_str().into(),

@@ -12,17 +12,17 @@ pub const DEFAULT_PRESET: &str = "default";
 
 /// One row of the table.
 pub struct Setting {
-    /// Its name in files and flags.
+    /// The name in files and flags.
     pub key: &'static str,
-    /// Its name in the window.
+    /// The name in the window.
     pub label: &'static str,
-    /// A plain sentence on what it means.
+    /// A plain sentence on what the setting means.
     pub help: &'static str,
     pub group: Group,
-    /// Whether it is a field of [`Machine`].
+    /// Whether the setting is a field of [`Machine`].
     pub of_machine: bool,
     flags: &'static [Flag],
-    /// Finds its value. The mode matters only in [`Group::EachMode`].
+    /// Finds the setting's value. The mode matters only in [`Group::EachMode`].
     pub slot: fn(&mut Settings, Mode) -> Slot<'_>,
 }
 
@@ -277,13 +277,13 @@ impl Settings {
 }
 
 impl Setting {
-    /// Gives it the value that it has in `source`.
+    /// Gives this setting the value that it has in `source`.
     pub fn copy(&self, source: &Settings, settings: &mut Settings, mode: Mode) {
         let value = (self.slot)(&mut source.clone(), mode).value();
         (self.slot)(settings, mode).store(&value);
     }
 
-    /// Whether a preset holds it. One that turned `ambient` on would never let the window rest.
+    /// Whether a preset holds this setting. One that turned `ambient` on would never let the window rest.
     pub fn is_in_presets(&self) -> bool {
         !self.of_machine
             && ![Group::Preset, Group::Canvas, Group::Ambient, Group::Music].contains(&self.group)

@@ -31,7 +31,8 @@ impl ClassicFlame {
         transparent: bool,
         target: Viewport<'_>,
     ) {
-        let (Self { colour, phase }, size) = (self, target.size.as_vec2());
+        let Self { colour, phase } = self;
+        let size = target.size.as_vec2();
         let extent = size / size.min_element();
         uniform.write(&encoder.gpu, &Classic { colour, phase, extent, padding: Vec2::ZERO });
         let kernel = shader!("flame/classic").with([("TRANSPARENT", transparent)]);

@@ -41,13 +41,13 @@ pub struct DyeRenderer {
     glow: Glow,
     /// See shaders/render/relief.wgsl. It exists while there is shading.
     relief: Option<Texture>,
-    /// It exists while the dye is drawn as a liquid.
+    /// `Some` while the dye is drawn as a liquid.
     surface: Option<Surface>,
     /// The picture before it is upscaled.
     small: Option<Texture>,
     /// The signed distance to the walls that are drawn, while there are any.
     pub walls: Option<Texture>,
-    /// They divide the composed picture.
+    /// The tiles of the composed picture.
     pub tiles: Tiles,
     /// Every tile takes the whole shader. Tests compare with the picture that this gives.
     pub untiled: bool,
@@ -74,7 +74,8 @@ impl DrawOptions<'_> {
 
 impl DyeRenderer {
     pub fn new(gpu: &Gpu, layout: &Layout) -> Self {
-        let (view, glow) = (Uniform::new(gpu), Glow::new(gpu, layout));
+        let view = Uniform::new(gpu);
+        let glow = Glow::new(gpu, layout);
         let tiles = Tiles::new(gpu, UVec2::ONE);
         Self {
             view,
@@ -109,7 +110,8 @@ impl DyeRenderer {
                 self.update_relief(encoder, solver, options);
             }
             if stale && options.glows() {
-                let (view, sunrays) = (self.view.bind(), options.sunrays > 0.0);
+                let view = self.view.bind();
+                let sunrays = options.sunrays > 0.0;
                 self.glow.update(encoder, view, solver, sunrays, |encoder, bright| {
                     stamps.add_glow(encoder, options.stamps, bright);
                 });
@@ -128,9 +130,9 @@ impl DyeRenderer {
         let has_margins = target.size != target.target.size();
         let cleared = options
             .plain_background(solver, self.walls.is_some())
-            .filter(|&it| !has_margins || it == target.margin);
+            .filter(|&colour| !has_margins || colour == target.margin);
         let target = Viewport { margin: cleared.unwrap_or(target.margin), ..target };
-        // Both of these would show an error of under one level of 255.
+        // High bit depth and straight alpha would show an error of under one level of 255.
         let exact = high_bit_depth || options.alpha == Alpha::Straight || self.untiled;
         if !self.tiles.fits(size) {
             self.tiles = Tiles::new(&encoder.gpu, size);
@@ -144,8 +146,8 @@ impl DyeRenderer {
                 let on_small = Viewport { margin: target.margin, ..small.target().into() };
                 self.compose(encoder, solver, options, false, on_small);
                 encoder.clear(target);
-                let (upscale, binds) =
-                    (shader!("render/upscale"), [self.view.bind(), small.read()]);
+                let upscale = shader!("render/upscale");
+                let binds = [self.view.bind(), small.read()];
                 self.tiles.draw(encoder, TileList::Drawn, upscale.into(), &binds, target);
             } else {
                 self.compose(encoder, solver, options, high_bit_depth, target);
@@ -211,8 +213,8 @@ impl DyeRenderer {
         let walls = self.walls.as_ref();
         let between_steps = options.ahead > 0.0;
         encoder.clear(target);
-        let (surface, glow) =
-            (self.surface.as_ref(), options.glows().then_some(self.glow.latest()));
+        let surface = self.surface.as_ref();
+        let glow = options.glows().then_some(self.glow.latest());
         let lists: &[_] = match (surface, glow) {
             (Some(_), _) => &[TileList::Drawn],
             (None, Some(_)) => &[TileList::Dyed, TileList::Glowing, TileList::Smooth],

@@ -27,7 +27,7 @@ pub enum Liquid {
 }
 
 impl Liquid {
-    /// It takes the place of shaders/render/compose.wgsl.
+    /// The shader that takes the place of shaders/render/compose.wgsl.
     pub(super) fn shader(self) -> Shader {
         match self {
             Self::Paint => shader!("materials/paint"),
@@ -126,7 +126,7 @@ impl Surface {
         &self.levels[0].slopes
     }
 
-    /// It is zero wherever neither the liquid nor its shadow shows.
+    /// A texture that is zero wherever neither the liquid nor its shadow shows.
     pub fn footprint(&self) -> &Texture {
         self.heights(FOOTPRINT_LEVEL)
     }

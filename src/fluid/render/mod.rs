@@ -36,11 +36,11 @@ pub struct DrawOptions<'a> {
     pub ink: bool,
     /// Draws the dye as a lit surface. It then has no glow, shading or sunrays.
     pub liquid: Option<Liquid>,
-    /// It multiplies the dye.
+    /// Multiplies the dye.
     pub dye_gain: f32,
     /// From 0 to 1. It dims the dye once that is lit, and its glow and sparks.
     pub brightness: f32,
-    /// These three are strengths, where 0 is off and 1 is ordinary.
+    /// Glow, shading and sunrays are strengths, where 0 is off and 1 is ordinary.
     pub glow: f32,
     pub shading: f32,
     pub sunrays: f32,
@@ -90,7 +90,7 @@ impl Renderer {
         upload_walls(&mut self.dye.walls, gpu, layout, distances);
     }
 
-    /// They are as the last picture of the dye left them.
+    /// The tiles, as the last picture of the dye left them.
     pub fn tiles(&self) -> &tiles::Tiles {
         &self.dye.tiles
     }

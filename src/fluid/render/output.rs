@@ -10,7 +10,7 @@ pub struct Output {
     intermediate: Option<Texture>,
 }
 
-/// Whether it has more than eight bits a channel, and so needs no dither.
+/// Whether the format has more than eight bits a channel, and so needs no dither.
 pub fn has_high_bit_depth(format: TextureFormat) -> bool {
     format.block_copy_size(None) > Some(4)
 }

@@ -69,7 +69,8 @@ fn count_in(size: UVec2) -> UVec2 {
 impl Tiles {
     /// The share of the tiles that is in each list.
     pub fn read_shares(&self, gpu: &Gpu) -> Result<[f64; 4], GpuError> {
-        let (texels, size) = (Readback::start(gpu, &self.lists).wait()?, self.lists.size());
+        let texels = Readback::start(gpu, &self.lists).wait()?;
+        let size = self.lists.size();
         let mut shares = [0.0; 4];
         for (index, sides) in (0..).zip(texels.chunks_exact(4)) {
             let room = size - UVec2::new(index % size.x, index / size.x);

@@ -55,7 +55,7 @@ pub struct Solver {
     /// Whether nothing has been stepped, laid or restored yet, so that every field is zero.
     is_empty: bool,
 
-    // These hold nothing from one step to the next.
+    // Scratch space, which holds nothing from one step to the next.
     push: Texture,
     ink: Ink,
     confinement_force: Texture,
@@ -134,7 +134,7 @@ impl Solver {
     /// Takes the signed distance from each cell's centre to the nearest wall, or nothing for no walls.
     pub fn set_walls(&mut self, gpu: &Gpu, distances: &[f32]) {
         if !distances.is_empty() {
-            let fluid = Vec::from_iter(distances.iter().map(|&distance| distance >= 0.0));
+            let fluid: Vec<_> = distances.iter().map(|&distance| distance >= 0.0).collect();
             self.multigrid.set_fluid_cells(gpu, &fluid);
         } else if self.wall_distance.is_some() {
             let cells = self.layout.cells.element_product() as usize;

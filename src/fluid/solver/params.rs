@@ -56,7 +56,8 @@ impl Solver {
         let Forces { seconds, wind, symmetry, viscosity, .. } = *forces;
         let kept = |rate: f32| 1.0 / (1.0 + rate * seconds);
         self.is_empty = false;
-        (self.burning, self.symmetric) = (forces.flame_phase.is_some(), symmetry.is_some());
+        self.burning = forces.flame_phase.is_some();
+        self.symmetric = symmetry.is_some();
         self.buoyant = forces.rise != 0.0;
         self.low_viscosity = viscosity < 1.0;
         self.walls_drain = forces.walls_drain;

@@ -32,7 +32,7 @@ impl Solver {
         read(gpu, self.velocity.latest(), self.layout.cells.min_element() as f32)
     }
 
-    /// Its light, resampled into a copy so that reading changes nothing.
+    /// The dye's light, resampled into a copy so that reading changes nothing.
     pub fn read_dye(&self, gpu: &Gpu) -> Result<Grid<3>, GpuError> {
         let mut encoder = Encoder::new(gpu);
         let params = Uniform::new(gpu);

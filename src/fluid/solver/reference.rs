@@ -53,7 +53,8 @@ impl Grid<2> {
 
     /// Stage 3 in a closed box, solved to the end by conjugate gradients.
     pub fn projected(&self) -> Self {
-        let (columns, count) = (self.columns, self.cells.len());
+        let columns = self.columns;
+        let count = self.cells.len();
         // Each inner face, as its cell, its axis and the cell behind it.
         let sideways = (0..count).filter(|cell| cell % columns > 0).map(|cell| (cell, 0, cell - 1));
         let faces: Vec<_> =
@@ -113,7 +114,7 @@ impl Bench {
             let corner = |index: u32| uvec2(index % side, index / side).as_vec2() / side as f32;
             let texel =
                 |index| value(corner(index), 0.5 / side as f32).to_array().map(f16::from_f32);
-            texture.upload(&gpu, &Vec::from_iter((0..side * side).map(texel)));
+            texture.upload(&gpu, &(0..side * side).map(texel).collect::<Vec<_>>());
         };
         fill(solver.velocity.latest(), &|corner, half| {
             let [left, top] = [Vec2::Y, Vec2::X].map(|along| velocity(corner + half * along));
@@ -160,7 +161,8 @@ fn advected(dye: &Grid<3>, velocity: &Grid<2>) -> Grid<3> {
 /// Vortices of two sizes, which cross no edge.
 fn vortices(place: Vec2) -> Vec2 {
     let vortex = |count: f32| {
-        let (x, y) = (PI * count * place.x, PI * count * place.y);
+        let x = PI * count * place.x;
+        let y = PI * count * place.y;
         vec2(x.sin() * y.cos(), -x.cos() * y.sin())
     };
     vortex(1.0) + 0.5 * vortex(4.0)
@@ -169,7 +171,8 @@ fn vortices(place: Vec2) -> Vec2 {
 #[test]
 fn velocity_and_dye_are_carried_as_on_the_cpu() {
     let mut bench = Bench::new(vortices, |place| 2.0 + (30.0 * place.x + 17.0 * place.y).sin());
-    let (velocity, dye) = (bench.velocity(), bench.dye());
+    let velocity = bench.velocity();
+    let dye = bench.dye();
 
     bench.run(0.0, Solver::advect_dye);
     let expected = advected(&dye, &velocity);
@@ -181,8 +184,8 @@ fn velocity_and_dye_are_carried_as_on_the_cpu() {
         [at(vec2(0.0, 0.5)).x, at(vec2(0.5, 0.0)).y]
     };
     let expected = Grid { cells: velocity.places().map(carried).collect(), ..velocity };
-    let (error, change) =
-        (expected.distance_to(&bench.velocity()), expected.distance_to(&velocity));
+    let error = expected.distance_to(&bench.velocity());
+    let change = expected.distance_to(&velocity);
     assert!(error < 0.1 * change, "{error} of {change}");
 }
 
@@ -194,7 +197,8 @@ fn projection_converges_on_the_exact_solve() {
     let before = bench.velocity();
     let expected = before.projected();
     bench.run(0.0, |solver, encoder| solver.project(encoder, None));
-    let (error, change) = (expected.distance_to(&bench.velocity()), expected.distance_to(&before));
+    let error = expected.distance_to(&bench.velocity());
+    let change = expected.distance_to(&before);
     assert!(change > 0.5 && error < 0.2 * change, "one cycle leaves {error} of {change}");
     (0..3).for_each(|_| bench.run(0.0, |solver, encoder| solver.project(encoder, None)));
     assert!(expected.distance_to(&bench.velocity()) < 0.01);
@@ -208,7 +212,8 @@ fn a_slotted_disc_keeps_its_shape_and_its_mass_through_a_turn() {
         f32::from(offset.length() < 0.15 && !(offset.x.abs() < 0.025 && offset.y > -0.1))
     };
     let mut bench = Bench::new(|place| (place - 0.5).perp() * TAU / 3.0, disc);
-    let (velocity, before) = (bench.velocity(), bench.dye());
+    let velocity = bench.velocity();
+    let before = bench.dye();
     let mut bilinear = before.clone();
     for _ in 0..180 {
         bench.run(0.0, Solver::advect_dye);
@@ -219,7 +224,8 @@ fn a_slotted_disc_keeps_its_shape_and_its_mass_through_a_turn() {
         before.cells.iter().zip(&grid.cells).map(|(a, b)| (a[0] - b[0]).abs()).sum::<f32>()
     };
     let mass = |grid: &Grid<3>| grid.cells.iter().map(|cell| cell[0]).sum::<f32>();
-    let (share, gain) = (error(&after) / error(&bilinear), mass(&after) / mass(&before));
+    let share = error(&after) / error(&bilinear);
+    let gain = mass(&after) / mass(&before);
     println!("slotted disc: {share:.2} of bilinear's error, {gain:.3} of its mass");
     assert!(share < 0.33 && (gain - 1.0).abs() < 0.03);
     assert!(after.cells.iter().all(|cell| (0.0..1.15).contains(&cell[0])));

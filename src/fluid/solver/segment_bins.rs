@@ -41,14 +41,15 @@ fn a_bin_lists_every_segment_that_reaches_one_of_its_cells() {
         radius: 0.01 + 0.01 * (index % 3) as f32,
         ..Segment::default()
     };
-    let segments = Vec::from_iter((0..41).map(segment));
+    let segments: Vec<_> = (0..41).map(segment).collect();
     let masks = bin_segments(&segments, cells);
     for cell in (0..cells.y).flat_map(|y| (0..cells.x).map(move |x| UVec2::new(x, y))) {
         let place = (cell.as_vec2() + 0.5) / cells.y as f32;
         let mask = masks[(cell.y / BIN * (cells.x / BIN) + cell.x / BIN) as usize];
-        for (index, it) in (0..).zip(&segments) {
-            let along = (place - it.start).dot(it.direction).clamp(0.0, it.length);
-            let reaches = place.distance(it.start + along * it.direction) <= REACH * it.radius;
+        for (index, segment) in (0..).zip(&segments) {
+            let along = (place - segment.start).dot(segment.direction).clamp(0.0, segment.length);
+            let reaches =
+                place.distance(segment.start + along * segment.direction) <= REACH * segment.radius;
             assert!(!reaches || mask & (1 << (index / 2)) != 0, "{cell} lacks {index}");
         }
     }

@@ -83,9 +83,11 @@ impl Solver {
     /// Takes the fields of a snapshot of any size. The default snapshot is only for a new solver.
     pub fn restore(&mut self, encoder: &mut Encoder, snapshot: &Snapshot) {
         let [.., flow_map, photo] = &snapshot.fields;
-        (self.displaced, self.pigments) = (flow_map.is_some(), snapshot.pigments);
+        self.displaced = flow_map.is_some();
+        self.pigments = snapshot.pigments;
         self.photo = photo.as_ref().map(|_| Field::new(&encoder.gpu, "photo", self.layout.dye));
-        (self.schedule, self.is_empty) = (snapshot.schedule, snapshot.byte_count() == 0);
+        self.schedule = snapshot.schedule;
+        self.is_empty = snapshot.byte_count() == 0;
         // A draw may come before the next step, and would apply these.
         self.waiting_drops.clone_from(&snapshot.waiting_drops);
         self.drops.write(&encoder.gpu, &self.waiting_drops);

@@ -21,7 +21,7 @@ fn runs(first: u32, count: u32) -> impl Iterator<Item = Range<u32>> {
     let end = first + count;
     [first..end.min(CAPACITY), 0..end.saturating_sub(CAPACITY)]
         .into_iter()
-        .filter(|it| !it.is_empty())
+        .filter(|run| !run.is_empty())
 }
 
 impl Ring {
@@ -43,11 +43,13 @@ impl Ring {
 
     /// Returns the slots for `count` new sparks, or for as many as fit.
     pub fn push(&mut self, count: usize) -> impl Iterator<Item = Range<u32>> + use<> {
-        let (first, count) = (self.head, count.min(CAPACITY as usize) as u32);
+        let first = self.head;
+        let count = count.min(CAPACITY as usize) as u32;
         if count > 0 {
             self.batches.push_back((0.0, count));
         }
-        (self.head, self.len) = ((first + count) % CAPACITY, self.len + count);
+        self.head = (first + count) % CAPACITY;
+        self.len += count;
         runs(first, count)
     }
 
@@ -67,10 +69,10 @@ fn births_wrap_round_and_the_oldest_expire_first() {
     let mut ring = Ring::default();
     ring.push(CAPACITY as usize - 10).for_each(drop);
     ring.age(1.0, 1.5);
-    assert_eq!(Vec::from_iter(ring.push(30)), [CAPACITY - 10..CAPACITY, 0..20]);
-    assert_eq!(Vec::from_iter(ring.live()), [20..CAPACITY, 0..20]);
+    assert_eq!(ring.push(30).collect::<Vec<_>>(), [CAPACITY - 10..CAPACITY, 0..20]);
+    assert_eq!(ring.live().collect::<Vec<_>>(), [20..CAPACITY, 0..20]);
     ring.age(1.0, 1.5);
-    assert_eq!(Vec::from_iter(ring.live()), [CAPACITY - 10..CAPACITY, 0..20]);
+    assert_eq!(ring.live().collect::<Vec<_>>(), [CAPACITY - 10..CAPACITY, 0..20]);
     ring.age(1.0, 1.5);
     assert!(ring.is_empty() && ring.live().next().is_none());
 }

@@ -38,7 +38,7 @@ pub struct Gate {
 impl Default for Gate {
     fn default() -> Self {
         Self {
-            means: <_>::default(),
+            means: [[Mean::default(); 2]; 3],
             smoothed: [Mean::default(); BINS],
             hops: 0,
             peak: 0.0,
@@ -79,11 +79,12 @@ impl Gate {
         let audible = AUDIBLE_SHARE * spectrum.bands.iter().sum::<f32>();
         let bands = self.means.iter_mut().zip(spectrum.bands).zip(CHANGE);
         let changed = bands.map(|(([brief, lasting], power), limit)| {
-            let (before, now) = (lasting.value, brief.add(power, 0.04));
+            let before = lasting.value;
+            let now = brief.add(power, 0.04);
             lasting.add(power, 1.0);
             now.max(before) > audible && decibels(now / before).abs() > limit
         });
-        changed.fold(false, |any, it| any | it) && self.hops > WARM_UP
+        changed.fold(false, |any, band| any | band) && self.hops > WARM_UP
     }
 
     fn has_pitch(&mut self, spectrum: &Spectrum) -> bool {

@@ -28,7 +28,8 @@ impl Levels {
         let empty = EMPTY * whole + 1e-12;
         let mut loudness = 0.0;
         let [bass, middle, treble] = std::array::from_fn(|band| {
-            let ([brief, lasting, now], amplitude) = (&mut self.bands[band], powers[band].sqrt());
+            let [brief, lasting, now] = &mut self.bands[band];
+            let amplitude = powers[band].sqrt();
             loudness += decibels(now.add(powers[band], NOW) + empty) / 3.0;
             0.5 * brief.add(amplitude, 0.04) / lasting.add(amplitude, BAND_MEMORY).max(empty.sqrt())
         });

@@ -142,7 +142,8 @@ impl Analyser {
         if self.since_report.is_none() {
             // The gate takes a few hops to know music, and the hit that began it must not be lost.
             let Hits { onset, kick, .. } = self.unreported;
-            (hits.onset, hits.kick) = (hits.onset.max(onset), hits.kick.max(kick));
+            hits.onset = hits.onset.max(onset);
+            hits.kick = hits.kick.max(kick);
             self.unreported =
                 Hits { onset: HIT_DECAY * hits.onset, kick: HIT_DECAY * hits.kick, ..hits };
         }
@@ -150,7 +151,9 @@ impl Analyser {
             // The next song starts afresh, so that its gain settles at once.
             let was_music = self.since_report.take().is_some();
             return was_music.then(|| {
-                (self.tempo, self.levels, self.unreported) = <_>::default();
+                self.tempo = Tempo::default();
+                self.levels = Levels::default();
+                self.unreported = Hits::default();
                 Sound::default()
             });
         }

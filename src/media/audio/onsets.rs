@@ -41,8 +41,13 @@ pub struct Onsets {
 
 impl Default for Onsets {
     fn default() -> Self {
-        let (power, flux, onsets, kicks) = <_>::default();
-        Self { history: [[0.0; MEL_BANDS]; 3], power, flux, onsets, kicks }
+        Self {
+            history: [[0.0; MEL_BANDS]; 3],
+            power: Mean::default(),
+            flux: Mean::default(),
+            onsets: Trigger::default(),
+            kicks: Trigger::default(),
+        }
     }
 }
 
@@ -57,7 +62,8 @@ impl Trigger {
     fn advance(&mut self, value: f32, threshold: impl Fn(f32) -> f32) -> [f32; 2] {
         self.peak = value.max(self.peak * (1.0 - HOP / PEAK_DECAY)).max(1e-9);
         self.wait = (self.wait - HOP).max(0.0);
-        let (share, is_hit) = (value / self.peak, self.wait == 0.0 && value > threshold(self.peak));
+        let share = value / self.peak;
+        let is_hit = self.wait == 0.0 && value > threshold(self.peak);
         if is_hit {
             self.wait = REFRACTORY;
         }
@@ -85,8 +91,8 @@ impl Onsets {
         let [flux, onset] = self.onsets.advance(flux, |peak| usual + OF_PEAK * peak);
 
         let amplitude = |bands: [f32; MEL_BANDS]| bands[..KICK_BANDS].iter().sum::<f32>().sqrt();
-        let (rise, least) =
-            ((amplitude(bands) - amplitude(before)).max(0.0), KICK_OF_WHOLE * power.sqrt());
+        let rise = (amplitude(bands) - amplitude(before)).max(0.0);
+        let least = KICK_OF_WHOLE * power.sqrt();
         let [_, kick] = self.kicks.advance(rise, |peak| (KICK_OF_PEAK * peak).max(least));
         Hits { onset, kick, novelty: flux + 1.5 * rise / self.kicks.peak.max(2.0 * least) }
     }

@@ -20,7 +20,7 @@ const INERTIA: f32 = 0.92;
 const CERTAINTY: [f32; 2] = [0.08, 0.2];
 
 pub struct Tempo {
-    /// Both have the latest hop first.
+    /// The novelty and the score have the latest hop first.
     novelty: [f32; KEPT],
     score: [f32; KEPT],
     mean: Mean,
@@ -59,7 +59,8 @@ impl Tempo {
             (true, true) if correlation > CERTAINTY[0] => 0.6 + 0.4 * hits.kick.max(hits.onset),
             // With no clear rhythm, any strong hit is a beat.
             _ if correlation < CERTAINTY[1] => {
-                Some(hits.kick.max(0.8 * hits.onset)).filter(|&it| it > 0.5).unwrap_or(0.0)
+                let strength = hits.kick.max(0.8 * hits.onset);
+                if strength > 0.5 { strength } else { 0.0 }
             }
             _ => 0.0,
         }

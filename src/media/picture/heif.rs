@@ -47,7 +47,8 @@ pub fn read(path: &Path, file: &mut impl BufRead) -> Result<Option<Source<'stati
     })?;
     // `image` has no name for HEIC. What matters later is that both formats are lossy.
     source.format = ImageFormat::Avif;
-    (source.orientation, source.to_srgb) = (header.orientation(), header.to_srgb);
+    source.orientation = header.orientation();
+    source.to_srgb = header.to_srgb;
     Ok(Some(source))
 }
 
@@ -97,14 +98,14 @@ impl Header {
     fn parse(start: &[u8]) -> Option<Self> {
         let meta = find(start, b"meta")?.get(4..)?;
         let item_properties = find(meta, b"iprp")?;
-        let properties = Vec::from_iter(boxes(find(item_properties, b"ipco")?));
+        let properties: Vec<_> = boxes(find(item_properties, b"ipco")?).collect();
         let is_alpha = |urn: &[u8]| urn.ends_with(b":alpha\0") || urn.ends_with(b":auxid:1\0");
         let has_alpha = properties.iter().any(|&(kind, body)| {
             kind == b"auxC" && body.split_inclusive(|&byte| byte == 0).any(is_alpha)
         });
         let mut header = Self { has_alpha, ..Self::default() };
         for number in primary_properties(find(meta, b"pitm")?, find(item_properties, b"ipma")?)? {
-            // They count from 1, and 0 stands for none.
+            // Properties count from 1, and 0 stands for none.
             if let Some(&(kind, body)) = properties.get(number.wrapping_sub(1)) {
                 header.read_property(kind, body)?;
             }
@@ -157,7 +158,8 @@ fn primary_properties(mut pitm: &[u8], mut ipma: &[u8]) -> Option<Vec<usize>> {
     let primary = take_number(&mut pitm, bytes)?;
 
     let mut next = |bytes| take_number(&mut ipma, bytes);
-    let (version_and_flags, _entries) = (next(4)?, next(4)?);
+    let version_and_flags = next(4)?;
+    let _entries = next(4)?;
     // The top bit of each number only says whether the property is essential.
     let (bytes, mask) = if version_and_flags & 1 == 0 { (1, 0x7f) } else { (2, 0x7fff) };
     loop {

@@ -43,7 +43,7 @@ pub fn without_metadata(jpeg: &[u8], orientation: Orientation) -> Option<Vec<u8>
         match marker {
             // Frame headers, tables and scans.
             0xc0..=0xdf => kept.extend(segment),
-            // It says whether the channels are RGB, YCbCr or CMYK.
+            // This segment says whether the channels are RGB, YCbCr or CMYK.
             ADOBE if length == 16 => kept.extend(segment),
             // Application data and comments.
             0xe0..=0xfe => {}
@@ -99,7 +99,7 @@ pub fn decode_cmyk(jpeg: &[u8]) -> Result<Option<RgbImage>, Cause> {
     let mut picture = RgbImage::new(width as u32, height as u32);
     for (stored, targets) in samples.as_chunks::<4>().0.chunks(width).zip(picture.rows_mut()) {
         // A JPEG stores 255 for no ink.
-        let mut row = Vec::from_iter(stored.iter().map(|inks| inks.map(|ink| to_16_bits(!ink))));
+        let mut row: Vec<_> = stored.iter().map(|inks| inks.map(|ink| to_16_bits(!ink))).collect();
         profile.apply(&mut row)?;
         for (target, [colour @ .., _]) in targets.zip(row) {
             target.0 = colour.map(to_8_bits);

@@ -31,7 +31,7 @@ pub use svg::Svg;
 #[derive(Clone, Debug)]
 pub struct Picture {
     /// A PNG or JPEG that decodes to exactly this picture and has none of its source's metadata.
-    /// It is what a take embeds.
+    /// A take embeds this file.
     file: Vec<u8>,
     /// `None` after [`Picture::compressed`].
     pixels: Option<RgbaImage>,
@@ -82,7 +82,7 @@ impl Picture {
     pub fn from_rgba([width, height]: [u32; 2], bytes: Vec<u8>) -> Result<Self, PictureError> {
         let length = bytes.len();
         let pixels = RgbaImage::from_raw(width, height, bytes);
-        let exact = pixels.filter(|it| length > 0 && it.pixels().len() * 4 == length);
+        let exact = pixels.filter(|image| length > 0 && image.pixels().len() * 4 == length);
         exact.map(Self::of).ok_or_else(|| PictureError {
             name: format!("a picture of {width}x{height}"),
             cause: format!("it has {length} bytes"),

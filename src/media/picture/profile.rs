@@ -6,7 +6,8 @@ use std::sync::Arc;
 use image::{DynamicImage, RgbaImage};
 use moxcms::{
     Chromaticity, CicpColorPrimaries, CmsError, ColorPrimaries, ColorProfile, DataColorSpace,
-    Layout, ToneReprCurve, TransferCharacteristics, Transform16BitExecutor, WHITE_POINT_D65,
+    Layout, ToneReprCurve, TransferCharacteristics, Transform16BitExecutor, TransformOptions,
+    WHITE_POINT_D65,
 };
 
 /// The signals that stand for reference white, which is 203 nits (ITU-R BT.2408).
@@ -45,7 +46,7 @@ impl ToSrgb {
 
     pub fn from_cmyk_icc(icc: &[u8]) -> Option<Self> {
         let profile = ColorProfile::new_from_slice(icc).ok()?;
-        let conversion = Self::new(&profile).filter(|it| it.channels == 4)?;
+        let conversion = Self::new(&profile).filter(|conversion| conversion.channels == 4)?;
         let srgb = TransferCharacteristics::Srgb;
         let light = |sample: u16| srgb.linearize(f64::from(sample) / 65535.0);
         let mut all_inks = [[u16::MAX; 4]];
@@ -68,7 +69,7 @@ impl ToSrgb {
             profile.update_rgb_colorimetry(WHITE_POINT_D65, primaries);
         }
         let transfer = match TransferCharacteristics::try_from(transfer) {
-            Ok(it @ (Smpte2084 | Hlg | Linear | Bt470M | Bt470Bg)) => it,
+            Ok(named @ (Smpte2084 | Hlg | Linear | Bt470M | Bt470Bg)) => named,
             // Browsers show a still picture that names one of video's camera curves as sRGB.
             _ => Srgb,
         };
@@ -101,14 +102,14 @@ impl ToSrgb {
         if let Some(chunk) = info.chrm_chunk {
             let [white, red, green, blue] = [chunk.white, chunk.red, chunk.green, chunk.blue]
                 .map(|(x, y)| Chromaticity::new(x.into_value(), y.into_value()));
-            if [white, red, green, blue].iter().all(|it| it.y > 0.0) {
+            if [white, red, green, blue].iter().all(|point| point.y > 0.0) {
                 profile
                     .update_rgb_colorimetry(white.to_xyyb(), ColorPrimaries { red, green, blue });
             }
         }
         // Many programs write a gamma of 2.2 when they mean sRGB.
-        let gamma = info.gama_chunk.map(|it| it.into_value().recip());
-        if let Some(gamma) = gamma.filter(|it| it.is_finite() && (it - 2.2).abs() > 0.05) {
+        let gamma = info.gama_chunk.map(|chunk| chunk.into_value().recip());
+        if let Some(gamma) = gamma.filter(|gamma| gamma.is_finite() && (gamma - 2.2).abs() > 0.05) {
             set_curve(&mut profile, ToneReprCurve::Parametric(vec![gamma]));
         }
         Self::new(&profile)
@@ -123,8 +124,9 @@ impl ToSrgb {
             _ => return None,
         };
         let srgb = ColorProfile::new_srgb();
-        let transform =
-            profile.create_transform_16bit(layout, &srgb, Layout::Rgb, Default::default()).ok()?;
+        let transform = profile
+            .create_transform_16bit(layout, &srgb, Layout::Rgb, TransformOptions::default())
+            .ok()?;
         let conversion =
             Self { transform, channels: layout.channels(), black_point_compensation: None };
 
@@ -186,7 +188,8 @@ fn hdr_white(transfer: TransferCharacteristics) -> Option<f64> {
 
 /// Maps linear light, with reference white at 1, into 0 to 1.
 fn compress_highlights(light: f64) -> f64 {
-    let (excess, room) = (light - HIGHLIGHT_KNEE, 1.0 - HIGHLIGHT_KNEE);
+    let excess = light - HIGHLIGHT_KNEE;
+    let room = 1.0 - HIGHLIGHT_KNEE;
     if excess > 0.0 { 1.0 - room * (-excess / room).exp() } else { light }
 }
 

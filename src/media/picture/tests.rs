@@ -142,7 +142,9 @@ fn a_profile_is_applied_in_every_format_that_carries_one() {
 
     let mut header = [0_u32; 31];
     header[..4].copy_from_slice(&[124, 1, 1, 24 << 16 | 1]);
-    (header[14], header[28], header[29]) = (u32::from_be_bytes(*b"MBED"), 128, icc.len() as u32);
+    header[14] = u32::from_be_bytes(*b"MBED");
+    header[28] = 128;
+    header[29] = icc.len() as u32;
     let header = header.map(u32::to_le_bytes);
     let bmp =
         [b"BM\0\0\0\0\0\0\0\0\x8a\0\0\0", header.as_flattened(), &[49, 56, 184, 0], &icc].concat();
@@ -288,7 +290,7 @@ fn png_colour_chunks_apply_in_the_standards_order() {
 
     let p3 = [31270_u32, 32900, 68000, 32000, 26500, 69000, 15000, 6000].map(u32::to_be_bytes);
     for chunk in [(b"cHRM", p3.as_flattened()), (b"cICP", &[12, 13, 0, 1])] {
-        assert_near(png_pixel([184, 56, 49].map(|it| it * 257), &[chunk]), CARD[0], "P3");
+        assert_near(png_pixel([184, 56, 49].map(|sample| sample * 257), &[chunk]), CARD[0], "P3");
     }
 }
 
@@ -297,7 +299,8 @@ fn the_shadows_of_a_linear_16_bit_picture_keep_their_levels() {
     let [linear, srgb] =
         ["shadows-linear-icc.png", "shadows-srgb.png"].map(|name| open(&case(name)).unwrap());
     assert!(distance(&linear, &srgb) <= 1);
-    let levels = std::collections::BTreeSet::from_iter(linear.pixels().pixels().map(|it| it[1]));
+    let levels: std::collections::BTreeSet<_> =
+        linear.pixels().pixels().map(|pixel| pixel[1]).collect();
     assert_eq!(levels.len(), 65);
 }
 
@@ -320,7 +323,10 @@ fn a_tiffs_alpha_may_be_premultiplied_or_go_with_grey() {
     for (tiff, png) in tiff.pixels().pixels().zip(png.pixels().pixels()) {
         // The file's own rounding grows as alpha falls.
         let tolerance = 1 + 255 / png[3].max(2);
-        assert!(tiff[3] == png[3] && (0..3).all(|it| tiff[it].abs_diff(png[it]) <= tolerance));
+        assert!(
+            tiff[3] == png[3]
+                && (0..3).all(|channel| tiff[channel].abs_diff(png[channel]) <= tolerance)
+        );
     }
     assert_eq!(open(&case("grey-with-alpha.tif")).unwrap().pixels()[(0, 0)].0, [90, 90, 90, 128]);
 }
@@ -340,7 +346,8 @@ fn an_svg_is_drawn_crisply_at_any_size_and_opens_as_a_picture() {
     let strip = r##"<svg xmlns="http://www.w3.org/2000/svg" width="64" height="1"><rect width="64" height="1" fill="#c82828"/></svg>"##;
     let utf_16 = [0xfeff].into_iter().chain(strip.encode_utf16()).flat_map(u16::to_le_bytes);
     let mut gzipped = Vec::new();
-    let mut encoder = flate2::read::GzEncoder::new(strip.as_bytes(), Default::default());
+    let mut encoder =
+        flate2::read::GzEncoder::new(strip.as_bytes(), flate2::Compression::default());
     std::io::copy(&mut encoder, &mut gzipped).unwrap();
     for file in [strip.into(), utf_16.collect(), gzipped] {
         let picture = open(&file).unwrap();

@@ -127,7 +127,8 @@ fn pixels(
             *colour = model.colour(|channel| samples.get(x, y, channel));
             if is_premultiplied {
                 let alpha = u32::from(alpha(x)).max(1);
-                *colour = colour.map(|it| (u32::from(it) * 65535 / alpha).min(65535) as u16);
+                *colour =
+                    colour.map(|sample| (u32::from(sample) * 65535 / alpha).min(65535) as u16);
             }
         }
         match (&model, &profile) {
@@ -171,7 +172,7 @@ impl Model {
                 let luma = f32::from(sample(0));
                 let [cb, cr] = [1, 2].map(|channel| f32::from(sample(channel)) - 128.0 * 257.0);
                 [1.402 * cr, -0.344_136 * cb - 0.714_136 * cr, 1.772 * cb]
-                    .map(|it| (luma + it) as u16)
+                    .map(|chroma| (luma + chroma) as u16)
             }
         };
         [red, green, blue, 0]
@@ -214,7 +215,8 @@ impl Samples {
         match &self.values {
             // Samples of under 8 bits are packed, starting at a byte's highest bit.
             DecodingResult::U8(bytes) => {
-                let (bit, largest) = (index * self.bits, (1 << self.bits) - 1);
+                let bit = index * self.bits;
+                let largest = (1 << self.bits) - 1;
                 let sample = (u16::from(bytes[bit / 8]) >> (8 - self.bits - bit % 8)) & largest;
                 sample * (u16::MAX / largest)
             }

@@ -50,7 +50,10 @@ pub fn check_name(name: &str) -> Result<(), NameError> {
     let device = name.to_lowercase();
     let is_port =
         device.len() == 4 && ["com", "lpt"].contains(&device.trim_end_matches(char::is_numeric));
-    match name.chars().find(|it| it.is_control() || r#"<>:"/\|?*."#.contains(*it)) {
+    match name
+        .chars()
+        .find(|character| character.is_control() || r#"<>:"/\|?*."#.contains(*character))
+    {
         Some(character) => Err(NameError::Character(character)),
         None if name.trim().is_empty() => Err(NameError::Empty),
         None if name.chars().count() > LONGEST_NAME => Err(NameError::TooLong),
@@ -82,7 +85,10 @@ impl Preset {
             let cause = problems.into_iter().next().unwrap_or("it has no settings".into());
             return Err(PresetError::SetsNothing { path: path.into(), cause });
         }
-        Ok((preset, problems.iter().map(|it| format!("{}: {it}", path.display())).collect()))
+        Ok((
+            preset,
+            problems.iter().map(|problem| format!("{}: {problem}", path.display())).collect(),
+        ))
     }
 }
 
@@ -98,7 +104,8 @@ impl PresetFolder {
 
     /// The built-in presets and those in the folder, and a report on each thing that was skipped.
     pub fn read(&self) -> (Presets, Vec<String>) {
-        let (mut presets, mut problems) = (Presets::built_in().clone(), Vec::new());
+        let mut presets = Presets::built_in().clone();
+        let mut problems = Vec::new();
         let paths = self.files();
         if paths.len() > MOST_PRESETS {
             problems.push(format!(
@@ -156,7 +163,8 @@ impl PresetFolder {
     }
 
     pub fn rename(&self, from: &str, to: &str) -> Result<(), PresetError> {
-        let (old, new) = (self.path(from), self.path(to));
+        let old = self.path(from);
+        let new = self.path(to);
         let only_case_changes = from.to_lowercase() == to.to_lowercase();
         let is_taken = match only_case_changes {
             // Where the file system ignores case, the new path already finds the old file.

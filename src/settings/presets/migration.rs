@@ -19,16 +19,15 @@ impl Settings {
         ];
         let modes =
             numbers.map(|(dye_dissipation, velocity_dissipation, curl, force, idle_after)| {
-                let [viscosity, spread, reach, halo] = [1.0; 4];
                 Physics {
                     dye_dissipation,
                     velocity_dissipation,
-                    viscosity,
+                    viscosity: 1.0,
                     curl,
                     force,
-                    spread,
-                    reach,
-                    halo,
+                    spread: 1.0,
+                    reach: 1.0,
+                    halo: 1.0,
                     idle_after,
                 }
             });
@@ -55,7 +54,8 @@ impl Presets {
 
     /// A copy whose built-in presets have their values of version 1, except the one named `spared`.
     pub(crate) fn with_version_1_values(&self, spared: Option<&str>) -> Self {
-        let (mut presets, spared) = (self.clone(), spared.and_then(|name| self.position(name)));
+        let mut presets = self.clone();
+        let spared = spared.and_then(|name| self.position(name));
         for (index, preset) in presets.0.iter_mut().enumerate() {
             if preset.origin == Origin::BuiltIn
                 && Some(index) != spared

@@ -84,7 +84,7 @@ impl Preset {
         }
         let about = table.remove("about");
         let about = about.as_ref().and_then(Value::as_str).unwrap_or_default();
-        let about = about.chars().filter(|it| !it.is_control()).take(200).collect();
+        let about = about.chars().filter(|character| !character.is_control()).take(200).collect();
 
         let (look, mut errors) = read_look(&table);
         let mut settings =
@@ -118,7 +118,7 @@ impl Preset {
         }
     }
 
-    /// The text of its file. It has every value, so that a later change of a default leaves it as it is.
+    /// The text of the preset's file, with every value, so that a later change of a default leaves it as it is.
     pub fn text(&self) -> String {
         format!(
             "# A preset for liquide. Drop it on the window to use it.\nversion = {VERSION}\nabout = {}\n\n{}",
@@ -156,8 +156,9 @@ impl Presets {
     }
 
     pub fn find(&self, name: &str) -> Result<&Preset, SettingError> {
-        let unknown =
-            || SettingError::unknown_preset(name, &Vec::from_iter(self.0.iter().map(Preset::name)));
+        let unknown = || {
+            SettingError::unknown_preset(name, &self.0.iter().map(Preset::name).collect::<Vec<_>>())
+        };
         self.position(name).map(|index| &self.0[index]).ok_or_else(unknown)
     }
 
@@ -165,7 +166,7 @@ impl Presets {
         self.position(name).map(|index| &mut self.0[index])
     }
 
-    /// It replaces one of the same name, so a new built-in preset never hides one of the user's.
+    /// Replaces any preset of the same name, so a new built-in one never hides one of the user's.
     pub fn insert(&mut self, preset: Preset) {
         match self.position(preset.name()) {
             Some(index) => self.0[index] = preset,
@@ -196,7 +197,8 @@ impl Presets {
         flags: &Patch,
     ) -> Result<(), SettingError> {
         let find = |patch: &Patch| patch.preset().map(|name| self.find(name)).transpose();
-        let (named, flagged) = (find(own)?, find(flags)?);
+        let named = find(own)?;
+        let flagged = find(flags)?;
         if let Some(named) = named {
             settings.adopt(&named.settings);
         }
@@ -206,7 +208,9 @@ impl Presets {
         };
         settings.apply(own);
         let changed_by_preset = flagged.settings.changes_from(&Settings::default());
-        let kept = settings.look().only(|it| !Self::overrides(it) && !changed_by_preset.sets(it));
+        let kept = settings
+            .look()
+            .only(|setting| !Self::overrides(setting) && !changed_by_preset.sets(setting));
         settings.adopt(&flagged.settings);
         settings.apply(&kept.merged(flags));
         Ok(())
@@ -251,7 +255,7 @@ pub(super) fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String
 /// The values in `table` that a preset can hold, and an error for each other key.
 pub(super) fn read_look(table: &Table) -> (Patch, Vec<SettingError>) {
     let (patch, mut errors) = Patch::from_table(table);
-    for setting in TABLE.iter().filter(|it| !it.is_in_presets() && patch.sets(it)) {
+    for setting in TABLE.iter().filter(|setting| !setting.is_in_presets() && patch.sets(setting)) {
         let reason = match setting.of_machine {
             true => "it belongs to the machine",
             false => "it is not part of a look",

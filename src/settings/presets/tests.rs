@@ -94,7 +94,9 @@ fn a_preset_sets_nothing_of_the_machine_names_no_file_and_keeps_its_good_keys() 
         ["set quality", "set ambient", "set preset", "to a file", "\"sparks\"?", "wind cannot"]
     {
         assert!(
-            problems.iter().any(|it| it.contains(report) && it.contains("mine.toml")),
+            problems
+                .iter()
+                .any(|problem| problem.contains(report) && problem.contains("mine.toml")),
             "{report}"
         );
     }

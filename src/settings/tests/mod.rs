@@ -10,7 +10,7 @@ impl Patch {
     /// The patch that these flags give.
     pub fn of_flags(flags: &[(&str, &str)]) -> Self {
         let parsed = flags.iter().map(|(key, text)| Self::parse(key, text).unwrap());
-        Self::from_flags(&Vec::from_iter(parsed))
+        Self::from_flags(&parsed.collect::<Vec<_>>())
     }
 }
 
@@ -120,7 +120,7 @@ fn any_settings() -> impl Strategy<Value = Settings> {
     let value = prop_oneof![
         (-1.0_f32..5.0).prop_map(|number| number.to_string()),
         (0..13_u32).prop_map(|whole| whole.to_string()),
-        prop::sample::select(Vec::from_iter(words.map(String::from))),
+        prop::sample::select(words.map(String::from).collect::<Vec<_>>()),
         prop::sample::select(["#123456", "red,#0af", "sea.png"].map(String::from).to_vec()),
     ];
     prop::collection::vec((prop::sample::select(every_key()), value), 0..120).prop_map(
@@ -135,7 +135,7 @@ fn any_settings() -> impl Strategy<Value = Settings> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..<_>::default() })]
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
     fn every_value_that_is_read_can_be_set_again(settings in any_settings()) {

@@ -8,7 +8,7 @@ fn row(setting: &Setting) -> String {
     let mut defaults = Settings::default();
     let modes = if setting.group == Group::EachMode { &Mode::ALL[..] } else { &[Mode::Flow] };
     let default = |&mode| format!("`{}`", (setting.slot)(&mut defaults, mode).written());
-    let default = Vec::from_iter(modes.iter().map(default)).join(" | ");
+    let default = modes.iter().map(default).collect::<Vec<_>>().join(" | ");
     let accepted = (setting.slot)(&mut defaults, Mode::Flow).accepted();
     let Setting { key, label, help, .. } = setting;
     format!("| `{key}` | {label} | {accepted} | {default} | {help} |")
@@ -16,8 +16,8 @@ fn row(setting: &Setting) -> String {
 
 #[test]
 fn the_page_lists_every_setting_as_the_table_has_it() {
-    let expected = Vec::from_iter(TABLE.iter().map(row));
-    let listed = Vec::from_iter(PAGE.lines().filter(|line| line.starts_with("| `")));
+    let expected: Vec<_> = TABLE.iter().map(row).collect();
+    let listed: Vec<_> = PAGE.lines().filter(|line| line.starts_with("| `")).collect();
     assert!(listed == expected, "the page's rows should be:\n{}", expected.join("\n"));
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::fluid::solver::Solver;
-use crate::fluid::{Forces, Marks, Segment};
+use crate::fluid::{Forces, Marks, Segment, Torch};
 use crate::gpu::{Encoder, Kernel, shader};
 
 /// Porter and Duff's destination-out: the source's alpha removes that share of the target.
@@ -41,13 +41,17 @@ struct Batch {
 impl Ink {
     pub fn new(forces: &Forces, written: Written, canvas_area: f32) -> Self {
         let silk = forces.strands;
-        let (mut first, mut left_margin) = (0, f32::INFINITY);
+        let mut first = 0;
+        let mut left_margin = f32::INFINITY;
         // `reach` is in radii, as in the shaders.
         let mut batch = |list: &[Segment], drawn: usize, reach: f32| {
             let inked = &list[..drawn];
-            let area =
-                |it: &Segment| (it.length + 2.0 * reach * it.radius) * 2.0 * reach * it.radius;
-            let margins = inked.iter().map(|it| it.start.x - it.length - reach * it.radius);
+            let area = |segment: &Segment| {
+                (segment.length + 2.0 * reach * segment.radius) * 2.0 * reach * segment.radius
+            };
+            let margins = inked
+                .iter()
+                .map(|segment| segment.start.x - segment.length - reach * segment.radius);
             left_margin = margins.fold(left_margin, f32::min);
             let instances = first..(first + inked.len() as u32).min(written.segments);
             first += list.len() as u32;
@@ -62,7 +66,7 @@ impl Ink {
             eraser: batch(erasures, erasures.len(), 1.3),
             torches: Batch {
                 instances: 0..written.torches,
-                coverage: forces.torches.iter().map(|it| it.area()).sum::<f32>() / canvas_area,
+                coverage: forces.torches.iter().map(Torch::area).sum::<f32>() / canvas_area,
             },
             silk,
             left_margin,
@@ -77,7 +81,8 @@ impl Ink {
 
 impl Solver {
     pub(super) fn erase_dye(&self, encoder: &mut Encoder) {
-        let (eraser, walls) = (&self.ink.eraser, self.wall_distance.as_ref());
+        let eraser = &self.ink.eraser;
+        let walls = self.wall_distance.as_ref();
         if eraser.instances.is_empty() {
             return;
         }
@@ -94,7 +99,8 @@ impl Solver {
     }
 
     pub(super) fn add_ink(&self, encoder: &mut Encoder) {
-        let (ink, walls) = (&self.ink, self.wall_distance.as_ref());
+        let ink = &self.ink;
+        let walls = self.wall_distance.as_ref();
         let walled = ("WALLS", walls.is_some());
         let strokes: [(&Batch, Kernel); 3] = [
             (

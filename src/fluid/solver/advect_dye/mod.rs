@@ -56,14 +56,14 @@ impl Solver {
         let resample = shader!("solver/advect_dye/resample");
         let mean = self.mean_dye.advance();
         let [drops, walls] = self.drop_switches();
-        let (flame, pigments) =
-            (("FLAME", self.burning), ("PIGMENTS", self.burning && self.pigments));
+        let flame = ("FLAME", self.burning);
+        let pigments = ("PIGMENTS", self.burning && self.pigments);
         let drain = ("DRAIN", self.walls_drain);
         let dye = (self.dye.advance(), resample.with([flame, pigments, drops, walls, drain]));
         let photo = self
             .photo
             .as_mut()
-            .map(|it| (it.advance(), resample.with([("PHOTO", true), drops, walls])));
+            .map(|photo| (photo.advance(), resample.with([("PHOTO", true), drops, walls])));
         for (field, kernel) in [dye].into_iter().chain(photo) {
             self.dispatch_resample(encoder, kernel, self.params.bind(), field, mean.clone());
         }
@@ -87,7 +87,8 @@ impl Solver {
         mean: (Bind, Bind),
     ) {
         let map = encoder.optional(self.flow_map());
-        let (drops, walls) = (self.drops.bind(), encoder.optional(self.wall_distance.as_ref()));
+        let drops = self.drops.bind();
+        let walls = encoder.optional(self.wall_distance.as_ref());
         let binds =
             [params, field.0, map, self.current.read(), mean.0, field.1, mean.1, drops, walls];
         encoder.dispatch(kernel, &binds, self.layout.dye / DYE_BLOCK);

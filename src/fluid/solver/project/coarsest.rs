@@ -11,7 +11,8 @@ pub fn inverse(openings: &Openings) -> Vec<f32> {
     // Each row is the matrix's, then the identity's.
     let mut rows = vec![vec![0.0; 2 * count]; count];
     for (own, row) in rows.iter_mut().enumerate() {
-        (row[own], row[count + own]) = (REGULARISATION, 1.0);
+        row[own] = REGULARISATION;
+        row[count + own] = 1.0;
         for (_, way) in FACES.iter().filter(|(bit, _)| openings.cells[own] & bit != 0) {
             row[own] += 1.0;
             row[own.wrapping_add_signed((way.y * openings.size.x + way.x) as isize)] = -1.0;

@@ -5,15 +5,18 @@ use std::io::{self, Cursor, Read, Seek};
 use std::ops::Range;
 use std::path::Path;
 
-use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
+use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
 use symphonia::core::errors::Error;
-use symphonia::core::formats::probe::{Probe, ProbeOptions};
+use symphonia::core::formats::probe::{Hint, Probe, ProbeOptions};
 use symphonia::core::formats::well_known::{
     FORMAT_ID_ADTS, FORMAT_ID_ISOMP4, FORMAT_ID_MKV, FORMAT_ID_MP1, FORMAT_ID_MP2, FORMAT_ID_MP3,
 };
-use symphonia::core::formats::{FormatId, FormatReader, Track, TrackType};
-use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
+use symphonia::core::formats::{FormatId, FormatOptions, FormatReader, Track, TrackType};
+use symphonia::core::io::{
+    MediaSource, MediaSourceStream, MediaSourceStreamOptions, ReadOnlySource,
+};
+use symphonia::core::meta::MetadataOptions;
 use symphonia::core::packet::Packet;
 use symphonia::core::units::{Duration, TimeBase};
 
@@ -37,9 +40,9 @@ const CHANGES: Cause = Cause::NeedsFfmpeg("its sound changes format part of the 
 /// What a file says of its length.
 enum Length {
     Frames(u64),
-    /// It says nothing, but has a closing mark.
+    /// The file states no length, but has a closing mark.
     Marked,
-    /// It is a bare stream or a live recording, which may end anywhere.
+    /// A bare stream or a live recording, which may end anywhere.
     Open,
 }
 
@@ -59,12 +62,13 @@ impl Stream {
             let has_only_video = format.tracks().iter().all(is_video);
             return Err(if has_only_video { Cause::Empty } else { OTHER_CODEC });
         };
-        let codec = track.codec_params.as_ref().and_then(|it| it.audio()).ok_or(OTHER_CODEC)?;
+        let codec =
+            track.codec_params.as_ref().and_then(|params| params.audio()).ok_or(OTHER_CODEC)?;
         if codec.codec == CODEC_ID_OPUS {
             return Err(Cause::NeedsFfmpeg("its sound is Opus"));
         }
         let decoder = symphonia::default::get_codecs()
-            .make_audio_decoder(codec, &<_>::default())
+            .make_audio_decoder(codec, &AudioDecoderOptions::default())
             .map_err(|_| OTHER_CODEC)?;
         let container = format.format_info().format;
         let is_bare = BARE_FORMATS.contains(&container);
@@ -208,8 +212,10 @@ fn probe(path: &Path) -> Result<Box<dyn FormatReader>, Cause> {
     }
     let mut probe = Probe::new_with_options(&options);
     symphonia::default::register_enabled_formats(&mut probe);
-    let source = MediaSourceStream::new(source, <_>::default());
-    probe.probe(&<_>::default(), source, <_>::default(), <_>::default()).map_err(|_| OTHER_FORMAT)
+    let source = MediaSourceStream::new(source, MediaSourceStreamOptions::default());
+    probe
+        .probe(&Hint::default(), source, FormatOptions::default(), MetadataOptions::default())
+        .map_err(|_| OTHER_FORMAT)
 }
 
 /// The part of `track` that an MP4 file's edit list keeps. Other files keep everything.
@@ -247,8 +253,8 @@ fn downmix(frame: &[f32]) -> [f32; 2] {
     match frame {
         [left, right] => [*left, *right],
         [left, right, others @ ..] => {
-            let (middle, gain) =
-                (0.5 * others.iter().sum::<f32>(), (2.0 / frame.len() as f32).sqrt());
+            let middle = 0.5 * others.iter().sum::<f32>();
+            let gain = (2.0 / frame.len() as f32).sqrt();
             [gain * (left + middle), gain * (right + middle)]
         }
         mono => [mono[0]; 2],

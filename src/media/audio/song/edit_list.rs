@@ -35,7 +35,8 @@ fn find_box(
     kind: BoxType,
     index: usize,
 ) -> io::Result<Option<(u64, Range<u64>)>> {
-    let (mut start, mut seen) = (within.start, 0);
+    let mut start = within.start;
+    let mut seen = 0;
     while start < within.end {
         let bytes = read_at(file, start, BoxHeader::MAX_SIZE as u64)?;
         let Ok((header, header_length)) = BoxHeader::decode(&bytes) else { break };

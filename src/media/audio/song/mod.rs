@@ -102,7 +102,8 @@ impl Song {
         end: Duration,
         mut keep: impl FnMut(&[[f32; 2]]) -> io::Result<()>,
     ) -> Result<Vec<(Duration, Sound)>, SongError> {
-        let (mut analyser, mut sounds) = (None, Vec::new());
+        let mut analyser = None;
+        let mut sounds = Vec::new();
         while self.position() <= end && self.next_frames()?.is_some() {
             keep(&self.packet).map_err(|error| self.error(Cause::NoRoom(error)))?;
             let analyser = analyser.get_or_insert_with(|| Analyser::new(self.sample_rate(), 2));

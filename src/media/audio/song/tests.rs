@@ -33,7 +33,7 @@ impl Heard {
         }
         let rate = f64::from(song.sample_rate());
         let loud = (0..frames.len()).filter(|&at| frames[at][0].abs() > 0.08);
-        let loud = Vec::from_iter(loud.map(|at| at as f64 / rate));
+        let loud: Vec<_> = loud.map(|at| at as f64 / rate).collect();
         Ok(Self {
             seconds: song.position().as_secs_f64(),
             starts: loud.chunk_by(|a, b| b - a < 0.015).map(|tone| tone[0]).collect(),
@@ -41,7 +41,7 @@ impl Heard {
         })
     }
 
-    /// Whether it has this length and these tones, to within `tolerance` seconds.
+    /// Whether the sound has this length and these tones, to within `tolerance` seconds.
     fn is(&self, seconds: f64, starts: &[f64], tolerance: f64) -> bool {
         let is_near = |(a, b): (&f64, &f64)| (a - b).abs() <= tolerance;
         is_near((&self.seconds, &seconds))

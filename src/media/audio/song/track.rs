@@ -30,13 +30,14 @@ impl Track {
         let sounds = song.analyse(LONGEST, |frames| {
             let samples =
                 frames.as_flattened().iter().map(|sample| (32768.0 * sample).round() as i16);
-            writer.write_all(bytemuck::cast_slice(&Vec::from_iter(samples)))
+            writer.write_all(bytemuck::cast_slice(&samples.collect::<Vec<_>>()))
         })?;
         if song.position() > LONGEST {
             return Err(song.error(Cause::TooLong));
         }
         let samples = Mutex::new(writer.into_inner().map_err(|error| no_room(error.into()))?);
-        let (length, sample_rate) = (song.position(), song.sample_rate());
+        let length = song.position();
+        let sample_rate = song.sample_rate();
         Ok(Self { path: path.into(), length, sample_rate, sounds, samples })
     }
 

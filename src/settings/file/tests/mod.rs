@@ -86,7 +86,10 @@ fn a_file_of_the_first_version_opens() {
     expected.set("palette", "#ff5500,#2266ff").unwrap();
     expected.modes[Mode::Swirl as usize].curl = 60.0;
     let zen = &mut expected.modes[Mode::Zen as usize];
-    (zen.dye_dissipation, zen.velocity_dissipation, zen.force, zen.idle_after) = (2., 1.5, 0.4, 8.);
+    zen.dye_dissipation = 2.;
+    zen.velocity_dissipation = 1.5;
+    zen.force = 0.4;
+    zen.idle_after = 8.;
     assert_eq!(settings, expected);
 }
 
@@ -94,7 +97,7 @@ fn a_file_of_the_first_version_opens() {
 fn a_file_from_windows_reads_and_saves_like_a_clean_one() {
     let text = FIRST_VERSION.replace('\n', "\r\n").replace("\"swirl\"", "\"Swirl\"");
     let text = format!("\u{feff}{text}");
-    let utf_16 = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    let utf_16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for home in [Home::with(text), Home::with(utf_16)] {
         assert_eq!(home.open(), Home::with(FIRST_VERSION).open());
         let after = home.change(&[("glow", "2")]).unwrap();
@@ -137,7 +140,8 @@ fn saving_keeps_comments_and_unknown_keys() {
 fn windows_that_save_at_the_same_moment_lose_no_change() {
     let keys = ["glow", "shading", "sunrays", "wind"];
     for _ in 0..10 {
-        let (home, together) = (&Home::with(""), &Barrier::new(keys.len()));
+        let home = &Home::with("");
+        let together = &Barrier::new(keys.len());
         thread::scope(|scope| {
             for key in keys {
                 scope.spawn(move || {

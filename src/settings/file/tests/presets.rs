@@ -27,7 +27,8 @@ impl Window {
 
     /// The settings that choosing a preset would give.
     fn with_preset(&self, name: &str) -> Settings {
-        let (mut settings, preset) = (self.settings.clone(), self.presets.find(name).unwrap());
+        let mut settings = self.settings.clone();
+        let preset = self.presets.find(name).unwrap();
         if settings.preset != name {
             settings.adopt(preset.tweaked.as_ref().unwrap_or(&preset.settings));
         }
@@ -111,7 +112,8 @@ fn a_file_that_names_the_owner_of_its_look_opens() {
 
 #[test]
 fn nothing_is_saved_about_a_preset_from_a_flags_file() {
-    let (home, mut presets) = (Home::with(""), Presets::built_in().clone());
+    let home = Home::with("");
+    let mut presets = Presets::built_in().clone();
     presets.insert(Preset { origin: Origin::Flag, ..Preset::of("once", &Settings::default()) });
     let (file, settings, warnings) =
         SettingsFile::open(home.path(), &Patch::of_preset("once"), &mut presets);
@@ -150,7 +152,8 @@ impl Writer {
     /// Returns the lines that go under the last heading, and then the tables with headings of their
     /// own. `path` leads to `table` from the top, and `dotted` from the last heading.
     fn table(&mut self, table: &toml::Table, path: &str, dotted: &str) -> (String, String) {
-        let (mut lines, mut headed) = (String::new(), String::new());
+        let mut lines = String::new();
+        let mut headed = String::new();
         for (key, value) in table {
             let Some(inner) = value.as_table() else {
                 lines += &self.line(&format!("{dotted}{key} = {value}"));
@@ -241,14 +244,15 @@ fn any_step() -> impl Strategy<Value = Step> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(1), ..<_>::default() })]
+    #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
     fn the_next_run_finds_every_preset_as_it_was_left_and_every_comment(
         (text, comments) in any_file(),
         steps in prop::collection::vec(any_step(), 1..7),
     ) {
-        let (home, mut names) = (Home::with(text), NAMES.map(String::from));
+        let home = Home::with(text);
+        let mut names = NAMES.map(String::from);
         let mut window = Window::open(&home, Some("mine"));
         for step in steps {
             let own = names[3].clone();
@@ -271,7 +275,8 @@ proptest! {
                     window.presets.insert(Preset::of(&own, &Settings::default()));
                 }
             }
-            let (next_run, text) = (Window::open(&home, Some(&names[3])), home.text());
+            let next_run = Window::open(&home, Some(&names[3]));
+            let text = home.text();
             prop_assert_eq!(&next_run.warnings, &[""; 0], "{}", text);
             prop_assert_eq!(&next_run.settings, &window.settings, "{}", text);
             for name in &names {
