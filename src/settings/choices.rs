@@ -21,7 +21,7 @@ macro_rules! choice {
             pub const ALL: [Self; [$($name),+].len()] = [$(Self::$variant),+];
         }
 
-        impl $crate::settings::Choice for $type {
+        impl Choice for $type {
             fn names(&self) -> &'static [&'static str] {
                 &[$($name),+]
             }
@@ -37,12 +37,16 @@ macro_rules! choice {
 
         impl std::fmt::Display for $type {
             fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                out.pad($crate::settings::Choice::names(self)[*self as usize])
+                out.pad(self.names()[*self as usize])
             }
         }
     };
 }
-pub(super) use choice;
+
+choice! {
+    /// In the order of their keys.
+    Mode { Flow = "flow", Bloom = "bloom", Swirl = "swirl", Zen = "zen" }
+}
 
 choice! {
     /// How fine the grids are. The window resolves `Auto`; the engine takes it as `Full`.
@@ -72,6 +76,21 @@ choice! { FlameView { Torch = "torch", Classic = "classic" } }
 choice! {
     /// `Auto` is the adapter that the system lists first, which is the one that drives the display.
     GpuPreference { Auto = "auto", LowPower = "low-power", HighPerformance = "high-performance" }
+}
+
+impl Mode {
+    pub fn name(self) -> &'static str {
+        self.names()[self as usize]
+    }
+
+    pub fn about(self) -> &'static str {
+        match self {
+            Self::Flow => "Balanced",
+            Self::Bloom => "Colour lingers and glows",
+            Self::Swirl => "Great whirlpools keep turning",
+            Self::Zen => "Clears and settles",
+        }
+    }
 }
 
 impl Brush {

@@ -7,7 +7,6 @@ mod colour;
 mod error;
 #[cfg(feature = "app")]
 mod file;
-mod modes;
 mod palette;
 mod patch;
 pub mod path;
@@ -21,7 +20,7 @@ mod tests;
 
 pub use background::Background;
 pub use choices::{
-    AmbientStyle, Audio, Brush, Choice, DebugView, Flame, FlameView, GpuPreference, Material,
+    AmbientStyle, Audio, Brush, Choice, DebugView, Flame, FlameView, GpuPreference, Material, Mode,
     Quality,
 };
 pub use colour::Colour;
@@ -30,7 +29,6 @@ pub use error::SettingError;
 pub use file::{
     PresetError, PresetFolder, ReadError, SettingsFile, check_name, read_text, toml_problem,
 };
-pub use modes::{Mode, Physics};
 pub use palette::Palette;
 pub use patch::Patch;
 pub(crate) use presets::with_built_in_names;
@@ -38,4 +36,4 @@ pub use presets::{Origin, Preset, Presets, numbered};
 pub use shape::{Shape, fitted};
 pub use slot::Slot;
 pub use symmetry::Symmetry;
-pub use table::{DEFAULT_PRESET, Flag, Group, Machine, Setting, Settings, TABLE};
+pub use table::{DEFAULT_PRESET, Flag, Group, Machine, Physics, Setting, Settings, TABLE};

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::{
     AmbientStyle, Audio, Background, Brush, Colour, DebugView, Flame, FlameView, GpuPreference,
-    Material, Mode, Palette, Physics, Quality, Shape, Slot, Symmetry,
+    Material, Mode, Palette, Quality, Shape, Slot, Symmetry,
 };
 
 pub const DEFAULT_PRESET: &str = "default";
@@ -80,7 +80,8 @@ macro_rules! settings {
             $m_slot:ident $(($m_range:expr))?, $m_group:ident $([$($m_flag:ident),+])?,
             $m_label:literal, $m_help:literal;)+
         [each mode]
-        $($number:ident, Number($span:expr), $number_label:literal, $number_help:literal;)+
+        $($number:ident = $defaults:expr,
+            Number($span:expr), $number_label:literal, $number_help:literal;)+
     ) => {
         /// Every setting. Start from [`Settings::default`] and [`Settings::set`] what you need.
         #[derive(Clone, Debug, PartialEq)]
@@ -98,11 +99,17 @@ macro_rules! settings {
             $(#[doc = $m_help] pub $m_key: $m_type,)+
         }
 
+        /// One mode's numbers. A mode is nothing else. `fluid::Forces` gives their units.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub struct Physics {
+            $(#[doc = $number_help] pub $number: f32,)+
+        }
+
         impl Default for Settings {
             fn default() -> Self {
                 Self {
                     $($key: $default,)+
-                    modes: Mode::ALL.map(Mode::default_physics),
+                    modes: std::array::from_fn(|mode| Physics { $($number: $defaults[mode],)+ }),
                     machine: Machine { $($m_key: $m_default,)+ },
                 }
             }
@@ -232,23 +239,24 @@ settings! {
         "Shows one of the solver's fields in place of the picture.";
 
     [each mode]
-    dye_dissipation, Number(0.0..=20.0), "Fade",
+    // The defaults are for flow, bloom, swirl and zen.
+    dye_dissipation = [0.6, 0.04, 0.27, 1.2], Number(0.0..=20.0), "Fade",
         "How quickly colour fades: at 1, about a third is left after a second.";
-    velocity_dissipation, Number(0.0..=20.0), "Drag",
+    velocity_dissipation = [0.25, 1.0, 0.05, 1.2], Number(0.0..=20.0), "Drag",
         "How quickly motion dies away: at 0, the fluid coasts on.";
-    viscosity, Number(0.0..=1.0), "Viscosity",
+    viscosity = [1.0, 1.0, 0.0, 1.0], Number(0.0..=1.0), "Viscosity",
         "At 1, eddies are small and soon spent; at 0, they merge into whirlpools that keep turning.";
-    curl, Number(0.0..=200.0), "Curl",
+    curl = [32.0, 14.0, 52.0, 12.0], Number(0.0..=200.0), "Curl",
         "How eagerly eddies wind themselves up into spirals.";
-    force, Number(0.0..=10.0), "Force",
+    force = [1.0, 0.8, 1.5, 0.45], Number(0.0..=10.0), "Force",
         "How hard a stroke pushes the fluid.";
-    spread, Number(0.25..=4.0), "Spread",
+    spread = [1.0, 1.55, 1.25, 1.0], Number(0.25..=4.0), "Spread",
         "Multiplies the width of the brush.";
-    reach, Number(0.25..=8.0), "Reach",
+    reach = [1.0, 1.0, 2.4, 1.8], Number(0.25..=8.0), "Reach",
         "How many times wider than its colour a stroke pushes the fluid.";
-    halo, Number(0.0..=4.0), "Halo",
+    halo = [1.0, 2.2, 1.0, 1.0], Number(0.0..=4.0), "Halo",
         "Multiplies the glow.";
-    idle_after, Number(0.0..=600.0), "Rest after",
+    idle_after = [3.0, 3.0, 5.0, 3.0], Number(0.0..=600.0), "Rest after",
         "Seconds from the last stroke until the picture stands still.";
 }
 

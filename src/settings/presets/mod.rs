@@ -118,7 +118,8 @@ impl Preset {
         }
     }
 
-    /// The text of the preset's file, with every value, so that a later change of a default leaves it as it is.
+    /// The text of the preset's file. It has every value, so that a later change of a default leaves
+    /// the preset as it is.
     pub fn text(&self) -> String {
         format!(
             "# A preset for liquide. Drop it on the window to use it.\nversion = {VERSION}\nabout = {}\n\n{}",

@@ -329,7 +329,7 @@ fn a_modes_number_can_be_changed_by_pointer_or_keyboard_and_restored() {
     rig.get_by_role_and_label(Role::Slider, "Curl").click();
     rig.run();
     let clicked = curl(&rig);
-    assert_ne!(clicked, Mode::Flow.default_physics().curl);
+    assert_ne!(clicked, Settings::default().modes[Mode::Flow as usize].curl);
 
     rig.get_by_role_and_label(Role::Slider, "Curl").focus();
     rig.run();
