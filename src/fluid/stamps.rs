@@ -59,9 +59,7 @@ pub struct Stamps(Vec<Cached>);
 
 impl Stamps {
     pub fn add_ink(&mut self, encoder: &mut Encoder, solver: &Solver, stamps: &[Stamp]) {
-        for (cached, stamp) in
-            self.update(encoder, stamps).filter(|(_, stamp)| stamp.is_dissolving())
-        {
+        for (cached, stamp) in self.update(encoder, stamps, Stamp::is_dissolving) {
             let picture = cached.place(encoder, stamp, Layer::Dye, solver.layout.dye);
             let binds = [solver.params(), encoder.optional(solver.flow_map()), picture];
             for field in [&solver.dye, &solver.mean_dye] {
@@ -73,8 +71,7 @@ impl Stamps {
 
     /// `bright` is the bloom's bright pass.
     pub fn add_glow(&mut self, encoder: &mut Encoder, stamps: &[Stamp], bright: Viewport<'_>) {
-        for (cached, stamp) in self.update(encoder, stamps).filter(|(_, stamp)| stamp.is_visible())
-        {
+        for (cached, stamp) in self.update(encoder, stamps, Stamp::is_visible) {
             let binds = [cached.place(encoder, stamp, Layer::Glow, 3 * bright.size)];
             cached.blend(encoder, stamp, shader!("stamps/glow"), &binds, Layer::Glow, bright);
         }
@@ -82,7 +79,7 @@ impl Stamps {
 
     /// Draws those that are poured on a material's `layer`, with no halos.
     pub fn pour(&mut self, encoder: &mut Encoder, stamps: &[Stamp], layer: Viewport<'_>) {
-        for (cached, stamp) in self.update(encoder, stamps).filter(|(_, stamp)| stamp.is_poured()) {
+        for (cached, stamp) in self.update(encoder, stamps, Stamp::is_poured) {
             let binds = [cached.place(encoder, stamp, Layer::Picture, layer.size)];
             cached.blend(encoder, stamp, shader!("stamps/draw"), &binds, Layer::Picture, layer);
         }
@@ -97,7 +94,7 @@ impl Stamps {
         target: Viewport<'_>,
     ) {
         let is_on_top = |stamp: &Stamp| stamp.is_visible() && !(is_liquid && stamp.is_poured());
-        for (cached, stamp) in self.update(encoder, stamps).filter(|(_, stamp)| is_on_top(stamp)) {
+        for (cached, stamp) in self.update(encoder, stamps, is_on_top) {
             if let Some(silhouette) = &stamp.silhouette {
                 cached.draw_halo(encoder, stamp, silhouette, target);
             }
@@ -106,12 +103,13 @@ impl Stamps {
         }
     }
 
-    /// Pairs each stamp with its entry in the cache, and drops the other entries.
-    fn update<'a>(
+    /// Makes the cache hold exactly `stamps`, and pairs each `wanted` one with its entry.
+    fn update<'a, F: Fn(&Stamp) -> bool>(
         &'a mut self,
         encoder: &Encoder,
         stamps: &'a [Stamp],
-    ) -> impl Iterator<Item = (&'a mut Cached, &'a Stamp)> + use<'a> {
+        wanted: F,
+    ) -> impl Iterator<Item = (&'a mut Cached, &'a Stamp)> + use<'a, F> {
         let mut known = std::mem::take(&mut self.0);
         for Stamp { picture, .. } in stamps {
             let index = known.iter().position(|cached| Arc::ptr_eq(&cached.picture, picture));
@@ -122,7 +120,7 @@ impl Stamps {
                 quads: List::new(&encoder.gpu, 4),
             }));
         }
-        self.0.iter_mut().zip(stamps)
+        self.0.iter_mut().zip(stamps).filter(move |(_, stamp)| wanted(stamp))
     }
 }
 

@@ -99,7 +99,7 @@ macro_rules! settings {
             $(#[doc = $m_help] pub $m_key: $m_type,)+
         }
 
-        /// One mode's numbers. A mode is nothing else. `fluid::Forces` gives their units.
+        /// One mode's numbers. A mode is only numbers. `fluid::Forces` says how the solver uses the rates.
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub struct Physics {
             $(#[doc = $number_help] pub $number: f32,)+

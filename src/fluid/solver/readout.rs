@@ -46,11 +46,8 @@ impl Solver {
         let mut light = copy.clone();
         if self.pigments {
             light = Texture::blendable(gpu, "light", copy.size());
-            encoder.dispatch(
-                pigment_conversion(false),
-                &[copy.read(), light.write()],
-                light.size(),
-            );
+            let binds = [copy.read(), light.write()];
+            encoder.dispatch(pigment_conversion(false), &binds, light.size());
         }
         encoder.submit();
         read(gpu, &light, 1.0)
