@@ -45,10 +45,8 @@ impl Key {
         let is_named =
             |key: &Self| key.setting().key == name && key.mode().map(Mode::name) == mode.as_deref();
         Self::all().find(is_named).ok_or_else(|| {
-            SettingError::unknown_key(
-                text,
-                &Self::all().map(|key| key.to_string()).collect::<Vec<_>>(),
-            )
+            let known: Vec<_> = Self::all().map(|key| key.to_string()).collect();
+            SettingError::unknown_key(text, &known)
         })
     }
 

@@ -50,10 +50,8 @@ pub fn check_name(name: &str) -> Result<(), NameError> {
     let device = name.to_lowercase();
     let is_port =
         device.len() == 4 && ["com", "lpt"].contains(&device.trim_end_matches(char::is_numeric));
-    match name
-        .chars()
-        .find(|character| character.is_control() || r#"<>:"/\|?*."#.contains(*character))
-    {
+    let is_forbidden = |letter: &char| letter.is_control() || r#"<>:"/\|?*."#.contains(*letter);
+    match name.chars().find(is_forbidden) {
         Some(character) => Err(NameError::Character(character)),
         None if name.trim().is_empty() => Err(NameError::Empty),
         None if name.chars().count() > LONGEST_NAME => Err(NameError::TooLong),
@@ -85,10 +83,8 @@ impl Preset {
             let cause = problems.into_iter().next().unwrap_or("it has no settings".into());
             return Err(PresetError::SetsNothing { path: path.into(), cause });
         }
-        Ok((
-            preset,
-            problems.iter().map(|problem| format!("{}: {problem}", path.display())).collect(),
-        ))
+        let reports = problems.iter().map(|problem| format!("{}: {problem}", path.display()));
+        Ok((preset, reports.collect()))
     }
 }
 
