@@ -100,8 +100,8 @@ fn it_rests_after_each_kind_of_input_and_with_each_panel_open() {
     for input in [
         "mousemove 300 100 click 2 click 4 click 5 click 6 click 8",
         "mousedown 3 mousemove 400 150 mouseup 3 key c",
-        "keydown shift keydown x",
-        "keyup x keyup shift key Tab",
+        "keydown shift key x",
+        "keyup shift key Tab",
         "key Escape h",
         "key Escape g",
         "key Escape t sleep 0.5 type word",
