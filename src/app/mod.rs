@@ -6,7 +6,7 @@
 //! | `desktop` | The wallpaper and the screensaver: a player on each monitor, with no controls. |
 //! | `ui` | The controls: shows a `Status`, and returns `Action`s. |
 //! | `session` | The toy's behaviour: takes `Input` and `Action`s, and returns `Effect`s. |
-//! | `jobs` | Works on other threads: takes `Request`s, and reports `Outcome`s. |
+//! | `jobs` | Works on other threads: saving, opening and filming. It reports `Outcome`s. |
 //! | `storage` | The settings, the state, the user's presets and the gallery, on disk. |
 //! | `wallpaper` | Starts and stops the wallpaper's process. |
 //! | `listener` | Listens to a sound device on another thread, and reports what it has `Heard`. |

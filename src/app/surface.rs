@@ -2,12 +2,14 @@
 //! on any native window, and one device can serve many.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use wgpu::CurrentSurfaceTexture;
 use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
 
 use crate::engine::{Engine, STEP_SECONDS};
 use crate::gpu::{self, DisplayHandle, Gpu, GpuError};
+use crate::player::Player;
 use crate::settings::{GpuPreference, Quality, Settings};
 
 /// A native window of any origin.
@@ -198,5 +200,30 @@ mod tests {
     fn a_surface_is_never_configured_empty_or_past_the_limit() {
         assert_eq!(drawable_size([0, 600], 2048), None);
         assert_eq!(drawable_size([4000, 30], 2048), Some([2048, 30]));
+    }
+}
+
+/// The wait before asking again for a texture that a surface did not give.
+pub const RETRY_INTERVAL: Duration = Duration::from_millis(16);
+
+/// When a shell next wants a frame. With none wanted there is no deadline, and the process sleeps.
+#[derive(Default)]
+pub struct FrameTimer(Option<Duration>);
+
+impl FrameTimer {
+    /// Asks for a frame at `time`, or in the player's first slot after it.
+    pub fn request(&mut self, time: Duration) {
+        self.0 = Some(self.0.map_or(time, |requested| requested.min(time)));
+    }
+
+    pub fn deadline(&self, player: &Player) -> Option<Duration> {
+        self.0.map(|requested| requested.max(player.next_slot()))
+    }
+
+    /// Whether to start a frame now. It is true once for each request, so no timer keeps running
+    /// when a compositor withholds the redraw from a hidden window.
+    pub fn take_due(&mut self, player: &Player, now: Duration) -> bool {
+        let is_due = self.deadline(player).is_some_and(|deadline| deadline <= now);
+        self.0.take_if(|_| is_due).is_some()
     }
 }

@@ -108,6 +108,10 @@ impl Checkpoint {
         super::Command::Resume(super::shared::Shared(Arc::new(self.sources.clone())))
     }
 
+    pub fn is_in_ram(&self) -> bool {
+        self.saved.fields.textures().all(|texture| texture.texels().is_some())
+    }
+
     /// Waits until any device can use it. `gpu` is the one that it was made on.
     #[cfg(feature = "app")]
     pub fn move_to_ram(&mut self, gpu: &Gpu) -> Result<(), crate::gpu::GpuError> {

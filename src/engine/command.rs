@@ -15,7 +15,6 @@ pub enum Command {
     /// Sets how many cleared canvases are kept for [`Event::Undo`].
     KeepCleared(usize),
     /// Sets the presets that the tour visits, until the next restart.
-    #[cfg(feature = "app")]
     Tour(&'static crate::settings::Presets),
     /// Replaces the canvas with one of any size.
     Load(Shared<SavedCanvas>),
@@ -45,7 +44,6 @@ impl Engine {
                 self.fluid.sparks = Default::default();
             }
             Command::KeepCleared(limit) => self.cleared.set_limit(limit),
-            #[cfg(feature = "app")]
             Command::Tour(presets) => self.sources.tour.presets = presets,
             Command::Load(saved) => {
                 self.replace_canvas();

@@ -11,7 +11,6 @@ mod dance;
 mod draw;
 mod event;
 mod events;
-#[cfg(feature = "app")]
 mod filming;
 mod fire;
 #[cfg(feature = "app")]

@@ -8,10 +8,12 @@ use std::path::{Path, PathBuf};
 
 pub use staging::Staging;
 
-/// Writes `path` whole or not at all. A file that is there keeps its permissions.
+/// Writes `path` whole or not at all. A file that is there keeps its permissions, and a new one is private.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let staging = Staging::beside(path)?;
     let staged = staging.write(bytes)?;
+    #[cfg(unix)]
+    fs::set_permissions(&staged, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
     if let Ok(old) = path.metadata() {
         fs::set_permissions(&staged, old.permissions())?;
     }

@@ -13,12 +13,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::download::CanvasDownload;
 use super::journal::{Author, Journal, PictureState};
-use crate::engine::{Command, Engine, Event, dye_stays};
+use crate::engine::{Command, Event, dye_stays};
 use crate::settings::{Flame, Settings};
 
 /// Seconds of steps after a stroke by which it is written, even with no rest. A slow machine's
 /// steps fall behind the clock, so this is well under the 30 s that are promised.
 const WRITE_INTERVAL: f32 = 20.0;
+/// Likewise after the last stroke. A web page cannot save as it closes, so it does not wait for rest.
+const WRITE_DELAY: f32 = if cfg!(target_family = "wasm") { 0.8 } else { f32::INFINITY };
 
 /// What a program must do to its stored pictures. Each `picture` is a [`picture`](super::Player::picture).
 pub enum GalleryChange {
@@ -66,8 +68,8 @@ pub struct Autosave {
     reopens: Option<u64>,
     /// The last number that was given to a picture or a revision. None is given twice.
     last_number: u64,
-    /// Seconds of steps since the oldest stroke that is not written.
-    unsaved_seconds: Option<f32>,
+    /// Seconds of steps since the oldest stroke that is not written, and since the latest.
+    unsaved_seconds: Option<[f32; 2]>,
     /// Pictures to write again if an undo comes back to them: they are in the bin, or their write was lost.
     missing: BTreeSet<u64>,
     hears_music: bool,
@@ -87,54 +89,53 @@ impl Autosave {
         &mut self,
         may_write: bool,
         is_resting: bool,
-        engine: &mut Engine,
         journal: &mut Journal,
     ) -> Vec<GalleryChange> {
         self.changes.get_or_insert_default();
-        if may_write && (is_resting || self.unsaved_seconds > Some(WRITE_INTERVAL)) {
-            self.save_if_lasting(engine, journal);
+        let is_overdue =
+            |[oldest, latest]: [f32; 2]| oldest > WRITE_INTERVAL || latest > WRITE_DELAY;
+        if may_write && (is_resting || self.unsaved_seconds.is_some_and(is_overdue)) {
+            self.save_if_lasting(journal);
         }
-        if self.reopens != self.picture_to_reopen(engine, journal) {
-            self.set_reopen(engine, journal);
+        if self.reopens != self.picture_to_reopen(journal) {
+            self.set_reopen(journal);
         }
         self.changes.replace(Vec::new()).unwrap_or_default()
     }
 
     /// Call before `command` runs.
-    pub fn note(
-        &mut self,
-        command: &Command,
-        actor: Actor,
-        engine: &mut Engine,
-        journal: &mut Journal,
-    ) {
+    pub fn note(&mut self, command: &Command, actor: Actor, journal: &mut Journal) {
         let event = match command {
             Command::Event(event) => event,
             Command::Step(seconds) => {
-                self.unsaved_seconds = self.unsaved_seconds.map(|unsaved| unsaved + seconds);
-                return self.edit(engine, journal);
+                self.unsaved_seconds =
+                    self.unsaved_seconds.map(|ages| ages.map(|age| age + seconds));
+                return self.edit(journal);
             }
-            Command::Load(_) => return self.replace(Author::File, engine, journal),
+            Command::Load(_) => return self.replace(Author::File, journal),
             _ => return,
         };
         match (event, actor) {
             (Event::Photo(_), _) | (Event::Clear | Event::ClearDye | Event::Undo, Actor::Scene) => {
-                self.replace(Author::File, engine, journal)
+                self.replace(Author::File, journal)
             }
-            (Event::Clear | Event::ClearDye, _) => self.replace(Author::Toy, engine, journal),
-            (Event::Settings(look), _) if !self.is_protected(engine, journal) => {
-                self.set_look(look, &mut journal.picture)
+            (Event::Clear | Event::ClearDye, _) => self.replace(Author::Toy, journal),
+            (Event::Settings(look), _) if !self.is_protected(journal) => {
+                if !journal.picture.look.looks_like(look) {
+                    journal.picture.revision = self.next_number();
+                }
+                journal.picture.look = Settings::clone(look);
             }
             (_, Actor::Scene) => {}
             (Event::Press { .. } | Event::Move { .. }, Actor::Owner) => {
-                self.edit(engine, journal);
+                self.edit(journal);
                 journal.picture.author = Author::Owner;
-                self.unsaved_seconds.get_or_insert(0.0);
+                self.unsaved_seconds.get_or_insert([0.0; 2])[1] = 0.0;
             }
             (Event::Sound(sound), _) => {
                 let heard_music = std::mem::replace(&mut self.hears_music, !sound.is_silence());
                 if self.hears_music && !heard_music {
-                    self.disturb(engine, journal);
+                    self.disturb(journal);
                 }
             }
             (
@@ -144,42 +145,45 @@ impl Autosave {
                 | Event::Stamp { .. }
                 | Event::Title { .. },
                 _,
-            ) => self.disturb(engine, journal),
+            ) => self.disturb(journal),
             _ => {}
         }
     }
 
     /// Whether the picture is the owner's work, which nothing but their strokes may change.
-    fn is_protected(&self, engine: &Engine, journal: &Journal) -> bool {
+    fn is_protected(&self, journal: &Journal) -> bool {
         let PictureState { id, author, look, .. } = &journal.picture;
-        *author == Author::Owner && (engine.would_last(look) || self.stored.contains_key(id))
+        *author == Author::Owner
+            && (journal.engine().would_last(look) || self.stored.contains_key(id))
     }
 
     /// A stroke or a step is about to change the picture, in the engine's present look.
-    fn edit(&mut self, engine: &mut Engine, journal: &mut Journal) {
-        self.copy_unless_look_keeps(engine, journal);
-        self.set_look(engine.settings(), &mut journal.picture);
+    fn edit(&mut self, journal: &mut Journal) {
+        self.copy_unless_look_keeps(journal);
+        if journal.picture.look != *journal.engine().settings() {
+            journal.picture.look = journal.engine().settings().clone();
+        }
         journal.picture.revision = self.next_number();
     }
 
-    fn copy_unless_look_keeps(&mut self, engine: &mut Engine, journal: &mut Journal) {
-        if !self.is_protected(engine, journal) {
+    fn copy_unless_look_keeps(&mut self, journal: &mut Journal) {
+        if !self.is_protected(journal) {
             return;
         }
-        if spoils(&journal.picture.look, engine.settings()) {
-            self.save_if_lasting(engine, journal);
-            self.start_picture(Author::Toy, engine, journal);
-        } else if !engine.would_last(&journal.picture.look) {
+        if spoils(&journal.picture.look, journal.engine().settings()) {
+            self.save_if_lasting(journal);
+            self.start_picture(Author::Toy, journal);
+        } else if !journal.engine().would_last(&journal.picture.look) {
             // The gallery has it, and it would fade from here on.
-            self.start_picture(Author::Owner, engine, journal);
+            self.start_picture(Author::Owner, journal);
         }
     }
 
     /// Something other than the owner's stroke is about to change the picture.
-    fn disturb(&mut self, engine: &mut Engine, journal: &mut Journal) {
-        if self.is_protected(engine, journal) {
-            self.save_if_lasting(engine, journal);
-            self.start_picture(Author::Toy, engine, journal);
+    fn disturb(&mut self, journal: &mut Journal) {
+        if self.is_protected(journal) {
+            self.save_if_lasting(journal);
+            self.start_picture(Author::Toy, journal);
         }
         if journal.picture.author == Author::File {
             journal.picture.author = Author::Toy;
@@ -188,71 +192,74 @@ impl Autosave {
     }
 
     /// The canvas is about to be wiped, for a picture by `author`.
-    fn replace(&mut self, author: Author, engine: &mut Engine, journal: &mut Journal) {
-        self.save_before_leaving(engine, journal);
-        self.start_picture(author, engine, journal);
+    fn replace(&mut self, author: Author, journal: &mut Journal) {
+        self.save_before_leaving(journal);
+        self.start_picture(author, journal);
         journal.picture.was_lasting = false;
     }
 
     /// Call before the owner's clear.
-    pub fn move_to_bin(&mut self, engine: &mut Engine, journal: &mut Journal) {
-        self.save_if_lasting(engine, journal);
+    pub fn move_to_bin(&mut self, journal: &mut Journal) {
+        self.save_if_lasting(journal);
         let PictureState { id: picture, ref look, .. } = journal.picture;
-        if self.stored.contains_key(&picture) && !spoils(look, engine.settings()) {
+        if self.stored.contains_key(&picture) && !spoils(look, journal.engine().settings()) {
             self.missing.insert(picture);
             self.push(GalleryChange::Bin { picture });
         }
-        self.start_picture(Author::File, engine, journal);
+        self.start_picture(Author::File, journal);
     }
 
     /// Writes the picture if it is lasting and has changed.
-    pub fn save_if_lasting(&mut self, engine: &mut Engine, journal: &mut Journal) {
+    pub fn save_if_lasting(&mut self, journal: &mut Journal) {
         self.unsaved_seconds = None;
         let PictureState { author, look, .. } = &journal.picture;
-        if *author != Author::File && engine.would_last(look) && self.has_changed(journal) {
-            self.write(engine, journal);
+        if *author != Author::File && journal.engine().would_last(look) && self.has_changed(journal)
+        {
+            self.write(journal);
         }
     }
 
     /// Writes whatever is on screen that a person would miss.
-    pub fn save_before_leaving(&mut self, engine: &mut Engine, journal: &mut Journal) {
-        self.save_if_lasting(engine, journal);
+    pub fn save_before_leaving(&mut self, journal: &mut Journal) {
+        self.save_if_lasting(journal);
         let PictureState { id, author, ref look, .. } = journal.picture;
-        if author != Author::Owner || (engine.canvas().is_blank() && !engine.has_photo()) {
+        if author != Author::Owner
+            || (journal.engine().canvas().is_blank() && !journal.engine().has_photo())
+        {
             return;
         }
         if self.has_changed(journal) {
             if self.stored.contains_key(&id) {
-                self.start_picture(Author::Owner, engine, journal);
+                self.start_picture(Author::Owner, journal);
             }
-            self.write(engine, journal);
-        } else if engine.would_last(look)
-            && !spoils(look, engine.settings())
-            && !look.looks_like(engine.settings())
+            self.write(journal);
+        } else if journal.engine().would_last(look)
+            && !spoils(look, journal.engine().settings())
+            && !look.looks_like(journal.engine().settings())
         {
-            self.start_picture(Author::Toy, engine, journal);
-            self.write(engine, journal);
+            self.start_picture(Author::Toy, journal);
+            self.write(journal);
         }
     }
 
     /// Says what the next start opens, even if that has not changed: another window may have changed it.
-    pub fn set_reopen(&mut self, engine: &Engine, journal: &Journal) {
-        self.reopens = self.picture_to_reopen(engine, journal);
+    pub fn set_reopen(&mut self, journal: &Journal) {
+        self.reopens = self.picture_to_reopen(journal);
         self.push(GalleryChange::Reopen { picture: self.reopens });
     }
 
-    fn picture_to_reopen(&self, engine: &Engine, journal: &Journal) -> Option<u64> {
+    fn picture_to_reopen(&self, journal: &Journal) -> Option<u64> {
         let PictureState { id, look, .. } = &journal.picture;
-        let lasts = engine.is_lasting() && engine.would_last(look);
+        let lasts = journal.engine().is_lasting() && journal.engine().would_last(look);
         (self.stored.contains_key(id) && lasts).then_some(*id)
     }
 
-    /// Call with a new journal. With `is_stored`, the gallery has the picture as it is.
-    pub fn start_journal(&mut self, is_stored: bool, engine: &Engine, journal: &mut Journal) {
+    /// Call when the journal has forgotten its chapters. With `is_stored`, the gallery has the picture as it is.
+    pub fn start_journal(&mut self, is_stored: bool, journal: &mut Journal) {
         self.stored.clear();
         self.missing.clear();
         self.hears_music = false;
-        self.start_picture(if is_stored { Author::Owner } else { Author::Toy }, engine, journal);
+        self.start_picture(if is_stored { Author::Owner } else { Author::Toy }, journal);
         journal.picture.was_lasting = is_stored;
         if is_stored {
             self.stored.insert(journal.picture.id, journal.picture.revision);
@@ -260,43 +267,33 @@ impl Autosave {
     }
 
     /// Call once the engine has the picture of the journal's new present.
-    pub fn end_undo(&mut self, engine: &mut Engine, journal: &mut Journal) {
+    pub fn end_undo(&mut self, journal: &mut Journal) {
         let PictureState { id, author, ref look, .. } = journal.picture;
         self.hears_music = false;
-        let is_worth_storing = author != Author::File && engine.would_last(look);
+        let is_worth_storing = author != Author::File && journal.engine().would_last(look);
         let first_undone = if is_worth_storing || !self.has_changed(journal) { id + 1 } else { id };
         for picture in self.stored.split_off(&first_undone).into_keys() {
             self.push(GalleryChange::Discard { picture });
         }
         if self.missing.remove(&id) && self.stored.contains_key(&id) {
-            self.write(engine, journal);
+            self.write(journal);
         }
     }
 
     /// Drops the downloads, because their device is lost. [`Autosave::end_undo`] writes again.
-    pub fn without_gpu(mut self) -> Self {
-        self.changes = self.changes.map(|_| Vec::new());
+    pub fn drop_downloads(&mut self) {
+        self.changes.iter_mut().for_each(Vec::clear);
         self.missing.extend(self.stored.keys().next_back());
-        self
     }
 
     fn has_changed(&self, journal: &Journal) -> bool {
         self.stored.get(&journal.picture.id) != Some(&journal.picture.revision)
     }
 
-    fn start_picture(&mut self, author: Author, engine: &Engine, journal: &mut Journal) {
+    fn start_picture(&mut self, author: Author, journal: &mut Journal) {
         let id = self.next_number();
-        let look = engine.settings().clone();
+        let look = journal.engine().settings().clone();
         journal.picture = PictureState { id, revision: id, author, look, ..journal.picture };
-    }
-
-    fn set_look(&mut self, look: &Settings, picture: &mut PictureState) {
-        if picture.look != *look {
-            if !picture.look.looks_like(look) {
-                picture.revision = self.next_number();
-            }
-            picture.look = look.clone();
-        }
     }
 
     fn next_number(&mut self) -> u64 {
@@ -304,14 +301,13 @@ impl Autosave {
         self.last_number
     }
 
-    fn write(&mut self, engine: &mut Engine, journal: &mut Journal) {
+    fn write(&mut self, journal: &mut Journal) {
         let PictureState { id: picture, revision, .. } = journal.picture;
         if self.changes.is_some()
-            && let Some(stored) = journal.download_picture(engine)
+            && let Some(canvas) = journal.download_picture()
         {
             self.stored.insert(picture, revision);
-            let is_lasting = engine.would_last(&journal.picture.look);
-            let canvas = CanvasDownload::new(engine.gpu(), stored);
+            let is_lasting = journal.engine().would_last(&journal.picture.look);
             self.push(GalleryChange::Write { picture, is_lasting, canvas });
         }
     }

@@ -53,7 +53,6 @@ impl Clock {
     }
 
     /// The last tick's [`Tick::ahead`].
-    #[cfg(feature = "app")]
     pub fn ahead(&self) -> f32 {
         self.ahead
     }

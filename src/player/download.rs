@@ -29,7 +29,7 @@ impl Download<Recording> {
 pub struct CanvasDownload(Download<StoredPicture>);
 
 impl CanvasDownload {
-    pub(super) fn new(gpu: &Gpu, picture: StoredPicture) -> Self {
+    pub(crate) fn new(gpu: &Gpu, picture: StoredPicture) -> Self {
         Self(Download::new(gpu, picture))
     }
 
@@ -38,7 +38,7 @@ impl CanvasDownload {
     /// which a browser does by itself. If the device is lost first, it stays `None`.
     pub fn bytes(&self) -> Option<Vec<u8>> {
         let checkpoint = &self.0.value.checkpoint;
-        checkpoint.saved.fields.textures().all(|texture| texture.texels().is_some()).then(|| {
+        checkpoint.is_in_ram().then(|| {
             let mut writer = SectionWriter::new(Vec::new(), PictureForm::Pixels);
             writer.checkpoint(checkpoint);
             writer.sink

@@ -59,7 +59,8 @@ impl Idle {
     /// Lets `seconds` pass, and returns the clock's rate during them.
     pub fn advance(&mut self, seconds: f32, idle_after: f32) -> f32 {
         let (rate, duration) = (self.rate(idle_after), self.duration(idle_after));
-        self.elapsed = self.elapsed.map(|elapsed| elapsed + seconds).filter(|&it| it < duration);
+        self.elapsed =
+            self.elapsed.map(|elapsed| elapsed + seconds).filter(|&elapsed| elapsed < duration);
         rate
     }
 }

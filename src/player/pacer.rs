@@ -1,12 +1,11 @@
-//! Decides when the next frame starts. With none requested there is no deadline, and the process
-//! sleeps. Nothing here reads a clock or depends on winit.
+//! Decides when the next frame may start. Nothing here reads a clock or depends on winit.
 
 use std::time::Duration;
 
 /// The frame limit in ambient, unless `max_fps` gives another.
 const AMBIENT_FPS: u32 = 30;
 
-/// Assumed for a display that does not report its rate.
+/// Assumed for a display that does not report its rate. Slower calls are taken for a slow machine.
 const USUAL_HERTZ: f64 = 60.0;
 
 /// With no frame limit, the timer's interval is this share of a refresh. It runs a little fast, so
@@ -16,6 +15,9 @@ const TIMER_LEAD: f64 = 0.98;
 /// A frame limit may be exceeded by this factor, so that a limit of 60 does not halve 60.05 Hz.
 const LIMIT_TOLERANCE: f64 = 1.01;
 
+/// A refresh rate that is not given is the median of this many gaps between calls.
+const GAPS: usize = 21;
+
 #[derive(Debug)]
 pub struct Pacer {
     refresh_hertz: f64,
@@ -23,23 +25,46 @@ pub struct Pacer {
     limit: u32,
     /// The next frame starts no sooner.
     next_slot: Duration,
-    requested: Option<Duration>,
+    /// The times of the latest refreshes. `None` once a shell has given the rate.
+    refreshes: Option<Vec<Duration>>,
 }
 
 impl Default for Pacer {
     fn default() -> Self {
-        Self { refresh_hertz: USUAL_HERTZ, limit: 0, next_slot: Duration::ZERO, requested: None }
+        Self {
+            refresh_hertz: USUAL_HERTZ,
+            limit: 0,
+            next_slot: Duration::ZERO,
+            refreshes: Some(Vec::new()),
+        }
     }
 }
 
 impl Pacer {
     pub fn set_refresh_rate(&mut self, millihertz: Option<u32>) {
+        self.refreshes = None;
         self.refresh_hertz = match millihertz.map(|rate| f64::from(rate) / 1000.0) {
             None | Some(0.0) => USUAL_HERTZ,
             // Windows rounds the television rates down: it reports 59.94 Hz as 59.
             Some(hertz @ (59.0 | 119.0 | 143.0 | 239.0)) => (hertz + 1.0) / 1.001,
             Some(hertz) => hertz,
         };
+    }
+
+    pub fn note_refresh(&mut self, now: Duration) {
+        let Some(refreshes) = &mut self.refreshes else { return };
+        refreshes.push(now);
+        if refreshes.len() > GAPS {
+            let mut gaps: Vec<Duration> =
+                refreshes.windows(2).map(|pair| pair[1].saturating_sub(pair[0])).collect();
+            refreshes.clear();
+            gaps.sort();
+            let hertz = gaps[GAPS / 2].as_secs_f64().max(1e-3).recip().max(USUAL_HERTZ);
+            // Browsers round their clocks, and a rate that wavered would make the motion uneven.
+            if (hertz / self.refresh_hertz - 1.0).abs() > 0.08 {
+                self.refresh_hertz = hertz;
+            }
+        }
     }
 
     /// `ambient` is whether the fluid is stirring itself while nobody touches it.
@@ -61,31 +86,22 @@ impl Pacer {
         Duration::from_secs_f64(self.refreshes_per_frame() / self.refresh_hertz)
     }
 
-    /// Asks for a frame at `time`, or in the first slot after it.
-    pub fn request(&mut self, time: Duration) {
-        self.requested = Some(self.requested.map_or(time, |requested| requested.min(time)));
+    pub fn next_slot(&self) -> Duration {
+        self.next_slot
     }
 
-    pub fn deadline(&self) -> Option<Duration> {
-        self.requested.map(|requested| requested.max(self.next_slot))
-    }
-
-    /// Whether to ask the window for a redraw now. It is true once for each request, so no timer
-    /// keeps running when a compositor withholds the redraw from a hidden window.
-    #[cfg(feature = "app")]
-    pub fn take_due(&mut self, now: Duration) -> bool {
-        let due = self.deadline().is_some_and(|deadline| deadline <= now);
-        self.requested.take_if(|_| due).is_some()
+    /// Whether the refresh at `now` is the one nearest to the next slot, or a later one.
+    pub fn is_due(&self, now: Duration) -> bool {
+        self.next_slot.saturating_sub(now).as_secs_f64() <= 0.5 / self.refresh_hertz
     }
 
     /// Each slot is counted from the last slot, not from `now`, so late timers do not add up.
     pub fn begin_frame(&mut self, now: Duration) {
-        self.requested = None;
         let lead = if self.refreshes_per_frame() == 1.0 { TIMER_LEAD } else { 1.0 };
         let interval = self.period().mul_f64(lead);
         if now >= self.next_slot + interval {
             self.next_slot = now + interval;
-        } else if now >= self.next_slot {
+        } else {
             self.next_slot += interval;
         }
     }
@@ -114,9 +130,8 @@ mod tests {
             let refresh = (last_refresh + 1).max((now * hertz).ceil() as u32);
             lengths.extend((frame > 0).then_some(refresh - last_refresh));
             last_refresh = refresh;
-            pacer.request(Duration::from_secs_f64(now));
             let delay = 2e-3 * f64::from(frame.wrapping_mul(2_654_435_761) >> 24) / 256.0;
-            now = pacer.deadline().unwrap().as_secs_f64() + delay;
+            now = pacer.next_slot().as_secs_f64().max(now) + delay;
         }
         lengths.into_iter().collect()
     }
@@ -152,18 +167,8 @@ mod tests {
         let mut pacer = pacer(144.0, 0, false);
         let frames = std::iter::successors(Some(Duration::ZERO), |&now| {
             pacer.begin_frame(now);
-            pacer.request(now);
-            Some(pacer.deadline()? + Duration::from_millis(1))
+            Some(pacer.next_slot().max(now) + Duration::from_millis(1))
         });
         assert_eq!(frames.take_while(|now| now.as_secs() == 0).count(), 147);
-    }
-
-    #[test]
-    fn a_frame_is_asked_for_once_and_then_there_is_no_timer() {
-        let (mut pacer, later) = (Pacer::default(), Duration::from_secs(1));
-        pacer.request(later);
-        assert!(!pacer.take_due(Duration::ZERO));
-        assert!(pacer.take_due(later));
-        assert_eq!(pacer.deadline(), None);
     }
 }

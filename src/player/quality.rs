@@ -40,7 +40,6 @@ pub struct AutoQuality {
 }
 
 impl AutoQuality {
-    #[cfg(feature = "app")]
     pub fn note_last_run(&mut self, ended_on_touch: bool) {
         self.last_run_ended_on_touch = ended_on_touch;
     }
@@ -73,7 +72,6 @@ impl AutoQuality {
         self.last_run_ended_on_touch = false;
     }
 
-    #[cfg(feature = "app")]
     pub fn ignore_next_frame(&mut self) {
         self.ignores_next_frame = true;
     }

@@ -41,7 +41,7 @@ impl Rest {
 
     /// Restarts the countdown if `event` causes motion. `settings` are those from before it.
     pub fn wake_for(&mut self, event: &Event, settings: &Settings) {
-        let forces = |it: &Settings| (it.flame, it.flame_view, it.wind, it.smoke_lines, it.disc);
+        let forces = |of: &Settings| (of.flame, of.flame_view, of.wind, of.smoke_lines, of.disc);
         if matches!(event, Event::Settings(new) if new.flame == Flame::Off && settings.flame != Flame::Off)
         {
             // The time that was set aside for the torch is no longer needed.
@@ -73,7 +73,8 @@ impl Rest {
 
     fn wake_for_at_least(&mut self, seconds: f32) {
         self.idle.wake(seconds);
-        (self.doused, self.settling) = (false, false);
+        self.doused = false;
+        self.settling = false;
     }
 
     /// The rate of the fluid's clock, which falls from 1 to 0 as rest comes near.

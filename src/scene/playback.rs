@@ -83,10 +83,6 @@ impl Playback {
         (self.duration - self.now).as_secs_f32()
     }
 
-    pub fn is_over(&self) -> bool {
-        self.has_opened_last_step && self.open_step.is_none() && self.ready.is_empty()
-    }
-
     /// The next step, if it ends by `time`.
     pub fn next_by(&mut self, time: Duration) -> Option<Step> {
         let mut commands = Vec::new();

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::{Desktop, Screen};
 use crate::app::listener::Heard;
-use crate::app::surface::{Acquired, Device, Surface, drawable_size};
+use crate::app::surface::{Acquired, Device, FrameTimer, RETRY_INTERVAL, Surface, drawable_size};
 use crate::engine::Event;
 use crate::gpu::{Gpu, GpuError, Target};
 use crate::media::picture::Picture;
@@ -46,6 +46,7 @@ struct Output {
     /// In pixels, as the desktop last gave it.
     size: [u32; 2],
     player: Player,
+    timer: FrameTimer,
     surface: Surface,
     played: Duration,
     last_frame: Option<Duration>,
@@ -147,10 +148,10 @@ impl Show {
             }
             let is_filling = output.played < FILLING_TIME;
             output.follow(screen, self.settings.ambient && (is_filling || !self.still), now);
-            if screen.visible && output.player.pacer().take_due(now) {
+            if screen.visible && output.timer.take_due(&output.player, now) {
                 self.frames += u64::from(output.draw(desktop, now)?);
             }
-            deadlines.extend(output.player.pacer().deadline().filter(|_| screen.visible));
+            deadlines.extend(output.timer.deadline(&output.player).filter(|_| screen.visible));
         }
         Ok(deadlines.into_iter().min())
     }
@@ -171,6 +172,7 @@ impl Show {
             id: screen.id,
             size: [0; 2],
             player: self.new_player(&gpu, screen),
+            timer: FrameTimer::default(),
             surface,
             played: Duration::ZERO,
             last_frame: None,
@@ -218,18 +220,17 @@ impl Output {
             let settings = Settings { ambient, ..self.player.settings().clone() };
             self.player.send(Event::Settings(Box::new(settings)));
         }
-        self.player.pacer().set_refresh_rate(screen.millihertz);
+        self.player.set_refresh_rate(screen.millihertz);
         let resized = std::mem::replace(&mut self.size, screen.size) != screen.size;
         if resized || screen.exposed || self.player.is_running() {
-            self.player.pacer().request(now);
+            self.timer.request(now);
         }
     }
 
     /// Returns whether it presented a frame.
     fn draw(&mut self, desktop: &mut dyn Desktop, now: Duration) -> Result<bool, GpuError> {
-        self.player.begin_frame(now);
         let Acquired::Frame(frame) = self.surface.acquire(self.size)? else {
-            self.player.pacer().request(now);
+            self.timer.request(now + RETRY_INTERVAL);
             return Ok(false);
         };
         match self.last_frame.replace(now).map(|last| now - last) {
@@ -237,12 +238,12 @@ impl Output {
             _ => self.player.stop_clock(),
         }
         self.player.send(Event::Resize([frame.texture.width(), frame.texture.height()]));
-        self.player.advance(now);
+        self.player.refresh(now);
         let view = frame.texture.create_view(&Default::default());
         self.player.draw(Target { view: &view });
         desktop.present(self.id, Box::new(|| self.surface.present(frame)));
         if self.player.is_running() {
-            self.player.pacer().request(now);
+            self.timer.request(now);
         }
         Ok(true)
     }

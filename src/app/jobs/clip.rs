@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use glam::{UVec2, uvec2};
 
-use super::exports::{ExportEvent, ExportJob};
+use super::exports::ExportJob;
+use super::outcome::ExportEvent;
 use crate::app::Failure;
 use crate::engine::{Command, Event, Recording};
 use crate::export::{self, FrameRate, Options};

@@ -7,6 +7,7 @@ use std::time::Duration;
 use glam::UVec2;
 
 use super::exports::ExportJob;
+use super::outcome::ExportEvent;
 use crate::app::Failure;
 use crate::export::{self, FrameRate, Options};
 use crate::gpu::Gpu;
@@ -72,13 +73,13 @@ impl FilmChoice {
     }
 }
 
-/// Films `take` to a new file beside it, and returns its path.
+/// Films `take` to a new file beside it.
 pub fn film(
     job: &ExportJob,
     take: &Path,
     music: Option<Music>,
     choice: FilmChoice,
-) -> Result<PathBuf, Failure> {
+) -> Result<(), Failure> {
     let scene = Scene::open(take, &Overrides::none())?;
     let (options, extension) = choice.options(scene.size);
     film_with_music(job, scene, music, &options, &take.with_extension(extension))
@@ -94,8 +95,8 @@ pub struct SongFilm {
     pub choice: FilmChoice,
 }
 
-/// Films to a new file in `folder` that has the song's name, and returns its path.
-pub fn film_song(job: &ExportJob, film: SongFilm, folder: &Path) -> Result<PathBuf, Failure> {
+/// Films to a new file in `folder` that has the song's name.
+pub fn film_song(job: &ExportJob, film: SongFilm, folder: &Path) -> Result<(), Failure> {
     let SongFilm { song, stretch, stage, played, choice } = film;
     let (options, extension) = choice.options(played);
     let size = UVec2::from(options.size);
@@ -115,7 +116,7 @@ fn film_with_music(
     music: Option<Music>,
     options: &Options,
     path: &Path,
-) -> Result<PathBuf, Failure> {
+) -> Result<(), Failure> {
     if let Some(music) = music {
         scene.replace_music(music)?;
         // The choices have said that the film will be silent without it.
@@ -129,5 +130,7 @@ fn film_with_music(
         1 => path.into(),
         _ => path.with_extension(format!("{number}.{extension}")),
     };
-    Ok(staging.publish_as_new(&file, name).map_err(export::writing(&folder))?)
+    let path = staging.publish_as_new(&file, name).map_err(export::writing(&folder))?;
+    job.report(ExportEvent::Saved(path));
+    Ok(())
 }

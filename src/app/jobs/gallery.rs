@@ -4,31 +4,39 @@ use std::collections::BTreeMap;
 use std::io;
 use std::time::SystemTime;
 
-use super::request::{Outcome, Report};
+use super::outcome::{GalleryListing, Outcome, Report};
 use crate::app::storage::{Gallery, Mark};
 use crate::engine::StoredPicture;
 use crate::files;
 use crate::player::GalleryChange;
 use crate::scene::take_text;
 
-/// A `u32` is an id in the gallery, and a `u64` is the player's number for a picture.
+/// What the user does in the gallery. Each number is a picture's id.
+#[derive(Clone, Debug, PartialEq)]
+pub enum GalleryAction {
+    /// Reads the entries again, as every other action does afterwards.
+    List,
+    New,
+    Open(u32),
+    Duplicate(u32),
+    Star(u32, bool),
+    Delete(u32),
+    Restore(u32),
+    DeleteForGood(u32),
+    EmptyBin,
+    /// Asks for these thumbnails, and gives up any others.
+    LoadThumbnails(Vec<u32>),
+}
+
 pub enum GalleryRequest {
     Change(GalleryChange),
-    /// Is answered with [`Outcome::Opened`].
-    Open(u32),
+    Action(GalleryAction),
     /// The player's `picture` is the one that was read from `id`.
     Adopt {
         picture: u64,
         id: u32,
         written: SystemTime,
     },
-    /// The rest are answered with [`Outcome::Gallery`].
-    List,
-    Duplicate(u32),
-    Mark(u32, Mark, bool),
-    Restore(u32),
-    Remove(u32),
-    EmptyBin,
 }
 
 /// A picture's file that could not be written yet.
@@ -77,19 +85,21 @@ impl GalleryWriter {
             {
                 continue;
             }
-            let lists = !matches!(
-                request,
-                GalleryRequest::Change(_) | GalleryRequest::Open(_) | GalleryRequest::Adopt { .. }
-            );
+            let lists = matches!(request, GalleryRequest::Action(_));
             // A failure is told for each picture and each request of the user's, not at each rest.
             let is_news = match &request {
                 GalleryRequest::Change(GalleryChange::Write { picture, .. }) => {
                     !self.unwritten.contains_key(picture)
                 }
-                GalleryRequest::Change(_) | GalleryRequest::List => false,
+                GalleryRequest::Change(_) | GalleryRequest::Action(GalleryAction::List) => false,
                 _ => true,
             };
-            let outcome = self.perform(request).and_then(|()| self.write_unwritten());
+            let outcome = match request {
+                GalleryRequest::Change(change) => self.change(change),
+                GalleryRequest::Action(action) => self.perform(action),
+                GalleryRequest::Adopt { picture, id, written } => self.adopt(picture, id, written),
+            };
+            let outcome = outcome.and_then(|()| self.write_unwritten());
             self.note_outcome(outcome, is_news);
             if lists {
                 self.list();
@@ -105,36 +115,39 @@ impl GalleryWriter {
         pictures.map(|picture| take_text(&picture.still())).collect()
     }
 
-    fn perform(&mut self, request: GalleryRequest) -> io::Result<()> {
-        match request {
-            GalleryRequest::Change(change) => return self.change(change),
-            GalleryRequest::Open(id) => (self.report)(match self.gallery.open(id) {
-                Ok(opened) => Outcome::Opened(Box::new(opened)),
-                Err(error) => Outcome::Problem(error.to_string()),
-            }),
-            GalleryRequest::Adopt { picture, id, written } => {
-                self.ids.insert(picture, id);
-                // This window may have written it again since it was read.
-                let date = self.dates.entry(id).or_insert(written);
-                *date = written.max(*date);
-                self.gallery.check_writable()?;
-                self.gallery.restore(id)?;
+    fn perform(&self, action: GalleryAction) -> io::Result<()> {
+        let gallery = &self.gallery;
+        match action {
+            GalleryAction::List => {
+                gallery.check_writable().and_then(|()| gallery.tidy(SystemTime::now()))
             }
-            GalleryRequest::List => {
-                self.gallery.check_writable()?;
-                self.gallery.tidy(SystemTime::now())?;
+            GalleryAction::Open(id) => {
+                (self.report)(match gallery.open(id) {
+                    Ok(opened) => Outcome::Opened(Box::new(opened)),
+                    Err(error) => Outcome::Problem(error.to_string()),
+                });
+                Ok(())
             }
-            GalleryRequest::Duplicate(id) => _ = self.gallery.duplicate(id)?,
-            GalleryRequest::Mark(id, mark, is_set) => self.gallery.mark(id, mark, is_set)?,
-            GalleryRequest::Restore(id) => self.gallery.restore(id)?,
-            GalleryRequest::Remove(id) => self.gallery.remove(id)?,
-            GalleryRequest::EmptyBin => {
-                let entries = self.gallery.entries();
-                let mut binned = entries.iter().filter(|entry| entry.removed.is_some());
-                binned.try_for_each(|entry| self.gallery.remove(entry.id))?;
+            GalleryAction::Duplicate(id) => gallery.duplicate(id).map(drop),
+            GalleryAction::Star(id, is_set) => gallery.mark(id, Mark::Starred, is_set),
+            GalleryAction::Delete(id) => gallery.mark(id, Mark::Removed, true),
+            GalleryAction::Restore(id) => gallery.restore(id),
+            GalleryAction::DeleteForGood(id) => gallery.remove(id),
+            GalleryAction::EmptyBin => {
+                let mut binned =
+                    gallery.entries().into_iter().filter(|entry| entry.removed.is_some());
+                binned.try_for_each(|entry| gallery.remove(entry.id))
             }
+            GalleryAction::New | GalleryAction::LoadThumbnails(_) => Ok(()),
         }
-        Ok(())
+    }
+
+    fn adopt(&mut self, picture: u64, id: u32, written: SystemTime) -> io::Result<()> {
+        self.ids.insert(picture, id);
+        // This window may have written it again since it was read.
+        let date = self.dates.entry(id).or_insert(written);
+        *date = written.max(*date);
+        self.gallery.check_writable().and_then(|()| self.gallery.restore(id))
     }
 
     fn change(&mut self, change: GalleryChange) -> io::Result<()> {
@@ -214,6 +227,10 @@ impl GalleryWriter {
 
     fn list(&self) {
         let (entries, ids) = (self.gallery.entries().into(), self.ids.clone());
-        (self.report)(Outcome::Gallery { entries, ids, problem: self.problem.clone() });
+        (self.report)(Outcome::Gallery(GalleryListing {
+            entries,
+            ids,
+            problem: self.problem.clone(),
+        }));
     }
 }

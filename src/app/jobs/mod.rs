@@ -8,8 +8,8 @@ mod film;
 mod gallery;
 mod open;
 mod outbox;
+mod outcome;
 mod print;
-mod request;
 mod takes;
 mod thumbnails;
 mod title;
@@ -21,43 +21,65 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-pub use exports::{Export, ExportEvent, ExportRequest};
-pub use film::{FilmChoice, FilmFormat, FilmSize, SongFilm};
-pub use gallery::GalleryRequest;
-pub use request::{Outcome, Request};
+pub use clip::clip;
+pub use film::{FilmChoice, FilmFormat, FilmSize, SongFilm, film, film_song};
+pub use gallery::{GalleryAction, GalleryRequest};
+pub use outcome::{Export, ExportEvent, GalleryListing, Outcome};
+pub use print::print;
 pub use takes::TakeRequest;
-pub use title::{Draft, PictureFile, TitleSource};
+pub use title::{Draft, PictureFile, TitleSource, draw_word};
 
-use super::storage::{BatchWriter, Edit, Files, GalleryEntry, Paths, StateChange, Stored};
-use super::{Failure, wallpaper};
+use super::Failure;
+use super::storage::{BatchWriter, Edit, Files, GalleryEntry, Paths, StateChange, Stored, Written};
+use super::wallpaper::{self, WallpaperRequest};
 use crate::export;
 use crate::files::{self, Staging};
 use crate::gpu::Readback;
 use crate::media::audio::Track;
-use crate::media::picture::Picture;
 use crate::settings::{Patch, Preset, numbered};
 use chooser::Chooser;
 use exports::ExportJob;
 use gallery::GalleryWriter;
-use open::open_one;
 use outbox::{NewFile, Outbox};
-use request::Report;
+use outcome::Report;
 use takes::TakeWriter;
 use thumbnails::Thumbnails;
 
 /// Changes of settings this close together, as from a slider, are written as one.
 const BATCH_TIME: Duration = Duration::from_millis(200);
 
-/// Carries out [`Request`]s. Call [`Jobs::finish`] before the program ends.
+/// Work that the user asks for, and that needs nothing from the session.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Job {
+    /// Opens one of these scenes, presets, pictures or songs.
+    Open(Vec<PathBuf>),
+    OpenPhoto(PathBuf),
+    /// Opens a file or a folder in the system's own program for it.
+    OpenOutside(PathBuf),
+    ChoosePhoto,
+    ChooseLogo,
+    ChooseSong,
+    ChooseBackground,
+    /// The next three are for pictures and takes that could not be written.
+    RetrySaving,
+    SaveElsewhere,
+    DiscardUnsaved,
+    CancelExport(Export),
+    /// Saves the print that is under way at once, as an enlargement.
+    HurryPrint,
+    Wallpaper(WallpaperRequest),
+}
+
+/// Every method returns at once, and an [`Outcome`] follows. Call [`Jobs::finish`] before the program ends.
 pub struct Jobs {
+    pub paths: Paths,
+    pub files: BatchWriter<Edit, Files>,
+    pub gallery: BatchWriter<GalleryRequest, GalleryWriter>,
+    pub takes: BatchWriter<TakeRequest, TakeWriter>,
+    pub preset_thumbnails: Thumbnails<Preset>,
+    pub gallery_thumbnails: Thumbnails<GalleryEntry>,
     report: Report,
-    paths: Paths,
-    writer: BatchWriter<Edit, Files>,
-    gallery: BatchWriter<GalleryRequest, GalleryWriter>,
-    takes: BatchWriter<TakeRequest, TakeWriter>,
     outbox: Outbox,
-    preset_thumbnails: Thumbnails<Preset>,
-    gallery_thumbnails: Thumbnails<GalleryEntry>,
     /// The latest of each kind, which may have ended.
     exports: BTreeMap<Export, Arc<ExportJob>>,
     /// The threads that quitting waits for.
@@ -78,8 +100,9 @@ impl Jobs {
             report(outcome);
         });
         let report_written = report.clone();
-        let (files, stored) =
-            Files::open(&paths, flags, preset, move |written| report_written(written.into()));
+        let (files, stored) = Files::open(&paths, flags, preset, move |written| {
+            report_written(Outcome::Written(written))
+        });
         let (gallery, outbox) =
             (&paths.gallery, Outbox::new(paths.pictures.clone(), report.clone()));
         let gallery_writer = GalleryWriter::new(gallery.clone(), report.clone());
@@ -90,7 +113,7 @@ impl Jobs {
             backup: None,
         };
         let jobs = Self {
-            writer: BatchWriter::spawn(BATCH_TIME, files, Files::write),
+            files: BatchWriter::spawn(BATCH_TIME, files, Files::write),
             gallery: BatchWriter::spawn(Duration::ZERO, gallery_writer, GalleryWriter::carry_out),
             takes: BatchWriter::spawn(Duration::ZERO, take_writer, TakeWriter::carry_out),
             outbox,
@@ -118,93 +141,95 @@ impl Jobs {
         }
     }
 
-    /// Returns at once. Call it on the main thread, because macOS opens dialogs only there.
-    pub fn request(&mut self, request: Request) {
-        match request {
-            Request::SaveSettings(change) => self.writer.send(Edit::Settings(change)),
-            Request::SaveState(change) => self.writer.send(Edit::State(change)),
-            Request::EditPresets(edit) => self.writer.send(Edit::Presets(edit)),
-            Request::Gallery(request) => self.gallery.send(request),
-            Request::GalleryThumbnails(entries) => self.gallery_thumbnails.make_only(entries),
-            Request::SharePreset(preset) => self.share_preset(*preset),
-            Request::Thumbnails(presets) => self.preset_thumbnails.make_only(presets),
-            Request::SavePicture(pixels, size) => self.save_picture(pixels, size),
-            Request::Take(request) => self.takes.send(request),
-            Request::RetrySaving => self.with_outbox(Outbox::retry),
-            Request::SaveElsewhere => {
-                let outbox = self.outbox.clone();
-                self.when_chosen(Chooser::for_folder("Save in"), move |folder, _| {
-                    outbox.retry_in(folder);
-                    Ok(())
-                });
+    /// Call on the main thread, because macOS opens dialogs only there.
+    pub fn run(&mut self, job: Job) {
+        let outbox = self.outbox.clone();
+        match job {
+            Job::Open(paths) => {
+                let presets = self.paths.presets.clone();
+                self.spawn(move |report| open::open_one(paths, &presets, report));
             }
-            Request::DiscardUnsaved => self.with_outbox(Outbox::discard),
-            Request::Export(request) => self.start_export(*request),
-            Request::CancelExport(kind) => self.cancel_export(kind),
-            Request::HurryPrint => self.hurry_print(),
-            Request::OpenOutside(path) => {
-                self.spawn(move |_| {
+            Job::OpenPhoto(path) => self.make(move || open::photo(path)),
+            Job::OpenOutside(path) => {
+                _ = self.spawn(move |_| {
                     let failed =
                         |cause| format!("no program could open {}: {cause}", path.display());
                     Ok(::open::that_detached(&path).map_err(failed)?)
-                });
-            }
-            Request::Open(paths) => {
-                let presets = self.paths.presets.clone();
-                self.spawn(move |report| open_one(paths, &presets, report));
-            }
-            Request::OpenBackdrop(path) => {
-                self.spawn(move |report| {
-                    report(Outcome::Backdrop(path.clone(), Arc::new(Picture::open(path)?)));
-                    Ok(())
-                });
-            }
-            Request::OpenPhoto(path) => _ = self.spawn(move |report| open::photo(path, report)),
-            Request::DrawWord(word, palette) => {
-                self.spawn(move |report| {
-                    report(Outcome::Word(Arc::new(title::draw_word(&word, None, &palette)?)));
-                    Ok(())
-                });
-            }
-            Request::DrawTitle(source, colour, palette) => {
-                self.spawn(move |report| {
-                    report(Outcome::Title(Draft::draw(source, colour, &palette)?));
-                    Ok(())
-                });
-            }
-            Request::ChoosePhoto => {
-                self.when_chosen(Chooser::for_picture("Melt a photo"), open::photo)
-            }
-            Request::ChooseLogo => {
-                self.when_chosen(Chooser::for_picture("Choose a logo"), |path, report| {
-                    report(open::logo(PictureFile::open(path)?)?);
-                    Ok(())
                 })
             }
-            Request::ChooseSong => self.when_chosen(Chooser::for_song(), |path, report| {
-                report(open::song(Track::open(&path)?));
-                Ok(())
+            Job::ChoosePhoto => self.when_chosen(Chooser::for_picture("Melt a photo"), open::photo),
+            Job::ChooseLogo => self.when_chosen(Chooser::for_picture("Choose a logo"), |path| {
+                open::logo(PictureFile::open(path)?)
             }),
-            Request::ChooseBackground => {
-                self.when_chosen(Chooser::for_picture("Choose a background"), |path, report| {
-                    report(Outcome::BackgroundChosen(path));
-                    Ok(())
-                });
+            Job::ChooseSong => {
+                self.when_chosen(Chooser::for_song(), |path| Ok(open::song(Track::open(&path)?)))
             }
-            Request::Wallpaper(request) => {
-                self.spawn(move |report| {
+            Job::ChooseBackground => self
+                .when_chosen(Chooser::for_picture("Choose a background"), |path| {
+                    Ok(Outcome::BackgroundChosen(path))
+                }),
+            Job::RetrySaving => self.make_awaited(move || outbox.retry()),
+            Job::DiscardUnsaved => self.make_awaited(move || outbox.discard()),
+            Job::SaveElsewhere => self.when_chosen(Chooser::for_folder("Save in"), move |folder| {
+                Ok(outbox.retry_in(folder))
+            }),
+            Job::CancelExport(kind) => self.stop_export(kind, true),
+            Job::HurryPrint => self.stop_export(Export::Print, false),
+            Job::Wallpaper(request) => {
+                _ = self.spawn(move |report| {
                     wallpaper::carry_out(request, |state| report(Outcome::Wallpaper(state)))
-                });
+                })
             }
         }
     }
 
-    /// Cancels a film, a clip and thumbnails, and hurries a print. It waits until
-    /// everything else is written. Make no request after this.
+    /// Reports what `make` returns. Quitting may abandon it.
+    pub fn make(&self, make: impl FnOnce() -> Result<Outcome, Failure> + Send + 'static) {
+        self.spawn(move |report| make().map(&**report));
+    }
+
+    pub fn export(
+        &mut self,
+        kind: Export,
+        work: impl FnOnce(&ExportJob) -> Result<(), Failure> + Send + 'static,
+    ) {
+        let job = Arc::new(ExportJob::new(kind, self.report.clone(), self.outbox.clone()));
+        self.exports.insert(kind, job.clone());
+        self.spawn_awaited(move |_| {
+            job.report(match work(&job) {
+                Ok(()) => ExportEvent::Finished,
+                Err(_) if job.is_cancelled() => ExportEvent::Cancelled,
+                Err(error) => ExportEvent::Failed(error.to_string()),
+            });
+            Ok(())
+        });
+    }
+
+    pub fn save_picture(&mut self, pixels: Readback, size: [u32; 2]) {
+        let outbox = self.outbox.clone();
+        self.spawn_awaited(move |_| {
+            outbox.save(NewFile::Picture(export::png(&pixels.wait()?, size)?));
+            Ok(())
+        });
+    }
+
+    /// Saves a copy in the folder for pictures.
+    pub fn share_preset(&mut self, preset: Preset) {
+        let folder = self.paths.pictures.clone();
+        self.spawn_awaited(move |report| {
+            let name = |number| format!("{}.toml", numbered(preset.name(), number));
+            let saved = files::save_new(&folder, name, preset.text().as_bytes());
+            report(Outcome::Saved(saved.map_err(export::writing(&folder))?));
+            Ok(())
+        });
+    }
+
+    /// Cancels a film, a clip and thumbnails, and hurries a print. It waits until everything else
+    /// is written. Start no job after this.
     pub fn finish(&mut self) {
-        self.cancel_export(Export::Film);
-        self.cancel_export(Export::Clip);
-        self.hurry_print();
+        for (&kind, job) in &self.exports {
+            job.stop(kind != Export::Print);
+        }
         self.preset_thumbnails.finish();
         self.gallery_thumbnails.finish();
         for thread in self.awaited.drain(..) {
@@ -216,9 +241,15 @@ impl Jobs {
         if !rescued.is_empty() {
             // A program that was started from the desktop has no terminal, so the next run says where.
             let paths = rescued.iter().map(|path| path.display().to_string()).collect();
-            self.writer.send(Edit::State(StateChange::Rescued(paths)));
+            self.files.send(Edit::State(StateChange::Rescued(paths)));
         }
-        self.writer.finish();
+        self.files.finish();
+    }
+
+    fn stop_export(&self, kind: Export, cancels: bool) {
+        if let Some(job) = self.exports.get(&kind) {
+            job.stop(cancels);
+        }
     }
 
     /// Starts a job that quitting may abandon. Its error, if it has one, is reported.
@@ -238,45 +269,19 @@ impl Jobs {
         self.awaited.push(self.spawn(job));
     }
 
+    fn make_awaited(&mut self, make: impl FnOnce() -> Outcome + Send + 'static) {
+        self.spawn_awaited(move |report| {
+            report(make());
+            Ok(())
+        });
+    }
+
     fn when_chosen(
         &self,
         chooser: Chooser,
-        job: impl FnOnce(PathBuf, &Report) -> Result<(), Failure> + Send + 'static,
+        make: impl FnOnce(PathBuf) -> Result<Outcome, Failure> + Send + 'static,
     ) {
-        self.spawn(move |report| match chooser.wait()? {
-            Some(path) => job(path, report),
-            None => {
-                report(Outcome::NothingChosen);
-                Ok(())
-            }
-        });
-    }
-
-    fn save_picture(&mut self, pixels: Readback, size: [u32; 2]) {
-        let outbox = self.outbox.clone();
-        self.spawn_awaited(move |_| {
-            let png = export::png(&pixels.wait()?, size)?;
-            outbox.save(NewFile::Picture(png));
-            Ok(())
-        });
-    }
-
-    fn share_preset(&mut self, preset: Preset) {
-        let folder = self.paths.pictures.clone();
-        self.spawn_awaited(move |report| {
-            let name = |number| format!("{}.toml", numbered(preset.name(), number));
-            let saved = files::save_new(&folder, name, preset.text().as_bytes());
-            report(Outcome::PresetShared(saved.map_err(export::writing(&folder))?));
-            Ok(())
-        });
-    }
-
-    fn with_outbox(&mut self, job: impl FnOnce(&Outbox) + Send + 'static) {
-        let outbox = self.outbox.clone();
-        self.spawn_awaited(move |_| {
-            job(&outbox);
-            Ok(())
-        });
+        self.make(move || chooser.wait()?.map_or(Ok(Outcome::NothingChosen), make));
     }
 }
 
@@ -284,13 +289,13 @@ impl Jobs {
 fn print_to_terminal(outcome: &Outcome) {
     match outcome {
         Outcome::Problem(problem)
+        | Outcome::Written(Written::Problem(problem))
         | Outcome::Export(_, ExportEvent::Failed(problem) | ExportEvent::Remark(problem)) => {
             log::warn!("{problem}")
         }
-        Outcome::PictureSaved(path)
+        Outcome::Saved(path)
         | Outcome::TakeSaved { path, .. }
         | Outcome::TakeRecovered(path)
-        | Outcome::PresetShared(path)
         | Outcome::Export(_, ExportEvent::Saved(path)) => {
             // Unlike `eprintln!`, this does not panic if the terminal has closed.
             _ = writeln!(io::stderr(), "Saved {}", path.display())

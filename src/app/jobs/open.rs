@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::chooser::is_named_as_song;
-use super::request::{Outcome, Report};
+use super::outcome::{Outcome, Report};
 use super::title::{Draft, PictureFile, TitleSource};
 use crate::app::Failure;
 use crate::media::audio::Track;
@@ -37,9 +37,8 @@ pub fn open_one(
     first_error.map_or(Ok(()), Err)
 }
 
-pub fn photo(path: PathBuf, report: &Report) -> Result<(), Failure> {
-    report(Outcome::Photo(Arc::new(Picture::open(path)?)));
-    Ok(())
+pub fn photo(path: PathBuf) -> Result<Outcome, Failure> {
+    Ok(Outcome::Photo(Arc::new(Picture::open(path)?)))
 }
 
 pub fn logo(file: PictureFile) -> Result<Outcome, Failure> {

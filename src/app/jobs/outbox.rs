@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::exports::{Export, ExportEvent};
-use super::request::{Outcome, Report};
+use super::outcome::{Export, ExportEvent, Outcome, Report};
 use crate::app::storage::TakeBackup;
 use crate::export::{self, ExportError};
 use crate::files;
@@ -37,29 +36,30 @@ impl Outbox {
 
     pub fn save(&self, file: NewFile) {
         self.queue().waiting.push(file);
-        self.retry();
+        (self.report)(self.retry());
     }
 
-    pub fn retry(&self) {
+    /// Returns how many files still wait.
+    pub fn retry(&self) -> Outcome {
         if let Err(error) = self.write_all(&mut Vec::new()) {
             (self.report)(Outcome::Problem(error.to_string()));
         }
-        (self.report)(Outcome::Unsaved { files: self.queue().waiting.len() });
+        Outcome::Unsaved { files: self.queue().waiting.len() }
     }
 
     /// Later files go to `folder` too.
-    pub fn retry_in(&self, folder: PathBuf) {
+    pub fn retry_in(&self, folder: PathBuf) -> Outcome {
         self.queue().folder = folder;
-        self.retry();
+        self.retry()
     }
 
-    pub fn discard(&self) {
+    pub fn discard(&self) -> Outcome {
         for file in self.queue().waiting.drain(..) {
             if let NewFile::Take(_, Some(backup)) = file {
                 backup.remove();
             }
         }
-        self.retry();
+        self.retry()
     }
 
     /// Saves `takes` and what is waiting in the usual folder, or else in the first of `fallbacks`
@@ -90,7 +90,7 @@ impl Outbox {
             let path = files::save_new(folder, name, bytes).map_err(export::writing(folder))?;
             paths.push(path.clone());
             (self.report)(match waiting.remove(0) {
-                NewFile::Picture(_) => Outcome::PictureSaved(path),
+                NewFile::Picture(_) => Outcome::Saved(path),
                 NewFile::Take(text, backup) => {
                     if let Some(backup) = backup {
                         backup.remove();

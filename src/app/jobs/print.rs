@@ -1,6 +1,7 @@
 //! A print: the picture on screen, made again with finer dye.
 
-use super::exports::{ExportEvent, ExportJob};
+use super::exports::ExportJob;
+use super::outcome::ExportEvent;
 use crate::app::Failure;
 use crate::engine::Recording;
 use crate::export::{ExportError, Options, Shrunk};

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::outbox::{NewFile, Outbox};
-use super::request::{Outcome, Report};
+use super::outcome::{Outcome, Report};
 use crate::app::Failure;
 use crate::app::storage::{Gallery, TakeBackup};
 use crate::engine::Recording;

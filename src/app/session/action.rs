@@ -1,11 +1,10 @@
 //! What goes into a session and what comes out of it.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::app::jobs::{Export, FilmChoice, Request};
-use crate::app::wallpaper::WallpaperRequest;
+use crate::app::jobs::{Export, FilmChoice, GalleryAction, Job};
 use crate::engine::Tool;
 use crate::settings::{Brush, Colour, Flame, Mode, Palette, Settings};
 
@@ -43,39 +42,25 @@ pub enum Action {
     SavePicture,
     /// Saves a print.
     SaveLarge,
-    /// Saves the print that is under way at once, as an enlargement.
-    HurryPrint,
     SaveClip,
     ToggleRecording,
-    /// These three are for pictures and takes that could not be written.
-    RetrySaving,
-    SaveElsewhere,
-    DiscardUnsaved,
     LeaveReplay,
     /// Films the last take.
     Film(FilmChoice),
     DeclineFilm,
-    CancelExport(Export),
     /// Takes back a quit that is waiting for an export.
     Stay,
-    /// Opens a file or a folder in the system's own program for it.
-    OpenOutside(PathBuf),
     LayWord(String),
     Title(TitleAction),
     /// Changes what the picture that was just dropped is used for.
     UsePictureAs(PictureUse),
-    ChoosePhoto,
-    OpenPhoto(PathBuf),
-    ChooseBackground,
-    /// Opens one of these pictures, songs, presets or scenes.
-    Open(Vec<PathBuf>),
     /// Leaves the innermost of these: a panel, a title being placed, the wall tools, a replay, fullscreen.
     Back,
     /// The user has found the bar or the keys.
     NoteControlsUsed,
     Lock,
     Unlock,
-    Wallpaper(WallpaperRequest),
+    Job(Job),
     Window(WindowAction),
 }
 
@@ -94,26 +79,8 @@ pub enum PresetAction {
     LoadThumbnails(Vec<String>),
 }
 
-/// Each number is a picture's id in the gallery.
-#[derive(Clone, Debug, PartialEq)]
-pub enum GalleryAction {
-    /// Reads the entries again.
-    List,
-    New,
-    Open(u32),
-    Duplicate(u32),
-    Star(u32, bool),
-    Delete(u32),
-    Restore(u32),
-    DeleteForGood(u32),
-    EmptyBin,
-    /// Asks for these thumbnails, and gives up any others.
-    LoadThumbnails(Vec<u32>),
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum SongAction {
-    Choose,
     Play,
     Pause,
     Seek(Duration),
@@ -124,7 +91,6 @@ pub enum SongAction {
 #[derive(Clone, Debug, PartialEq)]
 pub enum TitleAction {
     PlaceWord(String),
-    ChooseLogo,
     SetColour(Option<Colour>),
     Lay(Placement),
 }
@@ -162,7 +128,6 @@ pub enum WindowAction {
 /// Work that a session leaves to its owner.
 pub enum Effect {
     Show(Notice),
-    Job(Request),
     Window(WindowAction),
 }
 
@@ -178,10 +143,4 @@ pub enum Notice {
     Exported(Export, PathBuf),
     /// A picture has moved to the bin. Offers to open the bin.
     Binned,
-}
-
-impl Notice {
-    pub fn saved(path: &Path) -> Self {
-        Self::Info(format!("Saved {}", path.display()))
-    }
 }

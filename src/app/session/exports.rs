@@ -1,90 +1,140 @@
-//! Starting films, clips and prints, and following them to their end.
+//! Saving pictures, and starting films, clips and prints and following them to their end.
 
-use super::{Effect, Notice, Progress, Session, WindowAction};
-use crate::app::jobs::{Export, ExportEvent, ExportRequest, FilmChoice, Request};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::time::Duration;
 
-impl Session {
-    pub(super) fn start_film(&mut self, choice: FilmChoice) {
-        if self.may_start(Export::Film)
-            && let Some(take) = self.saving.last_take.clone()
-        {
-            self.saving.offers_film = false;
-            let music = self.saving.last_take_music.clone();
-            self.start_export(ExportRequest::Film(take, music, choice));
+use super::action::{Notice, WindowAction};
+use super::host::Host;
+use super::status::{Progress, STILL_SAVING};
+use crate::app::jobs::{self, Export, ExportEvent, FilmChoice, SongFilm};
+use crate::engine::SavedCanvas;
+use crate::gpu::Readback;
+use crate::player::Player;
+use crate::scene::{Music, Stage};
+
+#[derive(Default)]
+pub struct Exports {
+    pub under_way: BTreeMap<Export, Progress>,
+    /// The user has asked to quit, and that waits for the exports.
+    pub is_quitting: bool,
+    /// How many pictures and takes could not be written.
+    pub unsaved: usize,
+    /// The picture from when the Save button went down, and its size.
+    pub held_picture: Option<(Readback, [u32; 2])>,
+}
+
+impl Exports {
+    pub fn hold_picture(&mut self, player: &mut Player, host: &mut Host) {
+        match player.capture() {
+            Ok(pixels) => self.held_picture = Some((pixels, player.sheet().size.into())),
+            Err(error) => host.problem(error),
         }
     }
 
-    pub(super) fn start_clip(&mut self) {
-        if self.may_start(Export::Clip) {
-            let (recording, lead_in) = self.player.clip();
-            self.start_export(ExportRequest::Clip { recording, lead_in });
+    pub fn save_picture(&mut self, player: &mut Player, host: &mut Host) {
+        if self.held_picture.is_none() {
+            self.hold_picture(player, host);
+        }
+        if let Some((pixels, size)) = self.held_picture.take() {
+            host.jobs.save_picture(pixels, size);
         }
     }
 
-    /// `choose_size` is given the canvas's size and the adapter's limit on a side.
-    pub(super) fn start_print(&mut self, choose_size: impl FnOnce([u32; 2], u32) -> [u32; 2]) {
-        if !self.may_start(Export::Print) {
-            return;
-        }
-        match self.player.capture_enlarged(choose_size) {
-            Ok((enlargement, size)) => {
-                let recording = self.player.for_print();
-                self.start_export(ExportRequest::Print { recording, enlargement, size });
-            }
-            Err(error) => self.show(Notice::Problem(error.to_string())),
-        }
+    pub fn film_take(
+        &mut self,
+        (take, music): (PathBuf, Option<Music>),
+        choice: FilmChoice,
+        host: &mut Host,
+    ) {
+        self.under_way.insert(Export::Film, Progress::default());
+        host.jobs.export(Export::Film, move |job| jobs::film(job, &take, music, choice));
     }
 
-    /// If it may not, this tells the user why.
-    fn may_start(&mut self, kind: Export) -> bool {
-        let obstacle = self.status().why_not(kind);
-        if let Some(reason) = obstacle {
-            self.show(Notice::Brief(reason.into()));
+    /// The film has the canvas's look, its walls and its held titles, with no dye.
+    pub fn film_song(
+        &mut self,
+        song: PathBuf,
+        stretch: Range<Duration>,
+        choice: FilmChoice,
+        player: &mut Player,
+        host: &mut Host,
+    ) {
+        if self.under_way.contains_key(&Export::Film) {
+            return host.brief(STILL_SAVING);
         }
-        obstacle.is_none()
+        player.catch_up();
+        let (shown, mut canvas) = (player.engine().canvas(), SavedCanvas::default());
+        canvas.canvas.walls = shown.walls.clone();
+        canvas.canvas.stamps.0.extend(shown.stamps.0.iter().filter(|laid| laid.is_held()).cloned());
+        let stage = Stage {
+            settings: player.settings().clone(),
+            backdrop: player.engine().backdrop(),
+            canvas,
+        };
+        let film = SongFilm { song, stretch, stage, played: player.sheet().size.into(), choice };
+        let folder = host.jobs.paths.pictures.clone();
+        self.under_way.insert(Export::Film, Progress::default());
+        host.jobs.export(Export::Film, move |job| jobs::film_song(job, film, &folder));
     }
 
-    pub(super) fn start_export(&mut self, request: ExportRequest) {
-        self.saving.exports.insert(request.kind(), Progress::default());
-        self.request(Request::Export(Box::new(request)));
+    pub fn clip(&mut self, player: &mut Player, host: &mut Host) {
+        player.catch_up();
+        let (recording, lead_in) = player.journal().clip();
+        self.under_way.insert(Export::Clip, Progress::default());
+        host.jobs.export(Export::Clip, move |job| {
+            jobs::clip(job, recording, lead_in).map(|file| job.save(file))
+        });
+    }
+
+    pub fn print(&mut self, size: [u32; 2], player: &mut Player, host: &mut Host) {
+        let enlargement = match player.capture_enlarged(size) {
+            Ok(enlargement) => enlargement,
+            Err(error) => return host.problem(error),
+        };
+        let recording = player.journal().for_print();
+        self.under_way.insert(Export::Print, Progress::default());
+        host.jobs.export(Export::Print, move |job| {
+            jobs::print(job, recording, enlargement, size).map(|file| job.save(file))
+        });
     }
 
     /// Quits once the exports that are under way have ended. Asked again, it quits at once.
-    pub fn quit(&mut self) {
-        if self.saving.exports.is_empty() || std::mem::replace(&mut self.saving.is_quitting, true) {
-            self.effects.push(Effect::Window(WindowAction::Quit));
+    pub fn quit(&mut self, host: &mut Host) {
+        if self.under_way.is_empty() || std::mem::replace(&mut self.is_quitting, true) {
+            host.window(WindowAction::Quit);
         }
     }
 
-    pub(super) fn follow_export(&mut self, kind: Export, event: ExportEvent) {
-        let exports = &mut self.saving.exports;
+    pub fn follow(&mut self, kind: Export, event: ExportEvent, host: &mut Host) {
         match event {
-            ExportEvent::Progress { percent } => exports.entry(kind).or_default().percent = percent,
+            ExportEvent::Progress { percent } => {
+                self.under_way.entry(kind).or_default().percent = percent
+            }
             ExportEvent::Slow { minutes_left } if kind == Export::Print => {
-                exports.entry(kind).or_default().offers_quick_version = true;
-                self.show(Notice::Info(format!(
+                self.under_way.entry(kind).or_default().offers_quick_version = true;
+                host.info(format!(
                     "A sharp print will take about {minutes_left} min. The quick version is softer"
-                )));
+                ));
             }
             ExportEvent::Slow { .. } => {}
-            ExportEvent::Remark(remark) => self.show(Notice::Problem(remark)),
-            ExportEvent::Saved(path) => self.show(Notice::Exported(kind, path)),
-            ExportEvent::Finished => _ = exports.remove(&kind),
+            ExportEvent::Remark(remark) => host.problem(remark),
+            ExportEvent::Saved(path) => host.show(Notice::Exported(kind, path)),
+            ExportEvent::Finished => _ = self.under_way.remove(&kind),
             ExportEvent::Cancelled => {
-                exports.remove(&kind);
-                self.show(Notice::Brief("Cancelled".into()));
+                self.under_way.remove(&kind);
+                host.brief("Cancelled");
             }
             ExportEvent::Failed(problem) => {
-                exports.remove(&kind);
-                // Another size or format may still work.
-                self.saving.offers_film |= kind == Export::Film && self.saving.last_take.is_some();
+                self.under_way.remove(&kind);
                 // The window stays, so that the problem is seen.
-                self.saving.is_quitting = false;
-                self.show(Notice::Problem(problem));
+                self.is_quitting = false;
+                host.problem(problem);
             }
         }
-        if self.saving.is_quitting && self.saving.exports.is_empty() {
-            self.quit();
+        if self.is_quitting && self.under_way.is_empty() {
+            self.quit(host);
         }
     }
 }

@@ -1,271 +1,292 @@
-//! What the window adds to a [`Player`]: the user's settings and presets, the lock, Drops, saving,
-//! the gallery and replays.
+//! What the window adds to a [`Player`]. The session only routes: each part owns its state, and a
+//! part's method names the others that it may touch.
 //!
-//! A session touches no file and reads no clock. Every `now` is the time since some fixed moment,
-//! such as the program's start. Its owner does this:
+//! | part | job |
+//! | --- | --- |
+//! | `preferences`, `presets` | The settings and the state on disk, and the presets. |
+//! | `gallery` | The stored pictures. |
+//! | `takes`, `exports` | Recording, and saving pictures, clips, prints and films. |
+//! | `music` | Listening, and the song that is open. |
+//! | `placing` | Words, logos and dropped photos. |
+//! | `host` | Background jobs, and the [`Effect`]s for the window. |
 //!
-//! 1. Passes on [`Input`], [`Action`]s and the jobs' outcomes as they arrive.
-//! 2. Calls [`Session::advance`] and draws the player for each frame, while that is running.
-//! 3. Calls [`Session::autosave`] after each batch of those.
-//! 4. Carries out the [`Effect`]s from [`Session::take_effects`].
+//! A session reads no clock, and touches files only through its jobs. Its owner does this:
+//!
+//! 1. Passes on input, [`Action`]s and the jobs' outcomes as they arrive.
+//! 2. Calls [`Session::finish_batch`] after each batch of those, and carries out the effects.
+//! 3. Calls [`Session::refresh`] and draws the player for each frame.
 
 mod action;
 mod exports;
 mod gallery;
-mod lock;
+mod host;
 mod music;
-mod perform;
 mod placing;
+mod preferences;
 mod presets;
-mod replay;
-mod saving;
-mod settings;
-mod song;
+mod route;
 mod status;
+mod takes;
 #[cfg(test)]
 mod tests;
-mod undo;
 
 use std::time::Duration;
 
-pub use super::storage::GalleryEntry;
 pub use action::{
-    Action, Effect, GalleryAction, Notice, PictureUse, Placement, PresetAction, SongAction,
-    TitleAction, WindowAction,
+    Action, Effect, Notice, PictureUse, Placement, PresetAction, SongAction, TitleAction,
+    WindowAction,
 };
-pub use status::{
-    GalleryStatus, Hearing, PresetEntry, Progress, ReplayPhase, SongStatus, Status, Thumbnail,
-};
+pub use status::{GalleryStatus, PresetEntry, Progress, SongStatus, Status, Thumbnail};
 
-use super::jobs::Request;
+pub use super::jobs::{GalleryAction, Job};
+pub use super::storage::GalleryEntry;
+pub use crate::player::PlaybackPhase;
+
+use super::jobs::{GalleryRequest, Jobs};
+use super::listener::Heard;
 use super::reward::DropReward;
-use super::storage::{State, StateChange, Stored};
+use super::speaker::{Played, Run};
+use super::storage::{OpenedPicture, StateChange, Stored};
 use super::wallpaper::WallpaperState;
-use crate::gpu::Gpu;
-use crate::player::{Input, Monitor, Player, Suspended};
-use crate::settings::Settings;
-use gallery::Listing;
+use crate::gpu::{Gpu, GpuError};
+use crate::player::Player;
+use crate::settings::{Audio, Settings};
+use exports::Exports;
+use gallery::GalleryView;
+use host::Host;
+use music::SongPlayer;
 use placing::Placing;
+use preferences::Preferences;
 use presets::Library;
-use replay::PlayingScene;
-use saving::Saving;
-use song::Deck;
+use takes::Takes;
 
 /// What a session starts from.
 pub struct Startup {
+    pub jobs: Jobs,
     pub stored: Stored,
     pub seed: u64,
-    pub monitor: Option<Monitor>,
 }
 
-/// One canvas and its user. `P` is [`Suspended`] while the session has no GPU.
-pub struct Session<P = Player> {
-    pub player: P,
-    /// A replay has its own settings, and never changes these.
-    user_settings: Settings,
+/// One canvas and its user.
+pub struct Session {
+    pub player: Player,
+    host: Host,
+    preferences: Preferences,
     library: Library,
-    locked: bool,
-    hearing: Hearing,
-    deck: Deck,
+    gallery: GalleryView,
+    takes: Takes,
+    exports: Exports,
+    music: SongPlayer,
     placing: Placing,
-    replay: Option<PlayingScene>,
     reward: DropReward,
-    /// This session's copy of the state file.
-    state: State,
-    saving: Saving,
-    gallery: Listing,
     wallpaper: WallpaperState,
-    effects: Vec<Effect>,
 }
 
 impl Session {
     /// Starts in a window of `size` pixels, with the stored picture or else an empty canvas.
-    pub fn new(gpu: &Gpu, size: [u32; 2], startup: Startup) -> Self {
-        let Startup { stored: Stored { settings, presets, state, picture }, seed, monitor } =
-            startup;
+    pub fn new(gpu: &Gpu, size: [u32; 2], Startup { jobs, stored, seed }: Startup) -> Self {
+        let Stored { settings, presets, state, picture } = stored;
         let mut player = Player::new(gpu, size, settings.clone(), seed);
-        player.auto_quality().note_last_run(state.ended_on_touch);
-        if let Some(monitor) = monitor {
-            player.set_monitor(monitor);
-        }
+        player.note_last_run(state.ended_on_touch);
+        player.autosave();
         let mut session = Self {
             player,
-            user_settings: settings.clone(),
+            host: Host { jobs, effects: Vec::new() },
+            preferences: Preferences::new(state),
             library: Library::new(presets),
-            locked: false,
-            hearing: Hearing::default(),
-            deck: Deck::default(),
+            gallery: GalleryView::default(),
+            takes: Takes::default(),
+            exports: Exports::default(),
+            music: SongPlayer::default(),
             placing: Placing::default(),
-            replay: None,
             reward: DropReward::default(),
-            state,
-            saving: Saving::default(),
-            gallery: Listing::default(),
             wallpaper: WallpaperState::default(),
-            effects: Vec::new(),
         };
-        session.autosave();
-        match picture {
-            Some(picture) => session.open_picture(picture, settings),
-            None => session.load_backdrop(),
+        if let Some(picture) = picture {
+            session.open_picture(picture, settings);
         }
-        session.report_rescued();
+        let rescued = session.preferences.state.rescued.join(", ");
+        if !rescued.is_empty() {
+            session.host.problem(format!("What could not be saved last time is in {rescued}"));
+            session.preferences.change_state(StateChange::Rescued(Vec::new()), &session.host);
+        }
         session
     }
 
-    /// Queues pointer input until [`Session::flush_input`]. Input `on_control` starts no stroke.
-    pub fn input(&mut self, input: Input, on_control: bool) {
-        self.player.pointers().handle(input, on_control);
+    /// The settings in force: a scene's while it is shown, and otherwise the user's.
+    pub fn settings(&self) -> &Settings {
+        self.player.settings_in_force()
     }
 
     /// Hands the queued input to the player. Returns whether it calls for a frame.
     pub fn flush_input(&mut self, now: Duration) -> bool {
-        let pressed = self.queue_strokes();
-        let dragged = self.player.pointers().take_dragged();
-        if !self.player.is_paused() && !self.locked && self.reward.drag(dragged, now) {
-            self.change_state(StateChange::Drop);
+        let was_pressed = self.flush_strokes();
+        let earns = !self.player.is_paused() && !self.player.is_locked();
+        let dragged = self.player.take_dragged();
+        if earns && self.reward.drag(dragged, now) {
+            self.preferences.change_state(StateChange::Drop, &self.host);
         }
-        pressed || self.player.has_queued_strokes()
-    }
-
-    /// Says where the switch is, once. The lock saves nothing, so under it that is once in a run.
-    pub fn warn_of_system_gestures(&mut self) {
-        if std::mem::replace(&mut self.state.knows_system_gestures, true) {
-            return;
-        }
-        let warning = "Windows takes drags of three or four fingers for itself. To play with them, \
-                       turn them off in its Settings > Bluetooth & devices > Touch";
-        self.show(Notice::Problem(warning.into()));
-        if !self.locked {
-            self.change_state(StateChange::ToldOfSystemGestures);
-        }
+        was_pressed || self.player.has_queued_strokes()
     }
 
     /// Returns whether there was a press.
-    fn queue_strokes(&mut self) -> bool {
-        let Some(by_finger) = self.player.queue_strokes() else { return false };
-        self.leave_ended_replay();
-        (self.saving.offers_film, self.placing.photo) = (false, None);
-        if !self.locked && (!self.state.has_played || self.state.ended_on_touch != by_finger) {
-            self.change_state(StateChange::Played { by_finger });
+    fn flush_strokes(&mut self) -> bool {
+        let Some(by_finger) = self.player.flush_input() else { return false };
+        self.takes.offers_film = false;
+        let state = &self.preferences.state;
+        if !self.player.is_locked() && (!state.has_played || state.ended_on_touch != by_finger) {
+            self.preferences.change_state(StateChange::Played { by_finger }, &self.host);
         }
         true
     }
 
+    /// Returns what the window must do, in order.
+    pub fn finish_batch(&mut self) -> Vec<Effect> {
+        let Self { player, host, .. } = self;
+        self.music.follow_setting(player.settings().machine.audio);
+        self.preferences.load_background(player, host);
+        self.takes.update(self.music.run(), player, host);
+        gallery::autosave(player, host);
+        std::mem::take(&mut host.effects)
+    }
+
     /// Moves the fluid on to `now`.
-    pub fn advance(&mut self, now: Duration) {
+    pub fn refresh(&mut self, now: Duration) {
         self.flush_input(now);
-        // An export or a thumbnail shares the GPU, so a late frame says nothing about the machine.
-        if !self.saving.exports.is_empty() || self.library.is_busy() || self.gallery.is_busy() {
-            self.player.auto_quality().ignore_next_frame();
+        // An export or a thumbnail shares the GPU.
+        if !self.exports.under_way.is_empty() || self.library.is_busy() || self.gallery.is_busy() {
+            self.player.excuse_late_frame();
         }
-        if self.is_replaying() {
-            self.advance_replay(now);
-        } else {
-            self.player.advance(now);
+        self.player.refresh(now);
+    }
+
+    /// Returns whether it calls for a frame.
+    pub fn hear(&mut self, heard: Heard) -> bool {
+        self.music.hear(heard, &mut self.player, &mut self.host)
+    }
+
+    pub fn song_to_play(&self) -> Option<Run> {
+        self.music.to_play(&self.player)
+    }
+
+    /// Takes the speaker's report. Returns whether it calls for a frame.
+    pub fn follow_song(&mut self, run: u64, played: Played) -> bool {
+        let needs_frame = self.music.follow(run, played, &mut self.player, &mut self.host);
+        if let Some(song) = self.song_to_play().filter(|song| song.id == run) {
+            self.takes.line_up(&song, &self.player);
         }
-        if self.player.take_is_full() {
-            self.end_take();
+        needs_frame
+    }
+
+    /// Says where the switch is, once. The lock saves nothing, so under it that is once in a run.
+    pub fn warn_of_system_gestures(&mut self) {
+        if std::mem::replace(&mut self.preferences.state.knows_system_gestures, true) {
+            return;
+        }
+        self.host.problem(
+            "Windows takes drags of three or four fingers for itself. To play with them, \
+             turn them off in its Settings > Bluetooth & devices > Touch",
+        );
+        if !self.player.is_locked() {
+            self.preferences.change_state(StateChange::ToldOfSystemGestures, &self.host);
         }
     }
 
-    /// Drops everything that refers to the GPU.
-    pub fn suspend(mut self) -> Session<Suspended> {
-        self.end_take();
-        self.leave_replay();
-        self.saving.held_picture = None;
-
-        self.map_player(Player::suspend)
+    /// Shows a stored picture, at rest. `settings` have its look, which is not written to the settings file.
+    fn open_picture(
+        &mut self,
+        OpenedPicture { id, written, picture }: OpenedPicture,
+        mut settings: Settings,
+    ) {
+        if std::mem::replace(&mut settings.machine.audio, Audio::Off) != Audio::Off {
+            self.host.info("Music is off, so that it leaves your picture alone");
+        }
+        if picture.checkpoint.backdrop.is_some() {
+            self.preferences.note_background_loaded(&picture.checkpoint.settings.background);
+        }
+        self.player.open(picture, settings);
+        let picture = self.player.picture();
+        self.host.jobs.gallery.send(GalleryRequest::Adopt { picture, id, written });
     }
 
-    /// Whether ambient, a replay or music is keeping the fluid moving.
+    /// Ends whatever belongs to the picture that is being left.
+    fn end_play(&mut self) {
+        self.music.stop(&mut self.player);
+        self.takes.end(&mut self.player, &mut self.host);
+        self.placing = Placing::default();
+    }
+
+    /// Asks to quit, which may wait for an export.
+    pub fn quit(&mut self) {
+        self.exports.quit(&mut self.host);
+    }
+
+    /// Returns once all the user's work is on disk. The program must end after this.
+    pub fn finish(&mut self) {
+        self.takes.end(&mut self.player, &mut self.host);
+        if self.player.engine().gpu().check().is_ok() {
+            self.player.leave_picture();
+        }
+        gallery::autosave(&mut self.player, &mut self.host);
+        self.host.jobs.finish();
+    }
+
+    /// Goes on after a lost device, with the one from `open`. If that fails, the jobs are finished.
+    pub fn on_new_device(
+        mut self,
+        open: impl FnOnce() -> Result<Gpu, GpuError>,
+    ) -> Result<Self, GpuError> {
+        self.takes.end(&mut self.player, &mut self.host);
+        self.exports.held_picture = None;
+        self.host.info("The graphics device was reset");
+        let player = self.player.on_new_device(open).inspect_err(|_| self.host.jobs.finish())?;
+        Ok(Self { player, ..self })
+    }
+
+    /// Whether ambient, a scene or music is keeping the fluid moving.
     pub fn plays_by_itself(&self) -> bool {
-        let hears_music = self.hearing.meter.is_some();
-        self.player.is_running() && (self.settings().ambient || self.is_replaying() || hears_music)
+        let plays_scene = self.player.playback_phase() == Some(PlaybackPhase::Playing);
+        let hears_music = self.music.hearing.meter.is_some();
+        self.player.is_running() && (self.settings().ambient || plays_scene || hears_music)
     }
 
     pub fn status(&self) -> Status {
+        let (player, journal, state) =
+            (&self.player, self.player.journal(), &self.preferences.state);
         Status {
             settings: self.settings().clone(),
-            untweaked: self.untweaked(),
+            untweaked: self.library.preset_of(player.settings()).settings.clone(),
             presets: self.library.entries.clone(),
-            gallery: self.gallery.status(self.player.picture()),
-            own_values: self.state.own.clone(),
-            can_undo_reset: self.state.before_reset.contains_key(&self.user_settings.preset),
-            drops: self.state.drops,
-            first_run: !self.state.has_played,
-            has_used_controls: self.state.has_used_controls,
-            by_finger: self.state.ended_on_touch,
-            locked: self.locked,
-            hearing: self.hearing.clone(),
-            song: self.deck.status(),
-            has_ffmpeg: self.deck.has_ffmpeg,
+            gallery: self.gallery.status(player),
+            own_values: state.own.clone(),
+            can_undo_reset: state.before_reset.contains_key(&player.settings().preset),
+            drops: state.drops,
+            first_run: !state.has_played,
+            has_used_controls: state.has_used_controls,
+            by_finger: state.ended_on_touch,
+            locked: player.is_locked(),
+            hearing: self.music.hearing.clone(),
+            song: self.music.status(),
+            has_ffmpeg: self.music.has_ffmpeg,
             draft: self.placing.draft.clone(),
-            offers_picture_uses: self.placing.photo.is_some(),
-            canvas_share: self.player.canvas_share(),
-            take_has_song: self.saving.last_take_music.is_some(),
-            drawing: self.player.is_drawing(),
-            paused: self.player.is_paused(),
-            can_undo: self.player.can_undo(),
-            can_redo: self.player.can_redo(),
-            tool: self.player.tool(),
-            recorded: self.player.take_seconds().map(|seconds| seconds as u64),
-            replay: self.replay.as_ref().map(PlayingScene::phase),
-            is_lasting: self.player.is_lasting(),
-            can_clip: self.player.can_clip(),
-            offers_film: self.saving.offers_film,
-            exports: self.saving.exports.clone(),
-            is_quitting: self.saving.is_quitting,
-            has_take: self.saving.last_take.is_some(),
-            unsaved: self.saving.unsaved,
+            offers_picture_uses: self.placing.photo(player).is_some(),
+            canvas_share: player.sheet().share().into(),
+            take_has_song: matches!(self.takes.last, Some((_, Some(_)))),
+            drawing: player.is_drawing(),
+            paused: player.is_paused(),
+            can_undo: journal.next_undo().is_some(),
+            can_redo: journal.next_redo().is_some(),
+            tool: player.tool(),
+            recorded: journal.take_seconds().map(|seconds| seconds as u64),
+            replay: player.playback_phase(),
+            is_lasting: player.engine().is_lasting(),
+            can_clip: journal.can_clip(),
+            offers_film: self.takes.offers_film,
+            exports: self.exports.under_way.clone(),
+            is_quitting: self.exports.is_quitting,
+            has_take: self.takes.last.is_some(),
+            unsaved: self.exports.unsaved,
             wallpaper: self.wallpaper,
-        }
-    }
-
-    /// Returns the effects since the last call, in order.
-    pub fn take_effects(&mut self) -> Vec<Effect> {
-        std::mem::take(&mut self.effects)
-    }
-
-    fn show(&mut self, notice: Notice) {
-        self.effects.push(Effect::Show(notice));
-    }
-
-    fn change_state(&mut self, change: StateChange) {
-        self.state.apply(&change);
-        self.request(Request::SaveState(change));
-    }
-
-    fn request(&mut self, request: Request) {
-        self.effects.push(Effect::Job(request));
-    }
-}
-
-impl Session<Suspended> {
-    pub fn resume(self, gpu: &Gpu) -> Session {
-        let mut session = self.map_player(|suspended| suspended.resume(gpu));
-        session.show(Notice::Info("The graphics device was reset".into()));
-        session
-    }
-}
-
-impl<P> Session<P> {
-    fn map_player<T>(self, map: impl FnOnce(P) -> T) -> Session<T> {
-        Session {
-            player: map(self.player),
-            user_settings: self.user_settings,
-            library: self.library,
-            locked: self.locked,
-            hearing: self.hearing,
-            deck: self.deck,
-            placing: self.placing,
-            replay: self.replay,
-            reward: self.reward,
-            state: self.state,
-            saving: self.saving,
-            gallery: self.gallery,
-            wallpaper: self.wallpaper,
-            effects: self.effects,
         }
     }
 }

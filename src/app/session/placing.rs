@@ -1,76 +1,83 @@
 //! Words and pictures on their way to the canvas: as a title, a photo or the background.
 
-use super::{Notice, PictureUse, Placement, Session, TitleAction};
-use crate::app::jobs::{Draft, PictureFile, Request, TitleSource};
+use std::sync::Arc;
+
+use super::action::{Placement, TitleAction};
+use super::host::Host;
+use crate::app::jobs::{Draft, Outcome, PictureFile, TitleSource};
 use crate::engine::Event;
-use crate::settings::{Background, Colour, Settings};
+use crate::media::picture::Picture;
+use crate::player::{Player, UndoPoint};
+use crate::settings::Colour;
+
+/// Where a typed word goes.
+const WORD: Placement = Placement { position: [0.5, 0.48], height: 0.28, pinned: false };
 
 #[derive(Default)]
 pub struct Placing {
     /// The title that the user is placing.
     pub draft: Option<Draft>,
-    /// A dropped picture that was laid as a photo, while that is still the last step of undo.
-    pub photo: Option<PictureFile>,
+    /// The last picture that was dropped and laid as a photo, and the player's number for it.
+    photo: Option<(PictureFile, u64)>,
 }
 
-impl Session {
-    pub(super) fn perform_on_title(&mut self, action: TitleAction) {
-        match action {
-            TitleAction::PlaceWord(word) => {
-                self.draw_title(TitleSource::Word(word), Some(Colour([255; 3])))
+impl Placing {
+    pub fn perform(&mut self, action: TitleAction, player: &mut Player, host: &mut Host) {
+        match (action, &self.draft) {
+            (TitleAction::PlaceWord(word), _) => {
+                draw_title(TitleSource::Word(word), Some(Colour([255; 3])), player, host)
             }
-            TitleAction::ChooseLogo => self.request(Request::ChooseLogo),
-            TitleAction::SetColour(colour) => {
-                if let Some(draft) = &self.placing.draft {
-                    self.draw_title(draft.source.clone(), colour);
-                }
+            (TitleAction::SetColour(colour), Some(draft)) => {
+                draw_title(draft.source.clone(), colour, player, host)
             }
-            TitleAction::Lay(Placement { position, height, pinned }) => {
-                let Some(Draft { picture, .. }) = self.placing.draft.take() else { return };
-                self.leave_ended_replay();
-                let hold = f32::INFINITY;
-                self.player.send(Event::Title {
-                    picture,
-                    position,
-                    height,
-                    hold,
-                    solid: true,
-                    pinned,
-                });
-                let hint =
-                    if pinned { "Pinned until you undo or clear" } else { "Drag to blow it away" };
-                self.show(Notice::Brief(hint.into()));
+            (TitleAction::Lay(placement), Some(draft)) => {
+                lay(draft.picture.clone(), placement, true, player, host);
+                self.draft = None;
             }
+            (_, None) => {}
         }
     }
 
-    fn draw_title(&mut self, source: TitleSource, colour: Option<Colour>) {
-        self.request(Request::DrawTitle(source, colour, self.settings().palette.clone()));
+    pub fn lay_photo(&mut self, file: PictureFile, player: &mut Player) {
+        player.send(Event::Photo(file.picture.clone()));
+        self.photo = Some((file, player.picture()));
     }
 
-    pub(super) fn lay_dropped_photo(&mut self, file: PictureFile) {
-        self.leave_ended_replay();
-        self.player.send(Event::Photo(file.picture.clone()));
-        self.placing.photo = Some(file);
+    /// The dropped photo, for as long as one undo would take it back.
+    pub fn photo(&self, player: &Player) -> Option<&PictureFile> {
+        let (file, picture) = self.photo.as_ref()?;
+        (*picture == player.picture() && player.journal().next_undo() == Some(UndoPoint::Photo))
+            .then_some(file)
     }
 
-    /// Uses the logo that is being placed in another way, or else takes back `photo` and uses that.
-    pub(super) fn use_picture_as(&mut self, photo: Option<PictureFile>, wanted: PictureUse) {
-        let file = match (self.placing.draft.take(), photo) {
-            (Some(Draft { source: TitleSource::Logo(file), .. }), _) => file,
-            (_, Some(file)) => {
-                self.undo();
-                file
-            }
-            _ => return,
-        };
-        match wanted {
-            PictureUse::Photo => self.lay_dropped_photo(file),
-            PictureUse::Logo => self.draw_title(TitleSource::Logo(file), None),
-            PictureUse::Background => {
-                let background = Background::Image(file.path);
-                self.set_settings(Settings { background, ..self.settings().clone() });
-            }
+    /// Takes back the logo that is being placed, or else the dropped photo, to be used in another way.
+    pub fn take_back(&mut self, player: &mut Player) -> Option<PictureFile> {
+        if let Some(Draft { source: TitleSource::Logo(file), .. }) = self.draft.take() {
+            return Some(file);
         }
+        let file = self.photo(player)?.clone();
+        player.undo();
+        Some(file)
     }
+}
+
+pub fn draw_title(source: TitleSource, colour: Option<Colour>, player: &Player, host: &Host) {
+    let palette = player.settings_in_force().palette.clone();
+    host.jobs.make(move || Draft::draw(source, colour, &palette).map(Outcome::Title));
+}
+
+pub fn lay_word(picture: Arc<Picture>, player: &mut Player, host: &mut Host) {
+    lay(picture, WORD, false, player, host);
+}
+
+fn lay(
+    picture: Arc<Picture>,
+    placement: Placement,
+    solid: bool,
+    player: &mut Player,
+    host: &mut Host,
+) {
+    let Placement { position, height, pinned } = placement;
+    player.send(Event::Title { picture, position, height, hold: f32::INFINITY, solid, pinned });
+    host.brief(if pinned { "Pinned until you undo or clear" } else { "Drag to blow it away" });
 }

@@ -6,16 +6,19 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 
-use super::{Notice, PresetAction, PresetEntry, Session, Thumbnail};
-use crate::app::jobs::Request;
-use crate::app::storage::PresetEdit;
+use super::action::PresetAction;
+use super::host::Host;
+use super::preferences::Preferences;
+use super::status::{PresetEntry, Thumbnail};
+use crate::app::storage::{Edit, PresetEdit};
+use crate::player::Player;
 use crate::settings::{Background, DEFAULT_PRESET, Origin, Preset, Presets, Settings, check_name};
 
 /// The presets and their pictures.
 pub struct Library {
     pub presets: Presets,
     thumbnails: BTreeMap<String, Thumbnail>,
-    /// The presets with their thumbnails, in the form that the controls take.
+    /// The same, in the form that the controls take.
     pub entries: Arc<[PresetEntry]>,
 }
 
@@ -24,6 +27,162 @@ impl Library {
         let mut library = Self { presets, thumbnails: BTreeMap::new(), entries: Arc::default() };
         library.update_entries();
         library
+    }
+
+    /// The preset that `settings` started from.
+    pub fn preset_of(&self, settings: &Settings) -> &Preset {
+        self.presets.find(&settings.preset).unwrap_or(&self.presets.all()[0])
+    }
+
+    /// Call before leaving the preset of `settings`.
+    pub fn remember_tweaks(&mut self, settings: &Settings) {
+        if let Some(left) = self.presets.find_mut(&settings.preset) {
+            left.tweaked = Some(settings.clone());
+        }
+    }
+
+    pub fn perform(
+        &mut self,
+        action: PresetAction,
+        preferences: &mut Preferences,
+        player: &mut Player,
+        host: &mut Host,
+    ) {
+        let name = player.settings().preset.clone();
+        let index = self.entries.iter().position(|entry| entry.name == name).unwrap_or(0);
+        let after =
+            |places: usize| self.entries[(index + places) % self.entries.len()].name.clone();
+        match action {
+            PresetAction::Next => self.choose(&after(1), preferences, player, host),
+            PresetAction::Previous => {
+                self.choose(&after(self.entries.len() - 1), preferences, player, host)
+            }
+            PresetAction::Choose(name) => self.choose(&name, preferences, player, host),
+            PresetAction::SaveAs(name) => {
+                let lost_image =
+                    matches!(player.settings_in_force().background, Background::Image(_));
+                self.add(Preset::of(&name, player.settings_in_force()), preferences, player, host);
+                if lost_image {
+                    host.info("A preset cannot hold a picture, so its background is black");
+                }
+            }
+            PresetAction::RenameTo(to) => {
+                host.jobs.files.send(Edit::Presets(PresetEdit::Rename { from: name, to }))
+            }
+            PresetAction::Delete => host.jobs.files.send(Edit::Presets(PresetEdit::Delete(name))),
+            PresetAction::Share => {
+                let mut about = self.preset_of(player.settings()).about.clone();
+                // Earlier releases put there the name of another file of the user's.
+                if about.starts_with("Made from ") {
+                    about.clear();
+                }
+                host.jobs.share_preset(Preset { about, ..Preset::of(&name, player.settings()) });
+            }
+            PresetAction::LoadThumbnails(names) => self.load_thumbnails(&names, host),
+        }
+    }
+
+    fn choose(
+        &mut self,
+        name: &str,
+        preferences: &mut Preferences,
+        player: &mut Player,
+        host: &mut Host,
+    ) {
+        self.remember_tweaks(player.settings());
+        let Ok(Preset { settings: look, tweaked, about, .. }) = self.presets.find(name) else {
+            return;
+        };
+        let name = &look.preset;
+        host.brief(if about.is_empty() { name.clone() } else { format!("{name}: {about}") });
+        preferences.edit(player, host, |settings| settings.adopt(tweaked.as_ref().unwrap_or(look)));
+    }
+
+    /// Asks for a new or dropped preset to be saved under a free name. It joins the list only once
+    /// its file exists. One that is already there is only chosen.
+    pub fn add(
+        &mut self,
+        mut preset: Preset,
+        preferences: &mut Preferences,
+        player: &mut Player,
+        host: &mut Host,
+    ) {
+        let is_same = |known: &Preset| {
+            known.origin != Origin::Flag && known.settings.changes_from(&preset.settings).is_empty()
+        };
+        if self.presets.find(preset.name()).is_ok_and(is_same) {
+            return self.choose(preset.name(), preferences, player, host);
+        }
+        let wanted = Some(preset.name().trim()).filter(|name| check_name(name).is_ok());
+        preset.rename(&self.presets.free_name(wanted.unwrap_or("shared")));
+        host.jobs.files.send(Edit::Presets(PresetEdit::Add(Box::new(preset))));
+    }
+
+    /// Call once `edit` has been made on disk.
+    pub fn follow(
+        &mut self,
+        edit: PresetEdit,
+        preferences: &mut Preferences,
+        player: &mut Player,
+        host: &mut Host,
+    ) {
+        match edit {
+            PresetEdit::Add(preset) => {
+                self.replace(preset.name(), Some(&preset));
+                self.choose(preset.name(), preferences, player, host);
+            }
+            PresetEdit::Rename { from, to } => {
+                let Ok(mut preset) = self.presets.find(&from).cloned() else { return };
+                preset.rename(&to);
+                self.replace(&from, Some(&preset));
+                let before_reset = preferences.state.before_reset.get(&from).cloned();
+                preferences.set_before_reset(&from, toml::Table::new(), host);
+                preferences.set_before_reset(&to, before_reset.unwrap_or_default(), host);
+                if player.settings().preset == from {
+                    player.edit_settings(|settings| settings.preset.clone_from(&to));
+                }
+                host.brief(format!("Renamed to {to}"));
+            }
+            PresetEdit::Delete(name) => {
+                if player.settings().preset == name {
+                    self.choose(DEFAULT_PRESET, preferences, player, host);
+                }
+                self.replace(&name, None);
+                preferences.set_before_reset(&name, toml::Table::new(), host);
+                host.brief(format!("Deleted {name}"));
+            }
+        }
+    }
+
+    fn replace(&mut self, name: &str, new: Option<&Preset>) {
+        self.thumbnails.remove(name);
+        self.presets.remove(name);
+        if let Some(preset) = new {
+            self.presets.insert(preset.clone());
+        }
+        self.update_entries();
+    }
+
+    /// Asks for those pictures of `names` that are missing, and gives up any others.
+    pub fn load_thumbnails(&mut self, names: &[String], host: &mut Host) {
+        self.thumbnails.retain(|_, thumbnail| *thumbnail != Thumbnail::Requested);
+        let missing = names.iter().filter(|name| !self.thumbnails.contains_key(*name));
+        let presets: Vec<Preset> =
+            missing.flat_map(|name| self.presets.find(name).cloned()).collect();
+        self.thumbnails
+            .extend(presets.iter().map(|preset| (preset.name().into(), Thumbnail::Requested)));
+        self.update_entries();
+        host.jobs.preset_thumbnails.make_only(presets);
+    }
+
+    pub fn set_thumbnail(&mut self, name: String, picture: Option<Arc<RgbaImage>>) {
+        self.thumbnails.insert(name, picture.map_or(Thumbnail::Failed, Thumbnail::Ready));
+        self.update_entries();
+    }
+
+    /// Whether a thumbnail is being made, which shares the GPU.
+    pub fn is_busy(&self) -> bool {
+        self.entries.iter().any(|entry| entry.thumbnail == Thumbnail::Requested)
     }
 
     fn update_entries(&mut self) {
@@ -38,161 +197,5 @@ impl Library {
                 .unwrap_or(Thumbnail::NotRequested),
         };
         self.entries = self.presets.all().iter().map(entry).collect();
-    }
-
-    pub fn set_thumbnail(&mut self, name: String, picture: Option<Arc<RgbaImage>>) {
-        self.thumbnails.insert(name, picture.map_or(Thumbnail::Failed, Thumbnail::Ready));
-        self.update_entries();
-    }
-
-    /// Whether a thumbnail is being made, which shares the GPU.
-    pub fn is_busy(&self) -> bool {
-        self.entries.iter().any(|entry| entry.thumbnail == Thumbnail::Requested)
-    }
-
-    /// Marks as requested the pictures of `names` that are missing, and no others. Returns their presets.
-    fn request_thumbnails(&mut self, names: &[String]) -> Vec<Preset> {
-        self.thumbnails.retain(|_, thumbnail| *thumbnail != Thumbnail::Requested);
-        let missing = names.iter().filter(|name| !self.thumbnails.contains_key(*name));
-        let presets = Vec::from_iter(missing.flat_map(|name| self.presets.find(name).cloned()));
-        self.thumbnails.extend(presets.iter().map(|it| (it.name().into(), Thumbnail::Requested)));
-        self.update_entries();
-        presets
-    }
-
-    fn insert(&mut self, preset: Preset) {
-        self.thumbnails.remove(preset.name());
-        self.presets.insert(preset);
-        self.update_entries();
-    }
-
-    fn remove(&mut self, name: &str) {
-        self.thumbnails.remove(name);
-        self.presets.remove(name);
-        self.update_entries();
-    }
-}
-
-impl Session {
-    /// The preset that the user's settings started from.
-    pub(super) fn preset(&self) -> &Preset {
-        let presets = &self.library.presets;
-        presets.find(&self.user_settings.preset).unwrap_or(&presets.all()[0])
-    }
-
-    pub(super) fn untweaked(&self) -> Settings {
-        self.preset().settings.clone()
-    }
-
-    pub(super) fn perform_on_presets(&mut self, action: PresetAction) {
-        let name = self.user_settings.preset.clone();
-        match action {
-            PresetAction::Next => self.step_preset(1),
-            PresetAction::Previous => self.step_preset(self.library.entries.len() - 1),
-            PresetAction::Choose(name) => self.choose_preset(&name),
-            PresetAction::SaveAs(name) => {
-                let lost_image = matches!(self.settings().background, Background::Image(_));
-                self.add_preset(Preset::of(&name, self.settings()));
-                if lost_image {
-                    self.show(Notice::Info(
-                        "A preset cannot hold a picture, so its background is black".into(),
-                    ));
-                }
-            }
-            PresetAction::RenameTo(to) => {
-                self.request(Request::EditPresets(PresetEdit::Rename { from: name, to }))
-            }
-            PresetAction::Delete => self.request(Request::EditPresets(PresetEdit::Delete(name))),
-            PresetAction::Share => {
-                let mut about = self.preset().about.clone();
-                // Earlier releases put there the name of another file of the user's.
-                if about.starts_with("Made from ") {
-                    about.clear();
-                }
-                let shared = Preset { about, ..Preset::of(&name, &self.user_settings) };
-                self.request(Request::SharePreset(Box::new(shared)));
-            }
-            PresetAction::LoadThumbnails(names) => self.load_thumbnails(&names),
-        }
-    }
-
-    pub(super) fn load_thumbnails(&mut self, names: &[String]) {
-        let presets = self.library.request_thumbnails(names);
-        self.request(Request::Thumbnails(presets));
-    }
-
-    fn step_preset(&mut self, places: usize) {
-        let entries = self.library.entries.clone();
-        let index = entries.iter().position(|entry| entry.name == self.user_settings.preset);
-        self.choose_preset(&entries[(index.unwrap_or(0) + places) % entries.len()].name);
-    }
-
-    /// Call before leaving the preset in use.
-    pub(super) fn remember_tweaks(&mut self) {
-        if let Some(left) = self.library.presets.find_mut(&self.user_settings.preset) {
-            left.tweaked = Some(self.user_settings.clone());
-        }
-    }
-
-    fn choose_preset(&mut self, name: &str) {
-        self.remember_tweaks();
-        let Ok(Preset { settings, tweaked, about, .. }) = self.library.presets.find(name) else {
-            return;
-        };
-        let (mut user, mut in_force) = (self.user_settings.clone(), self.settings().clone());
-        for settings_to_change in [&mut user, &mut in_force] {
-            settings_to_change.adopt(tweaked.as_ref().unwrap_or(settings));
-        }
-        let text = if about.is_empty() {
-            user.preset.clone()
-        } else {
-            format!("{}: {about}", user.preset)
-        };
-        self.show(Notice::Brief(text));
-        self.replace_settings(user, in_force);
-    }
-
-    /// Asks for a new or dropped preset to be saved under a free name. It joins the list only
-    /// once its file exists. One that is already there is only chosen.
-    pub(super) fn add_preset(&mut self, mut preset: Preset) {
-        let is_same = |known: &Preset| {
-            known.origin != Origin::Flag && known.settings.changes_from(&preset.settings).is_empty()
-        };
-        if self.library.presets.find(preset.name()).is_ok_and(is_same) {
-            return self.choose_preset(preset.name());
-        }
-        let wanted = Some(preset.name().trim()).filter(|name| check_name(name).is_ok());
-        preset.rename(&self.library.presets.free_name(wanted.unwrap_or("shared")));
-        self.request(Request::EditPresets(PresetEdit::Add(Box::new(preset))));
-    }
-
-    pub(super) fn note_preset_added(&mut self, preset: Preset) {
-        let name = preset.name().to_owned();
-        self.library.insert(preset);
-        self.choose_preset(&name);
-    }
-
-    pub(super) fn note_preset_renamed(&mut self, from: &str, to: &str) {
-        let Ok(mut preset) = self.library.presets.find(from).cloned() else { return };
-        preset.rename(to);
-        let before_reset = self.state.before_reset.get(from).cloned().unwrap_or_default();
-        self.set_before_reset(from, toml::Table::new());
-        self.set_before_reset(to, before_reset);
-        self.library.remove(from);
-        self.library.insert(preset);
-        if self.user_settings.preset == from {
-            self.user_settings.preset = to.into();
-            self.update_engine_settings();
-        }
-        self.show(Notice::Brief(format!("Renamed to {to}")));
-    }
-
-    pub(super) fn note_preset_deleted(&mut self, name: &str) {
-        if self.user_settings.preset == name {
-            self.choose_preset(DEFAULT_PRESET);
-        }
-        self.library.remove(name);
-        self.set_before_reset(name, toml::Table::new());
-        self.show(Notice::Brief(format!("Deleted {name}")));
     }
 }

@@ -9,7 +9,10 @@ use crate::app::jobs::{Draft, Export};
 use crate::app::storage::{GalleryEntry, OwnValues};
 use crate::app::wallpaper::WallpaperState;
 use crate::engine::Tool;
+use crate::player::PlaybackPhase;
 use crate::settings::{Origin, Settings};
+
+pub const STILL_SAVING: &str = "The last one is still being saved";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Status {
@@ -45,7 +48,7 @@ pub struct Status {
     pub tool: Tool,
     /// The length in seconds of the take that is being recorded.
     pub recorded: Option<u64>,
-    pub replay: Option<ReplayPhase>,
+    pub replay: Option<PlaybackPhase>,
     /// The picture would not fade by itself, so it keeps its shape and its quality.
     pub is_lasting: bool,
     pub can_clip: bool,
@@ -68,7 +71,7 @@ impl Status {
     /// The reason why this export cannot start now, if there is one.
     pub fn why_not(&self, kind: Export) -> Option<&'static str> {
         match kind {
-            _ if self.exports.contains_key(&kind) => Some("The last one is still being saved"),
+            _ if self.exports.contains_key(&kind) => Some(STILL_SAVING),
             Export::Film if !self.has_take => Some("Record a take first"),
             Export::Clip if !self.can_clip => Some("Nothing has moved yet"),
             _ => None,
@@ -125,13 +128,6 @@ pub enum Thumbnail {
     Requested,
     Failed,
     Ready(Arc<RgbaImage>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ReplayPhase {
-    Playing,
-    /// The last picture is still shown with the scene's settings.
-    Ended,
 }
 
 /// How far an export has come.

@@ -18,17 +18,6 @@ pub struct Stored {
     pub picture: Option<OpenedPicture>,
 }
 
-impl Default for Stored {
-    fn default() -> Self {
-        Self {
-            settings: Settings::default(),
-            presets: Presets::built_in().clone(),
-            state: State::default(),
-            picture: None,
-        }
-    }
-}
-
 impl Stored {
     /// Goes on from `opened`, with `flags` on top of its look.
     pub fn open(&mut self, opened: OpenedPicture, flags: &Patch) {
@@ -71,6 +60,7 @@ pub enum Edit {
     Presets(PresetEdit),
 }
 
+#[derive(Debug)]
 pub enum PresetEdit {
     Add(Box<Preset>),
     Rename { from: String, to: String },
@@ -78,16 +68,13 @@ pub enum PresetEdit {
 }
 
 /// What came of an [`Edit`].
+#[derive(Debug)]
 pub enum Written {
     Problem(String),
     /// The state as it is now on disk, with other windows' changes.
     State(State),
-    PresetAdded(Box<Preset>),
-    PresetRenamed {
-        from: String,
-        to: String,
-    },
-    PresetDeleted(String),
+    /// A new preset may have another name than was asked for.
+    Presets(PresetEdit),
 }
 
 /// A file that cannot be written is reported once, and not again until a write has succeeded.
@@ -159,24 +146,23 @@ impl Files {
     }
 
     fn edit_presets(&self, edit: PresetEdit) -> Result<(), Failure> {
-        match edit {
+        let (done, settings_followed) = match edit {
             PresetEdit::Add(preset) => {
-                (self.report)(Written::PresetAdded(Box::new(self.presets.add(*preset)?)));
+                (PresetEdit::Add(Box::new(self.presets.add(*preset)?)), Ok(()))
             }
-            PresetEdit::Rename { from, to } => {
-                self.presets.rename(&from, &to)?;
-                let moved = self.settings.rename_preset(&from, &to);
-                (self.report)(Written::PresetRenamed { from, to });
-                moved?;
+            PresetEdit::Rename { ref from, ref to } => {
+                self.presets.rename(from, to)?;
+                let moved = self.settings.rename_preset(from, to);
+                (edit, moved)
             }
-            PresetEdit::Delete(name) => {
-                self.presets.delete(&name)?;
-                let removed = self.settings.remove_preset(&name);
-                (self.report)(Written::PresetDeleted(name));
-                removed?;
+            PresetEdit::Delete(ref name) => {
+                self.presets.delete(name)?;
+                let removed = self.settings.remove_preset(name);
+                (edit, removed)
             }
-        }
-        Ok(())
+        };
+        (self.report)(Written::Presets(done));
+        Ok(settings_followed?)
     }
 
     fn write_changes(&mut self, settings: Vec<[Settings; 2]>, mut state: Vec<StateChange>) {

@@ -8,7 +8,7 @@ use super::style::{self, ALERT, GAP, TEXT, TOUCH_TARGET};
 use super::timeout::Timeout;
 use super::{Frame, Popup, icons, widgets};
 use crate::app::jobs::Export;
-use crate::app::session::{Action, PictureUse, Progress, ReplayPhase, Status, WindowAction};
+use crate::app::session::{Action, Job, PictureUse, PlaybackPhase, Progress, Status, WindowAction};
 use crate::engine::{Tool, WALL_RADIUS};
 use crate::settings::Audio;
 
@@ -105,9 +105,9 @@ fn banners(
 ) -> Vec<Banner> {
     let unsaved = (unsaved > 0).then(|| {
         let buttons = [
-            ("Retry", Action::RetrySaving),
-            ("Save elsewhere", Action::SaveElsewhere),
-            ("Discard", Action::DiscardUnsaved),
+            ("Retry", Action::Job(Job::RetrySaving)),
+            ("Save elsewhere", Action::Job(Job::SaveElsewhere)),
+            ("Discard", Action::Job(Job::DiscardUnsaved)),
         ];
         Banner { alert: Some(icons::SAVE), ..Banner::new(format!("{unsaved} not saved"), buttons) }
     });
@@ -119,8 +119,8 @@ fn banners(
         }
     });
     let replay = replay.map(|phase| match phase {
-        ReplayPhase::Playing => Banner::new("Replaying", [("Stop", Action::LeaveReplay)]),
-        ReplayPhase::Ended => Banner::new("Replay ended", [("Done", Action::LeaveReplay)]),
+        PlaybackPhase::Playing => Banner::new("Replaying", [("Stop", Action::LeaveReplay)]),
+        PlaybackPhase::Ended => Banner::new("Replay ended", [("Done", Action::LeaveReplay)]),
     });
     let paused = paused.then(|| Banner::new("Paused", [("Resume", Action::TogglePause)]));
     let walls = (!tool.stirs()).then(|| {
@@ -142,8 +142,8 @@ fn banners(
     let file = offers.file.as_ref().map(|(kind, path, _)| {
         let folder = path.parent().unwrap_or(path).into();
         let buttons = [
-            ("Open", Action::OpenOutside(path.clone())),
-            ("Show in folder", Action::OpenOutside(folder)),
+            ("Open", Action::Job(Job::OpenOutside(path.clone()))),
+            ("Show in folder", Action::Job(Job::OpenOutside(folder))),
         ];
         let (noun, name) = (noun(*kind), path.file_name().unwrap_or_default().display());
         Banner::new(format!("Saved the {noun} {name}"), buttons)
@@ -174,9 +174,9 @@ fn noun(kind: Export) -> &'static str {
 
 fn underway(kind: Export, Progress { percent, offers_quick_version }: Progress) -> Banner {
     let text = format!("Making the {}  {percent}%", noun(kind));
-    let mut banner = Banner::new(text, [("Cancel", Action::CancelExport(kind))]);
+    let mut banner = Banner::new(text, [("Cancel", Action::Job(Job::CancelExport(kind)))]);
     if offers_quick_version {
-        banner.buttons.insert(0, ("Quick version", None, Action::HurryPrint));
+        banner.buttons.insert(0, ("Quick version", None, Action::Job(Job::HurryPrint)));
     }
     banner
 }

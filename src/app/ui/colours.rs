@@ -6,7 +6,7 @@ use egui::{Align2, Color32, Pos2, Response, Stroke, Ui, Vec2, vec2};
 use super::slider::{Scale, slider};
 use super::style::{DIM_TEXT, SMALL, TEXT, white};
 use super::{icons, widgets};
-use crate::app::session::Action;
+use crate::app::session::{Action, Job};
 use crate::app::storage::BACKGROUNDS;
 use crate::settings::{Background, Colour, Palette};
 
@@ -116,7 +116,7 @@ impl ColourEditor {
                 }
             }
             if widgets::text_button(ui, "image", 0.0, None).clicked() {
-                actions.push(Action::ChooseBackground);
+                actions.push(Action::Job(Job::ChooseBackground));
             }
         });
         if let (Background::Colour(colour), true) = (background, self.mixing_background) {

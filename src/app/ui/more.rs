@@ -4,7 +4,7 @@ use egui::{Align2, Rangef, ScrollArea, Ui, Vec2, pos2, vec2};
 
 use super::counter::Counter;
 use super::{Frame, Popup, bar, icons, style, widgets};
-use crate::app::session::{Action, Status, WindowAction};
+use crate::app::session::{Action, Job, Status, WindowAction};
 use crate::settings::Audio;
 
 const TILE: Vec2 = vec2(80.0, 64.0);
@@ -34,7 +34,7 @@ pub fn show(
         (icons::AMBIENT, "Ambient", Some(settings.ambient), Once(Action::ToggleAmbient)),
         (icons::MUSIC, "Music", Some(has_music), Opens(Popup::Music)),
         (icons::PAUSE, "Pause", Some(*paused), Once(Action::TogglePause)),
-        (icons::PHOTO, "Melt a photo", None, Once(Action::ChoosePhoto)),
+        (icons::PHOTO, "Melt a photo", None, Once(Action::Job(Job::ChoosePhoto))),
         (icons::WORD, "Word", None, Once(Action::Window(WindowAction::AskForWord))),
         (icons::SHAPE, "Shape", None, Opens(Popup::Shape)),
         (icons::EXPORT, "Export", None, Opens(Popup::Export)),

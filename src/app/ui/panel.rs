@@ -6,7 +6,7 @@ use super::colours::ColourEditor;
 use super::slider::{Scale, slider};
 use super::style::{self, GAP};
 use super::{Frame, wallpaper, widgets};
-use crate::app::session::{Action, Status, WindowAction};
+use crate::app::session::{Action, Job, Status, WindowAction};
 use crate::app::wallpaper::WallpaperRequest;
 use crate::settings::{Flag, Group, Setting, Settings, Shape, Slot, Symmetry};
 
@@ -74,7 +74,7 @@ impl Panel {
                 {
                     self.page = page;
                     if group == Group::Ambient {
-                        actions.push(Action::Wallpaper(WallpaperRequest::Check));
+                        actions.push(Action::Job(Job::Wallpaper(WallpaperRequest::Check)));
                     }
                 }
             }

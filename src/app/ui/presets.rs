@@ -6,7 +6,7 @@ use super::style::GAP;
 use super::tiles::{self, Textures};
 use super::widgets::ask;
 use super::{Frame, text_field, widgets};
-use crate::app::session::{Action, PresetAction, PresetEntry, Status, Thumbnail};
+use crate::app::session::{Action, Job, PresetAction, PresetEntry, Status, Thumbnail};
 use crate::app::wallpaper::WallpaperRequest;
 use crate::settings::{Origin, Presets, check_name};
 
@@ -149,10 +149,12 @@ impl PresetSheet {
             actions.push(Action::Preset(PresetAction::Share));
         }
         if pressed("Use as wallpaper") {
-            actions.push(Action::Wallpaper(WallpaperRequest::Start(Box::new(settings.clone()))));
+            actions.push(Action::Job(Job::Wallpaper(WallpaperRequest::Start(Box::new(
+                settings.clone(),
+            )))));
         }
         if status.wallpaper.running && pressed("Stop the wallpaper") {
-            actions.push(Action::Wallpaper(WallpaperRequest::Stop));
+            actions.push(Action::Job(Job::Wallpaper(WallpaperRequest::Stop)));
         }
         if is_own && pressed("Rename") {
             self.question = Some(Question::Rename(name.clone()));

@@ -7,7 +7,7 @@ use egui::{Align2, Rangef, ScrollArea, Ui, pos2};
 use super::slider::time_slider;
 use super::style::{self, GAP, TOUCH_TARGET};
 use super::{Frame, icons, widgets};
-use crate::app::session::{Action, SongAction, SongStatus, Status, WindowAction};
+use crate::app::session::{Action, Job, SongAction, SongStatus, Status, WindowAction};
 use crate::settings::Audio;
 
 const WIDTH: f32 = 300.0;
@@ -25,7 +25,7 @@ pub fn sources(frame: &mut Frame<'_>, room: Rangef) {
             "Dance to it, and film it with its sound",
             None,
         ) {
-            actions.extend([Action::Back, Action::Song(SongAction::Choose)]);
+            actions.extend([Action::Back, Action::Job(Job::ChooseSong)]);
         }
         if widgets::option(
             ui,

@@ -4,12 +4,12 @@ use egui::Ui;
 
 use super::style::GAP;
 use super::widgets;
-use crate::app::session::{Action, Status};
+use crate::app::session::{Action, Job, Status};
 use crate::app::wallpaper::{WallpaperRequest, WallpaperState};
 
 pub fn show(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     let WallpaperState { running, mut at_login } = status.wallpaper;
-    let mut request = |request| actions.push(Action::Wallpaper(request));
+    let mut request = |request| actions.push(Action::Job(Job::Wallpaper(request)));
     ui.add_space(GAP);
     ui.horizontal_wrapped(|ui| {
         let mut pressed = |text: &str| widgets::text_button(ui, text, 0.0, None).clicked();

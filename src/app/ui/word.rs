@@ -3,7 +3,7 @@
 use egui::Rangef;
 
 use super::{Frame, text_field, widgets};
-use crate::app::session::{Action, TitleAction};
+use crate::app::session::{Action, Job, TitleAction};
 
 /// It starts with a word, so that a finger with no keyboard can play too.
 pub struct Word(String);
@@ -30,7 +30,7 @@ impl Word {
                     .extend([Action::Back, Action::Title(TitleAction::PlaceWord(self.0.clone()))]);
             }
             if widgets::text_button(ui, "Add a logo", ui.available_width(), None).clicked() {
-                actions.extend([Action::Back, Action::Title(TitleAction::ChooseLogo)]);
+                actions.extend([Action::Back, Action::Job(Job::ChooseLogo)]);
             }
         });
     }

@@ -12,12 +12,12 @@ use super::native::{NativeWindow, WindowGeometry};
 use super::overlay::{Content, Overlay};
 use super::readout::Readout;
 use super::{UserEvent, input, now};
-use crate::app::jobs::{Jobs, Outcome};
+use crate::app::jobs::{Job, Outcome};
 use crate::app::listener::Heard;
 use crate::app::platform;
 use crate::app::session::{Action, Effect, Session, Startup, Status};
 use crate::app::speaker::Played;
-use crate::app::surface::{Acquired, drawable_size};
+use crate::app::surface::{Acquired, FrameTimer, RETRY_INTERVAL, drawable_size};
 use crate::engine::Event;
 use crate::gpu::{GpuError, Target};
 
@@ -26,7 +26,7 @@ pub struct FluidView {
     pub(super) graphics: Graphics,
     overlay: Overlay,
     window: NativeWindow,
-
+    pub(super) timer: FrameTimer,
     readout: Readout,
     faults: Faults,
 }
@@ -35,7 +35,7 @@ impl FluidView {
     /// Opens a GPU for `window`, and shows the window.
     pub fn new(
         event_loop: &ActiveEventLoop,
-        mut window: NativeWindow,
+        window: NativeWindow,
         startup: Startup,
         proxy: EventLoopProxy<UserEvent>,
     ) -> Result<Self, GpuError> {
@@ -43,19 +43,19 @@ impl FluidView {
             Graphics::open(event_loop, window.winit(), startup.stored.settings.machine.gpu)?;
         let limit = graphics.gpu.texture_limit();
         let size = drawable_size(window.size(), limit).unwrap_or([1, 1]);
-        let (monitor, millihertz) = window.poll_monitor(now()).unzip();
         let mut view = Self {
-            session: Session::new(&graphics.gpu, size, Startup { monitor, ..startup }),
+            session: Session::new(&graphics.gpu, size, startup),
             graphics,
             overlay: Overlay::new(event_loop, window.winit(), limit, proxy),
             window,
-
+            timer: FrameTimer::default(),
             readout: Readout::default(),
             faults: Faults::default(),
         };
-        view.session.player.pacer().set_refresh_rate(millihertz.flatten());
+        view.session.player.set_refresh_rate(None);
+        view.follow_monitor();
         view.window.winit().set_visible(true);
-        view.session.player.pacer().request(now());
+        view.timer.request(now());
         Ok(view)
     }
 
@@ -64,7 +64,7 @@ impl FluidView {
         let on_control = self.overlay.handle(self.window.winit(), event, drawing);
         if let Some(input) = input::pointer(event) {
             // Under the lock, even a touch on the padlock paints.
-            self.session.input(input, on_control && !self.session.is_locked());
+            self.session.player.add_input(input, on_control && !self.session.player.is_locked());
         }
         if matches!(event, WindowEvent::Touch(_)) && platform::takes_drags_of_three_fingers() {
             self.session.warn_of_system_gestures();
@@ -106,13 +106,13 @@ impl FluidView {
 
     pub fn hear(&mut self, heard: Heard) {
         if self.session.hear(heard) && !self.window.is_hidden() {
-            self.session.player.pacer().request(now());
+            self.timer.request(now());
         }
     }
 
     pub fn follow_song(&mut self, run: u64, played: Played) {
         if self.session.follow_song(run, played) && !self.window.is_hidden() {
-            self.session.player.pacer().request(now());
+            self.timer.request(now());
         }
     }
 
@@ -120,45 +120,39 @@ impl FluidView {
         self.overlay.handle_accessibility(event);
     }
 
-    fn apply_effects(&mut self, event_loop: &ActiveEventLoop, jobs: &mut Jobs) {
-        for effect in self.session.take_effects() {
-            match effect {
-                Effect::Show(notice) => self.overlay.show_notice(notice),
-                Effect::Job(request) => jobs.request(request),
-                Effect::Window(action) => self.window.perform(event_loop, action),
-            }
-        }
-    }
-
     /// Call after each batch of events. Returns the time to wake at, or `None` to sleep.
-    pub fn finish_batch(
-        &mut self,
-        event_loop: &ActiveEventLoop,
-        jobs: &mut Jobs,
-    ) -> Option<Duration> {
+    pub fn finish_batch(&mut self, event_loop: &ActiveEventLoop) -> Option<Duration> {
         if let Some(paths) = self.window.take_dropped_files() {
-            self.perform(Action::Open(paths));
+            self.perform(Action::Job(Job::Open(paths)));
         }
         if self.session.flush_input(now()) {
-            self.session.player.pacer().request(now());
+            self.timer.request(now());
         }
         // A hidden window takes no steps, so its fluid would never reach the rest that saves it.
         if self.session.player.is_running() && self.window.is_hidden() {
-            self.session.save_if_lasting();
+            self.session.player.save_if_lasting();
         }
-        self.session.autosave();
-        self.apply_effects(event_loop, jobs);
+        for effect in self.session.finish_batch() {
+            match effect {
+                Effect::Show(notice) => self.overlay.show_notice(notice),
+                Effect::Window(action) => self.window.perform(event_loop, action),
+            }
+        }
         self.window.keep_screen_on(event_loop, self.session.plays_by_itself());
         if self.window.watch_coverage(self.session.plays_by_itself(), now()) {
-            self.session.player.pacer().request(now());
+            self.timer.request(now());
         }
         if let Some(due) = self.overlay.take_frame_request() {
-            self.session.player.pacer().request(due);
+            self.timer.request(due);
         }
-        if self.session.player.pacer().take_due(now()) {
+        if self.timer.take_due(&self.session.player, now()) {
             self.window.winit().request_redraw();
         }
-        self.session.player.pacer().deadline().into_iter().chain(self.window.coverage_due()).min()
+        self.timer
+            .deadline(&self.session.player)
+            .into_iter()
+            .chain(self.window.coverage_due())
+            .min()
     }
 
     /// Does one half of a frame. After an error, call [`FluidView::recover`].
@@ -169,7 +163,7 @@ impl FluidView {
     pub fn redraw(&mut self) -> Result<(), GpuError> {
         match self.graphics.acquired.take() {
             None => {
-                self.begin_frame();
+                self.follow_monitor();
                 self.graphics.acquired = self.acquire()?;
                 if self.graphics.acquired.is_some() {
                     self.window.winit().request_redraw();
@@ -188,12 +182,11 @@ impl FluidView {
         }
     }
 
-    fn begin_frame(&mut self) {
+    fn follow_monitor(&mut self) {
         if let Some((monitor, millihertz)) = self.window.poll_monitor(now()) {
             self.session.player.set_monitor(monitor);
-            self.session.player.pacer().set_refresh_rate(millihertz);
+            self.session.player.set_refresh_rate(millihertz);
         }
-        self.session.player.begin_frame(now());
     }
 
     fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>, GpuError> {
@@ -203,7 +196,7 @@ impl FluidView {
         };
         match acquired {
             Acquired::Frame(frame) => return Ok(Some(frame)),
-            Acquired::Retry => self.session.player.pacer().request(now()),
+            Acquired::Retry => self.timer.request(now() + RETRY_INTERVAL),
             Acquired::Hidden => self.session.player.stop_clock(),
         }
         Ok(None)
@@ -217,10 +210,12 @@ impl FluidView {
             self.session.player.send(Event::Resize(size));
         }
         if self.window.may_be_throttled(now) || self.graphics.precompiler.is_busy() {
-            self.session.player.auto_quality().ignore_next_frame();
+            self.session.player.excuse_late_frame();
         }
         self.readout.note_frame(self.session.player.frame_time(now));
-        self.session.advance(now);
+        // This frame answers every request so far.
+        self.timer = FrameTimer::default();
+        self.session.refresh(now);
         let actions = self.update_controls(size)?;
 
         let view = frame.texture.create_view(&Default::default());
@@ -235,7 +230,7 @@ impl FluidView {
         let next =
             if self.session.player.is_running() { Some(now) } else { self.window.resize_settles() };
         if let Some(next) = next {
-            self.session.player.pacer().request(next);
+            self.timer.request(next);
         }
         for action in actions {
             self.perform(action);
@@ -262,32 +257,21 @@ impl FluidView {
         event_loop: &ActiveEventLoop,
         fault: GpuError,
     ) -> Result<Self, GpuError> {
-        self.faults.tolerate(fault, now())?;
-        let preference = self.session.settings().machine.gpu;
-        // Direct3D 12 returns the same lost device for as long as anything refers to it.
-        let suspended = self.session.suspend();
-        drop(self.graphics);
-
-        let mut graphics = Graphics::open(event_loop, self.window.winit(), preference)?;
+        let (preference, mut reopened) = (self.session.settings().machine.gpu, None);
+        let session = self.session.on_new_device(|| {
+            drop(self.graphics);
+            self.faults.tolerate(fault, now())?;
+            Ok(reopened
+                .insert(Graphics::open(event_loop, self.window.winit(), preference)?)
+                .gpu
+                .clone())
+        })?;
+        let mut graphics = reopened.expect("the session has its device");
         if let Some(atlas) = self.overlay.font_atlas() {
             graphics.painter.upload_font_atlas(atlas);
         }
         self.overlay.forget_textures();
-        Ok(Self { session: suspended.resume(&graphics.gpu), graphics, ..self })
-    }
-
-    /// Call before dropping the view or recovering it. It makes no call to the window system, which
-    /// may have ended.
-    pub fn save_work(&mut self, jobs: &mut Jobs) {
-        self.session.end_take();
-        if self.graphics.gpu.check().is_ok() {
-            self.session.leave_picture();
-        }
-        for effect in self.session.take_effects() {
-            if let Effect::Job(request) = effect {
-                jobs.request(request);
-            }
-        }
+        Ok(Self { session, graphics, ..self })
     }
 
     pub fn status(&self) -> Status {

@@ -30,7 +30,7 @@ use winit::keyboard::ModifiersState;
 use winit::window::WindowId;
 
 use super::display;
-use super::jobs::{Jobs, Outcome};
+use super::jobs::{Job, Jobs, Outcome};
 use super::listener::{Heard, Listener};
 use super::session::{Action, Startup, WindowAction};
 use super::speaker::{Played, Speaker};
@@ -127,10 +127,9 @@ enum WindowContent {
     Closed,
 }
 
-/// Routes winit's events to the view, and the view's requests to the jobs.
+/// Routes winit's events and other threads' reports to the view.
 struct App {
     view: WindowContent,
-    jobs: Jobs,
     listener: Option<Listener>,
     speaker: Option<Speaker>,
     proxy: EventLoopProxy<UserEvent>,
@@ -160,10 +159,9 @@ impl App {
             jobs.reopen_picture(&mut stored, &launch.flags);
         }
         let seed = launch.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
-        let startup = Startup { stored, seed, monitor: None };
+        let startup = Startup { jobs, stored, seed };
         Self {
             view: WindowContent::Unopened(Box::new((launch, startup))),
-            jobs,
             listener: None,
             speaker: None,
             alarm: cfg!(windows).then(|| alarm(proxy.clone())),
@@ -198,7 +196,11 @@ impl App {
             None => {}
         }
         if let Some(path) = file {
-            view.perform(if is_photo { Action::OpenPhoto(path) } else { Action::Open(vec![path]) });
+            view.perform(if is_photo {
+                Action::Job(Job::OpenPhoto(path))
+            } else {
+                Action::Job(Job::Open(vec![path]))
+            });
         }
         if open_settings {
             view.perform(Action::Window(WindowAction::ToggleSettings));
@@ -236,7 +238,6 @@ impl App {
 
     /// Continues on a new device after a fault, or else shows the still picture.
     fn recover(&mut self, event_loop: &ActiveEventLoop, fault: GpuError) {
-        self.save_work();
         self.change_view(event_loop, |_, view| {
             let WindowContent::Fluid(view) = view else { return Ok(view) };
             let (geometry, status) = (view.geometry(), view.status());
@@ -268,7 +269,7 @@ impl App {
         let key = input::key(&event.logical_key, event.physical_key, self.modifiers);
         let pressed = event.state.is_pressed() && !synthetic;
         if let WindowContent::Fluid(view) = &mut self.view
-            && view.session.is_locked()
+            && view.session.player.is_locked()
         {
             if !event.repeat {
                 view.handle_locked_key(key.and_then(keys::action), pressed);
@@ -302,7 +303,7 @@ impl App {
                     let proxy = self.proxy.clone();
                     move |run, played| _ = proxy.send_event(UserEvent::Played(run, played))
                 });
-                view.finish_batch(event_loop, &mut self.jobs)
+                view.finish_batch(event_loop)
             }
             _ => {
                 (self.listener, self.speaker) = (None, None);
@@ -316,16 +317,12 @@ impl App {
         }
     }
 
-    fn save_work(&mut self) {
-        if let WindowContent::Fluid(view) = &mut self.view {
-            view.save_work(&mut self.jobs);
-        }
-    }
-
-    /// Returns once it is all on disk. The program must end after this.
+    /// Returns once it is all on disk, and makes no call to the window system, which may have
+    /// ended. The program must end after this.
     fn save_everything(&mut self) {
-        self.save_work();
-        self.jobs.finish();
+        if let WindowContent::Fluid(view) = &mut self.view {
+            view.session.finish();
+        }
     }
 
     fn fail(&mut self, event_loop: &ActiveEventLoop, error: AppError) {

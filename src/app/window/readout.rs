@@ -31,6 +31,6 @@ impl Readout {
         } else {
             "at rest".into()
         };
-        format!("{pace} · {} · {}", session.player.engine_settings().machine.quality, gpu.name())
+        format!("{pace} · {} · {}", session.player.engine().settings().machine.quality, gpu.name())
     }
 }

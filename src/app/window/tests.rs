@@ -11,7 +11,7 @@ use x11rb::protocol::xproto::{ConnectionExt, ImageFormat, WindowClass};
 
 use super::graphics::Graphics;
 use super::*;
-use crate::app::session::{PresetAction, ReplayPhase};
+use crate::app::session::{PlaybackPhase, PresetAction};
 use crate::app::storage::Gallery;
 use crate::app::surface::{Acquired, Device};
 use crate::engine::precompile;
@@ -98,7 +98,7 @@ fn a_lasting_picture_outlives_two_lost_devices_and_stays_on_disk_after_the_third
         let picture = pixels(&mut pumped).unwrap();
         let lose_device = |pumped: &mut Pumped| {
             pumped.fluid().graphics.gpu.device.destroy();
-            pumped.fluid().session.player.pacer().request(now());
+            pumped.fluid().timer.request(now());
         };
         for _ in 0..2 {
             lose_device(&mut pumped);
@@ -116,7 +116,7 @@ fn a_lasting_picture_outlives_two_lost_devices_and_stays_on_disk_after_the_third
         let stored = gallery.open(gallery.picture_to_reopen().unwrap()).unwrap().picture;
         let (size, settings) = (stored.checkpoint.size, stored.checkpoint.settings.clone());
         let mut player = Player::new(&gpu::test_gpu(), size, settings.clone(), 1);
-        player.open(stored, &settings);
+        player.open(stored, settings);
         assert!(player.capture().unwrap().wait().unwrap() == picture);
     });
 }
@@ -215,7 +215,7 @@ fn files_that_are_dropped_together_are_opened_together() {
             std::fs::write(&path, scene).unwrap();
             pumped.fluid().handle(&WindowEvent::DroppedFile(path));
         }
-        pumped.run_until(|pumped| pumped.fluid().status().replay == Some(ReplayPhase::Ended));
+        pumped.run_until(|pumped| pumped.fluid().status().replay == Some(PlaybackPhase::Ended));
         assert_eq!(pumped.fluid().status().settings.mode.name(), "zen");
     });
 }

@@ -1,63 +1,31 @@
 //! Keeping the journal within its memory, however long it runs.
 //!
 //! The checkpoints nearest the present stay on the GPU, and the next ones move to RAM. When there
-//! are too many, the one goes whose loss adds the least replay. When the commands take too much,
+//! are too many, the one goes whose loss adds the least to a rebuild. When the commands take too much,
 //! those that no undo needs go first, such as the middle of a night of ambient.
 
 use super::clip::CLIP_SECONDS;
 use super::{Chapter, Journal};
-use crate::engine::Checkpoint;
-use crate::gpu::{Gpu, SavedTexture};
 
-const MOST_UNDO_STEPS: usize = 64;
-/// This many steps, either side of the present, are the last to lose their checkpoints.
-const INSTANT_STEPS: usize = 10;
+const MOST_UNDO_POINTS: usize = 64;
+/// This many undo points, either side of the present, are the last to lose their checkpoints.
+const INSTANT_UNDOS: usize = 10;
 const MOST_CHECKPOINTS: usize = 32;
-/// These two leave room, within 128 MB and 256 MB, for one checkpoint on its way and for a replay.
+/// The limits are 128 MB and 256 MB. The rest is room for one checkpoint on its way, and for a rebuild.
 const GPU_BYTES: usize = 95_000_000;
 const RAM_BYTES: usize = 175_000_000;
 const COMMAND_BYTES: usize = 48_000_000;
 
-impl Chapter {
-    /// It is 0 with no checkpoint, or with one of an empty canvas.
-    fn checkpoint_bytes(&self) -> usize {
-        self.checkpoint.as_ref().map_or(0, |checkpoint| checkpoint.saved.fields.byte_count())
-    }
-
-    fn download_has_begun(&self) -> bool {
-        self.checkpoint
-            .iter()
-            .flat_map(|it| it.saved.fields.textures())
-            .any(SavedTexture::download_has_begun)
-    }
-
-    pub(super) fn download(&mut self, gpu: &Gpu) -> Option<Checkpoint> {
-        for texture in self.textures_mut() {
-            texture.download(gpu);
-        }
-        self.checkpoint.as_deref().cloned()
-    }
-
-    pub(super) fn textures_mut(&mut self) -> impl Iterator<Item = &mut SavedTexture> {
-        self.checkpoint.iter_mut().flat_map(|checkpoint| checkpoint.saved.fields.textures_mut())
-    }
-}
-
 impl Journal {
-    pub(super) fn keep_to_budget(&mut self, gpu: &Gpu) {
-        let steps = self.chapters.iter_mut().rev().filter(|chapter| chapter.cause.is_some());
-        for too_old in steps.skip(MOST_UNDO_STEPS) {
-            too_old.cause = None;
+    pub(super) fn keep_to_budget(&mut self) {
+        let points = self.chapters.iter_mut().rev().filter(|chapter| chapter.undo_point.is_some());
+        for too_old in points.skip(MOST_UNDO_POINTS) {
+            too_old.undo_point = None;
         }
         while self.command_bytes() > COMMAND_BYTES
             && (self.drop_chapters(false) || self.drop_chapters(true))
         {}
-        while !self.fit_checkpoints(gpu) && self.drop_chapters(true) {}
-    }
-
-    /// Starts to copy the present chapter's checkpoint to RAM, where it outlives the device.
-    pub fn download_present(&mut self, gpu: &Gpu) -> Option<Checkpoint> {
-        self.chapters[self.present].download(gpu)
+        while !self.fit_checkpoints() && self.drop_chapters(true) {}
     }
 
     fn command_bytes(&self) -> usize {
@@ -82,13 +50,14 @@ impl Journal {
     }
 
     /// Drops the oldest run of chapters that ends at a checkpoint and that no take needs. Only with
-    /// `even_steps` may it include steps of undo or part of a clip. Returns whether there was one.
-    fn drop_chapters(&mut self, even_steps: bool) -> bool {
-        let in_use = self.chapters.iter().position(|it| it.starts_take || it.is_provisional);
+    /// `even_in_use` may it include undo points or part of a clip. Returns whether there was one.
+    fn drop_chapters(&mut self, even_in_use: bool) -> bool {
+        let in_use =
+            self.chapters.iter().position(|chapter| chapter.starts_take || chapter.is_provisional);
         let mut start = 0;
-        let needed = if even_steps { self.present } else { self.clip_start() };
+        let needed = if even_in_use { self.present } else { self.clip_start() };
         for end in 1..=needed.min(in_use.unwrap_or(self.present)) {
-            if self.chapters[end - 1].cause.is_some() && !even_steps {
+            if self.chapters[end - 1].undo_point.is_some() && !even_in_use {
                 start = end;
             } else if self.chapters[end].checkpoint.is_some() {
                 self.chapters[end].follows_gap = true;
@@ -101,11 +70,11 @@ impl Journal {
     }
 
     /// Moves and drops checkpoints until they fit. Returns false if those that must stay do not.
-    pub(super) fn fit_checkpoints(&mut self, gpu: &Gpu) -> bool {
+    pub(super) fn fit_checkpoints(&mut self) -> bool {
         loop {
-            let mut held = Vec::from_iter(
-                (0..self.chapters.len()).filter(|&it| self.chapters[it].checkpoint_bytes() > 0),
-            );
+            let mut held: Vec<usize> = (0..self.chapters.len())
+                .filter(|&index| self.chapters[index].checkpoint_bytes() > 0)
+                .collect();
             held.sort_by_key(|index| index.abs_diff(self.present));
             let (mut on_gpu, mut in_ram, mut to_download) = (0, 0, Vec::new());
             for &index in &held {
@@ -124,21 +93,22 @@ impl Journal {
                 continue;
             }
             for index in to_download {
-                self.chapters[index].download(gpu);
+                self.chapters[index].download(self.engine.gpu());
             }
             return fits;
         }
     }
 
     fn least_useful_checkpoint(&self) -> Option<usize> {
-        let starts = Vec::from_iter(
-            (0..self.chapters.len()).filter(|&it| self.chapters[it].checkpoint.is_some()),
-        );
-        let count_causes =
-            |chapters: &[Chapter]| chapters.iter().filter(|it| it.cause.is_some()).count();
+        let starts: Vec<usize> = (0..self.chapters.len())
+            .filter(|&index| self.chapters[index].checkpoint.is_some())
+            .collect();
+        let count_undo_points = |chapters: &[Chapter]| {
+            chapters.iter().filter(|chapter| chapter.undo_point.is_some()).count()
+        };
         let (clip_start, last) = (self.clip_start(), self.chapters.len() - 1);
         let is_destination = |&index: &usize| {
-            self.chapters[index].cause.is_some() || index == self.present || index == last
+            self.chapters[index].undo_point.is_some() || index == self.present || index == last
         };
         let usefulness = |number: usize| {
             let (index, chapter) = (starts[number], &self.chapters[starts[number]]);
@@ -146,15 +116,15 @@ impl Journal {
             if must_stay || chapter.checkpoint_bytes() == 0 {
                 return None;
             }
-            // These are the chapters that an undo or a redo reaches from this checkpoint.
+            // The chapters that an undo or a redo reaches from this checkpoint.
             let mut served = (index..starts.get(number + 1).map_or(last + 1, |&next| next))
                 .filter(is_destination);
             let farthest = served.next_back();
             let distance = |to: usize| {
-                count_causes(&self.chapters[to.min(self.present)..to.max(self.present)])
+                count_undo_points(&self.chapters[to.min(self.present)..to.max(self.present)])
             };
             let rank = match farthest {
-                Some(to) if distance(to) <= INSTANT_STEPS => (2, INSTANT_STEPS - distance(to)),
+                Some(to) if distance(to) <= INSTANT_UNDOS => (2, INSTANT_UNDOS - distance(to)),
                 _ if (clip_start..self.present).contains(&index) => (1, 0),
                 Some(to) => {
                     let replayed = &self.chapters[starts[number - 1]..to];
@@ -170,8 +140,8 @@ impl Journal {
 
 #[cfg(test)]
 impl Journal {
-    pub fn undo_steps(&self) -> usize {
-        self.chapters[..=self.present].iter().filter(|chapter| chapter.cause.is_some()).count()
+    pub fn undo_points(&self) -> usize {
+        self.chapters[..=self.present].iter().filter(|chapter| chapter.undo_point.is_some()).count()
     }
 
     /// The bytes that it holds on the GPU, and in RAM.

@@ -2,20 +2,12 @@
 
 use std::time::Duration;
 
-use super::{Author, Chapter, Journal};
+use super::{Author, Chapter, InClips, Journal};
 use crate::engine::{Command, Event, Recording};
+use crate::player::download::Download;
 
 /// The length of a clip, in seconds of steps.
 pub const CLIP_SECONDS: f32 = 15.0;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum InClips {
-    Always,
-    /// The chapter is the opening burst.
-    IfNothingElse,
-    /// The chapter is from an earlier run.
-    Never,
-}
 
 /// Whether a clip must begin after `command`, because it replaces the picture or changes its shape.
 fn is_cut(command: &Command) -> bool {
@@ -39,13 +31,13 @@ impl Journal {
         }
     }
 
-    pub fn can_clip(&self, has_photo: bool) -> bool {
-        clip_steps(&self.clip_path(has_photo)).nth(1).is_some()
+    pub fn can_clip(&self) -> bool {
+        clip_steps(&self.clip_path()).nth(1).is_some()
     }
 
     /// A recording that ends with the clip, and how much of it comes before the clip.
-    pub fn clip(&self, has_photo: bool) -> (Recording, Duration) {
-        let path = self.clip_path(has_photo);
+    pub fn clip(&self) -> (Download<Recording>, Duration) {
+        let path = self.clip_path();
         // The earliest step is played and not filmed, so that no frame shows what came before a cut.
         let steps: Vec<(usize, f32)> = clip_steps(&path).collect();
         let (filmed, first) = match steps.split_last() {
@@ -59,13 +51,13 @@ impl Journal {
         let unfilmed = commands.iter().filter_map(seconds_of).rev().skip(filmed);
         let lead_in = unfilmed.map(Duration::from_secs_f32).sum();
         let start = *path[0].0.checkpoint.clone().expect("it was just found");
-        (Recording { start, commands }, lead_in)
+        (Download::new(self.engine.gpu(), Recording { start, commands }), lead_in)
     }
 
     /// The chapters that lead to the clip's end, each with its commands that count. That end is the
     /// present, unless the stirring of a photo was just undone to get the photo back.
-    fn clip_path(&self, has_photo: bool) -> Vec<(&Chapter, &[Command])> {
-        let is_photo_back = has_photo && self.picture.author == Author::File;
+    fn clip_path(&self) -> Vec<(&Chapter, &[Command])> {
+        let is_photo_back = self.engine.has_photo() && self.picture.author == Author::File;
         let undo = self.chapters.iter().position(|chapter| chapter.is_provisional);
         let (Some(undo), true) = (undo, is_photo_back) else {
             return self.chapters[..=self.present].iter().map(whole).collect();

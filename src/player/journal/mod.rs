@@ -1,172 +1,136 @@
-//! The journal: every command that the engine has run, with checkpoints of its state.
+//! The journal: the engine, every command that it has run, and checkpoints of its state.
 //!
-//! The engine is deterministic, so any earlier state is a checkpoint and a replay of the commands
-//! after it. The commands are divided into chapters. One begins at each step of undo, and wherever
-//! else a checkpoint is wanted.
+//! The engine is deterministic, so any earlier state is a checkpoint and the commands after it. The
+//! commands are divided into chapters. One begins at each undo point, and wherever else a checkpoint
+//! is wanted. These invariants hold between calls, and [`Journal::check`] asserts them:
+//!
+//! 1. The first chapter has a checkpoint. So has each that follows a gap or starts a take.
+//! 2. The chapters up to the present lead to the engine's state. During a rebuild the engine is
+//!    stale, and no command may run.
+//! 3. The chapters after the present have been undone, and are there for a redo.
+//! 4. Provisional chapters hold what has happened since an undo, such as a resize. They form one
+//!    run that ends at the present, they exist exactly while a chapter follows it, and none is an
+//!    undo point. The first has borrowed the checkpoint of the chapter that follows the run.
+//! 5. A take starts at or before the present, and undo stops there.
 
 mod budget;
+mod chapter;
 mod clip;
-mod replay;
-mod stretches;
+mod recordings;
+mod undo;
 
 use std::sync::Arc;
 
-use clip::InClips;
-pub use replay::Replay;
+pub use chapter::{Author, PictureState, UndoPoint};
 
-use crate::engine::{Checkpoint, Command, Engine, Event};
+use crate::engine::{Command, Engine, Event, StoredPicture};
+use crate::gpu::Gpu;
 use crate::media::picture::Picture;
 use crate::settings::Settings;
+use chapter::{Chapter, InClips, compressed};
+use undo::Rebuild;
 
 /// Seconds of steps after which a new chapter begins, so that a clip has a checkpoint near its start.
 const LONGEST_CHAPTER: f32 = 10.0;
 
-/// What began a step of undo.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Cause {
-    Stroke,
-    Wall,
-    Burst,
-    Clear,
-    Photo,
-    Word,
-    Music,
-    Preset,
-    Settings,
-    Scene,
-}
-
-/// Which picture the canvas holds, and how it came to be. An undo restores it with the canvas.
-#[derive(Clone)]
-pub struct PictureState {
-    pub id: u64,
-    /// Two states with the same revision show the same picture.
-    pub revision: u64,
-    pub author: Author,
-    /// The settings that it last changed under. The engine has others while a look is only tried.
-    pub look: Settings,
-    /// Whether it was lasting when it last moved. This protects its shape while a fading preset is previewed.
-    pub was_lasting: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Author {
-    /// It is a photo or a scene that was only looked at, and its file has it.
-    File,
-    /// Bursts, ambient, music and the like made it, with no stroke of the owner's since.
-    Toy,
-    Owner,
-}
-
-struct Chapter {
-    /// With none, it continues the step of undo that came before.
-    cause: Option<Cause>,
-    /// The user's settings, as the chapter began.
-    settings: Settings,
-    /// The picture, as the chapter began.
-    picture: PictureState,
-    /// The engine as the chapter began. The first chapter has one, and so has any after a gap.
-    checkpoint: Option<Box<Checkpoint>>,
-    /// Whether the commands just before it have been dropped.
-    follows_gap: bool,
-    starts_take: bool,
-    in_clips: InClips,
-    /// It holds what has happened since an undo, such as a resize. The next undo or redo drops it.
-    is_provisional: bool,
-    commands: Vec<Command>,
-    steps: u32,
-    seconds: f32,
-    /// The RAM that its commands take.
-    bytes: usize,
-}
-
-impl Chapter {
-    fn new(settings: &Settings, picture: &PictureState, checkpoint: Option<Checkpoint>) -> Self {
-        Self {
-            cause: None,
-            settings: settings.clone(),
-            picture: picture.clone(),
-            checkpoint: checkpoint.map(Box::new),
-            follows_gap: false,
-            starts_take: false,
-            in_clips: InClips::Always,
-            is_provisional: false,
-            commands: Vec::new(),
-            steps: 0,
-            seconds: 0.0,
-            bytes: 2 * size_of::<Self>(),
-        }
-    }
-}
-
 pub struct Journal {
-    chapters: Vec<Chapter>,
-    /// The index of the chapter that is being written. Those after it have been undone.
-    present: usize,
-    /// It goes up whenever the picture may have changed.
-    pub revision: u64,
-    /// The user's settings.
+    /// The user's settings. This is the one copy of them.
     pub settings: Settings,
     pub picture: PictureState,
+    engine: Engine,
+    /// After an undo that has no checkpoint of its own, this is on its way to replace `engine`.
+    rebuild: Option<Rebuild>,
+    chapters: Vec<Chapter>,
+    /// The index of the chapter that is being written.
+    present: usize,
+    revision: u64,
+    /// A wallpaper's journal is off, and only runs commands.
     is_on: bool,
 }
 
 impl Journal {
-    /// A journal that starts at `engine`'s picture. Its revisions come after `last_revision`.
-    pub fn new(engine: &mut Engine, settings: &Settings, last_revision: u64) -> Self {
-        let look = engine.settings().clone();
-        let picture =
-            PictureState { id: 0, revision: 0, author: Author::Toy, look, was_lasting: false };
+    pub fn new(mut engine: Engine, settings: Settings) -> Self {
+        let picture = PictureState::new(engine.settings());
+        let chapters = vec![Chapter::new(&settings, &picture, engine.checkpoint())];
         Self {
-            chapters: vec![Chapter::new(settings, &picture, engine.checkpoint())],
-            present: 0,
-            revision: last_revision + 1,
-            settings: settings.clone(),
+            settings,
             picture,
+            engine,
+            rebuild: None,
+            chapters,
+            present: 0,
+            revision: 0,
             is_on: true,
         }
     }
 
-    pub fn record(&mut self, command: &Command) {
-        if !self.is_on {
-            return;
-        }
-        let mut command = command.clone();
-        let chapter = &mut self.chapters[self.present];
-        chapter.bytes += size_of::<Command>();
-        match &mut command {
-            Command::Step(seconds) => {
-                chapter.steps += 1;
-                chapter.seconds += *seconds;
+    /// Forgets every chapter, and goes on from the engine as it is.
+    pub fn forget(&mut self) {
+        self.chapters = vec![Chapter::new(&self.settings, &self.picture, self.engine.checkpoint())];
+        self.present = 0;
+        self.revision += 1;
+    }
+
+    /// Replaces the engine and the chapters. `history` is how the picture was made, for a print.
+    pub fn load(&mut self, StoredPicture { checkpoint, history }: StoredPicture) {
+        self.engine = Engine::from_checkpoint(self.engine.gpu(), &checkpoint);
+        self.forget();
+        if let Some(history) = history {
+            self.chapters[0].checkpoint = Some(Box::new(history.start));
+            self.chapters[0].in_clips = InClips::Never;
+            for command in &history.commands {
+                self.record(command);
             }
-            Command::Event(Event::Settings(_)) => chapter.bytes += 2 * size_of::<Settings>(),
-            Command::Event(Event::Obstacles(list)) => chapter.bytes += size_of_val(&list[..]),
-            Command::Event(
-                Event::Photo(picture)
-                | Event::Backdrop(picture)
-                | Event::Stamp { picture, .. }
-                | Event::Title { picture, .. },
-            ) => {
-                *picture = compressed(picture);
-                chapter.bytes += picture.file().len();
-            }
-            Command::Load(saved) => chapter.bytes += saved.0.fields.byte_count(),
-            _ => {}
+            self.add_checkpoint();
         }
-        if matches!(command, Command::Event(Event::Backdrop(_))) {
+        self.chapters[self.present].download(self.engine.gpu());
+    }
+
+    pub fn switch_off(&mut self) {
+        self.is_on = false;
+    }
+
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    /// Only for drawing. Whatever changes the engine must go through [`Journal::run`].
+    pub fn engine_to_draw(&mut self) -> &mut Engine {
+        &mut self.engine
+    }
+
+    /// A number that goes up whenever the picture may have changed.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn run(&mut self, command: Command) {
+        debug_assert!(self.rebuild.is_none(), "the engine is stale");
+        if self.is_on {
+            self.record(&command);
+        }
+        let is_step = matches!(command, Command::Step(_));
+        self.engine.run(command);
+        if is_step && self.chapters[self.present].seconds > LONGEST_CHAPTER {
+            self.add_checkpoint();
+        }
+    }
+
+    fn record(&mut self, command: &Command) {
+        match command {
+            Command::Event(Event::Sound(_) | Event::Obstacles(_)) | Command::Restart(_) => {}
+            _ => self.revision += 1,
+        }
+        if let Command::Event(Event::Backdrop(_)) = command {
             self.compress_backdrops();
         }
-        let is_unseen = matches!(
-            command,
-            Command::Event(Event::Sound(_) | Event::Obstacles(_)) | Command::Restart(_)
-        );
-        self.revision += u64::from(!is_unseen);
-        self.chapters[self.present].commands.push(command);
+        self.chapters[self.present].push(command.clone());
     }
 
     /// Checkpoints share the backdrop in force. Once it is replaced, its pixels need not stay.
     fn compress_backdrops(&mut self) {
-        let checkpoints = self.chapters.iter_mut().filter_map(|it| it.checkpoint.as_mut());
+        let checkpoints =
+            self.chapters.iter_mut().filter_map(|chapter| chapter.checkpoint.as_mut());
         let mut last: Option<[Arc<Picture>; 2]> = None;
         for backdrop in checkpoints.filter_map(|checkpoint| checkpoint.backdrop.as_mut()) {
             last.take_if(|[original, _]| !Arc::ptr_eq(original, backdrop));
@@ -175,136 +139,88 @@ impl Journal {
         }
     }
 
-    pub fn needs_checkpoint(&self) -> bool {
-        self.chapters[self.present].seconds > LONGEST_CHAPTER
+    /// Begins a chapter that has a checkpoint, and is no undo point.
+    pub fn add_checkpoint(&mut self) {
+        self.begin_chapter(None, true);
     }
 
-    /// Begins a step of undo. Whatever was undone can no longer be redone.
-    pub fn begin_undo_step(&mut self, cause: Cause, engine: &mut Engine) {
-        self.forget_undone();
-        self.begin_chapter(Some(cause), engine, !self.replay_is_free());
-    }
-
-    /// Begins a chapter that has a checkpoint, and continues the present step of undo.
-    pub fn add_checkpoint(&mut self, engine: &mut Engine) {
-        self.begin_chapter(None, engine, true);
-    }
-
-    fn begin_chapter(&mut self, cause: Option<Cause>, engine: &mut Engine, wants_checkpoint: bool) {
+    fn begin_chapter(&mut self, undo_point: Option<UndoPoint>, wants_checkpoint: bool) {
         if !self.is_on {
             return;
         }
         self.free_downloaded_textures();
-        let checkpoint = if wants_checkpoint { engine.checkpoint() } else { None };
+        let checkpoint = if wants_checkpoint { self.engine.checkpoint() } else { None };
         let finished = &mut self.chapters[self.present];
         finished.commands.shrink_to_fit();
-        let is_provisional = finished.is_provisional;
-        self.present += 1;
         let chapter = Chapter {
-            cause,
-            is_provisional,
+            undo_point,
+            is_provisional: finished.is_provisional,
             ..Chapter::new(&self.settings, &self.picture, checkpoint)
         };
+        self.present += 1;
         self.chapters.insert(self.present, chapter);
-        self.keep_to_budget(engine.gpu());
-    }
-
-    fn forget_undone(&mut self) {
-        self.chapters.truncate(self.present + 1);
-        for chapter in &mut self.chapters {
-            chapter.is_provisional = false;
-        }
+        self.keep_to_budget();
+        self.check();
     }
 
     /// The index of the last chapter up to `index` that has a checkpoint.
     fn checkpoint_before(&self, index: usize) -> usize {
-        let found = self.chapters[..=index].iter().rposition(|it| it.checkpoint.is_some());
+        let found =
+            self.chapters[..=index].iter().rposition(|chapter| chapter.checkpoint.is_some());
         found.expect("the first chapter has a checkpoint")
     }
 
-    /// Whether the last checkpoint serves as well as a new one, since nothing slow came after it.
-    fn replay_is_free(&self) -> bool {
-        let since = &self.chapters[self.checkpoint_before(self.present)..=self.present];
-        let is_slow =
-            |it: &Command| matches!(it, Command::Step(_) | Command::Event(Event::Photo(_)));
-        !since.iter().flat_map(|chapter| &chapter.commands).any(is_slow)
-    }
-
-    /// The user's settings as the present chapter began.
-    pub fn earlier_settings(&self) -> &Settings {
-        &self.chapters[self.present].settings
-    }
-
-    /// The index of the chapter that an undo would take back. It stops at the start of a take.
-    pub fn undoable(&self) -> Option<usize> {
-        let history = &self.chapters[..=self.present];
-        let index = history.iter().rposition(|it| it.cause.is_some() || it.starts_take)?;
-        history[index].cause.map(|_| index)
-    }
-
-    /// What began the step that a redo would bring back, and the id of the picture that it ends on.
-    pub fn redoable(&self) -> Option<(Cause, u64)> {
-        let cause = self.chapters.get(self.present + 1)?.cause?;
-        Some((cause, self.chapters[self.end_of_step(self.present + 1)].picture.id))
-    }
-
-    /// The index of the chapter that follows the step which begins at `start`.
-    fn end_of_step(&self, start: usize) -> usize {
-        let last = self.chapters.len() - 1;
-        (start + 1..last).find(|&index| self.chapters[index].cause.is_some()).unwrap_or(last)
-    }
-
-    /// Moves the present to the start of the last step. The engine must then be replayed.
-    pub fn undo(&mut self, engine: &mut Engine) -> Option<Cause> {
-        self.undoable()?;
-        if !self.chapters[self.present].is_provisional {
-            // The last redo comes back to this chapter.
-            self.begin_chapter(None, engine, !self.replay_is_free());
+    /// Drops everything that refers to the device, and then goes on with the one from `open`. With
+    /// `keeps_picture`, a rebuild starts from the last checkpoint in RAM, if that leads to the
+    /// present. Otherwise the canvas is empty.
+    pub fn on_new_device<E>(
+        mut self,
+        keeps_picture: bool,
+        open: impl FnOnce() -> Result<Gpu, E>,
+    ) -> Result<Self, E> {
+        let can_rebuild = self.drop_what_needs_the_gpu() && keeps_picture;
+        self.rebuild = None;
+        let (size, settings) = (self.engine.size(), self.engine.settings().clone());
+        // Direct3D 12 returns the same lost device for as long as anything refers to it.
+        drop(self.engine);
+        let mut journal = Self { engine: Engine::new(&open()?, size, settings, 0), ..self };
+        if can_rebuild {
+            journal.start_rebuild();
+        } else {
+            journal.forget();
         }
-        let target = self.undoable()?;
-        let cause = self.chapters[target].cause;
-        self.drop_provisional();
-        self.go_to(target);
-        cause
+        Ok(journal)
     }
 
-    /// Moves the present to the end of the next step. The engine must then be replayed.
-    pub fn redo(&mut self) {
-        if let Some(redone) = self.drop_provisional() {
-            self.go_to(self.end_of_step(redone));
+    /// Returns whether the present can still be reached.
+    fn drop_what_needs_the_gpu(&mut self) -> bool {
+        self.forget_undone();
+        self.free_downloaded_textures();
+        let mut is_reachable = false;
+        self.chapters.retain_mut(|chapter| {
+            chapter.checkpoint.take_if(|checkpoint| !checkpoint.is_in_ram());
+            chapter.follows_gap |= !is_reachable;
+            is_reachable = chapter.checkpoint.is_some() || !chapter.follows_gap;
+            is_reachable
+        });
+        self.present = self.chapters.len().saturating_sub(1);
+        is_reachable
+    }
+
+    /// Asserts the invariants, in debug builds.
+    fn check(&self) {
+        let has_undone = self.present + 1 < self.chapters.len();
+        debug_assert_eq!(self.chapters[self.present].is_provisional, has_undone);
+        for (index, chapter) in self.chapters.iter().enumerate() {
+            let needs_checkpoint = index == 0 || chapter.follows_gap || chapter.starts_take;
+            debug_assert!(chapter.checkpoint.is_some() || !needs_checkpoint, "chapter {index}");
+            debug_assert!(
+                index <= self.present || !(chapter.starts_take || chapter.is_provisional)
+            );
+            if chapter.is_provisional {
+                debug_assert!(index == self.present || self.chapters[index + 1].is_provisional);
+                debug_assert!(chapter.undo_point.is_none());
+            }
         }
-    }
-
-    /// Puts a provisional chapter before the one at `index`, and lends it that one's checkpoint.
-    fn go_to(&mut self, index: usize) {
-        let next = &mut self.chapters[index];
-        let chapter = Chapter {
-            checkpoint: next.checkpoint.take(),
-            follows_gap: std::mem::take(&mut next.follows_gap),
-            is_provisional: true,
-            ..Chapter::new(&next.settings, &next.picture, None)
-        };
-        self.picture = chapter.picture.clone();
-        self.chapters.insert(index, chapter);
-        self.present = index;
-        self.revision += 1;
-    }
-
-    /// Reverses [`Journal::go_to`], and returns its `index`.
-    fn drop_provisional(&mut self) -> Option<usize> {
-        let index = self.chapters.iter().position(|chapter| chapter.is_provisional)?;
-        let first = self.chapters.drain(index..=self.present).next()?;
-        let next = &mut self.chapters[index];
-        (next.checkpoint, next.follows_gap) = (first.checkpoint, first.follows_gap);
-        Some(index)
-    }
-}
-
-/// Only the app can decode a picture again.
-fn compressed(picture: &Arc<Picture>) -> Arc<Picture> {
-    if cfg!(feature = "app") {
-        Arc::new(Picture::clone(picture).compressed())
-    } else {
-        picture.clone()
     }
 }

@@ -92,7 +92,7 @@ struct Contact {
 }
 
 #[derive(Debug, Default)]
-pub struct Strokes {
+pub struct StrokeEvents {
     pub events: Vec<Event>,
     /// Whether the latest press was a finger's, if there was a press.
     pub by_finger: Option<bool>,
@@ -113,7 +113,7 @@ pub struct Pointers {
     pending_move: Option<(Vec2, bool)>,
     contacts: Vec<Contact>,
     next_pointer: u64,
-    strokes: Strokes,
+    strokes: StrokeEvents,
     /// Distance dragged inside the window, in its widths.
     dragged: f32,
 }
@@ -129,7 +129,7 @@ impl Pointers {
             pending_move: None,
             contacts: Vec::new(),
             next_pointer: 0,
-            strokes: Strokes::default(),
+            strokes: StrokeEvents::default(),
             dragged: 0.0,
         }
     }
@@ -195,13 +195,12 @@ impl Pointers {
     }
 
     /// Returns the strokes since the last call. Call it after a batch of input, not within one.
-    pub fn take_strokes(&mut self) -> Strokes {
+    pub fn take_strokes(&mut self) -> StrokeEvents {
         self.apply_pending_move();
         std::mem::take(&mut self.strokes)
     }
 
     /// Returns the distance dragged inside the window since the last call, in its widths.
-    #[cfg(feature = "app")]
     pub fn take_dragged(&mut self) -> f32 {
         std::mem::take(&mut self.dragged)
     }

@@ -17,7 +17,7 @@ fn window() -> Pointers {
     Pointers::new([200, 100])
 }
 
-fn feed(pointers: &mut Pointers, events: &[Input]) -> Strokes {
+fn feed(pointers: &mut Pointers, events: &[Input]) -> StrokeEvents {
     events.iter().for_each(|&event| pointers.handle(event, false));
     pointers.take_strokes()
 }

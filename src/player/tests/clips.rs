@@ -5,7 +5,7 @@ use super::*;
 impl Harness {
     /// The commands of the clip that are filmed, and all those that are replayed for it.
     fn clip(&mut self) -> (Vec<Command>, Scene) {
-        let (recording, lead_in) = self.player.clip();
+        let (recording, lead_in) = self.player.journal().clip();
         let recording = recording.wait().unwrap();
         let mut time = Duration::ZERO;
         let is_filmed = |command: &&Command| {
@@ -46,7 +46,7 @@ fn a_clip_begins_after_a_clear_a_photo_a_resize_a_new_picture_and_a_restart() {
         let mut harness = Harness::paper();
         assert_eq!(harness.stroke(1).stroke(2).steps_in_clip(), 2 * one_stroke + 1);
         cut(&mut harness);
-        assert!(!harness.player.can_clip(), "{number}");
+        assert!(!harness.player.journal().can_clip(), "{number}");
         assert_eq!(harness.stroke(3).steps_in_clip(), one_stroke, "{number}");
     }
     let mut harness = Harness::new(&test_gpu(), WINDOW, &[("idle_after", "0")]);
@@ -72,7 +72,7 @@ fn undoing_the_stirring_of_a_photo_leaves_it_for_a_clip() {
     for _ in 0..4 {
         harness.undo();
     }
-    assert!(harness.pixels() != stirred && harness.player.can_clip());
+    assert!(harness.pixels() != stirred && harness.player.journal().can_clip());
     assert_eq!(harness.steps_in_clip(), steps);
     assert!(last_frame(harness.clip().1) == stirred);
 }

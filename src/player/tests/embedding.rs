@@ -27,7 +27,7 @@ impl Harness {
 
     fn saved(&mut self) -> Option<Vec<u8>> {
         let download = self.player.save_canvas()?;
-        self.player.engine.gpu().finish().unwrap();
+        self.player.engine().gpu().finish().unwrap();
         Some(download.bytes().unwrap())
     }
 }
@@ -42,12 +42,12 @@ fn an_obstacle_stops_dye_unseen_wakes_nothing_and_outlasts_a_clear_and_an_undo()
     harness.send(Event::Obstacles(vec![unusable, COLUMN]));
     assert!(!harness.player.is_running());
     harness.send(Event::Clear).push_right().undo().push_right();
-    assert!(harness.lit(0..35) > 100 && !harness.player.is_lasting());
+    assert!(harness.lit(0..35) > 100 && !harness.player.engine().is_lasting());
     assert_eq!(harness.lit(39..64), 0);
 
     harness.player.start_take();
     let pixels = harness.push_right().pixels();
-    let take = crate::scene::take_text(&harness.player.end_take().unwrap().wait().unwrap());
+    let take = crate::scene::take_text(&harness.player.journal().take().unwrap().wait().unwrap());
     assert!(take.contains("obstacles = [[0.6, 0.5, 0.1, 2.0, 0.0]]"));
     assert!(last_frame(Scene::from_text(&take)) == pixels);
     assert!(harness.send(Event::Obstacles(Vec::new())).push_right().lit(39..64) > 30);
@@ -78,7 +78,7 @@ fn dye_that_an_obstacle_has_moved_over_drains_away_and_the_rest_stays() {
 fn an_obstacle_keeps_its_place_in_a_window_that_has_margins() {
     let mut harness = Harness::new(&test_gpu(), [128, 64], &[("shape", "1:1")]);
     harness.send(Event::Obstacles(vec![COLUMN])).send(Event::Burst).frames(1, FRAME);
-    let [Obstacle { position, size, .. }] = harness.player.engine.obstacles() else { panic!() };
+    let [Obstacle { position, size, .. }] = harness.player.engine().obstacles() else { panic!() };
     assert!((position[0] - 0.7).abs() < 1e-6 && *size == [0.2, 2.0]);
 }
 

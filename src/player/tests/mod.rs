@@ -76,7 +76,8 @@ impl Harness {
     /// A short stroke whose place and colour follow from `number`, and then rest.
     fn stroke(&mut self, number: u8) -> &mut Self {
         let [x, y] = [number % 7, number % 5].map(|it| 0.3 + 0.05 * f32::from(it));
-        self.player.pointers.tool = Tool::Colour(Colour([number.wrapping_mul(97), 40, 160]));
+        self.player.strokes.pointers.tool =
+            Tool::Colour(Colour([number.wrapping_mul(97), 40, 160]));
         self.touch(0, TouchPhase::Started, [x, y]).frames(1, FRAME);
         self.touch(0, TouchPhase::Ended, [x + 0.1, y + 0.1]).rest()
     }
@@ -88,7 +89,7 @@ impl Harness {
 
     /// What the window shows.
     fn pixels(&mut self) -> Vec<u8> {
-        let window = Offscreen::new(self.player.engine.gpu(), self.player.window).unwrap();
+        let window = Offscreen::new(self.player.engine().gpu(), self.player.window).unwrap();
         self.player.draw(window.target());
         window.read().wait().unwrap()
     }
@@ -96,9 +97,9 @@ impl Harness {
     /// The lasting picture as a gallery would get it.
     fn stored(&mut self) -> Option<StoredPicture> {
         self.player.catch_up();
-        let Player { engine, journal, .. } = &mut self.player;
-        let picture = engine.is_lasting().then(|| journal.download_picture(engine))??;
-        Some(CanvasDownload::new(engine.gpu(), picture).wait().unwrap())
+        let download =
+            self.player.engine().is_lasting().then(|| self.player.journal.download_picture())??;
+        Some(download.wait().unwrap())
     }
 
     /// Quits and starts again, by way of the picture's file.
@@ -106,9 +107,9 @@ impl Harness {
         let file = self.stored().map(|picture| picture.encode());
         let settings = self.player.settings().clone();
         self.player =
-            Player::new(self.player.engine.gpu(), self.player.window, settings.clone(), 9);
+            Player::new(self.player.engine().gpu(), self.player.window, settings.clone(), 9);
         if let Some(file) = file {
-            self.player.open(StoredPicture::decode(&file).unwrap(), &settings);
+            self.player.open(StoredPicture::decode(&file).unwrap(), settings);
         }
     }
 }
@@ -204,7 +205,11 @@ fn choosing_a_colour_is_no_step_and_outlasts_an_undo_and_a_redo() {
     let mut harness = Harness::paper();
     let picture = harness.stroke(1).set("palette", "ember").pixels();
     harness.undo().set("brush_size", "2");
-    assert!(!harness.player.can_undo() && harness.player.redo() && harness.pixels() == picture);
+    assert!(
+        harness.player.journal().next_undo().is_none()
+            && harness.player.redo()
+            && harness.pixels() == picture
+    );
     let values = ["palette", "brush_size"].map(|key| harness.player.settings().get(key).unwrap());
     assert_eq!(values, ["ember", "2.0"]);
 }
@@ -220,17 +225,17 @@ fn a_lasting_picture_is_neither_stretched_nor_made_coarser_until_it_is_cleared()
     assert!(window[4 * 31] < 40 && window[4 * 32] > 200, "a margin, and then the paper");
 
     harness.send(Event::Clear);
-    assert_eq!(harness.player.canvas_size(), [128, 64]);
-    assert_eq!(harness.player.engine_settings().machine.quality, Quality::Light);
-    assert_eq!(harness.set("shape", "a4-portrait").player.canvas_size(), [45, 64]);
+    assert_eq!(harness.player.sheet().size.to_array(), [128, 64]);
+    assert_eq!(harness.player.engine().settings().machine.quality, Quality::Light);
+    assert_eq!(harness.set("shape", "a4-portrait").player.sheet().size.to_array(), [45, 64]);
 }
 
 #[test]
 fn auto_leaves_a_lasting_pictures_quality_alone_on_a_machine_that_could_do_more() {
     let mut harness = Harness::paper();
     harness.stroke(1).set("quality", "auto");
-    harness.player.pacing.quality = Default::default();
-    let quality = |it: &mut Harness| it.player.engine_settings().machine.quality;
+    harness.player.quality = Default::default();
+    let quality = |it: &mut Harness| it.player.engine().settings().machine.quality;
     assert_eq!(quality(harness.send(Event::Resize(WINDOW))), Quality::Light);
     assert_eq!(quality(harness.send(Event::Clear)), Quality::Full);
 }
@@ -238,7 +243,7 @@ fn auto_leaves_a_lasting_pictures_quality_alone_on_a_machine_that_could_do_more(
 #[test]
 fn a_paper_preset_clears_passing_dye_but_not_a_picture_that_was_only_looked_at_otherwise() {
     let mut harness = Harness::new(&test_gpu(), WINDOW, &[("idle_after", "0")]);
-    assert!(!harness.stroke(1).set("preset", "ink").player.is_lasting());
+    assert!(!harness.stroke(1).set("preset", "ink").player.engine().is_lasting());
     let picture = harness.set("idle_after", "0").stroke(2).pixels();
     assert!(harness.set("preset", "default").rest().pixels() != picture);
     let returned = harness.set("preset", "ink").pixels();
@@ -267,8 +272,8 @@ fn a_lasting_picture_comes_back_on_another_device_with_what_came_since_it_was_ke
     let mut harness = Harness::paper();
     harness.stroke(1).stored().unwrap();
     let (before, picture) = (harness.pixels(), harness.stroke(2).pixels());
-    harness.player.engine.gpu().device.destroy();
-    harness.player = harness.player.suspend().resume(&test_gpu());
+    harness.player.engine().gpu().device.destroy();
+    harness.player = harness.player.on_new_device(|| Ok::<_, ()>(test_gpu())).unwrap();
     assert!(harness.rest().pixels() == picture && harness.undo().pixels() == before);
 }
 
@@ -277,10 +282,13 @@ fn a_clip_and_a_print_end_on_the_picture_even_after_an_undo_and_a_restart() {
     let mut harness = Harness::paper();
     harness.stroke(1).send(Event::Clear).stroke(2).stroke(3).undo().restart();
     let picture = harness.stroke(4).pixels();
-    let print = harness.player.for_print().wait().unwrap();
+    let print = harness.player.journal().for_print().wait().unwrap();
     assert_eq!(print.start.saved.fields.byte_count(), 0, "it starts from clean paper");
     assert!(last_frame(Scene::from_recording(print)) == picture);
-    assert!(last_frame(Scene::from_recording(harness.player.clip().0.wait().unwrap())) == picture);
+    assert!(
+        last_frame(Scene::from_recording(harness.player.journal().clip().0.wait().unwrap()))
+            == picture
+    );
 }
 
 #[test]
@@ -290,7 +298,7 @@ fn dragging_a_slider_at_rest_is_one_step() {
     for shading in 1..70 {
         harness.set("shading", &(0.07 * f64::from(shading)).to_string()).frames(1, FRAME);
     }
-    assert!(harness.undo().pixels() == picture && harness.player.can_undo());
+    assert!(harness.undo().pixels() == picture && harness.player.journal().next_undo().is_some());
 }
 
 #[test]
@@ -385,11 +393,11 @@ proptest! {
 #[test]
 fn a_drawn_wall_follows_the_brush_size_fills_and_outlasts_one_clear() {
     let solid_share = |harness: &mut Harness| {
-        let distances = harness.rest().player.engine.canvas().walls.distances();
+        let distances = harness.rest().player.engine().canvas().walls.distances();
         distances.iter().filter(|&&distance| distance < 0.0).count() as f32 / (96.0 * 96.0)
     };
     let mut harness = Harness::paper();
-    harness.set("brush_size", "3").player.pointers.tool = Tool::Wall { radius: 0.021 };
+    harness.set("brush_size", "3").player.strokes.pointers.tool = Tool::Wall { radius: 0.021 };
     harness.touch(0, TouchPhase::Started, [0.3, 0.3]);
     for corner in [[0.7, 0.3], [0.7, 0.7], [0.3, 0.7]] {
         harness.touch(0, TouchPhase::Moved, corner).frames(1, FRAME);

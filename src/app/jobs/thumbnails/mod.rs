@@ -11,7 +11,7 @@ use std::thread::{self, JoinHandle};
 
 use image::RgbaImage;
 
-use super::request::{Outcome, Report};
+use super::outcome::{Outcome, Report};
 use crate::app::Failure;
 use crate::app::storage::{Gallery, GalleryEntry};
 use crate::settings::Preset;

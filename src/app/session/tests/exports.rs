@@ -1,7 +1,6 @@
 use image::RgbaImage;
 
 use super::*;
-use crate::app::jobs::ExportRequest;
 
 /// A pen line on paper, left in motion so that a replay is short.
 fn drawn() -> (TempDir, Run) {
@@ -16,12 +15,13 @@ const PRINT: [u32; 2] = [1536, 1024];
 
 impl Run {
     fn start_print(&mut self) {
-        self.session.start_print(|_, _| PRINT);
+        let Session { exports, player, host, .. } = &mut self.session;
+        exports.print(PRINT, player, host);
         self.apply_effects();
     }
 
     fn enlargement(&mut self) -> Vec<u8> {
-        self.session.player.capture_enlarged(|_, _| PRINT).unwrap().0.wait().unwrap()
+        self.session.player.capture_enlarged(PRINT).unwrap().wait().unwrap()
     }
 
     fn exported(&mut self) -> RgbaImage {
@@ -55,12 +55,14 @@ fn a_print_is_sharper_than_the_enlargement() {
 #[test]
 fn a_replay_that_ends_on_another_picture_gives_the_enlargement_and_says_why() {
     let (_home, mut run) = drawn();
-    let (enlargement, size) = run.session.player.capture_enlarged(|_, _| PRINT).unwrap();
+    let enlargement = run.session.player.capture_enlarged(PRINT).unwrap();
     let shown = run.enlargement();
     run.perform(Action::Clear);
-    let request =
-        ExportRequest::Print { recording: run.session.player.for_print(), enlargement, size };
-    run.jobs.request(Request::Export(Box::new(request)));
+    let recording = run.session.player.journal().for_print();
+    run.session.exports.under_way.insert(Export::Print, Progress::default());
+    run.session.host.jobs.export(Export::Print, move |job| {
+        crate::app::jobs::print(job, recording, enlargement, PRINT).map(|file| job.save(file))
+    });
     assert!(run.problem().contains("a different picture"));
     assert!(*run.exported() == shown);
 }
@@ -69,12 +71,12 @@ fn a_replay_that_ends_on_another_picture_gives_the_enlargement_and_says_why() {
 fn a_print_can_be_cancelled_or_hurried_and_quitting_hurries_it() {
     let (home, mut run) = drawn();
     run.start_print();
-    run.perform(Action::CancelExport(Export::Print));
+    run.perform(Action::Job(Job::CancelExport(Export::Print)));
     run.wait_for_exports();
     assert!(run.has_said("Cancelled") && !home.path().join("Pictures").exists());
 
     run.start_print();
-    run.perform(Action::HurryPrint);
+    run.perform(Action::Job(Job::HurryPrint));
     assert!(*run.exported() == run.enlargement());
     run.start_print();
     run.quit();

@@ -4,11 +4,11 @@ use super::*;
 fn only_dragging_earns_drops_and_the_next_run_has_them_and_the_settings() {
     let (home, mut run) = run();
     let scene = Scene::from_text(include_str!("../../../../scenes/eight.toml"));
-    run.session.start_replay(scene);
+    run.start_replay(scene);
     run.perform(Action::Burst);
     run.perform(Action::ToggleAmbient);
     (0..30).for_each(|_| run.frame(SLOW_FRAME));
-    assert_eq!((run.session.status().drops, run.session.is_replaying()), (0, false));
+    assert_eq!((run.session.status().drops, run.is_replaying()), (0, false));
 
     run.sweep();
     run.perform(Action::SetMode(Mode::Zen));
@@ -33,7 +33,7 @@ fn a_broken_photo_gives_a_message_and_leaves_the_canvas_alone() {
     run.sweep();
     let (picture, path) = (run.pixels(), home.path().join("broken.jpg"));
     fs::write(&path, "not a photo").unwrap();
-    run.perform(Action::Open(vec![path]));
+    run.perform(Action::Job(Job::Open(vec![path])));
     assert!(run.problem().contains("broken.jpg") && run.pixels() == picture);
 }
 
@@ -63,7 +63,7 @@ fn files_that_could_not_be_saved_are_kept_for_a_retry() {
     let home = TempDir::new().unwrap();
     let mut run = with_unsaved_files(home.path());
     fs::remove_file(home.path().join("Pictures")).unwrap();
-    run.perform(Action::RetrySaving);
+    run.perform(Action::Job(Job::RetrySaving));
     run.wait(|run| run.session.status().unsaved == 0);
     assert_saved_in(&home.path().join("Pictures"));
     assert!(run.session.status().offers_film);
@@ -79,14 +79,14 @@ fn quitting_puts_them_where_it_can_and_the_next_run_says_where_once() {
     let mut run = Run::at(home.path());
     assert!(run.problem().contains("liquide-001.toml"));
     run.quit();
-    assert!(Run::at(home.path()).session.take_effects().is_empty());
+    assert!(Run::at(home.path()).session.finish_batch().is_empty());
 }
 
 #[test]
 fn discarded_files_are_not_saved_on_quitting() {
     let home = TempDir::new().unwrap();
     let mut run = with_unsaved_files(home.path());
-    run.perform(Action::DiscardUnsaved);
+    run.perform(Action::Job(Job::DiscardUnsaved));
     run.quit();
     assert!(!home.path().join("fallback").exists());
 }
@@ -105,12 +105,12 @@ fn of_several_files_a_scene_opens_or_else_the_first_good_picture() {
         let notice = Notice::Info(text.into());
         move |run: &Run| run.notices.last() == Some(&notice)
     };
-    run.perform(Action::Open(vec![notes, red.clone(), blue]));
+    run.perform(Action::Job(Job::Open(vec![notes, red.clone(), blue])));
     run.wait(said("Opened red.png, of 3 files"));
     assert!(run.pixels().chunks(4).all(|pixel| pixel[0] > pixel[2]));
-    run.perform(Action::Open(vec![red, scene]));
+    run.perform(Action::Job(Job::Open(vec![red, scene])));
     run.wait(said("Opened scene.toml, of 2 files"));
-    assert!(run.session.is_replaying() && run.notices.len() == 2);
+    assert!(run.is_replaying() && run.notices.len() == 2);
 }
 
 #[test]
@@ -130,12 +130,12 @@ fn a_toml_file_that_sets_nothing_is_refused_and_a_shared_default_look_is_not() {
         "max_fps = 30",
     ] {
         fs::write(&path, text).unwrap();
-        run.perform(Action::Open(vec![path.clone()]));
+        run.perform(Action::Job(Job::Open(vec![path.clone()])));
         assert!(run.problem().contains("dropped.toml sets nothing that liquide knows"), "{text}");
         assert!(run.pixels() == picture && run.setting("preset") == "default");
     }
     fs::write(&path, crate::settings::Preset::of("mine", &Settings::default()).text()).unwrap();
-    run.perform(Action::Open(vec![path]));
+    run.perform(Action::Job(Job::Open(vec![path])));
     run.wait(|run| run.session.settings().preset == "dropped");
 }
 

@@ -13,9 +13,9 @@ impl Run {
         while let Ok(outcome) = self.outcomes.try_recv() {
             self.session.handle_outcome(outcome);
         }
-        self.session.gallery = Listing::default();
+        self.session.gallery.listing = None;
         self.apply_effects();
-        self.jobs.request(Request::Gallery(crate::app::jobs::GalleryRequest::List));
+        self.session.host.jobs.gallery.send(GalleryRequest::Action(GalleryAction::List));
         self.wait(|run| run.session.status().gallery.entries.is_some());
         self.session.status().gallery.entries.unwrap().to_vec()
     }
@@ -23,7 +23,7 @@ impl Run {
     pub(super) fn on_gallery(&mut self, action: GalleryAction) {
         let opens = matches!(action, GalleryAction::Open(_));
         let picture = self.session.player.picture();
-        self.session.gallery = Listing::default();
+        self.session.gallery.listing = None;
         self.perform(Action::Gallery(action));
         self.wait(|run| match opens {
             true => run.session.player.picture() != picture,
@@ -38,8 +38,8 @@ impl Run {
 
     /// What was asked for is written once this returns, and nothing more.
     pub(super) fn crash(self) {
-        let Self { jobs, outcomes, .. } = self;
-        drop(jobs);
+        let Self { session, outcomes, .. } = self;
+        drop(session);
         // The channel closes as the last of the jobs' threads ends.
         while outcomes.recv().is_ok() {}
     }
@@ -164,7 +164,7 @@ fn nothing_but_a_stroke_changes_a_stored_picture_and_undoing_leaves_no_twin() {
         ("bursts", &|run| (0..2).for_each(|_| run.perform(Action::Burst))),
         ("a photo", &|run| run.session.handle_outcome(photo())),
         ("a scene", &|run| run.session.handle_outcome(scene())),
-        ("a song", &|run| run.session.dance_to(music)),
+        ("a song", &|run| run.dance_to(music)),
         ("the lock", &|run| run.perform(Action::Lock)),
     ];
     let home = TempDir::new().unwrap();
@@ -176,7 +176,7 @@ fn nothing_but_a_stroke_changes_a_stored_picture_and_undoing_leaves_no_twin() {
         run.frame(SLOW_FRAME);
         run.sweep();
         run.perform(Action::Unlock);
-        run.session.leave_picture();
+        run.session.player.leave_picture();
         assert_eq!(run.list().len(), 2, "{name}");
         assert!(stored(home.path())[0] == (picture.clone(), false), "{name}");
         while run.session.status().can_undo {
@@ -207,7 +207,7 @@ fn a_clear_moves_the_picture_to_the_bin_and_says_so_and_no_older_picture_opens()
     }
     run.crash();
     let mut run = Run::at(home.path());
-    assert!(!run.session.player.is_lasting());
+    assert!(!run.session.player.engine().is_lasting());
     run.on_gallery(GalleryAction::Restore(2));
     run.on_gallery(GalleryAction::Duplicate(1));
     run.on_gallery(GalleryAction::Delete(1));
@@ -257,7 +257,7 @@ fn flags_that_would_spoil_the_picture_start_blank_and_its_own_preset_opens_it() 
     let picture = drawing(home.path());
     for flag in [("preset", "draw"), ("mode", "zen"), ("ambient", "on"), ("audio", "system")] {
         let run = Run::with_flags(home.path(), &[flag]);
-        assert!(!run.session.player.is_lasting(), "{flag:?}");
+        assert!(!run.session.player.engine().is_lasting(), "{flag:?}");
         run.crash();
     }
     let mut run = Run::with_flags(home.path(), &[("preset", "INK")]);
@@ -296,7 +296,7 @@ fn a_damaged_canvas_and_a_newer_one_are_named_and_left_alone() {
         fs::write(canvas(home.path()), bytes).unwrap();
         fs::write(home.path().join("canvases/reopen"), "1").unwrap();
         let mut run = Run::with_flags(home.path(), INK);
-        assert!(run.problem().contains(cause) && !run.session.player.is_lasting());
+        assert!(run.problem().contains(cause) && !run.session.player.engine().is_lasting());
         run.sweep();
         run.quit();
         assert!(fs::read(canvas(home.path())).unwrap() == bytes);
@@ -325,7 +325,9 @@ fn a_picture_that_cannot_be_stored_is_reported_once_tried_again_and_else_rescued
         let mut run = Run::at(home.path());
         if !is_mended {
             assert!(run.problem().contains("liquide-001.toml"));
-            run.perform(Action::Open(vec![home.path().join("Pictures/liquide-001.toml")]));
+            run.perform(Action::Job(Job::Open(vec![
+                home.path().join("Pictures/liquide-001.toml"),
+            ])));
             run.wait(|run| run.session.status().replay.is_some());
             run.rest();
         }
@@ -362,7 +364,7 @@ fn a_take_outlives_a_crash_even_if_it_never_rests_and_is_saved_only_once() {
     run.edit("flame_view", "classic");
     run.perform(Action::NextFlame);
     run.perform(Action::ToggleAmbient);
-    while run.session.player.take_seconds() < Some(7.0) {
+    while run.session.player.journal().take_seconds() < Some(7.0) {
         run.frame(SLOW_FRAME);
     }
     run.crash();
@@ -469,7 +471,7 @@ fn the_first_versions_canvas_shows_its_line_and_its_word_on_its_background() {
     let file = include_bytes!("../../../../tests/fixtures/canvas-v1.gz");
     fs::write(canvas(home.path()), file).unwrap();
     let mut run = Run::at(home.path());
-    let history = run.session.player.for_print().wait().unwrap();
+    let history = run.session.player.journal().for_print().wait().unwrap();
     assert!(history.commands.iter().any(|it| matches!(it, Command::Step(_))));
     assert_eq!((run.setting("preset"), run.setting("bleed")), ("ink".into(), "0.0".into()));
     assert_shows_the_fixtures_picture(&run.pixels());

@@ -86,7 +86,10 @@ impl Person<'_> {
             [(TouchPhase::Started, 10.0), (TouchPhase::Moved, 80.0), (TouchPhase::Ended, 80.0)]
         {
             let position = [x, 6.0 + 3.0 * number as f32];
-            self.run.session.input(Input::Touch { id: 1, phase, position, force: None }, false);
+            self.run
+                .session
+                .player
+                .add_input(Input::Touch { id: 1, phase, position, force: None }, false);
             self.run.frame(PERIOD);
         }
         self.play_a_moment();
@@ -104,7 +107,8 @@ impl Person<'_> {
     }
 
     fn perform(&mut self, number: u64, deed: &Deed) {
-        let (before, steps) = (self.expected.clone(), self.run.session.player.undo_steps());
+        let (before, steps) =
+            (self.expected.clone(), self.run.session.player.journal().undo_points());
         let keeps_dye = crate::engine::dye_stays(self.run.session.settings());
         match deed {
             Deed::Stroke => self.stroke(number),
@@ -140,7 +144,8 @@ impl Person<'_> {
             Deed::Quit => self.restart(number, Run::quit),
             Deed::Crash => self.restart(number, Run::crash),
         }
-        let (shown, steps_now) = (self.run.pixels(), self.run.session.player.undo_steps());
+        let (shown, steps_now) =
+            (self.run.pixels(), self.run.session.player.journal().undo_points());
         self.run.apply_effects();
         let Expected { in_hand, left, cleared } = &mut self.expected;
         match deed {

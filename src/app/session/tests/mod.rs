@@ -18,12 +18,12 @@ use std::sync::{Arc, mpsc};
 use tempfile::TempDir;
 
 use super::*;
-use crate::app::jobs::{Export, FilmChoice, FilmFormat, Jobs, Outcome};
+use crate::app::jobs::{Export, FilmChoice, FilmFormat, Outcome};
 use crate::app::storage::{Gallery, Paths};
 use crate::export::Camera;
 use crate::gpu::{self, test_gpu};
 use crate::media::picture::Picture;
-use crate::player::TouchPhase;
+use crate::player::{Input, TouchPhase};
 use crate::scene::{Overrides, Scene};
 use crate::settings::{Mode, Patch, PresetFolder, Presets, Quality};
 
@@ -35,7 +35,6 @@ const SLOW_FRAME: Duration = Duration::from_millis(90);
 /// A shell with no window: a session, jobs that write to a temporary home, and a simulated clock.
 struct Run {
     session: Session,
-    jobs: Jobs,
     outcomes: mpsc::Receiver<Outcome>,
     notices: Vec<Notice>,
     has_quit: bool,
@@ -53,31 +52,20 @@ impl Run {
 
     fn seeded(home: &Path, flags: &[(&str, &str)], seed: u64) -> Self {
         let (sender, outcomes) = mpsc::channel();
-        let paths = Paths {
-            settings: home.join("settings.toml"),
-            state: home.join("state.toml"),
-            presets: PresetFolder(home.join("presets")),
-            gallery: Gallery(home.join("canvases")),
-            thumbnails: Some(home.join("thumbnails")),
-            pictures: home.join("Pictures"),
-            fallbacks: vec![home.join("Pictures/inside"), home.join("fallback")],
-        };
         let flags = Patch::of_flags(flags);
         let (jobs, mut stored) =
-            Jobs::start(paths, &flags, None, move |outcome| _ = sender.send(outcome));
+            Jobs::start(paths(home), &flags, None, move |outcome| _ = sender.send(outcome));
         jobs.recover_takes();
         jobs.reopen_picture(&mut stored, &flags);
-        let startup = Startup { stored, seed, monitor: None };
+        let startup = Startup { jobs, stored, seed };
         let session = Session::new(&test_gpu(), SIZE, startup);
-        Self { session, jobs, outcomes, notices: Vec::new(), has_quit: false, now: Duration::ZERO }
+        Self { session, outcomes, notices: Vec::new(), has_quit: false, now: Duration::ZERO }
     }
 
     fn apply_effects(&mut self) {
-        self.session.autosave();
-        for effect in self.session.take_effects() {
+        for effect in self.session.finish_batch() {
             match effect {
                 Effect::Show(notice) => self.notices.push(notice),
-                Effect::Job(request) => self.jobs.request(request),
                 Effect::Window(action) => self.has_quit |= action == WindowAction::Quit,
             }
         }
@@ -90,13 +78,14 @@ impl Run {
 
     fn frame(&mut self, after: Duration) {
         self.now += after;
-        self.session.advance(self.now);
+        self.session.flush_input(self.now);
+        self.session.player.advance(self.now);
         self.apply_effects();
     }
 
     fn touch(&mut self, phase: TouchPhase, x: f32) {
         let touch = Input::Touch { id: 1, phase, position: [x, 30.0], force: None };
-        self.session.input(touch, false);
+        self.session.player.add_input(touch, false);
         self.frame(PERIOD);
     }
 
@@ -157,11 +146,32 @@ impl Run {
         self.perform(Action::SetSettings(self.edited(key, value)));
     }
 
+    fn is_replaying(&self) -> bool {
+        self.session.player.playback_phase() == Some(PlaybackPhase::Playing)
+    }
+
+    fn start_replay(&mut self, scene: Scene) {
+        self.session.handle_outcome(Outcome::Scene(Box::new(scene)));
+    }
+
+    fn dance_to(&mut self, sound: crate::Sound) {
+        self.session.player.send(crate::Event::Sound(sound));
+    }
+
     fn quit(mut self) {
-        self.session.end_take();
-        self.session.leave_picture();
-        self.apply_effects();
-        self.jobs.finish();
+        self.session.finish();
+    }
+}
+
+fn paths(home: &Path) -> Paths {
+    Paths {
+        settings: home.join("settings.toml"),
+        state: home.join("state.toml"),
+        presets: PresetFolder(home.join("presets")),
+        gallery: Gallery(home.join("canvases")),
+        thumbnails: Some(home.join("thumbnails")),
+        pictures: home.join("Pictures"),
+        fallbacks: vec![home.join("Pictures/inside"), home.join("fallback")],
     }
 }
 

@@ -80,6 +80,6 @@ fn an_undo_stops_only_music_that_is_heard_and_saves_only_a_switch_that_it_took_b
     };
     let music = crate::Sound::from_array([0.5; _]);
     assert_eq!(audio_after(&|run| run.sweep()), ["system", "system"]);
-    assert_eq!(audio_after(&|run| run.session.dance_to(music)), ["off", "system"]);
+    assert_eq!(audio_after(&|run| run.dance_to(music)), ["off", "system"]);
     assert_eq!(audio_after(&|_| {}), ["off", "off"]);
 }

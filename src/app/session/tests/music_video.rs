@@ -18,7 +18,7 @@ impl Run {
                 .unwrap()
                 .success()
         );
-        self.perform(Action::Open(vec![path]));
+        self.perform(Action::Job(Job::Open(vec![path])));
         self.wait(|run| run.session.status().song.is_some());
     }
 
@@ -118,12 +118,12 @@ fn a_dropped_logo_leaves_the_canvas_alone_and_a_dropped_photo_can_become_the_bac
     let (_home, mut run) = run();
     run.sweep();
     let drawn = run.pixels();
-    run.perform(Action::Open(vec!["tests/cases/logo-on-clear.png".into()]));
+    run.perform(Action::Job(Job::Open(vec!["tests/cases/logo-on-clear.png".into()])));
     run.wait(|run| run.session.status().draft.is_some());
     assert!(run.pixels() == drawn);
     run.perform(Action::Back);
 
-    run.perform(Action::Open(vec!["tests/cases/still-background.jpg".into()]));
+    run.perform(Action::Job(Job::Open(vec!["tests/cases/still-background.jpg".into()])));
     run.wait(|run| run.session.status().offers_picture_uses);
     assert!(run.session.status().is_lasting);
     run.perform(Action::UsePictureAs(PictureUse::Background));

@@ -67,9 +67,9 @@ fn back_leaves_the_wall_tools_before_it_leaves_fullscreen() {
     let (_home, mut run) = run();
     run.perform(Action::ToggleWalls);
     run.session.perform(Action::Back);
-    assert!(run.session.status().tool.stirs() && run.session.take_effects().is_empty());
+    assert!(run.session.status().tool.stirs() && run.session.finish_batch().is_empty());
     run.session.perform(Action::Back);
-    let effects = run.session.take_effects();
+    let effects = run.session.finish_batch();
     assert!(matches!(effects[..], [Effect::Window(WindowAction::LeaveFullscreen)]));
 }
 
@@ -97,25 +97,28 @@ fn an_idle_after_of_zero_runs_under_a_finger_and_stops_when_it_lifts() {
 }
 
 #[test]
-fn a_suspended_session_holds_nothing_of_its_device_and_resumes_on_another() {
+fn a_session_lets_go_of_its_lost_device_before_it_opens_another() {
     let preference = Settings::default().machine.gpu;
     let (instance, first) =
         gpu::first_working(None, preference, |instance, _, gpu| Ok((instance.clone(), gpu)))
             .unwrap();
-    let startup = Startup { stored: Stored::default(), seed: 1, monitor: None };
+    let home = TempDir::new().unwrap();
+    let (jobs, stored) = Jobs::start(paths(home.path()), Patch::NONE, None, drop);
+    let startup = Startup { jobs, stored, seed: 1 };
     let mut session = Session::new(&first, SIZE, startup);
     [Action::ToggleWalls, Action::Burst].into_iter().for_each(|action| session.perform(action));
-    session.advance(Duration::ZERO);
+    session.refresh(Duration::ZERO);
     let in_use = || {
         let hub = instance.generate_report().unwrap().hub;
         [hub.adapters, hub.devices, hub.textures, hub.buffers].map(|it| it.num_kept_from_user)
     };
     drop(first);
     assert_ne!(in_use(), [0; 4]);
-    let suspended = session.suspend();
-    assert_eq!(in_use(), [0; 4]);
-
-    let session = suspended.resume(&test_gpu());
+    let open = || {
+        assert_eq!(in_use(), [0; 4]);
+        Ok(test_gpu())
+    };
+    let session = session.on_new_device(open).unwrap();
     assert!(session.player.is_running() && !session.status().tool.stirs());
 }
 
@@ -140,11 +143,11 @@ fn the_warning_of_system_gestures_is_not_repeated_in_this_run_or_the_next() {
     run.apply_effects();
     assert!(run.problem().contains("Bluetooth & devices > Touch"));
     run.session.warn_of_system_gestures();
-    assert!(run.session.take_effects().is_empty());
+    assert!(run.session.finish_batch().is_empty());
     run.quit();
 
     let mut run = Run::at(home.path());
     run.apply_effects();
     run.session.warn_of_system_gestures();
-    assert!(run.session.take_effects().is_empty());
+    assert!(run.session.finish_batch().is_empty());
 }

@@ -118,7 +118,7 @@ fn a_preset_is_saved_renamed_shared_deleted_and_dropped_back_in() {
 
     for _ in 0..2 {
         run.choose("default");
-        run.perform(Action::Open(vec![home.path().join("Pictures/雲 2.toml")]));
+        run.perform(Action::Job(Job::Open(vec![home.path().join("Pictures/雲 2.toml")])));
         run.wait(|run| *run.session.settings() == look);
     }
     run.quit();
@@ -130,7 +130,7 @@ fn a_preset_is_saved_renamed_shared_deleted_and_dropped_back_in() {
 fn a_dropped_file_that_is_no_preset_is_reported_and_not_kept() {
     let (home, mut run) = run();
     fs::write(home.path().join("Cargo.toml"), "[package]\nname = 'x'").unwrap();
-    run.perform(Action::Open(vec![home.path().join("Cargo.toml")]));
+    run.perform(Action::Job(Job::Open(vec![home.path().join("Cargo.toml")])));
     assert!(run.problem().contains("there is no setting") && run.own_presets().is_empty());
 }
 

@@ -17,7 +17,7 @@ fn replaying(home: &Path) -> Run {
 }
 
 fn play_to_the_end(run: &mut Run) {
-    while run.session.is_replaying() {
+    while run.is_replaying() {
         run.frame(SLOW_FRAME);
     }
 }
@@ -34,11 +34,11 @@ fn the_last_picture_keeps_the_scenes_look_until_the_user_plays_on() {
         let home = TempDir::new().unwrap();
         let mut run = replaying(home.path());
         play_to_the_end(&mut run);
-        assert_eq!(run.session.status().replay, Some(ReplayPhase::Ended));
-        assert_eq!(run.session.player.engine_settings().mode, Mode::Zen);
+        assert_eq!(run.session.status().replay, Some(PlaybackPhase::Ended));
+        assert_eq!(run.session.player.engine().settings().mode, Mode::Zen);
 
         leave(&mut run);
-        let engine = run.session.player.engine_settings().with_quality(Quality::Auto);
+        let engine = run.session.player.engine().settings().with_quality(Quality::Auto);
         assert_eq!(
             engine.changes_from(&Settings::default()).to_table(),
             toml::toml! { palette = "ember" }
@@ -83,7 +83,7 @@ fn the_users_background_picture_comes_back_after_a_scene_with_its_own() {
     let mut run = Run::at(home.path());
     run.session
         .handle_outcome(Outcome::Scene(Box::new(Scene::open(&scene, &Overrides::none()).unwrap())));
-    run.session.take_effects();
+    run.session.finish_batch();
     run.frame(SLOW_FRAME);
     assert!(run.pixels()[2] > 90);
 
@@ -110,7 +110,7 @@ fn a_take_ends_on_the_picture_that_its_film_ends_on_and_stays_there() {
     let take = Scene::from_text(include_str!("../../../../tests/cases/replay-runs-on.toml"));
     let (size, (_home, mut run)) = (take.size, run());
     run.session.player.send(crate::engine::Event::Resize([size[0] + 50, size[1]]));
-    run.session.start_replay(take.clone());
+    run.start_replay(take.clone());
     play_to_the_end(&mut run);
     let mut camera = Camera::new(&test_gpu(), take, size).unwrap();
     while camera.take_step() {}
@@ -133,9 +133,9 @@ fn a_frame_plays_only_a_part_of_a_scene_that_is_dense_with_work() {
         let (_home, mut run) = run();
         let last = "[[event]]\nat = 0.001\nsettings = { glow = 3 }";
         let scene = format!("version = 3\nsize = [96, 64]\nduration = 0.001\n{work}{last}");
-        run.session.start_replay(Scene::from_text(&scene));
+        run.start_replay(Scene::from_text(&scene));
         (0..2).for_each(|_| run.frame(SLOW_FRAME));
-        assert!(run.session.is_replaying(), "{work}");
+        assert!(run.is_replaying(), "{work}");
         play_to_the_end(&mut run);
         assert_eq!(run.setting("glow"), "3.0");
     }

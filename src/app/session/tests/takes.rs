@@ -60,7 +60,7 @@ fn a_take_is_filmed_in_the_background_unless_that_is_cancelled() {
     ] {
         run.perform(Action::Film(FilmChoice { format, ..FilmChoice::default() }));
         if cancelled {
-            run.perform(Action::CancelExport(Export::Film));
+            run.perform(Action::Job(Job::CancelExport(Export::Film)));
         }
         run.wait_for_exports();
         assert_eq!(home.path().join(name).exists(), !cancelled);

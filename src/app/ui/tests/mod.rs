@@ -9,7 +9,7 @@ use egui_kittest::kittest::{By, NodeT, Queryable};
 use super::*;
 use crate::app::jobs::Export;
 use crate::app::session::{
-    GalleryStatus, PresetAction, PresetEntry, Progress, ReplayPhase, Thumbnail,
+    GalleryStatus, Job, PlaybackPhase, PresetAction, PresetEntry, Progress, Thumbnail,
 };
 use crate::app::storage::State;
 use crate::engine::Tool;
@@ -232,7 +232,8 @@ fn every_control_is_usable_in_any_window_from_320_by_240() {
         press(&mut rig, "Close");
 
         let status = &mut rig.state_mut().status;
-        (status.unsaved, status.recorded, status.replay) = (2, Some(61), Some(ReplayPhase::Ended));
+        (status.unsaved, status.recorded, status.replay) =
+            (2, Some(61), Some(PlaybackPhase::Ended));
         status.settings.set("audio", "microphone").unwrap();
         status.hearing.device = Some("A microphone".into());
         (status.paused, status.tool, status.offers_film) = (true, Tool::Erase, true);
@@ -288,7 +289,7 @@ fn system_fonts_are_loaded_only_for_text_that_needs_them() {
     assert_eq!(loaded(&rig), 0);
     // The harness panics on a character that no font has.
     let path = "图片/写真です/사진/صور/चित्र/liquide-001.png";
-    rig.state_mut().controls.show_notice(Notice::saved(path.as_ref()));
+    rig.state_mut().controls.show_notice(Notice::Info(format!("Saved {path}")));
     rig.run_steps(2);
     assert!(loaded(&rig) >= 3);
 }
@@ -431,7 +432,7 @@ fn the_offers_of_a_film_and_of_a_saved_video_go_away_by_themselves() {
     rig.run_steps(300);
     assert!(shows(&rig, "Saved the video a.mp4") && shows(&rig, "Film it?"));
     press(&mut rig, "Show in folder");
-    assert_eq!(rig.state().triggered, [Action::OpenOutside("Pictures".into())]);
+    assert_eq!(rig.state().triggered, [Action::Job(Job::OpenOutside("Pictures".into()))]);
     rig.run_steps(320);
     assert!(!shows(&rig, "a.mp4") && rig.state().triggered.contains(&Action::DeclineFilm));
 }
@@ -464,7 +465,11 @@ fn the_wallpaper_starts_and_stops_from_the_presets() {
     let mut rig = laptop();
     rig.state_mut().status.wallpaper.running = true;
     press_all(&mut rig, &["Presets", "Use as wallpaper", "Stop the wallpaper"]);
-    assert!(rig.state().triggered.ends_with(&[Start(Box::default()), Stop].map(Action::Wallpaper)));
+    assert!(
+        rig.state()
+            .triggered
+            .ends_with(&[Start(Box::default()), Stop].map(Job::Wallpaper).map(Action::Job))
+    );
 }
 
 #[test]
@@ -486,8 +491,8 @@ fn a_film_is_chosen_a_word_laid_and_the_wallpaper_started_by_buttons() {
             looping: true,
         }),
         Action::LayWord("hello".into()),
-        Action::Wallpaper(WallpaperRequest::Start(Box::default())),
-        Action::Wallpaper(WallpaperRequest::AtLogin(true)),
+        Action::Job(Job::Wallpaper(WallpaperRequest::Start(Box::default()))),
+        Action::Job(Job::Wallpaper(WallpaperRequest::AtLogin(true))),
     ] {
         assert!(rig.state().triggered.contains(&action), "{action:?}");
     }

@@ -1,10 +1,9 @@
-//! The player's side of a gallery: giving out pictures to store, and going on from stored ones.
+//! Going from one picture to another, and giving out pictures to store.
 
-use super::download::CanvasDownload;
-use super::journal::Journal;
-use super::{GalleryChange, Player, Rest};
+use super::{CanvasDownload, GalleryChange, Player};
 use crate::engine::stored::{CanvasError, SectionReader};
-use crate::engine::{Command, Engine, Event, StoredPicture};
+use crate::engine::{Command, Event, StoredPicture};
+use crate::gpu::Gpu;
 use crate::settings::Settings;
 
 impl Player {
@@ -12,11 +11,11 @@ impl Player {
     /// once at the start, and then after each frame and each other call that may change the
     /// picture. Nothing is collected before the first call, and stirring dye that fades gives nothing.
     pub fn autosave(&mut self) -> Vec<GalleryChange> {
-        if self.replay.is_some() {
+        if self.journal.is_rebuilding() {
             return Vec::new();
         }
         let (may_write, is_resting) = (!self.is_locked(), !self.is_running());
-        self.autosave.take_changes(may_write, is_resting, &mut self.engine, &mut self.journal)
+        self.autosave.take_changes(may_write, is_resting, &mut self.journal)
     }
 
     /// Call when the program may be about to end. The next [`autosave`](Self::autosave) then stores
@@ -24,8 +23,8 @@ impl Player {
     pub fn leave_picture(&mut self) {
         self.catch_up();
         if !self.is_locked() {
-            self.autosave.save_before_leaving(&mut self.engine, &mut self.journal);
-            self.autosave.set_reopen(&self.engine, &self.journal);
+            self.autosave.save_before_leaving(&mut self.journal);
+            self.autosave.set_reopen(&self.journal);
         }
     }
 
@@ -33,7 +32,7 @@ impl Player {
     pub(crate) fn save_if_lasting(&mut self) {
         self.catch_up();
         if !self.is_locked() {
-            self.autosave.save_if_lasting(&mut self.engine, &mut self.journal);
+            self.autosave.save_if_lasting(&mut self.journal);
         }
     }
 
@@ -41,10 +40,11 @@ impl Player {
     pub fn new_picture(&mut self) {
         self.end_strokes();
         self.apply(Event::Clear);
-        self.journal =
-            Journal::new(&mut self.engine, &self.journal.settings, self.journal.revision);
-        self.autosave.start_journal(false, &self.engine, &mut self.journal);
-        self.grouping.forget_last_step();
+        self.leave_scene();
+        self.journal.forget();
+        self.autosave.start_journal(false, &mut self.journal);
+        self.grouping.forget();
+        self.is_paused = false;
         self.restart_with_next_seed();
         self.update_engine();
     }
@@ -57,15 +57,13 @@ impl Player {
 
     /// A number that changes whenever the picture may have.
     pub fn revision(&self) -> u64 {
-        self.journal.revision
+        self.journal.revision()
     }
 
     /// Starts to save the picture with its look, if it would not fade by itself.
     pub fn save_canvas(&mut self) -> Option<CanvasDownload> {
         self.catch_up();
-        let picture =
-            self.holds_shape().then(|| self.journal.download_picture(&mut self.engine))??;
-        Some(CanvasDownload::new(self.engine.gpu(), picture))
+        self.holds_shape().then(|| self.journal.download_picture())?
     }
 
     /// Leaves this picture, and shows a saved one, at rest and with nothing to undo.
@@ -78,27 +76,51 @@ impl Player {
         let checkpoint = SectionReader::new(bytes)?.checkpoint()?;
         let mut settings = self.settings().clone();
         settings.adopt(&checkpoint.settings);
-        self.open(StoredPicture { checkpoint, history: None }, &settings);
+        self.open(StoredPicture { checkpoint, history: None }, settings);
         Ok(())
     }
 
     /// Like [`Player::load_canvas`]. `settings` become the user's, and should have the picture's look.
-    pub(crate) fn open(&mut self, picture: StoredPicture, settings: &Settings) {
+    pub(crate) fn open(&mut self, picture: StoredPicture, settings: Settings) {
         self.end_strokes();
-        self.autosave.save_before_leaving(&mut self.engine, &mut self.journal);
-        self.engine = Engine::from_checkpoint(self.engine.gpu(), &picture.checkpoint);
-        self.journal = match picture.history {
-            Some(history) => {
-                Journal::continuing(history, &mut self.engine, settings, self.journal.revision)
-            }
-            None => Journal::new(&mut self.engine, settings, self.journal.revision),
-        };
-        self.autosave.start_journal(true, &self.engine, &mut self.journal);
+        self.autosave.save_before_leaving(&mut self.journal);
+        self.leave_scene();
+        self.journal.settings = settings;
+        self.journal.load(picture);
+        self.autosave.start_journal(true, &mut self.journal);
         self.run(Command::Restart(self.seed.into()));
-        self.journal.download_present(self.engine.gpu());
         self.update_engine();
-        self.grouping.forget_last_step();
-        self.rest = Rest::default();
-        self.pacing.ahead = 0.0;
+        self.come_to_rest();
+        self.is_paused = false;
+    }
+
+    /// Goes on after a lost device, with the one from `open`. A lasting picture comes back. In place
+    /// of any other, a burst shows that the toy still works.
+    pub(crate) fn on_new_device<E>(
+        mut self,
+        open: impl FnOnce() -> Result<Gpu, E>,
+    ) -> Result<Self, E> {
+        self.strokes.pointers.end_strokes();
+        self.strokes.pointers.take_strokes();
+        self.strokes.forget_sent();
+        self.autosave.drop_downloads();
+        self.scene = None;
+        let (keeps_picture, backdrop) =
+            (self.holds_shape() || self.journal.is_rebuilding(), self.engine().backdrop());
+        let mut player = Self { journal: self.journal.on_new_device(keeps_picture, open)?, ..self };
+        player.quality.note_adapter(player.journal.engine().gpu().is_software());
+        player.grouping.join_all(player.is_locked());
+        if player.journal.is_rebuilding() {
+            player.continue_rebuild(0);
+            return Ok(player);
+        }
+        player.autosave.start_journal(false, &mut player.journal);
+        player.run(Command::KeepCleared(0));
+        player.restart_with_next_seed();
+        player.update_engine();
+        for event in backdrop.map(Event::Backdrop).into_iter().chain([Event::Burst]) {
+            player.apply(event);
+        }
+        Ok(player)
     }
 }

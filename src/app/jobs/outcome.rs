@@ -1,0 +1,104 @@
+//! What background work reports.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use image::RgbaImage;
+
+use super::title::{Draft, PictureFile};
+use crate::app::storage::{GalleryEntry, OpenedPicture, Written};
+use crate::app::wallpaper::WallpaperState;
+use crate::media::audio::Track;
+use crate::media::picture::Picture;
+use crate::scene::Scene;
+use crate::settings::Preset;
+
+/// Receives outcomes, on any thread.
+pub type Report = Arc<dyn Fn(Outcome) + Send + Sync>;
+
+#[derive(Debug)]
+pub enum Outcome {
+    Problem(String),
+    /// Several files were offered, and this is the one that opened.
+    OpenedOneOf {
+        path: PathBuf,
+        files: usize,
+    },
+    Photo(Arc<Picture>),
+    /// A picture that came with no word of what it is for, and that does not look like a logo.
+    Picture(PictureFile),
+    Word(Arc<Picture>),
+    Title(Draft),
+    Song {
+        track: Arc<Track>,
+        has_ffmpeg: bool,
+    },
+    Scene(Box<Scene>),
+    /// A preset's file was opened. It is not yet one of the user's own.
+    Preset(Box<Preset>),
+    /// A preset's name, and its picture unless that could not be made.
+    Thumbnail(String, Option<Arc<RgbaImage>>),
+    Backdrop(PathBuf, Arc<Picture>),
+    BackgroundChosen(PathBuf),
+    NothingChosen,
+    /// A picture or a shared preset.
+    Saved(PathBuf),
+    TakeSaved {
+        path: PathBuf,
+        holds_picture: bool,
+    },
+    /// An earlier window died while it was recording this take.
+    TakeRecovered(PathBuf),
+    Opened(Box<OpenedPicture>),
+    Gallery(GalleryListing),
+    GalleryThumbnail(GalleryEntry, Option<Arc<RgbaImage>>),
+    /// How many pictures and takes are waiting because they could not be written.
+    Unsaved {
+        files: usize,
+    },
+    Export(Export, ExportEvent),
+    Written(Written),
+    Wallpaper(WallpaperState),
+}
+
+#[derive(Debug)]
+pub struct GalleryListing {
+    pub entries: Arc<[GalleryEntry]>,
+    /// The id of each of the player's pictures that has one.
+    pub ids: BTreeMap<u64, u32>,
+    /// Why changes cannot be kept.
+    pub problem: Option<String>,
+}
+
+/// One of each kind may be under way at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Export {
+    Film,
+    Clip,
+    Print,
+}
+
+impl Export {
+    pub(super) fn extension(self) -> &'static str {
+        if self == Self::Print { "png" } else { "mp4" }
+    }
+}
+
+/// What an export reports. Its job ends with one of the last three.
+#[derive(Debug)]
+pub enum ExportEvent {
+    Progress {
+        percent: u8,
+    },
+    Slow {
+        minutes_left: u32,
+    },
+    /// How the file differs from what was asked for.
+    Remark(String),
+    /// After a failed write, this comes only once a retry has succeeded.
+    Saved(PathBuf),
+    Finished,
+    Cancelled,
+    Failed(String),
+}

@@ -1,0 +1,317 @@
+//! Which part of a session takes each action, and each outcome of a job.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::action::{Action, PictureUse, SongAction, WindowAction};
+use super::{Placing, Session, gallery, placing};
+use crate::app::jobs::{Export, ExportEvent, Outcome, TitleSource, draw_word};
+use crate::app::storage::{StateChange, Written};
+use crate::engine::{Event, Tool, WALL_RADIUS};
+use crate::export::print_size;
+use crate::player::{ScenePlayback, UndoPoint};
+use crate::scene::Scene;
+use crate::settings::{Audio, Background, Brush, Settings};
+
+/// The choice after `current`, or the first if there is none after it.
+fn next_in<T: Clone + PartialEq>(choices: &[T], current: &T) -> T {
+    choices.iter().skip_while(|choice| *choice != current).nth(1).unwrap_or(&choices[0]).clone()
+}
+
+impl Session {
+    pub fn perform(&mut self, action: Action) {
+        // Strokes that arrived before the action must reach the engine before it.
+        self.flush_strokes();
+        if self.player.is_locked() && !matches!(action, Action::Burst | Action::Unlock) {
+            return;
+        }
+        let export = match action {
+            Action::SaveLarge => Some(Export::Print),
+            Action::SaveClip => Some(Export::Clip),
+            Action::Film(_) => Some(Export::Film),
+            _ => None,
+        };
+        if let Some(reason) = export.and_then(|kind| self.status().why_not(kind)) {
+            return self.host.brief(reason);
+        }
+        let Self { player, host, preferences, exports, takes, .. } = self;
+        // A key steps on from the user's own value, even while a scene has another.
+        let (user, own, is_painting) =
+            (player.settings(), &preferences.state.own, player.tool().stirs());
+        match action {
+            Action::SetMode(mode) => {
+                host.brief(mode.to_string());
+                preferences.edit(player, host, |settings| settings.mode = mode);
+            }
+            Action::NextFlame => {
+                let flame = user.flame.next();
+                self.perform(Action::SetFlame(flame));
+            }
+            Action::SetFlame(flame) => {
+                host.brief(format!("Flame: {flame}"));
+                preferences.edit(player, host, |settings| settings.flame = flame);
+            }
+            Action::NextPalette => {
+                let palette = next_in(&own.palettes(user), &user.palette);
+                host.brief(format!("Palette: {}", palette.name().unwrap_or("your own")));
+                self.perform(Action::SetPalette(palette));
+            }
+            Action::SetPalette(palette) => {
+                preferences.edit(player, host, |settings| settings.palette = palette.clone())
+            }
+            Action::NextBrush => {
+                let brush = next_in(&Brush::ALL, &user.brush);
+                self.perform(Action::SetBrush(brush));
+            }
+            Action::SetBrush(brush) => {
+                player.set_tool(Tool::Paint);
+                host.brief(format!("{brush}: {}", brush.about()));
+                preferences.edit(player, host, |settings| settings.brush = brush);
+            }
+            Action::NextSymmetry => {
+                let symmetry = next_in(&own.symmetries(user), &user.symmetry);
+                host.brief(format!("Symmetry: {symmetry}"));
+                preferences.edit(player, host, |settings| settings.symmetry = symmetry);
+            }
+            Action::ToggleAmbient => {
+                let is_on = !user.ambient;
+                host.brief(if is_on { "Ambient: on" } else { "Ambient: off" });
+                preferences.edit(player, host, |settings| settings.ambient = is_on);
+            }
+            Action::ToggleMusic => {
+                let (audio, text) = match user.machine.audio {
+                    Audio::Off => (Audio::System, "Dancing to what the computer plays"),
+                    _ => (Audio::Off, "Music: off"),
+                };
+                host.brief(text);
+                preferences.edit(player, host, |settings| settings.machine.audio = audio);
+            }
+            Action::SetSettings(settings) => preferences.set(&settings, player, host),
+            Action::ResetSettings(settings) => preferences.reset(&settings, player, host),
+            Action::UndoReset => preferences.undo_reset(player, host),
+            Action::Preset(action) => self.library.perform(action, preferences, player, host),
+            Action::Gallery(action) => {
+                if self.gallery.starts_new_picture(&action, player) {
+                    self.end_play();
+                    self.player.new_picture();
+                }
+                self.gallery.perform(action, &mut self.player, &mut self.host);
+            }
+            Action::Song(SongAction::Play) => self.music.play(player),
+            Action::Song(SongAction::Pause) => self.music.stop(player),
+            Action::Song(SongAction::Seek(position)) => self.music.seek(position),
+            Action::Song(SongAction::Close) => self.music.open(None, player),
+            Action::Song(SongAction::Film(stretch, choice)) => {
+                self.music.stop(player);
+                if let Some(track) = &self.music.track {
+                    exports.film_song(track.path.clone(), stretch, choice, player, host);
+                }
+            }
+            Action::Burst => {
+                player.set_paused(false);
+                player.send(Event::Burst);
+            }
+            Action::Clear => {
+                player.send(Event::Clear);
+                let has_binned = gallery::autosave(player, host);
+                if !player.engine().canvas().walls.is_empty() {
+                    host.brief("Clear again to remove the walls");
+                } else if !has_binned {
+                    host.brief("Cleared. Undo brings it back");
+                }
+            }
+            Action::Undo => self.undo(),
+            Action::Redo => self.redo(),
+            Action::TogglePause => player.set_paused(!player.is_paused()),
+            Action::ToggleWalls if is_painting => {
+                player.set_tool(Tool::Wall { radius: WALL_RADIUS })
+            }
+            Action::ToggleWalls => player.set_tool(Tool::Paint),
+            Action::SetTool(tool) => player.set_tool(tool),
+            Action::HoldPicture => exports.hold_picture(player, host),
+            Action::ReleasePicture => exports.held_picture = None,
+            Action::SavePicture => exports.save_picture(player, host),
+            Action::SaveLarge => {
+                let size = print_size(player.size(), player.engine().gpu().texture_limit());
+                exports.print(size, player, host);
+            }
+            Action::SaveClip => exports.clip(player, host),
+            Action::ToggleRecording => takes.toggle(player, host),
+            Action::Film(choice) => {
+                takes.offers_film = false;
+                if let Some(take) = takes.last.clone() {
+                    exports.film_take(take, choice, host);
+                }
+            }
+            Action::DeclineFilm => takes.offers_film = false,
+            Action::LeaveReplay => player.leave_scene(),
+            Action::LayWord(word) => {
+                let palette = player.settings_in_force().palette.clone();
+                host.jobs
+                    .make(move || Ok(Outcome::Word(Arc::new(draw_word(&word, None, &palette)?))));
+            }
+            Action::Title(action) => self.placing.perform(action, player, host),
+            Action::UsePictureAs(wanted) => match (self.placing.take_back(player), wanted) {
+                (Some(file), PictureUse::Photo) => self.placing.lay_photo(file, player),
+                (Some(file), PictureUse::Logo) => {
+                    placing::draw_title(TitleSource::Logo(file), None, player, host)
+                }
+                (Some(file), PictureUse::Background) => {
+                    self.handle_outcome(Outcome::BackgroundChosen(file.path))
+                }
+                (None, _) => {}
+            },
+            Action::Back if self.placing.draft.is_some() => self.placing.draft = None,
+            Action::Back if !is_painting => player.set_tool(Tool::Paint),
+            Action::Back if player.playback_phase().is_some() => player.leave_scene(),
+            Action::Back => host.window(WindowAction::LeaveFullscreen),
+            Action::NoteControlsUsed if preferences.state.has_used_controls => {}
+            Action::NoteControlsUsed => preferences.change_state(StateChange::UsedControls, host),
+            Action::Lock => {
+                takes.end(player, host);
+                self.placing = Placing::default();
+                self.library.load_thumbnails(&[], host);
+                player.set_locked(true);
+                host.info("Locked. To unlock, hold L or the padlock for 3 seconds");
+            }
+            Action::Unlock if player.is_locked() => {
+                player.set_locked(false);
+                host.brief("Unlocked");
+            }
+            Action::Unlock => {}
+            Action::Job(job) => host.jobs.run(job),
+            Action::Stay => exports.is_quitting = false,
+            Action::Window(WindowAction::Quit) => exports.quit(host),
+            Action::Window(action) => host.window(action),
+        }
+    }
+
+    pub fn handle_outcome(&mut self, outcome: Outcome) {
+        self.flush_strokes();
+        let Self { player, host, preferences, library, exports, takes, .. } = self;
+        let can_film = !exports.under_way.contains_key(&Export::Film);
+        match outcome {
+            Outcome::Title(_)
+            | Outcome::Preset(_)
+            | Outcome::BackgroundChosen(_)
+            | Outcome::Opened(_)
+                if player.is_locked() => {}
+            Outcome::Problem(problem) | Outcome::Written(Written::Problem(problem)) => {
+                host.problem(problem)
+            }
+            Outcome::OpenedOneOf { path, files } => {
+                let name = path.file_name().unwrap_or_default().display();
+                host.info(format!("Opened {name}, of {files} files"));
+            }
+            Outcome::Photo(picture) => player.send(Event::Photo(picture)),
+            Outcome::Picture(file) => self.placing.lay_photo(file, player),
+            Outcome::Title(draft) => self.placing.draft = Some(draft),
+            Outcome::Word(picture) => placing::lay_word(picture, player, host),
+            Outcome::Song { track, has_ffmpeg } => {
+                self.music.has_ffmpeg = has_ffmpeg;
+                self.music.open(Some(track), player);
+            }
+            Outcome::Scene(scene) => self.play_scene(*scene),
+            Outcome::Preset(preset) => library.add(*preset, preferences, player, host),
+            Outcome::Written(Written::Presets(edit)) => {
+                library.follow(edit, preferences, player, host)
+            }
+            Outcome::Written(Written::State(state)) => {
+                preferences.state.drops = preferences.state.drops.max(state.drops);
+                preferences.state.own = state.own;
+            }
+            Outcome::Thumbnail(name, picture) => library.set_thumbnail(name, picture),
+            Outcome::BackgroundChosen(path) => preferences.edit(player, host, |settings| {
+                settings.background = Background::Image(path.clone())
+            }),
+            Outcome::NothingChosen => host.brief("Nothing chosen"),
+            Outcome::Backdrop(path, picture) => {
+                // The user may have chosen another background while this one loaded.
+                if player.settings_in_force().background == Background::Image(path) {
+                    player.send(Event::Backdrop(picture));
+                }
+            }
+            Outcome::Saved(path) => host.info(format!("Saved {}", path.display())),
+            Outcome::TakeSaved { path, holds_picture } => {
+                let warning = if holds_picture { ". The file holds your picture" } else { "" };
+                host.info(format!("Saved {}{warning}", path.display()));
+                takes.note_saved(path, can_film);
+            }
+            Outcome::TakeRecovered(path) => {
+                host.info(format!("The take that was being recorded is in {}", path.display()));
+                takes.note_saved(path, can_film);
+            }
+            Outcome::Opened(opened) => {
+                library.remember_tweaks(player.settings());
+                let settings = opened.settings(player.settings(), &library.presets);
+                self.end_play();
+                self.open_picture(*opened, settings);
+            }
+            Outcome::Gallery(listing) => self.gallery.listing = Some(listing),
+            Outcome::GalleryThumbnail(entry, picture) => {
+                self.gallery.set_thumbnail(&entry, picture)
+            }
+            Outcome::Unsaved { files } => exports.unsaved = files,
+            Outcome::Export(kind, event) => {
+                // Another size or format may still work.
+                let has_film_failed =
+                    kind == Export::Film && matches!(event, ExportEvent::Failed(_));
+                takes.offers_film |= has_film_failed && takes.last.is_some();
+                exports.follow(kind, event, host);
+            }
+            Outcome::Wallpaper(state) => self.wallpaper = state,
+        }
+    }
+
+    fn play_scene(&mut self, scene: Scene) {
+        self.end_play();
+        let (settings, seed, take_size) =
+            (scene.settings.clone(), scene.seed, scene.is_take().then_some(scene.size));
+        let mut steps = scene.play();
+        let commands = std::iter::from_fn(move || steps.next_command_by(Duration::MAX / 2));
+        let playback =
+            ScenePlayback::new(settings, take_size, commands, &self.player.settings().machine);
+        self.player.play_scene(playback, seed);
+    }
+
+    fn undo(&mut self) {
+        let (before, undone) = (self.player.settings().clone(), self.player.take_back());
+        self.music.silence();
+        match undone {
+            Some(undone) => self.follow_undo("Undid", undone, before),
+            None if self.player.journal().take_seconds().is_some() => {
+                self.host.brief("Stop recording to undo further")
+            }
+            None => self.host.brief("Nothing to undo"),
+        }
+    }
+
+    fn redo(&mut self) {
+        let (before, redone) = (self.player.settings().clone(), self.player.journal().next_redo());
+        match (redone, self.player.redo()) {
+            (Some((redone, _)), true) => self.follow_undo("Redid", redone, before),
+            _ => self.host.brief("Nothing to redo"),
+        }
+    }
+
+    /// Saves the settings that an undo or a redo has changed from `before`.
+    fn follow_undo(&mut self, verb: &str, undo_point: UndoPoint, mut before: Settings) {
+        let Self { player, host, library, .. } = self;
+        host.brief(format!("{verb} the {}", format!("{undo_point:?}").to_lowercase()));
+        if *player.settings() == before {
+            return;
+        }
+        library.remember_tweaks(&before);
+        // Its preset may have been renamed or deleted since.
+        if library.presets.find(&player.settings().preset).is_err() {
+            player.edit_settings(|settings| settings.preset.clone_from(&before.preset));
+        }
+        // Ambient and music stop so that the picture stays. That is saved only if switching them on was undone.
+        let (earlier, after) = (player.journal().earlier_settings(), player.settings());
+        before.ambient &= !earlier.ambient;
+        if earlier.machine.audio != Audio::Off {
+            before.machine.audio = after.machine.audio;
+        }
+        self.preferences.save(&before.clone(), [before, after.clone()], host);
+    }
+}

@@ -1,0 +1,116 @@
+//! The parts of the journal that takes, prints and the gallery's pictures are made from.
+
+use super::{Chapter, Journal, PictureState};
+use crate::engine::{Checkpoint, Command, LONGEST_RECORDING, Recording, StoredPicture};
+use crate::player::download::{CanvasDownload, Download};
+use crate::settings::Settings;
+
+/// Old dye cannot be seen once it is this many times fainter.
+const UNSEEN: f64 = 300.0;
+/// The most bytes of commands in a recording that is written as a scene.
+const MOST_WRITTEN: usize = 32_000_000;
+
+fn starts_empty(chapter: &Chapter) -> bool {
+    chapter.checkpoint.is_some() && chapter.checkpoint_bytes() == 0
+}
+
+/// Whether a scene can state all that the chapter starts from.
+fn is_restart(chapter: &Chapter) -> bool {
+    chapter.checkpoint.is_some() && matches!(chapter.commands.first(), Some(Command::Restart(_)))
+}
+
+fn recording_of(chapters: &[Chapter]) -> Recording {
+    let start = *chapters[0].checkpoint.clone().expect("a recording starts at a checkpoint");
+    Recording {
+        start,
+        commands: chapters.iter().flat_map(|chapter| chapter.commands.clone()).collect(),
+    }
+}
+
+fn seconds_of(chapters: &[Chapter]) -> f32 {
+    chapters.iter().map(|chapter| chapter.seconds).sum()
+}
+
+fn fit_in_scene(chapters: &[Chapter]) -> bool {
+    let bytes: usize = chapters.iter().map(|chapter| chapter.bytes).sum();
+    bytes < MOST_WRITTEN && seconds_of(chapters) + 2.0 < LONGEST_RECORDING.as_secs_f32()
+}
+
+impl Journal {
+    /// Makes the present chapter, which must be a restart, the first of a take.
+    pub fn start_take(&mut self) {
+        self.forget_undone();
+        let chapter = &mut self.chapters[self.present];
+        chapter.starts_take = chapter.download(self.engine.gpu()).is_some();
+    }
+
+    pub fn end_take(&mut self) {
+        for chapter in &mut self.chapters {
+            chapter.starts_take = false;
+        }
+    }
+
+    fn take_chapters(&self) -> Option<&[Chapter]> {
+        let start = self.chapters.iter().rposition(|chapter| chapter.starts_take)?;
+        Some(&self.chapters[start..=self.present])
+    }
+
+    /// The length of the take that is being recorded.
+    pub fn take_seconds(&self) -> Option<f32> {
+        self.take_chapters().map(seconds_of)
+    }
+
+    /// Whether the take must end now, to stay within what a scene may hold.
+    pub fn take_is_full(&self) -> bool {
+        self.take_chapters().is_some_and(|chapters| !fit_in_scene(chapters))
+    }
+
+    /// The take so far, without what was undone. There is none until something has moved.
+    pub fn take(&self) -> Option<Download<Recording>> {
+        let chapters = self.take_chapters().filter(|chapters| seconds_of(chapters) > 0.0)?;
+        Some(Download::new(self.engine.gpu(), recording_of(chapters)))
+    }
+
+    /// The commands that drew everything still visible, or as many of them as are left.
+    pub fn for_print(&self) -> Download<Recording> {
+        let has_faded = |checkpoint: &Checkpoint| {
+            !self.engine.has_photo()
+                && self.engine.canvas().faded - checkpoint.saved.canvas.faded > UNSEEN.ln()
+        };
+        let is_early_enough = |chapter: &Chapter| {
+            chapter.follows_gap
+                || starts_empty(chapter)
+                || chapter.checkpoint.as_deref().is_some_and(has_faded)
+        };
+        let past = &self.chapters[..=self.present];
+        let start = past.iter().rposition(is_early_enough).unwrap_or(0);
+        Download::new(self.engine.gpu(), recording_of(&past[start..]))
+    }
+
+    /// Starts to copy the picture to RAM, in the look that it was drawn in.
+    pub fn download_picture(&mut self) -> Option<CanvasDownload> {
+        self.add_checkpoint();
+        // Another look may have converted the dye, so a checkpoint from before it is more exact.
+        let PictureState { revision, look, .. } = &self.picture;
+        let is_exact = |chapter: &Chapter| {
+            chapter.picture.revision == *revision
+                && chapter.checkpoint.as_ref().is_some_and(|at| at.settings.looks_like(look))
+        };
+        let end = self.chapters[..=self.present].iter().rposition(is_exact).unwrap_or(self.present);
+        let mut checkpoint = self.chapters[end].download(self.engine.gpu())?.clone();
+        checkpoint.settings = Settings { machine: checkpoint.settings.machine, ..look.clone() };
+        // Only the app can write a history as text.
+        let history = cfg!(feature = "app").then(|| history_in(&self.chapters[..end])).flatten();
+        let history = history.filter(|_| !self.chapters[end].follows_gap);
+        Some(CanvasDownload::new(self.engine.gpu(), StoredPicture { checkpoint, history }))
+    }
+}
+
+/// The commands since the last clear, or else since the earliest restart, if a scene can hold them.
+fn history_in(chapters: &[Chapter]) -> Option<Recording> {
+    let unbroken = chapters.iter().rposition(|chapter| chapter.follows_gap).unwrap_or(0);
+    let restarts = (unbroken..chapters.len()).filter(|&index| is_restart(&chapters[index]));
+    let after_clear = restarts.clone().rfind(|&index| starts_empty(&chapters[index]));
+    let mut candidates = after_clear.into_iter().chain(restarts).map(|start| &chapters[start..]);
+    candidates.find(|chapters| fit_in_scene(chapters)).map(recording_of)
+}
