@@ -1,6 +1,6 @@
 //! `MUSIC=folder cargo bench --bench onsets`: how well the analysis agrees with librosa's.
 //!
-//! It needs ffmpeg, and python3 with librosa. Every file in the folder is taken for a song.
+//! The benchmark needs ffmpeg, and python3 with librosa. Every file in the folder is taken for a song.
 
 use std::error::Error;
 use std::path::Path;
@@ -32,7 +32,7 @@ fn output(command: &mut Command) -> Result<Vec<u8>, Box<dyn Error>> {
 fn by_liquide(song: &Path) -> Result<[Vec<f64>; 2], Box<dyn Error>> {
     let options = format!("-t {LENGTH} -ac 1 -ar {RATE} -f f32le -");
     let bytes = output(Command::new("ffmpeg").arg("-i").arg(song).args(options.split(' ')))?;
-    let samples = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes));
+    let samples: Vec<_> = bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
     let [mut onsets, mut beats] = [Vec::new(), Vec::new()];
     Analyser::new(RATE, 1).feed(&samples, |seconds, sound| {
         onsets.extend((sound.onset > 0.0).then_some(seconds));

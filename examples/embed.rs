@@ -12,9 +12,11 @@ use liquide::{Engine, Event, Gpu, Look, STEP_SECONDS, Settings, Target, Tool};
 const SIDE: u32 = 512;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let adapter =
-        pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()))?;
-    let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
+    let adapter = pollster::block_on(
+        wgpu::Instance::default().request_adapter(&wgpu::RequestAdapterOptions::default()),
+    )?;
+    let (device, queue) =
+        pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor::default()))?;
     let canvas = device.create_texture(&wgpu::TextureDescriptor {
         label: Some("canvas"),
         size: wgpu::Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 1 },
@@ -25,7 +27,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
         view_formats: &[],
     });
-    let view = canvas.create_view(&Default::default());
+    let view = canvas.create_view(&wgpu::TextureViewDescriptor::default());
 
     let mut settings = Settings::default();
     settings.set("palette", "aurora")?;
@@ -57,10 +59,12 @@ fn save(
         usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
         mapped_at_creation: false,
     });
-    let layout =
-        wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * SIDE), ..Default::default() };
+    let layout = wgpu::TexelCopyBufferLayout {
+        bytes_per_row: Some(4 * SIDE),
+        ..wgpu::TexelCopyBufferLayout::default()
+    };
     let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-    let mut commands = device.create_command_encoder(&Default::default());
+    let mut commands = device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
     commands.copy_texture_to_buffer(canvas.as_image_copy(), destination, canvas.size());
     queue.submit([commands.finish()]);
 

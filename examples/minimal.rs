@@ -38,10 +38,12 @@ impl Toy {
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle(display));
         let surface = instance.create_surface(window.clone())?;
-        let options =
-            wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..<_>::default() };
+        let options = wgpu::RequestAdapterOptions {
+            compatible_surface: Some(&surface),
+            ..wgpu::RequestAdapterOptions::default()
+        };
         let adapter = instance.request_adapter(&options).await?;
-        let (device, queue) = adapter.request_device(&Default::default()).await?;
+        let (device, queue) = adapter.request_device(&wgpu::DeviceDescriptor::default()).await?;
 
         let size @ [width, height] = window.inner_size().into();
         let configuration = surface.get_default_config(&adapter, width, height);
@@ -58,7 +60,8 @@ impl Toy {
 
     fn resize(&mut self, size @ [width, height]: [u32; 2]) {
         if width > 0 && height > 0 {
-            (self.configuration.width, self.configuration.height) = (width, height);
+            self.configuration.width = width;
+            self.configuration.height = height;
             self.surface.configure(&self.device, &self.configuration);
             self.player.send(Event::Resize(size));
         }
@@ -82,7 +85,9 @@ impl Toy {
         let (Success(frame) | Suboptimal(frame)) = self.surface.get_current_texture() else {
             return self.surface.configure(&self.device, &self.configuration);
         };
-        self.player.draw(Target { view: &frame.texture.create_view(&Default::default()) });
+        self.player.draw(Target {
+            view: &frame.texture.create_view(&wgpu::TextureViewDescriptor::default()),
+        });
         self.window.pre_present_notify();
         self.queue.present(frame);
     }

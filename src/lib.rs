@@ -37,6 +37,8 @@ mod player;
 #[cfg(feature = "app")]
 mod scene;
 
+mod playback;
+
 mod engine;
 
 mod fluid;

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the top. Each may import those after it.
-const LAYERS: [&str; 11] = [
-    "cli", "app", "export", "player", "scene", "engine", "fluid", "media", "gpu", "settings",
-    "files",
+const LAYERS: [&str; 12] = [
+    "cli", "app", "export", "player", "scene", "playback", "engine", "fluid", "media", "gpu",
+    "settings", "files",
 ];
 
 fn source_files(folder: &Path) -> Vec<PathBuf> {

@@ -84,7 +84,7 @@ fn values_are_made_and_refused_as_released() {
 
 /// What an analyser reports of a second of a loud tone.
 fn heard() -> Vec<Sound> {
-    let tone = Vec::from_iter((0..48_000).map(|sample| (sample as f32 * 0.01).sin()));
+    let tone: Vec<_> = (0..48_000).map(|sample| (sample as f32 * 0.01).sin()).collect();
     let mut sounds = Vec::new();
     Analyser::new(48_000, 1).feed(&tone, |_seconds: f64, sound| sounds.push(sound));
     sounds
@@ -100,9 +100,11 @@ fn a_tone_is_heard_and_the_settings_are_listed() {
 /// wgpu panics on any error, on a device with the least limits that the engine asks for.
 #[test]
 fn every_event_and_tool_runs_on_a_borrowed_device() {
-    let adapter = pollster::block_on(wgpu::Instance::default().request_adapter(&<_>::default()));
+    let adapter = pollster::block_on(
+        wgpu::Instance::default().request_adapter(&wgpu::RequestAdapterOptions::default()),
+    );
     let required_limits = wgpu::Limits::downlevel_defaults();
-    let wanted = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+    let wanted = wgpu::DeviceDescriptor { required_limits, ..wgpu::DeviceDescriptor::default() };
     let (device, queue) = pollster::block_on(adapter.unwrap().request_device(&wanted)).unwrap();
     let texture = device.create_texture(&wgpu::TextureDescriptor {
         label: None,
@@ -114,8 +116,8 @@ fn every_event_and_tool_runs_on_a_borrowed_device() {
         usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
         view_formats: &[],
     });
-    let view = texture.create_view(&Default::default());
-    let mut engine = Engine::new(&Gpu::new(device.clone(), queue), [32; 2], <_>::default(), 1);
+    let view = texture.create_view(&wgpu::TextureViewDescriptor::default());
+    let mut engine = Engine::new(&Gpu::new(device.clone(), queue), [32; 2], Settings::default(), 1);
 
     let mut settings = Settings::default();
     settings.set("quality", "light").unwrap();

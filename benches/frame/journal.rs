@@ -28,9 +28,11 @@ fn events_before(frame: u32) -> Vec<Event> {
 
 /// How much longer the player's frames take than the engine's, as a share of the engine's.
 pub fn share_of_a_frame() -> Result<f64, Box<dyn Error>> {
-    let adapter =
-        pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()))?;
-    let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
+    let adapter = pollster::block_on(
+        wgpu::Instance::default().request_adapter(&wgpu::RequestAdapterOptions::default()),
+    )?;
+    let (device, queue) =
+        pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor::default()))?;
     let canvas = device.create_texture(&wgpu::TextureDescriptor {
         label: Some("canvas"),
         size: wgpu::Extent3d { width: SIZE[0], height: SIZE[1], depth_or_array_layers: 1 },
@@ -41,7 +43,7 @@ pub fn share_of_a_frame() -> Result<f64, Box<dyn Error>> {
         usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
         view_formats: &[],
     });
-    let target = Target { view: &canvas.create_view(&Default::default()) };
+    let target = Target { view: &canvas.create_view(&wgpu::TextureViewDescriptor::default()) };
     let gpu = Gpu::new(device.clone(), queue);
     let mut settings = Settings::default();
     settings.set("quality", "full")?;

@@ -69,7 +69,7 @@ fn spread(mut figures: Vec<f64>) -> [f64; 3] {
 }
 
 fn print_row(name: &str, figures: impl IntoIterator<Item = f64>) {
-    let cells = String::from_iter(figures.into_iter().map(|figure| format!(" {figure:.1} |")));
+    let cells: String = figures.into_iter().map(|figure| format!(" {figure:.1} |")).collect();
     println!("| {name} |{cells}");
 }
 
@@ -89,7 +89,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     if !has_flag("--alone") {
         let script = peer::install()?;
         peers.extend(
-            [ONE_FINGER, TEN_FINGERS].map(|it| Case::new("node", &format!("{script} {it}"))),
+            [ONE_FINGER, TEN_FINGERS].map(|scene| Case::new("node", &format!("{script} {scene}"))),
         );
     }
 
@@ -111,7 +111,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         print_row(name, own.iter().map(|case| case.median(path)));
     }
     let [least, _, most] =
-        [0, 1, 2].map(|rank| own.each_ref().map(|it| it.spread(OWN_FRAME)[rank]));
+        [0, 1, 2].map(|rank| own.each_ref().map(|case| case.spread(OWN_FRAME)[rank]));
     print_row("mean frame of the fastest round, ms", least);
     print_row("mean frame of the slowest round, ms", most);
     if let [one, ten] = &peers[..] {

@@ -33,9 +33,8 @@ pub enum Command {
     Bench {
         #[command(flatten)]
         filming: Filming,
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
+        #[command(flatten)]
+        printing: Printing,
     },
     /// Replay a scene in the window, where you can join in
     Play {
@@ -50,34 +49,25 @@ pub enum Command {
     /// Play over every monitor, until a key, a touch or a move of the mouse. It does not lock
     Screensaver(Screensaver),
     /// List your pictures, newest first
-    Gallery {
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
-    },
+    Gallery(Printing),
     /// List the presets, with your own
-    Presets {
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
-    },
+    Presets(Printing),
     /// Show the adapter, the files that liquide keeps and your Drops
-    Info {
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
-    },
+    Info(Printing),
     /// Test whether this machine runs the fluid correctly, and print a report for a bug
-    Check {
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
-    },
+    Check(Printing),
     /// Print a shell's completion script
     Completions {
         /// The shell to complete in
         shell: clap_complete::Shell,
     },
+}
+
+#[derive(Args)]
+pub struct Printing {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]
@@ -169,7 +159,7 @@ pub struct Filming {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub duration: Option<Duration>,
     #[command(flatten)]
-    overrides: Overrides,
+    pub overrides: Overrides,
 }
 
 #[derive(Args)]
@@ -222,12 +212,6 @@ impl Window {
     }
 }
 
-impl Filming {
-    pub fn flags(&self) -> Patch {
-        self.overrides.flags()
-    }
-}
-
 impl Overrides {
     pub fn flags(&self) -> Patch {
         Patch::from_flags(self.preset.iter().chain(&self.set))
@@ -245,7 +229,7 @@ fn existing_file(path: PathBuf) -> Result<PathBuf, String> {
         return Ok(path);
     }
     let program = Arguments::command();
-    let commands = Vec::from_iter(program.get_subcommands().map(clap::Command::get_name));
+    let commands: Vec<_> = program.get_subcommands().map(clap::Command::get_name).collect();
     Err(format!("there is no such file, and the commands are {}", commands.join(", ")))
 }
 

@@ -54,7 +54,8 @@ fn settings(mut flags: Patch, is_wallpaper: bool) -> Outcome<Settings> {
     machine.debug_view = DebugView::Off;
     settings.ambient = true;
     if is_wallpaper {
-        (machine.quality, machine.hover) = (Quality::Light, app::can_follow_pointer());
+        machine.quality = Quality::Light;
+        machine.hover = app::can_follow_pointer();
         app::use_wallpaper_defaults(&mut settings);
     }
     settings.apply(&flags);
@@ -74,8 +75,12 @@ fn ignored_keys(flags: &Patch, is_wallpaper: bool) -> Vec<&'static str> {
 /// Rewrites the arguments that Windows gives a .scr file, and those of older xscreensavers.
 pub fn translated(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let extension = arguments.first().and_then(|program| Path::new(program).extension());
-    if extension.is_some_and(|it| it.eq_ignore_ascii_case("scr")) {
-        let given = Vec::from_iter(arguments[1..].iter().map(|it| it.to_string_lossy())).join(" ");
+    if extension.is_some_and(|extension| extension.eq_ignore_ascii_case("scr")) {
+        let given = arguments[1..]
+            .iter()
+            .map(|argument| argument.to_string_lossy())
+            .collect::<Vec<_>>()
+            .join(" ");
         // The handle follows a space or a colon.
         let (switch, handle) = given.split_once([' ', ':']).unwrap_or((&given, ""));
         let words: &[&str] = match &*switch.to_lowercase().replace('-', "/") {
@@ -86,7 +91,10 @@ pub fn translated(mut arguments: Vec<OsString>) -> Vec<OsString> {
         };
         arguments.splice(1.., words.iter().map(OsString::from));
     } else if arguments.get(1).is_some_and(|command| command == "screensaver") {
-        for old in arguments.iter_mut().filter(|it| *it == "-root" || *it == "-window-id") {
+        for old in arguments
+            .iter_mut()
+            .filter(|argument| *argument == "-root" || *argument == "-window-id")
+        {
             *old = format!("-{}", old.display()).into();
         }
     }
@@ -113,7 +121,7 @@ fn a_screensavers_arguments_are_understood_as_each_system_writes_them() {
         ("a.exe", "a.exe"),
         ("a screensaver -root -window-id 0x42", "a screensaver --root --window-id 0x42"),
     ] {
-        let words = |line: &str| Vec::from_iter(line.split(' ').map(OsString::from));
+        let words = |line: &str| line.split(' ').map(OsString::from).collect::<Vec<_>>();
         assert_eq!(translated(words(given)), words(meant));
     }
 }

@@ -1,7 +1,6 @@
 //! The command line: arguments in, an exit status out.
 
 mod arguments;
-mod canvas;
 mod desktop;
 mod gallery;
 mod info;
@@ -22,7 +21,7 @@ use crate::gpu::{Gpu, GpuError};
 use crate::scene::{DEMO, EMPTY, Overrides, Scene};
 use crate::settings::PresetFolder;
 use crate::settings::path::expand_home;
-use arguments::{Arguments, Command, Filming, Window};
+use arguments::{Arguments, Command, Filming, Printing, Window};
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
@@ -48,19 +47,21 @@ fn run(Arguments { command, file, window }: Arguments) -> Outcome {
         Some(Command::Wallpaper(arguments)) => desktop::wallpaper(arguments),
         Some(Command::Screensaver(arguments)) => desktop::screensaver(arguments),
         Some(Command::Render(arguments)) => render::run(arguments),
-        Some(Command::Bench { filming, json }) => {
+        Some(Command::Bench { filming, printing }) => {
             let (scene, size) = open_scene(&filming, DEMO)?;
             let report = bench::run(&Gpu::headless(scene.settings.machine.gpu)?, &scene, size)?;
-            print(&report, json)
+            print(&report, printing)
         }
-        Some(Command::Gallery { json }) => {
-            print(&gallery::Listing(Gallery::usual().entries()), json)
+        Some(Command::Gallery(printing)) => {
+            print(&gallery::Listing(Gallery::usual().entries()), printing)
         }
-        Some(Command::Presets { json }) => print(&presets::Listing::of(&presets::read()), json),
-        Some(Command::Info { json }) => print(&info::gather(), json),
-        Some(Command::Check { json }) => {
+        Some(Command::Presets(printing)) => {
+            print(&presets::Listing::of(&presets::read()), printing)
+        }
+        Some(Command::Info(printing)) => print(&info::gather(), printing),
+        Some(Command::Check(printing)) => {
             let report = check::run(info::saved_settings().machine.gpu)?;
-            print(&report, json)?;
+            print(&report, printing)?;
             match report.adapter {
                 None => Err(GpuError::NoAdapter.into()),
                 Some(_) if report.passed => Ok(()),
@@ -104,7 +105,7 @@ fn open_window(window: Window, file: Option<PathBuf>, scene: Option<PathBuf>) ->
 
 /// The scene, and the size to film it at. `default` is the text of the one to use if none is given.
 fn open_scene(filming: &Filming, default: &str) -> Outcome<(Scene, [u32; 2])> {
-    let (mut flags, mut presets) = (filming.flags(), presets::read());
+    let (mut flags, mut presets) = (filming.overrides.flags(), presets::read());
     let preset_file = flags.preset().map(|name| expand_home(name.into()));
     let opened = presets::resolve_flag(&mut flags, &mut presets)?;
     let (audio, duration) = (filming.audio.clone(), filming.duration);
@@ -119,7 +120,8 @@ fn open_scene(filming: &Filming, default: &str) -> Outcome<(Scene, [u32; 2])> {
     Ok((scene, size))
 }
 
-fn print(report: &(impl serde::Serialize + std::fmt::Display), json: bool) -> Outcome {
-    let text = if json { serde_json::to_string_pretty(report)? } else { report.to_string() };
+fn print(report: &(impl serde::Serialize + std::fmt::Display), printing: Printing) -> Outcome {
+    let text =
+        if printing.json { serde_json::to_string_pretty(report)? } else { report.to_string() };
     Ok(writeln!(io::stdout(), "{text}")?)
 }

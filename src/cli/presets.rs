@@ -31,7 +31,9 @@ impl Listing {
 
 impl fmt::Display for Listing {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&Vec::from_iter(self.0.iter().map(|entry| entry.name.as_str())).join("\n"))
+        out.write_str(
+            &self.0.iter().map(|entry| entry.name.as_str()).collect::<Vec<_>>().join("\n"),
+        )
     }
 }
 

@@ -3,38 +3,29 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::error::ErrorKind;
+use glam::UVec2;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::arguments::Render;
-use super::{Outcome, canvas, open_scene};
-use crate::app::platform;
-use crate::export::{self, ExportError, Format, Options, Output};
-use crate::gpu::Gpu;
-use crate::scene::{AMBIENT, DEMO, LONGEST, Scene};
+use super::{Outcome, open_scene};
+use crate::app::{Gallery, GalleryError, platform};
+use crate::engine::Checkpoint;
+use crate::export::{
+    self, Camera, ExportError, Fingerprint, Format, Options, Output, Source, print_size,
+};
+use crate::gpu::{Gpu, GpuError};
+use crate::scene::{AMBIENT, DEMO, LONGEST};
+use crate::settings::{Settings, fitted};
 
 const BAR_STEPS: u16 = 10_000;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub fn run(arguments: Render) -> Outcome {
-    let Render {
-        out,
-        canvas,
-        start,
-        text,
-        logo,
-        overwrite,
-        fps,
-        fields,
-        transparent,
-        depth,
-        looping,
-        reverse,
-        mut filming,
-    } = arguments;
-    let start = start.unwrap_or_default();
+    let Render { out, looping, reverse, transparent, mut filming, .. } = arguments;
+    let start = arguments.start.unwrap_or_default();
     filming.duration = filming.duration.map(|length| start + length);
-    let high_bit_depth = depth == "16";
+    let high_bit_depth = arguments.depth == "16";
     let conflicts = [
         (filming.duration > Some(LONGEST), "--start and --duration must add up to an hour at most"),
         (transparent && !out.format.can_be_transparent(), "--transparent needs PNG, .webm or .mov"),
@@ -48,29 +39,24 @@ pub fn run(arguments: Render) -> Outcome {
         clap::Error::raw(ErrorKind::ArgumentConflict, format!("{problem}\n")).exit();
     }
     let options = Options {
-        fps,
+        fps: arguments.fps,
         start,
         transparent,
         high_bit_depth,
         looping,
         reverse,
-        fields,
-        overwrite,
+        fields: arguments.fields,
+        overwrite: arguments.overwrite,
         ..Options::default()
     };
-    if let Some(id) = canvas {
-        return canvas::render(id, &out, filming.size, options);
+    if let Some(id) = arguments.canvas {
+        return render_canvas(id, &out, filming.size, options);
     }
     let (mut scene, size) = open_scene(&filming, if looping { AMBIENT } else { DEMO })?;
     if !start.is_zero() {
         // With no scene, nothing moves once the song is over.
-        let end = scene
-            .music
-            .as_ref()
-            .and_then(|music| music.end)
-            .filter(|_| filming.scene.is_none())
-            .unwrap_or(scene.duration);
-        let end = end.min(scene.duration);
+        let song = scene.music.as_ref().filter(|_| filming.scene.is_none());
+        let end = song.and_then(|music| music.end).unwrap_or(LONGEST).min(scene.duration);
         if start >= end {
             let [start, end] = [start, end].map(|time| time.as_secs_f32());
             return Err(
@@ -78,24 +64,69 @@ pub fn run(arguments: Render) -> Outcome {
             );
         }
     }
-    scene.add_name(text.as_deref(), logo.as_deref(), size)?;
-    let gpu = open_gpu(&scene)?;
-    Ok(film(&gpu, scene, &out, &Options { size, ..options })?)
+    scene.add_name(arguments.text.as_deref(), arguments.logo.as_deref(), size)?;
+    let gpu = open_gpu(&scene.settings)?;
+    Ok(film(&gpu, scene.into(), &out, &Options { size, ..options })?)
+}
+
+/// Films or prints a picture from the gallery. A print keeps the canvas's shape, so it is the
+/// largest that fits in `size`.
+fn render_canvas(
+    id: Option<u32>,
+    out: &Output,
+    size: Option<[u32; 2]>,
+    mut options: Options,
+) -> Outcome {
+    let gallery = Gallery::usual();
+    let id = id.or_else(|| gallery.newest_lasting()).ok_or(GalleryError::NoneLasting)?;
+    let (path, canvas) = (gallery.canvas(id), gallery.open(id)?.picture);
+    let Checkpoint { size: played, ref settings, .. } = canvas.checkpoint;
+    let gpu = open_gpu(settings)?;
+    let source_of = |recording| Source::Recording(Box::new(recording), Some(path.clone()));
+    let still = source_of(canvas.still());
+    let history = canvas.history.map(source_of);
+    options.size = size.unwrap_or(played);
+    options.keeps_shape = true;
+    if out.format == Format::Still {
+        options.size = match size {
+            Some(size) => fitted(UVec2::from(played).as_vec2(), size.into()).into(),
+            None => print_size(played, gpu.texture_limit()),
+        };
+        options.expected = Some(last_picture(&gpu, still.clone(), options.transparent)?);
+        options = options.for_print();
+    }
+    let reason = match history.map(|history| film(&gpu, history, out, &options)) {
+        None => "its strokes were not kept".into(),
+        Some(Err(error @ ExportError::Differs)) => error.to_string(),
+        Some(outcome) => return Ok(outcome?),
+    };
+    log::warn!(
+        "this is only the finished picture, with dye no finer than on screen, because {reason}"
+    );
+    Ok(film(&gpu, still, out, &Options { expected: None, ..options })?)
+}
+
+fn last_picture(gpu: &Gpu, source: Source, transparent: bool) -> Result<Fingerprint, GpuError> {
+    let size = source.size();
+    let mut camera = Camera::new(gpu, source, size)?;
+    while camera.take_step() {}
+    let pixels = camera.shoot(transparent).read().wait()?;
+    Ok(Fingerprint::of(&pixels, &Options::new(size)))
 }
 
 /// From here on, Ctrl+C cancels [`film`] and does not end the process.
-pub fn open_gpu(scene: &Scene) -> Outcome<Gpu> {
-    let gpu = Gpu::headless(scene.settings.machine.gpu)?;
+fn open_gpu(settings: &Settings) -> Outcome<Gpu> {
+    let gpu = Gpu::headless(settings.machine.gpu)?;
     platform::on_interrupt(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
     Ok(gpu)
 }
 
-/// It shows a progress bar on standard error, if that is a terminal.
-pub fn film(gpu: &Gpu, scene: Scene, out: &Output, options: &Options) -> Result<(), ExportError> {
+/// Films with a progress bar on standard error, if that is a terminal.
+fn film(gpu: &Gpu, source: Source, out: &Output, options: &Options) -> Result<(), ExportError> {
     let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left");
     let bar = ProgressBar::new(BAR_STEPS.into())
         .with_style(style.expect("the template is valid"))
         .with_finish(ProgressFinish::AndClear);
     let progress = |done: f32| bar.set_position((done * f32::from(BAR_STEPS)) as u64);
-    export::film(gpu, scene, out, options, progress, &INTERRUPTED)
+    export::film(gpu, source, out, options, progress, &INTERRUPTED)
 }

@@ -57,7 +57,6 @@ pub struct SavedCanvas {
     pub canvas: Canvas,
 }
 
-#[cfg(feature = "app")]
 impl SavedCanvas {
     /// Whether the picture would not fade by itself under `settings`.
     pub fn is_lasting(&self, settings: &Settings) -> bool {

@@ -1,7 +1,10 @@
 //! Saving an engine's whole state, and making a new engine from it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
+use super::canvas::Canvas;
+use super::command::{Command, Shared};
 use super::sources::Sources;
 use super::{Engine, Event, SavedCanvas};
 use crate::fluid::Fluid;
@@ -21,25 +24,22 @@ pub struct Checkpoint {
 }
 
 impl Engine {
-    /// Returns `None` while the engine keeps a cleared canvas, which a checkpoint cannot hold.
-    pub(crate) fn checkpoint(&mut self) -> Option<Checkpoint> {
-        self.cleared.is_empty().then(|| Checkpoint {
+    pub(crate) fn checkpoint(&mut self) -> Checkpoint {
+        Checkpoint {
             size: self.size(),
             settings: self.settings.clone(),
             backdrop: self.backdrop(),
             sources: self.sources.clone(),
             saved: self.save(),
-        })
+        }
     }
 
     pub(crate) fn backdrop(&self) -> Option<Arc<Picture>> {
         self.backdrop.as_ref().map(|backdrop| backdrop.picture.clone())
     }
 
-    /// The new engine keeps no cleared canvases.
     pub(crate) fn from_checkpoint(gpu: &Gpu, checkpoint: &Checkpoint) -> Self {
         let mut engine = Self::new(gpu, checkpoint.size, checkpoint.settings.clone(), 0);
-        engine.cleared.set_limit(0);
         engine.sources = checkpoint.sources.clone();
         if let Some(picture) = &checkpoint.backdrop {
             engine.apply(Event::Backdrop(picture.clone()));
@@ -73,8 +73,9 @@ impl Engine {
     pub(super) fn replace_canvas(&mut self) -> SavedCanvas {
         let layout = self.wanted_layout();
         let old = std::mem::replace(&mut self.fluid, Fluid::new(&self.encoder.gpu, layout));
-        (self.fluid.sparks, self.walls_changed) = (old.sparks, true);
-        let canvas = std::mem::replace(&mut self.canvas, super::canvas::Canvas::new(layout.cells));
+        self.fluid.sparks = old.sparks;
+        self.walls_changed = true;
+        let canvas = std::mem::replace(&mut self.canvas, Canvas::new(layout.cells));
         SavedCanvas { fields: old.solver.into_snapshot(), canvas }
     }
 }
@@ -83,7 +84,32 @@ impl Engine {
 #[derive(Clone)]
 pub struct Recording {
     pub start: Checkpoint,
-    pub commands: Vec<super::Command>,
+    pub commands: Vec<Command>,
+}
+
+impl Recording {
+    /// The time at which each step ends.
+    pub fn step_ends(&self) -> impl Iterator<Item = Duration> {
+        let mut now = Duration::ZERO;
+        self.commands.iter().filter_map(move |command| {
+            let Command::Step(seconds) = command else { return None };
+            now += Duration::from_secs_f32(*seconds);
+            Some(now)
+        })
+    }
+
+    pub fn duration(&self) -> Duration {
+        self.step_ends().last().unwrap_or_default()
+    }
+
+    /// The canvas's size at the end, in pixels.
+    pub fn last_size(&self) -> [u32; 2] {
+        let resized = self.commands.iter().rev().find_map(|command| match command {
+            Command::Event(Event::Resize(size)) => Some(*size),
+            _ => None,
+        });
+        resized.unwrap_or(self.start.size)
+    }
 }
 
 /// A picture as the gallery holds it. The pixels are stored beside the history, because a replay
@@ -96,25 +122,23 @@ pub struct StoredPicture {
 }
 
 impl Checkpoint {
-    /// It has no strokes under way, so a `Command::Restart` should follow it.
+    /// A checkpoint with no strokes under way, so a `Command::Restart` should follow it.
     pub fn of(size: [u32; 2], settings: Settings, saved: SavedCanvas) -> Self {
         Self { size, settings, backdrop: None, saved, sources: Sources::new(0) }
     }
-}
 
-impl Checkpoint {
-    /// The command that gives another engine this one's strokes under way and its random numbers.
-    pub fn resume_command(&self) -> super::Command {
-        super::Command::Resume(super::shared::Shared(Arc::new(self.sources.clone())))
+    /// The commands that bring a new engine with the same settings to this state.
+    pub fn into_commands(self) -> impl Iterator<Item = Command> {
+        let commands = [
+            Some(Event::Resize(self.size).into()),
+            self.backdrop.map(|picture| Event::Backdrop(picture).into()),
+            Some(Command::Resume(Shared(Arc::new(self.sources)))),
+            Some(Command::load(self.saved)),
+        ];
+        commands.into_iter().flatten()
     }
 
     pub fn is_in_ram(&self) -> bool {
         self.saved.fields.textures().all(|texture| texture.texels().is_some())
-    }
-
-    /// Waits until any device can use it. `gpu` is the one that it was made on.
-    #[cfg(feature = "app")]
-    pub fn move_to_ram(&mut self, gpu: &Gpu) -> Result<(), crate::gpu::GpuError> {
-        self.saved.fields.textures_mut().try_for_each(|texture| texture.move_to_ram(gpu))
     }
 }

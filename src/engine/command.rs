@@ -1,8 +1,12 @@
 //! Everything that can change an engine. A journal and a scene are both lists of these.
 
+use std::fmt;
+use std::sync::Arc;
+
 use super::sources::Sources;
-use super::{Engine, Event};
-use super::{SavedCanvas, shared::Shared};
+use super::{Engine, Event, SavedCanvas};
+use crate::fluid::Sparks;
+use crate::settings::Presets;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -12,10 +16,8 @@ pub enum Command {
     /// Forgets the strokes under way, the sparks and the obstacles, and starts the random numbers from
     /// this seed. From here on the engine depends only on its canvas, its size and its settings.
     Restart(u64),
-    /// Sets how many cleared canvases are kept for [`Event::Undo`].
-    KeepCleared(usize),
     /// Sets the presets that the tour visits, until the next restart.
-    Tour(&'static crate::settings::Presets),
+    Tour(&'static Presets),
     /// Replaces the canvas with one of any size.
     Load(Shared<SavedCanvas>),
     /// Takes over the strokes under way and the random numbers of another engine.
@@ -34,6 +36,22 @@ impl Command {
     }
 }
 
+/// A value that is too large to copy, print or compare. Only its clones are equal to it.
+#[derive(Clone)]
+pub struct Shared<T>(pub Arc<T>);
+
+impl<T> PartialEq for Shared<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T> fmt::Debug for Shared<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(std::any::type_name::<T>())
+    }
+}
+
 impl Engine {
     pub(crate) fn run(&mut self, command: Command) {
         match command {
@@ -41,9 +59,8 @@ impl Engine {
             Command::Step(seconds) => self.step(seconds),
             Command::Restart(seed) => {
                 self.replace_sources(Sources::new(seed));
-                self.fluid.sparks = Default::default();
+                self.fluid.sparks = Sparks::default();
             }
-            Command::KeepCleared(limit) => self.cleared.set_limit(limit),
             Command::Tour(presets) => self.sources.tour.presets = presets,
             Command::Load(saved) => {
                 self.replace_canvas();

@@ -1,8 +1,13 @@
 //! Drawing: the settings become the fluid's [`DrawOptions`].
 
+use std::sync::Arc;
+
+use glam::UVec2;
+
 use super::{Engine, fire};
-use crate::fluid::{Alpha, ClassicFlame, DrawOptions, Liquid, SolverField, Subject};
-use crate::gpu::{Target, Viewport};
+use crate::fluid::{Alpha, ClassicFlame, DrawOptions, Fit, Liquid, SolverField, Subject, fit};
+use crate::gpu::{Encoder, Target, Texture, Viewport};
+use crate::media::picture::Picture;
 use crate::settings::{Background, Colour, DebugView, Material, Quality, Settings};
 
 /// How one frame is drawn.
@@ -13,6 +18,21 @@ pub struct Look {
     pub ahead: f32,
     /// Leaves out the background colour, and writes straight alpha.
     pub transparent: bool,
+}
+
+/// The picture that is shown behind the fluid.
+pub struct Backdrop {
+    pub picture: Arc<Picture>,
+    pub texture: Texture,
+    /// See [`Picture::mean`].
+    pub mean: Colour,
+}
+
+impl Backdrop {
+    pub fn new(encoder: &mut Encoder, picture: Arc<Picture>, size: UVec2) -> Self {
+        let texture = fit(encoder, picture.pixels(), size, Fit::Cover);
+        Self { texture, mean: picture.mean(), picture }
+    }
 }
 
 impl Engine {
@@ -41,13 +61,17 @@ impl Engine {
         self.encoder.submit();
     }
 
-    pub(super) fn record_picture(
-        &mut self,
-        target: Viewport<'_>,
-        ahead: f32,
-        alpha: Alpha,
-        enlarged: bool,
-    ) {
+    /// Like [`Engine::draw`], for a target that is far larger than the dye. It is slow.
+    pub(crate) fn draw_enlarged(&mut self, target: Target<'_>) {
+        let large =
+            self.backdrop().map(|picture| Backdrop::new(&mut self.encoder, picture, target.size()));
+        let usual = std::mem::replace(&mut self.backdrop, large);
+        self.record_picture(target.into(), 0.0, Alpha::Opaque, true);
+        self.backdrop = usual;
+        self.encoder.submit();
+    }
+
+    fn record_picture(&mut self, target: Viewport<'_>, ahead: f32, alpha: Alpha, enlarged: bool) {
         self.upload_walls();
         let (settings, modulation) =
             (self.sources.tour.settings(&self.settings), self.sources.modulation);
@@ -81,7 +105,9 @@ impl Engine {
     fn background(&self, settings: &Settings) -> Colour {
         match settings.background {
             Background::Colour(colour) => colour,
-            Background::Image(_) => self.backdrop.as_ref().map_or(Colour::BLACK, |it| it.mean),
+            Background::Image(_) => {
+                self.backdrop.as_ref().map_or(Colour::BLACK, |backdrop| backdrop.mean)
+            }
         }
     }
 

@@ -52,14 +52,13 @@ pub enum Event {
     },
     /// What an [`Analyser`](crate::Analyser) has heard. The fluid dances while these keep coming.
     Sound(Sound),
-    /// Empties the canvas of dye, motion, photo and walls, and keeps them for [`Event::Undo`].
+    /// Empties the canvas of dye, motion, photo and walls.
     /// A [`Player`](crate::Player) keeps the walls, unless its last step was a clear too.
     Clear,
     /// Like [`Event::Clear`], but the walls stay.
     ClearDye,
-    /// Brings back the canvas that was last cleared. Up to four are kept, and the one that this
-    /// replaces joins the end of them, so repeated undos visit each in turn. A
-    /// [`Player`](crate::Player) takes back its last step instead, whatever that was.
+    /// Has a [`Player`](crate::Player) take back its last step, whatever that was. A bare
+    /// [`Engine`](crate::Engine) keeps no history and ignores this: a `Player` is the way to undo.
     Undo,
     /// Lets the unattended torch burn down. A stroke, a burst or a change of flame relights it.
     Douse,

@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::backdrop::Backdrop;
-use super::cleared::ClearedCanvas;
-use super::settling::Settling;
+use super::draw::Backdrop;
+use super::sources::Settling;
 use super::stamps::{LaidStamp, TitleStyle};
 use super::strokes::SymmetryGroup;
 use super::strokes::splash::MAX_STRENGTH;
-use super::{Engine, Event, Magnification, Obstacle, Tool};
-use crate::fluid::{Fit, Layout, fit};
+use super::{Engine, Event, Obstacle, Tool};
+use crate::fluid::{Fit, Layout, Sparks, fit};
 use crate::media::audio::Sound;
 use crate::media::picture::Picture;
 use crate::settings::Settings;
@@ -72,13 +71,13 @@ impl Engine {
             }
             Event::Clear => self.clear(),
             Event::ClearDye => self.clear_dye(),
-            Event::Undo => self.undo(),
+            Event::Undo => {}
             Event::Douse => self.sources.fire.doused = true,
             Event::Settle { seconds } if seconds.is_nan() => {}
             Event::Settle { seconds } => {
                 self.sources.settling = Settling::within(seconds);
                 if seconds <= 0.0 {
-                    self.fluid.sparks = Default::default();
+                    self.fluid.sparks = Sparks::default();
                 }
             }
             Event::Settings(settings) => self.set_settings(*settings),
@@ -99,7 +98,8 @@ impl Engine {
             }
             Event::Backdrop(picture) => self.set_backdrop(picture),
             Event::Obstacles(obstacles) => {
-                (self.sources.obstacles, self.walls_changed) = (Obstacle::usable(obstacles), true);
+                self.sources.obstacles = Obstacle::usable(obstacles);
+                self.walls_changed = true;
             }
         }
         self.canvas.stamps.fit_to(self.size);
@@ -107,7 +107,7 @@ impl Engine {
     }
 
     fn set_settings(&mut self, settings: Settings) {
-        let motion = |it: &Settings| (it.flame, it.wind, it.smoke_lines, it.disc, it.ambient);
+        let motion = |of: &Settings| (of.flame, of.wind, of.smoke_lines, of.disc, of.ambient);
         if motion(&settings) != motion(&self.settings) {
             self.sources.settling = Settling::NEVER;
         }
@@ -116,7 +116,7 @@ impl Engine {
         }
         self.sources.fire.doused &= settings.flame == self.settings.flame;
         if settings.sparks == 0.0 {
-            self.fluid.sparks = Default::default();
+            self.fluid.sparks = Sparks::default();
         }
         self.walls_changed |= settings.disc != self.settings.disc;
         self.settings = settings;
@@ -156,34 +156,16 @@ impl Engine {
         }
     }
 
-    /// Leaves an empty canvas, and returns what was on it.
-    fn take_canvas(&mut self) -> ClearedCanvas {
-        let played =
-            Magnification::default().layout(self.gpu(), self.size, self.settings.machine.quality);
-        let bytes = 8 * u64::from(played.dye.element_product()) * (1 + u64::from(self.has_photo()));
-        self.sources.stirrer.cancel_automatic_marks();
-        let sparks = std::mem::take(&mut self.fluid.sparks);
-        ClearedCanvas { saved: self.replace_canvas(), sparks, bytes }
-    }
-
     fn clear(&mut self) {
-        let cleared = self.take_canvas();
-        self.cleared.push_front(cleared);
+        self.sources.stirrer.cancel_automatic_marks();
+        self.fluid.sparks = Sparks::default();
+        self.replace_canvas();
     }
 
     fn clear_dye(&mut self) {
         let walls = self.canvas.walls.clone();
         self.clear();
         self.canvas.walls = walls;
-    }
-
-    fn undo(&mut self) {
-        if let Some(cleared) = self.cleared.pop() {
-            let replaced = self.take_canvas();
-            self.cleared.push_back(replaced);
-            self.load(&cleared.saved);
-            self.fluid.sparks = cleared.sparks;
-        }
     }
 
     /// A photo replaces the dye and its motion, so that it shows as it is. Walls stay.

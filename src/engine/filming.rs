@@ -1,9 +1,24 @@
-//! What loops and large pictures need of the engine beyond play.
+//! What export needs of the engine beyond play: loops, and reading its fields and its costs.
 
-use super::Engine;
-use super::backdrop::Backdrop;
-use crate::fluid::{Alpha, Snapshot};
-use crate::gpu::{Target, Texture};
+use super::{Checkpoint, Engine, SavedCanvas};
+use crate::fluid::{Grid, Snapshot};
+use crate::gpu::{Encoder, Gpu, GpuError, Texture};
+
+impl SavedCanvas {
+    /// Waits until any device can use the canvas. `gpu` is the one that it was made on.
+    pub fn into_ram(mut self, gpu: &Gpu) -> Result<Self, GpuError> {
+        self.fields.textures_mut().try_for_each(|texture| texture.move_to_ram(gpu))?;
+        Ok(self)
+    }
+}
+
+impl Checkpoint {
+    /// See [`SavedCanvas::into_ram`].
+    pub fn move_to_ram(&mut self, gpu: &Gpu) -> Result<(), GpuError> {
+        self.saved = self.saved.clone().into_ram(gpu)?;
+        Ok(())
+    }
+}
 
 impl Engine {
     /// Starts another lap of a loop. The seed's choices come again, and what is under way goes on.
@@ -22,13 +37,30 @@ impl Engine {
         self.fluid.solver.velocity()
     }
 
-    /// Like [`Engine::draw`], for a target that is far larger than the dye. It is slow.
-    pub(crate) fn draw_enlarged(&mut self, target: Target<'_>) {
-        let large =
-            self.backdrop().map(|picture| Backdrop::new(&mut self.encoder, picture, target.size()));
-        let usual = std::mem::replace(&mut self.backdrop, large);
-        self.record_picture(target.into(), 0.0, Alpha::Opaque, true);
-        self.backdrop = usual;
-        self.encoder.submit();
+    pub(crate) fn read_velocity(&self) -> Result<Grid<2>, GpuError> {
+        self.fluid.solver.read_velocity(&self.encoder.gpu)
+    }
+
+    pub(crate) fn read_dye(&self) -> Result<Grid<3>, GpuError> {
+        self.fluid.solver.read_dye(&self.encoder.gpu)
+    }
+
+    /// Benchmarks read its meter and set its timer.
+    pub(crate) fn encoder(&mut self) -> &mut Encoder {
+        &mut self.encoder
+    }
+
+    /// The bytes that the last picture's tiles sampled. The meter leaves them out.
+    pub(crate) fn read_tile_bytes(&self) -> Result<u64, GpuError> {
+        self.fluid.renderer.tiles().read_sampled_bytes(&self.encoder.gpu)
+    }
+
+    pub(crate) fn dye_bytes(&self) -> u64 {
+        self.fluid.solver.dye.latest().target().bytes()
+    }
+
+    /// The memory of every texture and buffer that frames use.
+    pub(crate) fn gpu_bytes(&self) -> u64 {
+        self.encoder.bound_bytes()
     }
 }

@@ -2,28 +2,20 @@
 //! [`Forces`](crate::fluid::Forces) and the draw options of a [`Fluid`].
 
 mod ambient;
-mod backdrop;
 mod canvas;
 mod checkpoint;
-mod cleared;
 mod command;
 mod dance;
 mod draw;
 mod event;
 mod events;
+#[cfg(feature = "app")]
 mod filming;
 mod fire;
-#[cfg(feature = "app")]
-mod inspect;
 mod modulation;
 mod obstacles;
-#[cfg(feature = "app")]
 mod precompile;
 mod random;
-mod settling;
-mod shared;
-#[cfg(feature = "app")]
-mod shown;
 mod sources;
 mod spark_emitter;
 mod stamps;
@@ -38,30 +30,24 @@ mod walls;
 
 use glam::UVec2;
 
+pub use crate::fluid::WALL_RADIUS;
 pub use ambient::lasting_fade;
 pub use canvas::{SavedCanvas, dye_stays};
 pub use checkpoint::{Checkpoint, Recording, StoredPicture};
 pub use command::Command;
 pub use draw::Look;
 pub use event::{Event, Tool};
-pub use obstacles::Obstacle;
+pub use obstacles::{MAX_OBSTACLES, Obstacle};
+pub use precompile::precompile;
 pub use random::Random;
-#[cfg(feature = "app")]
-pub use {
-    crate::fluid::{Grid, WALL_RADIUS},
-    cleared::MOST_CLEARED,
-    obstacles::MAX_OBSTACLES,
-    precompile::precompile,
-    stamps::TitleStyle,
-    stirrer::MAX_STROKES,
-    strokes::splash::MAX_STRENGTH,
-};
+pub use stamps::TitleStyle;
+pub use stirrer::MAX_STROKES;
+pub use strokes::splash::MAX_STRENGTH;
 
-use crate::fluid::{Fluid, Guide, Layout, Resolution};
+use crate::fluid::{Fluid, Guide, Layout, Resolution, Sparks};
 use crate::gpu::{Encoder, Gpu};
 use crate::settings::{Flame, FlameView, Quality, Settings};
-use backdrop::Backdrop;
-use cleared::Cleared;
+use draw::Backdrop;
 use sources::Sources;
 
 /// The length of a step, in seconds, on a machine that keeps up.
@@ -85,7 +71,6 @@ pub struct Engine {
     walls_changed: bool,
     sources: Sources,
     backdrop: Option<Backdrop>,
-    cleared: Cleared,
 }
 
 /// How much finer than in play the dye of a film or a print is. The motion stays the same.
@@ -117,8 +102,13 @@ impl Magnification {
 }
 
 /// The classic flame is drawn in place of the fluid, which stands still meanwhile.
-fn shows_classic_flame(settings: &Settings) -> bool {
+pub fn shows_classic_flame(settings: &Settings) -> bool {
     settings.flame != Flame::Off && settings.flame_view == FlameView::Classic
+}
+
+/// Whether dye may move the fluid under `settings`. A tour may visit a preset whose dye rises.
+pub fn is_buoyant(settings: &Settings) -> bool {
+    settings.rise != 0.0 || settings.ambient && settings.tour > 0.0
 }
 
 impl Engine {
@@ -145,7 +135,6 @@ impl Engine {
             walls_changed: true,
             sources: Sources::new(seed),
             backdrop: None,
-            cleared: Cleared::new(),
         }
     }
 
@@ -208,6 +197,17 @@ impl Engine {
 
     pub(crate) fn canvas(&self) -> &canvas::Canvas {
         &self.canvas
+    }
+
+    pub(crate) fn sparks_mut(&mut self) -> &mut Sparks {
+        &mut self.fluid.sparks
+    }
+
+    /// The bytes that the dye and the photo would take with no magnification.
+    pub(crate) fn canvas_bytes_in_play(&self) -> u64 {
+        let layout =
+            Magnification::default().layout(self.gpu(), self.size, self.settings.machine.quality);
+        8 * u64::from(layout.dye.element_product()) * (1 + u64::from(self.has_photo()))
     }
 
     pub(crate) fn obstacles(&self) -> &[Obstacle] {

@@ -1,14 +1,14 @@
 //! What music and ambient do to the fluid as a whole, besides their strokes.
 
-/// It holds for one step.
+/// The modulation of one step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Modulation {
-    /// These multiply the fluid's speed, and the dye's brightness as it is drawn.
+    /// Factors of the fluid's speed, and the dye's brightness as it is drawn.
     pub speed_factor: f32,
     pub brightness: f32,
-    /// This is added to the dye's dissipation.
+    /// Added to the dye's dissipation.
     pub fade: f32,
-    /// This is added to the velocity's dissipation.
+    /// Added to the velocity's dissipation.
     pub drag: f32,
 }
 

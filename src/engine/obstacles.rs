@@ -26,7 +26,11 @@ impl Obstacle {
     }
 
     pub(crate) fn is_finite(&self) -> bool {
-        self.position.iter().chain(&self.size).chain([&self.corner_radius]).all(|it| it.is_finite())
+        self.position
+            .iter()
+            .chain(&self.size)
+            .chain([&self.corner_radius])
+            .all(|number| number.is_finite())
     }
 
     /// The signed distance to its edge from `place`, on a canvas of `extent`, all in short sides.

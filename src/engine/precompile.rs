@@ -2,8 +2,8 @@
 
 use glam::UVec2;
 
-use super::{Engine, LONGEST_STEP, Look};
-use crate::engine::{Event, Tool};
+use super::fire::Fire;
+use super::{Engine, Event, LONGEST_STEP, Look, Tool};
 use crate::gpu::{Gpu, Texture};
 use crate::settings::{Audio, Flame, FlameView, Material, Quality, Settings, Symmetry};
 
@@ -34,7 +34,7 @@ pub fn precompile(gpu: &Gpu, format: wgpu::TextureFormat, settings: &Settings) {
         }
         for flame in [Flame::Off, Flame::Orange] {
             for symmetry in [Symmetry::Off, Symmetry::Mirror] {
-                engine.sources.fire = Default::default();
+                engine.sources.fire = Fire::default();
                 engine.settings = Settings { flame, symmetry, ..settings.clone() };
                 if settings.machine.audio != Audio::Off {
                     engine.apply(Event::Splash { position: None, strength: 1.0, colour: None });

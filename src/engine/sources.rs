@@ -7,7 +7,6 @@ use super::Obstacle;
 use super::canvas::Canvas;
 use super::fire::{self, Fire};
 use super::modulation::Modulation;
-use super::settling::Settling;
 use super::spark_emitter::SparkEmitter;
 use super::stirrer::{Stirrer, Stirring};
 use super::strokes::{StepContext, SymmetryGroup};
@@ -18,6 +17,42 @@ use crate::settings::{Brush, Flame, Settings};
 
 /// The rate, per second, at which the wind approaches its setting.
 const WIND_EASING: f32 = 3.0;
+/// The share of the approach to rest over which the dye's fade eases to a stop.
+const FADE_EASING: f32 = 0.5;
+
+/// The approach to rest, which prepares the picture that will stay. Times are in seconds of steps.
+#[derive(Clone, Copy, Debug)]
+pub struct Settling {
+    duration: f32,
+    left: f32,
+}
+
+impl Settling {
+    /// Rest is not in sight.
+    pub const NEVER: Self = Self { duration: f32::MAX, left: f32::MAX };
+
+    pub fn within(seconds: f32) -> Self {
+        let duration = seconds.clamp(0.0, f32::MAX);
+        Self { duration, left: duration }
+    }
+
+    pub fn pass(&mut self, seconds: f32) {
+        self.left = (self.left - seconds).max(0.0);
+    }
+
+    /// In simulated seconds.
+    pub fn left(&self, speed: f32) -> f32 {
+        (self.left * speed).min(f32::MAX)
+    }
+
+    /// Multiplies the dye's dissipation. It stops before the motion does, so the picture stays rich.
+    pub fn fade_rate(&self) -> f32 {
+        match self.left {
+            0.0 => 0.0,
+            left => (1.0 - (1.0 - left / self.duration) / FADE_EASING).max(0.0),
+        }
+    }
+}
 
 #[derive(Clone)]
 pub struct Sources {
@@ -26,12 +61,12 @@ pub struct Sources {
     pub(super) settling: Settling,
     pub(super) tour: Tour,
     pub(super) obstacles: Vec<Obstacle>,
-    /// This is what the last step had.
+    /// The last step's modulation.
     pub(super) modulation: Modulation,
     spark_emitter: SparkEmitter,
     /// In simulated seconds.
     clock: f64,
-    /// In a loop, this is the simulated length of the last lap.
+    /// In a loop, the simulated length of the last lap.
     pub(super) lap_seconds: Option<f64>,
 }
 
@@ -128,11 +163,11 @@ impl Sources {
 
     /// Cancels the approach to rest.
     pub(super) fn wake(&mut self) {
-        (self.fire.doused, self.settling) = (false, Settling::NEVER);
+        self.fire.doused = false;
+        self.settling = Settling::NEVER;
     }
 
     /// Starts another lap of a loop. The seed's choices come again, and what is under way goes on.
-    #[cfg(feature = "app")]
     pub(super) fn rewind(&mut self, seed: u64) {
         let seconds = *self.lap_seconds.insert(std::mem::take(&mut self.clock));
         self.stirrer.rewind(seed, seconds as f32);

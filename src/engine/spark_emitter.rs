@@ -18,7 +18,7 @@ const MAX_RATE: f32 = 9000.0;
 /// In short sides a second.
 const MAX_KICK: f32 = 0.55;
 
-/// It has a random sequence of its own, so that sparks change nothing else in a scene.
+/// The emitter has a random sequence of its own, so that sparks change nothing else in a scene.
 #[derive(Clone)]
 pub struct SparkEmitter(Random);
 

@@ -45,15 +45,15 @@ pub struct Stamps(pub Vec<LaidStamp>);
 impl Stamps {
     pub fn add(&mut self, mut new: LaidStamp) {
         // The same stamp takes the place of a whole one, so a logo that holds for a lap of a loop stays.
-        let is_same = |it: &mut LaidStamp| {
-            it.stamp.progress.y < 0.05
-                && (it.stamp.centre, it.height) == (new.stamp.centre, new.height)
-                && it.stamp.picture == new.stamp.picture
+        let is_same = |laid: &mut LaidStamp| {
+            laid.stamp.progress.y < 0.05
+                && (laid.stamp.centre, laid.height) == (new.stamp.centre, new.height)
+                && laid.stamp.picture == new.stamp.picture
         };
         if let Some(replaced) = self.0.extract_if(.., is_same).last() {
             new.stamp.opacity = replaced.stamp.opacity;
         }
-        for covered in self.0.iter_mut().filter(|it| it.stamp.centre == new.stamp.centre) {
+        for covered in self.0.iter_mut().filter(|laid| laid.stamp.centre == new.stamp.centre) {
             covered.start_dissolving();
         }
         if self.0.len() == MAX_STAMPS {
@@ -74,7 +74,7 @@ impl Stamps {
             };
             stamp.size = size / (size.x / room.max(0.05)).max(1.0);
             let size = stamp.size * picture / picture.min_element();
-            if title.is_some() && stamp.silhouette.as_ref().is_none_or(|it| it.size != size) {
+            if title.is_some() && stamp.silhouette.as_ref().is_none_or(|shape| shape.size != size) {
                 stamp.silhouette = Some(Arc::new(Silhouette::new(&stamp.picture.pixels(), size)));
             }
         }
@@ -95,7 +95,7 @@ impl Stamps {
 
     /// Dissolves those that hold until they are touched.
     pub fn start_dissolving(&mut self) {
-        for laid in self.0.iter_mut().filter(|it| !it.title.is_some_and(|title| title.pinned)) {
+        for laid in self.0.iter_mut().filter(|laid| !laid.title.is_some_and(|title| title.pinned)) {
             laid.start_dissolving();
         }
     }
@@ -170,7 +170,8 @@ impl LaidStamp {
 
     fn start_dissolving(&mut self) {
         if self.is_held() {
-            (self.hold, self.duration) = (0.0, DISSOLVING_AT_TOUCH);
+            self.hold = 0.0;
+            self.duration = DISSOLVING_AT_TOUCH;
         }
     }
 

@@ -64,12 +64,13 @@ impl Stirrer {
 
     /// Lifts every pointer, and makes the same choices again as after [`Stirrer::new`]. What is
     /// under way goes on.
-    #[cfg(feature = "app")]
     pub fn rewind(&mut self, seed: u64, lap_seconds: f32) {
         for (held, _) in &mut self.strokes {
             *held = None;
         }
-        Self { hue: self.hue, random: self.random, .. } = Self::new(seed);
+        let new = Self::new(seed);
+        self.hue = new.hue;
+        self.random = new.random;
         self.dance.rewind(seed);
         self.ambient.rewind(seed, lap_seconds);
         self.dropper.rewind();
@@ -165,6 +166,7 @@ impl Stirrer {
         torch_lit: bool,
     ) -> Stirring {
         let (mut marks, mut torch_positions) = (Marks::default(), Vec::new());
+        let random = &mut self.random;
         for (held, stroke) in self.strokes.iter_mut().filter(|(_, stroke)| stroke.tool.stirs()) {
             let paints = matches!(stroke.tool, Tool::Paint | Tool::Colour(_));
             let burns = paints && torch_lit;
@@ -179,21 +181,15 @@ impl Stirrer {
                 }
                 Some(Brush::Pen | Brush::Comb | Brush::Eraser) => {}
                 _ if held.is_some() || !stroke.is_tap() => {}
-                Some(Brush::Soft) => self.auto_strokes.extend(AutoStroke::puff(
-                    stroke,
-                    stroke.tool,
-                    &mut self.random,
-                )),
+                Some(Brush::Soft) => {
+                    self.auto_strokes.extend(AutoStroke::puff(stroke, stroke.tool, random))
+                }
                 // Silk's three jets would cross their strands, so they only push a dab of rings.
                 Some(Brush::Silk) | None => {
                     if let Some(segment) = marks.segments.last_mut() {
                         make_dab(segment);
                     }
-                    self.auto_strokes.extend(AutoStroke::puff(
-                        stroke,
-                        Tool::Stir,
-                        &mut self.random,
-                    ));
+                    self.auto_strokes.extend(AutoStroke::puff(stroke, Tool::Stir, random));
                 }
             }
         }
@@ -215,7 +211,7 @@ impl Stirrer {
             marks: symmetry.marks(marks),
             torch_positions: torch_positions
                 .into_iter()
-                .flat_map(|it| symmetry.torch_positions(it))
+                .flat_map(|torch| symmetry.torch_positions(torch))
                 .collect(),
         }
     }
@@ -272,7 +268,7 @@ mod tests {
         let mut stirrer = Stirrer::new(1);
         (0..10).for_each(|finger| stirrer.press(finger, Vec2::ZERO, 1.0, Tool::Paint));
         let segments = advance(&mut stirrer, &Settings::default());
-        let colours: Vec<_> = segments.iter().map(|it| it.ink.truncate()).collect();
+        let colours: Vec<_> = segments.iter().map(|segment| segment.ink.truncate()).collect();
         assert_eq!(colours.len(), 10);
         for (index, colour) in colours.iter().enumerate() {
             assert!(colours[..index].iter().all(|other| other.distance(*colour) > 0.1));

@@ -43,7 +43,10 @@ impl Tour {
     /// Goes back to the user's look at once, and starts from there.
     pub fn restart(&mut self) {
         self.upcoming.clear();
-        (self.current, self.age, self.blend, self.presence) = (None, 0.0, 0.0, 0.0);
+        self.current = None;
+        self.age = 0.0;
+        self.blend = 0.0;
+        self.presence = 0.0;
     }
 
     /// `own` is the user's settings.
@@ -63,7 +66,9 @@ impl Tour {
             self.blend += seconds / blending;
         }
         if self.blend >= 1.0 {
-            (self.current, self.age, self.blend) = (self.upcoming.pop(), 0.0, 0.0);
+            self.current = self.upcoming.pop();
+            self.age = 0.0;
+            self.blend = 0.0;
         }
         if self.upcoming.is_empty() {
             self.plan_round(own);
@@ -74,12 +79,11 @@ impl Tour {
     /// So the tour keeps to presets that are on the user's side. It never changes the material, so
     /// it also leaves out presets that are made for another.
     fn plan_round(&mut self, own: &Settings) {
-        let is_light =
-            |it: &Settings| matches!(it.background, Background::Colour(it) if it.is_light());
+        let is_light = |look: &Settings| matches!(look.background, Background::Colour(colour) if colour.is_light());
         // A take does not record a preset's name, so the look in force is told by its values.
         let current = self.current.unwrap_or(own);
         let is_current =
-            |it: &Settings| (&it.palette, it.brush) == (&current.palette, current.brush);
+            |look: &Settings| (&look.palette, look.brush) == (&current.palette, current.brush);
         let looks = self.presets.all().iter().map(|preset| &preset.settings);
         self.upcoming =
             looks.filter(|look| is_light(look) == is_light(own) && !is_current(look)).collect();
@@ -125,7 +129,10 @@ mod tests {
         named.set("preset", "lava").unwrap();
         let unnamed = Settings { preset: Settings::default().preset, ..named.clone() };
         let [first, second] = [named, unnamed].map(|own| {
-            Vec::from_iter(looks(&mut Tour::new(1), &own, 400).into_iter().map(|it| it.palette))
+            looks(&mut Tour::new(1), &own, 400)
+                .into_iter()
+                .map(|look| look.palette)
+                .collect::<Vec<_>>()
         });
         assert!(first == second);
     }
@@ -146,12 +153,12 @@ mod tests {
                 );
             }
             let visited = Presets::built_in().all().iter().filter(|preset| {
-                let is_it = |look: &Settings| {
-                    let it = &preset.settings;
+                let is_preset = |look: &Settings| {
+                    let own = &preset.settings;
                     (&look.palette, look.brush, look.material)
-                        == (&it.palette, it.brush, it.material)
+                        == (&own.palette, own.brush, own.material)
                 };
-                seen.iter().any(is_it)
+                seen.iter().any(is_preset)
             });
             assert_eq!(visited.count(), count);
 

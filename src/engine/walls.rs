@@ -10,7 +10,9 @@ use crate::fluid::WALL_RADIUS;
 const FAR: f32 = 0.03;
 const ERASER_RADIUS: f32 = 0.035;
 
-#[derive(Clone, Copy, Debug)]
+/// A canvas stores each as its five numbers, in this order.
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Piece {
     /// From 0 to 1, so that a resize keeps them under the same dye.
     pub ends: [Vec2; 2],
@@ -30,6 +32,12 @@ fn distance_to_line(place: Vec2, [start, end]: [Vec2; 2]) -> f32 {
     place.distance(start.lerp(end, along.clamp(0.0, 1.0)))
 }
 
+/// The centre of the cell at `index`, in short sides, on a grid of this many `cells`.
+fn cell_centre(index: usize, cells: UVec2) -> Vec2 {
+    (uvec2(index as u32 % cells.x, index as u32 / cells.x).as_vec2() + 0.5)
+        / cells.min_element() as f32
+}
+
 impl Walls {
     /// No walls, on a grid of this many cells.
     pub fn new(cells: UVec2) -> Self {
@@ -45,7 +53,7 @@ impl Walls {
         walls
     }
 
-    /// These walls and a disc, unless its radius is 0. `centre` runs from 0 to 1.
+    /// The walls and a disc, unless its radius is 0. `centre` runs from 0 to 1.
     pub fn with_disc(&self, centre: Vec2, radius: f32) -> Cow<'_, Self> {
         let mut walls = Cow::Borrowed(self);
         if radius > 0.0 {
@@ -57,9 +65,8 @@ impl Walls {
     /// Adds a shape to the distances alone. `distance_at` works in short sides, and gives `None` far away.
     pub fn add_field(&mut self, distance_at: impl Fn(Vec2) -> Option<f32>) {
         self.distances.resize(self.cells.element_product() as usize, FAR);
-        let (columns, cells_per_side) = (self.cells.x, self.cells.min_element() as f32);
-        for (index, stored) in (0..).zip(&mut self.distances) {
-            let centre = (uvec2(index % columns, index / columns).as_vec2() + 0.5) / cells_per_side;
+        for (index, stored) in self.distances.iter_mut().enumerate() {
+            let centre = cell_centre(index, self.cells);
             *stored = stored.min(distance_at(centre).unwrap_or(FAR));
         }
     }
@@ -88,17 +95,12 @@ impl Walls {
     /// Fills every region that the walls cut off from all of the canvas's edges. The filling is rows
     /// of ordinary pieces, so it is erased, stored and regridded as a drawn wall is.
     pub fn fill_enclosures(&mut self) {
-        let (enclosed, columns) = (self.enclosed_cells(), self.cells.x as usize);
-        let cells_per_side = self.cells.min_element() as f32;
-        let centre = |index: usize| {
-            (uvec2((index % columns) as u32, (index / columns) as u32).as_vec2() + 0.5)
-                / cells_per_side
-        };
         // No run wraps to the next row, because no cell on an edge is enclosed.
-        for run in enclosed.chunk_by(|cell, next| cell + 1 == *next) {
+        for run in self.enclosed_cells().chunk_by(|cell, next| cell + 1 == *next) {
             // Rows overlap by half, so that no seam between them is drawn as a wall's rim.
             if run.iter().any(|&cell| self.distances[cell] > -0.5 * WALL_RADIUS) {
-                self.draw([run[0], run[run.len() - 1]].map(centre), WALL_RADIUS);
+                let ends = [run[0], run[run.len() - 1]].map(|cell| cell_centre(cell, self.cells));
+                self.draw(ends, WALL_RADIUS);
             }
         }
     }
@@ -106,13 +108,14 @@ impl Walls {
     /// The indices, in order, of the fluid cells that a flood fill from the edges does not reach.
     fn enclosed_cells(&self) -> Vec<usize> {
         let (columns, count) = (self.cells.x as usize, self.distances.len());
-        let mut unreached = Vec::from_iter(self.distances.iter().map(|&distance| distance >= 0.0));
+        let mut unreached: Vec<_> =
+            self.distances.iter().map(|&distance| distance >= 0.0).collect();
         let is_on_edge = |&cell: &usize| {
             cell < columns
                 || cell + columns >= count
                 || [0, columns - 1].contains(&(cell % columns))
         };
-        let mut frontier = Vec::from_iter((0..count).filter(is_on_edge));
+        let mut frontier: Vec<_> = (0..count).filter(is_on_edge).collect();
         while let Some(cell) = frontier.pop() {
             if unreached.get_mut(cell).is_some_and(std::mem::take) {
                 // A step past the end of a row lands on the opposite edge, which is reached anyway.

@@ -78,19 +78,19 @@ fn play(gpu: &Gpu, camera: &mut Camera) -> Result<(Vec<Duration>, Vec<u64>), Gpu
         camera.shoot(false);
         gpu.finish()?;
         times.push(started.elapsed());
-        creations.push(camera.engines.engine.encoder().creations());
+        creations.push(camera.engine.encoder().creations());
     }
 }
 
 /// Plays the scene with a wait after each stage. Returns the timer, and the bytes that tiles sampled.
 fn play_in_stages(gpu: &Gpu, mut camera: Camera) -> Result<(StageTimer, u64), GpuError> {
-    camera.engines.engine.encoder().timer = Some(StageTimer::new(gpu));
+    camera.engine.encoder().timer = Some(StageTimer::new(gpu));
     let mut tile_bytes = 0;
     while camera.take_step() {
         camera.shoot(false);
-        tile_bytes += camera.engines.engine.read_tile_bytes()?;
+        tile_bytes += camera.engine.read_tile_bytes()?;
     }
-    Ok((camera.engines.engine.encoder().timer.take().expect("it was just set"), tile_bytes))
+    Ok((camera.engine.encoder().timer.take().expect("it was just set"), tile_bytes))
 }
 
 /// The CPU's time for each of the first frames. The GPU is idle as the step and the draw begin,
@@ -115,9 +115,9 @@ fn play_for_cpu(gpu: &Gpu, mut camera: Camera) -> Result<Vec<Duration>, GpuError
 /// A camera that has drawn one empty frame, by which its textures are in use.
 fn warm_camera(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Camera, GpuError> {
     let mut camera = Camera::new(gpu, scene.clone(), size)?;
-    camera.engines.engine.step(STEP_SECONDS);
+    camera.engine.step(STEP_SECONDS);
     camera.shoot(false);
-    camera.engines.engine.encoder().meter = Meter::default();
+    camera.engine.encoder().meter = Meter::default();
     gpu.finish().map(|()| camera)
 }
 
@@ -133,7 +133,7 @@ pub fn run(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Report, GpuError>
     let mut camera = warm_camera(gpu, scene, size)?;
     let (times, creations) = play(gpu, &mut camera)?;
 
-    let (frames, meter) = (times.len(), camera.engines.engine.encoder().meter);
+    let (frames, meter) = (times.len(), camera.engine.encoder().meter);
     let mut totals: Vec<(&str, Duration)> = Vec::new();
     for &(stage, time) in &timer.laps {
         match totals.iter_mut().find(|(listed, _)| *listed == stage) {
@@ -152,9 +152,9 @@ pub fn run(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Report, GpuError>
         passes_per_frame: meter.passes as f64 / frames as f64,
         stages_ms: totals.into_iter().map(mean).collect(),
         stages_timed_by: timer.method(),
-        gpu_bytes: camera.engines.engine.gpu_bytes(),
+        gpu_bytes: camera.engine.gpu_bytes(),
         bytes_per_frame: (meter.bytes_moved + tile_bytes) / frames as u64,
-        floor_bytes: 2 * camera.engines.engine.dye_bytes() + 4 * u64::from(size[0] * size[1]),
+        floor_bytes: 2 * camera.engine.dye_bytes() + 4 * u64::from(size[0] * size[1]),
         creations: creations[frames - 1] - creations[frames / 2],
     })
 }
@@ -190,7 +190,7 @@ fn a_full_frame_at_1080p_keeps_to_its_budgets_and_makes_nothing() {
     assert!((17_000_000..40_000_000).contains(&report.bytes_per_frame), "{report}");
     assert!((17_000_000..32_000_000).contains(&report.gpu_bytes), "{report}");
     assert!(report.stages_ms.iter().all(|&(_, time)| time > 0.0), "{report}");
-    let stages = Vec::from_iter(report.stages_ms.iter().map(|&(stage, _)| stage));
+    let stages: Vec<_> = report.stages_ms.iter().map(|&(stage, _)| stage).collect();
     assert_eq!(
         stages,
         ["advect_velocity", "confine_vorticity", "project", "advect_dye", "glow", "draw"]

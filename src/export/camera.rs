@@ -1,27 +1,93 @@
-//! Plays a scene on an engine of its own, and draws it off screen.
+//! Plays a scene or a recording on an engine of its own, and draws it off screen.
+//!
+//! The flow is chaotic, so repeating the strokes does not make a loop. Instead the velocity at the
+//! end of one lap is saved, and every later lap blends into it as it ends. Those laps all have the
+//! same currents, and as old dye fades they come to have the same picture.
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use glam::{UVec2, Vec2};
 
 use super::Options;
-use super::film_engines::FilmEngines;
-use crate::engine::{Command, Event, Look, Magnification};
+use crate::engine::{Command, Engine, Event, Look, Magnification, Recording, is_buoyant};
+use crate::fluid::{Guide, Snapshot};
 use crate::gpu::{Gpu, GpuError, Offscreen};
-use crate::scene::{Playback, Scene, Step};
+use crate::playback::{ClearedCanvases, Playback};
+use crate::scene::Scene;
 
 /// With [`Options::keeps_shape`], a picture may lose this share of a side.
 const MOST_CROPPED: f32 = 0.26;
+/// Seconds over which a lap blends into the saved velocity.
+const BLEND: f32 = 0.75;
+
+/// What is filmed.
+#[derive(Clone)]
+pub enum Source {
+    Scene(Box<Scene>),
+    /// With the file that it was read from, if any, which a render must not replace.
+    Recording(Box<Recording>, Option<PathBuf>),
+}
+
+impl From<Scene> for Source {
+    fn from(scene: Scene) -> Self {
+        Self::Scene(Box::new(scene))
+    }
+}
+
+impl From<Recording> for Source {
+    fn from(recording: Recording) -> Self {
+        Self::Recording(Box::new(recording), None)
+    }
+}
+
+impl Source {
+    /// In pixels.
+    pub fn size(&self) -> [u32; 2] {
+        match self {
+            Self::Scene(scene) => scene.size,
+            Self::Recording(recording, _) => recording.last_size(),
+        }
+    }
+
+    pub fn duration(&self) -> Duration {
+        match self {
+            Self::Scene(scene) => scene.duration,
+            Self::Recording(recording, _) => recording.duration(),
+        }
+    }
+
+    fn is_buoyant(&self) -> bool {
+        let sets_buoyancy = |command: &Command| match command {
+            Command::Event(Event::Settings(settings)) => is_buoyant(settings),
+            _ => false,
+        };
+        match self {
+            Self::Scene(scene) => scene.is_buoyant(),
+            Self::Recording(recording, _) => {
+                is_buoyant(&recording.start.settings)
+                    || recording.commands.iter().any(sets_buoyancy)
+            }
+        }
+    }
+}
 
 pub struct Camera {
-    pub engines: FilmEngines,
+    /// The engine that is drawn.
+    pub engine: Engine,
+    cleared: ClearedCanvases,
+    /// Buoyant dye moves the fluid, so finer dye, or another lap's, would change the motion. The
+    /// reference has the scene's own dye, and `engine` takes its velocity.
+    reference: Option<(Engine, ClearedCanvases)>,
+    looping: bool,
+    /// Every lap ends on this velocity. The reference engine starts each from all these fields.
+    loop_fields: Option<Snapshot>,
     /// The size of the pictures that it draws, in pixels. It may be more than the film's.
     pub size: [u32; 2],
-    gpu: Gpu,
     playback: Playback,
-    /// A loop's scene, for its next lap.
-    scene: Option<Scene>,
+    /// The size that the engines have in place of the playback's.
+    canvas: [u32; 2],
     picture: Offscreen,
     /// Seconds from the last step to the moment that is to be shown.
     ahead: f32,
@@ -29,18 +95,13 @@ pub struct Camera {
 
 impl Camera {
     /// At a `size` larger than the scene's, the motion is the same and the dye is finer.
-    pub fn new(gpu: &Gpu, scene: Scene, size: [u32; 2]) -> Result<Self, GpuError> {
-        Self::for_film(gpu, scene, &Options::new(size), false)
+    pub fn new(gpu: &Gpu, source: impl Into<Source>, size: [u32; 2]) -> Result<Self, GpuError> {
+        Self::for_film(gpu, source.into(), &Options::new(size))
     }
 
-    pub fn for_film(
-        gpu: &Gpu,
-        scene: Scene,
-        options: &Options,
-        high_bit_depth: bool,
-    ) -> Result<Self, GpuError> {
-        let (played, mut filmed) =
-            (UVec2::from(scene.size).as_vec2(), UVec2::from(options.size).as_vec2());
+    pub fn for_film(gpu: &Gpu, source: Source, options: &Options) -> Result<Self, GpuError> {
+        let played = UVec2::from(source.size()).as_vec2();
+        let mut filmed = UVec2::from(options.size).as_vec2();
         let scales = filmed / played;
         let cropped = options.keeps_shape
             && scales.min_element() > (1.0 - MOST_CROPPED) * scales.max_element();
@@ -48,38 +109,55 @@ impl Camera {
             let limit = Vec2::splat(gpu.texture_limit() as f32);
             filmed = (played * scales.max_element()).round().min(limit).max(filmed);
         }
-        let size = filmed.as_uvec2().into();
-        let picture = Offscreen::with_depth(gpu, size, high_bit_depth)?;
+        let size: [u32; 2] = filmed.as_uvec2().into();
+        let picture = Offscreen::with_depth(gpu, size, options.high_bit_depth)?;
+        let is_buoyant = source.is_buoyant();
+        let playback = match source {
+            Source::Scene(scene) => scene.play_with_titles_for(size[1]),
+            Source::Recording(recording, _) => recording.play(),
+        };
         // At its own size a take is the window's very pixels.
-        let texel_per_pixel = scene.is_take() && (options.keeps_shape || size != scene.size);
-        let magnification = (filmed.min_element() / played.min_element()).max(1.0);
-        let canvas =
-            if cropped { scene.size } else { (filmed / magnification).round().as_uvec2().into() };
-        let pixels = (magnification > 1.0)
-            .then(|| (UVec2::from(canvas).as_vec2() * magnification).element_product());
-        let scene = scene.resized(canvas).with_titles_for(size[1]);
+        let texel_per_pixel = playback.is_take && (options.keeps_shape || size != playback.size);
+        let factor = (filmed.min_element() / played.min_element()).max(1.0);
+        let canvas = if cropped { played } else { (filmed / factor).round() };
+        let pixels = (factor > 1.0).then(|| (canvas * factor).element_product());
+        let canvas = canvas.as_uvec2().into();
+        let new_engine = |magnification| {
+            let (settings, seed) = (playback.settings.clone(), playback.seed);
+            let engine = Engine::magnified(gpu, canvas, settings, seed, magnification);
+            (engine, ClearedCanvases::new(&playback.undo_depths))
+        };
+        let (engine, cleared) = new_engine(Magnification { pixels, texel_per_pixel });
+        let has_finer_dye = texel_per_pixel || pixels.is_some();
+        let needs_reference = is_buoyant && (options.looping || has_finer_dye);
         Ok(Self {
-            engines: FilmEngines::new(
-                gpu,
-                &scene,
-                Magnification { pixels, texel_per_pixel },
-                options.looping,
-            ),
+            engine,
+            cleared,
+            reference: needs_reference.then(|| new_engine(Magnification::default())),
+            looping: options.looping,
+            loop_fields: None,
             size,
-            gpu: gpu.clone(),
-            scene: options.looping.then(|| scene.clone().into_later_lap()),
-            playback: scene.play(),
+            playback,
+            canvas,
             picture,
             ahead: 0.0,
         })
     }
 
+    /// Call at the end of the lap whose velocity all later laps end on.
+    pub fn save_loop_velocity(&mut self) {
+        let engine = self.reference.as_mut().map_or(&mut self.engine, |(reference, _)| reference);
+        self.loop_fields = Some(engine.save().fields);
+    }
+
     /// Call when a lap of a loop has ended.
-    pub fn start_next_lap(&mut self) {
-        if let Some(scene) = &self.scene {
-            self.playback = scene.clone().play();
-            self.engines.start_next_lap();
+    pub fn start_next_lap(&mut self, lap: Scene) {
+        if let Some((reference, _)) = &mut self.reference {
+            reference.rewind(lap.seed, self.loop_fields.as_ref());
         }
+        self.engine.rewind(lap.seed, None);
+        self.run(Event::Settings(Box::new(lap.settings.clone())).into());
+        self.playback = lap.play_with_titles_for(self.size[1]);
     }
 
     /// Takes every step that ends by `time`.
@@ -91,55 +169,90 @@ impl Camera {
     /// Takes every step that ends by `time`. Returns false as soon as `cancel` is set.
     pub fn advance_unless(&mut self, cancel: &AtomicBool, time: Duration) -> bool {
         let cancelled = || cancel.load(Ordering::Relaxed);
-        let mut first = true;
+        let mut follows_step = false;
         while !cancelled()
-            && let Some(Step { commands, seconds }) = self.playback.next_by(time)
+            && let Some(command) = self.playback.next_by(time)
         {
             // Queued steps cannot be cancelled, and a low frame rate has many in each frame.
-            if !std::mem::take(&mut first) {
+            if follows_step {
                 self.wait_for_gpu();
             }
-            for command in commands.into_iter().take_while(|_| !cancelled()) {
-                self.run(command);
-            }
-            self.engines.step(seconds, self.playback.seconds_left());
+            follows_step = matches!(command, Command::Step(_));
+            self.run(command);
         }
         // Less than this is only the rounding of a frame's time that falls on a step.
-        self.ahead = Some(time.saturating_sub(self.playback.now()).as_secs_f32())
+        self.ahead = Some(time.saturating_sub(self.playback.now).as_secs_f32())
             .filter(|&ahead| ahead > 1e-4)
             .unwrap_or(0.0);
         !cancelled()
     }
 
-    /// Takes one step, unless the scene is over.
+    /// Plays to the end of the next step. Returns false if there was no step left.
     pub fn take_step(&mut self) -> bool {
-        let Some(Step { commands, seconds }) = self.playback.next() else { return false };
-        for command in commands {
+        while let Some(command) = self.playback.next() {
+            let is_step = matches!(command, Command::Step(_));
             self.run(command);
+            if is_step {
+                return true;
+            }
         }
-        self.engines.step(seconds, self.playback.seconds_left());
-        true
+        false
     }
 
-    fn run(&mut self, command: Command) {
+    fn run(&mut self, mut command: Command) {
+        match &mut command {
+            Command::Step(seconds) => return self.step(*seconds),
+            // The saved velocity has one grid.
+            Command::Event(Event::Settings(settings)) if self.looping => {
+                settings.machine.quality = self.playback.settings.machine.quality;
+            }
+            // On a canvas of another size, a take's resizes follow in proportion.
+            Command::Event(Event::Resize(sides)) => {
+                let played = UVec2::from(self.playback.size);
+                let scaled = UVec2::from(*sides) * UVec2::from(self.canvas) / played;
+                *sides = scaled.max(UVec2::ONE).into();
+            }
+            _ => {}
+        }
         let is_pointer = matches!(
             command,
             Command::Event(Event::Press { .. } | Event::Move { .. } | Event::Release { .. })
         );
-        self.engines.run(command);
+        if let Some((reference, cleared)) = &mut self.reference {
+            cleared.run(reference, command.clone());
+        }
+        self.cleared.run(&mut self.engine, command);
         // Other commands may replace textures, and the old ones are freed only when the GPU is done.
         if !is_pointer {
             self.wait_for_gpu();
         }
     }
 
+    fn step(&mut self, seconds: f32) {
+        let Playback { duration, now, .. } = self.playback;
+        let left = (duration - now).as_secs_f32();
+        let resample = self.looping && left == 0.0;
+        let mut guide = None;
+        if let Some(velocity) = self.loop_fields.as_ref().and_then(Snapshot::velocity)
+            && left < BLEND.min(duration.as_secs_f32() / 2.0)
+        {
+            let velocity = velocity.texture(self.engine.gpu());
+            guide = Some(Guide { velocity, share: seconds / (seconds + left), resample });
+        }
+        if let Some((reference, _)) = &mut self.reference {
+            reference.step_guided(seconds, guide);
+            guide = Some(Guide { velocity: reference.velocity().clone(), share: 1.0, resample });
+        }
+        self.engine.step_guided(seconds, guide);
+    }
+
     fn wait_for_gpu(&self) {
         // The device keeps its error, and the next readback reports it.
-        _ = self.gpu.finish();
+        _ = self.engine.gpu().finish();
     }
 
     pub fn shoot(&mut self, transparent: bool) -> &Offscreen {
-        self.engines.engine.draw(self.picture.target(), Look { ahead: self.ahead, transparent });
+        self.engine.draw(self.picture.target(), Look { ahead: self.ahead, transparent });
         &self.picture
     }
 }

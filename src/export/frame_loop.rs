@@ -4,8 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use super::frames::FrameFormat;
-use super::{Camera, ExportError, FrameRate, Options};
+use super::{Camera, ExportError, Options, Source};
 use crate::gpu::{Gpu, Readback};
 use crate::scene::{Laps, Scene};
 
@@ -17,13 +16,11 @@ const PART_OF_FRAME: f32 = 0.4;
 pub struct FrameLoop<'a> {
     pub camera: Camera,
     pub frames: u64,
-    gpu: &'a Gpu,
-    format: FrameFormat,
-    /// The times in the scene between which it is filmed.
-    start: Duration,
+    options: &'a Options,
+    /// The time at which the source ends.
     duration: Duration,
-    fps: FrameRate,
-    laps: Option<Laps>,
+    /// For a loop, with the scene that every lap but the first plays.
+    laps: Option<(Laps, Scene)>,
     /// Work is counted in frames that are both simulated and encoded.
     work_done: f32,
     total_work: f32,
@@ -33,30 +30,29 @@ pub struct FrameLoop<'a> {
 
 impl<'a> FrameLoop<'a> {
     pub fn new(
-        gpu: &'a Gpu,
-        scene: Scene,
-        options: &Options,
-        format: FrameFormat,
+        gpu: &Gpu,
+        mut source: Source,
+        options: &'a Options,
         progress: &'a mut dyn FnMut(f32),
         cancel: &'a AtomicBool,
     ) -> Result<Self, ExportError> {
-        let (start, duration, fps) = (options.start, scene.duration, options.fps);
+        let (start, duration, fps) = (options.start, source.duration(), options.fps);
         let frames = fps.frames_in(duration - start).max(1);
-        let scene = if options.looping { scene.into_lap() } else { scene };
-        let laps = options.looping.then(|| scene.laps()).transpose()?;
-        let other_passes =
-            laps.map_or(0, |laps| laps.settling + laps.fading) + u32::from(options.reverse);
+        let mut laps = None;
+        if let (Source::Scene(scene), true) = (&mut source, options.looping) {
+            scene.trim_to_lap();
+            laps = Some((scene.laps()?, scene.later_lap()));
+        }
+        let other_passes = laps.as_ref().map_or(0, |(laps, _)| laps.settling + laps.fading)
+            + u32::from(options.reverse);
         let part_frames = frames * u64::from(other_passes) + fps.frames_in(start);
         let total_work = frames as f32 + PART_OF_FRAME * part_frames as f32;
-        let camera = Camera::for_film(gpu, scene, options, format.high_bit_depth)?;
+        let camera = Camera::for_film(gpu, source, options)?;
         Ok(Self {
             camera,
             frames,
-            gpu,
-            format,
-            start,
+            options,
             duration,
-            fps,
             laps,
             work_done: 0.0,
             total_work,
@@ -67,20 +63,20 @@ impl<'a> FrameLoop<'a> {
 
     /// Plays what is not filmed: the time before the start, or a loop's earlier laps.
     pub fn warm_up(&mut self) -> Result<(), ExportError> {
-        for frame in 0..self.fps.frames_in(self.start) {
-            self.advance_to_time(self.fps.duration_of(frame), PART_OF_FRAME)?;
-            self.gpu.finish()?;
+        for frame in 0..self.options.fps.frames_in(self.options.start) {
+            self.advance_to_time(self.options.fps.duration_of(frame), PART_OF_FRAME)?;
+            self.camera.engine.gpu().finish()?;
         }
-        let Some(Laps { settling, fading }) = self.laps else { return Ok(()) };
+        let Some((Laps { settling, fading }, scene)) = self.laps.clone() else { return Ok(()) };
         for lap in 1..=settling + fading {
             for frame in 1..=self.frames {
                 self.advance_to(frame, PART_OF_FRAME)?;
-                self.gpu.finish()?;
+                self.camera.engine.gpu().finish()?;
             }
             if lap == settling {
-                self.camera.engines.save_loop_velocity();
+                self.camera.save_loop_velocity();
             }
-            self.camera.start_next_lap();
+            self.camera.start_next_lap(scene.clone());
         }
         Ok(())
     }
@@ -91,19 +87,19 @@ impl<'a> FrameLoop<'a> {
         only_last: bool,
         mut add: impl FnMut(Vec<u8>) -> Result<(), ExportError> + Send,
     ) -> Result<(), ExportError> {
-        let (format, drawn, cancel) = (self.format, self.camera.size, self.cancel);
+        let (options, drawn, cancel) = (self.options, self.camera.size, self.cancel);
         let outcome = std::thread::scope(|scope| {
             let (queue, queued) = mpsc::sync_channel::<Readback>(IN_FLIGHT);
             let encoder = scope.spawn(move || {
                 let mut wanted = queued.into_iter().take_while(|_| !cancel.load(Ordering::Relaxed));
-                wanted.try_for_each(|readback| add(format.frame(readback.wait()?, drawn)))
+                wanted.try_for_each(|readback| add(options.frame(readback.wait()?, drawn)))
             });
             for frame in 1..=self.frames {
                 self.advance_to(frame, 1.0)?;
                 if only_last && frame < self.frames {
                     // With no readback to wait for, steps would queue up without limit.
-                    self.gpu.finish()?;
-                } else if queue.send(self.camera.shoot(format.transparent).read()).is_err() {
+                    self.camera.engine.gpu().finish()?;
+                } else if queue.send(self.camera.shoot(options.transparent).read()).is_err() {
                     break;
                 }
             }
@@ -135,7 +131,7 @@ impl<'a> FrameLoop<'a> {
             _ if frame == self.frames => self.duration,
             // The step over the seam must be as long as the others.
             Some(_) => self.duration * frame as u32 / self.frames as u32,
-            None => self.start + self.fps.duration_of(frame),
+            None => self.options.start + self.options.fps.duration_of(frame),
         };
         self.advance_to_time(time, work)
     }

@@ -85,14 +85,18 @@ impl Canvas {
         let is_first = self.shown.is_empty();
         self.shown.resize(pixels.len(), U8Vec3::ZERO);
         self.drawn_from.resize(pixels.len(), [0; 4]);
-        let changed = Vec::from_iter(pixels.iter().zip(&self.drawn_from).map(|(&now, &before)| {
-            // The last trace of dye must not stay on a plain background.
-            let tolerance = if now == background { 0 } else { TOLERANCE };
-            is_first || (rgb(now) - rgb(before)).abs().max_element() > tolerance
-        }));
+        let changed: Vec<_> = pixels
+            .iter()
+            .zip(&self.drawn_from)
+            .map(|(&now, &before)| {
+                // The last trace of dye must not stay on a plain background.
+                let tolerance = if now == background { 0 } else { TOLERANCE };
+                is_first || (rgb(now) - rgb(before)).abs().max_element() > tolerance
+            })
+            .collect();
         let wanted =
             pixels.iter().zip(&changed).filter_map(|(&pixel, changed)| changed.then_some(pixel));
-        let network = trained(&Vec::from_iter(wanted.chain([background])));
+        let network = trained(&wanted.chain([background]).collect::<Vec<_>>());
         let mut palette = network.color_map_rgb().as_chunks().0.to_vec();
         palette.extend([rgb(background).as_u8vec3().to_array(); 2]);
 
@@ -112,9 +116,10 @@ impl Canvas {
                 let nearest = network.index_of(&wanted.as_u8vec3().extend(255).to_array()) as u8;
                 let choices = [UNCHANGED, BACKGROUND, nearest].into_iter().skip(is_first.into());
                 let index =
-                    choices.min_by_key(|&it| wanted.distance_squared(colour(it).as_ivec3()));
+                    choices.min_by_key(|&index| wanted.distance_squared(colour(index).as_ivec3()));
                 indices[at] = index.unwrap_or(nearest);
-                (self.shown[at], self.drawn_from[at]) = (colour(indices[at]), pixels[at]);
+                self.shown[at] = colour(indices[at]);
+                self.drawn_from[at] = pixels[at];
 
                 let error = wanted - self.shown[at].as_ivec3();
                 this_row[x + 2] += 7 * error;
@@ -134,7 +139,7 @@ fn sampled(pixels: &[[u8; 4]]) -> Vec<[u8; 4]> {
 fn trained(pixels: &[[u8; 4]]) -> NeuQuant {
     // Each shade counts once, or a wide dark glow would take the entries that small details need.
     let shades = sampled(pixels).into_iter().map(|pixel| (pixel.map(|value| value / 4), pixel));
-    let shades = Vec::from_iter(BTreeMap::from_iter(shades).into_values());
+    let shades: Vec<_> = BTreeMap::from_iter(shades).into_values().collect();
     // NeuQuant needs this many samples to converge, however few shades there are.
     let training = shades.repeat(SAMPLES.div_ceil(shades.len()));
     NeuQuant::new(1, BACKGROUND.into(), training.as_flattened())
@@ -151,11 +156,13 @@ fn a_gradient_keeps_its_local_mean_while_it_fades_and_the_background_stays_exact
     for brightness in [100, 99, 98, 97, 90, 0] {
         let pixel = |index: usize| match (index % 256, index / 256) {
             (_, 128..) => [0, 0, 0, 255],
-            (x, y) => U8Vec3::from([x, 2 * y, 255 - x].map(|it| (it * brightness / 100) as u8))
-                .extend(255)
-                .into(),
+            (x, y) => {
+                U8Vec3::from([x, 2 * y, 255 - x].map(|level| (level * brightness / 100) as u8))
+                    .extend(255)
+                    .into()
+            }
         };
-        let pixels = Vec::from_iter((0..256 * 256).map(pixel));
+        let pixels: Vec<_> = (0..256 * 256).map(pixel).collect();
         canvas.update(&pixels, 256);
         assert!(
             (0..256 * 256)

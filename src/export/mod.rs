@@ -1,20 +1,15 @@
-//! Playing a scene with no window, into pictures and films.
+//! Playing a scene or a recording with no window, into pictures and films.
 
 pub mod bench;
 mod camera;
 pub mod check;
-mod fields;
-mod film_engines;
 mod frame_loop;
 mod frame_rate;
 mod frames;
 mod gif;
 mod opening;
 mod output;
-mod overwrite;
 mod print;
-mod reverse;
-mod sequence;
 mod soundtrack;
 #[cfg(test)]
 mod tests;
@@ -25,19 +20,18 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 use std::{fs, io};
 
-pub use camera::Camera;
+pub use camera::{Camera, Source};
 pub use frame_rate::FrameRate;
 pub use frames::png;
 pub use opening::end_of_blank_opening;
 pub use output::{Format, Output};
-pub use print::{Shrunk, print_size};
+pub use print::{Fingerprint, print_size};
 
 use crate::files::{self, Staging};
 use crate::gpu::{Gpu, GpuError};
-use crate::scene::{LoopError, Music, Scene};
+use crate::scene::{LoopError, Music};
 use frame_loop::FrameLoop;
-use frames::{Footage, FrameFormat};
-use reverse::FrameStack;
+use frames::FrameStack;
 use soundtrack::Soundtrack;
 
 #[derive(Debug, thiserror::Error)]
@@ -84,7 +78,7 @@ pub struct Options {
     /// The scene is played up to this time, and filmed only from there. A loop is filmed whole.
     pub start: Duration,
     pub transparent: bool,
-    /// Sixteen bits a channel.
+    /// Whether a channel is a `u16`, in the machine's byte order, and not a `u8`.
     pub high_bit_depth: bool,
     pub looping: bool,
     pub reverse: bool,
@@ -97,17 +91,12 @@ pub struct Options {
     /// The density that a PNG states.
     pub pixels_per_inch: Option<u32>,
     /// What a still must show. A replay is exact only on the adapter and the release that recorded it.
-    pub expected: Option<Shrunk>,
+    pub expected: Option<Fingerprint>,
 }
 
 impl Options {
     pub fn new(size: [u32; 2]) -> Self {
         Self { size, ..Self::default() }
-    }
-
-    pub fn frame_format(&self) -> FrameFormat {
-        let Self { size, high_bit_depth, transparent, pixels_per_inch, .. } = *self;
-        FrameFormat { size, high_bit_depth, transparent, pixels_per_inch }
     }
 }
 
@@ -120,27 +109,30 @@ trait Sink: Send {
     }
 }
 
-/// Plays `scene` into `output`, which appears whole or not at all, and never in place of a file
-/// that the scene was made from. `progress` is called with the share of the work that is done.
+/// Plays `source` into `output`, which appears whole or not at all, and never in place of a file
+/// that the source was made from. `progress` is called with the share of the work that is done.
 pub fn film(
     gpu: &Gpu,
-    scene: Scene,
+    source: impl Into<Source>,
     output: &Output,
     options: &Options,
     mut progress: impl FnMut(f32),
     cancel: &AtomicBool,
 ) -> Result<(), ExportError> {
+    let source = source.into();
     let failed = writing(&output.path);
     let is_too_fast =
         output.format == Format::Gif && options.fps.per_second() > gif::FASTEST.per_second();
     let fps = if is_too_fast { gif::FASTEST } else { options.fps };
-    let start = if options.looping { Duration::ZERO } else { options.start.min(scene.duration) };
+    let start = if options.looping { Duration::ZERO } else { options.start.min(source.duration()) };
     let high_bit_depth = options.high_bit_depth || output.format.needs_high_bit_depth();
     let options = &Options { fps, start, high_bit_depth, ..options.clone() };
-    let format = options.frame_format();
-    let music = scene.music.clone().filter(|_| matches!(output.format, Format::Video(_)));
-    let inputs = scene.source_files.clone();
-    let mut frame_loop = FrameLoop::new(gpu, scene, options, format, &mut progress, cancel)?;
+    let (music, inputs) = match &source {
+        Source::Scene(scene) => (scene.music.clone(), scene.source_files.clone()),
+        Source::Recording(_, file) => (None, file.as_slice().to_vec()),
+    };
+    let music = music.filter(|_| matches!(output.format, Format::Video(_)));
+    let mut frame_loop = FrameLoop::new(gpu, source, options, &mut progress, cancel)?;
     let count = frame_loop.frames;
 
     let staging = Staging::beside(&output.path).map_err(&failed)?;
@@ -148,23 +140,23 @@ pub fn film(
         Some(folder) => Some((folder, Staging::within(folder).map_err(writing(folder))?)),
         None => None,
     };
-    overwrite::check(output, options, count, &inputs)?;
+    output.check_overwrite(options, count, &inputs)?;
     let decode = |music: Music| {
         let sound = Soundtrack::decode(&music, start, fps.duration_of(count), &staging.file(""))?;
         if options.reverse { sound.reversed() } else { Ok(sound) }
     };
     let sound = frame_loop.unless_cancelled(music.map(decode).transpose().map_err(&failed))?;
-    let mut sink = output.sink(&staging, Footage { frame: format, fps, count }, sound, cancel)?;
+    let mut sink = output.sink(&staging, options, count, sound, cancel)?;
 
     frame_loop.warm_up()?;
     let mut add = |frame: Vec<u8>| match &options.expected {
-        Some(expected) if !expected.resembles(&Shrunk::of(&frame, format)) => {
+        Some(expected) if !expected.resembles(&Fingerprint::of(&frame, options)) => {
             Err(ExportError::Differs)
         }
         _ => sink.add(frame).map_err(writing(&output.path)),
     };
     if options.reverse {
-        let mut stack = FrameStack::new(&staging.file(""), format).map_err(&failed)?;
+        let mut stack = FrameStack::new(&staging.file(""), options).map_err(&failed)?;
         frame_loop.run(false, |frame| stack.push(&frame).map_err(writing(&output.path)))?;
         frame_loop.for_each_frame_again(|| add(stack.pop().map_err(&failed)?))?;
     } else {
@@ -173,13 +165,13 @@ pub fn film(
     frame_loop.unless_cancelled(sink.finish().map_err(&failed))?;
 
     // A render can take hours, and files may have appeared since the first check.
-    let stale_frames = overwrite::check(output, options, count, &inputs)?;
+    let stale_frames = output.check_overwrite(options, count, &inputs)?;
     if let Some((folder, staging)) = fields {
-        let engine = &frame_loop.camera.engines.engine;
+        let engine = &frame_loop.camera.engine;
         let (velocity, dye) = (engine.read_velocity()?, engine.read_dye()?);
-        let [velocity_file, dye_file] = fields::NAMES.map(|name| staging.file(name));
-        fields::save(&velocity_file, &velocity)
-            .and_then(|()| fields::save(&dye_file, &dye))
+        let [velocity_file, dye_file] = output::FIELD_FILES.map(|name| staging.file(name));
+        output::save_field(&velocity_file, &velocity)
+            .and_then(|()| output::save_field(&dye_file, &dye))
             .and_then(|()| staging.publish())
             .map_err(writing(folder))?;
     }

@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use glam::UVec2;
 
-use super::{Camera, ExportError};
+use super::{Camera, ExportError, Source};
 use crate::gpu::Gpu;
-use crate::scene::Scene;
 use crate::settings::fitted;
 
 /// The scene is drawn at most this many pixels a side, at this interval.
@@ -20,16 +19,17 @@ const ENOUGH: f32 = 0.1;
 /// A thin line may never reach that share, so at most this much is skipped once anything shows.
 const PATIENCE: Duration = Duration::from_millis(500);
 
-/// The first time, from `earliest` on, at which `scene` has something to show, if it ever has.
+/// The first time, from `earliest` on, at which `source` has something to show, if it ever has.
 pub fn end_of_blank_opening(
     gpu: &Gpu,
-    scene: Scene,
+    source: impl Into<Source>,
     earliest: Duration,
     cancel: &AtomicBool,
 ) -> Result<Option<Duration>, ExportError> {
-    let size = fitted(UVec2::from(scene.size).as_vec2(), UVec2::splat(SIDE));
-    let (duration, mut time, mut first_seen) = (scene.duration, earliest, None);
-    let mut camera = Camera::new(gpu, scene, size.into())?;
+    let source = source.into();
+    let size = fitted(UVec2::from(source.size()).as_vec2(), UVec2::splat(SIDE));
+    let (duration, mut time, mut first_seen) = (source.duration(), earliest, None);
+    let mut camera = Camera::new(gpu, source, size.into())?;
     loop {
         if !camera.advance_unless(cancel, time) {
             return Err(ExportError::Cancelled);
@@ -46,6 +46,8 @@ pub fn end_of_blank_opening(
 }
 
 fn share_shown(pixels: &[[u8; 4]]) -> f32 {
-    let shows = |pixel: &&[u8; 4]| (0..3).any(|it| pixel[it].abs_diff(pixels[0][it]) > CONTRAST);
+    let shows = |pixel: &&[u8; 4]| {
+        (0..3).any(|channel| pixel[channel].abs_diff(pixels[0][channel]) > CONTRAST)
+    };
     pixels.iter().filter(shows).count() as f32 / pixels.len() as f32
 }

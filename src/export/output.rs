@@ -1,18 +1,23 @@
-//! The formats that a film can be written in.
+//! The files that a film is written to, and which existing ones it may replace or delete.
 
 use std::ffi::OsStr;
 use std::fs;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use super::frames::{Footage, FrameFormat};
 use super::gif::Gif;
-use super::sequence::Pattern;
 use super::soundtrack::Soundtrack;
 use super::video::{self, Container};
-use super::{ExportError, Sink, writing};
+use super::{ExportError, Options, Sink, writing};
 use crate::files::Staging;
+use crate::fluid::Grid;
+
+/// The files of the velocity and of the dye.
+pub const FIELD_FILES: [&str; 2] = ["velocity.npy", "dye.npy"];
+/// Version 1.0 of NumPy's format, and a header that pads the preamble to 128 bytes.
+const NUMPY_MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
+const NUMPY_HEADER_BYTES: u16 = 118;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Format {
@@ -34,6 +39,40 @@ impl Format {
 
     pub fn needs_high_bit_depth(&self) -> bool {
         *self == Self::Video(Container::ProRes)
+    }
+}
+
+/// The name of numbered frames, as in `f-%04d.png`. A name is `before`, a number of at least `digits`
+/// digits, then `after`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pattern {
+    before: String,
+    digits: usize,
+    after: String,
+}
+
+impl Pattern {
+    /// Finds `%d` or `%04d` in a name.
+    pub fn find(name: &str) -> Option<Self> {
+        name.match_indices('%').find_map(|(start, _)| {
+            let (digits, after) = name[start + 1..].split_once('d')?;
+            let digits = match digits {
+                "" => 1,
+                _ => digits.strip_prefix('0')?.parse::<u8>().ok()?.into(),
+            };
+            Some(Self { before: name[..start].into(), digits, after: after.into() })
+        })
+    }
+
+    pub fn name(&self, number: u64) -> String {
+        let Self { before, digits, after } = self;
+        format!("{before}{number:0digits$}{after}")
+    }
+
+    /// The inverse of [`Pattern::name`].
+    fn number(&self, name: &str) -> Option<u64> {
+        let number = name.strip_prefix(&self.before)?.strip_suffix(&self.after)?.parse().ok()?;
+        (self.name(number) == name).then_some(number)
     }
 }
 
@@ -65,41 +104,115 @@ impl Output {
         Ok(Self { path, format })
     }
 
+    /// Refuses a render of `frames` frames that would destroy one of its `inputs`, or older frames
+    /// without [`Options::overwrite`]. Returns the older frames to delete once it is published.
+    ///
+    /// The output's folders must exist already, because `new/../a.png` names no file until `new` does.
+    pub(super) fn check_overwrite(
+        &self,
+        options: &Options,
+        frames: u64,
+        inputs: &[PathBuf],
+    ) -> Result<Vec<PathBuf>, ExportError> {
+        if let Some(folder) = &options.fields {
+            spare_inputs(&FIELD_FILES.map(|name| folder.join(name)), inputs)?;
+        }
+        let Format::Frames(pattern) = &self.format else {
+            spare_inputs(std::slice::from_ref(&self.path), inputs)?;
+            return Ok(Vec::new());
+        };
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        let entries = Path::new(".").join(folder).read_dir().map_err(writing(&self.path))?;
+        let path = |number| folder.join(pattern.name(number));
+        // Each name is looked up, because on some file systems it also matches in another case.
+        let is_taken = |path: &PathBuf| path.symlink_metadata().is_ok() && !path.is_dir();
+        // The rest of an older, longer sequence. If it were kept, it would play after the new frames.
+        let stale: Vec<PathBuf> = (frames + 1..).map(path).take_while(is_taken).collect();
+        let sequence = 1..=frames + stale.len() as u64;
+        let lost: Vec<PathBuf> = sequence.clone().map(path).filter(is_taken).collect();
+        spare_inputs(&lost, inputs)?;
+
+        // A match after a gap, or that is a folder, may be no frame at all.
+        let numbers =
+            entries.flatten().filter_map(|entry| pattern.number(entry.file_name().to_str()?));
+        let strays = numbers.filter(|number| !sequence.contains(number) || path(*number).is_dir());
+        if let Some(stray) = strays.min() {
+            return Err(ExportError::OutsideSequence(path(stray)));
+        }
+        match lost.first() {
+            Some(first) if !options.overwrite => {
+                Err(ExportError::FramesExist { first: first.clone(), count: lost.len() })
+            }
+            _ => Ok(stale),
+        }
+    }
+
     pub(super) fn sink<'a>(
         &self,
         staging: &Staging,
-        footage: Footage,
+        options: &'a Options,
+        frames: u64,
         sound: Option<Soundtrack>,
         cancel: &'a AtomicBool,
     ) -> Result<Box<dyn Sink + 'a>, ExportError> {
         let file = staging.file(self.path.file_name().unwrap_or_default());
-        let Footage { frame, fps, .. } = footage;
         Ok(match self.format.clone() {
-            Format::Gif => {
-                Box::new(Gif::create(&file, frame.size, fps).map_err(writing(&self.path))?)
-            }
+            Format::Gif => Box::new(
+                Gif::create(&file, options.size, options.fps).map_err(writing(&self.path))?,
+            ),
             Format::Video(container) => {
-                video::start(&file, &self.path, container, footage, sound, cancel)?
+                video::start(&file, &self.path, container, options, frames, sound, cancel)?
             }
-            format => Box::new(Pngs { file, format, frames: frame, written: 0 }),
+            format => Box::new(Pngs { file, format, options, written: 0 }),
         })
     }
 }
 
-struct Pngs {
+/// Files are compared by identity, so no spelling of a path and no link can hide an input.
+fn spare_inputs(lost: &[PathBuf], inputs: &[PathBuf]) -> Result<(), ExportError> {
+    // Comparing lengths first saves opening most files, and opening a named pipe, which would block.
+    let length = |path: &Path| Some(path.metadata().ok().filter(|file| file.is_file())?.len());
+    let inputs: Vec<_> = inputs.iter().filter_map(|input| Some((input, length(input)?))).collect();
+    for output in lost {
+        let output_length = length(output);
+        for &(input, input_length) in &inputs {
+            if output_length == Some(input_length)
+                && same_file::is_same_file(output, input).map_err(writing(output))?
+            {
+                return Err(ExportError::IsInput { output: output.clone(), input: input.clone() });
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Saves the velocity or the dye as a NumPy file.
+pub fn save_field<const N: usize>(
+    path: &Path,
+    Grid { columns, rows, cells }: &Grid<N>,
+) -> io::Result<()> {
+    let header =
+        format!("{{'descr': '<f4', 'fortran_order': False, 'shape': ({rows}, {columns}, {N}), }}");
+    let header = format!("{header:<0$}\n", usize::from(NUMPY_HEADER_BYTES) - 1);
+    let mut file = [NUMPY_MAGIC, &NUMPY_HEADER_BYTES.to_le_bytes(), header.as_bytes()].concat();
+    file.extend(cells.as_flattened().iter().flat_map(|value| value.to_le_bytes()));
+    fs::write(path, file)
+}
+
+struct Pngs<'a> {
     file: PathBuf,
     format: Format,
-    frames: FrameFormat,
+    options: &'a Options,
     written: u64,
 }
 
-impl Sink for Pngs {
+impl Sink for Pngs<'_> {
     fn add(&mut self, frame: Vec<u8>) -> io::Result<()> {
         self.written += 1;
         if let Format::Frames(pattern) = &self.format {
             self.file.set_file_name(pattern.name(self.written));
         }
-        fs::write(&self.file, self.frames.png(&frame)?)
+        fs::write(&self.file, self.options.png(&frame)?)
     }
 }
 

@@ -3,7 +3,6 @@
 use glam::{UVec2, Vec4};
 
 use super::Options;
-use super::frames::FrameFormat;
 use crate::scene::LONGEST_SIDE;
 
 const PIXELS_PER_INCH: u32 = 300;
@@ -40,11 +39,11 @@ impl Options {
 
 /// A picture shrunk to the mean of each block, in premultiplied levels from 0 to 255.
 #[derive(Clone, Debug)]
-pub struct Shrunk(Vec<Vec4>);
+pub struct Fingerprint(Vec<Vec4>);
 
-impl Shrunk {
-    pub fn of(frame: &[u8], format: FrameFormat) -> Self {
-        let [width, height] = format.size.map(|side| side as usize);
+impl Fingerprint {
+    pub fn of(frame: &[u8], options: &Options) -> Self {
+        let [width, height] = options.size.map(|side| side as usize);
         // Samples are at the same places in a picture of any size.
         let samples = |block: usize, side: usize| {
             let pixel = move |sample: usize| (2 * sample + 1) * side / (2 * BLOCKS * SAMPLES);
@@ -54,7 +53,7 @@ impl Shrunk {
             let mut sum = Vec4::ZERO;
             for y in samples(block / BLOCKS, height) {
                 for x in samples(block % BLOCKS, width) {
-                    let pixel = format.levels(frame, y * width + x);
+                    let pixel = options.levels(frame, y * width + x);
                     sum += (pixel.truncate() * pixel.w / 255.0).extend(pixel.w);
                 }
             }

@@ -122,8 +122,8 @@ fn the_sound_starts_at_its_sample_and_fades_only_where_it_is_cut() {
         let music = Music { at, from, ..Music::whole(path.clone()) };
         let sound = Soundtrack::decode(&music, start, length, folder.path()).unwrap();
         let bytes = std::fs::read(&sound.file).unwrap();
-        let left =
-            Vec::from_iter(bytes.as_chunks().0.iter().step_by(2).map(|&it| f32::from_le_bytes(it)));
+        let left: Vec<_> =
+            bytes.as_chunks().0.iter().step_by(2).map(|&bytes| f32::from_le_bytes(bytes)).collect();
         assert_eq!(left.len() as u64, 8000 * length.as_secs());
         let found = [0, 4000, 12_000, left.len() - 1].map(|index| left[index]);
         assert!(

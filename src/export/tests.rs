@@ -1,6 +1,7 @@
 //! Tests of loops and of large films, on a GPU.
 
 use super::*;
+use crate::scene::Scene;
 
 /// The largest mean step between two frames of a loop, and the step over its seam, in levels.
 fn steps(rest: &str) -> (f32, f32) {
@@ -8,10 +9,9 @@ fn steps(rest: &str) -> (f32, f32) {
     let text = format!("version = 2\nsize = [96, 96]\nduration = 2\nsteps = [[99, 0.05]]\n{rest}");
     let (gpu, cancel) = (crate::gpu::test_gpu(), AtomicBool::new(false));
     let options = Options { fps: FrameRate::whole(20), looping: true, ..Options::new([96, 96]) };
-    let format = options.frame_format();
     let (mut frames, mut progress) = (Vec::new(), |_| {});
     let mut frame_loop =
-        FrameLoop::new(&gpu, Scene::from_text(&text), &options, format, &mut progress, &cancel)
+        FrameLoop::new(&gpu, Scene::from_text(&text).into(), &options, &mut progress, &cancel)
             .unwrap();
     frame_loop.warm_up().unwrap();
     frame_loop
@@ -47,13 +47,10 @@ fn a_light_take_of_buoyant_dye_is_filmed_with_the_same_motion_and_a_texel_for_ea
     let [played, filmed] = [([900, 600], false), ([1152, 648], true)].map(|(size, keeps_shape)| {
         let options = Options { keeps_shape, ..Options::new(size) };
         let mut camera =
-            Camera::for_film(&crate::gpu::test_gpu(), Scene::from_text(take), &options, false)
+            Camera::for_film(&crate::gpu::test_gpu(), Scene::from_text(take).into(), &options)
                 .unwrap();
         camera.advance_to(Duration::from_secs(1));
-        (
-            camera.engines.engine.read_velocity().unwrap().cells,
-            camera.engines.engine.read_dye().unwrap().rows,
-        )
+        (camera.engine.read_velocity().unwrap().cells, camera.engine.read_dye().unwrap().rows)
     });
     assert!(played.0 == filmed.0);
     assert_eq!([played.1, filmed.1], [512, 768]);
@@ -81,7 +78,9 @@ fn a_film_that_starts_later_has_the_last_frames_of_the_whole_film() {
         let frames = folder.path().join(format!("{start:?}"));
         let options = Options { start, fps, ..Options::new([96, 64]) };
         render(late_line(0.5), frames.join("%d.png"), &options).unwrap();
-        Vec::from_iter((1..).map_while(|it| fs::read(frames.join(format!("{it}.png"))).ok()))
+        (1..)
+            .map_while(|number| fs::read(frames.join(format!("{number}.png"))).ok())
+            .collect::<Vec<_>>()
     });
     assert!(late.len() == 3 && late == whole[7..] && late[0] != whole[0]);
 }
@@ -100,7 +99,7 @@ fn a_print_states_its_density_and_is_refused_if_it_shows_another_picture() {
     let mut camera = Camera::new(&crate::gpu::test_gpu(), late_line(0.5), [768, 512]).unwrap();
     camera.advance_to(Duration::from_secs(1));
     let shown = camera.shoot(false).read().wait().unwrap();
-    let expected = Some(Shrunk::of(&shown, Options::new(camera.size).frame_format()));
+    let expected = Some(Fingerprint::of(&shown, &Options::new(camera.size)));
     let options =
         Options { expected, high_bit_depth: true, ..Options::new([1152, 768]).for_print() };
     let path = folder.path().join("print.png");
@@ -109,5 +108,8 @@ fn a_print_states_its_density_and_is_refused_if_it_shows_another_picture() {
     assert!(matches!(moved, Err(ExportError::Differs)) && !path.exists());
     render(late_line(0.5), path.clone(), &options).unwrap();
     let file = ::png::Decoder::new(io::Cursor::new(fs::read(path).unwrap())).read_info().unwrap();
-    assert_eq!(file.info().pixel_dims.map(|it| [it.xppu, it.yppu]), Some([11811; 2]));
+    assert_eq!(
+        file.info().pixel_dims.map(|density| [density.xppu, density.yppu]),
+        Some([11811; 2])
+    );
 }

@@ -116,7 +116,7 @@ impl Autosave {
             _ => return,
         };
         match (event, actor) {
-            (Event::Photo(_), _) | (Event::Clear | Event::ClearDye | Event::Undo, Actor::Scene) => {
+            (Event::Photo(_), _) | (Event::Clear | Event::ClearDye, Actor::Scene) => {
                 self.replace(Author::File, journal)
             }
             (Event::Clear | Event::ClearDye, _) => self.replace(Author::Toy, journal),

@@ -1,6 +1,6 @@
 //! Pictures and recordings on their way from the GPU.
 
-use crate::engine::stored::{PictureForm, SectionWriter};
+use crate::engine::stored::{SectionWriter, as_pixels};
 use crate::engine::{Recording, StoredPicture};
 use crate::gpu::Gpu;
 #[cfg(feature = "app")]
@@ -39,7 +39,7 @@ impl CanvasDownload {
     pub fn bytes(&self) -> Option<Vec<u8>> {
         let checkpoint = &self.0.value.checkpoint;
         checkpoint.is_in_ram().then(|| {
-            let mut writer = SectionWriter::new(Vec::new(), PictureForm::Pixels);
+            let mut writer = SectionWriter::new(Vec::new(), as_pixels);
             writer.checkpoint(checkpoint);
             writer.sink
         })

@@ -11,6 +11,7 @@ use super::{Actor, Monitor, PlaybackPhase, Player};
 use crate::engine::{Command, Event};
 use crate::fluid::Alpha;
 use crate::gpu::{GpuError, Offscreen, Readback, Target, Viewport};
+use crate::playback::ClearedCanvas;
 use crate::settings::Quality;
 
 /// How many steps of an undo's rebuild one frame takes, on a GPU and on a software adapter.
@@ -153,10 +154,14 @@ impl Player {
         while let Some(scene) = &mut self.scene
             && let Some(command) = scene.next(&self.journal.settings.machine)
         {
+            if let Some(canvas) = scene.cleared.before(self.journal.engine_to_draw(), &command) {
+                self.bring_back(canvas);
+                continue;
+            }
             match command {
                 Command::Event(Event::Settings(_)) => self.update_engine(),
                 Command::Event(Event::Resize(_)) if scene.take_size.is_none() => {}
-                Command::Step(0.0) => {}
+                Command::Step(0.0) | Command::Event(Event::Undo) => {}
                 command => self.run_for(Actor::Scene, command),
             }
         }
@@ -168,6 +173,16 @@ impl Player {
                 self.leave_scene();
             }
         }
+    }
+
+    /// Carries out a scene's undo, as commands that the journal can replay and a take can hold.
+    fn bring_back(&mut self, ClearedCanvas { saved, sparks, .. }: ClearedCanvas) {
+        // Only the app plays scenes. The frame's next use of a lost device reports the loss.
+        #[cfg(feature = "app")]
+        let Ok(saved) = saved.into_ram(self.engine().gpu()) else { return };
+        self.run_for(Actor::Scene, Event::Clear.into());
+        self.run_for(Actor::Scene, Command::load(saved));
+        *self.journal.engine_to_draw().sparks_mut() = sparks;
     }
 
     /// Draws the picture over the whole target. One that must keep its shape gets margins.

@@ -37,12 +37,14 @@ use glam::UVec2;
 pub use autosave::GalleryChange;
 pub use download::{CanvasDownload, Download};
 pub use journal::UndoPoint;
-pub use playback::{PlaybackPhase, ScenePlayback};
+pub use playback::PlaybackPhase;
+use playback::ScenePlayback;
 pub use pointers::{Button, Input, TouchPhase};
 pub use quality::Monitor;
 
 use crate::engine::{Command, Engine, Event, LONGEST_STEP, Obstacle, Tool, lasting_fade};
 use crate::gpu::Gpu;
+use crate::playback::{ClearedCanvases, Playback};
 use crate::settings::{Background, Brush, DebugView, FlameView, Presets, Quality, Settings, Shape};
 use autosave::{Actor, Autosave};
 use clock::Clock;
@@ -94,13 +96,12 @@ impl Player {
     pub fn new(gpu: &Gpu, size: [u32; 2], settings: Settings, seed: u64) -> Self {
         let (mut quality, seed) = (AutoQuality::default(), seed as u32);
         quality.note_adapter(gpu.is_software());
-        let mut engine = Engine::new(
+        let engine = Engine::new(
             gpu,
             settings.shape.size_in(size),
             quality.resolved(&settings),
             seed.into(),
         );
-        engine.run(Command::KeepCleared(0));
         let mut player = Self {
             journal: Journal::new(engine, settings),
             autosave: Autosave::default(),
@@ -517,14 +518,16 @@ impl Player {
     }
 
     /// Clears the canvas, as one undo with all that the scene does. From here on the engine is like
-    /// a new one with the scene's settings and `seed`.
-    pub(crate) fn play_scene(&mut self, scene: ScenePlayback, seed: u64) {
+    /// a new one with the scene's settings and seed.
+    pub(crate) fn play_scene(&mut self, playback: Playback) {
         self.end_strokes();
         self.leave_picture();
         self.leave_scene();
         self.grouping.join_all(true);
         self.add_undo_point(UndoPoint::Scene);
         self.run_for(Actor::Scene, Event::Clear.into());
+        let seed = playback.seed;
+        let scene = ScenePlayback::new(playback, &self.settings().machine);
         let take_size = self.scene.insert(scene).take_size;
         self.update_engine();
         if let Some(size) = take_size {
@@ -550,9 +553,9 @@ impl Player {
         };
         scene.phase = PlaybackPhase::Ended;
         scene.settings.ambient = false;
+        scene.cleared = ClearedCanvases::new(&[]);
         self.update_engine();
         self.release_others_pointers();
-        self.run(Command::KeepCleared(0));
         self.run(Command::Tour(Presets::built_in()));
         self.come_to_rest();
         if !self.follows_take() {

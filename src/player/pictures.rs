@@ -115,7 +115,6 @@ impl Player {
             return Ok(player);
         }
         player.autosave.start_journal(false, &mut player.journal);
-        player.run(Command::KeepCleared(0));
         player.restart_with_next_seed();
         player.update_engine();
         for event in backdrop.map(Event::Backdrop).into_iter().chain([Event::Burst]) {

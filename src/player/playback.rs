@@ -3,10 +3,10 @@
 //! Its settings are in force until it is left. They outlast its end, so that its last picture keeps
 //! its look until the user plays on.
 
-use std::iter::Peekable;
 use std::time::Duration;
 
 use crate::engine::{Command, Event};
+use crate::playback::{ClearedCanvases, Playback};
 use crate::settings::{Machine, Quality, Settings};
 
 /// The most work that one frame does, in the units of [`cost`]. A scene that asks for more runs
@@ -23,7 +23,9 @@ fn cost(command: &Command) -> u32 {
         Command::Event(Press { .. } | Release { .. }) => 8,
         // A whole picture may be decoded, uploaded and resampled.
         Command::Load(_)
-        | Command::Event(Photo(_) | Backdrop(_) | Stamp { .. } | Title { .. } | Resize(_)) => 256,
+        | Command::Event(Photo(_) | Backdrop(_) | Stamp { .. } | Title { .. } | Resize(_) | Undo) => {
+            256
+        }
         _ => 32,
     }
 }
@@ -43,29 +45,23 @@ pub struct ScenePlayback {
     pub phase: PlaybackPhase,
     /// The settings as the scene last gave them.
     scene_settings: Settings,
-    commands: Peekable<Box<dyn Iterator<Item = Command> + Send + Sync>>,
-    /// The time of the frame, and of the end of the last step.
+    playback: Playback,
+    pub cleared: ClearedCanvases,
+    /// The time in the scene that the frame shows.
     now: Duration,
-    played: Duration,
     spent: u32,
 }
 
 impl ScenePlayback {
-    pub fn new(
-        settings: Settings,
-        take_size: Option<[u32; 2]>,
-        commands: impl Iterator<Item = Command> + Send + Sync + 'static,
-        user: &Machine,
-    ) -> Self {
-        let commands: Box<dyn Iterator<Item = Command> + Send + Sync> = Box::new(commands);
+    pub fn new(playback: Playback, user: &Machine) -> Self {
         Self {
-            settings: on_machine(settings.clone(), user),
-            take_size,
+            settings: on_machine(playback.settings.clone(), user),
+            take_size: playback.is_take.then_some(playback.size),
             phase: PlaybackPhase::Playing,
-            scene_settings: settings,
-            commands: commands.peekable(),
+            scene_settings: playback.settings.clone(),
+            cleared: ClearedCanvases::new(&playback.undo_depths),
+            playback,
             now: Duration::ZERO,
-            played: Duration::ZERO,
             spent: 0,
         }
     }
@@ -80,35 +76,26 @@ impl ScenePlayback {
     pub fn next(&mut self, user: &Machine) -> Option<Command> {
         if self.spent >= FRAME_BUDGET {
             // The time that is lost is not made up later.
-            self.now = self.now.min(self.played);
+            self.now = self.now.min(self.playback.now);
             return None;
         }
-        let command = self.commands.next_if(|command| match command {
-            Command::Step(seconds) => {
-                self.played + Duration::from_secs_f32(*seconds) <= self.now + ROUNDING
-            }
-            _ => true,
-        })?;
+        let command = self.playback.next_by(self.now + ROUNDING)?;
         self.spent += cost(&command);
-        match &command {
-            Command::Step(seconds) => self.played += Duration::from_secs_f32(*seconds),
-            Command::Event(Event::Settings(scene)) => {
-                self.settings.apply(&scene.changes_from(&self.scene_settings));
-                self.settings = on_machine(self.settings.clone(), user);
-                self.scene_settings = Settings::clone(scene);
-            }
-            _ => {}
+        if let Command::Event(Event::Settings(scene)) = &command {
+            self.settings.apply(&scene.changes_from(&self.scene_settings));
+            self.settings = on_machine(self.settings.clone(), user);
+            self.scene_settings = Settings::clone(scene);
         }
         Some(command)
     }
 
     pub fn is_over(&mut self) -> bool {
-        self.commands.peek().is_none()
+        self.playback.is_over()
     }
 
     /// Seconds from the last step to the moment that the frame shows.
     pub fn ahead(&self) -> f32 {
-        let ahead = self.now.saturating_sub(self.played);
+        let ahead = self.now.saturating_sub(self.playback.now);
         if ahead > ROUNDING { ahead.as_secs_f32() } else { 0.0 }
     }
 }

@@ -1,4 +1,4 @@
-//! A canvas as a file: a gzip stream of the sections of `engine/stored/`. A take embeds one, and
+//! A canvas as a file: a gzip stream of the sections of `engine/stored.rs`. A take embeds one, and
 //! each picture of the gallery is one, with its look and its history.
 
 use std::io::{self, Read, Take};
@@ -7,12 +7,8 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 
-use super::take::history_text;
-use super::{Overrides, Scene};
-use crate::engine::stored::{
-    CanvasError, PictureForm, SectionReader, SectionWriter, damaged, too_large,
-};
-use crate::engine::{Checkpoint, Command, Recording, SavedCanvas, StoredPicture};
+use crate::engine::stored::{CanvasError, SectionReader, SectionWriter, damaged, too_large};
+use crate::engine::{Checkpoint, SavedCanvas};
 
 /// The most bytes that a file may unpack to.
 const LARGEST: u64 = 1 << 30;
@@ -28,42 +24,20 @@ pub fn decode(file: &[u8]) -> Result<SavedCanvas, CanvasError> {
     read(file, Reader::canvas)
 }
 
-impl StoredPicture {
-    /// Its checkpoints must be in RAM.
-    pub fn encode(&self) -> Vec<u8> {
-        write(|writer| {
-            writer.checkpoint(&self.checkpoint);
-            writer.bytes(self.history.as_ref().map(history_text).unwrap_or_default().as_bytes());
-        })
-    }
-
-    pub fn decode(file: &[u8]) -> Result<Self, CanvasError> {
-        let (checkpoint, take) = read(file, |reader| Ok((reader.checkpoint()?, reader.text()?)))?;
-        // The picture matters more than its history, so it opens even if that does not.
-        let history = Scene::embedded(&take, &Overrides::none()).ok().map(Scene::into_recording);
-        Ok(Self { checkpoint, history })
-    }
-
-    /// The picture alone, as a recording with no steps.
-    pub fn still(&self) -> Recording {
-        Recording { start: self.checkpoint.clone(), commands: vec![Command::Restart(0)] }
-    }
-}
-
-/// Like [`StoredPicture::decode`], without the time that reading the history takes.
+/// The checkpoint of a gallery's picture, without the time that reading its history takes.
 pub fn decode_checkpoint(file: &[u8]) -> Result<Checkpoint, CanvasError> {
     read(file, Reader::checkpoint)
 }
 
-fn write(add_sections: impl FnOnce(&mut SectionWriter<GzEncoder<Vec<u8>>>)) -> Vec<u8> {
+pub(super) fn write(add_sections: impl FnOnce(&mut SectionWriter<GzEncoder<Vec<u8>>>)) -> Vec<u8> {
     let gzip = GzEncoder::new(Vec::new(), Compression::fast());
-    let mut writer = SectionWriter::new(gzip, PictureForm::File);
+    let mut writer = SectionWriter::new(gzip, |picture| picture.file().into());
     add_sections(&mut writer);
     writer.sink.finish().expect("a Vec takes every write")
 }
 
 /// A wrong checksum comes before any error of `take_sections`, which only follows from it.
-fn read<'a, T>(
+pub(super) fn read<'a, T>(
     file: &'a [u8],
     take_sections: impl FnOnce(&mut Reader<'a>) -> Result<T, CanvasError>,
 ) -> Result<T, CanvasError> {

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::{Change, Cue, Scene, TRAILING};
-use crate::engine::{Command, Event, lasting_fade};
-use crate::settings::{Flame, FlameView, Settings, TABLE};
+use crate::engine::{Command, Event, is_buoyant, lasting_fade, shows_classic_flame};
+use crate::settings::{Settings, TABLE};
 
 /// Seconds in which all that eases, such as the wind and ambient's tempo, reaches its final value,
 /// and in which every stroke that began in an earlier lap has ended.
@@ -53,8 +53,8 @@ impl Scene {
         self.cues.iter().filter(|cue| cue.at <= self.duration + TRAILING)
     }
 
-    /// Without what would break a loop: the approach to rest, and a clear at the seam.
-    pub fn into_lap(mut self) -> Self {
+    /// Removes what would break a loop: the approach to rest, and a clear at the seam.
+    pub fn trim_to_lap(&mut self) {
         let end = self.duration;
         self.cues.retain(|cue| match cue.change {
             Change::Event(Event::Settle { .. } | Event::Douse)
@@ -62,15 +62,13 @@ impl Scene {
             Change::Event(Event::Clear | Event::ClearDye) => TRAILING < cue.at && cue.at < end,
             _ => true,
         });
-        self
     }
 
-    /// Without its stored picture, which only the first lap of a loop starts from.
-    pub fn into_later_lap(mut self) -> Self {
-        self.cues.retain(|cue| {
-            !matches!(cue.change, Change::Command(Command::Load(_) | Command::Resume(_)))
-        });
-        self
+    /// The scene without its stored picture, which only the first lap of a loop starts from.
+    pub fn later_lap(&self) -> Self {
+        let mut lap = self.clone();
+        lap.cues.retain(|cue| !matches!(cue.change, Change::Command(Command::Load(_))));
+        lap
     }
 
     /// The settings in force, each with its length in seconds.
@@ -91,22 +89,18 @@ impl Scene {
 
     /// Whether its dye moves the fluid.
     pub fn is_buoyant(&self) -> bool {
-        let is_buoyant = |it: &Settings| it.rise != 0.0 || it.ambient && it.tour > 0.0;
         self.settings_in_turn().any(|(settings, _)| is_buoyant(&settings))
-            || self.has(|event| matches!(event, Event::Settings(settings) if is_buoyant(settings)))
     }
 
-    fn has(&self, is_it: impl Fn(&Event) -> bool) -> bool {
+    fn has(&self, is_wanted: impl Fn(&Event) -> bool) -> bool {
         let mut played = self.played_cues();
-        played.any(|cue| matches!(&cue.change, Change::Event(event) if is_it(event)))
+        played.any(|cue| matches!(&cue.change, Change::Event(event) if is_wanted(event)))
     }
 
     pub fn laps(&self) -> Result<Laps, LoopError> {
         self.check_seam()?;
         let lap = self.duration.as_secs_f32();
-        let is_classic_flame =
-            self.settings.flame != Flame::Off && self.settings.flame_view == FlameView::Classic;
-        let fading = if is_classic_flame
+        let fading = if shows_classic_flame(&self.settings)
             || self.has(|event| matches!(event, Event::Clear | Event::ClearDye))
         {
             1.0
@@ -153,7 +147,11 @@ impl Scene {
             (self.duration < SHORTEST_LAP, LoopError::TooShort),
             (self.has(|event| matches!(event, Event::Photo(_))), LoopError::Photo),
             (self.has(|event| matches!(event, Event::Resize(_))), LoopError::Resize),
-            (self.settings_in_turn().any(|(it, _)| it.ambient && it.tour > 0.0), LoopError::Tour),
+            (
+                self.settings_in_turn()
+                    .any(|(settings, _)| settings.ambient && settings.tour > 0.0),
+                LoopError::Tour,
+            ),
         ];
         faults.into_iter().find_map(|(found, error)| found.then_some(error)).map_or(Ok(()), Err)
     }
@@ -162,9 +160,10 @@ impl Scene {
 #[test]
 fn a_scene_that_cannot_loop_is_told_what_to_change() {
     let laps = |rest: &str| {
-        Scene::from_text(&format!("version = 2\nsize = [8, 8]\nduration = 4\n{rest}"))
-            .into_lap()
-            .laps()
+        let mut scene =
+            Scene::from_text(&format!("version = 2\nsize = [8, 8]\nduration = 4\n{rest}"));
+        scene.trim_to_lap();
+        scene.laps()
     };
     assert_eq!(laps("").unwrap(), Laps { settling: 3, fading: 4 });
     assert!(laps("settings.preset = 'draw'\nevent = [{ at = 2, action = 'clear' }]").is_ok());

@@ -1,17 +1,15 @@
 //! Scenes: everything that shapes a picture, written down. docs/scenes.md has the format.
 
 pub(crate) mod canvas_file;
+mod compile;
 mod format;
 mod laps;
 mod music;
 mod outline;
 mod pictures;
-mod playback;
-mod recording;
+mod shown;
 mod stamps;
 mod take;
-#[cfg(test)]
-mod take_tests;
 #[cfg(test)]
 mod tests;
 
@@ -21,11 +19,10 @@ use std::time::Duration;
 
 pub use crate::engine::LONGEST_RECORDING as LONGEST;
 pub use laps::{Laps, LoopError};
-pub use music::{Music, Stage};
-pub use playback::{Playback, Step};
+pub use music::Music;
 pub use take::{take_holds_picture, take_text};
 
-use crate::engine::{Command, Event, Tool};
+use crate::engine::{Checkpoint, Command, Event, Tool};
 use crate::settings::{Patch, Presets, ReadError, Settings, read_text};
 use stamps::Title;
 
@@ -63,8 +60,6 @@ pub struct Scene {
     strokes: Vec<Stroke>,
     /// A take's steps, run-length encoded as a count and seconds. Other scenes have 60 a second.
     steps: Option<Vec<(u32, f32)>>,
-    /// The height in pixels of the picture that its titles are drawn for.
-    title_rows: u32,
 }
 
 /// What replaces a scene's own values, from start to end.
@@ -97,10 +92,23 @@ struct Cue {
 #[derive(Clone, Debug)]
 enum Change {
     Event(Event),
-    /// It is any command but an event or a step.
+    /// Any command but an event or a step.
     Command(Command),
+    /// Forgets all but the last `depth` cleared canvases, and brings back the last.
+    Undo {
+        depth: usize,
+    },
     Settings(Patch),
     Title(Arc<Title>),
+}
+
+impl From<Command> for Change {
+    fn from(command: Command) -> Self {
+        match command {
+            Command::Event(event) => Self::Event(event),
+            other => Self::Command(other),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -154,26 +162,30 @@ impl Scene {
         Self::embedded(text, &Overrides::none()).unwrap()
     }
 
-    /// The same motion on a canvas of another size. A take's resizes follow in proportion.
-    pub fn resized(mut self, size: [u32; 2]) -> Self {
-        for cue in &mut self.cues {
-            if let Change::Event(Event::Resize(sides)) = &mut cue.change {
-                *sides = [0, 1].map(|axis| (sides[axis] * size[axis] / self.size[axis]).max(1));
-            }
+    /// A scene in which nothing happens.
+    fn empty(size: [u32; 2], duration: Duration, settings: Settings) -> Self {
+        Self {
+            size,
+            duration,
+            seed: 0,
+            music: None,
+            source_files: Vec::new(),
+            settings,
+            cues: Vec::new(),
+            strokes: Vec::new(),
+            steps: None,
         }
-        Self { size, ..self }
     }
 
-    /// Makes its titles crisp in a picture that is `rows` pixels high.
-    pub fn with_titles_for(self, rows: u32) -> Self {
-        Self { title_rows: rows, ..self }
+    /// A scene with the look and the canvas of `start`, on which music can be played.
+    pub fn from_checkpoint(start: Checkpoint, size: [u32; 2], duration: Duration) -> Self {
+        let backdrop = start.backdrop.map(|picture| Event::Backdrop(picture).into());
+        let opening = backdrop.into_iter().chain([Command::load(start.saved)]);
+        let cues = opening.map(|command| Cue { at: Duration::ZERO, change: command.into() });
+        Self { cues: cues.collect(), ..Self::empty(size, duration, start.settings) }
     }
 
     pub fn is_take(&self) -> bool {
         self.steps.is_some()
-    }
-
-    pub fn play(self) -> Playback {
-        Playback::new(self)
     }
 }

@@ -1,20 +1,17 @@
 //! A scene's music. It is analysed as the scene opens, so a bad file is refused before any frame.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Change, Cue, LONGEST, Scene, WINDOW_ROWS};
-use crate::engine::{Command, Event, SavedCanvas};
+use super::{Change, Cue, LONGEST, Scene};
+use crate::engine::Event;
 use crate::media::audio::Song;
-use crate::media::picture::Picture;
-use crate::settings::Settings;
 
 /// A song, and how it lines up with a scene.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Music {
     pub path: PathBuf,
-    /// It starts to play at this time of the scene, from this time of the song.
+    /// The song starts to play at this time of the scene, from this time of the song.
     pub at: Duration,
     pub from: Duration,
     /// The time of the scene at which it ends, once it is known to end within the scene.
@@ -27,35 +24,8 @@ impl Music {
     }
 }
 
-/// What stands still in a music video: the look, and the walls and titles of a canvas.
-pub struct Stage {
-    pub settings: Settings,
-    pub backdrop: Option<Arc<Picture>>,
-    pub canvas: SavedCanvas,
-}
-
 impl Scene {
-    /// A scene in which nothing happens until it is given music.
-    pub fn on_stage(stage: Stage, size: [u32; 2], duration: Duration) -> Self {
-        let backdrop = stage.backdrop.map(|picture| Event::Backdrop(picture).into());
-        let opening = backdrop.into_iter().chain([Command::load(stage.canvas)]);
-        Self {
-            size,
-            duration,
-            seed: 0,
-            music: None,
-            source_files: Vec::new(),
-            settings: stage.settings,
-            cues: opening
-                .map(|command| Cue { at: Duration::ZERO, change: command.into() })
-                .collect(),
-            strokes: Vec::new(),
-            steps: None,
-            title_rows: WINDOW_ROWS,
-        }
-    }
-
-    /// Makes it dance to `music` alone. On a slow machine a take falls behind the song that it was
+    /// Makes the scene dance to `music` alone. On a slow machine a take falls behind the song that it was
     /// recorded to, so the sounds that it holds would be out of step with a film's soundtrack.
     pub fn replace_music(&mut self, music: Music) -> Result<(), String> {
         self.cues.retain(|cue| {

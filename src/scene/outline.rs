@@ -81,7 +81,10 @@ impl<'a> Outline<'a> {
     }
 
     fn part(&self, sections: &[Section]) -> Part<'a> {
-        Part { text: self.text, ranges: sections.iter().map(|it| it.range.clone()).collect() }
+        Part {
+            text: self.text,
+            ranges: sections.iter().map(|section| section.range.clone()).collect(),
+        }
     }
 }
 

@@ -25,17 +25,15 @@ pub struct Pictures {
 impl Pictures {
     /// `source` is an embedded file, or a path from `folder`.
     pub fn load(&mut self, folder: &Path, source: &str) -> Result<Arc<Picture>, String> {
-        let Some(base64) = source.strip_prefix(EMBEDDED) else {
+        let Some(file) = embedded_file(source)? else {
             return self.open(&path::in_folder(folder, source)?);
         };
-        let file = BASE64_STANDARD.decode(base64).map_err(|error| error.to_string())?;
         Ok(self.keep(Picture::embedded(&file).map_err(|error| error.to_string())?))
     }
 
     /// Like [`Self::load`], but keeps the outlines. `None` if the picture is not an SVG.
     pub fn load_svg(&mut self, folder: &Path, source: &str) -> Result<Option<Arc<Svg>>, String> {
-        if let Some(base64) = source.strip_prefix(EMBEDDED) {
-            let file = BASE64_STANDARD.decode(base64).map_err(|error| error.to_string())?;
+        if let Some(file) = embedded_file(source)? {
             return Ok(Svg::embedded(&file).map_err(|error| error.to_string())?.map(Arc::new));
         }
         let path = path::in_folder(folder, source)?;
@@ -71,7 +69,7 @@ impl Pictures {
 }
 
 /// The file that `source` embeds, unless it is a path.
-pub fn embedded_file(source: &str) -> Option<Result<Vec<u8>, String>> {
-    let base64 = source.strip_prefix(EMBEDDED)?;
-    Some(BASE64_STANDARD.decode(base64).map_err(|error| error.to_string()))
+pub fn embedded_file(source: &str) -> Result<Option<Vec<u8>>, String> {
+    let decode = |base64| BASE64_STANDARD.decode(base64).map_err(|error| error.to_string());
+    source.strip_prefix(EMBEDDED).map(decode).transpose()
 }

@@ -45,6 +45,10 @@ impl StampOptions {
         Ok(Self { position: position.unwrap_or([0.5; 2]), height, hold, title: None })
     }
 
+    pub(super) fn outlined(self, outlines: Outlines) -> Change {
+        Change::Title(Arc::new(Title { outlines, options: self }))
+    }
+
     pub fn event(self, picture: Arc<Picture>) -> Event {
         let Self { position, height, hold, title } = self;
         match title {
@@ -110,19 +114,18 @@ impl Scene {
             hold: f32::INFINITY,
             title: Some(TitleStyle { solid: true, pinned: true }),
         };
-        let title = |outlines, options| Change::Title(Arc::new(Title { outlines, options }));
         let mut changes = Vec::new();
         if let Some(path) = logo {
             let options = pinned(0.5 - 0.5 * (text_height + gap), logo_height);
             changes.push(match Svg::open(path).map_err(|error| error.to_string())? {
-                Some(svg) => title(Outlines::Svg(Arc::new(svg)), options),
+                Some(svg) => options.outlined(Outlines::Svg(Arc::new(svg))),
                 None => Change::Event(options.event(Pictures::default().open(path)?)),
             });
             self.source_files.push(path.into());
         }
         if let Some(text) = text {
             let options = pinned(0.5 + 0.5 * (logo_height + gap), text_height);
-            changes.push(title(Outlines::Text(text, Some(Colour([255; 3]))), options));
+            changes.push(options.outlined(Outlines::Text(text, Some(Colour([255; 3])))));
         }
         self.keep_on_canvas(&changes);
         Ok(())
@@ -131,7 +134,7 @@ impl Scene {
     /// Makes `changes` at the start, and again after each cue that replaces the canvas.
     fn keep_on_canvas(&mut self, changes: &[Change]) {
         let cues_at = |at| changes.iter().map(move |change| Cue { at, change: change.clone() });
-        let mut cues = Vec::from_iter(cues_at(Duration::ZERO));
+        let mut cues: Vec<_> = cues_at(Duration::ZERO).collect();
         for cue in std::mem::take(&mut self.cues) {
             let at = cue.at;
             let replaces_canvas = matches!(

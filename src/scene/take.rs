@@ -6,9 +6,11 @@ use std::time::Duration;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 
 use super::pictures::EMBEDDED;
-use super::{EMBEDDED_BACKGROUND, LONGEST_SIDE, VERSION, canvas_file};
-use crate::engine::{Command, Event, Obstacle, Recording, Tool};
-
+use super::{EMBEDDED_BACKGROUND, LONGEST_SIDE, Overrides, Scene, VERSION, canvas_file};
+use crate::engine::stored::CanvasError;
+use crate::engine::{
+    Checkpoint, Command, Event, Obstacle, Recording, SavedCanvas, StoredPicture, Tool,
+};
 use crate::settings::{Background, Flag, Machine, Settings};
 
 /// The first line of a take that holds a photo, a background or a stamp.
@@ -31,6 +33,36 @@ pub fn take_holds_picture(text: &str) -> bool {
 /// of another shape, which shows other parts of its background.
 pub(super) fn history_text(recording: &Recording) -> String {
     write(recording, &recording.commands_from_blank())
+}
+
+impl StoredPicture {
+    /// The gallery's file, which holds the history as a take. The checkpoints must be in RAM.
+    pub fn encode(&self) -> Vec<u8> {
+        canvas_file::write(|writer| {
+            writer.checkpoint(&self.checkpoint);
+            writer.bytes(self.history.as_ref().map(history_text).unwrap_or_default().as_bytes());
+        })
+    }
+
+    pub fn decode(file: &[u8]) -> Result<Self, CanvasError> {
+        let (checkpoint, take) =
+            canvas_file::read(file, |reader| Ok((reader.checkpoint()?, reader.text()?)))?;
+        // The picture matters more than its history, so it opens even if that does not.
+        let history = Scene::embedded(&take, &Overrides::none()).ok().map(recording_of);
+        Ok(Self { checkpoint, history })
+    }
+
+    /// The picture alone, as a recording with no steps.
+    pub fn still(&self) -> Recording {
+        Recording { start: self.checkpoint.clone(), commands: vec![Command::Restart(0)] }
+    }
+}
+
+fn recording_of(take: Scene) -> Recording {
+    let start = Checkpoint::of(take.size, take.settings.clone(), SavedCanvas::default());
+    let mut commands = vec![Command::Restart(take.seed)];
+    commands.extend(take.play().filter(|command| *command != Command::Step(0.0)));
+    Recording { start, commands }
 }
 
 fn write(recording: &Recording, commands: &[Command]) -> String {
@@ -84,8 +116,8 @@ impl TakeWriter {
             Command::Load(saved) => {
                 self.add_event(&embedded("canvas", &canvas_file::encode(&saved.0)))
             }
-            // Reading a scene works out the first two, and only a clip or a print has the last.
-            Command::KeepCleared(_) | Command::Tour(_) | Command::Resume(_) => {}
+            // Reading a scene works out the tour, and only a checkpoint resumes.
+            Command::Tour(_) | Command::Resume(_) => {}
         }
     }
 
@@ -94,7 +126,8 @@ impl TakeWriter {
             Some((count, length)) if *length == seconds => *count += 1,
             _ => self.steps.push((1, seconds)),
         }
-        (self.now, self.since_step) = (self.now + Duration::from_secs_f32(seconds), 0);
+        self.now += Duration::from_secs_f32(seconds);
+        self.since_step = 0;
     }
 
     fn event(&mut self, event: &Event) {
@@ -121,7 +154,6 @@ impl TakeWriter {
             Event::Clear => "action = \"clear\"".into(),
             Event::ClearDye => "action = \"clear-dye\"".into(),
             Event::Undo => "action = \"undo\"".into(),
-
             Event::Douse => "action = \"douse\"".into(),
             Event::Settle { seconds } => format!("settle = {seconds}"),
             Event::Settings(ref settings) => {
@@ -149,7 +181,7 @@ impl TakeWriter {
                     |&Obstacle { position: [x, y], size: [width, height], corner_radius }| {
                         [x, y, width, height, corner_radius]
                     };
-                format!("obstacles = {:?}", Vec::from_iter(obstacles.iter().map(numbers)))
+                format!("obstacles = {:?}", obstacles.iter().map(numbers).collect::<Vec<_>>())
             }
         };
         self.add_event(&entry);
@@ -210,7 +242,6 @@ impl TakeWriter {
         let at = self.next_timestamp();
         if let Some((stroke, values)) = self.down.get(&pointer) {
             let line = format!("  [{at}, {values}],\n{ending}");
-
             self.strokes[*stroke] += &line;
         }
     }

@@ -11,7 +11,6 @@ use crate::engine::{Command, Event, Recording};
 use crate::export::{self, FrameRate, Options};
 use crate::gpu::Gpu;
 use crate::player::Download;
-use crate::scene::Scene;
 use crate::settings::fitted;
 
 /// A clip is for sharing, so it is no larger than this, either way up.
@@ -26,12 +25,11 @@ pub fn clip(
 ) -> Result<Vec<u8>, Failure> {
     let recording = recording.wait()?;
     let had_music = has_music_after(&recording.commands, lead_in);
-    let scene = Scene::from_recording(recording);
-    let gpu = Gpu::headless(scene.settings.machine.gpu)?;
-    let start = export::end_of_blank_opening(&gpu, scene.clone(), lead_in, &job.stops_replay)?
+    let gpu = Gpu::headless(recording.start.settings.machine.gpu)?;
+    let start = export::end_of_blank_opening(&gpu, recording.clone(), lead_in, &job.stops_replay)?
         .ok_or("the canvas was empty, so no video was saved")?;
-    let options = Options { start, fps: FPS, ..Options::new(size_for(scene.size)) };
-    let file = job.film_to_memory(&gpu, scene, &options)?;
+    let options = Options { start, fps: FPS, ..Options::new(size_for(recording.last_size())) };
+    let file = job.film_to_memory(&gpu, recording, &options)?;
     if had_music {
         let remark = "The video is silent, because liquide does not record the music that it hears";
         job.report(ExportEvent::Remark(remark.into()));

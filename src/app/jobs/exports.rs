@@ -9,10 +9,9 @@ use std::{env, fs};
 use super::outbox::{NewFile, Outbox};
 use super::outcome::{Export, ExportEvent, Outcome, Report};
 use crate::app::Failure;
-use crate::export::{self, ExportError, Options, Output};
+use crate::export::{self, ExportError, Options, Output, Source};
 use crate::files::Staging;
 use crate::gpu::Gpu;
-use crate::scene::Scene;
 
 /// The time that is left is first estimated after this long.
 const FIRST_ESTIMATE: Duration = Duration::from_secs(3);
@@ -41,7 +40,7 @@ impl ExportJob {
     pub fn film(
         &self,
         gpu: &Gpu,
-        scene: Scene,
+        source: impl Into<Source>,
         options: &Options,
         folder: &Path,
         extension: &str,
@@ -62,7 +61,7 @@ impl ExportJob {
                 self.report(ExportEvent::Slow { minutes_left });
             }
         };
-        match export::film(gpu, scene, &output, options, progress, &self.stops_replay) {
+        match export::film(gpu, source, &output, options, progress, &self.stops_replay) {
             Ok(()) => Ok((staging, output.path)),
             // The hidden folder's name would mean nothing to the user.
             Err(ExportError::Write { cause, .. }) => Err(export::writing(folder)(cause).into()),
@@ -74,11 +73,11 @@ impl ExportJob {
     pub fn film_to_memory(
         &self,
         gpu: &Gpu,
-        scene: Scene,
+        source: impl Into<Source>,
         options: &Options,
     ) -> Result<Vec<u8>, Failure> {
         let (_staging, file) =
-            self.film(gpu, scene, options, &env::temp_dir(), self.kind.extension())?;
+            self.film(gpu, source, options, &env::temp_dir(), self.kind.extension())?;
         Ok(fs::read(file)?)
     }
 

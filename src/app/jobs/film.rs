@@ -9,10 +9,11 @@ use glam::UVec2;
 use super::exports::ExportJob;
 use super::outcome::ExportEvent;
 use crate::app::Failure;
+use crate::engine::Checkpoint;
 use crate::export::{self, FrameRate, Options};
 use crate::gpu::Gpu;
 use crate::media::ffmpeg;
-use crate::scene::{Music, Overrides, Scene, Stage};
+use crate::scene::{Music, Overrides, Scene};
 
 /// A GIF is for a chat or a web page, where more pixels and frames make it too large to send.
 const GIF_SIDE: f32 = 640.0;
@@ -89,21 +90,20 @@ pub fn film(
 pub struct SongFilm {
     pub song: PathBuf,
     pub stretch: Range<Duration>,
-    pub stage: Stage,
-    /// The canvas's size in pixels.
-    pub played: [u32; 2],
+    /// What stands still in the film: the look, and the walls and titles of the canvas.
+    pub stage: Checkpoint,
     pub choice: FilmChoice,
 }
 
 /// Films to a new file in `folder` that has the song's name.
 pub fn film_song(job: &ExportJob, film: SongFilm, folder: &Path) -> Result<(), Failure> {
-    let SongFilm { song, stretch, stage, played, choice } = film;
-    let (options, extension) = choice.options(played);
+    let SongFilm { song, stretch, stage, choice } = film;
+    let (options, extension) = choice.options(stage.size);
     let size = UVec2::from(options.size);
     let canvas = (size / size.min_element().div_ceil(CANVAS_SIDE)).into();
     let start = stretch.start.min(LEAD_IN);
     let from = stretch.start - start;
-    let scene = Scene::on_stage(stage, canvas, stretch.end - from);
+    let scene = Scene::from_checkpoint(stage, canvas, stretch.end - from);
     let path = folder.join(song.file_name().unwrap_or_default()).with_extension(extension);
     let music = Music { from, ..Music::whole(song) };
     film_with_music(job, scene, Some(music), &Options { start, looping: false, ..options }, &path)

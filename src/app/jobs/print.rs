@@ -4,10 +4,9 @@ use super::exports::ExportJob;
 use super::outcome::ExportEvent;
 use crate::app::Failure;
 use crate::engine::Recording;
-use crate::export::{ExportError, Options, Shrunk};
+use crate::export::{ExportError, Fingerprint, Options};
 use crate::gpu::{Gpu, Readback};
 use crate::player::Download;
-use crate::scene::Scene;
 
 /// Returns the PNG file. If the replay is stopped, fails or differs, that is the `enlargement`.
 pub fn print(
@@ -18,10 +17,11 @@ pub fn print(
 ) -> Result<Vec<u8>, Failure> {
     let enlargement = enlargement.wait()?;
     let mut options = Options::new(size).for_print();
-    options.expected = Some(Shrunk::of(&enlargement, options.frame_format()));
+    options.expected = Some(Fingerprint::of(&enlargement, &options));
     let replay = || {
-        let scene = Scene::from_recording(recording.wait()?);
-        job.film_to_memory(&Gpu::headless(scene.settings.machine.gpu)?, scene, &options)
+        let recording = recording.wait()?;
+        let gpu = Gpu::headless(recording.start.settings.machine.gpu)?;
+        job.film_to_memory(&gpu, recording, &options)
     };
     let error = match replay() {
         Err(error) if !job.is_cancelled() => error,
@@ -32,5 +32,5 @@ pub fn print(
             "The print is a softer enlargement, because {error}"
         )));
     }
-    Ok(options.frame_format().png(&enlargement)?)
+    Ok(options.png(&enlargement)?)
 }

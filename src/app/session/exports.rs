@@ -9,10 +9,10 @@ use super::action::{Notice, WindowAction};
 use super::host::Host;
 use super::status::{Progress, STILL_SAVING};
 use crate::app::jobs::{self, Export, ExportEvent, FilmChoice, SongFilm};
-use crate::engine::SavedCanvas;
+use crate::engine::{Checkpoint, SavedCanvas};
 use crate::gpu::Readback;
 use crate::player::Player;
-use crate::scene::{Music, Stage};
+use crate::scene::Music;
 
 #[derive(Default)]
 pub struct Exports {
@@ -68,12 +68,10 @@ impl Exports {
         let (shown, mut canvas) = (player.engine().canvas(), SavedCanvas::default());
         canvas.canvas.walls = shown.walls.clone();
         canvas.canvas.stamps.0.extend(shown.stamps.0.iter().filter(|laid| laid.is_held()).cloned());
-        let stage = Stage {
-            settings: player.settings().clone(),
-            backdrop: player.engine().backdrop(),
-            canvas,
-        };
-        let film = SongFilm { song, stretch, stage, played: player.sheet().size.into(), choice };
+        let mut stage =
+            Checkpoint::of(player.sheet().size.into(), player.settings().clone(), canvas);
+        stage.backdrop = player.engine().backdrop();
+        let film = SongFilm { song, stretch, stage, choice };
         let folder = host.jobs.paths.pictures.clone();
         self.under_way.insert(Export::Film, Progress::default());
         host.jobs.export(Export::Film, move |job| jobs::film_song(job, film, &folder));

@@ -1,7 +1,6 @@
 //! Which part of a session takes each action, and each outcome of a job.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::action::{Action, PictureUse, SongAction, WindowAction};
 use super::{Placing, Session, gallery, placing};
@@ -9,7 +8,7 @@ use crate::app::jobs::{Export, ExportEvent, Outcome, TitleSource, draw_word};
 use crate::app::storage::{StateChange, Written};
 use crate::engine::{Event, Tool, WALL_RADIUS};
 use crate::export::print_size;
-use crate::player::{ScenePlayback, UndoPoint};
+use crate::player::UndoPoint;
 use crate::scene::Scene;
 use crate::settings::{Audio, Background, Brush, Settings};
 
@@ -265,13 +264,7 @@ impl Session {
 
     fn play_scene(&mut self, scene: Scene) {
         self.end_play();
-        let (settings, seed, take_size) =
-            (scene.settings.clone(), scene.seed, scene.is_take().then_some(scene.size));
-        let mut steps = scene.play();
-        let commands = std::iter::from_fn(move || steps.next_command_by(Duration::MAX / 2));
-        let playback =
-            ScenePlayback::new(settings, take_size, commands, &self.player.settings().machine);
-        self.player.play_scene(playback, seed);
+        self.player.play_scene(scene.play());
     }
 
     fn undo(&mut self) {

@@ -35,7 +35,7 @@ struct Phrase {
     /// Simulated seconds.
     length: f32,
     age: f32,
-    /// These multiply the budget's growth, at the ends and in the middle.
+    /// Factors of the budget's growth, at the ends and in the middle.
     lull: f32,
     peak: f32,
     /// Turns of the palette: for each second, and from the canvas's centre to its edges.
@@ -154,7 +154,8 @@ impl Composer {
 
     /// A gesture that suits the settings, other than `except` unless none does.
     fn choose(&mut self, settings: &Settings, except: Option<Gesture>) -> Gesture {
-        let weight = |it: Gesture| if except == Some(it) { 0.0 } else { it.weight(settings) };
+        let weight =
+            |gesture: Gesture| if except == Some(gesture) { 0.0 } else { gesture.weight(settings) };
         let mut left = self.random.within(0.0..Gesture::ALL.map(weight).iter().sum());
         let chosen = Gesture::ALL.into_iter().find(|&gesture| {
             left -= weight(gesture);

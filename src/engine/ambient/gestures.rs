@@ -55,7 +55,7 @@ impl Gesture {
 /// One stroke or splash of a gesture.
 #[derive(Clone)]
 pub enum Part {
-    /// It swells to `pressure` and tapers again.
+    /// A line that swells to `pressure` and tapers again.
     Line {
         line: AutoStroke,
         pressure: f32,
@@ -140,7 +140,7 @@ pub struct Sketch<'a> {
     pub hue: f32,
     /// Either 1 or -1.
     pub handedness: f32,
-    /// These multiply its speeds, and its widths and lengths.
+    /// Factors of the gesture's speeds, and of its widths and lengths.
     pub pace: f32,
     pub scale: f32,
     pub random: &'a mut Random,
@@ -229,7 +229,7 @@ impl Sketch<'_> {
             speed: self.random.within(0.3..0.46),
             ..self.line()
         };
-        let strands = Vec::from_iter(self.count(1, 3));
+        let strands: Vec<_> = self.count(1, 3).collect();
         let across = Vec2::from_angle(ribbon.heading).perp();
         let strand = |&index: &f32| Line {
             start: ribbon.start + 0.09 * index * across,
@@ -248,7 +248,7 @@ impl Sketch<'_> {
         let start = line.start - 0.3 * length * Vec2::from_angle(line.heading);
         Line {
             start: start.clamp(Vec2::ZERO, self.extent),
-            bends: [-bend, 2.0 * bend].map(|it| it * self.handedness),
+            bends: [-bend, 2.0 * bend].map(|bend| bend * self.handedness),
             length,
             speed: self.random.within(0.2..0.3),
             width: self.random.within(3.2..4.4),
@@ -259,7 +259,7 @@ impl Sketch<'_> {
 
     /// Two or three jets that meet, or just miss.
     fn vortex_pairs(&mut self) -> Vec<Line> {
-        let (line, jets) = (self.line(), Vec::from_iter(self.count(2, 3)));
+        let (line, jets) = (self.line(), self.count(2, 3).collect::<Vec<_>>());
         let (reach, miss) = (self.random.within(0.35..0.5), self.random.within(0.0..0.35));
         let margin = Vec2::splat(0.3);
         let meeting = self.place.clamp(margin, self.extent - margin);
@@ -305,17 +305,17 @@ impl Sketch<'_> {
         indices.map(plume).collect()
     }
 
-    /// It winds inwards, with one arm or two.
+    /// A spiral that winds inwards, with one arm or two.
     fn spiral(&mut self) -> Vec<Line> {
         let (line, radius) = (self.line(), self.random.within(0.24..0.38));
         let centre = self.place.clamp(Vec2::splat(radius + 0.08), self.extent - radius - 0.08);
-        let arms = Vec::from_iter(self.count(1, 2));
+        let arms: Vec<_> = self.count(1, 2).collect();
         let arm = |&index: &f32| {
             let angle = line.heading + PI * index;
             Line {
                 start: centre + radius * Vec2::from_angle(angle),
                 heading: angle + self.handedness * FRAC_PI_2,
-                bends: [0.8, 3.4].map(|it| it * self.handedness / radius),
+                bends: [0.8, 3.4].map(|bend| bend * self.handedness / radius),
                 length: 4.6 * radius,
                 speed: 0.45,
                 width: 0.85 / arms.len() as f32,

@@ -32,7 +32,7 @@ pub struct Ambient {
     /// Simulated seconds until it may start a stroke.
     wait: f32,
     paused: bool,
-    /// It is 0 while ambient is off or paused, and eases to 1 while it plays.
+    /// The presence is 0 while ambient is off or paused, and eases to 1 while it plays.
     presence: f32,
     composer: Composer,
     parts: Vec<Part>,
@@ -84,7 +84,6 @@ impl Ambient {
     }
 
     /// Makes the same choices again as after [`Ambient::new`]. What is under way goes on.
-    #[cfg(feature = "app")]
     pub fn rewind(&mut self, seed: u64, lap_seconds: f32) {
         self.composer = Composer::for_lap(seed, lap_seconds);
         if !self.paused {
@@ -95,7 +94,8 @@ impl Ambient {
     pub fn pause(&mut self) {
         self.parts.clear();
         self.wandering.clear();
-        (self.wait, self.paused) = (PAUSE_AFTER_INPUT, true);
+        self.wait = PAUSE_AFTER_INPUT;
+        self.paused = true;
     }
 
     /// The first half of a step of real `seconds`. Its speed factor sets the simulated length.

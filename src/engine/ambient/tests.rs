@@ -40,7 +40,10 @@ fn every_part_of_a_canvas_of_any_shape_gets_about_the_same_ink() {
         assert!(ninths.iter().all(|ink| (0.5..1.7).contains(&(ink / mean))), "{extent} {ninths:?}");
         densities.push(mean / extent.element_product());
     }
-    assert!(densities.iter().all(|it| (it / densities[0] - 1.0).abs() < 0.1), "{densities:?}");
+    assert!(
+        densities.iter().all(|density| (density / densities[0] - 1.0).abs() < 0.1),
+        "{densities:?}"
+    );
 }
 
 #[test]
@@ -76,8 +79,9 @@ fn every_gesture_ends_so_that_none_pile_up() {
 fn energy_runs_from_a_drift_to_a_storm() {
     let [drift, usual, storm] = ["0.1", "1", "3"].map(|energy| {
         let settings = ambient_settings(&[("ambient_energy", energy)]);
-        let segments = play(&settings, Vec2::ONE, 120).into_iter().flat_map(|it| it.segments);
-        let push: f32 = segments.map(|it| it.push.length() * it.length * it.radius).sum();
+        let segments = play(&settings, Vec2::ONE, 120).into_iter().flat_map(|marks| marks.segments);
+        let push: f32 =
+            segments.map(|segment| segment.push.length() * segment.length * segment.radius).sum();
         push * Ambient::new(1).begin_step(EASING_IN, &settings).speed_factor
     });
     assert!(drift < 0.2 * usual && storm > 4.0 * usual, "{drift} {usual} {storm}");

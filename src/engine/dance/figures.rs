@@ -82,6 +82,6 @@ impl Figure {
 }
 
 fn another<T: Copy + PartialEq>(all: &[T], current: T, random: &mut Random) -> T {
-    let others = Vec::from_iter(all.iter().copied().filter(|it| *it != current));
+    let others: Vec<_> = all.iter().copied().filter(|other| *other != current).collect();
     others[random.within(0.0..others.len() as f32) as usize % others.len()]
 }

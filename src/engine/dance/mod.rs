@@ -45,7 +45,7 @@ pub struct Dance {
     since_pulse: f32,
     since_small_splash: f32,
     phrase_age: f32,
-    /// It goes from 0 in silence to 1 in music.
+    /// Runs from 0 in silence to 1 in music.
     presence: f32,
     /// The smoothed swell, from 0 in a break, through 1, to about 1.6.
     energy: f32,
@@ -85,30 +85,15 @@ impl Dance {
     }
 
     /// Starts the figures again, at the energy that the music has now.
-    #[cfg(feature = "app")]
     pub fn rewind(&mut self, seed: u64) {
-        let Self {
-            heard,
-            since_report,
-            since_pulse,
-            since_small_splash,
-            presence,
-            energy,
-            envelope,
-            ..
-        } = *self;
-        let ribbons = std::mem::take(&mut self.ribbons);
-        *self = Self {
-            heard,
-            since_report,
-            since_pulse,
-            since_small_splash,
-            presence,
-            energy,
-            envelope,
-            ribbons,
-            ..Self::new(seed)
-        };
+        let new = Self::new(seed);
+        self.figure = new.figure;
+        self.phrase_age = new.phrase_age;
+        self.beats = new.beats;
+        self.new_beat = new.new_beat;
+        self.hue = new.hue;
+        self.turns = new.turns;
+        self.random = new.random;
     }
 
     pub fn hear(&mut self, sound: Sound) {
@@ -139,7 +124,8 @@ impl Dance {
         }
         if !self.is_on() {
             self.ribbons.clear();
-            (self.energy, self.envelope) = (1.0, 0.0);
+            self.energy = 1.0;
+            self.envelope = 0.0;
             return Modulation::NONE;
         }
         let wanted = ((self.heard.swell - 0.1) / 0.5).max(0.0);
@@ -150,7 +136,8 @@ impl Dance {
         if let Some(beat) = self.new_beat {
             // The first beat after a break is the one that matters most, so it is not held back.
             self.energy = self.energy.max(self.heard.kick * self.heard.bass);
-            (self.since_pulse, self.envelope) = (0.0, beat * self.energy.min(1.2));
+            self.since_pulse = 0.0;
+            self.envelope = beat * self.energy.min(1.2);
         }
         let (depth, pulse) =
             (self.presence * strength.min(1.0), self.envelope * strength.max(1.0).sqrt());
@@ -190,7 +177,9 @@ impl Dance {
     }
 
     fn start_phrase(&mut self) {
-        (self.figure, self.phrase_age, self.beats) = (self.figure.next(&mut self.random), 0.0, 0);
+        self.figure = self.figure.next(&mut self.random);
+        self.phrase_age = 0.0;
+        self.beats = 0;
         self.hue += self.random.within(0.15..0.35);
     }
 
@@ -215,7 +204,7 @@ impl Dance {
                 places
                     .into_iter()
                     .map(|place| ring(place, strength, hue))
-                    .filter(|it| it.strength > 0.01),
+                    .filter(|splash| splash.strength > 0.01),
             );
         } else if self.heard.kick > 0.0
             && self.since_pulse.min(self.since_small_splash) > LEAST_BETWEEN_PULSES / 2.0

@@ -16,7 +16,7 @@ fn step(dance: &mut Dance, sound: Option<Sound>) -> (Modulation, Vec<Splash>, Ma
         has_photo: false,
         speed: pulse.speed_factor,
     };
-    let (mut splashes, mut marks) = <_>::default();
+    let (mut splashes, mut marks) = (Vec::new(), Marks::default());
     dance.advance(&step, 1, &mut splashes, &mut marks);
     (pulse, splashes, marks)
 }
@@ -25,15 +25,20 @@ fn step(dance: &mut Dance, sound: Option<Sound>) -> (Modulation, Vec<Splash>, Ma
 fn however_fast_the_beats_come_no_second_has_more_than_three_pulses_or_large_rings() {
     for every in [1, 5, 12, 19, 21] {
         let mut dance = Dance::new(1);
-        let steps =
-            Vec::from_iter((0..300).map(|index| {
-                step(&mut dance, Some(if index % every == 0 { HIT } else { STEADY }))
-            }));
-        let flashes = Vec::from_iter(steps.windows(2).map(|pair| {
-            pair[1].0.brightness > pair[0].0.brightness + 0.01
-                || pair[1].1.iter().any(|it| it.strength > SMALL_SPLASH)
-        }));
-        let most = flashes.windows(61).map(|second| second.iter().filter(|&&it| it).count()).max();
+        let steps: Vec<_> = (0..300)
+            .map(|index| step(&mut dance, Some(if index % every == 0 { HIT } else { STEADY })))
+            .collect();
+        let flashes: Vec<_> = steps
+            .windows(2)
+            .map(|pair| {
+                pair[1].0.brightness > pair[0].0.brightness + 0.01
+                    || pair[1].1.iter().any(|splash| splash.strength > SMALL_SPLASH)
+            })
+            .collect();
+        let most = flashes
+            .windows(61)
+            .map(|second| second.iter().filter(|&&flashes| flashes).count())
+            .max();
         assert!(matches!(most, Some(2 | 3)), "{every}: {most:?}");
     }
 }
@@ -44,8 +49,8 @@ fn over_a_song_rings_and_ribbons_reach_every_part_of_the_canvas() {
     for index in 0..60 * 90 {
         let (_, splashes, marks) =
             step(&mut dance, Some(if index % 30 == 0 { HIT } else { STEADY }));
-        let ribbons = marks.segments.iter().map(|it| (it.start / vec2(1.8, 1.0), 1));
-        for (place, kind) in splashes.iter().map(|it| (it.position, 0)).chain(ribbons) {
+        let ribbons = marks.segments.iter().map(|segment| (segment.start / vec2(1.8, 1.0), 1));
+        for (place, kind) in splashes.iter().map(|splash| (splash.position, 0)).chain(ribbons) {
             reached[(place.y * 3.0) as usize][(place.x * 4.0) as usize][kind] = true;
         }
     }
@@ -60,13 +65,13 @@ fn a_break_is_nearly_still_and_the_dance_ends_when_reports_stop() {
             (0..120).map(|_| step(&mut dance, Some(Sound { swell, ..STEADY }))).last().unwrap();
         [
             pulse.speed_factor,
-            marks.segments.iter().map(|it| it.push.length()).sum(),
-            marks.glitter.iter().map(|it| it.length).sum(),
+            marks.segments.iter().map(|segment| segment.push.length()).sum(),
+            marks.glitter.iter().map(|segment| segment.length).sum(),
         ]
     };
     let [quiet, steady, building] = [0.05, 0.6, 1.0].map(&mut settled);
     assert!(
-        (0..3).all(|it| quiet[it] < 0.25 * steady[it] && building[it] > 1.3 * steady[it]),
+        (0..3).all(|kind| quiet[kind] < 0.25 * steady[kind] && building[kind] > 1.3 * steady[kind]),
         "{quiet:?} {steady:?} {building:?}"
     );
     let (pulse, _, marks) = (0..60).map(|_| step(&mut dance, None)).last().unwrap();

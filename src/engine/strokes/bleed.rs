@@ -60,7 +60,8 @@ impl WetInk {
             Some((last, 0.0)) if last.length < LONGEST && end(last).distance(line.start) < 1e-4 => {
                 let Segment { direction, length, .. } =
                     Segment::between([last.start, end(line)], 0.0);
-                (last.direction, last.length) = (direction, length);
+                last.direction = direction;
+                last.length = length;
             }
             _ if is_full => {}
             _ => self.0.push((*line, 0.0)),

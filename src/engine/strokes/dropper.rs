@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec4};
 
 use super::inked::Inked;
-use super::stroke::Stroke;
+use super::stroke::{Stroke, Trail};
 use super::{MarblingDrop, StepContext};
 use crate::engine::Tool;
 use crate::settings::{Colour, Palette};
@@ -27,15 +27,6 @@ const TRAIL_SPACING: f32 = 0.55;
 const LEAST_TRAIL_SPACING: f32 = 0.02;
 /// Paper counts as bare this many short sides from any dye.
 const BARE_MARGIN: f32 = 0.25;
-
-/// The drops that a drag leaves on bare paper.
-#[derive(Clone)]
-pub struct Trail {
-    /// The dye from before the stroke. Once the stroke has reached that, it only combs.
-    older: Option<Inked>,
-    /// Where the pointer was at the last drop, in short sides.
-    end: Vec2,
-}
 
 #[derive(Clone, Default)]
 pub struct Dropper {
@@ -111,7 +102,8 @@ impl Dropper {
                 && last.is_some_and(|last| last.distance(colour) < LEAST_CONTRAST)
         };
         let colour = Some(colour).filter(|_| !self.last.is_some_and(repeats));
-        (self.last, self.count) = (Some((centre, colour)), self.count + 1);
+        self.last = Some((centre, colour));
+        self.count += 1;
 
         let ink = colour.map_or(Vec4::ZERO, |colour| colour.display().extend(DENSITY));
         let drop = MarblingDrop { ink, centre, radius_squared: radius * radius, padding: 0.0 };
@@ -125,7 +117,7 @@ impl Dropper {
         for (older, _) in self
             .spreading
             .iter_mut()
-            .filter(|(it, _)| it.centre.distance_squared(drop.centre) < drop.radius_squared)
+            .filter(|(older, _)| older.centre.distance_squared(drop.centre) < drop.radius_squared)
         {
             older.radius_squared = f32::INFINITY;
         }
@@ -146,7 +138,6 @@ impl Dropper {
     }
 
     /// Starts the colours again.
-    #[cfg(feature = "app")]
     pub fn rewind(&mut self) {
         self.count = 0;
     }

@@ -11,12 +11,13 @@ const JOINING_DISTANCE: f32 = 0.1;
 /// A patch that has faded to this share of its strength is forgotten.
 const FAINTEST: f32 = 0.1;
 
-/// A disc with the area and the centroid of some dye.
-#[derive(Clone, Copy, Debug)]
+/// A disc with the area and the centroid of some dye. A canvas stores its numbers in this order.
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct InkedPatch {
     pub centre: Vec2,
     pub radius: f32,
-    /// It is 1 when dye is added, and fades as the dye does.
+    /// The strength is 1 when dye is added, and fades as the dye does.
     pub strength: f32,
 }
 
@@ -25,7 +26,7 @@ pub struct Inked(pub Vec<InkedPatch>);
 
 impl Inked {
     pub fn add(&mut self, marks: &Marks) {
-        for line in marks.segments.iter().chain(&marks.pen_lines).filter(|it| it.has_ink()) {
+        for line in marks.segments.iter().chain(&marks.pen_lines).filter(|line| line.has_ink()) {
             self.add_area(line.start, 2.0 * line.radius * line.length);
         }
         for drop in &marks.drops {
@@ -34,8 +35,9 @@ impl Inked {
     }
 
     fn add_area(&mut self, centre: Vec2, area: f32) {
-        let joins =
-            |it: &&mut InkedPatch| it.centre.distance(centre) < it.radius + JOINING_DISTANCE;
+        let joins = |patch: &&mut InkedPatch| {
+            patch.centre.distance(centre) < patch.radius + JOINING_DISTANCE
+        };
         match self.0.iter_mut().find(joins) {
             _ if area <= 0.0 => {}
             Some(patch) => {

@@ -99,7 +99,7 @@ impl Splash {
                 strand_phase: 3.0 * TAU * self.hue,
                 start_radius: if piece == 0.0 { 0.0 } else { thickness },
                 ..Segment::between(
-                    [piece, piece + 1.0].map(|it| centre + radius * direction(it)),
+                    [piece, piece + 1.0].map(|end| centre + radius * direction(end)),
                     thickness,
                 )
             }

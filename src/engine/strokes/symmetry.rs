@@ -53,25 +53,19 @@ impl SymmetryGroup {
     }
 
     /// Each mark, followed by its copies.
-    pub fn marks(&self, marks: Marks) -> Marks {
-        let Marks { segments, pen_lines, bleeds, erasures, drops, glitter } = marks;
-        let [segments, pen_lines, bleeds, erasures, glitter] =
-            [segments, pen_lines, bleeds, erasures, glitter]
-                .map(|list| list.into_iter().flat_map(|it| self.segments(it)).collect());
-        let copies = |drop: MarblingDrop| {
+    pub fn marks(&self, mut marks: Marks) -> Marks {
+        let Marks { segments, pen_lines, bleeds, erasures, drops, glitter } = &mut marks;
+        for list in [segments, pen_lines, bleeds, erasures, glitter] {
+            *list = list.iter().flat_map(|&segment| self.segments(segment)).collect();
+        }
+        let copies = |&drop: &MarblingDrop| {
             self.transforms().map(move |transform| MarblingDrop {
                 centre: self.place(transform, drop.centre),
                 ..drop
             })
         };
-        Marks {
-            segments,
-            pen_lines,
-            bleeds,
-            erasures,
-            glitter,
-            drops: drops.into_iter().flat_map(copies).collect(),
-        }
+        *drops = drops.iter().flat_map(copies).collect();
+        marks
     }
 
     fn segments(&self, segment: Segment) -> impl Iterator<Item = Segment> {

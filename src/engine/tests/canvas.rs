@@ -3,14 +3,18 @@
 use super::*;
 
 #[test]
-fn a_clear_can_be_undone_even_after_a_second_one() {
-    let mut harness = Harness::new([64, 64], &[]);
+fn a_scenes_clear_can_be_undone_even_after_a_second_one() {
+    let (mut harness, cleared) = (Harness::new([64, 64], &[]), &mut cleared_canvases());
     let picture = harness.stir().picture();
-    harness.engine.apply(Event::Clear);
-    harness.engine.apply(Event::Clear);
+    harness.play(cleared, Event::Clear).play(cleared, Event::Clear);
     assert!(is_black(&harness.run(1).picture()));
-    harness.engine.apply(Event::Undo);
-    assert!(difference(&harness.picture(), &picture) < 0.1);
+    assert!(difference(&harness.play(cleared, Event::Undo).picture(), &picture) < 0.1);
+}
+
+#[test]
+fn a_bare_engine_ignores_an_undo() {
+    let mut harness = Harness::new([64, 64], &[]);
+    assert!(is_black(&harness.stir().send(Event::Clear).send(Event::Undo).picture()));
 }
 
 #[test]
@@ -35,20 +39,17 @@ fn resizes_of_every_shape_keep_the_picture_and_hold_no_memory_back() {
     assert!(harness.run(2).engine.gpu_bytes() <= bytes);
 }
 
-/// Marks the canvas at `x`, and clears it. Returns the picture that was cleared.
-fn mark_and_clear(harness: &mut Harness, x: f32) -> RgbaImage {
-    let picture = harness.swipe(Tool::Paint, [x, 0.3], [x, 0.7], 2).run(1).picture();
-    harness.send(Event::Clear);
-    picture
-}
-
 #[test]
-fn undo_visits_the_last_four_pictures_in_turn_and_loses_none() {
-    let mut harness = Harness::new([64, 64], &[]);
-    let pictures = [0.1, 0.3, 0.5, 0.7, 0.9].map(|x| mark_and_clear(&mut harness, x));
+fn a_scenes_undo_visits_the_last_four_pictures_in_turn_and_loses_none() {
+    let (mut harness, cleared) = (Harness::new([64, 64], &[]), &mut cleared_canvases());
+    let pictures = [0.1, 0.3, 0.5, 0.7, 0.9].map(|x| {
+        let picture = harness.swipe(Tool::Paint, [x, 0.3], [x, 0.7], 2).run(1).picture();
+        harness.play(cleared, Event::Clear);
+        picture
+    });
     for index in [4, 3, 2, 1, 4] {
         assert!(
-            difference(&harness.send(Event::Undo).picture(), &pictures[index]) < 0.1,
+            difference(&harness.play(cleared, Event::Undo).picture(), &pictures[index]) < 0.1,
             "{index}"
         );
     }
@@ -60,7 +61,7 @@ fn an_engine_from_a_checkpoint_goes_on_to_the_same_pixels_even_by_way_of_ram() {
         [("sparks", "0"), ("wind", "0.2"), ("symmetry", "3"), ("ambient", "on"), ("flame", "blue")];
     let mut first = Harness::new([96, 64], &busy);
     first.trace(Tool::Wall { radius: 0.0 }, [[0.7, 0.2]]).stir().send(Event::Burst).run(3);
-    let mut checkpoint = first.engine.checkpoint().unwrap();
+    let mut checkpoint = first.engine.checkpoint();
     checkpoint.move_to_ram(first.engine.gpu()).unwrap();
     let mut second = Harness { engine: Engine::from_checkpoint(&test_gpu(), &checkpoint) };
     let between_steps = Look { ahead: 0.01, ..Look::default() };
@@ -82,4 +83,28 @@ fn an_old_scenes_undos_reach_the_canvases_that_they_did_in_its_release() {
             .map(|near| harness.dye_where(|x, _| ((x - comes_back).abs() < 0.25) == near));
         assert!(near > 0.01 && far < 0.1 * near, "{action} in version {version}");
     }
+}
+
+/// Only some backends report their allocations, and Vulkan is one.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_clear_frees_the_gpu_memory_of_its_canvas() {
+    // A device of its own, so that no other test allocates on it.
+    let gpu = Gpu::headless(crate::settings::GpuPreference::Auto).unwrap();
+    let mut harness = Harness { engine: Engine::new(&gpu, [64, 64], Settings::default(), 1) };
+    harness.set("quality", "light");
+    let mut allocated_after_clears = |cleared: &mut ClearedCanvases, clears: u32| {
+        for _ in 0..clears {
+            harness.swipe(Tool::Paint, [0.2, 0.5], [0.6, 0.5], 2).play(cleared, Event::Clear);
+        }
+        harness.run(1).picture();
+        gpu.finish().unwrap();
+        gpu.device.generate_allocator_report().unwrap().total_allocated_bytes
+    };
+    let first = allocated_after_clears(&mut ClearedCanvases::new(&[]), 1);
+    let later = allocated_after_clears(&mut ClearedCanvases::new(&[]), 4);
+    // A scene that has undos does keep its canvases, which shows that the report would see them.
+    let kept = allocated_after_clears(&mut cleared_canvases(), 4);
+    let dye = harness.engine.dye_bytes();
+    assert!(later < first + dye / 4 && kept > first + 4 * dye, "{first} {later} {kept}");
 }

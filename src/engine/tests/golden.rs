@@ -21,13 +21,17 @@ const WORST_TOLERANCE: f32 = 0.03;
 fn perceptual_distance(a: &RgbaImage, b: &RgbaImage) -> [f32; 2] {
     let blocks = |picture: &RgbaImage| {
         let small = image::imageops::thumbnail(picture, a.width() / BLOCK, a.height() / BLOCK);
-        Vec::from_iter(small.pixels().map(|pixel| {
-            // Oklab's cube root would magnify a single level next to black.
-            let [red, green, blue, _] = pixel.0.map(|value| value.max(12));
-            Vec3::from(OpaqueColor::from_rgb8(red, green, blue).convert::<Oklab>().components)
-        }))
+        small
+            .pixels()
+            .map(|pixel| {
+                // Oklab's cube root would magnify a single level next to black.
+                let [red, green, blue, _] = pixel.0.map(|value| value.max(12));
+                Vec3::from(OpaqueColor::from_rgb8(red, green, blue).convert::<Oklab>().components)
+            })
+            .collect::<Vec<_>>()
     };
-    let mut distances = Vec::from_iter(blocks(a).iter().zip(blocks(b)).map(|(a, b)| a.distance(b)));
+    let mut distances: Vec<_> =
+        blocks(a).iter().zip(blocks(b)).map(|(a, b)| a.distance(b)).collect();
     distances.sort_by(f32::total_cmp);
     let mean = distances.iter().sum::<f32>() / distances.len() as f32;
     [mean, distances[distances.len() * 99 / 100]]

@@ -70,20 +70,22 @@ fn the_thinnest_stroke_is_a_line_of_one_width_at_any_angle() {
     }
 }
 
-/// It prints its figure for docs/method.md.
+/// Prints its figure for docs/method.md.
 #[test]
 fn a_resampling_in_slow_flow_does_not_flicker() {
     let mut harness =
         Harness::new([700, 700], &[("sparks", "0"), ("mode", "zen"), ("dye_dissipation", "0")]);
     let mut before = harness.stir().run(150).picture();
-    let mut changes = Vec::from_iter((0..8).map(|_| {
-        let after = harness.run(1).picture();
-        let mut levels =
-            Vec::from_iter(after.iter().zip(before.iter()).map(|(a, b)| a.abs_diff(*b)));
-        before = after;
-        let worst_thousandth = levels.len() * 999 / 1000;
-        *levels.select_nth_unstable(worst_thousandth).1
-    }));
+    let mut changes: Vec<_> = (0..8)
+        .map(|_| {
+            let after = harness.run(1).picture();
+            let mut levels: Vec<_> =
+                after.iter().zip(before.iter()).map(|(a, b)| a.abs_diff(*b)).collect();
+            before = after;
+            let worst_thousandth = levels.len() * 999 / 1000;
+            *levels.select_nth_unstable(worst_thousandth).1
+        })
+        .collect();
     changes.sort_unstable();
     let (ordinary, resampling) = (changes[4], changes[7]);
     println!("the worst thousandth changes by {ordinary} levels, and {resampling} at a resampling");
@@ -105,7 +107,7 @@ fn ink_lands_under_the_pointer_at_every_step_between_resamplings() {
 fn a_source_at_the_windward_edge_leaves_an_unbroken_trail() {
     let mut harness = still_rig(&[("wind", "0.5"), ("brush", "soft"), ("brush_size", "0.3")]);
     let picture = harness.run(90).trace(Tool::Paint, [[0.02, 0.5]; 50]).picture();
-    let trail = Vec::from_iter((40..170).map(|x| brightest(&picture[(x, 256)])));
+    let trail: Vec<_> = (40..170).map(|x| brightest(&picture[(x, 256)])).collect();
     let (dimmest, fullest) = (trail.iter().min().unwrap(), trail.iter().max().unwrap());
     assert!(*dimmest > 80 && fullest - dimmest < 20, "from {dimmest} to {fullest}");
 }

@@ -20,18 +20,18 @@ fn the_same_events_give_the_same_pixels() {
 fn a_flick_leaves_an_unbroken_line() {
     let picture = Harness::after(include_str!("../../../scenes/flick.toml")).picture();
     let brightest_strand = |x| (335..385).map(|y| brightest(&picture[(x, y)])).max();
-    let path = Vec::from_iter((200..1100).filter_map(brightest_strand));
+    let path: Vec<_> = (200..1100).filter_map(brightest_strand).collect();
     let (dimmest, fullest) = (path.iter().min().unwrap(), path.iter().max().unwrap());
     assert!(*dimmest > 150 && fullest - dimmest < 50, "from {dimmest} to {fullest}");
 }
 
-/// It prints its figures for docs/method.md.
+/// Prints its figures for docs/method.md.
 #[test]
 fn the_figure_of_eight_is_saturated_and_not_burnt() {
     let picture = Harness::after(include_str!("../../../scenes/eight.toml")).picture();
     let lit = picture.pixels().filter(|pixel| brightest(pixel) > 25);
-    let saturations =
-        Vec::from_iter(lit.map(|it| 1.0 - f32::from(darkest(it)) / f32::from(brightest(it))));
+    let saturations: Vec<_> =
+        lit.map(|pixel| 1.0 - f32::from(darkest(pixel)) / f32::from(brightest(pixel))).collect();
     let saturation = saturations.iter().sum::<f32>() / saturations.len() as f32;
     let burnt = share_of(&picture, |pixel| darkest(pixel) > 230);
     println!("saturation: {saturation:.2}, burnt: {burnt:.4}");
@@ -161,7 +161,8 @@ fn yellow_and_orange_fade_through_amber_to_red() {
         let picture = harness.stir().run(60).picture();
         let green_share = |levels: std::ops::Range<u8>| {
             let pixels = picture.pixels().filter(|pixel| levels.contains(&pixel[0]));
-            let shares = Vec::from_iter(pixels.map(|it| f32::from(it[1]) / f32::from(it[0])));
+            let shares: Vec<_> =
+                pixels.map(|pixel| f32::from(pixel[1]) / f32::from(pixel[0])).collect();
             shares.iter().sum::<f32>() / shares.len() as f32
         };
         let shares = [green_share(30..80), green_share(120..180), green_share(220..255)];

@@ -62,7 +62,7 @@ fn wet_ink_feathers_unevenly_and_then_dries() {
         let mut harness = on_paper("pen", &[("palette", "black"), ("bleed", bleed)]);
         let picture = harness.swipe(Tool::Paint, [0.1, 0.5], [0.9, 0.5], 20).run(60).picture();
         assert!(harness.run(12).picture() == picture);
-        let widths = Vec::from_iter((80..200).map(|x| line_width(&picture, x)));
+        let widths: Vec<_> = (80..200).map(|x| line_width(&picture, x)).collect();
         [
             widths.iter().copied().fold(f32::MAX, f32::min),
             widths.iter().copied().fold(0.0, f32::max),
@@ -73,7 +73,7 @@ fn wet_ink_feathers_unevenly_and_then_dries() {
 
 /// The colours from the centre outwards to the paper, and the radius at which each ends.
 fn rings(picture: &RgbaImage) -> Vec<([u8; 4], usize)> {
-    let row = Vec::from_iter((128..256).map(|x| picture[(x, 128)].0));
+    let row: Vec<_> = (128..256).map(|x| picture[(x, 128)].0).collect();
     let is_alike =
         |a: &[u8; 4], b: &[u8; 4]| (0..3).all(|channel| a[channel].abs_diff(b[channel]) < 6);
     let ends = row.chunk_by(is_alike).scan(0, |end, run| {
@@ -123,11 +123,13 @@ fn a_comb_adds_no_dye_and_draws_an_edge_into_teeth_at_any_speed() {
         harness.swipe(Tool::Paint, [0.4, 0.0], [0.4, 1.0], 30).run(1).set("brush", "comb");
         let picture = harness.swipe(Tool::Paint, [0.1, 0.5], [0.9, 0.5], steps).run(20).picture();
         let place = |y| (0..256).min_by_key(|&x| darkest(&picture[(x, y)])).unwrap() as i32;
-        let moves = Vec::from_iter(
-            (40..216).step_by(3).map(|y| place(y + 3) - place(y)).filter(|it| *it != 0),
-        );
+        let moves: Vec<_> = (40..216)
+            .step_by(3)
+            .map(|y| place(y + 3) - place(y))
+            .filter(|shift| *shift != 0)
+            .collect();
         let turns = moves.chunk_by(|a, b| a.signum() == b.signum()).count();
-        assert!(turns >= 16 && moves.iter().any(|it| it.abs() > 3), "{steps}: {moves:?}");
+        assert!(turns >= 16 && moves.iter().any(|shift| shift.abs() > 3), "{steps}: {moves:?}");
     }
 }
 
@@ -161,9 +163,10 @@ fn a_splash_is_a_ring_of_its_colour_in_the_very_next_frame_and_then_spreads() {
         colour: "red".parse().ok(),
     });
     let radius = |picture: &RgbaImage| {
-        let lit = Vec::from_iter(
-            picture.enumerate_pixels().filter(|(.., pixel)| pixel[0] > 150 && pixel[2] < 150),
-        );
+        let lit: Vec<_> = picture
+            .enumerate_pixels()
+            .filter(|(.., pixel)| pixel[0] > 150 && pixel[2] < 150)
+            .collect();
         assert!(lit.len() > 200 && brightest(&picture[(64, 64)]) == 0);
         lit.iter().map(|&(x, y, _)| (x as f32 - 64.0).hypot(y as f32 - 64.0) / 128.0).sum::<f32>()
             / lit.len() as f32
@@ -211,7 +214,7 @@ fn a_growing_drop_shows_at_once_and_is_unchanged_by_draws_and_checkpoints() {
     let radii = [2, 2, 1].map(|steps| rings(&watched.run(steps).picture())[0].1);
     assert!(radii[0] < radii[1] && radii[1] < radii[2] && radii[2] < 25, "{radii:?}");
 
-    let checkpoint = unwatched.run(5).engine.checkpoint().unwrap();
+    let checkpoint = unwatched.run(5).engine.checkpoint();
     assert_eq!(checkpoint.saved.fields.waiting_drops.len(), 1, "five steps wait as one");
     let mut resumed =
         Harness { engine: Engine::from_checkpoint(unwatched.engine.gpu(), &checkpoint) };

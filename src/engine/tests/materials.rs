@@ -78,7 +78,8 @@ fn paint_and_metal_draw_back_as_they_fade_and_stay_opaque() {
         let [fresh, faded, gone] = [0, 25, 60].map(|steps| {
             let picture = harness.run(steps).picture_as(Look { ahead: 0.0, transparent: true });
             // The shadow is black, and so is not counted as fog.
-            let fog = share_of(&picture, |it| (20..250).contains(&it[3]) && brightest(it) > 40);
+            let fog =
+                share_of(&picture, |pixel| (20..250).contains(&pixel[3]) && brightest(pixel) > 40);
             assert!(fog < 0.015, "{material} has {fog} of fog");
             share_of(&picture, |pixel| pixel[3] == 255)
         });
@@ -106,7 +107,7 @@ fn a_stamp_is_liquid_and_keeps_its_outline() {
         harness.set("material", material);
         harness.picture_as(Look { ahead: 0.0, transparent: true })
     });
-    let [before, after] = [&flat, &metal].map(|it| share_of(it, |pixel| pixel[3] > 250));
+    let [before, after] = [&flat, &metal].map(|picture| share_of(picture, |pixel| pixel[3] > 250));
     assert!((after / before - 1.0).abs() < 0.04, "{before} became {after}");
     assert!(difference(&flat, &metal) > 2.0);
 }
@@ -118,10 +119,12 @@ fn a_liquid_does_not_jump_at_a_resampling() {
         let mut harness = Harness::new([300, 300], &settings);
         harness.set("velocity_dissipation", "3");
         let mut before = harness.stir().run(50).picture();
-        let changes = Vec::from_iter((0..12).map(|_| {
-            let after = harness.run(1).picture();
-            difference(&after, &std::mem::replace(&mut before, after.clone()))
-        }));
+        let changes: Vec<_> = (0..12)
+            .map(|_| {
+                let after = harness.run(1).picture();
+                difference(&after, &std::mem::replace(&mut before, after.clone()))
+            })
+            .collect();
         // Each is a mean over the picture, in levels of 255.
         let is_steady = |&[first, next]: &[f32; 2]| first > 0.0 && next < 1.2 * first + 0.04;
         assert!(changes.array_windows().all(is_steady), "{material}: {changes:?}");

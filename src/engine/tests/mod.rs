@@ -19,8 +19,10 @@ use image::RgbaImage;
 
 use super::*;
 use crate::engine::{Event, Tool};
+use crate::fluid::Grid;
 use crate::gpu::Target;
 use crate::gpu::{Offscreen, test_gpu};
+use crate::playback::{ClearedCanvases, MOST_CLEARED};
 use crate::scene::{Overrides, Scene};
 use crate::settings::Patch;
 
@@ -47,11 +49,14 @@ impl Harness {
     fn playing_with(text: &str, flags: &[(&str, &str)], steps: usize) -> Self {
         let scene = Scene::embedded(text, &Overrides::flags(&Patch::of_flags(flags))).unwrap();
         let mut engine = Engine::new(&test_gpu(), scene.size, scene.settings.clone(), scene.seed);
-        for step in scene.play().take(steps) {
-            for command in step.commands {
-                engine.run(command);
-            }
-            engine.step(step.seconds);
+        let mut playback = scene.play();
+        let mut cleared = ClearedCanvases::new(&playback.undo_depths);
+        let mut steps_left = steps;
+        while steps_left > 0
+            && let Some(command) = playback.next()
+        {
+            steps_left -= usize::from(matches!(command, Command::Step(_)));
+            cleared.run(&mut engine, command);
         }
         Self { engine }
     }
@@ -68,6 +73,12 @@ impl Harness {
 
     fn send(&mut self, event: Event) -> &mut Self {
         self.engine.apply(event);
+        self
+    }
+
+    /// Sends `event` as a scene does whose undos reach into `cleared`.
+    fn play(&mut self, cleared: &mut ClearedCanvases, event: Event) -> &mut Self {
+        cleared.run(&mut self.engine, event.into());
         self
     }
 
@@ -137,6 +148,11 @@ impl Harness {
     fn dye(&self) -> f32 {
         self.dye_where(|_, _| true)
     }
+}
+
+/// The cleared canvases of a scene that has many undos.
+fn cleared_canvases() -> ClearedCanvases {
+    ClearedCanvases::new(&[MOST_CLEARED; 9])
 }
 
 /// The mean difference of a channel, in levels of 255.

@@ -3,7 +3,7 @@ use super::*;
 const SWIPE: &str = include_str!("../../../scenes/swipe.toml");
 const COAST: &str = include_str!("../../../scenes/coast.toml");
 
-/// It prints its figures for docs/method.md.
+/// Prints its figures for docs/method.md.
 #[test]
 fn under_one_percent_of_the_motion_compresses() {
     for flag in [("viscosity", "1"), ("viscosity", "0"), ("mode", "swirl")] {
@@ -23,7 +23,7 @@ fn a_swipe_cut_into_200_points_does_the_same() {
     };
     let header = SWIPE.split("points").next().unwrap();
     let cut =
-        Harness::after(&format!("{header}points = [{}]", String::from_iter((0..200).map(point))));
+        Harness::after(&format!("{header}points = [{}]", (0..200).map(point).collect::<String>()));
     let whole = Harness::after(SWIPE);
     assert!((cut.dye() / whole.dye() - 1.0).abs() < 0.05);
     assert!((cut.energy() / whole.energy() - 1.0).abs() < 0.1);
@@ -44,7 +44,7 @@ fn every_quality_moves_alike() {
     assert!(difference(&light, &full) < 2.0 && difference(&ultra, &full) < 2.0);
 }
 
-/// It prints its figures for docs/method.md.
+/// Prints its figures for docs/method.md.
 #[test]
 fn a_push_keeps_most_of_its_energy_with_no_viscosity_and_a_third_with_all_of_it() {
     for (viscosity, expected) in [("0", 0.8..1.0), ("1", 0.3..0.34)] {

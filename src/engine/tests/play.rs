@@ -45,13 +45,15 @@ fn no_dye_leaks_into_a_closed_ring_until_it_is_broken() {
 fn wind_past_a_disc_sheds_vortices_to_each_side_in_turn() {
     let mut harness = Harness::new([128, 64], &[("wind", "0.6")]);
     harness.trace(Tool::Wall { radius: 0.07 }, [[0.2, 0.51]]).run(240);
-    let wake = Vec::from_iter((0..40).map(|_| {
-        let Grid { columns, rows, cells } = harness.run(5).velocity();
-        assert_eq!(cells[rows / 2 * columns + columns / 5], [0.0; 2], "the disc is solid");
-        cells[rows / 2 * columns + columns * 2 / 5][1]
-    }));
-    let swings =
-        Vec::from_iter(wake.iter().filter(|sway| sway.abs() > 10.0).map(|sway| *sway > 0.0));
+    let wake: Vec<_> = (0..40)
+        .map(|_| {
+            let Grid { columns, rows, cells } = harness.run(5).velocity();
+            assert_eq!(cells[rows / 2 * columns + columns / 5], [0.0; 2], "the disc is solid");
+            cells[rows / 2 * columns + columns * 2 / 5][1]
+        })
+        .collect();
+    let swings: Vec<_> =
+        wake.iter().filter(|sway| sway.abs() > 10.0).map(|sway| *sway > 0.0).collect();
     assert!(swings.chunk_by(PartialEq::eq).count() >= 4, "{wake:?}");
 }
 
@@ -62,7 +64,7 @@ fn the_wind_brings_in_as_many_smoke_lines_as_are_set() {
     harness.set("wind", "1");
     let picture = harness.run(45).picture();
     for x in [30, 60, 90] {
-        let lit = Vec::from_iter((0..256).map(|y| brightest(&picture[(x, y)]) > 60));
+        let lit: Vec<_> = (0..256).map(|y| brightest(&picture[(x, y)]) > 60).collect();
         assert_eq!(lit.chunk_by(PartialEq::eq).count(), 2 * 7 + 1, "at {x}");
     }
 }
@@ -71,12 +73,19 @@ fn the_wind_brings_in_as_many_smoke_lines_as_are_set() {
 fn the_tunnels_disc_outlasts_a_clear_and_sheds_within_three_seconds() {
     let mut harness = Harness::new([114, 64], &[("preset", "tunnel"), ("smoke_lines", "0")]);
     harness.run(1).send(Event::Clear).run(60);
-    let wake = Vec::from_iter((0..24).map(|_| {
-        let Grid { columns, rows, cells } = harness.run(5).velocity();
-        assert_eq!(cells[rows / 2 * columns + columns * 22 / 100], [0.0; 2], "the disc is solid");
-        cells[rows / 2 * columns + columns * 36 / 100][1]
-    }));
-    let swings = Vec::from_iter(wake.iter().filter(|sway| sway.abs() > 15.0).map(|it| *it > 0.0));
+    let wake: Vec<_> = (0..24)
+        .map(|_| {
+            let Grid { columns, rows, cells } = harness.run(5).velocity();
+            assert_eq!(
+                cells[rows / 2 * columns + columns * 22 / 100],
+                [0.0; 2],
+                "the disc is solid"
+            );
+            cells[rows / 2 * columns + columns * 36 / 100][1]
+        })
+        .collect();
+    let swings: Vec<_> =
+        wake.iter().filter(|sway| sway.abs() > 15.0).map(|sway| *sway > 0.0).collect();
     assert!(swings.chunk_by(PartialEq::eq).count() >= 3, "{wake:?}");
     assert!(!harness.engine.is_lasting());
 }

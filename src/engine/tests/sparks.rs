@@ -31,7 +31,7 @@ fn sparks_die_and_leave_no_trace_and_no_pass() {
         let mut harness = Harness::new([64, 64], &[("sparks", sparks)]);
         let bytes = harness.stir().engine.gpu_bytes();
         (0..21).for_each(|_| harness.engine.step(LONGEST_STEP));
-        harness.engine.encoder.meter = Default::default();
+        harness.engine.encoder.meter = crate::gpu::Meter::default();
         (harness.run(1).picture(), harness.engine.encoder.meter.passes, bytes)
     });
     assert!(with.0 == without.0 && with.1 == without.1);

@@ -30,8 +30,9 @@ fn a_stamp_is_exact_and_glows_while_it_holds_and_then_rises_and_is_gone() {
 fn an_endless_hold_ends_at_a_stroke_and_a_clear_can_be_undone() {
     let mut harness = Harness::new([64, 64], &[]);
     assert!(is_whole(&harness.send(stamp(f32::INFINITY)).run(5).picture()));
-    assert!(is_black(&harness.send(Event::Clear).picture()));
-    assert!(is_whole(&harness.send(Event::Undo).picture()));
+    let cleared = &mut cleared_canvases();
+    assert!(is_black(&harness.play(cleared, Event::Clear).picture()));
+    assert!(is_whole(&harness.play(cleared, Event::Undo).picture()));
     harness.swipe(Tool::Stir, [0.1, 0.1], [0.2, 0.1], 30);
     assert!(!is_whole(&harness.picture()) && harness.dye() > 0.01);
 }

@@ -21,7 +21,10 @@ fn an_srgb_texture_or_view_stores_the_same_picture() {
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
             view_formats: &[viewed],
         });
-        let view = wgpu::TextureViewDescriptor { format: Some(viewed), ..Default::default() };
+        let view = wgpu::TextureViewDescriptor {
+            format: Some(viewed),
+            ..wgpu::TextureViewDescriptor::default()
+        };
         let view = texture.create_view(&view);
         match stored == viewed {
             true => harness.engine.draw(Target { view: &view }, Look::default()),
@@ -61,7 +64,8 @@ fn after_precompiling_play_compiles_nothing() {
         harness.stir().picture();
         harness.trace(Tool::Wall { radius: 0.0 }, [[0.1; 2]]).stir();
         harness.picture_as(Look { ahead: 0.005, ..Look::default() });
-        harness.send(Event::Clear).send(Event::Undo).send(Event::Clear);
+        let cleared = &mut cleared_canvases();
+        harness.play(cleared, Event::Clear).play(cleared, Event::Undo).send(Event::Clear);
     }
     assert_eq!(gpu.pipeline_count(), compiled);
 }

@@ -1,6 +1,5 @@
 //! `liquide check`: whether each adapter of this machine runs the fluid correctly.
 
-mod references;
 mod report;
 mod scenes;
 #[cfg(test)]
@@ -10,7 +9,8 @@ use std::time::Instant;
 
 use image::RgbaImage;
 
-use crate::engine::{Engine, Event, Grid, Look, STEP_SECONDS, precompile};
+use crate::engine::{Engine, Event, Look, STEP_SECONDS, precompile};
+use crate::fluid::Grid;
 use crate::gpu::{self, Gpu, GpuError, Offscreen};
 use crate::settings::{GpuPreference, Settings};
 use report::{AdapterReport, Figures, Report, without_paths};
@@ -24,7 +24,7 @@ const TIMED_SIZE: [u32; 2] = [1280, 720];
 const TIMED_FRAMES: usize = 11;
 
 pub fn run(preference: GpuPreference) -> Result<Report, GpuError> {
-    let references = references::built_in();
+    let references = scenes::references();
     let mut reports = Vec::new();
     for (info, opened) in gpu::open_each(preference)? {
         let (mut failures, mut figures, mut skipped) = (Vec::new(), None, None);
@@ -58,7 +58,7 @@ fn examine(
     let (mut worst_difference, mut replay_is_exact) = (0.0_f32, true);
     for (index, scene) in scenes.iter().enumerate() {
         let picture = scene.play(gpu)?;
-        let difference = references::difference(&picture, references, index);
+        let difference = scenes::difference(&picture, references, index);
         worst_difference = worst_difference.max(difference);
         if !(0.0..=MOST_DIFFERENCE).contains(&difference) {
             failures.push(format!("{}: {:.0}% off its reference", scene.name, 100.0 * difference));

@@ -38,11 +38,14 @@ pub struct Figures {
 
 impl Report {
     pub fn of(adapters: Vec<AdapterReport>) -> Self {
-        let adapter = adapters.iter().find(|it| it.skipped.is_none()).map(|it| it.name.clone());
+        let adapter = adapters
+            .iter()
+            .find(|adapter| adapter.skipped.is_none())
+            .map(|adapter| adapter.name.clone());
         Self {
             version: env!("CARGO_PKG_VERSION"),
             system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
-            passed: adapter.is_some() && adapters.iter().all(|it| it.failures.is_empty()),
+            passed: adapter.is_some() && adapters.iter().all(|adapter| adapter.failures.is_empty()),
             adapter,
             adapters,
         }
@@ -55,20 +58,12 @@ impl fmt::Display for Report {
         for AdapterReport { name, driver, skipped, failures, figures } in &self.adapters {
             writeln!(out, "\n{name}\n  driver       {driver}")?;
             if let Some(figures) = figures {
-                let (worst, compression) = (figures.worst_difference, figures.compression);
+                let Figures { scenes, worst_difference: worst, compression, .. } = figures;
+                let replay = if figures.replay_is_exact { "exact" } else { "not exact" };
                 writeln!(out, "  pipelines    {}", figures.pipelines)?;
-                writeln!(
-                    out,
-                    "  scenes       {}, at most {:.1}% off",
-                    figures.scenes,
-                    100.0 * worst
-                )?;
+                writeln!(out, "  scenes       {scenes}, at most {:.1}% off", 100.0 * worst)?;
                 writeln!(out, "  compression  {:.1}%", 100.0 * compression)?;
-                writeln!(
-                    out,
-                    "  replay       {}",
-                    if figures.replay_is_exact { "exact" } else { "not exact" }
-                )?;
+                writeln!(out, "  replay       {replay}")?;
                 writeln!(out, "  720p frame   {:.1} ms", figures.frame_ms)?;
             }
             if let Some(reason) = skipped {
@@ -92,5 +87,5 @@ pub fn without_paths(message: &str) -> String {
     let message =
         home.map_or(message.into(), |home| message.replace(&*home.to_string_lossy(), "/"));
     let words = message.split_whitespace().map(|word| if is_path(word) { "<path>" } else { word });
-    Vec::from_iter(words).join(" ")
+    words.collect::<Vec<_>>().join(" ")
 }

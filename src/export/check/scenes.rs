@@ -1,8 +1,9 @@
-//! The self-test's scenes: one for each stage, brush and material.
+//! The self-test's scenes: one for each stage, brush and material. The pictures that they must give
+//! are the tiles of one column, in the scenes' order, and `scripts/renew-golden` rewrites them.
 
 use std::sync::Arc;
 
-use image::{Rgba, RgbaImage};
+use image::{Rgba, RgbaImage, imageops};
 
 use crate::engine::{Engine, Event, Look, Tool};
 use crate::gpu::{Gpu, GpuError, Offscreen};
@@ -11,6 +12,8 @@ use crate::settings::{Brush, Mode, Setting, Settings, Slot, TABLE};
 
 /// In pixels.
 pub const SIZE: [u32; 2] = [192, 128];
+/// In pixels. Each is the mean of four by four of a scene's, because drivers disagree on single ones.
+pub const TILE: [u32; 2] = [SIZE[0] / 4, SIZE[1] / 4];
 /// A scene is short, because the fluid is chaotic and would magnify differences in rounding.
 const STEP_SECONDS: f32 = 1.0 / 30.0;
 const STEPS_PER_STROKE: u32 = 6;
@@ -35,7 +38,7 @@ const STAGES: [(&str, &str); 11] = [
     ("debug view", "debug_view=velocity"),
 ];
 
-/// These are played twice. Between them they use every stage, and blending in any order would show.
+/// The scenes that are played twice. Between them they use every stage, and blending in any order would show.
 pub const REPLAYED: [&str; 2] = ["vorticity", "sparks"];
 
 pub struct TestScene {
@@ -59,7 +62,7 @@ pub fn all() -> Vec<TestScene> {
     let stamp = Event::Stamp { picture, position: [0.7, 0.7], height: 0.4, hold: 0.1 };
     scenes.push(scene("stamp", "", Some(stamp)));
     for Setting { key, slot, .. } in
-        TABLE.iter().filter(|it| ["brush", "material"].contains(&it.key))
+        TABLE.iter().filter(|setting| ["brush", "material"].contains(&setting.key))
     {
         if let Slot::Choice(choice) = slot(&mut Settings::default(), Mode::Flow) {
             for name in choice.names() {
@@ -116,4 +119,29 @@ impl TestScene {
         let pixels = offscreen.read().wait()?;
         Ok(RgbaImage::from_raw(SIZE[0], SIZE[1], pixels).expect("a readback has the target's size"))
     }
+}
+
+pub fn references() -> RgbaImage {
+    let file = include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/check.png"));
+    image::load_from_memory(file).expect("the references are a valid PNG").into_rgba8()
+}
+
+pub fn shrunk(picture: &RgbaImage) -> RgbaImage {
+    imageops::thumbnail(picture, TILE[0], TILE[1])
+}
+
+/// How far `picture` is from the tile at `index`, as a share of that tile's contrast. So a thin line
+/// is judged as strictly as a full canvas. Differences of one level are dither, and do not count.
+pub fn difference(picture: &RgbaImage, references: &RgbaImage, index: usize) -> f32 {
+    let tile =
+        imageops::crop_imm(references, 0, index as u32 * TILE[1], TILE[0], TILE[1]).to_image();
+    if tile.dimensions() != TILE.into() {
+        return f32::INFINITY;
+    }
+    let distance = |other: RgbaImage| {
+        let levels = tile.iter().zip(other.iter()).map(|(a, b)| a.abs_diff(*b).saturating_sub(1));
+        levels.map(f32::from).sum::<f32>()
+    };
+    let blank = RgbaImage::from_pixel(TILE[0], TILE[1], tile[(TILE[0] - 1, 0)]);
+    distance(shrunk(picture)) / distance(blank)
 }

@@ -1,14 +1,14 @@
 use image::imageops;
 
-use super::references::{TILE, difference, shrunk};
+use super::scenes::{TILE, difference, shrunk};
 use super::*;
 use crate::gpu::test_gpu;
 
 #[test]
 fn the_golden_references_are_current_and_a_wrong_picture_fails() {
     let (gpu, mut scenes) = (test_gpu(), scenes::all());
-    let pictures = Vec::from_iter(scenes.iter().map(|scene| scene.play(&gpu).unwrap()));
-    let mut references = references::built_in();
+    let pictures: Vec<_> = scenes.iter().map(|scene| scene.play(&gpu).unwrap()).collect();
+    let mut references = scenes::references();
     if std::env::var_os("LIQUIDE_RENEW_GOLDEN").is_some() {
         references = RgbaImage::new(TILE[0], TILE[1] * scenes.len() as u32);
         for (index, picture) in (0..).zip(&pictures) {
@@ -28,7 +28,7 @@ fn the_golden_references_are_current_and_a_wrong_picture_fails() {
     }
 
     // A stage, brush or material that did nothing would give the plain scene's picture.
-    let plain = &pictures[scenes.iter().position(|it| it.name == "soft brush").unwrap()];
+    let plain = &pictures[scenes.iter().position(|scene| scene.name == "soft brush").unwrap()];
     for (index, scene) in scenes.iter().enumerate() {
         let difference = difference(plain, &references, index);
         assert!(
@@ -61,7 +61,7 @@ fn it_passes_only_with_an_adapter_that_was_tried_and_no_failure() {
         name: "GPU".into(),
         driver: String::new(),
         skipped: skipped.map(Into::into),
-        failures: Vec::from_iter(failure.map(Into::into)),
+        failures: failure.into_iter().map(Into::into).collect(),
         figures: None,
     };
     assert!(Report::of(vec![adapter(None, None), adapter(Some("too old"), None)]).passed);

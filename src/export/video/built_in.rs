@@ -16,8 +16,7 @@ use shiguredo_mp4::bitstream::h264::{self, H264NalUnitType, H264SampleEntryConfi
 use shiguredo_mp4::boxes::SampleEntry;
 use shiguredo_mp4::mux::{self, Mp4FileMuxer, Mp4FileMuxerOptions, Sample};
 
-use crate::export::Sink;
-use crate::export::frames::Footage;
+use crate::export::{Options, Sink};
 
 /// OpenH264's limits, in pixels: for any side, and for the short and the long one.
 const SHORTEST_SIDE: u32 = 16;
@@ -64,8 +63,12 @@ pub struct BuiltInVideo {
 }
 
 impl BuiltInVideo {
-    pub fn create(path: &Path, Footage { frame, fps, count }: Footage) -> io::Result<Self> {
-        let pixel_rate = f64::from(frame.size[0] * frame.size[1]) * fps.per_second().min(60.0);
+    pub fn create(
+        path: &Path,
+        &Options { size, fps, .. }: &Options,
+        frames: u64,
+    ) -> io::Result<Self> {
+        let pixel_rate = f64::from(size[0] * size[1]) * fps.per_second().min(60.0);
         let keyframe_period = (SECONDS_BETWEEN_KEYFRAMES * fps.per_second()) as u32;
         let config = EncoderConfig::new()
             // This mode ignores the bit rate and keeps to the quantiser's range, so quality is constant.
@@ -82,15 +85,16 @@ impl BuiltInVideo {
             .map_err(io::Error::other)?;
 
         // With room for the index before the frames, a browser can play the file as it downloads.
-        let reserved_moov_box_size = mux::estimate_maximum_moov_box_size(&[count as usize]);
-        let options = Mp4FileMuxerOptions { reserved_moov_box_size, ..<_>::default() };
+        let reserved_moov_box_size = mux::estimate_maximum_moov_box_size(&[frames as usize]);
+        let options =
+            Mp4FileMuxerOptions { reserved_moov_box_size, ..Mp4FileMuxerOptions::default() };
         let muxer = Mp4FileMuxer::with_options(options).map_err(io::Error::other)?;
         let mut file = File::create(path)?;
         file.write_all(muxer.initial_boxes_bytes())?;
 
         let factor = LEAST_TIMESCALE.div_ceil(fps.frames);
         let timescale = NonZeroU32::new(factor * fps.frames).ok_or(io::ErrorKind::InvalidInput)?;
-        let (size, frame_ticks) = (frame.size, factor * fps.seconds);
+        let frame_ticks = factor * fps.seconds;
         Ok(Self { encoder, muxer, file, size, timescale, frame_ticks, is_first_frame: true })
     }
 }

@@ -10,13 +10,10 @@ use std::thread;
 use std::time::Duration;
 
 use super::Container;
-use crate::export::frames::FrameFormat;
 use crate::export::soundtrack::Soundtrack;
-use crate::export::{FrameRate, Sink};
+use crate::export::{Options, Sink};
 use crate::media::ffmpeg::{self, Process};
 
-/// 4:2:0, which every player takes, needs even sides: an odd one repeats its last row or column.
-const TO_EVEN: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={x}:bottom={y}:mode=smear,";
 const TO_YUV: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd";
 /// The frames are sRGB. From version 7.1, ffmpeg takes these tags only from the filter.
 const TAG_FILTER: &str =
@@ -30,17 +27,15 @@ const WRITE_ERRORS: [&str; 3] = ["Error writing trailer", "Error closing file", 
 const POLL: Duration = Duration::from_millis(50);
 
 impl Container {
-    fn filters(
-        self,
-        FrameFormat { size: [width, height], transparent, .. }: FrameFormat,
-    ) -> String {
+    fn filters(self, &Options { size: [width, height], transparent, .. }: &Options) -> String {
         let alpha = if transparent { "a" } else { "" };
         if self == Self::ProRes {
             return format!("{TO_YUV},format=yuv{alpha}444p10le,{TAG_FILTER}");
         }
-        let even = TO_EVEN
-            .replace("{x}", &(width % 2).to_string())
-            .replace("{y}", &(height % 2).to_string());
+        // 4:2:0, which every player takes, needs even sides: an odd one repeats its last row or column.
+        let (x, y) = (width % 2, height % 2);
+        let even =
+            format!("pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={x}:bottom={y}:mode=smear,");
         format!("{even}{TO_YUV},format=yuv{alpha}420p,{TAG_FILTER}")
     }
 
@@ -80,19 +75,16 @@ impl<'a> FfmpegVideo<'a> {
     pub fn start(
         file: &Path,
         container: Container,
-        frames: FrameFormat,
-        fps: FrameRate,
+        film: &Options,
         sound: Option<Soundtrack>,
         cancel: &'a AtomicBool,
     ) -> io::Result<Self> {
-        let ([width, height], filters) = (frames.size, container.filters(frames));
-        let pixels = if frames.high_bit_depth { "rgba64le" } else { "rgba" };
+        let Options { size: [width, height], fps, transparent, high_bit_depth, .. } = *film;
+        let filters = container.filters(film);
+        let pixels = if high_bit_depth { "rgba64le" } else { "rgba" };
         // libvpx cannot keep alpha in its hidden reference frames.
-        let alpha = if frames.transparent && container == Container::WebM {
-            " -auto-alt-ref 0"
-        } else {
-            ""
-        };
+        let alpha =
+            if transparent && container == Container::WebM { " -auto-alt-ref 0" } else { "" };
         let options = |encoder: &str| {
             format!(
                 "-xerror -f rawvideo -pixel_format {pixels} -video_size {width}x{height} -framerate {fps} \
@@ -102,7 +94,7 @@ impl<'a> FfmpegVideo<'a> {
         let works = |encoder: &&&str| {
             Self::spawn(None, &(options(encoder) + " -f null"), "-".into(), cancel).is_ok_and(
                 |mut trial| {
-                    let black = vec![0; frames.pixel_bytes() * width as usize * height as usize];
+                    let black = vec![0; film.pixel_bytes() * width as usize * height as usize];
                     trial.add(black).and_then(|()| trial.wait()).is_ok()
                 },
             )
@@ -116,7 +108,8 @@ impl<'a> FfmpegVideo<'a> {
         if sound.is_some() {
             let works = |encoder: &&&str| {
                 let trial = format!("-f lavfi -i anullsrc=r=48000 -t 0.1 -c:a {encoder} -f null");
-                Self::spawn(None, &trial, "-".into(), cancel).is_ok_and(|mut it| it.wait().is_ok())
+                Self::spawn(None, &trial, "-".into(), cancel)
+                    .is_ok_and(|mut trial| trial.wait().is_ok())
             };
             let encoders = container.sound_encoders();
             options +=

@@ -7,9 +7,8 @@ use std::io;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use super::frames::Footage;
 use super::soundtrack::Soundtrack;
-use super::{ExportError, Sink, writing};
+use super::{ExportError, Options, Sink, writing};
 use built_in::BuiltInVideo;
 use external::FfmpegVideo;
 
@@ -26,12 +25,13 @@ pub fn start<'a>(
     file: &Path,
     destination: &Path,
     container: Container,
-    footage: Footage,
+    options: &Options,
+    frames: u64,
     sound: Option<Soundtrack>,
     cancel: &'a AtomicBool,
 ) -> Result<Box<dyn Sink + 'a>, ExportError> {
     let has_sound = sound.is_some();
-    match FfmpegVideo::start(file, container, footage.frame, footage.fps, sound, cancel) {
+    match FfmpegVideo::start(file, container, options, sound, cancel) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {}
         video => return Ok(Box::new(video.map_err(writing(destination))?)),
     }
@@ -39,10 +39,12 @@ pub fn start<'a>(
         "a video with music needs it: install it".into()
     } else if container != Container::Mp4 {
         "this format needs it: install it, or choose MP4".into()
-    } else if let Err(limits) = built_in::check_size(footage.frame.size) {
+    } else if let Err(limits) = built_in::check_size(options.size) {
         format!("without it {limits}: install it, or choose another size")
     } else {
-        return Ok(Box::new(BuiltInVideo::create(file, footage).map_err(writing(destination))?));
+        return Ok(Box::new(
+            BuiltInVideo::create(file, options, frames).map_err(writing(destination))?,
+        ));
     };
     Err(ExportError::NoFfmpeg(problem))
 }

@@ -11,11 +11,8 @@ pub const CLIP_SECONDS: f32 = 15.0;
 
 /// Whether a clip must begin after `command`, because it replaces the picture or changes its shape.
 fn is_cut(command: &Command) -> bool {
-    use Event::{Clear, ClearDye, Photo, Resize, Undo};
-    matches!(
-        command,
-        Command::Load(_) | Command::Event(Clear | ClearDye | Photo(_) | Resize(_) | Undo)
-    )
+    use Event::{Clear, ClearDye, Photo, Resize};
+    matches!(command, Command::Load(_) | Command::Event(Clear | ClearDye | Photo(_) | Resize(_)))
 }
 
 fn seconds_of(command: &Command) -> Option<f32> {

@@ -51,7 +51,7 @@ pub struct Journal {
 impl Journal {
     pub fn new(mut engine: Engine, settings: Settings) -> Self {
         let picture = PictureState::new(engine.settings());
-        let chapters = vec![Chapter::new(&settings, &picture, engine.checkpoint())];
+        let chapters = vec![Chapter::new(&settings, &picture, Some(engine.checkpoint()))];
         Self {
             settings,
             picture,
@@ -66,7 +66,8 @@ impl Journal {
 
     /// Forgets every chapter, and goes on from the engine as it is.
     pub fn forget(&mut self) {
-        self.chapters = vec![Chapter::new(&self.settings, &self.picture, self.engine.checkpoint())];
+        self.chapters =
+            vec![Chapter::new(&self.settings, &self.picture, Some(self.engine.checkpoint()))];
         self.present = 0;
         self.revision += 1;
     }
@@ -94,7 +95,8 @@ impl Journal {
         &self.engine
     }
 
-    /// Only for drawing. Whatever changes the engine must go through [`Journal::run`].
+    /// Only for drawing, and for the sparks, which no checkpoint holds. Whatever else changes
+    /// the engine must go through [`Journal::run`].
     pub fn engine_to_draw(&mut self) -> &mut Engine {
         &mut self.engine
     }
@@ -149,7 +151,7 @@ impl Journal {
             return;
         }
         self.free_downloaded_textures();
-        let checkpoint = if wants_checkpoint { self.engine.checkpoint() } else { None };
+        let checkpoint = wants_checkpoint.then(|| self.engine.checkpoint());
         let finished = &mut self.chapters[self.present];
         finished.commands.shrink_to_fit();
         let chapter = Chapter {

@@ -149,7 +149,7 @@ impl Journal {
             if is_wanted && std::mem::take(&mut rebuild.has_stepped) {
                 self.free_downloaded_textures();
                 self.chapters[rebuild.chapter].checkpoint =
-                    rebuild.engine.checkpoint().map(Box::new);
+                    Some(Box::new(rebuild.engine.checkpoint()));
                 self.fit_checkpoints();
             }
         }

@@ -4,7 +4,7 @@ use super::*;
 
 impl Harness {
     /// The commands of the clip that are filmed, and all those that are replayed for it.
-    fn clip(&mut self) -> (Vec<Command>, Scene) {
+    fn clip(&mut self) -> (Vec<Command>, Source) {
         let (recording, lead_in) = self.player.journal().clip();
         let recording = recording.wait().unwrap();
         let mut time = Duration::ZERO;
@@ -15,10 +15,7 @@ impl Harness {
             }
             is_filmed
         };
-        (
-            recording.commands.iter().filter(is_filmed).cloned().collect(),
-            Scene::from_recording(recording),
-        )
+        (recording.commands.iter().filter(is_filmed).cloned().collect(), recording.into())
     }
 
     fn steps_in_clip(&mut self) -> usize {

@@ -11,7 +11,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::engine::{StoredPicture, Tool};
-use crate::export::Camera;
+use crate::export::{Camera, Source};
 use crate::gpu::{Offscreen, test_gpu};
 use crate::media::picture::Picture;
 use crate::scene::Scene;
@@ -114,9 +114,10 @@ impl Harness {
     }
 }
 
-fn last_frame(scene: Scene) -> Vec<u8> {
-    let size = scene.size;
-    let mut camera = Camera::new(&test_gpu(), scene, size).unwrap();
+fn last_frame(source: impl Into<Source>) -> Vec<u8> {
+    let source = source.into();
+    let size = source.size();
+    let mut camera = Camera::new(&test_gpu(), source, size).unwrap();
     while camera.take_step() {}
     camera.shoot(false).read().wait().unwrap()
 }
@@ -284,11 +285,8 @@ fn a_clip_and_a_print_end_on_the_picture_even_after_an_undo_and_a_restart() {
     let picture = harness.stroke(4).pixels();
     let print = harness.player.journal().for_print().wait().unwrap();
     assert_eq!(print.start.saved.fields.byte_count(), 0, "it starts from clean paper");
-    assert!(last_frame(Scene::from_recording(print)) == picture);
-    assert!(
-        last_frame(Scene::from_recording(harness.player.journal().clip().0.wait().unwrap()))
-            == picture
-    );
+    assert!(last_frame(print) == picture);
+    assert!(last_frame(harness.player.journal().clip().0.wait().unwrap()) == picture);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use toml::Table;
 use super::{Builder, colour, image_path, migration, parse_settings, sides, time};
 use crate::engine::{Command, Event, MAX_OBSTACLES, MAX_STRENGTH, Obstacle, TitleStyle};
 use crate::media::audio::Sound;
-use crate::scene::stamps::{Outlines, StampOptions, Title};
+use crate::scene::stamps::{Outlines, StampOptions};
 use crate::scene::{Change, Cue, canvas_file, pictures};
 use crate::settings::{Patch, Presets, Settings, path};
 
@@ -52,7 +52,8 @@ impl Builder<'_> {
         let at = time(event.at).map_err(|problem| format!("at {problem}"))?;
         check_qualifiers(&event)?;
         let stamps = self.stamps(&event)?;
-        let action = action(&event, self.version)?;
+        let action =
+            event.action.as_ref().map(|name| action(name, &event, self.version)).transpose()?;
         let colours_something_else = event.text.is_some() || event.action.is_some();
         if let Some(size) = event.size {
             self.cue(at, Event::Resize(sides(&size)?));
@@ -70,8 +71,8 @@ impl Builder<'_> {
             self.has_backdrop_event = true;
         }
         if let Some(source) = event.canvas {
-            let file = pictures::embedded_file(&source)
-                .ok_or("canvas takes only what a take embeds")??;
+            let file =
+                pictures::embedded_file(&source)?.ok_or("canvas takes only what a take embeds")?;
             let saved = canvas_file::decode(&file)
                 .map_err(|error| format!("its canvas cannot open: {error}"))?;
             self.cue(at, Command::load(saved));
@@ -96,10 +97,7 @@ impl Builder<'_> {
         if let Some(boxes) = &event.obstacles {
             self.cue(at, obstacles(boxes)?);
         }
-        for command in action {
-            self.cue(at, command);
-        }
-        self.scene.cues.extend(stamps.into_iter().map(|change| Cue { at, change }));
+        self.scene.cues.extend(action.into_iter().chain(stamps).map(|change| Cue { at, change }));
         Ok(())
     }
 
@@ -109,7 +107,9 @@ impl Builder<'_> {
         } else if changes.preset().is_some() {
             // Playback knows no presets, so the change holds all of this preset's values.
             let mut values = Settings::default();
-            self.presets.apply(&mut values, &changes, Patch::NONE).map_err(|it| it.to_string())?;
+            self.presets
+                .apply(&mut values, &changes, Patch::NONE)
+                .map_err(|error| error.to_string())?;
             changes = changes.merged(&values.look());
         }
         if self.flags.background().is_none()
@@ -132,11 +132,10 @@ impl Builder<'_> {
         } else if solid || pinned {
             return Err("a solid or pinned title always has a halo: leave out `halo`".into());
         }
-        let title = |outlines| Change::Title(Arc::new(Title { outlines, options }));
         let mut changes = Vec::new();
         if let Some(source) = &event.stamp {
             changes.push(match self.pictures.load_svg(self.folder, source)? {
-                Some(svg) => title(Outlines::Svg(svg)),
+                Some(svg) => options.outlined(Outlines::Svg(svg)),
                 None => Change::Event(options.event(self.pictures.load(self.folder, source)?)),
             });
         }
@@ -148,7 +147,7 @@ impl Builder<'_> {
             self.scene.source_files.extend(font.as_ref().map(|(path, _)| path.clone()));
             let text = self.fonts.lay_out(text, font, migration::default_face(self.version))?;
             let colour = event.color.as_deref().map(colour).transpose()?;
-            changes.push(title(Outlines::Text(text, colour)));
+            changes.push(options.outlined(Outlines::Text(text, colour)));
         }
         Ok(changes)
     }
@@ -156,7 +155,9 @@ impl Builder<'_> {
 
 /// Checks that each key that qualifies something has that to qualify.
 fn check_qualifiers(event: &EventText) -> Result<(), String> {
-    if let Some(place) = event.position.filter(|place| !place.iter().all(|it| it.is_finite())) {
+    if let Some(place) =
+        event.position.filter(|place| !place.iter().all(|number| number.is_finite()))
+    {
         return Err(format!("position cannot be {place:?}: it takes two finite numbers"));
     }
     let splash = event.action.as_ref().is_some_and(|name| name.eq_ignore_ascii_case("splash"));
@@ -184,22 +185,23 @@ fn check_qualifiers(event: &EventText) -> Result<(), String> {
     strays.into_iter().find(|(stray, _)| *stray).map_or(Ok(()), |(_, problem)| Err(problem.into()))
 }
 
-fn action(event: &EventText, version: f64) -> Result<Vec<Command>, String> {
-    let Some(name) = event.action.as_deref().map(str::to_lowercase) else { return Ok(Vec::new()) };
-    let event = match &*name {
+fn action(name: &str, event: &EventText, version: f64) -> Result<Change, String> {
+    let name = name.to_lowercase();
+    if let Some(depth) = migration::undo_depth(&name, version) {
+        return Ok(Change::Undo { depth });
+    }
+    Ok(Change::Event(match &*name {
         "burst" => Event::Burst,
         "splash" => splash(event)?,
         "clear" => Event::Clear,
         "clear-dye" => Event::ClearDye,
-        "undo" => Event::Undo,
         "douse" => Event::Douse,
         _ => {
-            return migration::old_action(&name, version).ok_or_else(|| {
-                format!("action cannot be {name:?}: it takes burst, splash, clear, clear-dye, undo or douse")
-            });
+            return Err(format!(
+                "action cannot be {name:?}: it takes burst, splash, clear, clear-dye, undo or douse"
+            ));
         }
-    };
-    Ok(vec![event.into()])
+    }))
 }
 
 fn splash(&EventText { position, strength, ref color, .. }: &EventText) -> Result<Event, String> {

@@ -1,10 +1,11 @@
-//! All that differs between the versions of the format. It is applied as a scene is read, so
+//! All that differs between the versions of the format. A scene is migrated as it is read, so
 //! nothing else knows that there are older ones.
 
 use std::borrow::Cow;
 
-use crate::engine::{Command, Event, MOST_CLEARED};
+use crate::engine::Command;
 use crate::media::text::Face;
+use crate::playback::MOST_CLEARED;
 use crate::scene::{Change, Cue, Scene, VERSION};
 use crate::settings::{AmbientStyle, Brush, Patch, Presets, Settings};
 
@@ -51,38 +52,21 @@ pub fn text_has_halo(version: f64) -> bool {
     version >= 3.0
 }
 
-/// The commands for an action that only an older version has.
-pub fn old_action(name: &str, version: f64) -> Option<Vec<Command>> {
-    // A swap is an undo that first forgets all but the last cleared canvas.
-    let swap = || {
-        vec![
-            Command::KeepCleared(1),
-            Event::Undo.into(),
-            Command::KeepCleared(most_cleared(version)),
-        ]
-    };
-    (name == "swap" && version < 3.0).then(swap)
-}
-
-/// The commands that come before all of a scene's own.
-pub fn opening_commands(version: f64, scene: &Scene) -> impl Iterator<Item = Command> + use<> {
-    [keep_cleared(version, scene), old_tour(version, scene)].into_iter().flatten()
-}
-
-/// Has the engine keep as many cleared canvases as the scene's undos can reach.
-fn keep_cleared(version: f64, scene: &Scene) -> Option<Command> {
-    let is_undo = |cue: &&Cue| matches!(cue.change, Change::Event(Event::Undo));
-    let undos = scene.cues.iter().filter(is_undo).count();
-    (undos > 0).then(|| Command::KeepCleared(undos.min(most_cleared(version))))
+/// How many cleared canvases the action `name` remembers, if it is an undo. A swap remembers one.
+pub fn undo_depth(name: &str, version: f64) -> Option<usize> {
+    match name {
+        "undo" if version >= 2.0 => Some(MOST_CLEARED),
+        "undo" | "swap" if version < 3.0 => Some(1),
+        _ => None,
+    }
 }
 
 /// Has the tour of an older scene visit the presets that there were then.
-fn old_tour(version: f64, scene: &Scene) -> Option<Command> {
-    let sets_tour = |cue: &Cue| matches!(&cue.change, Change::Settings(it) if !it.only(|it| it.key == "tour").is_empty());
+pub fn old_tour(version: f64, scene: &Scene) -> Option<Command> {
+    let sets_tour = |cue: &Cue| match &cue.change {
+        Change::Settings(patch) => !patch.only(|setting| setting.key == "tour").is_empty(),
+        _ => false,
+    };
     let tours = scene.settings.tour > 0.0 || scene.cues.iter().any(sets_tour);
     (version < 3.0 && tours).then(|| Command::Tour(Presets::version_1()))
-}
-
-fn most_cleared(version: f64) -> usize {
-    if version == 1.0 { 1 } else { MOST_CLEARED }
 }

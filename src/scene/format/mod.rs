@@ -14,9 +14,7 @@ use toml::Table;
 use super::outline::{Outline, Part};
 use super::pictures::Pictures;
 use super::stamps::Fonts;
-use super::{
-    Change, Cue, EMBEDDED_BACKGROUND, LONGEST, LONGEST_SIDE, Music, Overrides, Scene, WINDOW_ROWS,
-};
+use super::{Change, Cue, EMBEDDED_BACKGROUND, LONGEST, LONGEST_SIDE, Music, Overrides, Scene};
 use crate::engine::{Command, Event};
 use crate::settings::{Background, Colour, Patch, Presets, path};
 use event::EventText;
@@ -67,7 +65,7 @@ pub fn parse(text: &str, folder: &Path, overrides: &Overrides<'_>) -> Result<Sce
     let mut batches = head.batches().map(|batch| parse_head(&batch)).peekable();
     let first = batches.peek().expect("there is always a batch").as_ref()?;
     let mut builder = Builder::new(first, folder, flags, presets)?;
-    let own_audio = first.audio.as_ref().map(|it| path::in_folder(folder, it)).transpose()?;
+    let own_audio = first.audio.as_ref().map(|file| path::in_folder(folder, file)).transpose()?;
     let audio = overrides.audio.clone().or(own_audio);
     let duration = overrides.duration.or(first.duration.map(|_| builder.scene.duration));
     if audio.is_none() && duration.is_none() {
@@ -134,30 +132,18 @@ impl<'a> Builder<'a> {
         presets.apply(&mut settings, &own, flags).map_err(|error| error.to_string())?;
         let duration =
             head.duration.map(time).transpose().map_err(|problem| format!("duration {problem}"))?;
-        let scene = Scene {
-            size: sides(&head.size)?,
-            duration: duration.unwrap_or(LONGEST),
-            music: None,
-            source_files: Vec::new(),
-            seed: head.seed,
-            settings,
-            cues: Vec::new(),
-            strokes: Vec::new(),
-            steps: None,
-            title_rows: WINDOW_ROWS,
-        };
-        let backgrounds =
-            Vec::from_iter(image_path(&scene.settings.background).map(|it| (Duration::ZERO, it)));
-        let pictures = Pictures::default();
+        let empty = Scene::empty(sides(&head.size)?, duration.unwrap_or(LONGEST), settings);
+        let scene = Scene { seed: head.seed, ..empty };
+        let background = image_path(&scene.settings.background);
         Ok(Self {
             scene,
             folder,
             flags,
             presets,
             version: head.version,
-            pictures,
+            pictures: Pictures::default(),
             fonts: Fonts::default(),
-            backgrounds,
+            backgrounds: background.map(|path| (Duration::ZERO, path)).into_iter().collect(),
             has_backdrop_event: false,
         })
     }
@@ -168,11 +154,14 @@ impl<'a> Builder<'a> {
             let folder = if flagged { Path::new("") } else { self.folder };
             for (at, path) in std::mem::take(&mut self.backgrounds) {
                 let picture = self.pictures.open(&folder.join(path));
-                self.cue(at, Event::Backdrop(picture.map_err(|it| format!("background: {it}"))?));
+                self.cue(
+                    at,
+                    Event::Backdrop(picture.map_err(|problem| format!("background: {problem}"))?),
+                );
             }
         }
         self.scene.source_files.extend(self.pictures.files());
-        for command in migration::opening_commands(self.version, &self.scene) {
+        if let Some(command) = migration::old_tour(self.version, &self.scene) {
             self.scene.cues.insert(0, Cue { at: Duration::ZERO, change: command.into() });
         }
         // A take's size is its canvas's already.

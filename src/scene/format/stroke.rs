@@ -45,7 +45,7 @@ pub fn check_pointer_count(strokes: &[Stroke]) -> Result<(), String> {
     let ends = strokes.iter().enumerate().flat_map(|(index, Stroke { points, .. })| {
         [(points[0].at, index, false), (points[points.len() - 1].at, index, true)]
     });
-    let (mut ends, mut down) = (Vec::from_iter(ends), 0);
+    let (mut ends, mut down) = (ends.collect::<Vec<_>>(), 0);
     ends.sort();
     for (at, index, is_release) in ends {
         down = if is_release { down - 1 } else { down + 1 };

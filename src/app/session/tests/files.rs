@@ -52,7 +52,11 @@ fn with_unsaved_files(home: &Path) -> Run {
 
 fn assert_saved_in(folder: &Path) {
     assert!(
-        Scene::open(&folder.join("liquide-001.toml"), &Overrides::none()).unwrap().play().count()
+        Scene::open(&folder.join("liquide-001.toml"), &Overrides::none())
+            .unwrap()
+            .play()
+            .filter(|command| matches!(command, crate::engine::Command::Step(_)))
+            .count()
             > 5
     );
     assert_eq!(image::open(folder.join("liquide-001.png")).unwrap().width(), SIZE[0]);

@@ -140,3 +140,26 @@ fn a_frame_plays_only_a_part_of_a_scene_that_is_dense_with_work() {
         assert_eq!(run.setting("glow"), "3.0");
     }
 }
+
+#[test]
+fn a_scenes_undo_is_played_as_in_its_film_and_the_journal_can_replay_it() {
+    let take = Scene::from_text(
+        "version = 2\nsize = [96, 64]\nduration = 0.5\nsteps = [[10, 0.05]]\n\
+         settings = { quality = 'light', sparks = 3 }\n\
+         event = [{ at = 0, action = 'burst' }, { at = 0.22, action = 'clear' }, \
+         { at = 0.32, action = 'undo' }]",
+    );
+    let last_frame = |source: crate::export::Source| {
+        let mut camera = Camera::new(&test_gpu(), source, [96, 64]).unwrap();
+        while camera.take_step() {}
+        (camera.engine.read_dye().unwrap().cells, camera.shoot(false).read().wait().unwrap())
+    };
+    let (_home, mut run) = run();
+    run.session.player.send(crate::engine::Event::Resize([96, 64]));
+    run.start_replay(take.clone());
+    play_to_the_end(&mut run);
+    let (dye, pixels) = last_frame(take.into());
+    assert!(dye.as_flattened().iter().sum::<f32>() > 1000.0 && pixels == run.pixels());
+    let print = run.session.player.journal().for_print().wait().unwrap();
+    assert!(last_frame(print.into()).0 == dye);
+}

@@ -77,6 +77,7 @@ fn quitting_saves_a_take() {
         Scene::open(&home.path().join("Pictures/liquide-001.toml"), &Overrides::none())
             .unwrap()
             .play()
+            .filter(|command| matches!(command, crate::engine::Command::Step(_)))
             .count()
             > 5
     );

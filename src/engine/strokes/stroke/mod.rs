@@ -1,15 +1,13 @@
 //! One pointer's path, turned into push and ink. Both scale with length and time, never with
 //! the number of events, so a gesture does the same at any event rate.
 
-mod comb;
-mod eraser;
-mod pen;
+mod brushes;
 
 use std::f32::consts::{PI, TAU};
 
 use glam::{FloatExt, Vec2, Vec4};
 
-use super::dropper::Trail;
+use super::inked::Inked;
 use super::{MarblingDrop, Marks, Segment};
 use crate::engine::Tool;
 use crate::settings::{Brush, Colour, Settings};
@@ -104,6 +102,15 @@ impl Travel {
         let count = ((self.length / longest).ceil() as usize).clamp(1, most);
         evenly_spaced(&self.path, self.length, count).array_windows().copied().collect()
     }
+}
+
+/// The drops that a drag leaves on bare paper.
+#[derive(Clone)]
+pub struct Trail {
+    /// The dye from before the stroke. Once the stroke has reached that, it only combs.
+    pub older: Option<Inked>,
+    /// Where the pointer was at the last drop, in short sides.
+    pub end: Vec2,
 }
 
 #[derive(Clone)]
@@ -226,7 +233,7 @@ impl Stroke {
             let colour = self
                 .colour(step)
                 .filter(|_| inked && (!step.has_photo || matches!(self.tool, Tool::Colour(_))));
-            let ink = colour.map(|it| it.display().extend(density));
+            let ink = colour.map(|colour| colour.display().extend(density));
             let mut segment = Segment {
                 start: ends[0],
                 direction,
@@ -317,9 +324,10 @@ mod tests {
             }
             stroke.sweep(&step, Some(Brush::Silk), &mut marks);
         }
-        let sum =
-            |of: fn(&Segment) -> f32| marks.segments.iter().map(|it| of(it) * it.length).sum();
-        (sum(|it| it.push.x), sum(|it| it.ink.w))
+        let sum = |of: fn(&Segment) -> f32| {
+            marks.segments.iter().map(|segment| of(segment) * segment.length).sum()
+        };
+        (sum(|segment| segment.push.x), sum(|segment| segment.ink.w))
     }
 
     #[test]

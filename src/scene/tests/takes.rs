@@ -5,7 +5,7 @@ use std::sync::Arc;
 use image::RgbaImage;
 
 use super::*;
-use crate::engine::{Checkpoint, Engine, Recording, StoredPicture};
+use crate::engine::{Checkpoint, Engine, Recording, SavedCanvas, StoredPicture};
 use crate::export::Camera;
 use crate::gpu::test_gpu;
 use crate::media::picture::Picture;
@@ -37,9 +37,8 @@ fn set(values: &[(&str, &str)]) -> Command {
 fn recording(before: &[Command], commands: &[Command]) -> Recording {
     let gpu = test_gpu();
     let mut engine = Engine::new(&gpu, SIZE, Settings::default(), 0);
-    engine.run(Command::KeepCleared(0));
     before.iter().for_each(|command| engine.run(command.clone()));
-    let mut start = engine.checkpoint().unwrap();
+    let mut start = engine.checkpoint();
     start.move_to_ram(&gpu).unwrap();
     Recording { start, commands: [&[Command::Restart(7)], commands].concat() }
 }
@@ -56,7 +55,7 @@ fn last_frame(text: &str) -> Vec<u8> {
 fn stored_sizes(text: &str) -> Vec<[u32; 2]> {
     let mut pictures = Vec::new();
     let mut sizes = Vec::new();
-    for command in Scene::from_text(text).play().flat_map(|step| step.commands) {
+    for command in Scene::from_text(text).play() {
         match command {
             Command::Event(
                 Event::Photo(picture) | Event::Backdrop(picture) | Event::Stamp { picture, .. },
@@ -96,7 +95,9 @@ fn a_photo_or_a_stamp_is_stored_only_if_a_frame_shows_it() {
     assert_stores(&[photo(), classic], &[STEP, photo(), STEP, clear(), set(&[])], &[]);
     assert_stores(&[photo()], &[photo(), photo()], &[[40, 100]]);
     assert_stores(&[], &[stamp(9.0), STEP, clear()], &[[40, 100]]);
-    assert_stores(&[], &[photo(), clear(), Event::Undo.into()], &[[40, 100]]);
+    // A journal holds a scene's undo as a load of the canvas that came back.
+    let with_stamp = Command::load(recording(&[stamp(9.0)], &[]).start.saved);
+    assert_stores(&[], &[stamp(9.0), clear(), with_stamp], &[[40, 100]]);
 }
 
 #[test]
@@ -120,7 +121,7 @@ fn only_the_part_of_a_background_that_shows_is_stored() {
 fn the_gallery_keeps_the_mean_of_a_cropped_background() {
     let settings =
         Settings { background: Background::Image("sea.png".into()), ..Settings::default() };
-    let mut checkpoint = Checkpoint::of(SIZE, settings, Default::default());
+    let mut checkpoint = Checkpoint::of(SIZE, settings, SavedCanvas::default());
     checkpoint.backdrop = picture().cropped_to_cover(&[SIZE]).map(Arc::new);
     let file = StoredPicture { checkpoint, history: None }.encode();
     let reopened = canvas_file::decode_checkpoint(&file).unwrap().backdrop.unwrap();

@@ -1,4 +1,5 @@
-//! Turns a scene into steps, each with the events that come before it.
+//! Compiles a scene to commands. A step may have any number of them, and a title is drawn as it is
+//! read, so each is made only when it is asked for.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, VecDeque};
@@ -6,32 +7,40 @@ use std::time::Duration;
 
 use glam::{FloatExt, Vec2};
 
-use super::{Change, Cue, Point, Scene, Stroke, TRAILING};
+use super::{Change, Cue, Point, Scene, Stroke, TRAILING, WINDOW_ROWS};
 use crate::engine::{Command, Event};
+use crate::playback::{NEGLIGIBLE, Playback, TimedCommands};
 use crate::settings::Settings;
 
-/// A scene's pointers count from here, apart from those of a user who draws during a replay.
+/// A scene's pointers count from here, apart from those of a user who draws meanwhile.
 const FIRST_POINTER: u64 = 1 << 62;
 const STEPS_A_SECOND: u32 = 60;
-/// A step that would leave less than this of the scene is its last: durations are written rounded.
-const NEGLIGIBLE: Duration = Duration::from_micros(5);
 
-/// Commands to run, and then the seconds to step. The last step of a take may have no length.
-#[derive(Debug, PartialEq)]
-pub struct Step {
-    pub commands: Vec<Command>,
-    pub seconds: f32,
-}
+impl Scene {
+    pub fn play(self) -> Playback {
+        self.play_with_titles_for(WINDOW_ROWS)
+    }
 
-#[cfg(test)]
-impl Step {
-    pub fn into_events(self) -> Vec<Event> {
-        let event = |command| if let Command::Event(event) = command { Some(event) } else { None };
-        self.commands.into_iter().filter_map(event).collect()
+    /// Like [`Scene::play`], with titles that are crisp in a picture that is `rows` pixels high.
+    pub fn play_with_titles_for(self, rows: u32) -> Playback {
+        let undo_depths = self.cues.iter().filter_map(|cue| match cue.change {
+            Change::Undo { depth } => Some(depth),
+            _ => None,
+        });
+        Playback {
+            size: self.size,
+            settings: self.settings.clone(),
+            seed: self.seed,
+            duration: self.duration,
+            is_take: self.is_take(),
+            undo_depths: undo_depths.collect(),
+            commands: (Box::new(Compiler::new(self, rows)) as TimedCommands).peekable(),
+            now: Duration::ZERO,
+        }
     }
 }
 
-pub struct Playback {
+struct Compiler {
     duration: Duration,
     settings: Settings,
     title_rows: u32,
@@ -52,13 +61,13 @@ pub struct Playback {
     has_opened_last_step: bool,
 }
 
-impl Playback {
-    pub(super) fn new(scene: Scene) -> Self {
+impl Compiler {
+    fn new(scene: Scene, title_rows: u32) -> Self {
         let first_point = |(index, stroke): (_, &Stroke)| Reverse((stroke.points[0].at, index, 0));
         Self {
             duration: scene.duration,
             settings: scene.settings,
-            title_rows: scene.title_rows,
+            title_rows,
             cues: scene.cues.into(),
             next_points: scene.strokes.iter().enumerate().map(first_point).collect(),
             strokes: scene.strokes,
@@ -74,41 +83,12 @@ impl Playback {
         }
     }
 
-    /// The time at the end of the last step that has begun.
-    pub fn now(&self) -> Duration {
-        self.now
-    }
-
-    pub fn seconds_left(&self) -> f32 {
-        (self.duration - self.now).as_secs_f32()
-    }
-
-    /// The next step, if it ends by `time`.
-    pub fn next_by(&mut self, time: Duration) -> Option<Step> {
-        let mut commands = Vec::new();
-        loop {
-            match self.next_command_by(time)? {
-                Command::Step(seconds) => return Some(Step { commands, seconds }),
-                command => commands.push(command),
-            }
-        }
-    }
-
-    /// The next command of the steps that end by `time`. A step may have any number of commands,
-    /// and a title is drawn as it is read, so each is read only when it is asked for.
-    pub fn next_command_by(&mut self, time: Duration) -> Option<Command> {
-        if self.ready.is_empty() {
-            let (seconds, end) = self.open_step.or_else(|| self.open_step_by(time))?;
-            self.read_next(seconds, end);
-        }
-        self.ready.pop_front()
-    }
-
-    fn open_step_by(&mut self, time: Duration) -> Option<(f32, Duration)> {
-        let (mut seconds, mut end) = self.upcoming();
-        if self.has_opened_last_step || end.min(self.duration) > time + NEGLIGIBLE {
+    /// The length and the end of the next step, unless the scene is over.
+    fn open_next_step(&mut self) -> Option<(f32, Duration)> {
+        if self.has_opened_last_step {
             return None;
         }
+        let (mut seconds, mut end) = self.upcoming();
         if end > self.duration + NEGLIGIBLE {
             seconds = (self.duration - self.now).as_secs_f32();
         }
@@ -174,6 +154,7 @@ impl Playback {
         Command::Event(match change {
             Change::Command(command) => return command,
             Change::Event(event) => event,
+            Change::Undo { .. } => Event::Undo,
             Change::Title(title) => title.event(self.title_rows, &self.settings.palette),
             Change::Settings(changes) => {
                 self.settings.apply(&changes);
@@ -204,10 +185,14 @@ impl Playback {
     }
 }
 
-impl Iterator for Playback {
-    type Item = Step;
+impl Iterator for Compiler {
+    type Item = (Duration, Command);
 
-    fn next(&mut self) -> Option<Step> {
-        self.next_by(self.duration)
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.ready.is_empty() {
+            let (seconds, end) = self.open_step.or_else(|| self.open_next_step())?;
+            self.read_next(seconds, end);
+        }
+        Some((self.now, self.ready.pop_front()?))
     }
 }

@@ -1,3 +1,5 @@
+mod takes;
+
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
@@ -5,18 +7,41 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::engine::{Checkpoint, Recording, Tool};
+use crate::engine::{Checkpoint, Recording, SavedCanvas, Tool};
 use crate::media::picture::Picture;
 use crate::settings::{Background, Brush, Colour, Mode};
 
 const HEADER: &str = "version = 3\nsize = [64, 48]\nduration = 0.1\n";
 
+/// The commands before a step, and its seconds.
+#[derive(Debug, PartialEq)]
+struct Step {
+    commands: Vec<Command>,
+    seconds: f32,
+}
+
 fn steps(text: &str) -> Vec<Step> {
-    Scene::from_text(text).play().collect()
+    let mut steps = Vec::new();
+    let mut commands = Vec::new();
+    for command in Scene::from_text(text).play() {
+        match command {
+            Command::Step(seconds) => {
+                steps.push(Step { commands: std::mem::take(&mut commands), seconds })
+            }
+            command => commands.push(command),
+        }
+    }
+    assert_eq!(commands, []);
+    steps
+}
+
+fn events_of(commands: impl IntoIterator<Item = Command>) -> Vec<Event> {
+    let event = |command| if let Command::Event(event) = command { Some(event) } else { None };
+    commands.into_iter().filter_map(event).collect()
 }
 
 fn take_of(settings: &Settings, commands: impl Iterator<Item = Command>) -> String {
-    let start = Checkpoint::of([64, 48], settings.clone(), Default::default());
+    let start = Checkpoint::of([64, 48], settings.clone(), SavedCanvas::default());
     take::history_text(&Recording {
         start,
         commands: [Command::Restart(7)].into_iter().chain(commands).collect(),
@@ -32,20 +57,21 @@ fn open(bytes: &[u8]) -> Result<Scene, SceneError> {
 #[test]
 fn a_stroke_is_followed_in_straight_lines_at_sixty_steps_a_second() {
     let steps = steps(&format!("{HEADER}[[stroke]]\npoints = [[0, 0, 0.5], [0.05, 0.6, 0.5]]"));
-    assert_eq!(Vec::from_iter(steps.iter().map(|step| step.seconds)), [1.0 / 60.0; 6]);
-    let places = steps.into_iter().flat_map(Step::into_events).map(|event| match event {
-        Event::Press { position, .. } | Event::Move { position, .. } => {
-            format!("{:.2}", position[0])
-        }
-        _ => "up".into(),
-    });
-    assert_eq!(Vec::from_iter(places), ["0.00", "0.20", "0.40", "0.60", "up"]);
+    assert_eq!(steps.iter().map(|step| step.seconds).collect::<Vec<_>>(), [1.0 / 60.0; 6]);
+    let places =
+        steps.into_iter().flat_map(|step| events_of(step.commands)).map(|event| match event {
+            Event::Press { position, .. } | Event::Move { position, .. } => {
+                format!("{:.2}", position[0])
+            }
+            _ => "up".into(),
+        });
+    assert_eq!(places.collect::<Vec<_>>(), ["0.00", "0.20", "0.40", "0.60", "up"]);
 }
 
 #[test]
 fn the_last_step_is_cut_to_end_on_the_duration() {
     let lengths = |duration| {
-        Vec::from_iter(steps(&HEADER.replace("0.1", duration)).iter().map(|step| step.seconds))
+        steps(&HEADER.replace("0.1", duration)).iter().map(|step| step.seconds).collect::<Vec<_>>()
     };
     assert_eq!(lengths("0.025"), [1.0 / 60.0, 0.008_333_334]);
     assert_eq!(lengths("0"), [0.0]);
@@ -127,7 +153,7 @@ fn flags_win_over_changes_in_the_middle_too() {
     let text = format!("{HEADER}[[event]]\nat = 0.05\nsettings = {{ mode = \"zen\", glow = 3 }}");
     let scene =
         Scene::embedded(&text, &Overrides::flags(&Patch::of_flags(&[("glow", "0")]))).unwrap();
-    let events = Vec::from_iter(scene.play().flat_map(Step::into_events));
+    let events = events_of(scene.play());
     let expected = Settings { mode: Mode::Zen, glow: 0.0, ..Settings::default() };
     assert_eq!(events, [Event::Settings(Box::new(expected))]);
 }
@@ -140,11 +166,13 @@ fn a_flag_for_a_modes_number_wins_over_every_event_in_every_mode() {
     let curls = |flags: &[(&str, &str)]| {
         let flags = Patch::of_flags(flags);
         let scene = Scene::embedded(&format!("{HEADER}{events}"), &Overrides::flags(&flags));
-        let events = scene.unwrap().play().flat_map(Step::into_events);
-        Vec::from_iter(events.map(|event| match event {
-            Event::Settings(settings) => settings.physics().curl,
-            other => panic!("{other:?}"),
-        }))
+        let events = events_of(scene.unwrap().play()).into_iter();
+        events
+            .map(|event| match event {
+                Event::Settings(settings) => settings.physics().curl,
+                other => panic!("{other:?}"),
+            })
+            .collect::<Vec<_>>()
     };
     assert_eq!(curls(&[]), [90.0, 80.0, 70.0]);
     assert_eq!(curls(&[("curl", "3")]), [3.0; 3]);
@@ -159,14 +187,14 @@ fn a_scenes_keys_apply_over_its_preset_and_a_flagged_preset_replaces_its_look() 
     let ends = |flags: &[(&str, &str)]| {
         let scene = Scene::embedded(text, &Overrides::flags(&Patch::of_flags(flags))).unwrap();
         let first = scene.settings.clone();
-        let Some(Event::Settings(last)) = scene.play().flat_map(Step::into_events).last() else {
+        let Some(Event::Settings(last)) = events_of(scene.play()).pop() else {
             panic!("no change of settings")
         };
         [first, *last]
     };
     let changes = |settings: &Settings, preset| {
         let preset = &Presets::built_in().find(preset).unwrap().settings;
-        Vec::from_iter(settings.changes_from(preset).to_table().into_iter().map(|(key, _)| key))
+        settings.changes_from(preset).to_table().into_iter().map(|(key, _)| key).collect::<Vec<_>>()
     };
     let [first, last] = ends(&[]);
     assert_eq!(changes(&first, "storm"), ["glow", "quality", "wind"]);
@@ -184,9 +212,9 @@ fn an_older_scene_keeps_the_modes_presets_and_tour_of_its_time_unless_a_flag_nam
     };
     let numbers = |settings: &Settings| {
         assert!(!settings.drop_trail);
-        settings.modes.map(|it| {
-            assert_eq!([it.viscosity, it.spread, it.reach, it.halo], [1.0; 4]);
-            [it.dye_dissipation, it.velocity_dissipation, it.curl, it.force]
+        settings.modes.map(|mode| {
+            assert_eq!([mode.viscosity, mode.spread, mode.reach, mode.halo], [1.0; 4]);
+            [mode.dye_dissipation, mode.velocity_dissipation, mode.curl, mode.force]
         })
     };
     let plain = [
@@ -206,15 +234,17 @@ fn an_older_scene_keeps_the_modes_presets_and_tour_of_its_time_unless_a_flag_nam
         assert_eq!(numbers(&open(version, "", &[]).settings), plain);
         assert_eq!(numbers(&open(version, named, &[]).settings), stardust);
         let later = open(version, &format!("[[event]]\nat = 0\n{named}"), &[]);
-        let events = Vec::from_iter(later.play().flat_map(Step::into_events));
+        let events = events_of(later.play());
         let [Event::Settings(changed)] = &events[..] else { panic!("{events:?}") };
         assert_eq!(numbers(changed), stardust);
     }
     let current = &Presets::built_in().find("stardust").unwrap().settings;
     assert_eq!(open(2, named, &[("preset", "stardust")]).settings, *current);
 
-    let commands =
-        |version| open(version, "settings.tour = 5", &[]).play().next().unwrap().commands;
+    let commands = |version| -> Vec<Command> {
+        let playback = open(version, "settings.tour = 5", &[]).play();
+        playback.take_while(|command| !matches!(command, Command::Step(_))).collect()
+    };
     assert_eq!([commands(2), commands(3)], [vec![Command::Tour(Presets::version_1())], vec![]]);
 }
 
@@ -232,7 +262,10 @@ fn each_built_in_preset_has_a_scene_with_its_look() {
 fn utf_16_opens_and_a_binary_file_is_not_blamed_on_its_encoding() {
     let text = format!("\u{feff}{HEADER}seed = 7 # été");
     for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-        assert_eq!(open(&Vec::from_iter(text.encode_utf16().flat_map(to_bytes))).unwrap().seed, 7);
+        assert_eq!(
+            open(&text.encode_utf16().flat_map(to_bytes).collect::<Vec<_>>()).unwrap().seed,
+            7
+        );
     }
     let message = open(b"RIFF\x24\xf0\0\0WAVEfmt ").unwrap_err().to_string();
     assert!(message.contains("is not a scene") && message.contains("--audio"), "{message}");
@@ -245,7 +278,7 @@ fn version_1_keeps_the_soft_brush_and_no_sparks_unless_it_or_a_flag_sets_them() 
         let text = format!("version = {version}\nsize = [8, 8]\nduration = 0.1\n{rest}\n{change}");
         let scene = Scene::embedded(&text, &Overrides::flags(&Patch::of_flags(flags))).unwrap();
         let first = (scene.settings.brush, scene.settings.sparks);
-        let events = Vec::from_iter(scene.play().flat_map(Step::into_events));
+        let events = events_of(scene.play());
         let [Event::Settings(last)] = &events[..] else { panic!("{events:?}") };
         assert_eq!((last.brush, last.sparks), first);
         first
@@ -258,16 +291,16 @@ fn version_1_keeps_the_soft_brush_and_no_sparks_unless_it_or_a_flag_sets_them() 
 
 #[test]
 fn a_take_of_version_2_opens_whole() {
-    let scene = Scene::from_text(include_str!("../../tests/fixtures/take-v2.toml"));
+    let scene = Scene::from_text(include_str!("../../../tests/fixtures/take-v2.toml"));
     let Settings { brush, sparks, ref background, .. } = scene.settings;
     assert_eq!((scene.size, brush, sparks), ([320, 240], Brush::Silk, 2.0));
     assert_eq!(*background, Background::Image(EMBEDDED_BACKGROUND.into()));
-    let events = Vec::from_iter(scene.play().flat_map(Step::into_events));
+    let events = events_of(scene.play());
     let Event::Backdrop(card) = &events[0] else { panic!("{:?}", events[0]) };
     assert_eq!(card.pixels()[(0, 0)].0, [200, 40, 40, 255]);
     let count = |kind: fn(&Event) -> bool| events.iter().filter(|event| kind(event)).count();
     assert_eq!(count(|event| matches!(event, Event::Press { .. } | Event::Release { .. })), 2);
-    assert_eq!(count(|event| matches!(event, Event::Settings(it) if it.mode == Mode::Swirl)), 1);
+    assert_eq!(count(|event| matches!(event, Event::Settings(new) if new.mode == Mode::Swirl)), 1);
     assert_eq!(count(|event| *event == Event::Burst), 1);
 }
 
@@ -287,7 +320,7 @@ fn every_way_of_writing_tables_plays_the_same() {
 
 #[test]
 fn long_arrays_are_read_whole_and_in_small_batches_and_their_errors_name_the_line() {
-    let rows = |row: fn(u32) -> String| String::from_iter((0..9000).map(row));
+    let rows = |row: fn(u32) -> String| (0..9000).map(row).collect::<String>();
     let (runs, points) =
         (rows(|_| "  [1, 0.00001],\n".into()), rows(|x| format!("  [0, {x}, 0],\n")));
     let text =
@@ -312,11 +345,8 @@ fn a_file_that_many_events_name_is_loaded_once() {
     let events =
         "[[event]]\nat = 0\nphoto = 'card.png'\n[[event]]\nat = 0\nphoto = '../cases/card.png'";
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
-    let step = format::parse(&format!("{HEADER}{events}"), &folder, &Overrides::none())
-        .unwrap()
-        .play()
-        .next();
-    let [Event::Photo(first), Event::Photo(second)] = &step.unwrap().into_events()[..] else {
+    let scene = format::parse(&format!("{HEADER}{events}"), &folder, &Overrides::none()).unwrap();
+    let [Event::Photo(first), Event::Photo(second)] = &events_of(scene.play())[..] else {
         panic!()
     };
     assert!(Arc::ptr_eq(first, second));
@@ -329,8 +359,8 @@ fn a_take_holds_no_path_and_no_metadata_and_needs_no_file() {
     let on_image = Settings { background: Background::Image(path), ..Settings::default() };
     // A background that failed to load has no backdrop event.
     for backdrop in [Some(Event::Backdrop(picture)), None] {
-        let changes =
-            [Settings::default(), on_image.clone()].map(|it| Event::Settings(Box::new(it)));
+        let changes = [Settings::default(), on_image.clone()]
+            .map(|settings| Event::Settings(Box::new(settings)));
         let events = backdrop.clone().into_iter().chain(changes);
         let take = take_of(&on_image, events.map(Command::from).chain([Command::Step(0.1)]));
         assert!(!take.contains("card-gps") && !take.contains("cases"), "{take}");
@@ -339,8 +369,11 @@ fn a_take_holds_no_path_and_no_metadata_and_needs_no_file() {
                 String::from_utf8_lossy(&BASE64_STANDARD.decode(base64).unwrap()).into_owned();
             assert!(!file.contains("PRIVATE-MARK") && !file.contains("Exif"));
         }
-        let events = steps(&take).remove(0).into_events();
-        assert_eq!(events.iter().find(|it| matches!(it, Event::Backdrop(_))), backdrop.as_ref());
+        let events = events_of(steps(&take).remove(0).commands);
+        assert_eq!(
+            events.iter().find(|event| matches!(event, Event::Backdrop(_))),
+            backdrop.as_ref()
+        );
     }
 }
 
@@ -350,7 +383,11 @@ fn every_shipped_scene_and_the_first_versions_take_open() {
     let shipped = ["scenes", "assets/scenes"].map(|folder| root.join(folder).read_dir().unwrap());
     let shipped = shipped.into_iter().flatten().map(|entry| entry.unwrap().path());
     for path in shipped.chain([root.join("tests/fixtures/take-v1.toml")]) {
-        assert!(Scene::open(&path, &Overrides::none()).unwrap().play().count() > 1, "{path:?}");
+        let playback = Scene::open(&path, &Overrides::none()).unwrap().play();
+        assert!(
+            playback.filter(|command| matches!(command, Command::Step(_))).count() > 1,
+            "{path:?}"
+        );
     }
 }
 
@@ -397,7 +434,7 @@ fn any_step() -> impl Strategy<Value = Step> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..<_>::default() })]
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
     fn a_take_replays_every_event_and_step_exactly(mut played in prop::collection::vec(any_step(), 1..20)) {
@@ -406,9 +443,6 @@ proptest! {
             step.commands.iter().cloned().chain((step.seconds > 0.0).then_some(Command::Step(step.seconds)))
         });
         let mut replayed = steps(&take_of(&Settings::default(), commands));
-        for step in &mut replayed {
-            step.commands.retain(|command| !matches!(command, Command::KeepCleared(_)));
-        }
         for command in replayed.iter_mut().flat_map(|step| &mut step.commands) {
             if let Command::Event(Event::Press { pointer, .. } | Event::Move { pointer, .. } | Event::Release { pointer }) = command {
                 *pointer = 0;
@@ -425,9 +459,7 @@ fn a_take_that_is_cut_short_plays_nothing_from_after_the_cut() {
     let events = |seconds: Option<f32>| {
         let overrides =
             Overrides { duration: seconds.map(Duration::from_secs_f32), ..Overrides::none() };
-        Vec::from_iter(
-            Scene::embedded(text, &overrides).unwrap().play().flat_map(Step::into_events),
-        )
+        events_of(Scene::embedded(text, &overrides).unwrap().play())
     };
     assert_eq!((events(None), events(Some(0.5))), (vec![Event::Clear, Event::Burst], vec![]));
 }
@@ -437,7 +469,8 @@ fn a_take_states_every_setting_that_shapes_its_picture() {
     let take: toml::Table =
         take_of(&Settings::default(), [Command::Step(0.1)].into_iter()).parse().unwrap();
     let (stated, _) = Patch::from_table(take["settings"].as_table().unwrap());
-    let of_picture = |it: &&crate::settings::Setting| !it.of_machine && it.key != "preset";
+    let of_picture =
+        |setting: &&crate::settings::Setting| !setting.of_machine && setting.key != "preset";
     assert!(crate::settings::TABLE.iter().filter(of_picture).all(|setting| stated.sets(setting)));
 }
 

@@ -9,7 +9,8 @@ use std::sync::Arc;
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::{Command, Event, Recording, SavedCanvas, shows_classic_flame};
+use crate::engine::{Command, Event, Recording, SavedCanvas, shows_classic_flame};
+use crate::fluid::Snapshot;
 use crate::gpu::SavedTexture;
 use crate::media::picture::Picture;
 use crate::settings::{Background, DebugView};
@@ -56,15 +57,12 @@ impl Recording {
         // These are the indices of commands.
         let mut backdrop = None;
         let mut on_canvas = Vec::new();
-        // A scene that was played during the recording may bring a cleared canvas back.
-        let last_undo =
-            commands.iter().rposition(|command| matches!(command, Command::Event(Event::Undo)));
         for (index, command) in commands.iter().chain([&Command::Step(0.0)]).enumerate() {
             let clears = matches!(
                 command,
                 Command::Load(_) | Command::Event(Event::Clear | Event::ClearDye | Event::Photo(_))
             );
-            if clears && last_undo < Some(index) {
+            if clears {
                 on_canvas.clear();
             }
             match command {
@@ -124,7 +122,7 @@ fn remove_unshown(command: &mut Command, showing: &Showing) -> bool {
 fn remove_from_canvas(SavedCanvas { fields, canvas }: &mut SavedCanvas, showing: &Showing) -> bool {
     if !showing.reaches_frame {
         // The walls stay, because they outlast a photo and a clear of the dye.
-        *fields = Default::default();
+        *fields = Snapshot::default();
         canvas.stamps.0.clear();
         canvas.inked.0.clear();
     }
