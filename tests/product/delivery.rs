@@ -29,7 +29,7 @@ fn transparent_video_has_alpha_and_no_dark_fringe() {
         succeed(home.liquide("render title.toml --transparent --out").arg(film));
         let last = last_frame(&home, decoder, film);
         assert!(last.pixels().zip(still.pixels()).all(|(a, b)| a[3].abs_diff(b[3]) < 30), "{film}");
-        let edges = Vec::from_iter(last.pixels().filter(|pixel| (30..220).contains(&pixel[3])));
+        let edges: Vec<_> = last.pixels().filter(|pixel| (30..220).contains(&pixel[3])).collect();
         assert!(
             edges.len() > 100 && edges.iter().all(|pixel| pixel[0] > 225 && pixel[2] < 125),
             "{film}"

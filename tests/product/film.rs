@@ -102,7 +102,7 @@ fn no_input_is_replaced_or_deleted_under_any_name() {
     home.write("look.png", "glow = 0");
     home.write(
         "story.png",
-        "version = 2\nsize = [32, 32]\nduration = 0.1\nsettings.background = 'behind.png'\n\
+        "version = 3\nsize = [32, 32]\nduration = 0.1\nsettings.background = 'behind.png'\n\
          event = [{ at = 0, photo = 'photo.png' }, { at = 0, stamp = 'logo.png' },\
          { at = 0, text = 'a', font = 'font.png' }, { at = 0, stamp = 'svg.png' }]",
     );
@@ -127,7 +127,8 @@ fn no_input_is_replaced_or_deleted_under_any_name() {
         cases.push(("--set background=dye.npy --out link.png", "dye.npy"));
         cases.push(("--set background=link.png --fields . --out new.png", "dye.npy"));
     }
-    let files = || Vec::from_iter(home.list("").iter().map(|name| fs::read(home.path(name)).ok()));
+    let files =
+        || home.list("").iter().map(|name| fs::read(home.path(name)).ok()).collect::<Vec<_>>();
     let before = files();
     for (arguments, input) in cases {
         let mut render = home.liquide(&format!("render story.png --overwrite {arguments}"));
@@ -232,12 +233,12 @@ fn an_svg_stamp_is_drawn_at_the_size_of_the_output() {
     home.write("logo.svg", include_str!("../cases/logo.svg"));
     home.write(
         "logo.toml",
-        "version = 2\nsize = [40, 40]\nduration = 0.1\nsettings.glow = 0\n\
+        "version = 3\nsize = [40, 40]\nduration = 0.1\nsettings.glow = 0\n\
          [[event]]\nat = 0\nstamp = 'logo.svg'\nheight = 0.8\nhold = inf",
     );
     succeed(&mut home.liquide("render logo.toml --size 400x400 --out a.png"));
     let picture = home.picture("a.png");
-    let blues = Vec::from_iter((0..400).map(|x| picture[(x, 200)][2]));
+    let blues: Vec<_> = (0..400).map(|x| picture[(x, 200)][2]).collect();
     let ring = blues.iter().filter(|&&blue| blue > 240).count();
     let edges = blues.iter().filter(|blue| (30..=240).contains(*blue)).count();
     assert!((84..=92).contains(&ring) && edges <= 8, "{ring} {edges}");
@@ -248,8 +249,8 @@ fn an_svg_stamp_is_drawn_at_the_size_of_the_output() {
 #[test]
 fn the_kept_canvas_is_printed_in_its_own_shape_and_filmed_as_it_was_made() {
     let home = Home::new();
-    assert_fails(&mut home.liquide("render --canvas --out a.png"), 1, "no canvas is kept");
-    assert_fails(&mut home.liquide("render --canvas scene.toml --out a.png"), 2, "cannot be used");
+    assert_fails(&mut home.liquide("render --canvas --out a.png"), 1, "has no lasting picture");
+    assert_fails(&mut home.liquide("render scene.toml --canvas --out a.png"), 2, "cannot be used");
     let slot = home.path(home.json("info --json")["canvases_folder"].as_str().unwrap()).join("1");
     fs::create_dir_all(&slot).unwrap();
     fs::write(slot.join("canvas.gz"), include_bytes!("../fixtures/canvas-v1.gz")).unwrap();
@@ -262,6 +263,6 @@ fn the_kept_canvas_is_printed_in_its_own_shape_and_filmed_as_it_was_made() {
     succeed(&mut home.liquide("render --canvas --fps 20 --out film/%02d.png"));
     let frames = home.list("film");
     let [first, last] =
-        [0, frames.len() - 1].map(|it| home.picture(&format!("film/{}", frames[it])));
+        [0, frames.len() - 1].map(|index| home.picture(&format!("film/{}", frames[index])));
     assert!(first != last && last.dimensions() == (96, 64));
 }

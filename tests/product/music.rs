@@ -27,18 +27,19 @@ fn a_video_is_as_long_as_its_song_and_flashes_within_a_frame_of_each_kick_in_its
         drums(&home, song, 1.5, options);
         succeed(&mut home.liquide(&format!("render --audio {song} --out {film} {SMALL}")));
         let frames = decoded(&home, film, "-an -f rawvideo -pix_fmt gray");
-        let light = Vec::from_iter(
-            frames.chunks(64 * 36).map(|it| it.iter().map(|&it| f32::from(it)).sum::<f32>()),
-        );
+        let light: Vec<_> = frames
+            .chunks(64 * 36)
+            .map(|frame| frame.iter().map(|&level| f32::from(level)).sum::<f32>())
+            .collect();
         assert!((89..=93).contains(&light.len()), "{film}: {}", light.len());
         let flashes =
             (1..light.len()).filter(|&frame| light[frame] > 1.4 * light[frame - 1] + 3000.0);
 
         let sound = decoded(&home, film, "-vn -ac 1 -ar 6000 -f s8");
-        let loud =
-            Vec::from_iter((0..sound.len()).filter(|&at| (sound[at] as i8).unsigned_abs() > 30));
-        let kicks = Vec::from_iter(loud.chunk_by(|a, b| b - a < 1000).map(|kick| kick[0] / 100));
-        let flashes = Vec::from_iter(flashes);
+        let loud: Vec<_> =
+            (0..sound.len()).filter(|&at| (sound[at] as i8).unsigned_abs() > 30).collect();
+        let kicks: Vec<_> = loud.chunk_by(|a, b| b - a < 1000).map(|kick| kick[0] / 100).collect();
+        let flashes: Vec<_> = flashes.collect();
         assert!(kicks.len() == 3 && flashes.len() == 3, "{film}: {kicks:?} {flashes:?}");
         assert!(
             kicks.iter().zip(&flashes).all(|(kick, flash)| kick.abs_diff(*flash) <= 1),
@@ -52,7 +53,7 @@ fn a_video_is_as_long_as_its_song_and_flashes_within_a_frame_of_each_kick_in_its
 #[test]
 fn every_format_plays_and_a_duration_or_a_scene_sets_the_length() {
     let home = Home::new();
-    home.write("own.toml", "version = 2\nsize = [64, 36]\naudio = 'a.wav'");
+    home.write("own.toml", "version = 3\nsize = [64, 36]\naudio = 'a.wav'");
     for (song, options, arguments, frames) in [
         ("a.wav", "-ar 8000 -c:a pcm_u8", "own.toml", 5),
         ("a.flac", "-ac 6 -ar 96000", "--audio a.flac --duration 0.7", 7),
@@ -71,7 +72,7 @@ fn every_format_plays_and_a_duration_or_a_scene_sets_the_length() {
         assert!(
             home.picture(&format!("{song}-f/4.png"))
                 .pixels()
-                .any(|pixel| pixel.0[..3].iter().any(|&it| it > 150)),
+                .any(|pixel| pixel.0[..3].iter().any(|&level| level > 150)),
             "{song}"
         );
     }
@@ -115,18 +116,22 @@ fn a_cut_with_a_name_starts_full_and_flashes_within_a_frame_of_each_kick() {
         home.liquide(&format!("render --audio a.mp3 --start 1.1 --duration 1 --out a.mp4 {SMALL}"));
     succeed(cut.args(["--text", "-$(I) <b>", "--logo", logo]));
     let frames = decoded(&home, "a.mp4", "-an -f rawvideo -pix_fmt gray");
-    let frames = Vec::from_iter(frames.chunks(64 * 36));
+    let frames: Vec<_> = frames.chunks(64 * 36).collect();
     let lit_at_the_sides =
         (0..64 * 36).filter(|at| !(20..44).contains(&(at % 64)) && frames[0][*at] > 30);
     assert!(frames.len() == 60 && lit_at_the_sides.count() > 50);
     assert!(
-        frames
+        frames.iter().all(|frame| frame[64 * 24..64 * 28]
             .iter()
-            .all(|frame| frame[64 * 24..64 * 28].iter().filter(|&&it| it > 170).count() > 8)
+            .filter(|&&level| level > 170)
+            .count()
+            > 8)
     );
 
-    let light =
-        Vec::from_iter(frames.iter().map(|it| it.iter().map(|&it| i32::from(it)).sum::<i32>()));
+    let light: Vec<_> = frames
+        .iter()
+        .map(|frame| frame.iter().map(|&level| i32::from(level)).sum::<i32>())
+        .collect();
     let sound = decoded(&home, "a.mp4", "-vn -ac 1 -ar 6000 -f s8");
     // The kicks at 1.25 s and 1.75 s of the song.
     for (frames, kick) in [(1..30, 9_usize), (30..60, 39)] {

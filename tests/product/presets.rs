@@ -9,7 +9,7 @@ fn presets_are_listed_and_a_name_a_file_and_a_setting_give_the_same_picture() {
     let spec = "default classic storm stardust smoke ink marble draw mandala calm";
     assert!(
         names.lines().count() >= 12
-            && spec.split(' ').all(|name| names.lines().any(|it| it == name))
+            && spec.split(' ').all(|name| names.lines().any(|line| line == name))
     );
 
     home.write("shared.toml", include_str!("../../assets/presets/storm.toml"));

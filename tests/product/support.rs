@@ -4,7 +4,7 @@ use std::process::{Command, Output};
 use tempfile::TempDir;
 
 /// A short, small scene with one stroke.
-pub const SCENE: &str = "version = 2\nsize = [96, 64]\nduration = 0.4\n[settings]\nquality = \"light\"\n\
+pub const SCENE: &str = "version = 3\nsize = [96, 64]\nduration = 0.4\n[settings]\nquality = \"light\"\n\
                          [[stroke]]\ncolor = \"#ff4010\"\npoints = [[0, 0.2, 0.5], [0.3, 0.7, 0.5]]\n";
 
 /// An empty home to run in, which holds [`SCENE`] as scene.toml.
@@ -32,8 +32,8 @@ impl Home {
     /// The names in a folder, in order.
     pub fn list(&self, folder: &str) -> Vec<String> {
         let entries = self.path(folder).read_dir().into_iter().flatten();
-        let mut names =
-            Vec::from_iter(entries.map(|it| it.unwrap().file_name().into_string().unwrap()));
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
     }
