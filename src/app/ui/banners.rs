@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Align, Align2, Layout, Rangef, RichText, ScrollArea, Ui, pos2, vec2};
+use egui::{Align, Align2, Layout, Rangef, RichText, ScrollArea, Ui, vec2};
 
 use super::style::{self, ALERT, GAP, TEXT, TOUCH_TARGET};
 use super::timeout::Timeout;
@@ -124,12 +124,9 @@ fn banners(
     });
     let paused = paused.then(|| Banner::new("Paused", [("Resume", Action::TogglePause)]));
     let walls = (!tool.stirs()).then(|| {
+        let wall = Tool::Wall { radius: WALL_RADIUS };
         let buttons = vec![
-            (
-                "Draw",
-                Some(tool != Tool::Erase),
-                Action::SetTool(Tool::Wall { radius: WALL_RADIUS }),
-            ),
+            ("Draw", Some(tool != Tool::Erase), Action::SetTool(wall)),
             ("Erase", Some(tool == Tool::Erase), Action::SetTool(Tool::Erase)),
             ("Done", None, Action::ToggleWalls),
         ];
@@ -181,7 +178,7 @@ fn underway(kind: Export, Progress { percent, offers_quick_version }: Progress) 
     banner
 }
 
-/// Says what it listens to, and what it hears.
+/// The banner that names the sound device, and shows its level.
 fn listening(Status { settings, hearing, .. }: &Status) -> Option<Banner> {
     let text = match (settings.machine.audio, &hearing.device, hearing.meter) {
         (Audio::Off, ..) => return None,
@@ -189,10 +186,7 @@ fn listening(Status { settings, hearing, .. }: &Status) -> Option<Banner> {
         (Audio::Microphone, _, None) => "The microphone hears no music".into(),
         (Audio::Microphone, ..) => "Hearing the microphone".into(),
         (Audio::System, Some(_), None) => "Play some music".into(),
-        (Audio::System, Some(device), _) => match device.char_indices().nth(22) {
-            Some((end, _)) => format!("Hearing {}…", &device[..end]),
-            None => format!("Hearing {device}"),
-        },
+        (Audio::System, Some(device), _) => format!("Hearing {}", widgets::shortened(device, 22)),
     };
     Some(Banner {
         meter: Some(hearing.meter.unwrap_or_default()),
@@ -205,11 +199,9 @@ fn listening(Status { settings, hearing, .. }: &Status) -> Option<Banner> {
 pub fn show(frame: &mut Frame<'_>, room: Rangef, offers: &Offers, with_bar: bool) -> f32 {
     let mut banners = banners(frame.status, offers);
     if frame.status.offers_picture_uses && offers.picture != Timeout::Over {
-        let uses = [("Logo", PictureUse::Logo), ("Background", PictureUse::Background)];
-        banners.push(Banner::new(
-            "Or use it as",
-            uses.map(|(text, it)| (text, Action::UsePictureAs(it))),
-        ));
+        let logo = ("Logo", Action::UsePictureAs(PictureUse::Logo));
+        let background = ("Background", Action::UsePictureAs(PictureUse::Background));
+        banners.push(Banner::new("Or use it as", [logo, background]));
     }
     // Music plays for hours, so its banner comes and goes with the bar.
     if with_bar {
@@ -218,9 +210,8 @@ pub fn show(frame: &mut Frame<'_>, room: Rangef, offers: &Offers, with_bar: bool
     if banners.is_empty() {
         return room.min;
     }
-    let (centre, width) =
-        (frame.context.content_rect().center().x, frame.card_width(f32::INFINITY));
-    let layer = frame.layer("Banners", Align2::CENTER_TOP, pos2(centre, room.min));
+    let width = frame.card_width(f32::INFINITY);
+    let layer = frame.centred_layer("Banners", Align2::CENTER_TOP, room.min);
     frame.card(layer, |ui, actions| {
         ui.set_max_size(vec2(width, style::height_inside_card(room)));
         ScrollArea::vertical().min_scrolled_height(0.0).show(ui, |ui| {

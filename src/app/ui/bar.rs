@@ -1,12 +1,14 @@
 //! The bar along the bottom, and the handle that replaces it when it hides.
 
-use egui::{Align2, Rect, Response, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, pos2, vec2};
+use egui::{
+    Align2, Painter, Pos2, Rect, Response, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, pos2, vec2,
+};
 
 use super::counter::Counter;
 use super::style::{self, GAP, TEXT, TOUCH_TARGET, white};
 use super::{Frame, Popup, icons, widgets};
 use crate::app::session::{Action, Status};
-use crate::settings::Audio;
+use crate::settings::{Audio, Settings};
 
 /// Logical pixels between the bar and the window's edge.
 const MARGIN: f32 = 12.0;
@@ -28,6 +30,24 @@ enum Button {
     More,
 }
 
+/// A button's icon, its name, and the popup that it opens.
+fn describe(button: Button, settings: &Settings) -> (icons::Icon, &'static str, Option<Popup>) {
+    match button {
+        Button::Presets => (icons::PRESETS, "Presets", Some(Popup::Presets)),
+        Button::Material => {
+            (icons::of_material(settings.material), "Material", Some(Popup::Material))
+        }
+        Button::Mode => (icons::of_mode(settings.mode), "Mode", Some(Popup::Mode)),
+        Button::Brush => (icons::of_brush(settings.brush), "Brush", Some(Popup::Brush)),
+        Button::Colour => (&[], "Colour", Some(Popup::Colour)),
+        Button::Undo => (icons::UNDO, "Undo", None),
+        Button::Clear => (icons::CLEAR, "Clear", None),
+        Button::Save => (icons::SAVE, "Save", None),
+        Button::Gallery => (icons::GALLERY, "Gallery", Some(Popup::Gallery)),
+        Button::More => (icons::MORE, "More", Some(Popup::More)),
+    }
+}
+
 /// The buttons that fit. Save is the first to go, because the Export sheet has it too. Material and
 /// Mode are the next, and the More tray then has them.
 fn buttons(frame: &Frame<'_>) -> &'static [Button] {
@@ -42,15 +62,12 @@ fn buttons(frame: &Frame<'_>) -> &'static [Button] {
 }
 
 /// The icon, the name and the popup of each button that the More tray must show for the bar.
-pub fn left_out(
-    frame: &Frame<'_>,
-) -> impl Iterator<Item = (icons::Icon, &'static str, Popup)> + use<> {
-    let (shown, settings) = (buttons(frame), &frame.status.settings);
-    let material = (icons::of_material(settings.material), "Material", Popup::Material);
-    let mode = (icons::of_mode(settings.mode), "Mode", Popup::Mode);
-    [(Button::Material, material), (Button::Mode, mode)]
-        .into_iter()
-        .filter_map(|(button, tile)| (!shown.contains(&button)).then_some(tile))
+pub fn left_out(frame: &Frame<'_>) -> Vec<(icons::Icon, &'static str, Popup)> {
+    let shown = buttons(frame);
+    let missing =
+        [Button::Material, Button::Mode].into_iter().filter(|button| !shown.contains(button));
+    let described = missing.map(|button| describe(button, &frame.status.settings));
+    described.filter_map(|(icon, name, popup)| Some((icon, name, popup?))).collect()
 }
 
 #[derive(Default)]
@@ -65,14 +82,14 @@ pub struct Bar {
 }
 
 impl Bar {
-    /// Whether it has room for the Drops. If not, they are under More.
+    /// Whether the bar has room for the Drops. If not, they are under More.
     pub fn shows_counter(&self, frame: &Frame<'_>) -> bool {
         let needed = buttons(frame).len() as f32 * BUTTON_WIDTH + DIVIDER + self.counter.width();
         frame.card_width(f32::INFINITY) >= needed
     }
 
-    /// It takes presses only while `wanted`. Returns the y of its top, and the popup whose button
-    /// was pressed.
+    /// Shows the bar, which takes presses only while `wanted`. Returns the y of its top, and the
+    /// popup whose button was pressed.
     pub fn show(
         &mut self,
         frame: &mut Frame<'_>,
@@ -95,11 +112,8 @@ impl Bar {
             }
             if shows_counter {
                 let (_, rect) = ui.allocate_space(vec2(DIVIDER, BUTTON_HEIGHT));
-                ui.painter().vline(
-                    rect.center().x,
-                    rect.y_range().shrink(13.0),
-                    Stroke::new(1.0, white(0.14)),
-                );
+                let line = Stroke::new(1.0, white(0.14));
+                ui.painter().vline(rect.center().x, rect.y_range().shrink(13.0), line);
                 self.counter.show(ui);
             }
         };
@@ -127,20 +141,7 @@ impl Bar {
         actions: &mut Vec<Action>,
     ) -> Option<Popup> {
         let settings = &status.settings;
-        let (icon, name, popup): (icons::Icon, _, _) = match button {
-            Button::Presets => (icons::PRESETS, "Presets", Some(Popup::Presets)),
-            Button::Material => {
-                (icons::of_material(settings.material), "Material", Some(Popup::Material))
-            }
-            Button::Mode => (icons::of_mode(settings.mode), "Mode", Some(Popup::Mode)),
-            Button::Brush => (icons::of_brush(settings.brush), "Brush", Some(Popup::Brush)),
-            Button::Colour => (&[], "Colour", Some(Popup::Colour)),
-            Button::Undo => (icons::UNDO, "Undo", None),
-            Button::Clear => (icons::CLEAR, "Clear", None),
-            Button::Save => (icons::SAVE, "Save", None),
-            Button::Gallery => (icons::GALLERY, "Gallery", Some(Popup::Gallery)),
-            Button::More => (icons::MORE, "More", Some(Popup::More)),
-        };
+        let (icon, name, popup) = describe(button, settings);
         let response = match button {
             Button::Undo => widgets::greyable_tile(ui, size, icon, name, status.can_undo),
             _ => widgets::tile(ui, size, icon, name, popup.map(|popup| open == Some(popup))),
@@ -194,11 +195,8 @@ impl Bar {
 
     /// Returns whether the handle was tapped. A new Drop shows above it for a moment.
     pub fn handle(&self, frame: &mut Frame<'_>, opacity: f32) -> bool {
-        let layer = frame.layer(
-            "Handle",
-            Align2::CENTER_BOTTOM,
-            frame.context.content_rect().center_bottom(),
-        );
+        let bottom = frame.context.content_rect().bottom();
+        let layer = frame.centred_layer("Handle", Align2::CENTER_BOTTOM, bottom);
         let shown = layer.fade_in(false).show(frame.context, |ui| {
             let response =
                 ui.allocate_response(vec2(2.0 * TOUCH_TARGET, TOUCH_TARGET), Sense::CLICK);
@@ -206,24 +204,11 @@ impl Bar {
             ui.multiply_opacity(opacity);
             // In ambient, a fixed mark would cause burn-in on a television.
             if !frame.status.settings.ambient {
-                let tab = Rect::from_center_size(
+                paint_tab(
+                    ui.painter(),
                     response.rect.center_bottom() - vec2(0.0, 15.0),
-                    vec2(44.0, 18.0),
+                    frame.status,
                 );
-                ui.painter().rect_filled(tab, 9.0, style::CARD_FILL.gamma_multiply(0.6));
-                match frame.status.settings.machine.audio {
-                    Audio::Off => icons::paint(
-                        ui.painter(),
-                        icons::UP,
-                        tab.center(),
-                        TEXT.gamma_multiply(0.7),
-                    ),
-                    _ => widgets::paint_meter(
-                        ui.painter(),
-                        frame.status.hearing.meter.unwrap_or_default(),
-                        tab.center(),
-                    ),
-                }
             }
             if let Some(spread) = self.counter.ripple {
                 let centre = response.rect.center_top() + vec2(0.0, GAP / 2.0);
@@ -236,5 +221,15 @@ impl Bar {
         });
         frame.covered.push(shown.response.rect);
         shown.inner
+    }
+}
+
+/// The handle's mark: an arrow, or a level meter while liquide listens.
+fn paint_tab(painter: &Painter, centre: Pos2, status: &Status) {
+    let tab = Rect::from_center_size(centre, vec2(44.0, 18.0));
+    painter.rect_filled(tab, 9.0, style::CARD_FILL.gamma_multiply(0.6));
+    match status.settings.machine.audio {
+        Audio::Off => icons::paint(painter, icons::UP, centre, TEXT.gamma_multiply(0.7)),
+        _ => widgets::paint_meter(painter, status.hearing.meter.unwrap_or_default(), centre),
     }
 }

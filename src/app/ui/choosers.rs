@@ -1,4 +1,4 @@
-//! The popups that choose a mode, a brush, a colour and a shape. A choice closes them.
+//! The popups that choose a material, a mode, a brush, a shape or a colour. A choice closes them.
 
 use egui::ecolor::HsvaGamma;
 use egui::{
@@ -11,24 +11,33 @@ use super::style::{ACCENT, BODY, GAP, TEXT};
 use super::{Frame, colours, icons, widgets};
 use crate::app::session::{Action, Status};
 use crate::app::storage::{SWATCHES, swatch};
-use crate::settings::{Brush, Colour, Flame, Mode, Settings, Shape, Symmetry};
+use crate::settings::{Brush, Colour, Flame, Material, Mode, Settings, Shape, Symmetry};
 
 const WIDTH: f32 = 300.0;
 const COLOUR_WIDTH: f32 = 334.0;
 const TILE_HEIGHT: f32 = 56.0;
 const FIELD_HEIGHT: f32 = 96.0;
 
+pub fn material(frame: &mut Frame<'_>, room: Rangef) {
+    let settings = &frame.status.settings;
+    frame.sheet("Material", WIDTH, room, |ui, actions| {
+        for material in Material::ALL {
+            let icon = icons::of_material(material);
+            let name = material.to_string();
+            if widgets::option(ui, icon, &name, material.about(), settings.material == material) {
+                let settings = Settings { material, ..settings.clone() };
+                actions.extend([Action::SetSettings(Box::new(settings)), Action::Back]);
+            }
+        }
+    });
+}
+
 pub fn mode(frame: &mut Frame<'_>, room: Rangef) {
     let settings = &frame.status.settings;
     frame.sheet("Mode", WIDTH, room, |ui, actions| {
         for mode in Mode::ALL {
-            if widgets::option(
-                ui,
-                icons::of_mode(mode),
-                mode.name(),
-                mode.about(),
-                settings.mode == mode,
-            ) {
+            let chosen = settings.mode == mode;
+            if widgets::option(ui, icons::of_mode(mode), mode.name(), mode.about(), chosen) {
                 actions.extend([Action::SetMode(mode), Action::Back]);
             }
         }
@@ -61,13 +70,9 @@ pub fn brush(frame: &mut Frame<'_>, room: Rangef) {
     let (Status { settings, tool, .. }, crowded) = (frame.status, frame.is_crowded());
     frame.sheet("Brush", WIDTH, room, |ui, actions| {
         for brush in Brush::ALL {
-            if widgets::option(
-                ui,
-                icons::of_brush(brush),
-                &brush.to_string(),
-                brush.about(),
-                settings.brush == brush,
-            ) {
+            let icon = icons::of_brush(brush);
+            if widgets::option(ui, icon, &brush.to_string(), brush.about(), settings.brush == brush)
+            {
                 actions.extend([Action::SetBrush(brush), Action::Back]);
             }
         }
@@ -103,10 +108,8 @@ pub fn shape(frame: &mut Frame<'_>, room: Rangef) {
                 let chosen = status.settings.shape == shape;
                 let tile = widgets::tile(ui, size, &[], name, Some(chosen));
                 let sides = shape.sides().map_or(window, |sides| vec2(sides.x, sides.y));
-                let outline = Rect::from_center_size(
-                    widgets::icon_centre(tile.rect),
-                    sides * 24.0 / sides.max_elem(),
-                );
+                let centre = widgets::icon_centre(tile.rect);
+                let outline = Rect::from_center_size(centre, sides * 24.0 / sides.max_elem());
                 let stroke = Stroke::new(icons::LINE, if chosen { ACCENT } else { TEXT });
                 ui.painter().rect_stroke(outline, 2.0, stroke, StrokeKind::Inside);
                 if tile.clicked() {
@@ -167,10 +170,8 @@ fn place_of(colour: Colour) -> Vec2 {
 fn field(ui: &mut Ui, current: Option<Colour>) -> Option<Colour> {
     const COLUMNS: u16 = 36;
     const ROWS: u16 = 8;
-    let response = ui.allocate_response(
-        vec2(ui.available_width(), FIELD_HEIGHT + 2.0 * GAP),
-        Sense::CLICK | Sense::DRAG,
-    );
+    let size = vec2(ui.available_width(), FIELD_HEIGHT + 2.0 * GAP);
+    let response = ui.allocate_response(size, Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::ColorWell, true, "Colour picker"));
     let rect = response.rect.shrink2(vec2(12.0, GAP));
     let mut mesh = Mesh::default();
@@ -186,12 +187,8 @@ fn field(ui: &mut Ui, current: Option<Colour>) -> Option<Colour> {
     }
     ui.painter().add(mesh);
     if let Some(colour) = current {
-        ui.painter().circle(
-            rect.lerp_inside(place_of(colour)),
-            9.0,
-            widgets::colour32(colour),
-            Stroke::new(2.5, TEXT),
-        );
+        let centre = rect.lerp_inside(place_of(colour));
+        ui.painter().circle(centre, 9.0, widgets::colour32(colour), Stroke::new(2.5, TEXT));
     }
     let pointer = rect.clamp(response.interact_pointer_pos()?);
     let [red, green, blue, _] = colour_at((pointer - rect.min) / rect.size()).to_array();

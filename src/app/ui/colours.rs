@@ -3,7 +3,7 @@
 use egui::ecolor::HsvaGamma;
 use egui::{Align2, Color32, Pos2, Response, Stroke, Ui, Vec2, vec2};
 
-use super::slider::{Scale, slider};
+use super::slider::share_slider;
 use super::style::{DIM_TEXT, SMALL, TEXT, white};
 use super::{icons, widgets};
 use crate::app::session::{Action, Job};
@@ -31,8 +31,8 @@ impl ColourEditor {
             if palette.name().is_some() {
                 let (tile, centre) = palette_tile(ui, "new", false);
                 icons::paint(ui.painter(), icons::ADD, centre, TEXT);
-                if let (true, Some(copy)) =
-                    (tile.clicked(), Palette::custom(palette.colours().into()))
+                if tile.clicked()
+                    && let Some(copy) = Palette::custom(palette.colours().into())
                 {
                     (*palette, self.mixing_background) = (copy, false);
                 }
@@ -51,13 +51,8 @@ impl ColourEditor {
         self.selected = self.selected.min(colours.len() - 1);
         ui.horizontal_wrapped(|ui| {
             for (index, &colour) in colours.iter().enumerate() {
-                if swatch(
-                    ui,
-                    Vec2::ZERO,
-                    &format!("Colour {}", index + 1),
-                    colour,
-                    index == self.selected,
-                ) {
+                let name = format!("Colour {}", index + 1);
+                if swatch(ui, Vec2::ZERO, &name, colour, index == self.selected) {
                     (self.selected, self.mixing_background) = (index, false);
                 }
             }
@@ -115,11 +110,13 @@ impl ColourEditor {
                     *background = Background::Colour(Colour::BLACK);
                 }
             }
-            if widgets::text_button(ui, "image", 0.0, None).clicked() {
+            if widgets::button(ui, "image") {
                 actions.push(Action::Job(Job::ChooseBackground));
             }
         });
-        if let (Background::Colour(colour), true) = (background, self.mixing_background) {
+        if self.mixing_background
+            && let Background::Colour(colour) = background
+        {
             self.mix(ui, colour);
         }
     }
@@ -130,16 +127,9 @@ impl ColourEditor {
         }
         let before = self.mixed;
         let HsvaGamma { h, s, v, .. } = &mut self.mixed;
-        for (name, share, whole) in
-            [("Hue", h, 360.0), ("Saturation", s, 100.0), ("Brightness", v, 100.0)]
-        {
-            let shown = (*share * whole).round();
-            let mut number = shown;
-            slider(ui, name, &mut number, &Scale { range: 0.0..=whole, power: 1.0 });
-            if number != shown {
-                *share = number / whole;
-            }
-        }
+        share_slider(ui, "Hue", h, 0.0..=360.0);
+        share_slider(ui, "Saturation", s, 0.0..=100.0);
+        share_slider(ui, "Brightness", v, 0.0..=100.0);
         if self.mixed != before {
             let [red, green, blue, _] = Color32::from(self.mixed).to_array();
             *colour = Colour([red, green, blue]);
@@ -162,7 +152,7 @@ pub fn palette_tiles(ui: &mut Ui, current: &Palette, choices: Vec<Palette>) -> O
 /// A named tile. Returns it, and the centre of the space for its picture.
 fn palette_tile(ui: &mut Ui, name: &str, chosen: bool) -> (Response, Pos2) {
     let tile = widgets::pressable(ui, PALETTE_TILE, name, Some(chosen));
-    let centre = tile.rect.center() - vec2(0.0, 8.0);
+    let centre = widgets::icon_centre(tile.rect);
     let colour = if chosen { TEXT } else { DIM_TEXT };
     ui.painter().text(centre + vec2(0.0, 24.0), Align2::CENTER_CENTER, name, SMALL, colour);
     (tile, centre)
@@ -170,11 +160,7 @@ fn palette_tile(ui: &mut Ui, name: &str, chosen: bool) -> (Response, Pos2) {
 
 pub fn swatch(ui: &mut Ui, size: Vec2, name: &str, colour: Colour, chosen: bool) -> bool {
     let response = widgets::pressable(ui, size, name, Some(chosen));
-    ui.painter().circle(
-        response.rect.center(),
-        14.0,
-        widgets::colour32(colour),
-        Stroke::new(1.0, white(0.35)),
-    );
+    let edge = Stroke::new(1.0, white(0.35));
+    ui.painter().circle(response.rect.center(), 14.0, widgets::colour32(colour), edge);
     widgets::named(response, name).clicked()
 }

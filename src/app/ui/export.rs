@@ -28,7 +28,6 @@ const FORMATS: [(&str, FilmFormat); 4] = [
 /// The length in seconds that a film of a song is offered at.
 const USUAL_LENGTH: f32 = 20.0;
 
-/// The sheet sits at the bottom of `room`, a range of y.
 pub fn show(frame: &mut Frame<'_>, room: Rangef) {
     let status = frame.status;
     let [no_print, no_clip, no_film] =
@@ -71,7 +70,7 @@ pub fn film_choices(frame: &mut Frame<'_>, room: Rangef, choice: &mut FilmChoice
         row(ui, "Format", &FORMATS, &mut choice.format);
         widgets::switch(ui, "Loop with no seam", &mut choice.looping);
         widgets::note(ui, about_sound(status, status.take_has_song, choice.format));
-        if widgets::text_button(ui, "Film", ui.available_width(), None).clicked() {
+        if widgets::wide_button(ui, "Film") {
             actions.extend([Action::Back, Action::Film(*choice)]);
         }
     });
@@ -109,7 +108,7 @@ pub fn song_choices(
         row(ui, "Size", &SIZES, &mut choice.size);
         row(ui, "Format", &FORMATS, &mut choice.format);
         widgets::note(ui, about_sound(status, true, choice.format));
-        if widgets::text_button(ui, "Film", ui.available_width(), None).clicked() {
+        if widgets::wide_button(ui, "Film") {
             let [start, end] = [*start, *start + fitting].map(Duration::from_secs_f32);
             actions.extend([Action::Back, Action::Song(SongAction::Film(start..end, *choice))]);
         }

@@ -2,6 +2,7 @@
 
 use std::time::SystemTime;
 
+use egui::style::ScrollAnimation;
 use egui::{Align, Color32, Id, Rangef, Rect, RichText, Role, Ui, UiBuilder, vec2};
 
 use super::icons::{self, Icon};
@@ -85,10 +86,7 @@ impl Gallery {
         };
         frame.sheet_with_buttons(title, buttons, WIDTH, room, |ui, actions| {
             if is_new_page {
-                ui.scroll_to_cursor_animation(
-                    Some(Align::TOP),
-                    egui::style::ScrollAnimation::none(),
-                );
+                ui.scroll_to_cursor_animation(Some(Align::TOP), ScrollAnimation::none());
             }
             if let Some(problem) = &status.problem {
                 widgets::inset(ui, |ui| ui.label(RichText::new(problem).color(ALERT)));

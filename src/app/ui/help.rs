@@ -10,7 +10,6 @@ use super::{Frame, widgets};
 const KEYS_WIDTH: f32 = 92.0;
 const COMMAND_KEY: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
 
-/// The list sits at the bottom of `room`, a range of y.
 pub fn show(frame: &mut Frame<'_>, room: Rangef) {
     frame.sheet("Keys", 330.0, room, |ui, _| {
         ui.spacing_mut().item_spacing.y = 6.0;

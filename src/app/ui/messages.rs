@@ -50,15 +50,15 @@ impl Toasts {
         self.0.drain(..self.0.len().saturating_sub(TOAST_NAMES.len()));
     }
 
-    /// Lays them out downwards from y = `top`.
+    /// Lays the toasts out downwards from y = `top`.
     pub fn show(&mut self, frame: &Frame<'_>, mut top: f32) {
-        let (now, centre) = (frame.now, frame.context.content_rect().center().x);
+        let now = frame.now;
         self.0.retain(|toast| toast.until.is_none_or(|until| until > now));
         for (Toast { text, colour, seconds, until, .. }, name) in self.0.iter_mut().zip(TOAST_NAMES)
         {
             let left = (*until.get_or_insert(now + *seconds) - now) as f32;
             frame.context.request_repaint_after_secs((left - FADE_SECONDS).max(0.0));
-            let layer = frame.layer(name, Align2::CENTER_TOP, pos2(centre, top));
+            let layer = frame.centred_layer(name, Align2::CENTER_TOP, top);
             top =
                 text_card(frame, layer, text, *colour, (left / FADE_SECONDS).min(1.0)) + GAP / 2.0;
         }
@@ -71,7 +71,7 @@ impl Toasts {
 pub struct Hint {
     mouse_moves: u32,
     for_finger: Timeout,
-    /// What it last said, which stays while it fades.
+    /// The last text shown, which stays while it fades.
     text: &'static str,
 }
 
@@ -82,11 +82,11 @@ impl Hint {
         self.mouse_moves == MOVES_OF_A_MOUSE
     }
 
-    /// It shows only if it fits in `room`.
+    /// Shows the hint only if it fits in `room`.
     pub fn show(&mut self, frame: &Frame<'_>, room: Rangef) {
-        let (status, centre) = (frame.status, frame.context.content_rect().center());
-        let mut place = pos2(centre.x, centre.y.min(room.max - TOUCH_TARGET));
-        let fits = place.y - TOUCH_TARGET / 2.0 > room.min;
+        let status = frame.status;
+        let mut y = frame.context.content_rect().center().y.min(room.max - TOUCH_TARGET);
+        let fits = y - TOUCH_TARGET / 2.0 > room.min;
         let text = if status.first_run {
             self.for_finger = Timeout::Starting;
             Some(if self.mouse_moves >= MOVES_OF_A_MOUSE { FOR_MOUSE } else { FOR_ANYONE })
@@ -96,24 +96,19 @@ impl Hint {
         };
         self.text = text.unwrap_or(self.text);
         if self.text == FOR_FINGER {
-            place.y = room.max - 0.7 * TOUCH_TARGET;
+            y = room.max - 0.7 * TOUCH_TARGET;
         }
         let wanted = text.is_some() && !status.plays_by_itself() && fits;
         let id = egui::Id::unique("hint");
         let opacity = frame.context.animate_bool_with_time(id, wanted, 2.0 * FADE_SECONDS);
         if opacity > 0.0 {
-            text_card(
-                frame,
-                frame.layer("Hint", Align2::CENTER_CENTER, place),
-                self.text,
-                TEXT,
-                opacity,
-            );
+            let layer = frame.centred_layer("Hint", Align2::CENTER_CENTER, y);
+            text_card(frame, layer, self.text, TEXT, opacity);
         }
     }
 }
 
-/// Returns the y below it.
+/// Shows `line` in the top left corner. Returns the y below it.
 pub fn readout(frame: &Frame<'_>, line: &str) -> f32 {
     let layer = frame.layer("Readout", Align2::LEFT_TOP, pos2(4.0, 4.0)).interactable(false);
     let plate =
@@ -136,7 +131,7 @@ fn text_card(
 ) -> f32 {
     let wrap = frame.card_width(640.0) - 3.0 * GAP;
     let size_before =
-        frame.context.memory(|memory| memory.area_rect(layer.layer().id)).map(|it| it.size());
+        frame.context.memory(|memory| memory.area_rect(layer.layer().id)).map(|rect| rect.size());
     let shown =
         layer.interactable(false).order(egui::Order::Foreground).show(frame.context, |ui| {
             ui.multiply_opacity(opacity);

@@ -1,4 +1,6 @@
 //! The controls. They show a [`Status`] and return [`Action`]s, and know no window and no GPU.
+//!
+//! Each part is given a `room`: the range of y, in logical pixels, that it may take.
 
 mod banners;
 mod bar;
@@ -6,36 +8,30 @@ mod choosers;
 mod colours;
 mod counter;
 mod export;
-mod fonts;
 mod gallery;
 mod help;
 mod icons;
 pub mod keys;
-mod materials;
 mod messages;
 mod more;
 mod padlock;
 mod panel;
-mod placing;
 mod presets;
 mod slider;
 mod song;
 mod style;
 #[cfg(test)]
 mod tests;
-mod text_field;
 mod tiles;
 mod timeout;
+mod title;
 mod visibility;
-mod wallpaper;
 mod widgets;
-mod word;
 
 use egui::scroll_area::ScrollSource;
 use egui::{Align2, Context, Pos2, Rangef, Rect, ScrollArea, Vec2, pos2};
 
-pub use fonts::system_fonts;
-pub use style::set_style;
+pub use style::{set_style, system_fonts};
 
 use super::jobs::FilmChoice;
 use super::session::{Action, Notice, Status, WindowAction};
@@ -45,13 +41,12 @@ use gallery::Gallery;
 use messages::{Hint, Toasts};
 use padlock::Padlock;
 use panel::Panel;
-use placing::Placer;
 use presets::PresetSheet;
 use song::SongCard;
 use style::{FADE_SECONDS, GAP};
 use tiles::Textures;
+use title::{Placer, Word};
 use visibility::BarVisibility;
-use word::Word;
 
 /// The smallest window that the controls are laid out for, in logical pixels.
 const SMALLEST_WINDOW: Vec2 = Vec2::new(320.0, 240.0);
@@ -134,9 +129,6 @@ impl Controls {
     }
 
     pub fn forget_textures(&mut self) {
-        if let Some(placer) = &mut self.placer {
-            placer.texture = None;
-        }
         self.textures = Textures::default();
     }
 
@@ -220,7 +212,8 @@ impl Controls {
         if let Some(draft) = &status.draft {
             self.popup = None;
             let room = context.content_rect().y_range().shrink(GAP);
-            self.placer.get_or_insert_with(|| Placer::new(draft)).show(frame, draft, room);
+            let placer = self.placer.get_or_insert_with(|| Placer::new(draft));
+            placer.show(frame, draft, room, &mut self.textures);
             return self.toasts.show(frame, GAP);
         }
         if self.song.is_new(status) {
@@ -251,7 +244,7 @@ impl Controls {
             Some(Popup::Presets) => self.presets.show(frame, room, &mut self.textures),
             Some(Popup::Gallery) => self.gallery.show(frame, room, false, &mut self.textures),
             Some(Popup::Bin) => self.gallery.show(frame, room, true, &mut self.textures),
-            Some(Popup::Material) => materials::show(frame, room),
+            Some(Popup::Material) => choosers::material(frame, room),
             Some(Popup::Mode) => choosers::mode(frame, room),
             Some(Popup::Brush) => choosers::brush(frame, room),
             Some(Popup::Colour) => choosers::colour(frame, room),
@@ -305,6 +298,11 @@ impl Frame<'_> {
         egui::Area::new(egui::Id::unique(name)).anchor(pivot, offset).accessible_name(name)
     }
 
+    /// A layer in the middle of the window's width, whose `pivot` lies at `y`.
+    fn centred_layer(&self, name: &'static str, pivot: Align2, y: f32) -> egui::Area {
+        self.layer(name, pivot, pos2(self.context.content_rect().center().x, y))
+    }
+
     /// A dark card on `layer`. Presses on it do not reach the canvas.
     fn card<T>(
         &mut self,
@@ -315,6 +313,21 @@ impl Frame<'_> {
             .show(self.context, |ui| style::card().show(ui, |ui| add(ui, &mut self.actions)).inner);
         self.covered.push(shown.response.rect);
         shown.inner
+    }
+
+    /// A [`card`](Self::card) whose contents are `width` wide, and which is no taller than `room`.
+    fn sized_card<T>(
+        &mut self,
+        layer: egui::Area,
+        width: f32,
+        room: Rangef,
+        add: impl FnOnce(&mut egui::Ui, &mut Vec<Action>) -> T,
+    ) -> T {
+        self.card(layer, |ui, actions| {
+            ui.set_width(width);
+            ui.set_max_height(style::height_inside_card(room));
+            add(ui, actions)
+        })
     }
 
     /// A titled card of up to `width` at the bottom of `room`, whose contents scroll.
@@ -337,18 +350,13 @@ impl Frame<'_> {
         room: Rangef,
         add: impl FnOnce(&mut egui::Ui, &mut Vec<Action>),
     ) {
-        let (centre, width) = (self.context.content_rect().center().x, self.card_width(width));
-        self.card(
-            self.layer(title, Align2::CENTER_BOTTOM, pos2(centre, room.max)),
-            |ui, actions| {
-                ui.set_width(width);
-                ui.set_max_height(style::height_inside_card(room));
-                widgets::heading(ui, title, buttons, actions);
-                // By default egui ignores a drag until it has seen a touch, and so loses the first.
-                let area = ScrollArea::vertical().scroll_source(ScrollSource::ALL);
-                area.auto_shrink([false, true]).show(ui, |ui| add(ui, actions));
-            },
-        );
+        let layer = self.centred_layer(title, Align2::CENTER_BOTTOM, room.max);
+        self.sized_card(layer, self.card_width(width), room, |ui, actions| {
+            widgets::heading(ui, title, buttons, actions);
+            // By default egui ignores a drag until it has seen a touch, and so loses the first.
+            let area = ScrollArea::vertical().scroll_source(ScrollSource::ALL);
+            area.auto_shrink([false, true]).show(ui, |ui| add(ui, actions));
+        });
     }
 
     /// Whether more than one pointer is down, as under a palm. No setting is changed then.

@@ -1,6 +1,6 @@
 //! The More tray, and the question before quitting.
 
-use egui::{Align2, Rangef, ScrollArea, Ui, Vec2, pos2, vec2};
+use egui::{Align2, Rangef, ScrollArea, Ui, Vec2, vec2};
 
 use super::counter::Counter;
 use super::{Frame, Popup, bar, icons, style, widgets};
@@ -27,6 +27,7 @@ pub fn show(
     counter: Option<&Counter>,
 ) -> Option<Popup> {
     use Effect::{Once, Opens, Repeatable};
+    use WindowAction::{AskForWord, ToggleFullscreen, ToggleSettings};
     let Status { settings, paused, .. } = frame.status;
     let has_music = settings.machine.audio != Audio::Off || frame.status.song.is_some();
     let tiles: [_; 12] = [
@@ -35,28 +36,23 @@ pub fn show(
         (icons::MUSIC, "Music", Some(has_music), Opens(Popup::Music)),
         (icons::PAUSE, "Pause", Some(*paused), Once(Action::TogglePause)),
         (icons::PHOTO, "Melt a photo", None, Once(Action::Job(Job::ChoosePhoto))),
-        (icons::WORD, "Word", None, Once(Action::Window(WindowAction::AskForWord))),
+        (icons::WORD, "Word", None, Once(Action::Window(AskForWord))),
         (icons::SHAPE, "Shape", None, Opens(Popup::Shape)),
         (icons::EXPORT, "Export", None, Opens(Popup::Export)),
         (icons::LOCK, "Lock", None, Once(Action::Lock)),
-        (
-            icons::FULLSCREEN,
-            "Fullscreen",
-            None,
-            Once(Action::Window(WindowAction::ToggleFullscreen)),
-        ),
-        (icons::SETTINGS, "Settings", None, Once(Action::Window(WindowAction::ToggleSettings))),
+        (icons::FULLSCREEN, "Fullscreen", None, Once(Action::Window(ToggleFullscreen))),
+        (icons::SETTINGS, "Settings", None, Once(Action::Window(ToggleSettings))),
         (icons::QUIT, "Quit", None, Opens(Popup::Quit)),
     ];
-    let from_bar = bar::left_out(frame).map(|(icon, name, popup)| (icon, name, None, Opens(popup)));
+    let from_bar = bar::left_out(frame)
+        .into_iter()
+        .map(|(icon, name, popup)| (icon, name, None, Opens(popup)));
     // With either number of columns, the tray's own tiles fill their rows.
     let width = frame.card_width(f32::INFINITY);
     let columns = if width >= 6.0 * TILE.x { 6.0 } else { 4.0 };
     let size = vec2((width / columns).floor().min(TILE.x), TILE.y);
-    let place = pos2(frame.context.content_rect().center().x, room.max);
-    frame.card(frame.layer("More", Align2::CENTER_BOTTOM, place), |ui, actions| {
-        ui.set_width(columns * size.x + 0.5);
-        ui.set_max_height(style::height_inside_card(room));
+    let layer = frame.centred_layer("More", Align2::CENTER_BOTTOM, room.max);
+    frame.sized_card(layer, columns * size.x + 0.5, room, |ui, actions| {
         if alone {
             widgets::heading(ui, "More", Vec::new(), actions);
         }
@@ -88,22 +84,14 @@ pub fn show(
 
 /// The question is at the top of the room, away from the tile that was just pressed.
 pub fn confirm_quit(frame: &mut Frame<'_>, room: Rangef) {
-    let layer = frame.layer(
-        "Quit?",
-        Align2::CENTER_TOP,
-        pos2(frame.context.content_rect().center().x, room.min),
-    );
+    let layer = frame.centred_layer("Quit?", Align2::CENTER_TOP, room.min);
     frame.card(layer, |ui, actions| {
         let answers =
             [("Quit", Action::Window(WindowAction::Quit)), ("Keep playing", Action::Back)];
         ui.horizontal(|ui| {
             ui.set_height(style::TOUCH_TARGET);
             widgets::inset(ui, |ui| ui.label("Quit liquide?"));
-            for (text, action) in answers {
-                if widgets::text_button(ui, text, 0.0, None).clicked() {
-                    actions.push(action);
-                }
-            }
+            actions.extend(widgets::action_buttons(ui, 0.0, answers));
         });
     });
 }

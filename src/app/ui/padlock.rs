@@ -37,8 +37,8 @@ impl Padlock {
         // egui ends a press that lasts, so the pointer itself is read.
         let pressed = frame.context.input(|input| {
             let places = [input.pointer.press_origin(), input.pointer.latest_pos()];
-            input.pointer.primary_down()
-                && places.iter().all(|it| it.is_some_and(|it| rect.expand(GAP).contains(it)))
+            let is_near = |place| rect.expand(GAP).contains(place);
+            input.pointer.primary_down() && places.iter().all(|place| place.is_some_and(is_near))
         });
         self.held_since = (pressed || self.key_held).then(|| self.held_since.unwrap_or(frame.now));
         let share = self.held_since.map(|since| ((frame.now - since) / HOLD_SECONDS) as f32);
@@ -71,26 +71,17 @@ fn show_listening(frame: &Frame<'_>, right: Pos2) {
         Audio::System => ("Listening to the computer's sound", ""),
         Audio::Microphone => ("Listening to the microphone", "Microphone on"),
     };
-    frame.layer("Sound", Align2::RIGHT_CENTER, right).interactable(false).show(
-        frame.context,
-        |ui| {
-            let text = ui.painter().layout_no_wrap(words.into(), FontId::proportional(15.0), TEXT);
-            let text_width = if words.is_empty() { 0.0 } else { text.size().x + 0.4 * HEIGHT };
-            let (rect, response) =
-                ui.allocate_exact_size(vec2(HEIGHT + text_width, HEIGHT), Sense::hover());
-            response.widget_info(|| WidgetInfo::labeled(Role::Label, true, name));
-            ui.painter().rect_filled(rect, 0.5 * HEIGHT, CARD_FILL);
-            let levels = frame.status.hearing.meter.unwrap_or_default();
-            widgets::paint_meter(
-                ui.painter(),
-                levels,
-                rect.left_center() + vec2(0.5 * HEIGHT, 0.0),
-            );
-            ui.painter().galley(
-                rect.left_center() + vec2(HEIGHT, -0.5 * text.size().y),
-                text,
-                TEXT,
-            );
-        },
-    );
+    let layer = frame.layer("Sound", Align2::RIGHT_CENTER, right).interactable(false);
+    layer.show(frame.context, |ui| {
+        let text = ui.painter().layout_no_wrap(words.into(), FontId::proportional(15.0), TEXT);
+        let text_width = if words.is_empty() { 0.0 } else { text.size().x + 0.4 * HEIGHT };
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(HEIGHT + text_width, HEIGHT), Sense::hover());
+        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, name));
+        ui.painter().rect_filled(rect, 0.5 * HEIGHT, CARD_FILL);
+        let levels = frame.status.hearing.meter.unwrap_or_default();
+        let left = rect.left_center();
+        widgets::paint_meter(ui.painter(), levels, left + vec2(0.5 * HEIGHT, 0.0));
+        ui.painter().galley(left + vec2(HEIGHT, -0.5 * text.size().y), text, TEXT);
+    });
 }

@@ -4,10 +4,10 @@ use egui::{Align2, Rangef, ScrollArea, Ui, pos2};
 
 use super::colours::ColourEditor;
 use super::slider::{Scale, slider};
-use super::style::{self, GAP};
-use super::{Frame, wallpaper, widgets};
+use super::style::GAP;
+use super::{Frame, widgets};
 use crate::app::session::{Action, Job, Status, WindowAction};
-use crate::app::wallpaper::WallpaperRequest;
+use crate::app::wallpaper::{WallpaperRequest, WallpaperState};
 use crate::settings::{Flag, Group, Setting, Settings, Shape, Slot, Symmetry};
 
 const PAGES: [(&str, Group); 7] = [
@@ -38,19 +38,15 @@ impl Panel {
         let (status, crowded) = (frame.status, frame.is_crowded());
         let layer =
             frame.layer("Settings panel", Align2::RIGHT_TOP, pos2(screen.right() - GAP, room.min));
-        frame.card(layer, |ui, actions| {
-            ui.set_width(width);
-            ui.set_max_height(style::height_inside_card(room));
+        frame.sized_card(layer, width, room, |ui, actions| {
             widgets::heading(ui, "Settings", Vec::new(), actions);
             // Two rows of tabs would leave a small window no room, so those scroll with the page.
             let fits_in_one_row = width >= NARROWEST_TAB * PAGES.len() as f32;
             if fits_in_one_row {
                 let letters: usize = PAGES.iter().map(|(name, _)| name.len() + TAB_PADDING).sum();
-                self.tabs(
-                    ui,
-                    |name| width * (name.len() + TAB_PADDING) as f32 / letters as f32,
-                    actions,
-                );
+                let tab_width =
+                    |name: &str| width * (name.len() + TAB_PADDING) as f32 / letters as f32;
+                self.tabs(ui, tab_width, actions);
             }
             let mut settings = status.settings.clone();
             let scroll = ScrollArea::vertical().id_salt(self.page).auto_shrink([false, true]);
@@ -90,10 +86,9 @@ impl Panel {
     ) {
         let (name, group) = PAGES[self.page];
         if group == Group::Ambient {
-            wallpaper::show(ui, status, actions);
+            wallpaper_controls(ui, status, actions);
         }
-        if group == Group::System && widgets::text_button(ui, "List the keys", 0.0, None).clicked()
-        {
+        if group == Group::System && widgets::button(ui, "List the keys") {
             actions.push(Action::Window(WindowAction::ToggleHelp));
         }
         let heading = match group {
@@ -119,18 +114,17 @@ impl Panel {
             _ => format!("Reset {}", name.to_lowercase()),
         };
         ui.horizontal_wrapped(|ui| {
-            let mut pressed = |text: &str| widgets::text_button(ui, text, 0.0, None).clicked();
-            if pressed(&reset) {
+            if widgets::button(ui, &reset) {
                 let mut reset = settings.clone();
                 for setting in group.settings() {
                     setting.copy(&status.untweaked, &mut reset, mode);
                 }
                 actions.push(Action::ResetSettings(Box::new(reset)));
             }
-            if group == Group::System && pressed("Reset everything") {
+            if group == Group::System && widgets::button(ui, "Reset everything") {
                 actions.push(Action::ResetSettings(Box::new(status.untweaked.clone())));
             }
-            if status.can_undo_reset && pressed("Undo reset") {
+            if status.can_undo_reset && widgets::button(ui, "Undo reset") {
                 actions.push(Action::UndoReset);
             }
         });
@@ -144,7 +138,8 @@ impl Panel {
         settings: &mut Settings,
         actions: &mut Vec<Action>,
     ) {
-        let (mode, Status { own_values: own, settings: shown, .. }) = (settings.mode, status);
+        let Status { own_values: own, settings: shown, .. } = status;
+        let mode = settings.mode;
         let slot = (setting.slot)(settings, mode);
         if !matches!(slot, Slot::Number(..) | Slot::Switch(_)) {
             ui.add_space(GAP / 2.0);
@@ -163,16 +158,7 @@ impl Panel {
                     choice.choose(index);
                 }
             }
-            Slot::Rate(rate, _) => {
-                let rates = own.frame_limits(shown);
-                if let Some(index) = widgets::choose(
-                    ui,
-                    rates.iter().map(u32::to_string),
-                    rates.iter().position(|it| it == rate),
-                ) {
-                    *rate = rates[index];
-                }
-            }
+            Slot::Rate(rate, _) => number_row(ui, rate, &own.frame_limits(shown)),
             Slot::Symmetry(symmetry) => symmetry_row(ui, symmetry, &own.symmetries(shown)),
             Slot::Shape(shape) => {
                 let chosen = Shape::USUAL.iter().position(|name| *name == shape.to_string());
@@ -188,6 +174,33 @@ impl Panel {
     }
 }
 
+/// The wallpaper's controls, on the Ambient page.
+fn wallpaper_controls(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+    let WallpaperState { running, mut at_login } = status.wallpaper;
+    let mut request = |request| actions.push(Action::Job(Job::Wallpaper(request)));
+    ui.add_space(GAP);
+    ui.horizontal_wrapped(|ui| {
+        if widgets::button(ui, if running { "Update the wallpaper" } else { "Use as wallpaper" }) {
+            request(WallpaperRequest::Start(Box::new(status.settings.clone())));
+        }
+        if running && widgets::button(ui, "Stop it") {
+            request(WallpaperRequest::Stop);
+        }
+    });
+    widgets::note(ui, "Plays this look on the desktop, and goes on after you quit.");
+    widgets::switch(ui, "Start the wallpaper at login", &mut at_login);
+    if at_login != status.wallpaper.at_login {
+        request(WallpaperRequest::AtLogin(at_login));
+    }
+}
+
+fn number_row(ui: &mut Ui, number: &mut u32, choices: &[u32]) {
+    let chosen = choices.iter().position(|choice| choice == number);
+    if let Some(index) = widgets::choose(ui, choices.iter().map(u32::to_string), chosen) {
+        *number = choices[index];
+    }
+}
+
 /// `choices` starts with one symmetry of each kind.
 fn symmetry_row(ui: &mut Ui, symmetry: &mut Symmetry, choices: &[Symmetry]) {
     if let Some(kind) = widgets::choose(ui, Symmetry::KIND_NAMES, Some(symmetry.kind()))
@@ -196,13 +209,6 @@ fn symmetry_row(ui: &mut Ui, symmetry: &mut Symmetry, choices: &[Symmetry]) {
         *symmetry = choices[kind];
     }
     if let Symmetry::Radial(arms) = symmetry {
-        let first = Symmetry::ARMS.start();
-        if let Some(index) = widgets::choose(
-            ui,
-            Symmetry::ARMS.map(|arms| arms.to_string()),
-            Some((*arms - first) as usize),
-        ) {
-            *arms = first + index as u32;
-        }
+        number_row(ui, arms, &Symmetry::ARMS.collect::<Vec<_>>());
     }
 }

@@ -5,7 +5,7 @@ use egui::{Rangef, Ui, Vec2};
 use super::style::GAP;
 use super::tiles::{self, Textures};
 use super::widgets::ask;
-use super::{Frame, text_field, widgets};
+use super::{Frame, widgets};
 use crate::app::session::{Action, Job, PresetAction, PresetEntry, Status, Thumbnail};
 use crate::app::wallpaper::WallpaperRequest;
 use crate::settings::{Origin, Presets, check_name};
@@ -101,10 +101,8 @@ impl PresetSheet {
                 for entry in entries {
                     let chosen = entry.name == status.untweaked.preset;
                     if self.tile(ui, entry, size, chosen, textures) {
-                        actions.extend([
-                            Action::Preset(PresetAction::Choose(entry.name.clone())),
-                            Action::Back,
-                        ]);
+                        let choose = PresetAction::Choose(entry.name.clone());
+                        actions.extend([Action::Preset(choose), Action::Back]);
                     }
                 }
             });
@@ -139,34 +137,32 @@ impl PresetSheet {
         let is_own = presets.iter().any(|entry| entry.name == *name && entry.origin == Origin::Own);
         let mut restored = settings.clone();
         restored.adopt(untweaked);
-        let mut pressed = |text: &str| widgets::text_button(ui, text, 0.0, None).clicked();
-        if pressed("Save as new") {
+        if widgets::button(ui, "Save as new") {
             // The name is filled in, so that a finger with no keyboard can save too.
             let mut names = (1..=presets.len()).map(|number| format!("mine {number}"));
             self.question = names.find(|name| !is_taken(status, name)).map(Question::NewName);
         }
-        if pressed("Share") {
+        if widgets::button(ui, "Share") {
             actions.push(Action::Preset(PresetAction::Share));
         }
-        if pressed("Use as wallpaper") {
-            actions.push(Action::Job(Job::Wallpaper(WallpaperRequest::Start(Box::new(
-                settings.clone(),
-            )))));
+        if widgets::button(ui, "Use as wallpaper") {
+            let start = WallpaperRequest::Start(Box::new(settings.clone()));
+            actions.push(Action::Job(Job::Wallpaper(start)));
         }
-        if status.wallpaper.running && pressed("Stop the wallpaper") {
+        if status.wallpaper.running && widgets::button(ui, "Stop the wallpaper") {
             actions.push(Action::Job(Job::Wallpaper(WallpaperRequest::Stop)));
         }
-        if is_own && pressed("Rename") {
+        if is_own && widgets::button(ui, "Rename") {
             self.question = Some(Question::Rename(name.clone()));
         }
-        if is_own && pressed("Delete") {
+        if is_own && widgets::button(ui, "Delete") {
             self.question = Some(Question::Delete);
         }
         if !restored.changes_from(settings).is_empty() {
-            if pressed("Restore") {
+            if widgets::button(ui, "Restore") {
                 actions.push(Action::ResetSettings(Box::new(restored)));
             }
-        } else if status.can_undo_reset && pressed("Undo restore") {
+        } else if status.can_undo_reset && widgets::button(ui, "Undo restore") {
             actions.push(Action::UndoReset);
         }
     }
@@ -193,7 +189,7 @@ fn is_taken(status: &Status, name: &str) -> bool {
 
 /// Returns the answer once there is one: a free name, or `None` for Cancel. `own` counts as free.
 fn ask_name(ui: &mut Ui, status: &Status, text: &mut String, own: &str) -> Option<Option<String>> {
-    let entered = text_field::show(ui, "Name", text);
+    let entered = widgets::text_field(ui, "Name", text);
     let name = text.trim();
     let problem = match check_name(name) {
         Err(error) => Some(error.to_string()),

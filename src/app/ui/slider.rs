@@ -59,6 +59,17 @@ pub fn slider(ui: &mut Ui, name: &str, value: &mut f32, scale: &Scale) {
     slider_showing(ui, name, value, scale, |value| value.to_string());
 }
 
+/// A slider of a `share` of 1, which it shows and sets in whole units of `range`, such as percent.
+pub fn share_slider(ui: &mut Ui, name: &str, share: &mut f32, range: RangeInclusive<f32>) {
+    let whole = *range.end();
+    let shown = (*share * whole).round();
+    let mut number = shown;
+    slider(ui, name, &mut number, &Scale { range, power: 1.0 });
+    if number != shown {
+        *share = number / whole;
+    }
+}
+
 /// A slider of `seconds`, which it sets whole and shows with their minutes.
 pub fn time_slider(ui: &mut Ui, name: &str, seconds: &mut f32, range: RangeInclusive<f32>) {
     let text = |seconds: f32| format!("{}:{:02}", seconds as u32 / 60, seconds as u32 % 60);
@@ -127,15 +138,10 @@ struct Grip {
 
 impl Grip {
     fn of(ui: &Ui, response: &Response, value: f32, knob: f32) -> Self {
-        let (by_finger, origin, latest) = ui.input(|input| {
-            let touched =
-                input.events.iter().any(|event| matches!(event, egui::Event::Touch { .. }));
-            (
-                touched || input.any_touches(),
-                input.pointer.press_origin(),
-                input.pointer.latest_pos(),
-            )
-        });
+        let is_touch = |event: &egui::Event| matches!(event, egui::Event::Touch { .. });
+        let by_finger = ui.input(|input| input.any_touches() || input.events.iter().any(is_touch));
+        let origin = ui.input(|input| input.pointer.press_origin());
+        let latest = ui.input(|input| input.pointer.latest_pos());
         let offset = origin.filter(|_| by_finger).map_or(0.0, |origin| origin.x - knob);
         let crowded = ui.input(|input| input.multi_touch().is_some());
         ui.data_mut(|data| {
@@ -143,7 +149,9 @@ impl Grip {
                 response.id,
                 Self { value_before: value, by_finger, offset, along: None, crowded: false },
             );
-            if let (Some(origin), Some(latest), true) = (origin, latest, response.drag_started()) {
+            if response.drag_started()
+                && let Some((origin, latest)) = origin.zip(latest)
+            {
                 grip.along = Some((latest.x - origin.x).abs() >= (latest.y - origin.y).abs());
             }
             grip.crowded |= crowded;
@@ -153,10 +161,8 @@ impl Grip {
 
     fn is_setting(self, ui: &mut Ui, response: &Response, pointer: Pos2) -> bool {
         if response.dragged() && self.along == Some(false) {
-            ui.scroll_with_delta_animation(
-                vec2(0.0, response.drag_delta().y),
-                ScrollAnimation::none(),
-            );
+            let delta = vec2(0.0, response.drag_delta().y);
+            ui.scroll_with_delta_animation(delta, ScrollAnimation::none());
         }
         if !self.by_finger {
             return response.clicked() || self.along == Some(true);

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use egui::{Align2, Rangef, ScrollArea, Ui, pos2};
+use egui::{Align2, Rangef, ScrollArea, Ui};
 
 use super::slider::time_slider;
-use super::style::{self, GAP, TOUCH_TARGET};
+use super::style::{GAP, TOUCH_TARGET};
 use super::{Frame, icons, widgets};
 use crate::app::session::{Action, Job, SongAction, SongStatus, Status, WindowAction};
 use crate::settings::Audio;
@@ -14,26 +14,15 @@ const WIDTH: f32 = 300.0;
 /// A longer name is cut short, so that it leaves room for the time.
 const NAME_CHARACTERS: usize = 20;
 
-/// The sheet sits at the bottom of `room`, a range of y.
 pub fn sources(frame: &mut Frame<'_>, room: Rangef) {
     let listens = frame.status.settings.machine.audio != Audio::Off;
     frame.sheet("Music", WIDTH, room, |ui, actions| {
-        if widgets::command(
-            ui,
-            icons::MUSIC,
-            "Open a song",
-            "Dance to it, and film it with its sound",
-            None,
-        ) {
+        let about = "Dance to it, and film it with its sound";
+        if widgets::command(ui, icons::MUSIC, "Open a song", about, None) {
             actions.extend([Action::Back, Action::Job(Job::ChooseSong)]);
         }
-        if widgets::option(
-            ui,
-            icons::AMBIENT,
-            "Listen",
-            "Dance to what the computer plays",
-            listens,
-        ) {
+        let about = "Dance to what the computer plays";
+        if widgets::option(ui, icons::AMBIENT, "Listen", about, listens) {
             actions.extend([Action::Back, Action::ToggleMusic]);
         }
     });
@@ -53,24 +42,18 @@ impl SongCard {
         std::mem::replace(&mut self.name, name) != self.name && self.name.is_some()
     }
 
-    /// Shows it at the top of `room`, a range of y, if a song is open. Returns the y below it.
+    /// Shows the card at the top of `room`, if a song is open. Returns the y below the card.
     pub fn show(&mut self, frame: &mut Frame<'_>, room: Rangef) -> f32 {
         let status = frame.status;
         let Some(song) = status.song.as_ref().filter(|_| room.span() > TOUCH_TARGET + 2.0 * GAP)
         else {
             return room.min;
         };
-        let (centre, width) = (frame.context.content_rect().center().x, frame.card_width(WIDTH));
-        frame.card(
-            frame.layer("Song", Align2::CENTER_TOP, pos2(centre, room.min)),
-            |ui, actions| {
-                ui.set_width(width);
-                ui.set_max_height(style::height_inside_card(room));
-                ScrollArea::vertical()
-                    .min_scrolled_height(0.0)
-                    .show(ui, |ui| self.controls(ui, status, song, actions));
-            },
-        );
+        let layer = frame.centred_layer("Song", Align2::CENTER_TOP, room.min);
+        frame.sized_card(layer, frame.card_width(WIDTH), room, |ui, actions| {
+            let area = ScrollArea::vertical().min_scrolled_height(0.0);
+            area.show(ui, |ui| self.controls(ui, status, song, actions));
+        });
         frame.covered.last().map_or(room.min, |card| card.bottom() + GAP)
     }
 
@@ -81,17 +64,15 @@ impl SongCard {
         song: &SongStatus,
         actions: &mut Vec<Action>,
     ) {
-        let name = match song.name.char_indices().nth(NAME_CHARACTERS) {
-            Some((end, _)) => format!("{}…", &song.name[..end]),
-            None => song.name.clone(),
-        };
+        let name = widgets::shortened(&song.name, NAME_CHARACTERS);
         let shown = self.dragged.unwrap_or(song.position as f32);
         let mut position = shown;
         time_slider(ui, &name, &mut position, 0.0..=song.length);
         if position != shown {
             self.dragged = Some(position);
         }
-        if let Some(seconds) = self.dragged.take_if(|_| !ui.input(|it| it.pointer.any_down())) {
+        let is_held = ui.input(|input| input.pointer.any_down());
+        if let Some(seconds) = self.dragged.take_if(|_| !is_held) {
             actions.push(Action::Song(SongAction::Seek(Duration::from_secs_f32(seconds))));
         }
         let buttons = [
@@ -104,12 +85,6 @@ impl SongCard {
             ("Close", Action::Song(SongAction::Close)),
         ];
         let width = (ui.available_width() / 4.0).floor();
-        ui.horizontal(|ui| {
-            for (text, action) in buttons {
-                if widgets::text_button(ui, text, width, None).clicked() {
-                    actions.push(action);
-                }
-            }
-        });
+        ui.horizontal(|ui| actions.extend(widgets::action_buttons(ui, width, buttons)));
     }
 }

@@ -1,6 +1,11 @@
 //! The look of the controls: dark and nearly colourless, so that the fluid stands out.
 
-use egui::{Color32, Context, FontId, Rangef, Stroke, TextStyle, Theme, vec2};
+use std::sync::{Arc, LazyLock};
+
+use egui::{
+    Color32, Context, FallbackRequest, FontId, FontProvider, Rangef, Stroke, TextStyle, Theme, vec2,
+};
+use egui_system_font_provider::SystemFontProvider;
 
 /// The least size of anything that can be pressed, in logical pixels.
 pub const TOUCH_TARGET: f32 = 44.0;
@@ -37,7 +42,7 @@ pub fn height_inside_card(room: Rangef) -> f32 {
 }
 
 pub fn set_style(context: &Context) {
-    context.add_font_provider(super::system_fonts());
+    context.add_font_provider(system_fonts());
     context.set_theme(Theme::Dark);
     // A slow press is still a press, as a small child or an unsteady hand makes it.
     context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
@@ -53,4 +58,11 @@ pub fn set_style(context: &Context) {
         style.visuals.text_cursor.blink = false;
         style.animation_time = FADE_SECONDS / 2.0;
     });
+}
+
+/// Finds a system font for a character that egui's own fonts lack, such as in a file's name. Listing
+/// the system's fonts can take hundreds of milliseconds, so that waits until a character is missing.
+pub fn system_fonts() -> Arc<dyn FontProvider> {
+    static PROVIDER: LazyLock<SystemFontProvider> = LazyLock::new(SystemFontProvider::new);
+    Arc::new(|request: &FallbackRequest<'_>| PROVIDER.font_for(request))
 }

@@ -17,7 +17,7 @@ const CAPTION: f32 = 22.0;
 const INSET: f32 = 5.0;
 const RADIUS: f32 = 10.0;
 
-/// The textures of the thumbnails in view, each with the picture that it was made from.
+/// The textures of the thumbnails and the title in view, each with the picture that it was made from.
 #[derive(Default)]
 pub struct Textures {
     this_frame: Vec<(Arc<RgbaImage>, TextureHandle)>,
@@ -30,7 +30,7 @@ impl Textures {
         self.last_frame = std::mem::take(&mut self.this_frame);
     }
 
-    fn get(&mut self, ui: &Ui, pixels: &Arc<RgbaImage>) -> TextureHandle {
+    pub fn get(&mut self, ui: &Ui, pixels: &Arc<RgbaImage>) -> TextureHandle {
         let texture = match self.last_frame.iter().find(|(known, _)| Arc::ptr_eq(known, pixels)) {
             Some((_, texture)) => texture.clone(),
             None => {
@@ -74,7 +74,7 @@ pub fn show(
         let texture = textures.get(ui, pixels);
         let natural = texture.resolution_vec2();
         let fitted = natural * (plate.size() / natural).min_elem();
-        // Its corners are rounded only where they meet the plate's.
+        // The picture's corners are rounded only where they meet the plate's.
         let is_flush = (plate.size() - fitted).max_elem() < 2.0 * RADIUS;
         let image = egui::Image::new(&texture).corner_radius(if is_flush { RADIUS } else { 0.0 });
         image.paint_at(ui, Rect::from_center_size(plate.center(), fitted));

@@ -6,14 +6,14 @@ use super::Frame;
 pub enum Timeout {
     #[default]
     Over,
-    /// It starts in the next frame.
+    /// The time starts to run in the next frame.
     Starting,
     /// On egui's clock.
     Until(f64),
 }
 
 impl Timeout {
-    /// Returns whether it still runs, and asks for a frame at its end.
+    /// Returns whether the timeout still runs, and asks for a frame at its end.
     pub fn runs(&mut self, frame: &Frame<'_>, seconds: f64) -> bool {
         let until = match *self {
             Self::Over => return false,

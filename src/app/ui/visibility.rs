@@ -1,6 +1,6 @@
 //! When the bar is visible. It appears on demand, and hides for a stroke or after a time unused.
-//! It has no time limit until the user has found the controls, or while a finger may be on its way
-//! to it, because a finger that misses the bar marks the picture.
+//! The bar has no time limit until the user has found the controls, or while a finger may be on its
+//! way to it, because a finger that misses the bar marks the picture.
 
 use egui::{Event, FocusDirection, Key, TouchPhase};
 
@@ -23,7 +23,7 @@ pub struct BarVisibility {
     mouse_moved: bool,
     ignores_mouse_until: f64,
     was_drawing: bool,
-    /// A finger brought it back, and no finger has landed on it since.
+    /// A finger brought the bar back, and no finger has landed on it since.
     is_called_up: bool,
     /// A finger has used the controls since the last stroke.
     by_finger: bool,
@@ -47,9 +47,11 @@ impl BarVisibility {
         let arrows = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];
         let arrow = context.input(|input| arrows.iter().any(|&key| input.key_pressed(key)));
         // egui is given only the fingers that land on a control.
-        let has_event = |is_it: fn(&Event) -> bool| context.input(|it| it.events.iter().any(is_it));
-        let landed = has_event(|it| matches!(it, Event::Touch { phase: TouchPhase::Start, .. }));
-        let touched = has_event(|it| matches!(it, Event::Touch { .. }))
+        let has_event =
+            |test: fn(&Event) -> bool| context.input(|input| input.events.iter().any(test));
+        let landed =
+            has_event(|event| matches!(event, Event::Touch { phase: TouchPhase::Start, .. }));
+        let touched = has_event(|event| matches!(event, Event::Touch { .. }))
             || context.input(|input| input.any_touches());
         let focused = context.memory(|memory| memory.focused());
         context.memory_mut(|memory| match focused {

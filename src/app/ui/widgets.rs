@@ -1,13 +1,16 @@
-//! Buttons and switches. Each is large enough for a finger, takes the keyboard's focus, and has a
-//! name for screen readers.
+//! Buttons, switches and text fields. Each is large enough for a finger, takes the keyboard's focus,
+//! and has a name for screen readers.
 
+use egui::text::{CCursor, CCursorRange};
 use egui::{
-    Align2, Color32, Painter, Rect, Response, RichText, Role, Sense, Stroke, StrokeKind, Ui, Vec2,
-    WidgetInfo, vec2,
+    Align2, Color32, Key, Painter, Rect, Response, RichText, Role, Sense, Stroke, StrokeKind,
+    TextEdit, Ui, Vec2, WidgetInfo, vec2,
 };
 
 use super::icons::{self, Icon};
-use super::style::{ACCENT, BODY, CAPTION, DIM_TEXT, RADIUS, SMALL, TEXT, TOUCH_TARGET, white};
+use super::style::{
+    ACCENT, BODY, CAPTION, DIM_TEXT, GAP, RADIUS, SMALL, TEXT, TOUCH_TARGET, white,
+};
 use crate::app::session::Action;
 use crate::settings::{Colour, Palette};
 
@@ -54,12 +57,8 @@ fn button_area(
 
 pub fn mark_focus(ui: &Ui, response: &Response) {
     if response.has_focus() {
-        ui.painter().rect_stroke(
-            response.rect,
-            RADIUS,
-            Stroke::new(1.5, ACCENT),
-            StrokeKind::Inside,
-        );
+        let outline = Stroke::new(1.5, ACCENT);
+        ui.painter().rect_stroke(response.rect, RADIUS, outline, StrokeKind::Inside);
     }
     if response.gained_focus() {
         response.scroll_to_me(None);
@@ -77,12 +76,33 @@ pub fn text_button(ui: &mut Ui, text: &str, width: f32, chosen: Option<bool>) ->
     response
 }
 
+/// A button as wide as its text, with no on or off state. Returns whether it was pressed.
+pub fn button(ui: &mut Ui, text: &str) -> bool {
+    text_button(ui, text, 0.0, None).clicked()
+}
+
+/// Like [`button`], but as wide as `ui`.
+pub fn wide_button(ui: &mut Ui, text: &str) -> bool {
+    text_button(ui, text, ui.available_width(), None).clicked()
+}
+
+/// Shows a text button for each action. Returns the action whose button was pressed.
+pub fn action_buttons(
+    ui: &mut Ui,
+    width: f32,
+    buttons: impl IntoIterator<Item = (&'static str, Action)>,
+) -> Option<Action> {
+    let pressed =
+        buttons.into_iter().filter(|(text, _)| text_button(ui, text, width, None).clicked());
+    pressed.last().map(|(_, action)| action)
+}
+
 /// A row of two buttons. Returns whether the one that was pressed is the first.
 pub fn ask(ui: &mut Ui, yes: &str, possible: bool) -> Option<bool> {
     let row = ui.horizontal(|ui| {
-        let yes = ui.add_enabled_ui(possible, |ui| text_button(ui, yes, 0.0, None)).inner;
-        let no = text_button(ui, "Cancel", 0.0, None);
-        (yes.clicked() || no.clicked()).then_some(yes.clicked())
+        let yes = ui.add_enabled_ui(possible, |ui| button(ui, yes)).inner;
+        let no = button(ui, "Cancel");
+        (yes || no).then_some(yes)
     });
     row.inner
 }
@@ -198,17 +218,49 @@ pub fn switch(ui: &mut Ui, name: &str, on: &mut bool) {
         (response.rect.shrink2(vec2(PADDING, 0.0)), ui.ctx().animate_bool(response.id, *on));
     let track = Rect::from_center_size(row.right_center() - vec2(20.0, 0.0), vec2(40.0, 22.0));
     ui.painter().text(row.left_center(), Align2::LEFT_CENTER, name, BODY, TEXT);
-    ui.painter().rect_filled(
-        track,
-        11.0,
-        white(0.16).lerp_to_gamma(ACCENT.gamma_multiply(0.8), share),
-    );
+    let fill = white(0.16).lerp_to_gamma(ACCENT.gamma_multiply(0.8), share);
+    ui.painter().rect_filled(track, 11.0, fill);
     ui.painter().circle_filled(track.left_center() + vec2(11.0 + 18.0 * share, 0.0), 8.0, TEXT);
+}
+
+/// A line of text to edit, which takes the keyboard as it appears. `name` is for screen readers.
+/// Returns whether Enter was pressed.
+pub fn text_field(ui: &mut Ui, name: &str, text: &mut String) -> bool {
+    let edit = TextEdit::singleline(text)
+        .font(BODY)
+        .background_color(Color32::BLACK)
+        .margin(vec2(GAP, 12.0));
+    let size = vec2(ui.available_width() - 24.0, TOUCH_TARGET);
+    let field = inset(ui, |ui| ui.add_sized(size, edit));
+    ui.ctx().accesskit_node_builder(field.id, |node| node.set_label(name));
+    let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    // Focusing it again in mid-press would take the press from a button.
+    if ui.memory(|memory| memory.focused().is_none()) && !ui.input(|input| input.pointer.any_down())
+    {
+        field.request_focus();
+        select_all(ui, field.id, text);
+    }
+    entered
+}
+
+fn select_all(ui: &Ui, id: egui::Id, text: &str) {
+    let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+    let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+    state.cursor.set_char_range(Some(all));
+    state.store(ui.ctx(), id);
 }
 
 /// Indents text to line up with the text on buttons.
 pub fn inset<T>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> T) -> T {
     egui::Frame::new().inner_margin(vec2(PADDING, 1.0)).show(ui, add).inner
+}
+
+/// `text`, cut short with an ellipsis if it has more than `most` characters.
+pub fn shortened(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
 }
 
 pub fn note(ui: &mut Ui, text: &str) {
@@ -250,7 +302,7 @@ pub fn heading(
             actions.push(Action::Back);
         }
         for (text, its_actions) in buttons.into_iter().rev() {
-            if text_button(ui, text, 0.0, None).clicked() {
+            if button(ui, text) {
                 actions.extend(its_actions);
             }
         }

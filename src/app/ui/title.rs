@@ -1,18 +1,17 @@
-//! Placing a word or a logo. A drag anywhere moves its preview, and a pinch or a slider sizes it.
-
-use std::sync::Arc;
+//! Titles: asking for a word or a logo, and placing it. A drag anywhere moves its preview, and a
+//! pinch or a slider sizes it.
 
 use egui::{
-    Align2, Color32, ColorImage, Order, Rangef, Rect, ScrollArea, Sense, Stroke, StrokeKind,
-    TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2,
+    Align2, Color32, Order, Rangef, Rect, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, pos2,
+    vec2,
 };
-use image::RgbaImage;
 
-use super::slider::{Scale, slider};
-use super::style::{self, ACCENT};
+use super::slider::share_slider;
+use super::style::ACCENT;
+use super::tiles::Textures;
 use super::{Frame, colours, widgets};
 use crate::app::jobs::{Draft, TitleSource};
-use crate::app::session::{Action, PictureUse, Placement, TitleAction};
+use crate::app::session::{Action, Job, PictureUse, Placement, TitleAction};
 use crate::app::storage::SWATCHES;
 use crate::settings::Colour;
 
@@ -22,48 +21,83 @@ const SMALLEST: f32 = 0.1;
 const WORD_SIZE: f32 = 0.6;
 const LOGO_SIZE: f32 = 0.3;
 
-/// It lasts while one title is being placed.
+/// The text in the Word sheet. It is filled in, so that a finger with no keyboard can play too.
+pub struct Word(String);
+
+impl Default for Word {
+    fn default() -> Self {
+        Self("hello".into())
+    }
+}
+
+impl Word {
+    pub fn show(&mut self, frame: &mut Frame<'_>, room: Rangef) {
+        frame.sheet("Type a word", 300.0, room, |ui, actions| {
+            let entered = widgets::text_field(ui, "Word", &mut self.0);
+            let has_word = !self.0.trim().is_empty();
+            if (widgets::wide_button(ui, "Lay it down") || entered) && has_word {
+                actions.extend([Action::Back, Action::LayWord(self.0.clone())]);
+            }
+            if widgets::wide_button(ui, "Place and pin it") && has_word {
+                let place = TitleAction::PlaceWord(self.0.clone());
+                actions.extend([Action::Back, Action::Title(place)]);
+            }
+            if widgets::wide_button(ui, "Add a logo") {
+                actions.extend([Action::Back, Action::Job(Job::ChooseLogo)]);
+            }
+        });
+    }
+}
+
+/// The state of one title while it is being placed.
 pub struct Placer {
-    /// Its centre, from 0 to 1 over the canvas.
+    /// From 0 to 1 over the canvas.
     centre: Vec2,
     size: f32,
     pinned: bool,
     /// The card is on the half of the canvas that the title was not dropped on.
     card_is_on_top: bool,
-    pub texture: Option<(Arc<RgbaImage>, TextureHandle)>,
 }
 
 impl Placer {
     pub fn new(draft: &Draft) -> Self {
         let size = if matches!(draft.source, TitleSource::Word(_)) { WORD_SIZE } else { LOGO_SIZE };
-        Self { centre: vec2(0.5, 0.25), size, pinned: true, card_is_on_top: false, texture: None }
+        Self { centre: vec2(0.5, 0.25), size, pinned: true, card_is_on_top: false }
     }
 
     /// The card sits at one end of `room`, a range of y.
-    pub fn show(&mut self, frame: &mut Frame<'_>, draft: &Draft, room: Rangef) {
+    pub fn show(
+        &mut self,
+        frame: &mut Frame<'_>,
+        draft: &Draft,
+        room: Rangef,
+        textures: &mut Textures,
+    ) {
         let window = frame.context.content_rect();
-        let canvas = Rect::from_center_size(
-            window.center(),
-            window.size() * Vec2::from(frame.status.canvas_share),
-        );
+        let canvas = window.scale_from_center2(frame.status.canvas_share.into());
         let layer = frame.layer("Title", Align2::LEFT_TOP, window.min).order(Order::Background);
-        let height = layer.show(frame.context, |ui| self.preview(ui, draft, canvas)).inner;
+        let height =
+            layer.show(frame.context, |ui| self.preview(ui, draft, canvas, textures)).inner;
         frame.covered.push(window);
 
         let (pivot, y) = match self.card_is_on_top {
             true => (Align2::CENTER_TOP, room.min),
             false => (Align2::CENTER_BOTTOM, room.max),
         };
-        let width = frame.card_width(WIDTH);
-        frame.card(frame.layer("Place it", pivot, pos2(window.center().x, y)), |ui, actions| {
-            ui.set_width(width);
-            ui.set_max_height(style::height_inside_card(room));
+        let layer = frame.centred_layer("Place it", pivot, y);
+        frame.sized_card(layer, frame.card_width(WIDTH), room, |ui, actions| {
             ScrollArea::vertical().show(ui, |ui| self.choices(ui, draft, height, actions));
         });
     }
 
     /// Returns the title's height, as a share of the canvas's.
-    fn preview(&mut self, ui: &mut Ui, draft: &Draft, canvas: Rect) -> f32 {
+    fn preview(
+        &mut self,
+        ui: &mut Ui,
+        draft: &Draft,
+        canvas: Rect,
+        textures: &mut Textures,
+    ) -> f32 {
         let surface = ui.allocate_response(ui.ctx().content_rect().size(), Sense::DRAG);
         match ui.input(|input| input.multi_touch()) {
             Some(pinch) => self.size = (self.size * pinch.zoom_delta).clamp(SMALLEST, 1.0),
@@ -77,14 +111,7 @@ impl Placer {
             self.card_is_on_top = self.centre.y > 0.5;
         }
 
-        self.texture.take_if(|(known, _)| !Arc::ptr_eq(known, &draft.preview));
-        let (_, texture) = self.texture.get_or_insert_with(|| {
-            let image = ColorImage::from_rgba_unmultiplied(
-                pixels.map(|side| side as usize),
-                &draft.preview,
-            );
-            (draft.preview.clone(), ui.ctx().load_texture("title", image, TextureOptions::LINEAR))
-        });
+        let texture = textures.get(ui, &draft.preview);
         let rect = Rect::from_center_size(canvas.lerp_inside(self.centre), shares * canvas.size());
         let (backing, line) =
             (Color32::from_gray(70).gamma_multiply(0.6), Stroke::new(1.5, ACCENT));
@@ -96,12 +123,7 @@ impl Placer {
 
     fn choices(&mut self, ui: &mut Ui, draft: &Draft, height: f32, actions: &mut Vec<Action>) {
         let is_logo = matches!(draft.source, TitleSource::Logo(_));
-        let shown = (100.0 * self.size).round();
-        let mut percent = shown;
-        slider(ui, "Size", &mut percent, &Scale { range: 100.0 * SMALLEST..=100.0, power: 1.0 });
-        if percent != shown {
-            self.size = percent / 100.0;
-        }
+        share_slider(ui, "Size", &mut self.size, 100.0 * SMALLEST..=100.0);
         let mut choose = |colour| actions.push(Action::Title(TitleAction::SetColour(colour)));
         ui.horizontal_wrapped(|ui| {
             let own = if is_logo { "Its own" } else { "Palette" };
@@ -123,12 +145,6 @@ impl Placer {
             buttons.push(("Melt it", Action::UsePictureAs(PictureUse::Photo)));
             buttons.push(("Background", Action::UsePictureAs(PictureUse::Background)));
         }
-        ui.horizontal_wrapped(|ui| {
-            for (text, action) in buttons {
-                if widgets::text_button(ui, text, 0.0, None).clicked() {
-                    actions.push(action);
-                }
-            }
-        });
+        ui.horizontal_wrapped(|ui| actions.extend(widgets::action_buttons(ui, 0.0, buttons)));
     }
 }
