@@ -146,7 +146,7 @@ fn watch_for_desktop_end() {
         CWPSTRUCT, CallNextHookEx, SetWindowsHookExW, WH_CALLWNDPROC, WM_ENDSESSION,
     };
 
-    /// It sees each message that is sent to a window of this thread.
+    /// The hook sees each message that is sent to a window of this thread.
     unsafe extern "system" fn on_message(code: i32, wparam: usize, lparam: isize) -> isize {
         // SAFETY: unless `code` is negative, `lparam` points to the message for the whole call.
         let sent = (code >= 0).then(|| unsafe { &*(lparam as *const CWPSTRUCT) });

@@ -40,7 +40,8 @@ mod tests {
 
     /// The times of the Drops that `drags` earn, in milliseconds.
     fn earned(drags: impl IntoIterator<Item = Drag>) -> Vec<u64> {
-        let (mut drops, mut now) = (DropReward::default(), 0);
+        let mut drops = DropReward::default();
+        let mut now = 0;
         let earn = |(wait, length): Drag| {
             now += wait;
             drops.drag(length as f32 / 1024.0, Duration::from_millis(now)).then_some(now)

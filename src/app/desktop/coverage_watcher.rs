@@ -11,7 +11,7 @@ use super::POLL_INTERVAL;
 pub struct CoverageWatcher {
     is_covered: bool,
     next_poll: Duration,
-    /// It connects at the first poll.
+    /// The connection is made at the first poll.
     #[cfg(target_os = "linux")]
     server: std::cell::OnceCell<Option<super::x11::Server>>,
 }

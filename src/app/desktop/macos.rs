@@ -38,7 +38,8 @@ pub fn open_wallpaper(
     Ok(window)
 }
 
-/// It is not a fullscreen window, which would slide into a Space of its own, one monitor at a time.
+/// Opens a plain window, because a fullscreen one would slide into a Space of its own, one monitor
+/// at a time.
 pub fn open_screensaver(
     event_loop: &ActiveEventLoop,
     attributes: WindowAttributes,

@@ -26,7 +26,6 @@ use super::surface::WindowHandle;
 use super::wallpaper::{LockError, WallpaperLock};
 use crate::app::platform;
 use crate::gpu::{DisplayHandle, GpuError};
-use crate::media::picture::PictureError;
 use crate::settings::{Audio, Machine, Settings};
 pub use coverage_watcher::CoverageWatcher;
 use monitors::Selection;
@@ -66,8 +65,6 @@ pub enum DesktopError {
     Gpu(#[from] GpuError),
     #[error(transparent)]
     Lock(#[from] LockError),
-    #[error(transparent)]
-    Background(#[from] PictureError),
 }
 
 fn broken(error: impl ToString) -> DesktopError {
@@ -146,14 +143,15 @@ pub fn run(role: Role, settings: Settings) -> Result<(), DesktopError> {
     let machine = settings.machine;
     let mut desktop = open(&role, machine.hover)?;
     let mut show = Show::new(settings);
-    let ((sender, messages), wake) = (mpsc::channel(), desktop.waker());
+    let (sender, messages) = mpsc::channel();
+    let wake = desktop.waker();
     let send = move |message| {
         _ = sender.send(message);
         wake();
     };
     let quit = send.clone();
     platform::on_interrupt(move || quit(ThreadEvent::Quit))?;
-    // It is taken only now, so that a start that cannot work leaves the running wallpaper alone.
+    // The lock is taken only now, so that a start that fails leaves the running wallpaper alone.
     let mut lock = None;
     if let Role::Wallpaper { monitors } = &role {
         Selection::of(monitors).check(&desktop.monitor_names())?;
@@ -161,7 +159,9 @@ pub fn run(role: Role, settings: Settings) -> Result<(), DesktopError> {
         watcher::spawn(requests, !machine.wallpaper_on_battery, send.clone());
     }
 
-    let (start, mut next_poll, mut listener) = (Instant::now(), Duration::ZERO, None);
+    let start = Instant::now();
+    let mut next_poll = Duration::ZERO;
+    let mut listener = None;
     loop {
         if next_poll <= start.elapsed() {
             // By the second poll, the terminal has shown any error in starting.

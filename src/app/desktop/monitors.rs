@@ -22,8 +22,9 @@ impl Selection {
 
     /// Fails if no named monitor is `present`. One that is missing beside others may come later.
     pub fn check(&self, present: &[String]) -> Result<(), DesktopError> {
-        let missing = self.0.iter().filter(|name| !present.iter().any(|it| same(name, it)));
-        let missing = Vec::from_iter(missing.map(|name| format!("{name:?}")));
+        let missing =
+            self.0.iter().filter(|name| !present.iter().any(|monitor| same(name, monitor)));
+        let missing: Vec<_> = missing.map(|name| format!("{name:?}")).collect();
         let error = DesktopError::NoSuchMonitor {
             wanted: missing.join(" or "),
             present: present.join(", "),
@@ -41,7 +42,7 @@ impl Selection {
 fn names_match_as_people_type_them_and_a_wrong_one_is_told_the_right_ones() {
     let present = [r"\\.\DISPLAY1".to_owned(), "HDMI-1".into()];
     let selection = Selection::of(&["display1".into(), "DP-9".into()]);
-    assert_eq!(present.each_ref().map(|it| selection.includes(it)), [true, false]);
+    assert_eq!(present.each_ref().map(|monitor| selection.includes(monitor)), [true, false]);
     assert!(selection.check(&present).is_ok());
     let error = Selection::of(&["HDMI".into()]).check(&present).unwrap_err().to_string();
     assert!(error.contains("\"HDMI\"") && error.contains("HDMI-1"), "{error}");

@@ -31,7 +31,7 @@ pub struct Show {
     settings: Settings,
     backdrop: Option<Arc<Picture>>,
     still: bool,
-    /// These are dropped before the device.
+    /// The outputs are dropped before the device.
     outputs: Vec<Output>,
     pub(super) device: Option<Device>,
     /// Until the first frame, a fault is an error and not something to wait out.
@@ -92,7 +92,7 @@ impl Show {
         }
     }
 
-    /// Whether anybody could see it dance.
+    /// Whether anybody could see the fluid react to music.
     pub fn is_playing(&self, now: Duration) -> bool {
         let is_seen = |output: &Output| now - output.last_visible < LONGEST_GAP;
         !self.still && self.outputs.iter().any(is_seen)
@@ -156,9 +156,10 @@ impl Show {
         Ok(deadlines.into_iter().min())
     }
 
-    /// Returns its index.
+    /// Returns the new output's index.
     fn open_output(&mut self, desktop: &dyn Desktop, screen: &Screen) -> Result<usize, GpuError> {
-        let (window, size) = (screen.window.clone(), screen.size);
+        let window = screen.window.clone();
+        let size = screen.size;
         let (gpu, surface) = match &self.device {
             Some(device) => (device.gpu.clone(), device.create_surface(window, size)?),
             None => {

@@ -39,7 +39,8 @@ impl Harness {
     }
 
     fn run_for(&mut self, time: Duration) -> u64 {
-        let (before, end) = (self.show.frames, self.now + time);
+        let before = self.show.frames;
+        let end = self.now + time;
         while self.now < end {
             self.desktop.wait(Duration::ZERO).unwrap();
             let next = self.show.update(&mut self.desktop, self.now).unwrap();
@@ -53,7 +54,8 @@ impl Harness {
 fn open_window(server: &x11::Server, [width, height]: [u16; 2]) -> u32 {
     let x11::Server { connection, root, .. } = server;
     let id = x11rb::connection::Connection::generate_id(connection.as_ref()).unwrap();
-    let (class, attributes) = (WindowClass::INPUT_OUTPUT, CreateWindowAux::new());
+    let class = WindowClass::INPUT_OUTPUT;
+    let attributes = CreateWindowAux::new();
     connection.create_window(0, id, *root, 0, 0, width, height, 0, class, 0, &attributes).unwrap();
     connection.map_window(id).unwrap().check().unwrap();
     id
@@ -62,7 +64,8 @@ fn open_window(server: &x11::Server, [width, height]: [u16; 2]) -> u32 {
 #[test]
 fn with_no_ambient_only_a_pointer_that_moves_over_the_desktop_wakes_it() {
     on_a_display(|| {
-        let (mut harness, server) = (Harness::new("5"), x11::Server::connect().unwrap());
+        let mut harness = Harness::new("5");
+        let server = x11::Server::connect().unwrap();
         let mut settings = Settings::default().with_quality(Quality::Light);
         for (key, value) in [("hover", "true"), ("max_fps", "5"), ("idle_after", "1")] {
             settings.set(key, value).unwrap();

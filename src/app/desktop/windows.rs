@@ -48,7 +48,8 @@ const SPAWN_WORKER: u32 = 0x052c;
 fn children(parent: HWND, after: HWND, class: PCWSTR) -> impl Iterator<Item = HWND> {
     // SAFETY: `class` is null or a static string.
     let next = move |after: &HWND| {
-        Some(unsafe { FindWindowExW(parent, *after, class, null()) }).filter(|it| !it.is_null())
+        Some(unsafe { FindWindowExW(parent, *after, class, null()) })
+            .filter(|found| !found.is_null())
     };
     // Windows that are restacked meanwhile could make the list endless.
     std::iter::successors(next(&after), next).take(4096)
@@ -71,7 +72,8 @@ fn wallpaper_parent() -> Option<HWND> {
     if children(progman, null_mut(), w!("WorkerW")).next().is_some() {
         return Some(progman);
     }
-    let icons = children(null_mut(), null_mut(), null()).find(|&it| icons_in(it).is_some())?;
+    let icons =
+        children(null_mut(), null_mut(), null()).find(|&window| icons_in(window).is_some())?;
     children(null_mut(), icons, w!("WorkerW")).next()
 }
 
@@ -99,7 +101,8 @@ fn open_child(
     attributes: WindowAttributes,
     parent: HWND,
 ) -> Result<Window, DesktopError> {
-    let parent = NonZeroIsize::new(parent as isize).map(|it| Win32WindowHandle::new(it).into());
+    let parent =
+        NonZeroIsize::new(parent as isize).map(|handle| Win32WindowHandle::new(handle).into());
     // SAFETY: winit only passes the handle to CreateWindowEx.
     let attributes = unsafe { attributes.with_parent_window(parent) };
     event_loop.create_window(attributes.with_drag_and_drop(false)).map_err(broken)
@@ -153,8 +156,8 @@ pub fn follow_monitor(window: &Window, monitor: &MonitorHandle) {
     let (position, size) = (monitor.position(), monitor.size());
     if window.inner_position().ok() != Some(position) || window.inner_size() != size {
         // SAFETY: it takes no pointer.
-        let [left, top] =
-            [SM_XVIRTUALSCREEN, SM_YVIRTUALSCREEN].map(|it| unsafe { GetSystemMetrics(it) });
+        let [left, top] = [SM_XVIRTUALSCREEN, SM_YVIRTUALSCREEN]
+            .map(|metric| unsafe { GetSystemMetrics(metric) });
         window.set_outer_position(PhysicalPosition::new(position.x - left, position.y - top));
         _ = window.request_inner_size(size);
     }

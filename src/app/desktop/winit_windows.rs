@@ -67,7 +67,8 @@ impl WinitWindows {
         #[cfg(target_os = "macos")]
         native::configure(&mut builder, kind == Kind::Wallpaper);
         let event_loop = display::event_loop(&mut builder).ok_or(DesktopError::NoDisplay)?;
-        let (names, placed) = (Vec::new(), Vec::new());
+        let names = Vec::new();
+        let placed = Vec::new();
         let handler = Handler {
             kind,
             selection,
@@ -86,7 +87,7 @@ impl WinitWindows {
 
 impl Handler {
     fn poll(&mut self, event_loop: &ActiveEventLoop) -> Result<(), DesktopError> {
-        let mut monitors = Vec::from_iter(event_loop.available_monitors());
+        let mut monitors: Vec<_> = event_loop.available_monitors().collect();
         monitors.retain(|monitor| self.selection.includes(&monitor.name().unwrap_or_default()));
         #[cfg(windows)]
         if let Kind::Preview(_) = self.kind {
@@ -210,7 +211,9 @@ impl ApplicationHandler for Handler {
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
-        let Some(placed) = self.placed.iter_mut().find(|it| it.window.id() == id) else { return };
+        let Some(placed) = self.placed.iter_mut().find(|placed| placed.window.id() == id) else {
+            return;
+        };
         match event {
             WindowEvent::RedrawRequested => {
                 placed.exposed |= !std::mem::take(&mut placed.awaits_redraw)
@@ -275,7 +278,8 @@ impl Desktop for WinitWindows {
 
     #[cfg(not(target_os = "linux"))]
     fn pointer(&self, screen: u64) -> Option<[f32; 2]> {
-        let placed = self.handler.placed.iter().find(|it| u64::from(it.window.id()) == screen)?;
+        let placed =
+            self.handler.placed.iter().find(|placed| u64::from(placed.window.id()) == screen)?;
         let (point, size) = (native::pointer(&placed.window)?, placed.window.inner_size());
         let size = dvec2(size.width.into(), size.height.into());
         (point.min_element() >= 0.0 && point.cmplt(size).all()).then(|| point.as_vec2().into())
@@ -288,7 +292,8 @@ impl Desktop for WinitWindows {
     }
 
     fn present(&mut self, screen: u64, present: Box<dyn FnOnce() + '_>) {
-        let placed = self.handler.placed.iter_mut().find(|it| u64::from(it.window.id()) == screen);
+        let placed =
+            self.handler.placed.iter_mut().find(|placed| u64::from(placed.window.id()) == screen);
         let Some(placed) = placed else { return };
         placed.window.pre_present_notify();
         present();

@@ -14,7 +14,7 @@ use crate::settings::{Audio, Machine};
 use capture::Capture;
 use queue::SoundQueue;
 
-/// How often it checks for a new default device, or tries again to open one.
+/// How often the listener checks for a new default device, or tries again to open one.
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 /// After this long with no music, the device is opened again with a longer buffer. Only Linux lets
 /// liquide choose that.
@@ -46,10 +46,10 @@ enum ListenError {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Heard {
-    /// The name of the device that it now listens to.
+    /// The name of the device that is now open.
     Device(String),
     Sound(Sound),
-    /// A line for the user. It keeps trying.
+    /// A line for the user. The listener keeps trying.
     Failed(String),
 }
 
@@ -88,9 +88,8 @@ impl Listener {
         }
         let listener = listener.get_or_insert_with(|| Self::spawn(settings.audio, report()));
         if std::mem::replace(&mut listener.delay, settings.audio_delay) != settings.audio_delay {
-            _ = listener
-                .sender
-                .send(WorkerInput::SetDelay(Duration::from_secs_f32(settings.audio_delay)));
+            let delay = Duration::from_secs_f32(settings.audio_delay);
+            _ = listener.sender.send(WorkerInput::SetDelay(delay));
         }
     }
 
@@ -111,7 +110,7 @@ impl Listener {
 
 impl Drop for Listener {
     fn drop(&mut self) {
-        // It is not waited for, because a sound server that hangs must not hang the window.
+        // The thread is not joined, because a sound server that hangs must not hang the window.
         _ = self.sender.send(WorkerInput::Stop);
     }
 }
@@ -128,7 +127,8 @@ struct Worker<R> {
 
 impl<R: Fn(Heard)> Worker<R> {
     fn run(mut self, messages: &Receiver<WorkerInput>) {
-        let (mut next_check, mut queue) = (Instant::now(), SoundQueue::default());
+        let mut next_check = Instant::now();
+        let mut queue = SoundQueue::default();
         loop {
             let now = Instant::now();
             while let Some(sound) = queue.pop_due(now) {
@@ -163,7 +163,8 @@ impl<R: Fn(Heard)> Worker<R> {
     /// Opens the default device, unless it is open.
     fn check(&mut self) {
         let idle = cfg!(target_os = "linux") && self.last_music.elapsed() > IDLE_AFTER;
-        if self.capture.as_ref().is_some_and(|it| it.idle == idle && it.is_current()) {
+        if self.capture.as_ref().is_some_and(|capture| capture.idle == idle && capture.is_current())
+        {
             return;
         }
         self.close();
@@ -173,7 +174,8 @@ impl<R: Fn(Heard)> Worker<R> {
         }) {
             Ok(capture) => {
                 (self.report)(Heard::Device(capture.name.clone()));
-                (self.capture, self.failures) = (Some(capture), 0);
+                self.capture = Some(capture);
+                self.failures = 0;
             }
             Err(error) => self.fail(&error),
         }

@@ -68,14 +68,19 @@ impl Capture {
             sample_spec: SampleSpec { format: SampleFormat::Float32Le, sample_rate, channels },
             channel_map: info.channel_map,
             source_index: Some(info.index),
-            buffer_attr: BufferAttr { max_length: bytes, fragment_size: bytes, ..<_>::default() },
+            buffer_attr: BufferAttr {
+                max_length: bytes,
+                fragment_size: bytes,
+                ..BufferAttr::default()
+            },
             // If the device goes away, the server would move the stream to another, which could be
             // a microphone.
-            flags: StreamFlags { adjust_latency: true, no_move: true, ..<_>::default() },
+            flags: StreamFlags { adjust_latency: true, no_move: true, ..StreamFlags::default() },
             props,
-            ..<_>::default()
+            ..RecordStreamParams::default()
         };
-        let (mut analyser, mut samples) = (Analyser::new(sample_rate, channels.into()), Vec::new());
+        let mut analyser = Analyser::new(sample_rate, channels.into());
+        let mut samples = Vec::new();
         let on_bytes = move |bytes: &[u8]| {
             samples.clear();
             samples.extend(bytes.as_chunks().0.iter().map(|&sample| f32::from_le_bytes(sample)));

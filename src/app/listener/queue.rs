@@ -39,7 +39,8 @@ impl SoundQueue {
 
 #[test]
 fn music_is_delayed_and_ends_in_one_silence_when_the_samples_stop() {
-    let (start, music) = (Instant::now(), Sound::from_array([0.5; 7]));
+    let start = Instant::now();
+    let music = Sound::from_array([0.5; 7]);
     let at = |millis| start + Duration::from_millis(millis);
     let mut queue = SoundQueue { delay: Duration::from_secs(1), ..SoundQueue::default() };
     for millis in [0, 400, 800] {

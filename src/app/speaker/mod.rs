@@ -33,7 +33,7 @@ pub struct Run {
 
 #[derive(Debug)]
 pub enum Played {
-    /// It has reached this time of the song, and these sounds since the last report.
+    /// The time that the song has reached, and its sounds since the last report.
     Until(Duration, Vec<Sound>),
     Ended,
     /// A line for the user.
@@ -57,8 +57,11 @@ impl Speaker {
         report: impl FnOnce() -> R,
     ) {
         speaker.take_if(|speaker| Some(speaker.run) != wanted.as_ref().map(|run| run.id));
-        if let (None, Some(run)) = (&speaker, wanted) {
-            let (report, (alive, stop)) = (report(), mpsc::channel());
+        if speaker.is_none()
+            && let Some(run) = wanted
+        {
+            let report = report();
+            let (alive, stop) = mpsc::channel();
             *speaker = Some(Self { run: run.id, _alive: alive });
             thread::spawn(move || {
                 if let Err(error) = play(&run, &stop, |played| report(run.id, played)) {
@@ -72,7 +75,8 @@ impl Speaker {
 }
 
 fn play(run: &Run, stop: &Receiver<()>, report: impl Fn(Played)) -> Result<(), Failure> {
-    let (track, rate) = (run.track.clone(), run.track.sample_rate);
+    let track = run.track.clone();
+    let rate = run.track.sample_rate;
     let mut offset = (run.from.as_secs_f64() * f64::from(rate)) as u64 * FRAME_BYTES;
     let output = Output::open(rate, move |bytes| {
         // What cannot be read back from the temporary file stays silence.
@@ -88,9 +92,9 @@ fn play(run: &Run, stop: &Receiver<()>, report: impl Fn(Played)) -> Result<(), F
             report(Played::Ended);
             return Ok(());
         }
-        let due;
-        (due, upcoming) =
-            upcoming.split_at(upcoming.partition_point(|&(time, _)| time <= position));
+        let count = upcoming.partition_point(|&(time, _)| time <= position);
+        let (due, later) = upcoming.split_at(count);
+        upcoming = later;
         report(Played::Until(position, due.iter().map(|&(_, sound)| sound).collect()));
         let wait = upcoming.first().map_or(LONGEST_WAIT, |&(time, _)| time - position);
         if stop.recv_timeout(wait.clamp(SHORTEST_WAIT, LONGEST_WAIT))

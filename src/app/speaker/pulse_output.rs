@@ -37,10 +37,10 @@ impl Output {
         let parameters = PlaybackStreamParams {
             sample_spec: SampleSpec { format: SampleFormat::S16Le, sample_rate, channels: 2 },
             channel_map: ChannelMap::stereo(),
-            buffer_attr: BufferAttr { target_length, ..<_>::default() },
-            flags: StreamFlags { adjust_latency: true, ..<_>::default() },
+            buffer_attr: BufferAttr { target_length, ..BufferAttr::default() },
+            flags: StreamFlags { adjust_latency: true, ..StreamFlags::default() },
             props,
-            ..<_>::default()
+            ..PlaybackStreamParams::default()
         };
         let source = move |bytes: &mut [u8]| {
             fill(bytes);

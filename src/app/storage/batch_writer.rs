@@ -28,7 +28,7 @@ impl<Change: Send + 'static, Writer: Send + 'static> BatchWriter<Change, Writer>
 
     pub fn send(&self, change: Change) {
         if let Some((sender, _)) = &self.0 {
-            // It fails only if the thread has panicked, which has been reported.
+            // Sending fails only if the thread has panicked, which has been reported.
             _ = sender.send(change);
         }
     }

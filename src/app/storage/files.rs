@@ -123,7 +123,8 @@ impl Files {
     }
 
     pub fn write(&mut self, edits: Vec<Edit>) {
-        let (mut settings, mut state) = (Vec::<[Settings; 2]>::new(), Vec::new());
+        let mut settings = Vec::<[Settings; 2]>::new();
+        let mut state = Vec::new();
         for edit in edits {
             match (edit, settings.last_mut()) {
                 // A change that starts where the last one ended, in the same preset, extends it.
@@ -198,7 +199,7 @@ impl Files {
         let saved =
             changes.iter().try_for_each(|[before, after]| self.settings.save(before, after));
         let failed_before = std::mem::replace(&mut self.settings_failed, saved.is_err());
-        if let (Err(error), false) = (saved, failed_before) {
+        if !failed_before && let Err(error) = saved {
             self.warn(error.to_string());
         }
     }

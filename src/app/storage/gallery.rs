@@ -52,7 +52,7 @@ impl OpenedPicture {
     pub fn settings(&self, user: &Settings, presets: &Presets) -> Settings {
         let mut settings = Settings { ambient: false, ..user.clone() };
         settings.adopt(&self.picture.checkpoint.settings);
-        // Its preset may have been renamed or deleted since.
+        // The picture's preset may have been renamed or deleted since.
         if presets.find(&settings.preset).is_err() {
             settings.preset.clone_from(&user.preset);
         }
@@ -119,7 +119,8 @@ impl Gallery {
     }
 
     pub fn set_picture_to_reopen(&self, id: Option<u32>) -> io::Result<()> {
-        let (path, text) = (self.0.join(REOPEN), id.map(|id| id.to_string()).unwrap_or_default());
+        let path = self.0.join(REOPEN);
+        let text = id.map(|id| id.to_string()).unwrap_or_default();
         let is_current = fs::read_to_string(&path).is_ok_and(|old| old == text);
         if is_current || !self.0.is_dir() { Ok(()) } else { files::replace(&path, text.as_bytes()) }
     }

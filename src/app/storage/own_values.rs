@@ -51,8 +51,11 @@ const PALETTE: Kind = Kind {
             && SWATCHES.iter().all(|&(_, hex)| palette.colours() != [Colour::hex(hex)])
     },
     is_edit: |[before, after]| {
-        let lost =
-            before.palette.colours().iter().filter(|it| !after.palette.colours().contains(it));
+        let lost = before
+            .palette
+            .colours()
+            .iter()
+            .filter(|colour| !after.palette.colours().contains(colour));
         (PALETTE.is_own)(after) && lost.count() <= 1
     },
 };
@@ -64,14 +67,15 @@ const BACKGROUND: Kind = Kind {
             .all(|&(_, hex)| settings.background != Background::Colour(Colour::hex(hex)))
     },
     is_edit: |both| {
-        both.iter()
-            .all(|it| (BACKGROUND.is_own)(it) && matches!(it.background, Background::Colour(_)))
+        both.iter().all(|settings| {
+            (BACKGROUND.is_own)(settings) && matches!(settings.background, Background::Colour(_))
+        })
     },
 };
 const SYMMETRY: Kind = Kind {
     key: "symmetry",
     is_own: |settings| !Symmetry::KINDS.contains(&settings.symmetry),
-    is_edit: |both| both.iter().all(|it| matches!(it.symmetry, Symmetry::Radial(_))),
+    is_edit: |both| both.iter().all(|settings| matches!(settings.symmetry, Symmetry::Radial(_))),
 };
 const FRAME_LIMIT: Kind = Kind {
     key: "max_fps",
@@ -118,7 +122,7 @@ impl OwnValues {
 
     /// One symmetry of each kind. The user's arm counts, if any, replace the default count.
     pub fn symmetries(&self, current: &Settings) -> Vec<Symmetry> {
-        let own = Vec::from_iter(self.with(&SYMMETRY, current).map(|own| own.symmetry));
+        let own: Vec<_> = self.with(&SYMMETRY, current).map(|own| own.symmetry).collect();
         let is_replaced = |kind: &Symmetry| matches!(kind, Symmetry::Radial(_)) && !own.is_empty();
         Symmetry::KINDS.into_iter().filter(|kind| !is_replaced(kind)).chain(own.clone()).collect()
     }

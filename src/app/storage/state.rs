@@ -57,7 +57,8 @@ impl State {
         match change {
             StateChange::Drop => self.drops = self.drops.saturating_add(1),
             StateChange::Played { by_finger } => {
-                (self.has_played, self.ended_on_touch) = (true, *by_finger)
+                self.has_played = true;
+                self.ended_on_touch = *by_finger;
             }
             StateChange::Rescued(paths) => self.rescued.clone_from(paths),
             StateChange::OwnValue(change) => self.own.apply(change),

@@ -142,7 +142,8 @@ fn banners(
             ("Open", Action::Job(Job::OpenOutside(path.clone()))),
             ("Show in folder", Action::Job(Job::OpenOutside(folder))),
         ];
-        let (noun, name) = (noun(*kind), path.file_name().unwrap_or_default().display());
+        let noun = noun(*kind);
+        let name = path.file_name().unwrap_or_default().display();
         Banner::new(format!("Saved the {noun} {name}"), buttons)
     });
     let bin = (offers.bin != Timeout::Over).then(|| {

@@ -97,7 +97,8 @@ impl Bar {
         wanted: bool,
         open: Option<Popup>,
     ) -> (f32, Option<Popup>) {
-        let (status, buttons) = (frame.status, buttons(frame));
+        let status = frame.status;
+        let buttons = buttons(frame);
         let width = (frame.card_width(f32::INFINITY) / buttons.len() as f32).floor();
         let size = vec2(width.clamp(TOUCH_TARGET, BUTTON_WIDTH), BUTTON_HEIGHT);
         let shows_counter = self.shows_counter(frame);

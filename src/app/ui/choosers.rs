@@ -67,7 +67,8 @@ fn flame_row(ui: &mut Ui, current: Flame) -> Option<Flame> {
 }
 
 pub fn brush(frame: &mut Frame<'_>, room: Rangef) {
-    let (Status { settings, tool, .. }, crowded) = (frame.status, frame.is_crowded());
+    let Status { settings, tool, .. } = frame.status;
+    let crowded = frame.is_crowded();
     frame.sheet("Brush", WIDTH, room, |ui, actions| {
         for brush in Brush::ALL {
             let icon = icons::of_brush(brush);
@@ -98,7 +99,8 @@ pub fn brush(frame: &mut Frame<'_>, room: Rangef) {
 pub fn shape(frame: &mut Frame<'_>, room: Rangef) {
     const NAMES: [&str; Shape::USUAL.len()] =
         ["Window", "Square", "Wide", "Vertical", "A4", "A4 upright"];
-    let (status, window) = (frame.status, frame.context.content_rect().size());
+    let status = frame.status;
+    let window = frame.context.content_rect().size();
     frame.sheet("Shape", WIDTH, room, |ui, actions| {
         let size = vec2((ui.available_width() / 3.0).floor(), TILE_HEIGHT + GAP);
         ui.horizontal_wrapped(|ui| {
@@ -126,7 +128,8 @@ pub fn shape(frame: &mut Frame<'_>, room: Rangef) {
 }
 
 pub fn colour(frame: &mut Frame<'_>, room: Rangef) {
-    let (status, crowded) = (frame.status, frame.is_crowded());
+    let status = frame.status;
+    let crowded = frame.is_crowded();
     let palette = &status.settings.palette;
     frame.sheet("Colour", COLOUR_WIDTH, room, |ui, actions| {
         let size = vec2((ui.available_width() / 6.0).floor(), 0.0);
@@ -156,7 +159,8 @@ pub fn colour(frame: &mut Frame<'_>, room: Rangef) {
 
 /// Hue runs across. Downwards, colours go from pale through pure to dark.
 fn colour_at(place: Vec2) -> Color32 {
-    let (s, v) = ((0.1 + 1.8 * place.y).min(1.0), (1.8 - 1.6 * place.y).min(1.0));
+    let s = (0.1 + 1.8 * place.y).min(1.0);
+    let v = (1.8 - 1.6 * place.y).min(1.0);
     HsvaGamma { h: place.x, s, v, a: 1.0 }.into()
 }
 

@@ -25,7 +25,8 @@ impl ColourEditor {
     pub fn palette(&mut self, ui: &mut Ui, palette: &mut Palette, choices: Vec<Palette>) {
         ui.horizontal_wrapped(|ui| {
             if let Some(choice) = palette_tiles(ui, palette, choices) {
-                (*palette, self.mixing_background) = (choice, false);
+                *palette = choice;
+                self.mixing_background = false;
             }
             // A new palette starts as a copy of a built-in one.
             if palette.name().is_some() {
@@ -34,7 +35,8 @@ impl ColourEditor {
                 if tile.clicked()
                     && let Some(copy) = Palette::custom(palette.colours().into())
                 {
-                    (*palette, self.mixing_background) = (copy, false);
+                    *palette = copy;
+                    self.mixing_background = false;
                 }
             }
         });
@@ -53,7 +55,8 @@ impl ColourEditor {
             for (index, &colour) in colours.iter().enumerate() {
                 let name = format!("Colour {}", index + 1);
                 if swatch(ui, Vec2::ZERO, &name, colour, index == self.selected) {
-                    (self.selected, self.mixing_background) = (index, false);
+                    self.selected = index;
+                    self.mixing_background = false;
                 }
             }
             if widgets::icon_button(ui, icons::ADD, "Add a colour", None, TEXT).clicked() {

@@ -156,7 +156,8 @@ impl Controls {
             Action::Window(WindowAction::AskForWord) => self.popup = Some(Popup::Word),
             Action::Window(WindowAction::AskHowToFilm) => self.popup = Some(Popup::Film),
             Action::Window(WindowAction::AskHowToFilmSong) => {
-                (self.popup, self.stretch) = (Some(Popup::FilmSong), None)
+                self.popup = Some(Popup::FilmSong);
+                self.stretch = None;
             }
             Action::Back if self.popup.is_some() => self.popup = None,
             _ => return false,

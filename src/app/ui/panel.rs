@@ -34,8 +34,10 @@ pub struct Panel {
 impl Panel {
     /// The panel runs along the right edge, within `room`, a range of y.
     pub fn show(&mut self, frame: &mut Frame<'_>, room: Rangef) {
-        let (screen, width) = (frame.context.content_rect(), frame.card_width(434.0));
-        let (status, crowded) = (frame.status, frame.is_crowded());
+        let screen = frame.context.content_rect();
+        let width = frame.card_width(434.0);
+        let status = frame.status;
+        let crowded = frame.is_crowded();
         let layer =
             frame.layer("Settings panel", Align2::RIGHT_TOP, pos2(screen.right() - GAP, room.min));
         frame.sized_card(layer, width, room, |ui, actions| {

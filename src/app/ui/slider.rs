@@ -73,7 +73,8 @@ pub fn share_slider(ui: &mut Ui, name: &str, share: &mut f32, range: RangeInclus
 /// A slider of `seconds`, which it sets whole and shows with their minutes.
 pub fn time_slider(ui: &mut Ui, name: &str, seconds: &mut f32, range: RangeInclusive<f32>) {
     let text = |seconds: f32| format!("{}:{:02}", seconds as u32 / 60, seconds as u32 % 60);
-    let (before, end) = (*seconds, *range.end());
+    let before = *seconds;
+    let end = *range.end();
     slider_showing(ui, name, seconds, &Scale { range, power: 1.0 }, text);
     if *seconds != before {
         // Rounding away from the old value lets an arrow key move it.
@@ -114,8 +115,8 @@ fn slider_showing(
     });
 
     mark_focus(ui, &response);
-    let (painter, knob) =
-        (ui.painter(), pos2(egui::lerp(rail, scale.share(*value)), row.bottom() - 13.0));
+    let painter = ui.painter();
+    let knob = pos2(egui::lerp(rail, scale.share(*value)), row.bottom() - 13.0);
     painter.text(row.left_top() + vec2(0.0, 5.0), Align2::LEFT_TOP, name, BODY, TEXT);
     painter.text(row.right_top() + vec2(0.0, 5.0), Align2::RIGHT_TOP, text(*value), BODY, DIM_TEXT);
     painter.hline(row.x_range(), knob.y, Stroke::new(3.0, white(0.16)));

@@ -113,8 +113,8 @@ impl Placer {
 
         let texture = textures.get(ui, &draft.preview);
         let rect = Rect::from_center_size(canvas.lerp_inside(self.centre), shares * canvas.size());
-        let (backing, line) =
-            (Color32::from_gray(70).gamma_multiply(0.6), Stroke::new(1.5, ACCENT));
+        let backing = Color32::from_gray(70).gamma_multiply(0.6);
+        let line = Stroke::new(1.5, ACCENT);
         ui.painter().rect(rect.expand(6.0), 6.0, backing, line, StrokeKind::Outside);
         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
         ui.painter().image(texture.id(), rect, whole, Color32::WHITE);

@@ -64,13 +64,16 @@ impl BarVisibility {
         let mouse_moved = std::mem::take(&mut self.mouse_moved) && now >= self.ignores_mouse_until;
         let was_drawing = std::mem::replace(&mut self.was_drawing, status.drawing);
         if landed {
-            (self.is_called_up, self.by_finger) = (!self.visible, true);
+            self.is_called_up = !self.visible;
+            self.by_finger = true;
         }
         if touched || (arrow && !status.drawing) {
             *hides_at = now + if self.is_called_up { AFTER_CALL } else { AFTER_TOUCH };
         } else if was_drawing || status.drawing {
-            (*hides_at, self.ignores_mouse_until) = (now, now + BETWEEN_STROKES);
-            (self.is_called_up, self.by_finger) = (false, false);
+            *hides_at = now;
+            self.ignores_mouse_until = now + BETWEEN_STROKES;
+            self.is_called_up = false;
+            self.by_finger = false;
         } else if mouse_moved {
             *hides_at = hides_at.max(now + AFTER_MOUSE);
         }

@@ -214,8 +214,8 @@ pub fn switch(ui: &mut Ui, name: &str, on: &mut bool) {
     *on ^= response.clicked();
     response.widget_info(|| WidgetInfo::selected(Role::Switch, true, *on, name));
     mark_focus(ui, &response);
-    let (row, share) =
-        (response.rect.shrink2(vec2(PADDING, 0.0)), ui.ctx().animate_bool(response.id, *on));
+    let row = response.rect.shrink2(vec2(PADDING, 0.0));
+    let share = ui.ctx().animate_bool(response.id, *on);
     let track = Rect::from_center_size(row.right_center() - vec2(20.0, 0.0), vec2(40.0, 22.0));
     ui.painter().text(row.left_center(), Align2::LEFT_CENTER, name, BODY, TEXT);
     let fill = white(0.16).lerp_to_gamma(ACCENT.gamma_multiply(0.8), share);

@@ -47,8 +47,9 @@ fn is_locked_elsewhere(file: &File) -> bool {
 impl WallpaperLock {
     /// Stops the wallpaper that is running, if one is, and takes its place.
     pub fn take_over() -> Result<Self, LockError> {
-        let (stop, running, deadline) =
-            (open(STOP)?, open(RUNNING)?, Instant::now() + STOP_TIMEOUT);
+        let stop = open(STOP)?;
+        let running = open(RUNNING)?;
+        let deadline = Instant::now() + STOP_TIMEOUT;
         stop.lock()?;
         loop {
             match running.try_lock() {

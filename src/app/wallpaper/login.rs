@@ -81,7 +81,7 @@ mod entry {
             '\n' => r"\n".into(),
             _ => character.into(),
         };
-        let program = String::from_iter(program.chars().map(escape));
+        let program: String = program.chars().map(escape).collect();
         format!(
             "[Desktop Entry]\nType=Application\nName=liquide wallpaper\nIcon=liquide\n\
              Exec=\"{program}\" wallpaper\n"

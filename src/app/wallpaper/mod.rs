@@ -71,7 +71,7 @@ fn run(mut settings: Settings) -> Result<(), Failure> {
     let mut command = Command::new(std::env::current_exe()?);
     command.arg("wallpaper");
     // The settings go as flags, because some of them may not be in the file.
-    for setting in TABLE.iter().filter(|it| ![Group::Preset, Group::System].contains(&it.group)) {
+    for setting in TABLE.iter().filter(|row| ![Group::Preset, Group::System].contains(&row.group)) {
         // The wallpaper decides for itself whether it can follow the pointer.
         if !setting.has(Flag::WindowOnly) && setting.key != "hover" {
             command.arg(format!("--set={}={}", setting.key, settings.get(setting.key)?));

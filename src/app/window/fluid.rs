@@ -15,7 +15,7 @@ use super::{UserEvent, input, now};
 use crate::app::jobs::{Job, Outcome};
 use crate::app::listener::Heard;
 use crate::app::platform;
-use crate::app::session::{Action, Effect, Session, Startup, Status};
+use crate::app::session::{Action, Effect, Session, Startup};
 use crate::app::speaker::Played;
 use crate::app::surface::{Acquired, FrameTimer, RETRY_INTERVAL, drawable_size};
 use crate::engine::Event;
@@ -148,11 +148,8 @@ impl FluidView {
         if self.timer.take_due(&self.session.player, now()) {
             self.window.winit().request_redraw();
         }
-        self.timer
-            .deadline(&self.session.player)
-            .into_iter()
-            .chain(self.window.coverage_due())
-            .min()
+        let frame_due = self.timer.deadline(&self.session.player);
+        frame_due.into_iter().chain(self.window.coverage_due()).min()
     }
 
     /// Does one half of a frame. After an error, call [`FluidView::recover`].
@@ -257,14 +254,13 @@ impl FluidView {
         event_loop: &ActiveEventLoop,
         fault: GpuError,
     ) -> Result<Self, GpuError> {
-        let (preference, mut reopened) = (self.session.settings().machine.gpu, None);
+        let preference = self.session.settings().machine.gpu;
+        let mut reopened = None;
         let session = self.session.on_new_device(|| {
             drop(self.graphics);
             self.faults.tolerate(fault, now())?;
-            Ok(reopened
-                .insert(Graphics::open(event_loop, self.window.winit(), preference)?)
-                .gpu
-                .clone())
+            let graphics = Graphics::open(event_loop, self.window.winit(), preference)?;
+            Ok(reopened.insert(graphics).gpu.clone())
         })?;
         let mut graphics = reopened.expect("the session has its device");
         if let Some(atlas) = self.overlay.font_atlas() {
@@ -272,10 +268,6 @@ impl FluidView {
         }
         self.overlay.forget_textures();
         Ok(Self { session, graphics, ..self })
-    }
-
-    pub fn status(&self) -> Status {
-        self.session.status()
     }
 
     pub fn geometry(&self) -> WindowGeometry {

@@ -36,7 +36,8 @@ impl Graphics {
         let display = Box::new(event_loop.owned_display_handle());
         let (Device { gpu, .. }, surface) =
             Device::open(Some(display), window.clone(), window.inner_size().into(), preference)?;
-        let (shared, format) = (gpu.clone(), surface.format);
+        let shared = gpu.clone();
+        let format = surface.format;
         let precompiler = Precompiler::spawn(move |settings| precompile(&shared, format, settings));
         Ok(Self { acquired: None, precompiler, painter: Painter::new(&gpu, format), surface, gpu })
     }

@@ -109,7 +109,7 @@ mod tests {
         let presets = [none, ModifiersState::SHIFT].map(|shift| typed("N", KeyCode::KeyN, shift));
         assert_eq!(
             presets,
-            [PresetAction::Next, PresetAction::Previous].map(|it| Some(Action::Preset(it)))
+            [PresetAction::Next, PresetAction::Previous].map(|step| Some(Action::Preset(step)))
         );
         assert_eq!(typed("з", KeyCode::KeyP, none), Some(Action::TogglePause));
     }

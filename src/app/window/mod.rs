@@ -32,7 +32,7 @@ use winit::window::WindowId;
 use super::display;
 use super::jobs::{Job, Jobs, Outcome};
 use super::listener::{Heard, Listener};
-use super::session::{Action, Startup, WindowAction};
+use super::session::{Action, Startup, Status, WindowAction};
 use super::speaker::{Played, Speaker};
 use super::storage::{OpenedPicture, Paths, Stored};
 use super::ui::keys;
@@ -50,7 +50,7 @@ use still::StillView;
 pub struct Launch {
     pub config: Option<PathBuf>,
     pub flags: Patch,
-    /// One that the flags name, from a file outside the user's folder.
+    /// A preset that the flags name, from a file outside the user's folder.
     pub preset: Option<Preset>,
     /// In pixels.
     pub size: Option<[u32; 2]>,
@@ -60,9 +60,9 @@ pub struct Launch {
     pub seed: Option<u64>,
     /// Whether to start blank, and not with the picture that was last on screen.
     pub fresh: bool,
-    /// One from the gallery, to start with.
+    /// A picture from the gallery, to start with.
     pub picture: Option<OpenedPicture>,
-    /// It opens as if it were dropped on the window.
+    /// A file to open as if it were dropped on the window.
     pub file: Option<PathBuf>,
     /// The file is a photo to melt, even if it looks like a logo.
     pub is_photo: bool,
@@ -178,7 +178,8 @@ impl App {
         startup: Startup,
     ) -> Result<WindowContent, AppError> {
         let Stored { settings, state, .. } = &startup.stored;
-        let (mode, drops) = (settings.mode, state.drops);
+        let mode = settings.mode;
+        let drops = state.drops;
 
         let size = size.or(scene.as_ref().map(|scene| scene.size));
         let geometry = WindowGeometry { size, fullscreen };
@@ -187,7 +188,7 @@ impl App {
             Ok(view) => view,
             Err(reason) => {
                 return StillView::open(event_loop, geometry, mode, &reason, drops, lock)
-                    .map(|view| WindowContent::Still(Box::new(view)));
+                    .map(WindowContent::Still);
             }
         };
         match scene {
@@ -196,11 +197,8 @@ impl App {
             None => {}
         }
         if let Some(path) = file {
-            view.perform(if is_photo {
-                Action::Job(Job::OpenPhoto(path))
-            } else {
-                Action::Job(Job::Open(vec![path]))
-            });
+            let job = if is_photo { Job::OpenPhoto(path) } else { Job::Open(vec![path]) };
+            view.perform(Action::Job(job));
         }
         if open_settings {
             view.perform(Action::Window(WindowAction::ToggleSettings));
@@ -240,20 +238,13 @@ impl App {
     fn recover(&mut self, event_loop: &ActiveEventLoop, fault: GpuError) {
         self.change_view(event_loop, |_, view| {
             let WindowContent::Fluid(view) = view else { return Ok(view) };
-            let (geometry, status) = (view.geometry(), view.status());
+            let geometry = view.geometry();
+            let Status { settings, drops, locked, .. } = view.session.status();
             match view.recover(event_loop, fault) {
                 Ok(view) => Ok(WindowContent::Fluid(Box::new(view))),
                 Err(reason) => {
-                    let mode = status.settings.mode;
-                    StillView::open(
-                        event_loop,
-                        geometry,
-                        mode,
-                        &reason,
-                        status.drops,
-                        status.locked,
-                    )
-                    .map(|view| WindowContent::Still(Box::new(view)))
+                    StillView::open(event_loop, geometry, settings.mode, &reason, drops, locked)
+                        .map(WindowContent::Still)
                 }
             }
         });
@@ -306,7 +297,8 @@ impl App {
                 view.finish_batch(event_loop)
             }
             _ => {
-                (self.listener, self.speaker) = (None, None);
+                self.listener = None;
+                self.speaker = None;
                 None
             }
         };
@@ -317,7 +309,7 @@ impl App {
         }
     }
 
-    /// Returns once it is all on disk, and makes no call to the window system, which may have
+    /// Returns once all is on disk, and makes no call to the window system, which may have
     /// ended. The program must end after this.
     fn save_everything(&mut self) {
         if let WindowContent::Fluid(view) = &mut self.view {

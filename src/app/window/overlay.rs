@@ -63,7 +63,8 @@ impl Overlay {
     ) -> Self {
         let context = egui::Context::default();
         ui::set_style(&context);
-        let (scale, limit) = (Some(window.scale_factor() as f32), Some(texture_limit as usize));
+        let scale = Some(window.scale_factor() as f32);
+        let limit = Some(texture_limit as usize);
         let mut input =
             egui_winit::State::new(context.clone(), ViewportId::ROOT, window, scale, None, limit);
         input.init_accesskit(event_loop, window, proxy);
@@ -81,7 +82,8 @@ impl Overlay {
 
     /// Asks for a frame, and for a new layout in it.
     pub fn invalidate(&mut self) {
-        (self.due, self.requested) = (Some(now()), false);
+        self.due = Some(now());
+        self.requested = false;
     }
 
     /// When the controls need a frame. It is returned once, because a hidden window may never get

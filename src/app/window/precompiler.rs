@@ -37,7 +37,8 @@ impl Precompiler {
 
     /// Does nothing if the settings are those of the last request.
     pub fn request(&mut self, settings: &Settings) {
-        if let (Some((sender, _)), true) = (&self.worker, self.requested.as_ref() != Some(settings))
+        if self.requested.as_ref() != Some(settings)
+            && let Some((sender, _)) = &self.worker
         {
             _ = sender.send(self.requested.insert(settings.clone()).clone());
         }
@@ -75,7 +76,8 @@ mod tests {
 
     #[test]
     fn requests_never_wait_and_only_the_latest_is_compiled() {
-        let ((started, compiled), (finish, finished)) = (mpsc::channel(), mpsc::channel());
+        let (started, compiled) = mpsc::channel();
+        let (finish, finished) = mpsc::channel();
         let mut precompiler = Precompiler::spawn(move |settings| {
             started.send(settings.glow).unwrap();
             finished.recv().unwrap()

@@ -19,7 +19,8 @@ impl Readout {
     /// `elapsed` is the time since the frame before, if the fluid ran in both.
     pub fn note_frame(&mut self, elapsed: Option<Duration>) {
         let Some(elapsed) = elapsed else { return };
-        (self.frames, self.spent) = (self.frames + 1, self.spent + elapsed);
+        self.frames += 1;
+        self.spent += elapsed;
         if self.spent >= AVERAGING_TIME {
             *self = Self { mean: self.spent / self.frames, ..Self::default() };
         }

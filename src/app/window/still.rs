@@ -41,20 +41,20 @@ impl StillView {
         reason: &GpuError,
         drops: u64,
         locked: bool,
-    ) -> Result<Self, AppError> {
+    ) -> Result<Box<Self>, AppError> {
         log::warn!("showing a still picture, because {reason}");
         let window = NativeWindow::open(event_loop, geometry, mode)?;
         window.winit().set_visible(true);
         window.winit().request_redraw();
         let context = softbuffer::Context::new(window.winit().clone())?;
         let still = image::load_from_memory(include_bytes!("../../../assets/preview.jpg"));
-        Ok(Self {
+        Ok(Box::new(Self {
             locked,
             surface: softbuffer::Surface::new(&context, window.winit().clone())?,
             window,
             still: still.expect("the built-in picture decodes").into_rgb8(),
             caption: format!("A still picture, because {reason}.\nDrops: {drops}"),
-        })
+        }))
     }
 
     pub fn handle(&self, event: &WindowEvent) {
@@ -76,11 +76,8 @@ impl StillView {
     pub fn redraw(&mut self) -> Result<(), SoftBufferError> {
         let window = self.window.winit();
         let size = window.inner_size();
-        let (Some(width), Some(height)) =
-            (NonZeroU32::new(size.width), NonZeroU32::new(size.height))
-        else {
-            return Ok(());
-        };
+        let Some(width) = NonZeroU32::new(size.width) else { return Ok(()) };
+        let Some(height) = NonZeroU32::new(size.height) else { return Ok(()) };
         let mut picture = cover(&self.still, size.into());
         write_caption(&mut picture, &self.caption, window.scale_factor() as f32);
         self.surface.resize(width, height)?;
@@ -97,14 +94,10 @@ impl StillView {
 fn cover(still: &RgbImage, [width, height]: [u32; 2]) -> RgbImage {
     let scale = (still.width() as f32 / width as f32).min(still.height() as f32 / height as f32);
     let [across, down] = [width, height].map(|side| ((side as f32 * scale) as u32).max(1));
-    let (left, top) =
-        (still.width().saturating_sub(across) / 2, still.height().saturating_sub(down) / 2);
-    imageops::resize(
-        &*imageops::crop_imm(still, left, top, across, down),
-        width,
-        height,
-        FilterType::Triangle,
-    )
+    let left = still.width().saturating_sub(across) / 2;
+    let top = still.height().saturating_sub(down) / 2;
+    let middle = imageops::crop_imm(still, left, top, across, down);
+    imageops::resize(&*middle, width, height, FilterType::Triangle)
 }
 
 /// White text on a darkened band along the bottom, from the glyphs that egui rasterises.
@@ -112,10 +105,12 @@ fn write_caption(picture: &mut RgbImage, caption: &str, scale: f32) {
     let room = Vec2::new(picture.width() as f32, picture.height() as f32) / scale;
     let mut fonts = Fonts::new(TextOptions::default(), FontDefinitions::default())
         .with_font_providers(vec![ui::system_fonts()]);
-    let (font, wrap) = (FontId::proportional(TEXT_SIZE), (room.x - 2.0 * MARGIN).max(TEXT_SIZE));
+    let font = FontId::proportional(TEXT_SIZE);
+    let wrap = (room.x - 2.0 * MARGIN).max(TEXT_SIZE);
     let text =
         fonts.with_pixels_per_point(scale).layout(caption.into(), font, Color32::WHITE, wrap);
-    let (atlas, corner) = (fonts.image(), Vec2::new(MARGIN, room.y - MARGIN - text.size().y));
+    let atlas = fonts.image();
+    let corner = Vec2::new(MARGIN, room.y - MARGIN - text.size().y);
 
     for row in picture.rows_mut().skip(((corner.y - MARGIN) * scale) as usize) {
         for pixel in row {

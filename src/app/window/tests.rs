@@ -7,7 +7,7 @@ use winit::event_loop::OwnedDisplayHandle;
 use winit::platform::pump_events::EventLoopExtPumpEvents;
 use winit::platform::x11::EventLoopBuilderExtX11;
 use x11rb::connection::Connection;
-use x11rb::protocol::xproto::{ConnectionExt, ImageFormat, WindowClass};
+use x11rb::protocol::xproto::{ConnectionExt, CreateWindowAux, ImageFormat, WindowClass};
 
 use super::graphics::Graphics;
 use super::*;
@@ -114,7 +114,8 @@ fn a_lasting_picture_outlives_two_lost_devices_and_stays_on_disk_after_the_third
 
         let gallery = Gallery::usual();
         let stored = gallery.open(gallery.picture_to_reopen().unwrap()).unwrap().picture;
-        let (size, settings) = (stored.checkpoint.size, stored.checkpoint.settings.clone());
+        let size = stored.checkpoint.size;
+        let settings = stored.checkpoint.settings.clone();
         let mut player = Player::new(&gpu::test_gpu(), size, settings.clone(), 1);
         player.open(stored, settings);
         assert!(player.capture().unwrap().wait().unwrap() == picture);
@@ -131,7 +132,9 @@ fn input_that_arrives_while_a_texture_is_acquired_is_drawn_on_that_texture() {
         view.redraw().unwrap();
         assert!(view.graphics.acquired.is_some());
 
-        let (device_id, phase, location) = (DeviceId::dummy(), TouchPhase::Started, (9, 9).into());
+        let device_id = DeviceId::dummy();
+        let phase = TouchPhase::Started;
+        let location = (9, 9).into();
         view.handle(&WindowEvent::Touch(Touch { device_id, phase, location, force: None, id: 1 }));
         view.redraw().unwrap();
         assert!(view.graphics.acquired.is_none(), "it was presented");
@@ -148,7 +151,8 @@ fn the_torchs_pipelines_are_compiled_before_it_is_lit() {
         let mut pumped = Pumped::open(event_loop);
         pumped.play_a_burst();
         // What a precompile with these settings leaves on a device of its own.
-        let (reference, format) = (gpu::test_gpu(), pumped.fluid().graphics.surface.format);
+        let reference = gpu::test_gpu();
+        let format = pumped.fluid().graphics.surface.format;
         precompile(&reference, format, pumped.fluid().session.settings());
         pumped.run_until(|pumped| {
             let Graphics { gpu, precompiler, .. } = &pumped.fluid().graphics;
@@ -190,8 +194,9 @@ fn the_alarm_keeps_frames_coming_in_a_modal_loop() {
         let mut pumped = Pumped::open(event_loop);
         pumped.app.alarm = Some(alarm(pumped.event_loop.create_proxy()));
         // With so low a limit, each frame waits for a timer, even on a slow machine.
-        let mut settings = pumped.fluid().status().settings;
-        (settings.machine.max_fps, settings.ambient) = (2, true);
+        let mut settings = pumped.fluid().session.status().settings;
+        settings.machine.max_fps = 2;
+        settings.ambient = true;
         pumped.fluid().perform(Action::SetSettings(Box::new(settings)));
         pumped.run_until(|_| true);
         let mut modal =
@@ -215,8 +220,10 @@ fn files_that_are_dropped_together_are_opened_together() {
             std::fs::write(&path, scene).unwrap();
             pumped.fluid().handle(&WindowEvent::DroppedFile(path));
         }
-        pumped.run_until(|pumped| pumped.fluid().status().replay == Some(PlaybackPhase::Ended));
-        assert_eq!(pumped.fluid().status().settings.mode.name(), "zen");
+        pumped.run_until(|pumped| {
+            pumped.fluid().session.status().replay == Some(PlaybackPhase::Ended)
+        });
+        assert_eq!(pumped.fluid().session.status().settings.mode.name(), "zen");
     });
 }
 
@@ -230,11 +237,24 @@ impl ForeignWindow {
     const SIZE: [u32; 2] = [48, 32];
 
     fn new(connection: &impl Connection, display: OwnedDisplayHandle, x: i16) -> Self {
-        let (id, root) = (connection.generate_id().unwrap(), connection.setup().roots[0].root);
-        let ([width, height], class) =
-            (Self::SIZE.map(|side| side as u16), WindowClass::INPUT_OUTPUT);
+        let id = connection.generate_id().unwrap();
+        let root = connection.setup().roots[0].root;
+        let [width, height] = Self::SIZE.map(|side| side as u16);
+        let class = WindowClass::INPUT_OUTPUT;
         connection
-            .create_window(0, id, root, x, 0, width, height, 0, class, 0, &<_>::default())
+            .create_window(
+                0,
+                id,
+                root,
+                x,
+                0,
+                width,
+                height,
+                0,
+                class,
+                0,
+                &CreateWindowAux::default(),
+            )
             .unwrap();
         connection.map_window(id).unwrap().check().unwrap();
         Self { display, id }
@@ -263,7 +283,8 @@ fn one_device_draws_two_players_in_two_windows_that_are_not_winits() {
         let (connection, _) = x11rb::connect(None).unwrap();
         let display = event_loop.owned_display_handle();
         let [left, right] = [0, 100].map(|x| ForeignWindow::new(&connection, display.clone(), x));
-        let (ids, size) = ([left.id, right.id], ForeignWindow::SIZE);
+        let ids = [left.id, right.id];
+        let size = ForeignWindow::SIZE;
         let [left, right] = [left, right].map(std::sync::Arc::new);
         let preference = Settings::default().machine.gpu;
         let (device, first) = Device::open(None, left, size, preference).unwrap();
@@ -292,7 +313,8 @@ fn a_device_that_cannot_configure_a_surface_fails_as_the_surface_is_made() {
     on_a_display(|event_loop| {
         let (connection, _) = x11rb::connect(None).unwrap();
         let window = ForeignWindow::new(&connection, event_loop.owned_display_handle(), 0);
-        let (window, size) = (std::sync::Arc::new(window), ForeignWindow::SIZE);
+        let window = std::sync::Arc::new(window);
+        let size = ForeignWindow::SIZE;
         let preference = Settings::default().machine.gpu;
         let (device, surface) = Device::open(None, window.clone(), size, preference).unwrap();
         drop(surface);

@@ -64,7 +64,7 @@ struct Placed {
     id: u64,
     window: Arc<Window>,
     output: WlOutput,
-    /// It lets the surface have the output's own pixels at a fractional scale.
+    /// Lets the surface have the output's own pixels at a fractional scale.
     viewport: Option<WpViewport>,
     /// `None` until the compositor has given it.
     logical_size: Option<[u32; 2]>,
@@ -114,9 +114,10 @@ impl Wayland {
         let on_plasma = std::env::var("XDG_CURRENT_DESKTOP").is_ok_and(|name| name.contains("KDE"));
         let depth = if on_plasma { Layer::Bottom } else { Layer::Background };
         let surface = compositor.create_surface(&self.queue);
-        let viewport = viewporter.as_ref().map(|it| it.get_viewport(&surface, &self.queue, ()));
-        let [nothing, everything] = [(); 2].map(|()| Region::new(compositor).map_err(broken));
-        let (nothing, everything) = (nothing?, everything?);
+        let viewport =
+            viewporter.as_ref().map(|global| global.get_viewport(&surface, &self.queue, ()));
+        let nothing = Region::new(compositor).map_err(broken)?;
+        let everything = Region::new(compositor).map_err(broken)?;
         everything.add(0, 0, i32::MAX, i32::MAX);
         if !self.takes_pointer {
             surface.set_input_region(Some(nothing.wl_region()));
@@ -131,7 +132,7 @@ impl Wayland {
             Some(&output),
         );
         layer.set_anchor(Anchor::all());
-        // It reaches under panels too.
+        // The surface reaches under panels too.
         layer.set_exclusive_zone(-1);
         layer.commit();
         self.next_id += 1;
@@ -150,9 +151,9 @@ impl Wayland {
 
     fn outputs(&self) -> impl Iterator<Item = (WlOutput, String)> {
         let outputs = &self.state.outputs;
-        outputs
-            .outputs()
-            .filter_map(|it| Some((it.clone(), outputs.info(&it)?.name.unwrap_or_default())))
+        outputs.outputs().filter_map(|output| {
+            Some((output.clone(), outputs.info(&output)?.name.unwrap_or_default()))
+        })
     }
 }
 
@@ -174,7 +175,8 @@ impl Placed {
     }
 
     fn screen(&mut self, info: &OutputInfo, paused: bool) -> Option<Screen> {
-        let (logical, size) = (self.logical_size?, self.size(info)?);
+        let logical = self.logical_size?;
+        let size = self.size(info)?;
         let mode = info.modes.iter().find(|mode| mode.current);
         Some(Screen {
             id: self.id,
@@ -204,9 +206,11 @@ impl Desktop for Wayland {
 
     fn poll(&mut self) -> Result<(), DesktopError> {
         let bare = self.outputs().filter(|(output, name)| {
-            self.selection.includes(name) && self.state.placed.iter().all(|it| it.output != *output)
+            self.selection.includes(name)
+                && self.state.placed.iter().all(|placed| placed.output != *output)
         });
-        Vec::from_iter(bare).into_iter().try_for_each(|(output, _)| self.place(output))
+        let bare: Vec<_> = bare.collect();
+        bare.into_iter().try_for_each(|(output, _)| self.place(output))
     }
 
     fn wait(&mut self, timeout: Duration) -> Result<bool, DesktopError> {
@@ -216,8 +220,9 @@ impl Desktop for Wayland {
 
     fn screens(&mut self) -> Vec<Screen> {
         let State { placed, outputs, toplevels, .. } = &mut self.state;
-        let screen =
-            |it: &mut Placed| it.screen(&outputs.info(&it.output)?, toplevels.has_fullscreen());
+        let screen = |placed: &mut Placed| {
+            placed.screen(&outputs.info(&placed.output)?, toplevels.has_fullscreen())
+        };
         placed.iter_mut().filter_map(screen).collect()
     }
 
@@ -262,7 +267,8 @@ impl LayerShellHandler for State {
             if let Some(viewport) = &placed.viewport {
                 viewport.set_destination(size[0] as i32, size[1] as i32);
             }
-            (placed.logical_size, placed.exposed) = (Some(size), true);
+            placed.logical_size = Some(size);
+            placed.exposed = true;
         }
     }
 }

@@ -15,7 +15,8 @@ use smithay_client_toolkit::{delegate_pointer, delegate_seat, delegate_shm};
 use super::State;
 use crate::app::desktop::{DesktopError, broken};
 
-/// These tiling compositors have no icons and no menu on the desktop, so a click there is not missed.
+/// Whether the compositor is a tiling one, with no icons and no menu on the desktop, so that a click
+/// there is not missed.
 pub fn desktop_ignores_clicks() -> bool {
     let desktop = std::env::var("XDG_CURRENT_DESKTOP").unwrap_or_default().to_lowercase();
     std::env::var_os("SWAYSOCK").is_some()
@@ -50,7 +51,7 @@ impl PointerHandler for State {
         for PointerEvent { surface, position, kind } in events {
             if let PointerEventKind::Enter { .. } = kind
                 && let Some((_, pointer)) =
-                    self.seats.pointers.iter().find(|(_, it)| it.pointer() == source)
+                    self.seats.pointers.iter().find(|(_, themed)| themed.pointer() == source)
             {
                 // With no cursor theme, the cursor keeps the picture that it had.
                 _ = pointer.set_cursor(connection, CursorIcon::Default);
@@ -105,7 +106,7 @@ impl SeatHandler for State {
         self.seats.pointers.retain(|(other, _)| *other != seat);
     }
 
-    // Its capabilities follow.
+    // The seat's capabilities follow.
     fn new_seat(&mut self, _: &Connection, _: &QueueHandle<Self>, _: WlSeat) {}
 }
 

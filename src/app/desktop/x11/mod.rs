@@ -69,7 +69,8 @@ impl X11 {
     }
 
     fn connect(selection: Option<Selection>) -> Result<Self, DesktopError> {
-        let (server, events) = (Server::connect()?, EventLoop::try_new().map_err(broken)?);
+        let server = Server::connect()?;
+        let events = EventLoop::try_new().map_err(broken)?;
         let socket = server.connection.as_fd().try_clone_to_owned().map_err(broken)?;
         let readable = Generic::new(socket, Interest::READ, Mode::Level);
         events
@@ -80,9 +81,11 @@ impl X11 {
     }
 
     fn follow_monitors(&mut self, monitors: Vec<Monitor>) -> Result<(), ReplyOrIdError> {
-        self.windows.retain(|placed| monitors.iter().any(|it| it.name == placed.monitor.name));
+        self.windows
+            .retain(|placed| monitors.iter().any(|monitor| monitor.name == placed.monitor.name));
         for monitor in monitors {
-            let Some(placed) = self.windows.iter_mut().find(|it| it.monitor.name == monitor.name)
+            let Some(placed) =
+                self.windows.iter_mut().find(|placed| placed.monitor.name == monitor.name)
             else {
                 let window = Arc::new(self.create_window(monitor.rect)?);
                 self.windows.push(Placed { window, monitor, visible: true, exposed: false });
@@ -147,7 +150,8 @@ impl X11 {
         )?;
         WmHints { input: Some(false), ..WmHints::new() }.set(connection.as_ref(), id)?;
         // With an empty input shape, clicks reach whatever is beneath.
-        let (set, input) = (shape::SO::SET, shape::SK::INPUT);
+        let set = shape::SO::SET;
+        let input = shape::SK::INPUT;
         shape::rectangles(connection.as_ref(), set, input, ClipOrdering::UNSORTED, id, 0, 0, &[])?;
 
         let behind_icons = !Others::find(&self.server, &[])?.has_opaque_desktop;
@@ -173,7 +177,8 @@ impl X11 {
                 match event {
                     // With no compositor, another window's pixels stay until they are drawn over.
                     Event::Expose(event) if event.window == placed.window.id => {
-                        (placed.exposed, placed.visible) = (true, true)
+                        placed.exposed = true;
+                        placed.visible = true;
                     }
                     Event::ConfigureNotify(event) if event.window == placed.window.id => {
                         placed.monitor.rect.size = ivec2(event.width.into(), event.height.into());
@@ -211,7 +216,7 @@ impl Desktop for X11 {
         monitors.retain(|monitor| selection.includes(&monitor.name));
         self.follow_monitors(monitors).map_err(broken)?;
 
-        let own = Vec::from_iter(self.windows.iter().map(|placed| placed.window.id));
+        let own: Vec<_> = self.windows.iter().map(|placed| placed.window.id).collect();
         let others = Others::find(&self.server, &own).map_err(broken)?;
         let paused = others.has_fullscreen || visibility::is_blank(&self.server);
         for placed in &mut self.windows {
@@ -235,7 +240,8 @@ impl Desktop for X11 {
     fn pointer(&self, screen: u64) -> Option<[f32; 2]> {
         let placed = self.windows.iter().find(|placed| u64::from(placed.window.id) == screen)?;
         let reply = self.server.connection.query_pointer(self.server.root).ok()?.reply().ok()?;
-        let (rect, point) = (placed.monitor.rect, ivec2(reply.root_x.into(), reply.root_y.into()));
+        let rect = placed.monitor.rect;
+        let point = ivec2(reply.root_x.into(), reply.root_y.into());
         let is_on_desktop = !self.others.iter().any(|window| window.contains(point));
         (is_on_desktop && rect.contains(point)).then(|| (point - rect.corner).as_vec2().into())
     }

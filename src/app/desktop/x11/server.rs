@@ -88,7 +88,10 @@ impl Server {
                     corner: ivec2(info.x.into(), info.y.into()),
                     size: ivec2(info.width.into(), info.height.into()),
                 },
-                millihertz: info.outputs.first().and_then(|&it| self.millihertz(it, &resources)),
+                millihertz: info
+                    .outputs
+                    .first()
+                    .and_then(|&output| self.millihertz(output, &resources)),
             })
         };
         let monitors = self.connection.randr_get_monitors(self.root, true)?.reply()?.monitors;
@@ -99,7 +102,7 @@ impl Server {
         let time = resources.config_timestamp;
         let crtc = self.connection.randr_get_output_info(output, time).ok()?.reply().ok()?.crtc;
         let mode = self.connection.randr_get_crtc_info(crtc, time).ok()?.reply().ok()?.mode;
-        let mode = resources.modes.iter().find(|it| it.id == mode)?;
+        let mode = resources.modes.iter().find(|listed| listed.id == mode)?;
         let dots = u64::from(mode.htotal) * u64::from(mode.vtotal);
         (1000 * u64::from(mode.dot_clock)).checked_div(dots)?.try_into().ok()
     }
@@ -124,7 +127,7 @@ pub struct Window {
 impl Drop for Window {
     fn drop(&mut self) {
         if self.owned {
-            // It fails only if the connection has broken, which takes the window too.
+            // The request fails only if the connection has broken, which takes the window too.
             _ = self.server.connection.destroy_window(self.id).map(|request| request.check());
         }
     }

@@ -25,8 +25,8 @@ impl Others {
         let Server { connection, atoms, root, .. } = server;
         let of_root = |name| server.property(*root, name);
         let has_manager = !of_root(atoms._NET_SUPPORTED)?.is_empty();
-        let (workspace, active) =
-            (of_root(atoms._NET_CURRENT_DESKTOP)?, of_root(atoms._NET_ACTIVE_WINDOW)?);
+        let workspace = of_root(atoms._NET_CURRENT_DESKTOP)?;
+        let active = of_root(atoms._NET_ACTIVE_WINDOW)?;
         let showing_desktop = of_root(atoms._NET_SHOWING_DESKTOP)? == [1];
 
         let mut others = Self::default();
@@ -41,11 +41,12 @@ impl Others {
                 return Ok(());
             }
             let of_window = |name| server.property(window, name);
-            let (states, its_workspace) =
-                (of_window(atoms._NET_WM_STATE)?, of_window(atoms._NET_WM_DESKTOP)?);
+            let states = of_window(atoms._NET_WM_STATE)?;
+            let its_workspace = of_window(atoms._NET_WM_DESKTOP)?;
             // Some managers keep minimised windows mapped, and those of other workspaces.
-            let elsewhere =
-                its_workspace.iter().any(|it| *it != ALL_WORKSPACES && workspace != [*it]);
+            let elsewhere = its_workspace
+                .iter()
+                .any(|number| *number != ALL_WORKSPACES && workspace != [*number]);
             if of_window(atoms._NET_WM_WINDOW_TYPE)?.contains(&atoms._NET_WM_WINDOW_TYPE_DESKTOP) {
                 // Another monitor's wallpaper refuses the focus, and icons do not.
                 let takes_focus = of_window(x11rb::protocol::xproto::AtomEnum::WM_HINTS.into())?
@@ -66,10 +67,11 @@ impl Others {
         let managed = of_root(atoms._NET_CLIENT_LIST)?;
         let mut top_level = connection.query_tree(*root)?.reply()?.children;
         // Openbox's frames are override-redirect too, but they hold a managed window.
-        let frames = Vec::from_iter(managed.iter().filter_map(|&it| top_level_of(server, it)));
+        let frames: Vec<_> =
+            managed.iter().filter_map(|&client| top_level_of(server, client)).collect();
         top_level.retain(|window| !frames.contains(window));
-        let windows =
-            managed.iter().map(|&it| (it, true)).chain(top_level.iter().map(|&it| (it, false)));
+        let unmanaged = top_level.iter().map(|&window| (window, false));
+        let windows = managed.iter().map(|&window| (window, true)).chain(unmanaged);
         for (window, managed) in windows.filter(|(window, _)| !ignored.contains(window)) {
             // A window may close while it is being looked at.
             if let Err(broken @ ReplyError::ConnectionError(_)) = add(window, managed) {
@@ -85,9 +87,11 @@ pub fn covered_share(server: &Server, window: u32) -> Option<f32> {
     // The root's children are listed from the bottom.
     let mut beneath = server.connection.query_tree(server.root).ok()?.reply().ok()?.children;
     let own = top_level_of(server, window)?;
-    beneath.truncate(beneath.iter().position(|&it| it == own)? + 1);
+    beneath.truncate(beneath.iter().position(|&child| child == own)? + 1);
     let mut clients = server.property(server.root, server.atoms._NET_CLIENT_LIST).ok()?;
-    clients.retain(|&it| top_level_of(server, it).is_some_and(|frame| beneath.contains(&frame)));
+    clients.retain(|&client| {
+        top_level_of(server, client).is_some_and(|frame| beneath.contains(&frame))
+    });
     let above = Others::find(server, &[beneath, clients].concat()).ok()?.rects;
     Some(server.rect_of(window).ok()?.share_covered_by(&above))
 }
@@ -103,9 +107,10 @@ fn top_level_of(server: &Server, window: u32) -> Option<u32> {
 /// Whether the server has blanked the screen or switched it off. It may lack either extension.
 pub fn is_blank(server: &Server) -> bool {
     let connection = server.connection.as_ref();
-    let saver =
-        screensaver::query_info(connection, server.root).ok().and_then(|it| it.reply().ok());
-    let power = dpms::info(connection).ok().and_then(|it| it.reply().ok());
-    saver.is_some_and(|it| it.state == u8::from(screensaver::State::ON))
-        || power.is_some_and(|it| it.state && it.power_level != dpms::DPMSMode::ON)
+    let saver = screensaver::query_info(connection, server.root)
+        .ok()
+        .and_then(|cookie| cookie.reply().ok());
+    let power = dpms::info(connection).ok().and_then(|cookie| cookie.reply().ok());
+    saver.is_some_and(|saver| saver.state == u8::from(screensaver::State::ON))
+        || power.is_some_and(|power| power.state && power.power_level != dpms::DPMSMode::ON)
 }

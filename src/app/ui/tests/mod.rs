@@ -2,6 +2,8 @@ mod gallery;
 mod music_video;
 mod touch;
 
+use std::collections::BTreeMap;
+
 use egui::{Key, Role, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{By, NodeT, Queryable};
@@ -11,7 +13,7 @@ use crate::app::jobs::Export;
 use crate::app::session::{
     GalleryStatus, Job, PlaybackPhase, PresetAction, PresetEntry, Progress, Thumbnail,
 };
-use crate::app::storage::State;
+use crate::app::storage::{OwnValues, State};
 use crate::engine::Tool;
 use crate::settings::{Brush, Group, Mode, Origin, Presets, Settings};
 
@@ -41,7 +43,7 @@ fn rig(size: Vec2, scale: f32) -> Rig {
         has_used_controls: true,
         by_finger: false,
         locked: false,
-        hearing: <_>::default(),
+        hearing: Default::default(),
         has_take: true,
         is_quitting: false,
         take_has_song: false,
@@ -62,12 +64,12 @@ fn rig(size: Vec2, scale: f32) -> Rig {
         replay: None,
         unsaved: 0,
         wallpaper: Default::default(),
-        own_values: <_>::default(),
+        own_values: OwnValues::default(),
         can_undo_reset: false,
         is_lasting: false,
         can_clip: true,
         offers_film: false,
-        exports: <_>::default(),
+        exports: BTreeMap::default(),
     };
     let show = |ui: &mut egui::Ui, shown: &mut Shown| {
         for action in shown.controls.show(ui.ctx(), &shown.status, None) {
@@ -162,7 +164,9 @@ fn every_key_has_a_button() {
         };
         open(&mut rig);
         let buttons = rig.get_all_by_role(Role::Button);
-        for name in Vec::from_iter(buttons.map(|button| button.accesskit_node().label().unwrap())) {
+        let names: Vec<_> =
+            buttons.map(|button| button.accesskit_node().label().unwrap()).collect();
+        for name in names {
             open(&mut rig);
             press(&mut rig, &name);
         }
@@ -195,7 +199,8 @@ fn assert_usable(rig: &Rig, size: Vec2) {
     }
     let pressable = [Role::Button, Role::Slider, Role::Switch];
     for control in rig.get_all(By::new().predicate(move |node| pressable.contains(&node.role()))) {
-        let (name, rect) = (control.accesskit_node().label().unwrap(), control.rect());
+        let name = control.accesskit_node().label().unwrap();
+        let rect = control.rect();
         assert!(!name.is_empty() && rect.size().min_elem() >= 44.0, "{name}: {rect}");
         assert!(rect.left() >= 0.0 && rect.right() <= size.x, "{name}: {rect} in {size}");
     }
@@ -232,11 +237,14 @@ fn every_control_is_usable_in_any_window_from_320_by_240() {
         press(&mut rig, "Close");
 
         let status = &mut rig.state_mut().status;
-        (status.unsaved, status.recorded, status.replay) =
-            (2, Some(61), Some(PlaybackPhase::Ended));
+        status.unsaved = 2;
+        status.recorded = Some(61);
+        status.replay = Some(PlaybackPhase::Ended);
         status.settings.set("audio", "microphone").unwrap();
         status.hearing.device = Some("A microphone".into());
-        (status.paused, status.tool, status.offers_film) = (true, Tool::Erase, true);
+        status.paused = true;
+        status.tool = Tool::Erase;
+        status.offers_film = true;
         status.exports.insert(Export::Print, Progress { percent: 12, offers_quick_version: true });
         let saved = Notice::Exported(Export::Clip, "Pictures/liquide-001.mp4".into());
         rig.state_mut().controls.show_notice(saved);
@@ -362,7 +370,8 @@ fn a_stroke_takes_the_hint_and_the_bar_away_and_the_handle_brings_the_bar_back()
 
     for drawing in [true, false] {
         let status = &mut rig.state_mut().status;
-        (status.first_run, status.drawing) = (false, drawing);
+        status.first_run = false;
+        status.drawing = drawing;
         rig.run();
     }
     assert!(!shows(&rig, "Drag anywhere") && !shows(&rig, "Brush"));
@@ -393,7 +402,9 @@ fn the_presets_ask_only_for_the_pictures_in_view_and_for_none_once_they_are_clos
     rig.state_mut().status.presets = (0..100).map(entry).collect();
     let requested = |rig: &Rig| {
         let presets = &rig.state().status.presets;
-        Vec::from_iter((0..100).filter(|&index| presets[index].thumbnail == Thumbnail::Requested))
+        (0..100)
+            .filter(|&index| presets[index].thumbnail == Thumbnail::Requested)
+            .collect::<Vec<_>>()
     };
     press(&mut rig, "Presets");
     let at_top = requested(&rig);
@@ -440,7 +451,8 @@ fn the_offers_of_a_film_and_of_a_saved_video_go_away_by_themselves() {
 #[test]
 fn a_greyed_export_says_why_and_does_nothing() {
     let mut rig = laptop();
-    (rig.state_mut().status.has_take, rig.state_mut().status.can_clip) = (false, false);
+    rig.state_mut().status.has_take = false;
+    rig.state_mut().status.can_clip = false;
     press_all(&mut rig, &["More", "Export", "Film take", "Clip"]);
     let reasons =
         ["Film take", "Clip"].map(|name| button(&rig, name).accesskit_node().description());

@@ -3,6 +3,7 @@ use std::time::Duration;
 use super::*;
 use crate::app::jobs::{Draft, FilmSize, TitleSource};
 use crate::app::session::{SongAction, SongStatus, TitleAction};
+use crate::settings::Palette;
 
 fn with_a_song(size: Vec2) -> Rig {
     let mut rig = rig(size, 1.0);
@@ -52,9 +53,10 @@ fn a_film_that_will_be_silent_says_so_beforehand() {
 #[test]
 fn a_word_is_dragged_coloured_and_pinned_and_stays_on_the_canvas() {
     let mut rig = laptop();
-    let draft = Draft::draw(TitleSource::Word("Owls".into()), None, &<_>::default()).unwrap();
+    let draft = Draft::draw(TitleSource::Word("Owls".into()), None, &Palette::default()).unwrap();
     let status = &mut rig.state_mut().status;
-    (status.draft, status.canvas_share) = (Some(draft), [0.5, 1.0]);
+    status.draft = Some(draft);
+    status.canvas_share = [0.5, 1.0];
     rig.run();
     rig.hover_at(pos2(100.0, 100.0));
     rig.drag_at(pos2(100.0, 100.0));

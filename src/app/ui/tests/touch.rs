@@ -11,7 +11,7 @@ pub fn touch(rig: &mut Rig, finger: u64, phase: TouchPhase, pos: Pos2) {
         pos,
         button: PointerButton::Primary,
         pressed,
-        modifiers: <_>::default(),
+        modifiers: egui::Modifiers::default(),
     };
     let events = &mut rig.input_mut().events;
     events.push(Event::Touch {
@@ -50,7 +50,8 @@ fn a_finger_moves_a_slider_only_by_its_knob_and_never_as_a_palm_or_a_passing_str
         tap(&mut rig, name);
     }
     let row = rig.get_by_role_and_label(Role::Slider, "Curl").rect();
-    let (knob, rail) = (row.center() - vec2(6.0, -10.0), row.left_center() + vec2(40.0, 10.0));
+    let knob = row.center() - vec2(6.0, -10.0);
+    let rail = row.left_center() + vec2(40.0, 10.0);
     let curl = |rig: &Rig| rig.state().status.settings.physics().curl;
     for (from, by) in [(rail, Vec2::ZERO), (rail, vec2(200.0, 0.0)), (knob, vec2(-500.0, 40.0))] {
         swipe(&mut rig, from, by);
@@ -72,7 +73,8 @@ fn a_finger_moves_a_slider_only_by_its_knob_and_never_as_a_palm_or_a_passing_str
 
 #[test]
 fn a_hundred_pokes_at_the_panel_move_no_slider() {
-    let (mut rig, mut random) = (laptop(), Random::new(1));
+    let mut rig = laptop();
+    let mut random = Random::new(1);
     open_settings(&mut rig);
     let [first, last] =
         ["Fade", "Rest after"].map(|name| rig.get_by_role_and_label(Role::Slider, name).rect());
@@ -88,12 +90,15 @@ fn a_hundred_pokes_at_the_panel_move_no_slider() {
 fn a_new_touch_user_keeps_the_bar_and_gets_a_hint_with_no_keys_in_it() {
     let mut rig = laptop();
     let status = &mut rig.state_mut().status;
-    (status.first_run, status.has_used_controls) = (true, false);
+    status.first_run = true;
+    status.has_used_controls = false;
     rig.run_steps(300);
     assert!(shows(&rig, "Drag anywhere") && !shows(&rig, "keys") && shows(&rig, "Brush"));
     for drawing in [true, false] {
         let status = &mut rig.state_mut().status;
-        (status.first_run, status.by_finger, status.drawing) = (false, true, drawing);
+        status.first_run = false;
+        status.by_finger = true;
+        status.drawing = drawing;
         rig.run_steps(40);
     }
     assert!(shows(&rig, "all your fingers"));
