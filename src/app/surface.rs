@@ -38,7 +38,7 @@ impl Device {
         })
     }
 
-    /// Also configures it for `size` pixels, because some adapters fail only at that point.
+    /// Also configures the surface for `size` pixels, because some adapters fail only at that point.
     pub fn create_surface(
         &self,
         window: WindowHandle,
@@ -131,7 +131,10 @@ impl Surface {
             CurrentSurfaceTexture::Timeout => {}
             CurrentSurfaceTexture::Outdated => self.configured_size = None,
             // A window can have one surface at a time, so the old one is dropped first.
-            CurrentSurfaceTexture::Lost => (self.surface, self.configured_size) = (None, None),
+            CurrentSurfaceTexture::Lost => {
+                self.surface = None;
+                self.configured_size = None;
+            }
             // A destroyed device raises no error until it is polled, so `check` may still pass.
             CurrentSurfaceTexture::Validation => {
                 return self.gpu.check().and(Err(fault("the surface refused the device")));

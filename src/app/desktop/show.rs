@@ -240,7 +240,7 @@ impl Output {
         }
         self.player.send(Event::Resize([frame.texture.width(), frame.texture.height()]));
         self.player.refresh(now);
-        let view = frame.texture.create_view(&Default::default());
+        let view = frame.texture.create_view(&wgpu::TextureViewDescriptor::default());
         self.player.draw(Target { view: &view });
         desktop.present(self.id, Box::new(|| self.surface.present(frame)));
         if self.player.is_running() {

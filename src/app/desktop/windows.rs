@@ -125,7 +125,7 @@ pub fn open_wallpaper(
     let parent = wallpaper_parent().ok_or(missing)?;
     let window = open_child(event_loop, attributes, parent)?;
     // Progman has no surface for its children to draw on, so only a layered child can be seen there.
-    // This is winit's way to set that style, and it keeps no style that is set behind its back.
+    // That style must be set through winit, which discards any style that is set directly.
     if Some(parent) == progman() {
         window.set_cursor_hittest(false).map_err(broken)?;
         // SAFETY: see the top of the file.

@@ -53,7 +53,7 @@ struct Handler {
 struct Placed {
     window: Arc<Window>,
     monitor: MonitorHandle,
-    /// Windows is slow to tell it.
+    /// Read once, because Windows is slow to report the refresh rate.
     millihertz: Option<u32>,
     hidden: bool,
     awaits_redraw: bool,
@@ -67,13 +67,12 @@ impl WinitWindows {
         #[cfg(target_os = "macos")]
         native::configure(&mut builder, kind == Kind::Wallpaper);
         let event_loop = display::event_loop(&mut builder).ok_or(DesktopError::NoDisplay)?;
-        let names = Vec::new();
-        let placed = Vec::new();
+
         let handler = Handler {
             kind,
             selection,
-            names,
-            placed,
+            names: Vec::new(),
+            placed: Vec::new(),
             poll_is_due: false,
             has_opened: false,
             goes_on: Ok(true),
@@ -169,7 +168,7 @@ impl Placed {
     /// Whether the event shows that somebody is back.
     fn is_activity(&mut self, event: &WindowEvent) -> bool {
         match *event {
-            // The key that started it may still be down, or on its way up.
+            // The key that started the screensaver may still be down, or on its way up.
             WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
                 // On Windows, winit presses Alt to take the focus for each fullscreen window.
                 let is_winits = cfg!(windows) && event.logical_key == NamedKey::Alt;

@@ -14,18 +14,18 @@ pub struct Stored {
     pub settings: Settings,
     pub presets: Presets,
     pub state: State,
-    /// The picture to go on from. If there is one, `settings` has its look.
+    /// The picture to continue. If there is one, `settings` has its look.
     pub picture: Option<OpenedPicture>,
 }
 
 impl Stored {
-    /// Goes on from `opened`, with `flags` on top of its look.
+    /// Continues `opened`, with `flags` on top of its look.
     pub fn open(&mut self, opened: OpenedPicture, flags: &Patch) {
         self.settings = self.settings_for(&opened, flags);
         self.picture = Some(opened);
     }
 
-    /// Goes on from the picture that was last on screen, unless `flags` name another preset or
+    /// Continues the picture that was last on screen, unless `flags` name another preset or
     /// would spoil it.
     pub fn reopen(&mut self, gallery: &Gallery, flags: &Patch) -> Result<(), GalleryError> {
         let mut asked = Settings::default();

@@ -28,7 +28,7 @@ pub struct GalleryEntry {
     pub written: SystemTime,
     pub is_lasting: bool,
     pub is_starred: bool,
-    /// When it moved to the bin, if it is there.
+    /// When the picture moved to the bin, if it is there.
     pub removed: Option<SystemTime>,
 }
 

@@ -11,7 +11,7 @@ const PREFIX: &str = "take-";
 /// One take's copy. Dropping this leaves the file for the next start to find.
 pub struct TakeBackup {
     path: PathBuf,
-    /// Tells other windows that its own is still running.
+    /// Tells other windows that this take's window is still running.
     lock: Lock,
 }
 

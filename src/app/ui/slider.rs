@@ -180,7 +180,7 @@ impl Grip {
 /// The direction that the arrow keys or a screen reader ask for: -1, 0 or 1.
 fn nudges(ui: &Ui, response: &Response) -> f32 {
     let focused = response.has_focus();
-    let keep_arrows = EventFilter { horizontal_arrows: true, ..Default::default() };
+    let keep_arrows = EventFilter { horizontal_arrows: true, ..EventFilter::default() };
     ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, keep_arrows));
     let asked = |key, request| {
         ui.input(|input| {

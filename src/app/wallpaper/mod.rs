@@ -43,7 +43,7 @@ pub struct WallpaperState {
     pub at_login: bool,
 }
 
-/// After `Start`, it returns only when that wallpaper has ended.
+/// Performs `request`. For `Start`, returns only when that wallpaper has ended.
 pub fn carry_out(
     request: WallpaperRequest,
     report: impl Fn(WallpaperState),
@@ -77,7 +77,7 @@ fn run(mut settings: Settings) -> Result<(), Failure> {
             command.arg(format!("--set={}={}", setting.key, settings.get(setting.key)?));
         }
     }
-    // Ctrl+C in the window's terminal must not end it.
+    // Ctrl+C in the window's terminal must not end the wallpaper.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let ended = command.stdin(Stdio::null()).stdout(Stdio::null()).output()?;

@@ -215,7 +215,7 @@ impl FluidView {
         self.session.refresh(now);
         let actions = self.update_controls(size)?;
 
-        let view = frame.texture.create_view(&Default::default());
+        let view = frame.texture.create_view(&wgpu::TextureViewDescriptor::default());
         self.session
             .player
             .draw_beneath(Target { view: &view }, |pass| self.graphics.painter.paint(pass));

@@ -48,7 +48,7 @@ impl Painter {
         let Meshes { primitives, screen, .. } = self.uploaded.insert(meshes);
         let Gpu { device, queue, .. } = &self.gpu;
         // Only paint callbacks would record into the encoder, and there are none.
-        let mut unused = device.create_command_encoder(&Default::default());
+        let mut unused = device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
         // egui panics if it gets no staging buffer.
         self.gpu.catch_loss(|| {
             _ = self.renderer.update_buffers(device, queue, &mut unused, primitives, screen)
@@ -73,7 +73,7 @@ mod tests {
         let gpu = test_gpu();
         let mut painter = Painter::new(&gpu, wgpu::TextureFormat::Rgba8Unorm);
         let context = egui::Context::default();
-        let output = context.run_ui(Default::default(), |ui| _ = ui.label("liquide"));
+        let output = context.run_ui(egui::RawInput::default(), |ui| _ = ui.label("liquide"));
         gpu.device.destroy();
         let uploaded = painter.upload(Meshes {
             primitives: context.tessellate(output.shapes, 1.0),

@@ -294,7 +294,7 @@ fn one_device_draws_two_players_in_two_windows_that_are_not_winits() {
             let mut settings = Settings::default();
             settings.set("background", background).unwrap();
             let Ok(Acquired::Frame(frame)) = surface.acquire(size) else { panic!("no frame") };
-            let view = frame.texture.create_view(&Default::default());
+            let view = frame.texture.create_view(&wgpu::TextureViewDescriptor::default());
             Player::new(&device.gpu, size, settings, 1).draw(Target { view: &view });
             surface.present(frame);
         }
