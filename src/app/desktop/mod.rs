@@ -9,7 +9,6 @@ mod monitors;
 mod show;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
-mod watcher;
 #[cfg(target_os = "linux")]
 mod wayland;
 #[cfg(windows)]
@@ -19,11 +18,14 @@ mod winit_windows;
 mod x11;
 
 use std::sync::{Arc, mpsc};
+use std::thread;
 use std::time::{Duration, Instant};
+
+use starship_battery::{Manager, State};
 
 use super::listener::{Heard, Listener};
 use super::surface::WindowHandle;
-use super::wallpaper::{LockError, WallpaperLock};
+use super::wallpaper::{LockError, StopRequests, WallpaperLock};
 use crate::app::platform;
 use crate::gpu::{DisplayHandle, GpuError};
 use crate::settings::{Audio, Machine, Settings};
@@ -34,6 +36,7 @@ use winit_windows::{Kind, WinitWindows};
 
 /// How often the desktop is asked what no event tells, such as whether a screen is covered.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
+const POLLS_PER_BATTERY_CHECK: u64 = 5;
 
 pub enum Role {
     /// On the monitors with these names, or with none on all.
@@ -156,7 +159,7 @@ pub fn run(role: Role, settings: Settings) -> Result<(), DesktopError> {
     if let Role::Wallpaper { monitors } = &role {
         Selection::of(monitors).check(&desktop.monitor_names())?;
         let requests = lock.insert(WallpaperLock::take_over()?).stop_requests()?;
-        watcher::spawn(requests, !machine.wallpaper_on_battery, send.clone());
+        spawn_watcher(requests, !machine.wallpaper_on_battery, send.clone());
     }
 
     let start = Instant::now();
@@ -219,4 +222,22 @@ fn open(role: &Role, hover: bool) -> Result<Box<dyn Desktop>, DesktopError> {
             Box::new(WinitWindows::open(Kind::Screensaver, Selection::of(&[]))?)
         }
     })
+}
+
+/// Watches for a request to stop the wallpaper, and for the battery. The work has a thread of its
+/// own, because some laptops take tens of milliseconds to report their battery.
+fn spawn_watcher(stop: StopRequests, battery: bool, send: impl Fn(ThreadEvent) + Send + 'static) {
+    thread::spawn(move || {
+        for poll in (0..u64::MAX).take_while(|_| !stop.is_pending()) {
+            if battery && poll.is_multiple_of(POLLS_PER_BATTERY_CHECK) {
+                send(ThreadEvent::OnBattery(is_on_battery().unwrap_or(false)));
+            }
+            thread::sleep(POLL_INTERVAL);
+        }
+        send(ThreadEvent::Quit);
+    });
+}
+
+fn is_on_battery() -> starship_battery::Result<bool> {
+    Ok(Manager::new()?.batteries()?.flatten().any(|battery| battery.state() == State::Discharging))
 }

@@ -128,6 +128,7 @@ impl Controls {
         self.padlock.key_held = held;
     }
 
+    /// Call on a new device, which has none of the controls' pictures.
     pub fn forget_textures(&mut self) {
         self.textures = Textures::default();
     }

@@ -70,7 +70,7 @@ impl FluidView {
             self.session.warn_of_system_gestures();
         }
         if *event == WindowEvent::Focused(false) {
-            self.overlay.hold_unlock_key(false);
+            self.overlay.controls_mut().hold_unlock_key(false);
         }
         self.window.handle(event);
     }
@@ -87,14 +87,14 @@ impl FluidView {
 
     /// Every key makes a burst. Holding the lock's own key unlocks, unless another key moves.
     pub fn handle_locked_key(&mut self, usual_action: Option<Action>, pressed: bool) {
-        self.overlay.hold_unlock_key(pressed && usual_action == Some(Action::Lock));
+        self.overlay.controls_mut().hold_unlock_key(pressed && usual_action == Some(Action::Lock));
         if pressed {
             self.perform(Action::Burst);
         }
     }
 
     pub fn perform(&mut self, action: Action) {
-        if !self.overlay.perform(&action) {
+        if !self.overlay.controls_mut().perform(&action) {
             self.session.perform(action);
         }
     }
@@ -134,7 +134,7 @@ impl FluidView {
         }
         for effect in self.session.finish_batch() {
             match effect {
-                Effect::Show(notice) => self.overlay.show_notice(notice),
+                Effect::Show(notice) => self.overlay.controls_mut().show_notice(notice),
                 Effect::Window(action) => self.window.perform(event_loop, action),
             }
         }
@@ -266,7 +266,7 @@ impl FluidView {
         if let Some(atlas) = self.overlay.font_atlas() {
             graphics.painter.upload_font_atlas(atlas);
         }
-        self.overlay.forget_textures();
+        self.overlay.controls_mut().forget_textures();
         Ok(Self { session, graphics, ..self })
     }
 

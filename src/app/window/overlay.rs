@@ -13,7 +13,7 @@ use winit::window::Window;
 
 use super::painter::Meshes;
 use super::{UserEvent, now};
-use crate::app::session::{Action, Notice, Status};
+use crate::app::session::{Action, Status};
 use crate::app::ui::{self, Controls};
 
 /// Below this nothing can be read, and a window one pixel wide would round its glyphs to nothing.
@@ -101,26 +101,10 @@ impl Overlay {
         self.context.text_edit_focused()
     }
 
-    pub fn hold_unlock_key(&mut self, held: bool) {
-        self.controls.hold_unlock_key(held);
+    /// The controls, to be changed. They are laid out again in the next frame.
+    pub fn controls_mut(&mut self) -> &mut Controls {
         self.invalidate();
-    }
-
-    /// Call on a new device, which has none of the controls' pictures.
-    pub fn forget_textures(&mut self) {
-        self.controls.forget_textures();
-        self.invalidate();
-    }
-
-    /// Returns whether the action was one for the controls, such as opening a panel.
-    pub fn perform(&mut self, action: &Action) -> bool {
-        self.invalidate();
-        self.controls.perform(action)
-    }
-
-    pub fn show_notice(&mut self, notice: Notice) {
-        self.controls.show_notice(notice);
-        self.invalidate();
+        &mut self.controls
     }
 
     /// Passes an event to egui if it concerns the controls. Returns whether it was on a control.
