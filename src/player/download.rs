@@ -3,7 +3,6 @@
 use crate::engine::stored::{SectionWriter, as_pixels};
 use crate::engine::{Recording, StoredPicture};
 use crate::gpu::Gpu;
-#[cfg(feature = "app")]
 use crate::gpu::GpuError;
 
 /// A value whose textures may still be on the GPU. Any thread may wait for it.
@@ -18,7 +17,6 @@ impl<T> Download<T> {
     }
 }
 
-#[cfg(feature = "app")]
 impl Download<Recording> {
     pub fn wait(mut self) -> Result<Recording, GpuError> {
         self.value.start.move_to_ram(&self.gpu).map(|()| *self.value)
@@ -45,7 +43,6 @@ impl CanvasDownload {
         })
     }
 
-    #[cfg(feature = "app")]
     pub(crate) fn wait(self) -> Result<StoredPicture, GpuError> {
         let Download { gpu, value: mut picture } = self.0;
         picture.checkpoint.move_to_ram(&gpu)?;

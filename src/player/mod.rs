@@ -508,6 +508,7 @@ impl Player {
         self.leave_scene();
         self.set_paused(false);
         self.restart_with_next_seed();
+        self.grouping.forget();
         self.journal.start_take();
         self.rest.wake_for_sources(self.journal.engine().settings());
     }

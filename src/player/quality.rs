@@ -124,7 +124,9 @@ mod tests {
     fn a_touch_keeps_it_light_for_the_run() {
         assert_eq!(after(|auto| auto.note_pointer(false)), Full);
         assert_eq!(
-            after(|auto| [true, false].into_iter().for_each(|it| auto.note_pointer(it))),
+            after(|auto| [true, false]
+                .into_iter()
+                .for_each(|by_finger| auto.note_pointer(by_finger))),
             Light
         );
     }

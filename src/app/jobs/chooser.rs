@@ -25,7 +25,7 @@ const SONG_EXTENSIONS: [&str; 16] = [
 /// Whether its name says that it is a song or a video.
 pub fn is_named_as_song(path: &Path) -> bool {
     path.extension()
-        .is_some_and(|own| SONG_EXTENSIONS.iter().any(|it| own.eq_ignore_ascii_case(it)))
+        .is_some_and(|own| SONG_EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
 /// An open file chooser.

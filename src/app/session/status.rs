@@ -134,6 +134,6 @@ pub enum Thumbnail {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Progress {
     pub percent: u8,
-    /// It is a slow print, so the enlargement is offered in its place.
+    /// The print is slow, so the enlargement is offered in its place.
     pub offers_quick_version: bool,
 }

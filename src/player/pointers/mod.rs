@@ -46,20 +46,20 @@ pub enum Input {
 /// A mouse button.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Button {
-    /// It paints.
+    /// The button that paints.
     Left,
-    /// It stirs, and adds no dye.
+    /// The button that stirs, and adds no dye.
     Right,
 }
 
 /// What a finger or a pen did.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TouchPhase {
-    /// It landed.
+    /// The finger landed.
     Started,
-    /// It moved.
+    /// The finger moved.
     Moved,
-    /// It lifted.
+    /// The finger lifted.
     Ended,
     /// The system took it for a gesture of its own.
     Cancelled,

@@ -5,7 +5,7 @@ use std::io::Read;
 use super::*;
 use crate::engine::stored::CanvasError;
 
-/// It cuts the window in two, from top to bottom.
+/// An obstacle that cuts the window in two, from top to bottom.
 const COLUMN: Obstacle = Obstacle { position: [0.6, 0.5], size: [0.1, 2.0], corner_radius: 0.0 };
 
 impl Harness {
@@ -21,7 +21,7 @@ impl Harness {
         let pixels = self.pixels();
         let rows = pixels.as_chunks::<4>().0.chunks(self.player.window[0] as usize);
         rows.flat_map(|row| &row[columns.clone()])
-            .filter(|it| it[..3].iter().any(|&it| it > 8))
+            .filter(|pixel| pixel[..3].iter().any(|&level| level > 8))
             .count()
     }
 

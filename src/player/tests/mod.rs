@@ -2,12 +2,10 @@
 
 mod clips;
 mod embedding;
+mod histories;
 
 use std::sync::Arc;
 use std::time::Duration;
-
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::engine::{StoredPicture, Tool};
@@ -75,7 +73,7 @@ impl Harness {
 
     /// A short stroke whose place and colour follow from `number`, and then rest.
     fn stroke(&mut self, number: u8) -> &mut Self {
-        let [x, y] = [number % 7, number % 5].map(|it| 0.3 + 0.05 * f32::from(it));
+        let [x, y] = [number % 7, number % 5].map(|cell| 0.3 + 0.05 * f32::from(cell));
         self.player.strokes.pointers.tool =
             Tool::Colour(Colour([number.wrapping_mul(97), 40, 160]));
         self.touch(0, TouchPhase::Started, [x, y]).frames(1, FRAME);
@@ -130,7 +128,8 @@ fn ambient_takes_about_30_frames_a_second_at_any_refresh_rate() {
             let jitter = Duration::from_micros((refresh % 3 * 99).into());
             player.refresh(Duration::from_secs(refresh.into()) / hertz + jitter)
         });
-        let frames = Vec::from_iter(moved)[hertz as usize..].iter().filter(|moved| **moved).count();
+        let frames =
+            moved.collect::<Vec<_>>()[hertz as usize..].iter().filter(|moved| **moved).count();
         assert!((29..=30).contains(&frames), "{frames} at {hertz} Hz");
     }
 }
@@ -156,11 +155,13 @@ fn a_stroke_looks_at_10_frames_a_second_as_it_does_at_60() {
 #[test]
 fn fifty_steps_come_back_to_the_pixel_and_the_last_ten_need_no_replay() {
     let mut harness = Harness::paper();
-    let pictures = Vec::from_iter((0..50).map(|number| {
-        let before = harness.pixels();
-        harness.stroke(number);
-        before
-    }));
+    let pictures = (0..50)
+        .map(|number| {
+            let before = harness.pixels();
+            harness.stroke(number);
+            before
+        })
+        .collect::<Vec<_>>();
     let last = harness.pixels();
     let mut replays = 0;
     for (undos, before) in pictures.iter().rev().enumerate() {
@@ -179,16 +180,16 @@ fn undo_takes_back_each_accident_with_what_would_spoil_the_picture_again() {
     let photo = Arc::new(Picture::of(image::RgbaImage::from_pixel(4, 4, [9, 99, 9, 255].into())));
     let word = Event::Stamp { picture: photo.clone(), position: [0.5; 2], height: 0.3, hold: 0.0 };
     let accidents: [&dyn Fn(&mut Harness); 8] = [
-        &|it| _ = it.send(Event::Burst),
-        &|it| _ = it.send(Event::Clear),
-        &|it| _ = it.send(Event::Photo(photo.clone())),
-        &|it| _ = it.send(word.clone()),
-        &|it| _ = it.set("flame", "blue").set("flame", "orange"),
-        &|it| _ = it.set("ambient", "on"),
-        &|it| _ = it.set("preset", "storm").set("preset", "lava"),
-        &|it| {
-            it.touch(1, TouchPhase::Started, [0.1; 2]).frames(1, FRAME);
-            it.touch(2, TouchPhase::Started, [0.9; 2]).touch(1, TouchPhase::Ended, [0.5; 2]);
+        &|harness| _ = harness.send(Event::Burst),
+        &|harness| _ = harness.send(Event::Clear),
+        &|harness| _ = harness.send(Event::Photo(photo.clone())),
+        &|harness| _ = harness.send(word.clone()),
+        &|harness| _ = harness.set("flame", "blue").set("flame", "orange"),
+        &|harness| _ = harness.set("ambient", "on"),
+        &|harness| _ = harness.set("preset", "storm").set("preset", "lava"),
+        &|harness| {
+            harness.touch(1, TouchPhase::Started, [0.1; 2]).frames(1, FRAME);
+            harness.touch(2, TouchPhase::Started, [0.9; 2]).touch(1, TouchPhase::Ended, [0.5; 2]);
         },
     ];
     let mut harness = Harness::paper();
@@ -236,7 +237,7 @@ fn auto_leaves_a_lasting_pictures_quality_alone_on_a_machine_that_could_do_more(
     let mut harness = Harness::paper();
     harness.stroke(1).set("quality", "auto");
     harness.player.quality = Default::default();
-    let quality = |it: &mut Harness| it.player.engine().settings().machine.quality;
+    let quality = |harness: &mut Harness| harness.player.engine().settings().machine.quality;
     assert_eq!(quality(harness.send(Event::Resize(WINDOW))), Quality::Light);
     assert_eq!(quality(harness.send(Event::Clear)), Quality::Full);
 }
@@ -314,78 +315,6 @@ fn photos_that_are_never_stirred_do_not_pile_up() {
         harness.send(Event::Photo(Arc::new(photo))).player.journal.inflate(16_000_000, 0.0);
     }
     assert!(harness.player.journal.memory()[1] < 256_000_000 && harness.player.undo());
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Deed {
-    Stroke(u8),
-    Clear,
-    Undo,
-    Redo,
-    Resize([u32; 2]),
-    Restart,
-}
-
-impl Harness {
-    fn make(&mut self, gesture: Deed) {
-        match gesture {
-            Deed::Stroke(number) => self.stroke(number),
-            _ => self.send(Event::Clear),
-        };
-    }
-}
-
-fn any_deed() -> impl Strategy<Value = Deed> {
-    prop_oneof![
-        6 => any::<u8>().prop_map(Deed::Stroke),
-        1 => Just(Deed::Clear),
-        5 => Just(Deed::Undo),
-        3 => Just(Deed::Redo),
-        2 => prop::sample::select(vec![[64, 64], [80, 64], [64, 72]]).prop_map(Deed::Resize),
-        1 => Just(Deed::Restart),
-    ]
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 8, max_shrink_iters: 8, rng_seed: RngSeed::Fixed(1), ..<_>::default() })]
-
-    #[test]
-    fn any_history_gives_the_picture_that_its_surviving_gestures_give(deeds in prop::collection::vec(any_deed(), 14)) {
-        let gpu = test_gpu();
-        let mut harness = Harness::new(&gpu, WINDOW, PAPER);
-        // Each gesture has the size that the window had. Those before `stored` outlived a restart.
-        let (mut surviving, mut undone, mut stored, mut window) = (Vec::new(), Vec::new(), 0, WINDOW);
-        for deed in deeds {
-            match deed {
-                Deed::Undo => {
-                    prop_assert_eq!(harness.player.undo(), surviving.len() > stored);
-                    if surviving.len() > stored {
-                        undone.extend(surviving.pop());
-                    }
-                }
-                Deed::Redo => {
-                    prop_assert_eq!(harness.player.redo(), !undone.is_empty());
-                    surviving.extend(undone.pop());
-                }
-                Deed::Resize(size) => window = size,
-                Deed::Restart => {
-                    harness.restart();
-                    (stored, undone) = (surviving.len(), Vec::new());
-                }
-                gesture => {
-                    harness.make(gesture);
-                    surviving.push((gesture, window));
-                    undone.clear();
-                }
-            }
-            harness.send(Event::Resize(window));
-        }
-        let mut reference = Harness::new(&gpu, WINDOW, PAPER);
-        for (gesture, window) in surviving {
-            reference.send(Event::Resize(window)).make(gesture);
-        }
-        prop_assert!(harness.rest().pixels() == reference.send(Event::Resize(window)).pixels());
-    }
 }
 
 #[test]

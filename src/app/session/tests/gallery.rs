@@ -472,7 +472,7 @@ fn the_first_versions_canvas_shows_its_line_and_its_word_on_its_background() {
     fs::write(canvas(home.path()), file).unwrap();
     let mut run = Run::at(home.path());
     let history = run.session.player.journal().for_print().wait().unwrap();
-    assert!(history.commands.iter().any(|it| matches!(it, Command::Step(_))));
+    assert!(history.commands.iter().any(|command| matches!(command, Command::Step(_))));
     assert_eq!((run.setting("preset"), run.setting("bleed")), ("ink".into(), "0.0".into()));
     assert_shows_the_fixtures_picture(&run.pixels());
 }
@@ -490,8 +490,9 @@ fn a_take_of_version_3_starts_from_its_stored_picture() {
 
 fn assert_shows_the_fixtures_picture(pixels: &[u8]) {
     let at = |x: usize, y: usize| pixels.as_chunks::<4>().0[96 * y + x];
-    let is_near =
-        |pixel: [u8; 4], colour: [u8; 3]| (0..3).all(|it| pixel[it].abs_diff(colour[it]) < 30);
+    let is_near = |pixel: [u8; 4], colour: [u8; 3]| {
+        (0..3).all(|channel| pixel[channel].abs_diff(colour[channel]) < 30)
+    };
     assert!(is_near(at(3, 3), [250, 200, 220]), "the background: {:?}", at(3, 3));
     assert!(is_near(at(77, 13), [0, 160, 0]), "the word: {:?}", at(77, 13));
     assert!((26..34).any(|y| at(50, y)[0] < 150), "the line");

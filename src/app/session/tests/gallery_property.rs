@@ -9,10 +9,10 @@ use super::*;
 #[derive(Clone, Debug)]
 enum Deed {
     Stroke,
-    /// It may change the look, and sets nothing moving.
+    /// An action that may change the look, and sets nothing moving.
     Look(Action),
     Burst,
-    /// It is switched on for a moment.
+    /// A setting that is switched on for a moment.
     Source(&'static str, [&'static str; 2]),
     Photo,
     Scene,
@@ -59,7 +59,7 @@ struct Expected {
     /// The drawing that is on screen, as its last stroke left it.
     in_hand: Option<Vec<u8>>,
     left: Vec<Vec<u8>>,
-    /// These may be in the bin.
+    /// Drawings that may be in the bin.
     cleared: Vec<Vec<u8>>,
 }
 

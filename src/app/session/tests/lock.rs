@@ -8,7 +8,7 @@ fn under_the_lock_every_touch_paints_and_nothing_is_changed_saved_or_closed() {
     let settings = run.session.settings().clone();
     [Action::ToggleWalls, Action::TogglePause, Action::Lock]
         .into_iter()
-        .for_each(|it| run.perform(it));
+        .for_each(|action| run.perform(action));
     run.sweep();
     let painted = run.pixels();
     assert!(painted.chunks(4).filter(|pixel| pixel[..3].iter().max() > Some(&100)).count() > 100);

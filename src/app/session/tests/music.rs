@@ -27,10 +27,13 @@ fn sound_wakes_it_only_while_it_listens_each_beat_shows_and_silence_lets_it_rest
     assert!(!run.session.player.is_running());
     let mut light = Vec::new();
     run.play_music(3.0, |run| {
-        light.push(run.pixels().iter().map(|&it| f32::from(it)).sum::<f32>() - 255.0 * 96.0 * 64.0)
+        light.push(
+            run.pixels().iter().map(|&level| f32::from(level)).sum::<f32>() - 255.0 * 96.0 * 64.0,
+        )
     });
-    let jumps =
-        Vec::from_iter((1..light.len()).filter(|&frame| light[frame] > 1.25 * light[frame - 1]));
+    let jumps = (1..light.len())
+        .filter(|&frame| light[frame] > 1.25 * light[frame - 1])
+        .collect::<Vec<_>>();
     assert!(light[0] > 0.0 && jumps.ends_with(&[10, 20, 30, 40, 50]), "{jumps:?}");
     assert!(run.seconds_until_rest() < 3.0 && run.session.status().hearing.meter.is_none());
 }

@@ -110,7 +110,8 @@ fn a_session_lets_go_of_its_lost_device_before_it_opens_another() {
     session.refresh(Duration::ZERO);
     let in_use = || {
         let hub = instance.generate_report().unwrap().hub;
-        [hub.adapters, hub.devices, hub.textures, hub.buffers].map(|it| it.num_kept_from_user)
+        [hub.adapters, hub.devices, hub.textures, hub.buffers]
+            .map(|registry| registry.num_kept_from_user)
     };
     drop(first);
     assert_ne!(in_use(), [0; 4]);

@@ -24,13 +24,17 @@ impl Run {
     }
 
     fn thumbnail(&self, name: &str) -> Thumbnail {
-        let gallery = self.session.status().presets;
-        gallery.iter().find(|entry| entry.name == name).unwrap().thumbnail.clone()
+        let presets = self.session.status().presets;
+        presets.iter().find(|entry| entry.name == name).unwrap().thumbnail.clone()
     }
 
     fn own_presets(&self) -> Vec<String> {
-        let gallery = self.session.status().presets;
-        gallery.iter().filter(|it| it.origin == Origin::Own).map(|it| it.name.clone()).collect()
+        let presets = self.session.status().presets;
+        presets
+            .iter()
+            .filter(|entry| entry.origin == Origin::Own)
+            .map(|entry| entry.name.clone())
+            .collect()
     }
 }
 
@@ -45,7 +49,7 @@ fn every_preset_keeps_its_tweaks_and_the_users_own_settings_come_back_after_a_re
     let home = home_with_own_settings();
     let mut run = Run::at(home.path());
     let own = run.session.settings().clone();
-    let names = Vec::from_iter(Presets::built_in().all().iter().map(|preset| preset.name()));
+    let names = Presets::built_in().all().iter().map(|preset| preset.name()).collect::<Vec<_>>();
     let to_storm = names.iter().position(|&name| name == "storm").unwrap();
     (0..to_storm).for_each(|_| run.preset(PresetAction::Next));
     assert_eq!(
@@ -66,7 +70,7 @@ fn every_preset_keeps_its_tweaks_and_the_users_own_settings_come_back_after_a_re
         run.choose(name);
         assert_eq!(run.session.settings(), expected);
     }
-    assert_eq!(run.session.status().own_values, <_>::default());
+    assert_eq!(run.session.status().own_values, crate::app::storage::OwnValues::default());
     run.quit();
     let text = fs::read_to_string(home.path().join("settings.toml")).unwrap();
     let top = text.split("[presets").next().unwrap();
@@ -140,20 +144,23 @@ fn every_preset_gets_a_thumbnail_unlike_the_others() {
     run.edit("palette", "lime");
     run.save_as("mine");
     let built_in = Presets::built_in().all().iter().map(|preset| preset.name());
-    run.load_thumbnails(&Vec::from_iter(built_in.chain(["mine"])));
+    run.load_thumbnails(&built_in.chain(["mine"]).collect::<Vec<_>>());
     run.wait(|run| !run.session.library.is_busy());
-    let gallery = run.session.status().presets;
-    let pictures = Vec::from_iter(gallery.iter().map(|entry| match &entry.thumbnail {
-        Thumbnail::Ready(picture) => picture,
-        _ => panic!("{} has no picture", entry.name),
-    }));
+    let presets = run.session.status().presets;
+    let pictures = presets
+        .iter()
+        .map(|entry| match &entry.thumbnail {
+            Thumbnail::Ready(picture) => picture,
+            _ => panic!("{} has no picture", entry.name),
+        })
+        .collect::<Vec<_>>();
     for (index, picture) in pictures.iter().enumerate() {
         for other in &pictures[..index] {
             let apart = picture
                 .pixels()
                 .zip(other.pixels())
-                .filter(|(a, b)| (0..3).any(|it| a[it].abs_diff(b[it]) > 40));
-            assert!(apart.count() > picture.pixels().len() / 5, "{}", gallery[index].name);
+                .filter(|(a, b)| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > 40));
+            assert!(apart.count() > picture.pixels().len() / 5, "{}", presets[index].name);
         }
     }
     let green = pictures.last().unwrap().pixels().filter(|pixel| pixel[1] > 150 && pixel[2] < 100);
@@ -172,7 +179,7 @@ fn a_thumbnail_that_is_given_up_is_not_made_and_one_that_is_made_serves_the_next
     assert_eq!(run.thumbnail("unseen"), Thumbnail::NotRequested);
     run.quit();
 
-    let cached = Vec::from_iter(home.path().join("thumbnails").read_dir().unwrap().flatten());
+    let cached = home.path().join("thumbnails").read_dir().unwrap().flatten().collect::<Vec<_>>();
     let [only] = &cached[..] else { panic!("{cached:?}") };
     image::RgbImage::new(3, 2).save(only.path()).unwrap();
     let mut run = Run::at(home.path());
@@ -249,7 +256,10 @@ fn a_swatch_or_the_picker_never_destroys_a_palette_of_ones_own() {
             run.perform(Action::SetPalette(crate::app::storage::swatch(Colour::hex(colour))));
         }
         let kept = run.session.status().own_values.palettes(&Settings::default());
-        assert_eq!(Vec::from_iter(kept.iter().filter(|it| it.name().is_none())), [&own]);
+        assert_eq!(
+            kept.iter().filter(|palette| palette.name().is_none()).collect::<Vec<_>>(),
+            [&own]
+        );
     }
 }
 
