@@ -16,7 +16,12 @@ pub const NEGLIGIBLE: Duration = Duration::from_micros(5);
 
 /// Each command comes with the time at which it is due: the end of the step that it leads up to.
 /// So a frame between two steps shows nothing of the later one.
-pub type TimedCommands = Box<dyn Iterator<Item = (Duration, Command)> + Send + Sync>;
+pub type TimedCommands = Box<dyn CommandSource>;
+
+/// In a browser, a command that holds a texture cannot go to another thread.
+pub trait CommandSource: Iterator<Item = (Duration, Command)> + wgpu::WasmNotSendSync {}
+
+impl<T: Iterator<Item = (Duration, Command)> + wgpu::WasmNotSendSync> CommandSource for T {}
 
 pub struct Playback {
     /// The size in pixels, the settings and the seed of the new engine that the commands are for.

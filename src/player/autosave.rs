@@ -59,20 +59,25 @@ pub enum Actor {
     Scene,
 }
 
+/// The ages of the strokes that are not written yet, in seconds of steps.
+#[derive(Clone, Copy, Default)]
+struct UnsavedStrokes {
+    oldest: f32,
+    latest: f32,
+}
+
 #[derive(Default)]
 pub struct Autosave {
     /// `None` until a shell first asks, so that a program with no gallery pays for no downloads.
     changes: Option<Vec<GalleryChange>>,
-    /// For each picture that the gallery has, the revision that it has.
+    /// For each picture that the gallery has, the version that it has.
     stored: BTreeMap<u64, u64>,
     reopens: Option<u64>,
-    /// The last number that was given to a picture or a revision. None is given twice.
+    /// The last number that was given to a picture or a version. None is given twice.
     last_number: u64,
-    /// Seconds of steps since the oldest stroke that is not written, and since the latest.
-    unsaved_seconds: Option<[f32; 2]>,
+    unsaved: Option<UnsavedStrokes>,
     /// Pictures to write again if an undo comes back to them: they are in the bin, or their write was lost.
     missing: BTreeSet<u64>,
-    hears_music: bool,
 }
 
 /// Whether `look` would spoil a picture that was drawn in `drawn`.
@@ -81,6 +86,7 @@ fn spoils(drawn: &Settings, look: &Settings) -> bool {
         || (look.flame != drawn.flame && look.flame != Flame::Off)
         || (look.wind > 0.0 && drawn.wind == 0.0)
         || (look.ambient && !drawn.ambient)
+        || (look.disc, look.smoke_lines) != (drawn.disc, drawn.smoke_lines)
 }
 
 impl Autosave {
@@ -93,8 +99,8 @@ impl Autosave {
     ) -> Vec<GalleryChange> {
         self.changes.get_or_insert_default();
         let is_overdue =
-            |[oldest, latest]: [f32; 2]| oldest > WRITE_INTERVAL || latest > WRITE_DELAY;
-        if may_write && (is_resting || self.unsaved_seconds.is_some_and(is_overdue)) {
+            |ages: UnsavedStrokes| ages.oldest > WRITE_INTERVAL || ages.latest > WRITE_DELAY;
+        if may_write && (is_resting || self.unsaved.is_some_and(is_overdue)) {
             self.save_if_lasting(journal);
         }
         if self.reopens != self.picture_to_reopen(journal) {
@@ -108,8 +114,10 @@ impl Autosave {
         let event = match command {
             Command::Event(event) => event,
             Command::Step(seconds) => {
-                self.unsaved_seconds =
-                    self.unsaved_seconds.map(|ages| ages.map(|age| age + seconds));
+                if let Some(ages) = &mut self.unsaved {
+                    ages.oldest += seconds;
+                    ages.latest += seconds;
+                }
                 return self.edit(journal);
             }
             Command::Load(_) => return self.replace(Author::File, journal),
@@ -122,21 +130,17 @@ impl Autosave {
             (Event::Clear | Event::ClearDye, _) => self.replace(Author::Toy, journal),
             (Event::Settings(look), _) if !self.is_protected(journal) => {
                 if !journal.picture.look.looks_like(look) {
-                    journal.picture.revision = self.next_number();
+                    journal.picture.version = self.next_number();
                 }
                 journal.picture.look = Settings::clone(look);
             }
+            // Otherwise ambient could be switched on again unnoticed.
+            (Event::Settings(look), _) => journal.picture.look.ambient &= look.ambient,
             (_, Actor::Scene) => {}
             (Event::Press { .. } | Event::Move { .. }, Actor::Owner) => {
                 self.edit(journal);
                 journal.picture.author = Author::Owner;
-                self.unsaved_seconds.get_or_insert([0.0; 2])[1] = 0.0;
-            }
-            (Event::Sound(sound), _) => {
-                let heard_music = std::mem::replace(&mut self.hears_music, !sound.is_silence());
-                if self.hears_music && !heard_music {
-                    self.disturb(journal);
-                }
+                self.unsaved.get_or_insert_default().latest = 0.0;
             }
             (
                 Event::Press { .. }
@@ -152,9 +156,9 @@ impl Autosave {
 
     /// Whether the picture is the owner's work, which nothing but their strokes may change.
     fn is_protected(&self, journal: &Journal) -> bool {
-        let PictureState { id, author, look, .. } = &journal.picture;
+        let PictureState { number, author, look, .. } = &journal.picture;
         *author == Author::Owner
-            && (journal.engine().would_last(look) || self.stored.contains_key(id))
+            && (journal.engine().would_last(look) || self.stored.contains_key(number))
     }
 
     /// A stroke or a step is about to change the picture, in the engine's present look.
@@ -163,7 +167,7 @@ impl Autosave {
         if journal.picture.look != *journal.engine().settings() {
             journal.picture.look = journal.engine().settings().clone();
         }
-        journal.picture.revision = self.next_number();
+        journal.picture.version = self.next_number();
     }
 
     fn copy_unless_look_keeps(&mut self, journal: &mut Journal) {
@@ -180,7 +184,7 @@ impl Autosave {
     }
 
     /// Something other than the owner's stroke is about to change the picture.
-    fn disturb(&mut self, journal: &mut Journal) {
+    pub fn disturb(&mut self, journal: &mut Journal) {
         if self.is_protected(journal) {
             self.save_if_lasting(journal);
             self.start_picture(Author::Toy, journal);
@@ -188,7 +192,7 @@ impl Autosave {
         if journal.picture.author == Author::File {
             journal.picture.author = Author::Toy;
         }
-        journal.picture.revision = self.next_number();
+        journal.picture.version = self.next_number();
     }
 
     /// The canvas is about to be wiped, for a picture by `author`.
@@ -201,17 +205,18 @@ impl Autosave {
     /// Call before the owner's clear.
     pub fn move_to_bin(&mut self, journal: &mut Journal) {
         self.save_if_lasting(journal);
-        let PictureState { id: picture, ref look, .. } = journal.picture;
+        let PictureState { number: picture, ref look, .. } = journal.picture;
         if self.stored.contains_key(&picture) && !spoils(look, journal.engine().settings()) {
             self.missing.insert(picture);
             self.push(GalleryChange::Bin { picture });
         }
+        // With this author, the clear that follows stores nothing more.
         self.start_picture(Author::File, journal);
     }
 
     /// Writes the picture if it is lasting and has changed.
     pub fn save_if_lasting(&mut self, journal: &mut Journal) {
-        self.unsaved_seconds = None;
+        self.unsaved = None;
         let PictureState { author, look, .. } = &journal.picture;
         if *author != Author::File && journal.engine().would_last(look) && self.has_changed(journal)
         {
@@ -222,14 +227,14 @@ impl Autosave {
     /// Writes whatever is on screen that a person would miss.
     pub fn save_before_leaving(&mut self, journal: &mut Journal) {
         self.save_if_lasting(journal);
-        let PictureState { id, author, ref look, .. } = journal.picture;
+        let PictureState { number, author, ref look, .. } = journal.picture;
         if author != Author::Owner
             || (journal.engine().canvas().is_blank() && !journal.engine().has_photo())
         {
             return;
         }
         if self.has_changed(journal) {
-            if self.stored.contains_key(&id) {
+            if self.stored.contains_key(&number) {
                 self.start_picture(Author::Owner, journal);
             }
             self.write(journal);
@@ -249,35 +254,39 @@ impl Autosave {
     }
 
     fn picture_to_reopen(&self, journal: &Journal) -> Option<u64> {
-        let PictureState { id, look, .. } = &journal.picture;
+        let PictureState { number, look, .. } = &journal.picture;
         let lasts = journal.engine().is_lasting() && journal.engine().would_last(look);
-        (self.stored.contains_key(id) && lasts).then_some(*id)
+        (self.stored.contains_key(number) && lasts).then_some(*number)
     }
 
     /// Call when the journal has forgotten its chapters. With `is_stored`, the gallery has the picture as it is.
     pub fn start_journal(&mut self, is_stored: bool, journal: &mut Journal) {
         self.stored.clear();
         self.missing.clear();
-        self.hears_music = false;
         self.start_picture(if is_stored { Author::Owner } else { Author::Toy }, journal);
         journal.picture.was_lasting = is_stored;
         if is_stored {
-            self.stored.insert(journal.picture.id, journal.picture.revision);
+            self.stored.insert(journal.picture.number, journal.picture.version);
         }
     }
 
     /// Call once the engine has the picture of the journal's new present.
     pub fn end_undo(&mut self, journal: &mut Journal) {
-        let PictureState { id, author, ref look, .. } = journal.picture;
-        self.hears_music = false;
+        let PictureState { number, version, author, ref look, .. } = journal.picture;
         let is_worth_storing = author != Author::File && journal.engine().would_last(look);
-        let first_undone = if is_worth_storing || !self.has_changed(journal) { id + 1 } else { id };
+        let holds_undone = self.stored.get(&number).is_some_and(|&stored| stored > version);
+        let first_undone = if holds_undone && !is_worth_storing { number } else { number + 1 };
         for picture in self.stored.split_off(&first_undone).into_keys() {
             self.push(GalleryChange::Discard { picture });
         }
-        if self.missing.remove(&id) && self.stored.contains_key(&id) {
+        if self.missing.remove(&number) && self.stored.contains_key(&number) {
             self.write(journal);
         }
+    }
+
+    /// Call when the user deletes a picture that an undo may come back to.
+    pub fn note_deleted(&mut self, picture: u64) {
+        self.missing.insert(picture);
     }
 
     /// Drops the downloads, because their device is lost. [`Autosave::end_undo`] writes again.
@@ -287,13 +296,13 @@ impl Autosave {
     }
 
     fn has_changed(&self, journal: &Journal) -> bool {
-        self.stored.get(&journal.picture.id) != Some(&journal.picture.revision)
+        self.stored.get(&journal.picture.number) != Some(&journal.picture.version)
     }
 
     fn start_picture(&mut self, author: Author, journal: &mut Journal) {
-        let id = self.next_number();
+        let number = self.next_number();
         let look = journal.engine().settings().clone();
-        journal.picture = PictureState { id, revision: id, author, look, ..journal.picture };
+        journal.picture = PictureState { number, version: number, author, look, ..journal.picture };
     }
 
     fn next_number(&mut self) -> u64 {
@@ -302,11 +311,11 @@ impl Autosave {
     }
 
     fn write(&mut self, journal: &mut Journal) {
-        let PictureState { id: picture, revision, .. } = journal.picture;
+        let PictureState { number: picture, version, .. } = journal.picture;
         if self.changes.is_some()
             && let Some(canvas) = journal.download_picture()
         {
-            self.stored.insert(picture, revision);
+            self.stored.insert(picture, version);
             let is_lasting = journal.engine().would_last(&journal.picture.look);
             self.push(GalleryChange::Write { picture, is_lasting, canvas });
         }

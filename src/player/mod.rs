@@ -170,6 +170,7 @@ impl Player {
     /// Starts a few automatic strokes, unless the settings forbid them or they would mark paper,
     /// a wind tunnel or somebody's picture.
     pub fn opening_burst(&mut self) {
+        self.catch_up();
         let Settings { brush, ref background, machine, smoke_lines, .. } = *self.settings();
         let is_paper = brush == Brush::Pen
             || lasting_fade(self.settings()) == 0.0
@@ -212,7 +213,7 @@ impl Player {
     /// Takes one event of a mouse, a finger or a pen. It acts at the next frame.
     pub fn input(&mut self, input: Input) {
         self.add_input(input, false);
-        self.flush_input();
+        self.queue_strokes();
     }
 
     /// For a shell that has controls, and gets its input in batches. Input `on_control` starts no stroke.
@@ -220,8 +221,8 @@ impl Player {
         self.strokes.pointers.handle(input, on_control);
     }
 
-    /// Ends a batch of input. Returns whether a finger made the latest press, if there was one.
-    pub(crate) fn flush_input(&mut self) -> Option<bool> {
+    /// Ends a batch of input, and queues its strokes for the next frame. Returns whether a finger made the latest press, if there was one.
+    pub(crate) fn queue_strokes(&mut self) -> Option<bool> {
         let StrokeEvents { events, by_finger } = self.strokes.pointers.take_strokes();
         if let Some(by_finger) = by_finger {
             self.is_paused = false;
@@ -275,15 +276,18 @@ impl Player {
     }
 
     pub(crate) fn is_locked(&self) -> bool {
-        self.strokes.pointers.only_paints
+        self.strokes.pointers.is_locked
     }
 
     /// Under the lock every touch paints, nothing is stored, and all that happens is one undo.
     pub(crate) fn set_locked(&mut self, is_locked: bool) {
-        self.save_if_lasting();
+        self.end_strokes();
+        if is_locked {
+            self.autosave.save_before_leaving(&mut self.journal);
+        }
         self.set_paused(false);
         self.set_tool(Tool::Paint);
-        self.strokes.pointers.only_paints = is_locked;
+        self.strokes.pointers.is_locked = is_locked;
         self.grouping.join_all(is_locked);
         self.update_engine();
     }
@@ -291,7 +295,7 @@ impl Player {
     /// Ends every stroke. A pointer that is still down starts a new one when it next moves.
     fn end_strokes(&mut self) {
         self.strokes.pointers.end_strokes();
-        self.flush_input();
+        self.queue_strokes();
         self.catch_up();
     }
 
@@ -620,7 +624,10 @@ impl Player {
     fn apply(&mut self, event: Event) {
         self.rest.wake_for(&event, self.journal.engine().settings());
         if let Event::Sound(sound) = &event {
-            self.hears_music = !sound.is_silence();
+            let heard_music = std::mem::replace(&mut self.hears_music, !sound.is_silence());
+            if self.hears_music && !heard_music {
+                self.autosave.disturb(&mut self.journal);
+            }
         }
         self.run(event.into());
     }
@@ -629,7 +636,7 @@ impl Player {
         self.run_for(if self.is_locked() { Actor::Guest } else { Actor::Owner }, command);
     }
 
-    /// Every change to the engine goes through here.
+    /// Every new command goes through here, so the autosave sees each before the engine does.
     fn run_for(&mut self, actor: Actor, command: Command) {
         self.autosave.note(&command, actor, &mut self.journal);
         self.journal.run(command);

@@ -36,6 +36,11 @@ impl Player {
         }
     }
 
+    /// Call when the user deletes `picture` from the gallery, so that an undo to it stores it again.
+    pub(crate) fn note_deleted(&mut self, picture: u64) {
+        self.autosave.note_deleted(picture);
+    }
+
     /// Leaves this picture in the gallery, and starts a blank one with nothing to undo.
     pub fn new_picture(&mut self) {
         self.end_strokes();
@@ -45,6 +50,7 @@ impl Player {
         self.autosave.start_journal(false, &mut self.journal);
         self.grouping.forget();
         self.is_paused = false;
+        self.hears_music = false;
         self.restart_with_next_seed();
         self.update_engine();
     }
@@ -52,7 +58,7 @@ impl Player {
     /// The number of the picture on the canvas, which is unique within this player. It changes
     /// when the picture becomes a copy or is replaced, and an undo changes it back.
     pub fn picture(&self) -> u64 {
-        self.journal.picture.id
+        self.journal.picture.number
     }
 
     /// A number that changes whenever the picture may have.
@@ -92,6 +98,7 @@ impl Player {
         self.update_engine();
         self.come_to_rest();
         self.is_paused = false;
+        self.hears_music = false;
     }
 
     /// Goes on after a lost device, with the one from `open`. A lasting picture comes back. In place

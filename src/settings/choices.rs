@@ -107,7 +107,10 @@ impl Brush {
 
     /// This brush, or silk if it adds no dye. Ambient, music, a burst and the lock paint with that.
     pub fn or_painting(self) -> Self {
-        if matches!(self, Self::Comb | Self::Eraser) { Self::Silk } else { self }
+        match self {
+            Self::Comb | Self::Eraser => Self::Silk,
+            Self::Silk | Self::Soft | Self::Pen | Self::Drop => self,
+        }
     }
 }
 

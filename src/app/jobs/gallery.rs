@@ -130,13 +130,13 @@ impl GalleryWriter {
             }
             GalleryAction::Duplicate(id) => gallery.duplicate(id).map(drop),
             GalleryAction::Star(id, is_set) => gallery.mark(id, Mark::Starred, is_set),
-            GalleryAction::Delete(id) => gallery.mark(id, Mark::Removed, true),
+            GalleryAction::Delete(id) => gallery.mark(id, Mark::Binned, true),
             GalleryAction::Restore(id) => gallery.restore(id),
-            GalleryAction::DeleteForGood(id) => gallery.remove(id),
+            GalleryAction::DeleteForGood(id) => gallery.delete_for_good(id),
             GalleryAction::EmptyBin => {
                 let mut binned =
                     gallery.entries().into_iter().filter(|entry| entry.removed.is_some());
-                binned.try_for_each(|entry| gallery.remove(entry.id))
+                binned.try_for_each(|entry| gallery.delete_for_good(entry.id))
             }
             GalleryAction::New | GalleryAction::LoadThumbnails(_) => Ok(()),
         }
@@ -163,7 +163,7 @@ impl GalleryWriter {
                 if let Some(file) = self.unwritten.get_mut(&picture) {
                     file.is_binned = true;
                 } else if let Some(id) = self.own_id(picture) {
-                    self.gallery.mark(id, Mark::Removed, true)?;
+                    self.gallery.mark(id, Mark::Binned, true)?;
                     self.gallery.tidy(SystemTime::now())?;
                 }
             }
@@ -174,7 +174,7 @@ impl GalleryWriter {
                 // A star says that somebody wants it, whatever was undone.
                 if let Some(id) = id.filter(|&id| self.gallery.marked(id, Mark::Starred).is_none())
                 {
-                    self.gallery.remove(id)?;
+                    self.gallery.delete_for_good(id)?;
                 }
             }
             GalleryChange::Reopen { picture } => self.reopen = Some(picture),
@@ -192,13 +192,18 @@ impl GalleryWriter {
         while let Some((&picture, file)) = self.unwritten.first_key_value() {
             let id = match self.own_id(picture) {
                 Some(id) => self.gallery.replace(id, &file.canvas, file.is_lasting).map(|()| id)?,
-                None => self.gallery.add(&file.canvas, file.is_lasting)?,
+                None => {
+                    let id = self.gallery.add(&file.canvas, file.is_lasting)?;
+                    // The id may have been that of a picture which is deleted for good.
+                    self.ids.retain(|&other, &mut old| old != id || other == picture);
+                    id
+                }
             };
             if self.ids.insert(picture, id).is_some_and(|old| old != id) {
                 self.reopen.get_or_insert(Some(picture));
             }
             self.dates.extend(self.gallery.written(id).map(|date| (id, date)));
-            self.gallery.mark(id, Mark::Removed, file.is_binned)?;
+            self.gallery.mark(id, Mark::Binned, file.is_binned)?;
             if !file.is_lasting {
                 self.gallery.tidy(SystemTime::now())?;
             }

@@ -60,7 +60,10 @@ impl GalleryView {
         }
         player.save_if_lasting();
         autosave(player, host);
-        if let GalleryAction::Delete(_) = action {
+        if let (GalleryAction::Delete(id), Some(listing)) = (&action, &self.listing) {
+            for (&picture, _) in listing.ids.iter().filter(|(_, listed)| *listed == id) {
+                player.note_deleted(picture);
+            }
             host.show(Notice::Binned);
         }
         host.jobs.gallery.send(GalleryRequest::Action(action));

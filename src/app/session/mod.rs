@@ -120,7 +120,7 @@ impl Session {
 
     /// Hands the queued input to the player. Returns whether it calls for a frame.
     pub fn flush_input(&mut self, now: Duration) -> bool {
-        let was_pressed = self.flush_strokes();
+        let was_pressed = self.queue_strokes();
         let earns = !self.player.is_paused() && !self.player.is_locked();
         let dragged = self.player.take_dragged();
         if earns && self.reward.drag(dragged, now) {
@@ -130,8 +130,8 @@ impl Session {
     }
 
     /// Returns whether there was a press.
-    fn flush_strokes(&mut self) -> bool {
-        let Some(by_finger) = self.player.flush_input() else { return false };
+    fn queue_strokes(&mut self) -> bool {
+        let Some(by_finger) = self.player.queue_strokes() else { return false };
         self.takes.offers_film = false;
         let state = &self.preferences.state;
         if !self.player.is_locked() && (!state.has_played || state.ended_on_touch != by_finger) {

@@ -1,7 +1,7 @@
 //! The gallery on disk: a numbered folder for each picture. docs/keeping.md lists the files.
 //!
-//! Every change is one rename, or one empty file that is made or removed. So several windows can
-//! share the gallery with no locks, and a crash leaves nothing half done.
+//! A canvas is replaced by one rename, and each mark is an empty file. So several windows can share
+//! the gallery with no locks, and a crash leaves no file half written.
 
 use std::cmp::Reverse;
 use std::fs::{self, File};
@@ -37,7 +37,7 @@ pub struct GalleryEntry {
 pub enum Mark {
     Passing,
     Starred,
-    Removed,
+    Binned,
 }
 
 /// A picture as it was read.
@@ -96,7 +96,7 @@ impl Gallery {
                 written: self.written(id)?,
                 is_lasting: self.marked(id, Mark::Passing).is_none(),
                 is_starred: self.marked(id, Mark::Starred).is_some(),
-                removed: self.marked(id, Mark::Removed),
+                removed: self.marked(id, Mark::Binned),
             })
         };
         let mut entries: Vec<GalleryEntry> = self.ids().filter_map(entry).collect();
@@ -147,7 +147,7 @@ impl Gallery {
         let last = self.ids().max().unwrap_or(0);
         let create = |id: &u32| fs::create_dir(self.folder(*id));
         let id = files::claim_first_free(|number| last.wrapping_add(number), create)?;
-        self.replace(id, canvas, is_lasting).inspect_err(|_| _ = self.remove(id))?;
+        self.replace(id, canvas, is_lasting).inspect_err(|_| _ = self.delete_for_good(id))?;
         Ok(id)
     }
 
@@ -155,7 +155,7 @@ impl Gallery {
     pub fn replace(&self, id: u32, canvas: &[u8], is_lasting: bool) -> io::Result<()> {
         self.mark(id, Mark::Passing, !is_lasting)?;
         files::replace(&self.canvas(id), canvas)?;
-        self.mark(id, Mark::Removed, false)
+        self.mark(id, Mark::Binned, false)
     }
 
     pub fn duplicate(&self, id: u32) -> io::Result<u32> {
@@ -167,11 +167,10 @@ impl Gallery {
         if self.marked(id, Mark::Passing).is_some() {
             self.mark(id, Mark::Passing, true)?;
         }
-        self.mark(id, Mark::Removed, false)
+        self.mark(id, Mark::Binned, false)
     }
 
-    /// Removes a picture for good.
-    pub fn remove(&self, id: u32) -> io::Result<()> {
+    pub fn delete_for_good(&self, id: u32) -> io::Result<()> {
         fs::remove_dir_all(self.folder(id))
     }
 
@@ -188,13 +187,13 @@ impl Gallery {
         let mut passing = Vec::new();
         for GalleryEntry { id, is_lasting, is_starred, removed, .. } in self.entries() {
             match removed {
-                Some(removed) if removed + BIN_TIME < now => self.remove(id)?,
+                Some(removed) if removed + BIN_TIME < now => self.delete_for_good(id)?,
                 None if !is_lasting && !is_starred => passing.push(id),
                 _ => {}
             }
         }
         passing.sort_by_cached_key(|&id| Reverse(self.marked(id, Mark::Passing)));
-        passing.into_iter().skip(MOST_PASSING).try_for_each(|id| self.mark(id, Mark::Removed, true))
+        passing.into_iter().skip(MOST_PASSING).try_for_each(|id| self.mark(id, Mark::Binned, true))
     }
 
     /// Fails if the gallery exists and cannot be written.
@@ -230,7 +229,7 @@ impl Gallery {
     }
 
     fn is_out_of_bin(&self, id: u32) -> bool {
-        self.written(id).is_some() && self.marked(id, Mark::Removed).is_none()
+        self.written(id).is_some() && self.marked(id, Mark::Binned).is_none()
     }
 
     /// When the mark was set, if it is.
@@ -242,7 +241,7 @@ impl Gallery {
         self.folder(id).join(match mark {
             Mark::Passing => "passing",
             Mark::Starred => "starred",
-            Mark::Removed => "removed",
+            Mark::Binned => "removed",
         })
     }
 

@@ -25,9 +25,9 @@ pub enum UndoPoint {
 /// Which picture the canvas holds, and how it came to be. An undo restores it with the canvas.
 #[derive(Clone)]
 pub struct PictureState {
-    pub id: u64,
-    /// Two states with the same revision show the same picture.
-    pub revision: u64,
+    pub number: u64,
+    /// Two states with the same version show the same picture.
+    pub version: u64,
     pub author: Author,
     /// The settings that it last changed under. The engine has others while a look is only tried.
     pub look: Settings,
@@ -37,7 +37,7 @@ pub struct PictureState {
 
 impl PictureState {
     pub fn new(look: &Settings) -> Self {
-        Self { id: 0, revision: 0, author: Author::Toy, look: look.clone(), was_lasting: false }
+        Self { number: 0, version: 0, author: Author::Toy, look: look.clone(), was_lasting: false }
     }
 }
 

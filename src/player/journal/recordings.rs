@@ -91,9 +91,9 @@ impl Journal {
     pub fn download_picture(&mut self) -> Option<CanvasDownload> {
         self.add_checkpoint();
         // Another look may have converted the dye, so a checkpoint from before it is more exact.
-        let PictureState { revision, look, .. } = &self.picture;
+        let PictureState { version, look, .. } = &self.picture;
         let is_exact = |chapter: &Chapter| {
-            chapter.picture.revision == *revision
+            chapter.picture.version == *version
                 && chapter.checkpoint.as_ref().is_some_and(|at| at.settings.looks_like(look))
         };
         let end = self.chapters[..=self.present].iter().rposition(is_exact).unwrap_or(self.present);

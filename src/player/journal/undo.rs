@@ -52,10 +52,10 @@ impl Journal {
         past.iter().rposition(|chapter| chapter.undo_point.is_some() || chapter.starts_take)
     }
 
-    /// What a redo would bring back, and the id of the picture that it ends on.
+    /// What a redo would bring back, and the number of the picture that it ends on.
     pub fn next_redo(&self) -> Option<(UndoPoint, u64)> {
         let undo_point = self.chapters.get(self.present + 1)?.undo_point?;
-        Some((undo_point, self.chapters[self.redo_target(self.present + 1)].picture.id))
+        Some((undo_point, self.chapters[self.redo_target(self.present + 1)].picture.number))
     }
 
     /// The index of the next undo point after `start`, or else of the last chapter.

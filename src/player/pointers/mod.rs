@@ -102,8 +102,8 @@ pub struct StrokeEvents {
 pub struct Pointers {
     /// What the left button and fingers do.
     pub tool: Tool,
-    /// The right button does the same as the left.
-    pub only_paints: bool,
+    /// Under the lock, the right button does the same as the left.
+    pub is_locked: bool,
     hover: bool,
     /// In pixels.
     size: Vec2,
@@ -122,7 +122,7 @@ impl Pointers {
     pub fn new(size: [u32; 2]) -> Self {
         Self {
             tool: Tool::Paint,
-            only_paints: false,
+            is_locked: false,
             hover: false,
             size: nonzero(size),
             cursor: None,
@@ -218,7 +218,7 @@ impl Pointers {
 
     fn press_button(&mut self, button: Button) {
         let tool = match (button, self.tool) {
-            (_, tool) if self.only_paints => tool,
+            (_, tool) if self.is_locked => tool,
             (Button::Left, tool) => tool,
             (Button::Right, Tool::Wall { .. }) => Tool::Erase,
             (Button::Right, _) => Tool::Stir,

@@ -23,8 +23,9 @@ impl Run {
     pub(super) fn on_gallery(&mut self, action: GalleryAction) {
         let opens = matches!(action, GalleryAction::Open(_));
         let picture = self.session.player.picture();
+        self.list();
+        self.session.perform(Action::Gallery(action));
         self.session.gallery.listing = None;
-        self.perform(Action::Gallery(action));
         self.wait(|run| match opens {
             true => run.session.player.picture() != picture,
             false => run.session.status().gallery.entries.is_some(),
@@ -233,6 +234,96 @@ fn a_look_that_keeps_the_picture_is_a_copy_only_if_it_is_left_so() {
     run.sweep();
     run.quit();
     assert_eq!(stored(home.path()).len(), 2);
+}
+
+#[test]
+fn music_ambient_and_the_disc_leave_a_picture_alone_whatever_came_before() {
+    let music = crate::Sound::from_array([1.0; 7]);
+    type Deed<'a> = &'a dyn Fn(&mut Run);
+    let switch_music_on_and_off = |run: &mut Run| {
+        run.perform(Action::ToggleMusic);
+        run.dance_to(music);
+        run.perform(Action::ToggleMusic);
+    };
+    let reopen_with_ambient = |run: &mut Run| {
+        run.session.handle_outcome(photo());
+        run.perform(Action::ToggleAmbient);
+        run.sweep();
+        run.on_gallery(GalleryAction::Open(1));
+    };
+    let cases: [(Deed, Deed); 3] = [
+        (
+            &|run| {
+                switch_music_on_and_off(run);
+                run.sweep();
+            },
+            &|run| run.dance_to(music),
+        ),
+        (
+            &|run| {
+                run.sweep();
+                run.rest();
+                reopen_with_ambient(run);
+                run.on_gallery(GalleryAction::Open(2));
+            },
+            &|run| run.perform(Action::ToggleAmbient),
+        ),
+        (&Run::sweep, &|run| run.edit("disc", "0.2")),
+    ];
+    for (number, (before, spoil)) in cases.into_iter().enumerate() {
+        let home = TempDir::new().unwrap();
+        let mut run = Run::with_flags(home.path(), INK);
+        before(&mut run);
+        run.rest();
+        run.list();
+        let pictures = stored(home.path());
+        spoil(&mut run);
+        (0..4).for_each(|_| run.frame(SLOW_FRAME));
+        run.quit();
+        assert!(!pictures.is_empty() && stored(home.path()).starts_with(&pictures), "{number}");
+    }
+}
+
+#[test]
+fn an_undo_brings_back_a_deleted_picture_and_never_in_the_place_of_another() {
+    let home = TempDir::new().unwrap();
+    let first = drawing(home.path());
+    let mut run = Run::at(home.path());
+    run.perform(Action::Burst);
+    run.rest();
+    run.on_gallery(GalleryAction::Delete(1));
+    run.on_gallery(GalleryAction::EmptyBin);
+    run.perform(Action::Undo);
+    run.list();
+    assert!(stored(home.path()) == [(first.clone(), false)]);
+
+    run.perform(Action::Clear);
+    run.on_gallery(GalleryAction::EmptyBin);
+    run.edit("brush_size", "4");
+    run.sweep();
+    run.rest();
+    let starred = run.pixels();
+    let id = run.list()[0].id;
+    run.on_gallery(GalleryAction::Star(id, true));
+    for _ in 0..2 {
+        run.perform(Action::Undo);
+    }
+    run.quit();
+    assert!(stored(home.path()) == [(starred, false), (first, false)]);
+}
+
+#[test]
+fn undoing_a_stroke_in_a_fading_look_leaves_the_burst_that_was_stored() {
+    let home = TempDir::new().unwrap();
+    let mut run = Run::with_flags(home.path(), INK);
+    run.perform(Action::Burst);
+    run.rest();
+    let burst = run.pixels();
+    run.perform(Action::Preset(PresetAction::Choose("lava".into())));
+    run.sweep();
+    run.perform(Action::Undo);
+    run.quit();
+    assert!(stored(home.path()) == [(burst, false)]);
 }
 
 #[test]

@@ -37,7 +37,7 @@ const MAX_ERASER_PIECES: usize = 32;
 
 impl Stroke {
     /// The pen: a crisp line that thins with speed and widens with pressure. It does not push.
-    pub(super) fn write(
+    pub(super) fn draw_pen(
         &mut self,
         step: &StepContext<'_>,
         travel: &Travel,

@@ -193,10 +193,12 @@ impl Stroke {
         };
 
         match brush {
-            Some(Brush::Pen) => self.write(step, &travel, &mut marks.pen_lines),
+            Some(Brush::Pen) => self.draw_pen(step, &travel, &mut marks.pen_lines),
             Some(Brush::Eraser) => self.erase_dye(step, &travel, &mut marks.erasures),
             Some(Brush::Drop | Brush::Comb) => self.comb(step, &travel, &mut marks.segments),
-            _ => self.paint(step, &travel, brush.is_some(), &mut marks.segments),
+            Some(Brush::Silk | Brush::Soft) | None => {
+                self.paint(step, &travel, brush.is_some(), &mut marks.segments)
+            }
         }
         self.still_for = if travel.length > 0.0 { 0.0 } else { travel.elapsed };
         self.travelled += travel.length;
