@@ -9,7 +9,6 @@ mod dance;
 mod draw;
 mod event;
 mod events;
-#[cfg(feature = "app")]
 mod filming;
 mod fire;
 mod modulation;

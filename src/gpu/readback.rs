@@ -174,7 +174,6 @@ impl SavedTexture {
     }
 
     /// Waits until it is in RAM alone, where any device can use it. `gpu` is the one that it is on.
-    #[cfg(feature = "app")]
     pub fn move_to_ram(&mut self, gpu: &Gpu) -> Result<(), GpuError> {
         if self.texels().is_none() {
             self.download(gpu);

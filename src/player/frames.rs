@@ -178,7 +178,6 @@ impl Player {
     /// Carries out a scene's undo, as commands that the journal can replay and a take can hold.
     fn bring_back(&mut self, ClearedCanvas { saved, sparks, .. }: ClearedCanvas) {
         // Only the app plays scenes. The frame's next use of a lost device reports the loss.
-        #[cfg(feature = "app")]
         let Ok(saved) = saved.into_ram(self.engine().gpu()) else { return };
         self.run_for(Actor::Scene, Event::Clear.into());
         self.run_for(Actor::Scene, Command::load(saved));
