@@ -27,7 +27,7 @@ fn events_before(frame: u32) -> Vec<Event> {
 }
 
 /// How much longer the player's frames take than the engine's, as a share of the engine's.
-pub fn share_of_a_frame() -> Result<f64, Box<dyn Error>> {
+pub(crate) fn share_of_a_frame() -> Result<f64, Box<dyn Error>> {
     let adapter = pollster::block_on(
         wgpu::Instance::default().request_adapter(&wgpu::RequestAdapterOptions::default()),
     )?;

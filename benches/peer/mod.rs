@@ -4,7 +4,7 @@ use std::error::Error;
 use std::process::Command;
 
 /// Installs the peer from npm. Returns the script to give to `node`.
-pub fn install() -> Result<&'static str, Box<dyn Error>> {
+pub(crate) fn install() -> Result<&'static str, Box<dyn Error>> {
     let arguments = "install --ignore-scripts --no-audit --no-package-lock --loglevel error";
     let mut npm = Command::new("npm");
     npm.args(arguments.split(' ')).current_dir("benches/peer");

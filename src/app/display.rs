@@ -3,7 +3,7 @@
 use winit::event_loop::{DeviceEvents, EventLoop, EventLoopBuilder};
 
 /// `None` if there is no display.
-pub fn event_loop<T>(builder: &mut EventLoopBuilder<T>) -> Option<EventLoop<T>> {
+pub(crate) fn event_loop<T>(builder: &mut EventLoopBuilder<T>) -> Option<EventLoop<T>> {
     // winit gets one attempt in a process, and uses Wayland whenever WAYLAND_DISPLAY is set.
     #[cfg(target_os = "linux")]
     if !wayland_answers() {
@@ -17,7 +17,7 @@ pub fn event_loop<T>(builder: &mut EventLoopBuilder<T>) -> Option<EventLoop<T>> 
 
 /// In tmux or over ssh, WAYLAND_DISPLAY often names a compositor that has gone.
 #[cfg(target_os = "linux")]
-pub fn wayland_answers() -> bool {
+pub(crate) fn wayland_answers() -> bool {
     use std::os::unix::net::UnixStream;
     use std::path::Path;
 
@@ -29,7 +29,7 @@ pub fn wayland_answers() -> bool {
 /// Runs `test` in a copy of this process that has an X server and a home of its own, because winit
 /// allows one event loop in a process.
 #[cfg(all(test, target_os = "linux"))]
-pub fn on_a_display(test: impl FnOnce()) {
+pub(crate) fn on_a_display(test: impl FnOnce()) {
     const IS_COPY: &str = "LIQUIDE_TEST_HAS_DISPLAY";
     if std::env::var_os(IS_COPY).is_some() {
         return test();

@@ -17,7 +17,7 @@ mod desktop;
 mod display;
 mod jobs;
 mod listener;
-pub mod platform;
+pub(crate) mod platform;
 #[cfg(target_os = "linux")]
 mod pulse;
 mod reward;
@@ -29,11 +29,12 @@ mod ui;
 mod wallpaper;
 mod window;
 
-pub use desktop::{Role, can_follow_pointer, run as run_on_desktop};
-pub use listener::ignore_saved_microphone;
-pub use storage::{Gallery, GalleryEntry, GalleryError, StateFile};
-pub use wallpaper::{WallpaperLock, use_wallpaper_defaults};
-pub use window::{Launch, run};
+pub(crate) use desktop::run as run_on_desktop;
+pub(crate) use desktop::{Role, can_follow_pointer};
+pub(crate) use listener::ignore_saved_microphone;
+pub(crate) use storage::{Gallery, GalleryEntry, GalleryError, StateFile};
+pub(crate) use wallpaper::{WallpaperLock, use_wallpaper_defaults};
+pub(crate) use window::{Launch, run};
 
 /// How long a sound device may take to open.
 const SOUND_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(3);

@@ -7,7 +7,7 @@ use std::cell::Cell;
 /// A program with no console of its own prints nothing until it asks for its parent's.
 /// After a double click there is none, and the call does nothing.
 #[cfg(windows)]
-pub fn attach_to_terminal() {
+pub(crate) fn attach_to_terminal() {
     use windows_sys::Win32::System::Console::{ATTACH_PARENT_PROCESS, AttachConsole};
     // SAFETY: it takes no pointer.
     unsafe { AttachConsole(ATTACH_PARENT_PROCESS) };
@@ -15,13 +15,15 @@ pub fn attach_to_terminal() {
 
 /// Windows ends every program that is attached to a console when that closes.
 #[cfg(windows)]
-pub fn detach_from_terminal() {
+pub(crate) fn detach_from_terminal() {
     // SAFETY: it takes no arguments. A later write to the console only fails.
     unsafe { windows_sys::Win32::System::Console::FreeConsole() };
 }
 
 #[cfg(windows)]
-pub fn window_handle(window: &winit::window::Window) -> windows_sys::Win32::Foundation::HWND {
+pub(crate) fn window_handle(
+    window: &winit::window::Window,
+) -> windows_sys::Win32::Foundation::HWND {
     // winit uses the handle as the window's id.
     u64::from(window.id()) as _
 }
@@ -29,7 +31,7 @@ pub fn window_handle(window: &winit::window::Window) -> windows_sys::Win32::Foun
 /// Turns off the marks that Windows draws under fingers and pens, and its edge swipes while the
 /// window is fullscreen. The toy still works if either fails.
 #[cfg(windows)]
-pub fn disable_touch_effects(window: &winit::window::Window) {
+pub(crate) fn disable_touch_effects(window: &winit::window::Window) {
     use windows::Win32::Foundation::HWND;
     use windows::Win32::Storage::EnhancedStorage::PKEY_EdgeGesture_DisableTouchWhenFullscreen;
     use windows::Win32::UI::Shell::PropertiesSystem::{
@@ -60,7 +62,7 @@ pub fn disable_touch_effects(window: &winit::window::Window) {
 
 /// Whether the system keeps drags of three and four fingers for its own gestures. Windows 11 does
 /// unless the user has turned that off, and no program can opt out.
-pub fn takes_drags_of_three_fingers() -> bool {
+pub(crate) fn takes_drags_of_three_fingers() -> bool {
     #[cfg(windows)]
     {
         use windows_registry::{CURRENT_USER, LOCAL_MACHINE};
@@ -82,7 +84,7 @@ pub fn takes_drags_of_three_fingers() -> bool {
 /// Whether Core Audio can record an output, which it can from macOS 14.2. Before that, cpal panics
 /// as it looks for this class.
 #[cfg(target_os = "macos")]
-pub fn has_audio_taps() -> bool {
+pub(crate) fn has_audio_taps() -> bool {
     #[link(name = "objc")]
     unsafe extern "C" {
         fn objc_lookUpClass(name: *const std::ffi::c_char) -> *const std::ffi::c_void;
@@ -92,7 +94,7 @@ pub fn has_audio_taps() -> bool {
 }
 
 /// Calls `handler` on Ctrl+C, SIGTERM and SIGHUP. If SIGHUP is ignored, as under `nohup`, it stays so.
-pub fn on_interrupt(handler: impl FnMut() + Send + 'static) -> Result<(), ctrlc::Error> {
+pub(crate) fn on_interrupt(handler: impl FnMut() + Send + 'static) -> Result<(), ctrlc::Error> {
     // SAFETY: SIG_IGN runs no code. The call returns the signal's previous disposition.
     #[cfg(unix)]
     let ignore_hangup = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
@@ -112,7 +114,7 @@ thread_local! {
 
 /// Calls `handler` when the X server ends, or Windows logs out or shuts down. The process exits
 /// after it. Call this on the event loop's thread. Wayland and macOS end the loop in the usual way.
-pub fn on_desktop_end(handler: impl FnOnce() + 'static) {
+pub(crate) fn on_desktop_end(handler: impl FnOnce() + 'static) {
     BEFORE_DESKTOP_END.set(Some(Box::new(handler)));
     #[cfg(any(target_os = "linux", windows))]
     watch_for_desktop_end();

@@ -8,10 +8,10 @@ use pulseaudio::{Client, ClientError};
 use super::SOUND_TIMEOUT;
 
 /// What the system's mixer and its microphone indicator show.
-pub const NAME: &std::ffi::CStr = c"liquide";
+pub(crate) const NAME: &std::ffi::CStr = c"liquide";
 const COOKIE_BYTES: usize = 256;
 
-pub fn connect() -> Result<Client, ClientError> {
+pub(crate) fn connect() -> Result<Client, ClientError> {
     let path = pulseaudio::socket_path_from_env().ok_or(ClientError::ServerUnavailable)?;
     let socket = UnixStream::connect(path)?;
     socket.set_read_timeout(Some(SOUND_TIMEOUT))?;

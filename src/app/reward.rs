@@ -7,7 +7,7 @@ const DELAY: Duration = Duration::from_millis(1500);
 
 /// Counts dragging, in widths of the window, and decides when it has earned a Drop.
 #[derive(Debug, Default)]
-pub struct DropReward {
+pub(crate) struct DropReward {
     /// How far the present sweep has come, from 0 to 1.
     sweep: f64,
     last_earned: Option<Duration>,
@@ -16,7 +16,7 @@ pub struct DropReward {
 impl DropReward {
     /// Whether these `widths` of dragging earn a Drop. `now` is the time since any fixed moment.
     /// A sweep that ends too soon after the last Drop is discarded, so fast dragging saves up nothing.
-    pub fn drag(&mut self, widths: f32, now: Duration) -> bool {
+    pub(crate) fn drag(&mut self, widths: f32, now: Duration) -> bool {
         let reached = self.sweep + f64::from(widths);
         self.sweep = reached.fract();
         let earned = reached >= 1.0 && self.last_earned.is_none_or(|last| now - last >= DELAY);

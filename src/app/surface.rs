@@ -13,10 +13,10 @@ use crate::player::Player;
 use crate::settings::{GpuPreference, Quality, Settings};
 
 /// A native window of any origin.
-pub type WindowHandle = Arc<dyn wgpu::DisplayAndWindowHandle>;
+pub(crate) type WindowHandle = Arc<dyn wgpu::DisplayAndWindowHandle>;
 
 /// A GPU, with what is needed to make surfaces for it.
-pub struct Device {
+pub(crate) struct Device {
     pub gpu: Gpu,
     instance: wgpu::Instance,
     adapter: wgpu::Adapter,
@@ -24,7 +24,7 @@ pub struct Device {
 
 impl Device {
     /// Opens the best adapter that can run the fluid in `window`. Returns that window's surface too.
-    pub fn open(
+    pub(crate) fn open(
         display: Option<DisplayHandle>,
         window: WindowHandle,
         size: [u32; 2],
@@ -39,7 +39,7 @@ impl Device {
     }
 
     /// Also configures the surface for `size` pixels, because some adapters fail only at that point.
-    pub fn create_surface(
+    pub(crate) fn create_surface(
         &self,
         window: WindowHandle,
         size: [u32; 2],
@@ -76,7 +76,7 @@ impl Device {
 }
 
 /// A window's swap chain. It reconfigures or recreates itself when it has to.
-pub struct Surface {
+pub(crate) struct Surface {
     pub format: wgpu::TextureFormat,
     /// `None` after it was lost, until the next frame.
     surface: Option<wgpu::Surface<'static>>,
@@ -87,7 +87,7 @@ pub struct Surface {
     window: WindowHandle,
 }
 
-pub enum Acquired {
+pub(crate) enum Acquired {
     Frame(wgpu::SurfaceTexture),
     /// No texture is ready. Try again in the next frame.
     Retry,
@@ -97,7 +97,7 @@ pub enum Acquired {
 
 impl Surface {
     /// Waits for a texture to draw on, for a window of `size` pixels.
-    pub fn acquire(&mut self, size: [u32; 2]) -> Result<Acquired, GpuError> {
+    pub(crate) fn acquire(&mut self, size: [u32; 2]) -> Result<Acquired, GpuError> {
         self.gpu.check()?;
         let Some(size) = drawable_size(size, self.gpu.texture_limit()) else {
             return Ok(Acquired::Hidden);
@@ -120,7 +120,10 @@ impl Surface {
     }
 
     /// Notes what must be repaired before the next frame.
-    pub fn handle_status(&mut self, status: CurrentSurfaceTexture) -> Result<Acquired, GpuError> {
+    pub(crate) fn handle_status(
+        &mut self,
+        status: CurrentSurfaceTexture,
+    ) -> Result<Acquired, GpuError> {
         match status {
             CurrentSurfaceTexture::Success(frame) => return Ok(Acquired::Frame(frame)),
             CurrentSurfaceTexture::Suboptimal(frame) => {
@@ -144,7 +147,7 @@ impl Surface {
     }
 
     /// Whether a texture from [`Surface::acquire`] still suits a window of `size` pixels.
-    pub fn fits(&self, frame: &wgpu::SurfaceTexture, size: [u32; 2]) -> bool {
+    pub(crate) fn fits(&self, frame: &wgpu::SurfaceTexture, size: [u32; 2]) -> bool {
         let acquired = [frame.texture.width(), frame.texture.height()];
         drawable_size(size, self.gpu.texture_limit()) == Some(acquired)
     }
@@ -152,17 +155,17 @@ impl Surface {
     /// Whether a texture that no longer [`fits`](Self::fits) must still be drawn on and presented.
     /// Direct3D 12 counts each acquired texture against the frame latency, and only presenting it
     /// gives that back. After a discard, the next acquire would wait for a second.
-    pub fn must_present(&self) -> bool {
+    pub(crate) fn must_present(&self) -> bool {
         self.gpu.device.adapter_info().backend == wgpu::Backend::Dx12
     }
 
     /// Vulkan does not take back a texture that was never presented, so the swap chain is remade.
-    pub fn discard(&mut self, frame: wgpu::SurfaceTexture) {
+    pub(crate) fn discard(&mut self, frame: wgpu::SurfaceTexture) {
         drop(frame);
         self.configured_size = None;
     }
 
-    pub fn present(&self, frame: wgpu::SurfaceTexture) {
+    pub(crate) fn present(&self, frame: wgpu::SurfaceTexture) {
         self.gpu.queue.present(frame);
     }
 }
@@ -187,7 +190,7 @@ fn configuration(
 }
 
 /// A window's size, cut to the texture `limit`. `None` for a window with no area.
-pub fn drawable_size(size: [u32; 2], limit: u32) -> Option<[u32; 2]> {
+pub(crate) fn drawable_size(size: [u32; 2], limit: u32) -> Option<[u32; 2]> {
     (!size.contains(&0)).then(|| size.map(|side| side.min(limit)))
 }
 
@@ -207,25 +210,25 @@ mod tests {
 }
 
 /// The wait before asking again for a texture that a surface did not give.
-pub const RETRY_INTERVAL: Duration = Duration::from_millis(16);
+pub(crate) const RETRY_INTERVAL: Duration = Duration::from_millis(16);
 
 /// When a shell next wants a frame. With none wanted there is no deadline, and the process sleeps.
 #[derive(Default)]
-pub struct FrameTimer(Option<Duration>);
+pub(crate) struct FrameTimer(Option<Duration>);
 
 impl FrameTimer {
     /// Asks for a frame at `time`, or in the player's first slot after it.
-    pub fn request(&mut self, time: Duration) {
+    pub(crate) fn request(&mut self, time: Duration) {
         self.0 = Some(self.0.map_or(time, |requested| requested.min(time)));
     }
 
-    pub fn deadline(&self, player: &Player) -> Option<Duration> {
+    pub(crate) fn deadline(&self, player: &Player) -> Option<Duration> {
         self.0.map(|requested| requested.max(player.next_slot()))
     }
 
     /// Whether to start a frame now. It is true once for each request, so no timer keeps running
     /// when a compositor withholds the redraw from a hidden window.
-    pub fn take_due(&mut self, player: &Player, now: Duration) -> bool {
+    pub(crate) fn take_due(&mut self, player: &Player, now: Duration) -> bool {
         let is_due = self.deadline(player).is_some_and(|deadline| deadline <= now);
         self.0.take_if(|_| is_due).is_some()
     }

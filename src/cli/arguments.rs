@@ -14,7 +14,7 @@ use crate::settings::{Choice, Mode, Patch, Quality};
 /// A fluid toy. Drag with a mouse or ten fingers, press 1 to 4 for the modes, and H for help.
 #[derive(Parser)]
 #[command(name = "liquide", version, args_conflicts_with_subcommands = true)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
     /// A picture, song, scene or preset to open, as if it were dropped on the window
@@ -26,7 +26,7 @@ pub struct Arguments {
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+pub(crate) enum Command {
     /// Film a scene, with no window
     Render(Render),
     /// Time a scene, with no window
@@ -64,14 +64,14 @@ pub enum Command {
 }
 
 #[derive(Args)]
-pub struct Printing {
+pub(crate) struct Printing {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
 }
 
 #[derive(Args)]
-pub struct Window {
+pub(crate) struct Window {
     /// The mode to start in
     #[arg(long, ignore_case = true, value_parser = choice("mode", Mode::Flow.names()))]
     mode: Option<Patch>,
@@ -110,7 +110,7 @@ pub struct Window {
 }
 
 #[derive(Args)]
-pub struct Wallpaper {
+pub(crate) struct Wallpaper {
     /// Only this monitor, such as HDMI-1; give it once for each [default: all]
     #[arg(long, value_name = "NAME")]
     pub monitor: Vec<String>,
@@ -122,7 +122,7 @@ pub struct Wallpaper {
 }
 
 #[derive(Args)]
-pub struct Screensaver {
+pub(crate) struct Screensaver {
     /// Draw in this window of another program [default: XSCREENSAVER_WINDOW, if that is set]
     #[arg(long, value_name = "ID", value_parser = window_id)]
     pub window_id: Option<u64>,
@@ -134,7 +134,7 @@ pub struct Screensaver {
 }
 
 #[derive(Args)]
-pub struct Overrides {
+pub(crate) struct Overrides {
     /// The look to use: a name from `liquide presets`, or a .toml file
     #[arg(long, value_name = "NAME|FILE", allow_hyphen_values = true)]
     #[arg(value_parser = |name: &str| Patch::parse("preset", name))]
@@ -145,7 +145,7 @@ pub struct Overrides {
 }
 
 #[derive(Args)]
-pub struct Filming {
+pub(crate) struct Filming {
     /// A scene or a take [default: the built-in demo; with --audio an empty canvas; with --loop ambient]
     #[arg(value_parser = path())]
     pub scene: Option<PathBuf>,
@@ -163,7 +163,7 @@ pub struct Filming {
 }
 
 #[derive(Args)]
-pub struct Render {
+pub(crate) struct Render {
     /// A .png of the last frame; a .gif, .mp4, .webm or .mov of the whole scene; or frames like f-%04d.png
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, allow_hyphen_values = true)]
     #[arg(value_parser = path().try_map(Output::new))]
@@ -207,13 +207,13 @@ pub struct Render {
 
 impl Window {
     /// Every flag that is a setting.
-    pub fn flags(&self) -> Patch {
+    pub(crate) fn flags(&self) -> Patch {
         Patch::from_flags(self.mode.iter().chain(&self.quality).chain([&self.overrides.flags()]))
     }
 }
 
 impl Overrides {
-    pub fn flags(&self) -> Patch {
+    pub(crate) fn flags(&self) -> Patch {
         Patch::from_flags(self.preset.iter().chain(&self.set))
     }
 }
@@ -251,7 +251,7 @@ fn size(text: &str) -> Result<[u32; 2], String> {
         })
 }
 
-pub fn window_id(text: &str) -> Result<u64, String> {
+pub(crate) fn window_id(text: &str) -> Result<u64, String> {
     let text = text.trim().to_lowercase();
     let id =
         text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| u64::from_str_radix(hex, 16));

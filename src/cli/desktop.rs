@@ -11,7 +11,7 @@ use crate::settings::{DebugView, Flag, Patch, Quality, Setting, Settings, Settin
 /// Frames a second, unless a flag says otherwise.
 const MOST_FPS: u32 = 30;
 
-pub fn wallpaper(Wallpaper { monitor, stop, overrides }: Wallpaper) -> Outcome {
+pub(crate) fn wallpaper(Wallpaper { monitor, stop, overrides }: Wallpaper) -> Outcome {
     if stop {
         if !WallpaperLock::stop_holder()? {
             log::warn!("no wallpaper was running");
@@ -22,7 +22,7 @@ pub fn wallpaper(Wallpaper { monitor, stop, overrides }: Wallpaper) -> Outcome {
     Ok(app::run_on_desktop(Role::Wallpaper { monitors: monitor }, settings)?)
 }
 
-pub fn screensaver(Screensaver { window_id, overrides, .. }: Screensaver) -> Outcome {
+pub(crate) fn screensaver(Screensaver { window_id, overrides, .. }: Screensaver) -> Outcome {
     let given = std::env::var("XSCREENSAVER_WINDOW").ok();
     let window = window_id.or_else(|| super::arguments::window_id(&given?).ok());
     Ok(app::run_on_desktop(Role::Screensaver { window }, settings(overrides.flags(), false)?)?)
@@ -73,7 +73,7 @@ fn ignored_keys(flags: &Patch, is_wallpaper: bool) -> Vec<&'static str> {
 }
 
 /// Rewrites the arguments that Windows gives a .scr file, and those of older xscreensavers.
-pub fn translated(mut arguments: Vec<OsString>) -> Vec<OsString> {
+pub(crate) fn translated(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let extension = arguments.first().and_then(|program| Path::new(program).extension());
     if extension.is_some_and(|extension| extension.eq_ignore_ascii_case("scr")) {
         let given = arguments[1..]

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 
 use crate::app::GalleryEntry;
 
-pub struct Listing(pub Vec<GalleryEntry>);
+pub(crate) struct Listing(pub Vec<GalleryEntry>);
 
 /// Times are in seconds since 1970.
 #[derive(Serialize)]

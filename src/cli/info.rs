@@ -10,7 +10,7 @@ use crate::gpu::Gpu;
 use crate::settings::{Patch, PresetFolder, Presets, Settings, SettingsFile};
 
 #[derive(Serialize)]
-pub struct Info {
+pub(crate) struct Info {
     version: &'static str,
     adapter: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -22,12 +22,12 @@ pub struct Info {
     drops: u64,
 }
 
-pub fn saved_settings() -> Settings {
+pub(crate) fn saved_settings() -> Settings {
     let open = |path| SettingsFile::open(path, Patch::NONE, &mut Presets::built_in().clone()).1;
     SettingsFile::default_path().map_or_else(Settings::default, open)
 }
 
-pub fn gather() -> Info {
+pub(crate) fn gather() -> Info {
     let (config, state) = (SettingsFile::default_path(), StateFile::default_path());
     let gpu = Gpu::headless(saved_settings().machine.gpu);
     let shown = |path: &PathBuf| path.display().to_string();

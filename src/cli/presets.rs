@@ -9,7 +9,7 @@ use crate::settings::path::expand_home;
 use crate::settings::{Origin, Patch, Preset, PresetError, PresetFolder, Presets};
 
 #[derive(Serialize)]
-pub struct Listing(Vec<Entry>);
+pub(crate) struct Listing(Vec<Entry>);
 
 #[derive(Serialize)]
 struct Entry {
@@ -19,7 +19,7 @@ struct Entry {
 }
 
 impl Listing {
-    pub fn of(presets: &Presets) -> Self {
+    pub(crate) fn of(presets: &Presets) -> Self {
         let entry = |preset: &Preset| Entry {
             name: preset.name().into(),
             about: preset.about.clone(),
@@ -38,7 +38,7 @@ impl fmt::Display for Listing {
 }
 
 /// The built-in presets and the user's. Faults in their files are printed as warnings.
-pub fn read() -> Presets {
+pub(crate) fn read() -> Presets {
     let (presets, problems) = PresetFolder::usual().read();
     for problem in &problems {
         log::warn!("{problem}");
@@ -48,7 +48,7 @@ pub fn read() -> Presets {
 
 /// Checks the preset that `flags` name. If it is a file, that is added to `presets` and returned,
 /// and the flag gets its name.
-pub fn resolve_flag(
+pub(crate) fn resolve_flag(
     flags: &mut Patch,
     presets: &mut Presets,
 ) -> Result<Option<Preset>, PresetError> {

@@ -21,7 +21,7 @@ const BAR_STEPS: u16 = 10_000;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-pub fn run(arguments: Render) -> Outcome {
+pub(crate) fn run(arguments: Render) -> Outcome {
     let Render { out, looping, reverse, transparent, mut filming, .. } = arguments;
     let start = arguments.start.unwrap_or_default();
     filming.duration = filming.duration.map(|length| start + length);

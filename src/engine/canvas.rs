@@ -13,12 +13,12 @@ use crate::settings::Settings;
 const LASTING_FADE: f32 = 0.005;
 
 /// Whether dye stays for good under `settings`.
-pub fn dye_stays(settings: &Settings) -> bool {
+pub(crate) fn dye_stays(settings: &Settings) -> bool {
     lasting_fade(settings) < LASTING_FADE && settings.wind == 0.0
 }
 
 #[derive(Clone, Default)]
-pub struct Canvas {
+pub(crate) struct Canvas {
     pub walls: Walls,
     pub stamps: Stamps,
     /// Whether a stroke, a torch, a photo or a stamp has touched it.
@@ -34,16 +34,16 @@ pub struct Canvas {
 
 impl Canvas {
     /// `cells` is the size of the velocity grid.
-    pub fn new(cells: UVec2) -> Self {
+    pub(crate) fn new(cells: UVec2) -> Self {
         Self { walls: Walls::new(cells), ..Self::default() }
     }
 
-    pub fn is_blank(&self) -> bool {
+    pub(crate) fn is_blank(&self) -> bool {
         !self.is_marked && self.walls.is_empty()
     }
 
     /// Whether its dye, its walls or its stamps would stay under `settings`.
-    pub fn is_lasting(&self, settings: &Settings) -> bool {
+    pub(crate) fn is_lasting(&self, settings: &Settings) -> bool {
         (self.is_marked && dye_stays(settings))
             || !self.walls.is_empty()
             || self.stamps.0.iter().any(|laid| laid.is_held())
@@ -52,14 +52,14 @@ impl Canvas {
 
 /// A whole picture with its motion, apart from any engine.
 #[derive(Clone, Default)]
-pub struct SavedCanvas {
+pub(crate) struct SavedCanvas {
     pub fields: Snapshot,
     pub canvas: Canvas,
 }
 
 impl SavedCanvas {
     /// Whether the picture would not fade by itself under `settings`.
-    pub fn is_lasting(&self, settings: &Settings) -> bool {
+    pub(crate) fn is_lasting(&self, settings: &Settings) -> bool {
         self.fields.has_photo() || self.canvas.is_lasting(settings)
     }
 }

@@ -15,7 +15,7 @@ use crate::settings::Settings;
 /// The same commands give the same dye after it as they did on the engine that it came from.
 /// Sparks are left out, because they change nothing else.
 #[derive(Clone)]
-pub struct Checkpoint {
+pub(crate) struct Checkpoint {
     pub size: [u32; 2],
     pub settings: Settings,
     pub backdrop: Option<Arc<Picture>>,
@@ -82,14 +82,14 @@ impl Engine {
 
 /// A stretch of an engine's life.
 #[derive(Clone)]
-pub struct Recording {
+pub(crate) struct Recording {
     pub start: Checkpoint,
     pub commands: Vec<Command>,
 }
 
 impl Recording {
     /// The time at which each step ends.
-    pub fn step_ends(&self) -> impl Iterator<Item = Duration> {
+    pub(crate) fn step_ends(&self) -> impl Iterator<Item = Duration> {
         let mut now = Duration::ZERO;
         self.commands.iter().filter_map(move |command| {
             let Command::Step(seconds) = command else { return None };
@@ -98,12 +98,12 @@ impl Recording {
         })
     }
 
-    pub fn duration(&self) -> Duration {
+    pub(crate) fn duration(&self) -> Duration {
         self.step_ends().last().unwrap_or_default()
     }
 
     /// The canvas's size at the end, in pixels.
-    pub fn last_size(&self) -> [u32; 2] {
+    pub(crate) fn last_size(&self) -> [u32; 2] {
         let resized = self.commands.iter().rev().find_map(|command| match command {
             Command::Event(Event::Resize(size)) => Some(*size),
             _ => None,
@@ -114,7 +114,7 @@ impl Recording {
 
 /// A picture as the gallery holds it. The pixels are stored beside the history, because a replay
 /// is exact only on the same adapter, driver and release.
-pub struct StoredPicture {
+pub(crate) struct StoredPicture {
     /// Its settings are the picture's look, with the quality that it has.
     pub checkpoint: Checkpoint,
     /// How the picture was made, which a print replays. There is none if it was too long to store.
@@ -123,12 +123,12 @@ pub struct StoredPicture {
 
 impl Checkpoint {
     /// A checkpoint with no strokes under way, so a `Command::Restart` should follow it.
-    pub fn of(size: [u32; 2], settings: Settings, saved: SavedCanvas) -> Self {
+    pub(crate) fn of(size: [u32; 2], settings: Settings, saved: SavedCanvas) -> Self {
         Self { size, settings, backdrop: None, saved, sources: Sources::new(0) }
     }
 
     /// The commands that bring a new engine with the same settings to this state.
-    pub fn into_commands(self) -> impl Iterator<Item = Command> {
+    pub(crate) fn into_commands(self) -> impl Iterator<Item = Command> {
         let commands = [
             Some(Event::Resize(self.size).into()),
             self.backdrop.map(|picture| Event::Backdrop(picture).into()),
@@ -138,7 +138,7 @@ impl Checkpoint {
         commands.into_iter().flatten()
     }
 
-    pub fn is_in_ram(&self) -> bool {
+    pub(crate) fn is_in_ram(&self) -> bool {
         self.saved.fields.textures().all(|texture| texture.texels().is_some())
     }
 }

@@ -9,7 +9,7 @@ use crate::fluid::Sparks;
 use crate::settings::Presets;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Command {
+pub(crate) enum Command {
     Event(Event),
     /// A step of this many seconds.
     Step(f32),
@@ -31,14 +31,14 @@ impl From<Event> for Command {
 }
 
 impl Command {
-    pub fn load(canvas: SavedCanvas) -> Self {
+    pub(crate) fn load(canvas: SavedCanvas) -> Self {
         Self::Load(Shared(canvas.into()))
     }
 }
 
 /// A value that is too large to copy, print or compare. Only its clones are equal to it.
 #[derive(Clone)]
-pub struct Shared<T>(pub Arc<T>);
+pub(crate) struct Shared<T>(pub Arc<T>);
 
 impl<T> PartialEq for Shared<T> {
     fn eq(&self, other: &Self) -> bool {

@@ -21,7 +21,7 @@ pub struct Look {
 }
 
 /// The picture that is shown behind the fluid.
-pub struct Backdrop {
+pub(crate) struct Backdrop {
     pub picture: Arc<Picture>,
     pub texture: Texture,
     /// See [`Picture::mean`].
@@ -29,7 +29,7 @@ pub struct Backdrop {
 }
 
 impl Backdrop {
-    pub fn new(encoder: &mut Encoder, picture: Arc<Picture>, size: UVec2) -> Self {
+    pub(crate) fn new(encoder: &mut Encoder, picture: Arc<Picture>, size: UVec2) -> Self {
         let texture = fit(encoder, picture.pixels(), size, Fit::Cover);
         Self { texture, mean: picture.mean(), picture }
     }

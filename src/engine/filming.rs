@@ -6,7 +6,7 @@ use crate::gpu::{Encoder, Gpu, GpuError, Texture};
 
 impl SavedCanvas {
     /// Waits until any device can use the canvas. `gpu` is the one that it was made on.
-    pub fn into_ram(mut self, gpu: &Gpu) -> Result<Self, GpuError> {
+    pub(crate) fn into_ram(mut self, gpu: &Gpu) -> Result<Self, GpuError> {
         self.fields.textures_mut().try_for_each(|texture| texture.move_to_ram(gpu))?;
         Ok(self)
     }
@@ -14,7 +14,7 @@ impl SavedCanvas {
 
 impl Checkpoint {
     /// See [`SavedCanvas::into_ram`].
-    pub fn move_to_ram(&mut self, gpu: &Gpu) -> Result<(), GpuError> {
+    pub(crate) fn move_to_ram(&mut self, gpu: &Gpu) -> Result<(), GpuError> {
         self.saved = self.saved.clone().into_ram(gpu)?;
         Ok(())
     }

@@ -23,7 +23,7 @@ const COOLING: f32 = 3.0;
 const FLICKER_PERIOD: f64 = 1000.0;
 
 /// Display values for each unit of the metaballs' sum.
-pub fn colour(flame: Flame) -> Option<Vec3> {
+pub(crate) fn colour(flame: Flame) -> Option<Vec3> {
     match flame {
         Flame::Off => None,
         Flame::Blue => Some(vec3(0.35, 0.55, 1.0)),
@@ -33,13 +33,13 @@ pub fn colour(flame: Flame) -> Option<Vec3> {
 
 /// The metaballs' angle after `seconds`, wrapped so that it keeps its precision as an `f32`. In a
 /// loop they go round a whole number of times in each `lap_seconds`.
-pub fn phase(seconds: f64, lap_seconds: Option<f64>) -> f32 {
+pub(crate) fn phase(seconds: f64, lap_seconds: Option<f64>) -> f32 {
     let (turns, _) = turns_and_period(seconds, lap_seconds);
     (TAU * turns.fract()) as f32
 }
 
 /// The same clock for the torch's tongues: the turns so far, wrapped, and the number that they wrap at.
-pub fn flicker(seconds: f64, lap_seconds: Option<f64>) -> Vec2 {
+pub(crate) fn flicker(seconds: f64, lap_seconds: Option<f64>) -> Vec2 {
     let (turns, period) = turns_and_period(seconds, lap_seconds);
     vec2((turns % period) as f32, period as f32)
 }
@@ -51,7 +51,7 @@ fn turns_and_period(seconds: f64, lap_seconds: Option<f64>) -> (f64, f64) {
 }
 
 #[derive(Clone, Default)]
-pub struct Fire {
+pub(crate) struct Fire {
     /// The unattended torch is burning down, or out.
     pub doused: bool,
     /// The unattended torch's fuel, from 0 to 1.
@@ -62,12 +62,12 @@ pub struct Fire {
 
 impl Fire {
     /// Whether the fluid may still hold heat.
-    pub fn is_warm(&self) -> bool {
+    pub(crate) fn is_warm(&self) -> bool {
         self.warmth > 0.0
     }
 
     /// Returns a torch for each position, or the unattended one when there is none.
-    pub fn advance(
+    pub(crate) fn advance(
         &mut self,
         step: &StepContext<'_>,
         torch_positions: &[TorchPosition],

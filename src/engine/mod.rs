@@ -19,7 +19,7 @@ mod sources;
 mod spark_emitter;
 mod stamps;
 mod stirrer;
-pub mod stored;
+pub(crate) mod stored;
 mod strokes;
 #[cfg(test)]
 mod tests;
@@ -29,19 +29,20 @@ mod walls;
 
 use glam::UVec2;
 
-pub use crate::fluid::WALL_RADIUS;
-pub use ambient::lasting_fade;
-pub use canvas::{SavedCanvas, dye_stays};
-pub use checkpoint::{Checkpoint, Recording, StoredPicture};
-pub use command::Command;
+pub(crate) use crate::fluid::WALL_RADIUS;
+pub(crate) use ambient::lasting_fade;
+pub(crate) use canvas::{SavedCanvas, dye_stays};
+pub(crate) use checkpoint::{Checkpoint, Recording, StoredPicture};
+pub(crate) use command::Command;
 pub use draw::Look;
 pub use event::{Event, Tool};
-pub use obstacles::{MAX_OBSTACLES, Obstacle};
-pub use precompile::precompile;
-pub use random::Random;
-pub use stamps::TitleStyle;
-pub use stirrer::MAX_STROKES;
-pub use strokes::splash::MAX_STRENGTH;
+pub(crate) use obstacles::MAX_OBSTACLES;
+pub use obstacles::Obstacle;
+pub(crate) use precompile::precompile;
+pub(crate) use random::Random;
+pub(crate) use stamps::TitleStyle;
+pub(crate) use stirrer::MAX_STROKES;
+pub(crate) use strokes::splash::MAX_STRENGTH;
 
 use crate::fluid::{Fluid, Guide, Layout, Resolution, Sparks};
 use crate::gpu::{Encoder, Gpu};
@@ -55,7 +56,7 @@ pub const STEP_SECONDS: f32 = 1.0 / 60.0;
 pub const LONGEST_STEP: f32 = 0.1;
 
 /// The most that a scene, and so a recording that is written as one, may last.
-pub const LONGEST_RECORDING: std::time::Duration = std::time::Duration::from_secs(3600);
+pub(crate) const LONGEST_RECORDING: std::time::Duration = std::time::Duration::from_secs(3600);
 
 /// A fluid on the GPU. The same events and steps, on the same adapter, give the same pixels.
 pub struct Engine {
@@ -74,7 +75,7 @@ pub struct Engine {
 
 /// How much finer than in play the dye of a film or a print is. The motion stays the same.
 #[derive(Clone, Copy, Default)]
-pub struct Magnification {
+pub(crate) struct Magnification {
     /// The number of pixels in the output, if that is larger than the picture. A resize does not change it.
     pub pixels: Option<f32>,
     /// Gives the dye a texel for each of the output's pixels, whatever the quality.
@@ -101,12 +102,12 @@ impl Magnification {
 }
 
 /// The classic flame is drawn in place of the fluid, which stands still meanwhile.
-pub fn shows_classic_flame(settings: &Settings) -> bool {
+pub(crate) fn shows_classic_flame(settings: &Settings) -> bool {
     settings.flame != Flame::Off && settings.flame_view == FlameView::Classic
 }
 
 /// Whether dye may move the fluid under `settings`. A tour may visit a preset whose dye rises.
-pub fn is_buoyant(settings: &Settings) -> bool {
+pub(crate) fn is_buoyant(settings: &Settings) -> bool {
     settings.rise != 0.0 || settings.ambient && settings.tour > 0.0
 }
 

@@ -2,7 +2,7 @@
 
 /// The modulation of one step.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Modulation {
+pub(crate) struct Modulation {
     /// Factors of the fluid's speed, and the dye's brightness as it is drawn.
     pub speed_factor: f32,
     pub brightness: f32,
@@ -13,5 +13,5 @@ pub struct Modulation {
 }
 
 impl Modulation {
-    pub const NONE: Self = Self { speed_factor: 1.0, brightness: 1.0, fade: 0.0, drag: 0.0 };
+    pub(crate) const NONE: Self = Self { speed_factor: 1.0, brightness: 1.0, fade: 0.0, drag: 0.0 };
 }

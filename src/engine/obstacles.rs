@@ -5,7 +5,7 @@ use glam::Vec2;
 use crate::fluid::WALL_RADIUS;
 
 /// Each one costs a pass over the velocity grid on the CPU, whenever any has moved.
-pub const MAX_OBSTACLES: usize = 64;
+pub(crate) const MAX_OBSTACLES: usize = 64;
 
 /// A box with rounded corners, for [`Event::Obstacles`](crate::Event::Obstacles). One that is too
 /// thin to hold dye back is thickened.

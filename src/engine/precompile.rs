@@ -10,7 +10,7 @@ use crate::settings::{Audio, Flame, FlameView, Material, Quality, Settings, Symm
 /// Compiles what play from `settings` could need next, for targets of `format`: strokes, sparks,
 /// the torch, walls, symmetry, both kinds of advection and the other materials, at every quality.
 /// It submits nothing, so any thread may call it.
-pub fn precompile(gpu: &Gpu, format: wgpu::TextureFormat, settings: &Settings) {
+pub(crate) fn precompile(gpu: &Gpu, format: wgpu::TextureFormat, settings: &Settings) {
     let mut settings = settings.with_quality(Quality::Light);
     settings.flame_view = FlameView::Torch;
     let mut engine = Engine::new(gpu, [1, 1], settings.clone(), 0);

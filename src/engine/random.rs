@@ -4,14 +4,14 @@ use std::ops::Range;
 
 /// The SplitMix64 generator.
 #[derive(Clone)]
-pub struct Random(u64);
+pub(crate) struct Random(u64);
 
 impl Random {
-    pub fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64) -> Self {
         Self(seed)
     }
 
-    pub fn within(&mut self, range: Range<f32>) -> f32 {
+    pub(crate) fn within(&mut self, range: Range<f32>) -> f32 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -20,7 +20,7 @@ impl Random {
     }
 
     /// Either 1 or -1.
-    pub fn sign(&mut self) -> f32 {
+    pub(crate) fn sign(&mut self) -> f32 {
         self.within(-1.0..1.0).signum()
     }
 }

@@ -22,31 +22,31 @@ const FADE_EASING: f32 = 0.5;
 
 /// The approach to rest, which prepares the picture that will stay. Times are in seconds of steps.
 #[derive(Clone, Copy, Debug)]
-pub struct Settling {
+pub(crate) struct Settling {
     duration: f32,
     left: f32,
 }
 
 impl Settling {
     /// Rest is not in sight.
-    pub const NEVER: Self = Self { duration: f32::MAX, left: f32::MAX };
+    pub(crate) const NEVER: Self = Self { duration: f32::MAX, left: f32::MAX };
 
-    pub fn within(seconds: f32) -> Self {
+    pub(crate) fn within(seconds: f32) -> Self {
         let duration = seconds.clamp(0.0, f32::MAX);
         Self { duration, left: duration }
     }
 
-    pub fn pass(&mut self, seconds: f32) {
+    pub(crate) fn pass(&mut self, seconds: f32) {
         self.left = (self.left - seconds).max(0.0);
     }
 
     /// In simulated seconds.
-    pub fn left(&self, speed: f32) -> f32 {
+    pub(crate) fn left(&self, speed: f32) -> f32 {
         (self.left * speed).min(f32::MAX)
     }
 
     /// Multiplies the dye's dissipation. It stops before the motion does, so the picture stays rich.
-    pub fn fade_rate(&self) -> f32 {
+    pub(crate) fn fade_rate(&self) -> f32 {
         match self.left {
             0.0 => 0.0,
             left => (1.0 - (1.0 - left / self.duration) / FADE_EASING).max(0.0),
@@ -55,7 +55,7 @@ impl Settling {
 }
 
 #[derive(Clone)]
-pub struct Sources {
+pub(crate) struct Sources {
     pub(super) stirrer: Stirrer,
     pub(super) fire: Fire,
     pub(super) settling: Settling,
@@ -71,7 +71,7 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64) -> Self {
         Self {
             stirrer: Stirrer::new(seed),
             fire: Fire::default(),

@@ -20,15 +20,15 @@ const MAX_KICK: f32 = 0.55;
 
 /// The emitter has a random sequence of its own, so that sparks change nothing else in a scene.
 #[derive(Clone)]
-pub struct SparkEmitter(Random);
+pub(crate) struct SparkEmitter(Random);
 
 impl SparkEmitter {
-    pub fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64) -> Self {
         Self(Random::new(!seed))
     }
 
     /// One step's births. In `marks`, each segment is followed by its symmetric copies.
-    pub fn emit(
+    pub(crate) fn emit(
         &mut self,
         step: &StepContext<'_>,
         marks: &Marks,

@@ -33,17 +33,17 @@ const WALL_MARGIN: f32 = 0.007;
 
 /// What a title has that a plain stamp lacks, besides its halo.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct TitleStyle {
+pub(crate) struct TitleStyle {
     pub solid: bool,
     pub pinned: bool,
 }
 
 /// The stamps on a canvas, oldest first.
 #[derive(Clone, Default)]
-pub struct Stamps(pub Vec<LaidStamp>);
+pub(crate) struct Stamps(pub Vec<LaidStamp>);
 
 impl Stamps {
-    pub fn add(&mut self, mut new: LaidStamp) {
+    pub(crate) fn add(&mut self, mut new: LaidStamp) {
         // The same stamp takes the place of a whole one, so a logo that holds for a lap of a loop stays.
         let is_same = |laid: &mut LaidStamp| {
             laid.stamp.progress.y < 0.05
@@ -63,7 +63,7 @@ impl Stamps {
     }
 
     /// Sizes them for a picture of this shape. One that would be wider than that is made smaller.
-    pub fn fit_to(&mut self, picture: UVec2) {
+    pub(crate) fn fit_to(&mut self, picture: UVec2) {
         let picture = picture.max(UVec2::ONE).as_vec2();
         for LaidStamp { stamp, height, title, .. } in &mut self.0 {
             let size = *height * vec2(stamp.aspect * picture.y / picture.x, 1.0);
@@ -81,39 +81,39 @@ impl Stamps {
     }
 
     /// Those that the fluid flows round now.
-    pub fn solids(&self) -> impl Iterator<Item = &Stamp> {
+    pub(crate) fn solids(&self) -> impl Iterator<Item = &Stamp> {
         self.0.iter().filter(|laid| laid.is_solid()).map(|laid| &laid.stamp)
     }
 
     /// From a place to the nearest solid stamp's wall, if one is near. All are in short sides, and the
     /// distance is negative inside.
-    pub fn wall_distance(&self, place: Vec2, extent: Vec2) -> Option<f32> {
+    pub(crate) fn wall_distance(&self, place: Vec2, extent: Vec2) -> Option<f32> {
         let distance =
             |stamp: &Stamp| stamp.silhouette.as_ref()?.distance_at(place - stamp.centre * extent);
         Some(self.solids().filter_map(distance).reduce(f32::min)? - WALL_MARGIN)
     }
 
     /// Dissolves those that hold until they are touched.
-    pub fn start_dissolving(&mut self) {
+    pub(crate) fn start_dissolving(&mut self) {
         for laid in self.0.iter_mut().filter(|laid| !laid.title.is_some_and(|title| title.pinned)) {
             laid.start_dissolving();
         }
     }
 
     /// Returns the step's jets and sparks.
-    pub fn advance(&mut self, step: &StepContext<'_>) -> Marks {
+    pub(crate) fn advance(&mut self, step: &StepContext<'_>) -> Marks {
         let mut marks = Marks::default();
         self.0.retain_mut(|laid| laid.advance(step, &mut marks));
         marks
     }
 
-    pub fn to_draw(&self) -> Vec<Stamp> {
+    pub(crate) fn to_draw(&self) -> Vec<Stamp> {
         self.0.iter().map(|laid| laid.stamp.clone()).collect()
     }
 }
 
 #[derive(Clone)]
-pub struct LaidStamp {
+pub(crate) struct LaidStamp {
     /// Its opacity rises to 1 if it starts below.
     pub stamp: Stamp,
     /// The share of the canvas's height that was asked for.
@@ -130,7 +130,7 @@ pub struct LaidStamp {
 }
 
 impl LaidStamp {
-    pub fn new(picture: Arc<Picture>, centre: Vec2, height: f32, hold: f32) -> Self {
+    pub(crate) fn new(picture: Arc<Picture>, centre: Vec2, height: f32, hold: f32) -> Self {
         let pixels = picture.pixels();
         let (size, mut random) = (UVec2::from(pixels.dimensions()).as_vec2(), Random::new(1));
         let glint = |_| {
@@ -154,7 +154,7 @@ impl LaidStamp {
         Self { stamp, height, hold, duration: DISSOLVING, age: 0.0, title: None, glints }
     }
 
-    pub fn with_title(mut self, title: Option<TitleStyle>) -> Self {
+    pub(crate) fn with_title(mut self, title: Option<TitleStyle>) -> Self {
         self.stamp.solid = title.is_some_and(|title| title.solid);
         Self { title, ..self }
     }
@@ -164,7 +164,7 @@ impl LaidStamp {
     }
 
     /// Whether its hold has no end of its own.
-    pub fn is_held(&self) -> bool {
+    pub(crate) fn is_held(&self) -> bool {
         self.hold == f32::INFINITY
     }
 

@@ -17,21 +17,21 @@ use super::strokes::{Marks, SymmetryGroup};
 use crate::settings::{Brush, Colour, Settings};
 
 /// Presses beyond this many at once are ignored, and likewise bursts and splashes.
-pub const MAX_STROKES: usize = 64;
+pub(crate) const MAX_STROKES: usize = 64;
 /// Turns of the palette from one stroke to the next, and between fingers that are down together.
 /// Ten of the second land on ten different colours.
 const NEXT_STROKE: f32 = 0.1;
 const NEXT_FINGER: f32 = 0.3;
 
 /// What the strokes do in one step.
-pub struct Stirring {
+pub(crate) struct Stirring {
     /// Segments with ink come first, and each mark is followed by its symmetric copies.
     pub marks: Marks,
     pub torch_positions: Vec<TorchPosition>,
 }
 
 #[derive(Clone)]
-pub struct Stirrer {
+pub(crate) struct Stirrer {
     /// With its pointer, until that lifts. A lifted stroke is still swept once more.
     strokes: Vec<(Option<u64>, Stroke)>,
     auto_strokes: Vec<AutoStroke>,
@@ -46,7 +46,7 @@ pub struct Stirrer {
 }
 
 impl Stirrer {
-    pub fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64) -> Self {
         let mut random = Random::new(seed);
         let hue = random.within(0.0..1.0);
         Self {
@@ -64,7 +64,7 @@ impl Stirrer {
 
     /// Lifts every pointer, and makes the same choices again as after [`Stirrer::new`]. What is
     /// under way goes on.
-    pub fn rewind(&mut self, seed: u64, lap_seconds: f32) {
+    pub(crate) fn rewind(&mut self, seed: u64, lap_seconds: f32) {
         for (held, _) in &mut self.strokes {
             *held = None;
         }
@@ -76,7 +76,7 @@ impl Stirrer {
         self.dropper.rewind();
     }
 
-    pub fn press(&mut self, pointer: u64, position: Vec2, pressure: f32, tool: Tool) {
+    pub(crate) fn press(&mut self, pointer: u64, position: Vec2, pressure: f32, tool: Tool) {
         self.release(pointer);
         if self.pressed_pointers().count() < MAX_STROKES {
             let together = self.strokes.iter().any(|(pointer, _)| pointer.is_some());
@@ -86,7 +86,12 @@ impl Stirrer {
     }
 
     /// If the pointer is down, moves it and returns its tool and where it was.
-    pub fn drag(&mut self, pointer: u64, position: Vec2, pressure: f32) -> Option<(Tool, Vec2)> {
+    pub(crate) fn drag(
+        &mut self,
+        pointer: u64,
+        position: Vec2,
+        pressure: f32,
+    ) -> Option<(Tool, Vec2)> {
         let (_, stroke) = self.strokes.iter_mut().find(|(held, _)| *held == Some(pointer))?;
         let before = stroke.position();
         stroke.move_to(position);
@@ -94,11 +99,11 @@ impl Stirrer {
         Some((stroke.tool, before))
     }
 
-    pub fn tool_of(&self, pointer: u64) -> Option<Tool> {
+    pub(crate) fn tool_of(&self, pointer: u64) -> Option<Tool> {
         self.strokes.iter().find(|(held, _)| *held == Some(pointer)).map(|(_, stroke)| stroke.tool)
     }
 
-    pub fn release(&mut self, pointer: u64) {
+    pub(crate) fn release(&mut self, pointer: u64) {
         if let Some((held, stroke)) =
             self.strokes.iter_mut().find(|(held, _)| *held == Some(pointer))
         {
@@ -109,14 +114,14 @@ impl Stirrer {
         self.strokes.retain(|(held, stroke)| held.is_some() || stroke.tool.stirs());
     }
 
-    pub fn burst(&mut self) {
+    pub(crate) fn burst(&mut self) {
         if self.auto_strokes.len() < MAX_STROKES {
             self.hue = (self.hue + NEXT_FINGER).fract();
             self.auto_strokes.extend(AutoStroke::burst(self.hue, &mut self.random));
         }
     }
 
-    pub fn splash(&mut self, position: Option<Vec2>, strength: f32, colour: Option<Colour>) {
+    pub(crate) fn splash(&mut self, position: Option<Vec2>, strength: f32, colour: Option<Colour>) {
         if self.splashes.len() < MAX_STROKES && strength > 0.0 {
             self.hue = (self.hue + NEXT_STROKE).fract();
             let mut anywhere = || self.random.within(0.2..0.8);
@@ -125,7 +130,7 @@ impl Stirrer {
         }
     }
 
-    pub fn pressed_pointers(&self) -> impl Iterator<Item = u64> {
+    pub(crate) fn pressed_pointers(&self) -> impl Iterator<Item = u64> {
         self.strokes.iter().filter_map(|(pointer, _)| *pointer)
     }
 
@@ -135,7 +140,7 @@ impl Stirrer {
     }
 
     /// Stops all that no pointer draws, such as bursts and drops, so that a cleared canvas stays clear.
-    pub fn cancel_automatic_marks(&mut self) {
+    pub(crate) fn cancel_automatic_marks(&mut self) {
         self.auto_strokes.clear();
         self.splashes.clear();
         self.dropper.cancel();
@@ -144,7 +149,7 @@ impl Stirrer {
     }
 
     /// The first half of a step of real `seconds`: how music and ambient change the whole fluid.
-    pub fn begin_step(&mut self, seconds: f32, settings: &Settings) -> Modulation {
+    pub(crate) fn begin_step(&mut self, seconds: f32, settings: &Settings) -> Modulation {
         let [music, ambient] =
             [self.dance.begin_step(seconds, settings), self.ambient.begin_step(seconds, settings)];
         // While it is touched, quiet music does not slow the fluid.
@@ -158,7 +163,7 @@ impl Stirrer {
     }
 
     /// The second half. While `torch_lit`, a pointer that would paint holds a torch instead.
-    pub fn advance(
+    pub(crate) fn advance(
         &mut self,
         step: &StepContext<'_>,
         symmetry: &SymmetryGroup,

@@ -39,19 +39,19 @@ pub enum CanvasError {
     Damaged(String),
 }
 
-pub fn damaged(cause: impl ToString) -> CanvasError {
+pub(crate) fn damaged(cause: impl ToString) -> CanvasError {
     CanvasError::Damaged(format!("it is damaged ({})", cause.to_string()))
 }
 
-pub fn too_large(limit: &str) -> CanvasError {
+pub(crate) fn too_large(limit: &str) -> CanvasError {
     CanvasError::Damaged(format!("it is too large: the limit is {limit}"))
 }
 
 /// Gives the bytes that a picture is stored as.
-pub type PictureForm = fn(&Picture) -> Cow<'_, [u8]>;
+pub(crate) type PictureForm = fn(&Picture) -> Cow<'_, [u8]>;
 
 /// The form of bare pixels, so that the program that reads them needs no decoder.
-pub fn as_pixels(picture: &Picture) -> Cow<'_, [u8]> {
+pub(crate) fn as_pixels(picture: &Picture) -> Cow<'_, [u8]> {
     let pixels = picture.pixels();
     let [width, height] = [pixels.width(), pixels.height()].map(u32::to_le_bytes);
     [PIXELS_MARK, &width, &height, pixels.as_raw()].concat().into()
@@ -108,21 +108,24 @@ struct StampText {
 }
 
 /// The sink must be in memory.
-pub struct SectionWriter<W> {
+pub(crate) struct SectionWriter<W> {
     pub sink: W,
     picture_form: PictureForm,
 }
 
 impl<W: Write> SectionWriter<W> {
     /// The first section is the version, in decimal.
-    pub fn new(sink: W, picture_form: PictureForm) -> Self {
+    pub(crate) fn new(sink: W, picture_form: PictureForm) -> Self {
         let mut writer = Self { sink, picture_form };
         writer.bytes(VERSION.to_string().as_bytes());
         writer
     }
 
     /// The checkpoint must be in RAM. Its strokes under way are left out.
-    pub fn checkpoint(&mut self, Checkpoint { size, settings, backdrop, saved, .. }: &Checkpoint) {
+    pub(crate) fn checkpoint(
+        &mut self,
+        Checkpoint { size, settings, backdrop, saved, .. }: &Checkpoint,
+    ) {
         let backdrop =
             backdrop.as_ref().filter(|_| matches!(settings.background, Background::Image(_)));
         self.toml(&HeadText {
@@ -142,7 +145,7 @@ impl<W: Write> SectionWriter<W> {
     }
 
     /// The canvas must be in RAM.
-    pub fn canvas(&mut self, SavedCanvas { fields, canvas }: &SavedCanvas) {
+    pub(crate) fn canvas(&mut self, SavedCanvas { fields, canvas }: &SavedCanvas) {
         let ResampleSchedule { age: map_age, fade: pending_fade, due: resampled, speed_bound } =
             fields.schedule;
         let size_of = |field: &SavedTexture| field.size().into();
@@ -179,7 +182,7 @@ impl<W: Write> SectionWriter<W> {
         }
     }
 
-    pub fn bytes(&mut self, bytes: &[u8]) {
+    pub(crate) fn bytes(&mut self, bytes: &[u8]) {
         for part in [&(bytes.len() as u32).to_le_bytes(), bytes] {
             self.sink.write_all(part).expect("memory takes every write");
         }
@@ -190,12 +193,12 @@ impl<W: Write> SectionWriter<W> {
     }
 }
 
-pub struct SectionReader<R> {
+pub(crate) struct SectionReader<R> {
     pub source: R,
 }
 
 impl<R: Read> SectionReader<R> {
-    pub fn new(source: R) -> Result<Self, CanvasError> {
+    pub(crate) fn new(source: R) -> Result<Self, CanvasError> {
         let mut reader = Self { source };
         match reader.text()?.parse::<u32>().map_err(damaged)? {
             ..=VERSION => Ok(reader),
@@ -203,7 +206,7 @@ impl<R: Read> SectionReader<R> {
         }
     }
 
-    pub fn checkpoint(&mut self) -> Result<Checkpoint, CanvasError> {
+    pub(crate) fn checkpoint(&mut self) -> Result<Checkpoint, CanvasError> {
         let HeadText { size, preset, has_backdrop, backdrop_mean, settings: table } =
             self.toml()?;
         let (patch, errors) = Patch::from_table(&table);
@@ -221,7 +224,7 @@ impl<R: Read> SectionReader<R> {
         Ok(checkpoint)
     }
 
-    pub fn canvas(&mut self) -> Result<SavedCanvas, CanvasError> {
+    pub(crate) fn canvas(&mut self) -> Result<SavedCanvas, CanvasError> {
         let text: CanvasText = self.toml()?;
         let schedule = ResampleSchedule {
             age: text.map_age,
@@ -266,7 +269,7 @@ impl<R: Read> SectionReader<R> {
         if bytes.len() == length as usize { Ok(bytes) } else { Err(damaged("it is cut short")) }
     }
 
-    pub fn text(&mut self) -> Result<String, CanvasError> {
+    pub(crate) fn text(&mut self) -> Result<String, CanvasError> {
         String::from_utf8(self.bytes()?).map_err(damaged)
     }
 

@@ -11,7 +11,7 @@ const LONGEST_BLEND: f32 = 10.0;
 const RETURN: f32 = 0.9;
 
 #[derive(Clone)]
-pub struct Tour {
+pub(crate) struct Tour {
     /// Those that it chooses from.
     pub presets: &'static Presets,
     /// The look that it is on. `None` is the user's own.
@@ -27,7 +27,7 @@ pub struct Tour {
 }
 
 impl Tour {
-    pub fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64) -> Self {
         let random = Random::new(seed.rotate_left(45) ^ 0x7042);
         Self {
             presets: Presets::built_in(),
@@ -41,7 +41,7 @@ impl Tour {
     }
 
     /// Goes back to the user's look at once, and starts from there.
-    pub fn restart(&mut self) {
+    pub(crate) fn restart(&mut self) {
         self.upcoming.clear();
         self.current = None;
         self.age = 0.0;
@@ -50,7 +50,7 @@ impl Tour {
     }
 
     /// `own` is the user's settings.
-    pub fn advance(&mut self, seconds: f32, own: &Settings) {
+    pub(crate) fn advance(&mut self, seconds: f32, own: &Settings) {
         if !own.ambient || own.tour == 0.0 {
             self.presence -= seconds / RETURN;
             if self.presence <= 0.0 {
@@ -94,7 +94,7 @@ impl Tour {
     }
 
     /// The settings to simulate and draw with.
-    pub fn settings<'a>(&self, own: &'a Settings) -> Cow<'a, Settings> {
+    pub(crate) fn settings<'a>(&self, own: &'a Settings) -> Cow<'a, Settings> {
         let Some(next) = self.upcoming.last() else { return Cow::Borrowed(own) };
         let current = own.blended(self.current.unwrap_or(own), 1.0);
         let toured = current.blended(next, smoothstep(self.blend));

@@ -6,7 +6,7 @@ use super::strokes::StepContext;
 use crate::fluid::Segment;
 
 /// From 0 to 1. A disc exactly on the middle line would keep a symmetric wake for long.
-pub const DISC_CENTRE: Vec2 = vec2(0.22, 0.505);
+pub(crate) const DISC_CENTRE: Vec2 = vec2(0.22, 0.505);
 /// Short sides from the left edge to the nozzles. Nearer ones would force a resampling of the dye
 /// at every step, because fluid that has just blown in has no texels.
 const RAKE: f32 = 0.06;
@@ -19,7 +19,7 @@ const HUE_RANGE: f32 = 5.0 / 6.0;
 const TRIP: f32 = 6.0;
 
 /// The smoke that leaves the nozzles in this step. `wind` is in short sides a second.
-pub fn smoke_lines(step: &StepContext<'_>, wind: f32) -> impl Iterator<Item = Segment> {
+pub(crate) fn smoke_lines(step: &StepContext<'_>, wind: f32) -> impl Iterator<Item = Segment> {
     let count = if wind > 0.0 { step.settings.smoke_lines.round() as u32 } else { 0 };
     let length = wind * step.simulated().seconds;
     (0..count).map(move |line| {
@@ -35,7 +35,7 @@ pub fn smoke_lines(step: &StepContext<'_>, wind: f32) -> impl Iterator<Item = Se
 
 /// A push across the disc's wake while the `wind` picks up. Without it, the wake would take many
 /// seconds to grow unstable by itself.
-pub fn trip_wake(step: &StepContext<'_>, wind: f32) -> Option<Segment> {
+pub(crate) fn trip_wake(step: &StepContext<'_>, wind: f32) -> Option<Segment> {
     let (radius, shortfall) = (step.settings.disc, step.settings.wind - wind);
     (radius > 0.0 && shortfall > 1e-3).then(|| {
         let ends = [-1.0, 1.0].map(|side| DISC_CENTRE * step.extent + radius * vec2(1.7, side));

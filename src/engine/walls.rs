@@ -13,7 +13,7 @@ const ERASER_RADIUS: f32 = 0.035;
 /// A canvas stores each as its five numbers, in this order.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub struct Piece {
+pub(crate) struct Piece {
     /// From 0 to 1, so that a resize keeps them under the same dye.
     pub ends: [Vec2; 2],
     /// In short sides.
@@ -21,7 +21,7 @@ pub struct Piece {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Walls {
+pub(crate) struct Walls {
     pub pieces: Vec<Piece>,
     cells: UVec2,
     distances: Vec<f32>,
@@ -40,12 +40,12 @@ fn cell_centre(index: usize, cells: UVec2) -> Vec2 {
 
 impl Walls {
     /// No walls, on a grid of this many cells.
-    pub fn new(cells: UVec2) -> Self {
+    pub(crate) fn new(cells: UVec2) -> Self {
         Self { pieces: Vec::new(), cells, distances: Vec::new() }
     }
 
     /// The same walls on another grid.
-    pub fn regridded(&self, cells: UVec2) -> Self {
+    pub(crate) fn regridded(&self, cells: UVec2) -> Self {
         let mut walls = Self::new(cells);
         for &piece in &self.pieces {
             walls.add(piece);
@@ -54,7 +54,7 @@ impl Walls {
     }
 
     /// The walls and a disc, unless its radius is 0. `centre` runs from 0 to 1.
-    pub fn with_disc(&self, centre: Vec2, radius: f32) -> Cow<'_, Self> {
+    pub(crate) fn with_disc(&self, centre: Vec2, radius: f32) -> Cow<'_, Self> {
         let mut walls = Cow::Borrowed(self);
         if radius > 0.0 {
             walls.to_mut().draw([centre * self.extent(); 2], radius);
@@ -63,7 +63,7 @@ impl Walls {
     }
 
     /// Adds a shape to the distances alone. `distance_at` works in short sides, and gives `None` far away.
-    pub fn add_field(&mut self, distance_at: impl Fn(Vec2) -> Option<f32>) {
+    pub(crate) fn add_field(&mut self, distance_at: impl Fn(Vec2) -> Option<f32>) {
         self.distances.resize(self.cells.element_product() as usize, FAR);
         for (index, stored) in self.distances.iter_mut().enumerate() {
             let centre = cell_centre(index, self.cells);
@@ -71,18 +71,18 @@ impl Walls {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.pieces.is_empty()
     }
 
     /// From each cell's centre to the nearest wall's face, in short sides; negative inside. It is
     /// empty while there are no walls.
-    pub fn distances(&self) -> &[f32] {
+    pub(crate) fn distances(&self) -> &[f32] {
         &self.distances
     }
 
     /// Adds a wall along a line given in short sides.
-    pub fn draw(&mut self, [start, end]: [Vec2; 2], radius: f32) {
+    pub(crate) fn draw(&mut self, [start, end]: [Vec2; 2], radius: f32) {
         let radius = radius.max(WALL_RADIUS);
         let count = (start.distance(end) / radius).ceil().max(1.0);
         for index in 0..count as u32 {
@@ -94,7 +94,7 @@ impl Walls {
 
     /// Fills every region that the walls cut off from all of the canvas's edges. The filling is rows
     /// of ordinary pieces, so it is erased, stored and regridded as a drawn wall is.
-    pub fn fill_enclosures(&mut self) {
+    pub(crate) fn fill_enclosures(&mut self) {
         // No run wraps to the next row, because no cell on an edge is enclosed.
         for run in self.enclosed_cells().chunk_by(|cell, next| cell + 1 == *next) {
             // Rows overlap by half, so that no seam between them is drawn as a wall's rim.
@@ -131,7 +131,7 @@ impl Walls {
     }
 
     /// Takes away whole pieces, so that what is left is never too thin to hold dye.
-    pub fn erase(&mut self, line: [Vec2; 2]) {
+    pub(crate) fn erase(&mut self, line: [Vec2; 2]) {
         let (extent, before) = (self.extent(), self.pieces.len());
         self.pieces.retain(|piece| {
             let middle = piece.ends[0].midpoint(piece.ends[1]) * extent;

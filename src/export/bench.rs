@@ -16,7 +16,7 @@ const CPU_FRAMES: usize = 30;
 /// Every figure for a frame is a mean over all frames, so that work done every few steps counts,
 /// unless it says otherwise.
 #[derive(Debug, Serialize)]
-pub struct Report {
+pub(crate) struct Report {
     adapter: String,
     size: [u32; 2],
     frames: usize,
@@ -121,7 +121,7 @@ fn warm_camera(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Camera, GpuEr
     gpu.finish().map(|()| camera)
 }
 
-pub fn run(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Report, GpuError> {
+pub(crate) fn run(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Report, GpuError> {
     let started = Instant::now();
     let camera = warm_camera(gpu, scene, size)?;
     let first_frame = started.elapsed();

@@ -24,7 +24,7 @@ const BLEND: f32 = 0.75;
 
 /// What is filmed.
 #[derive(Clone)]
-pub enum Source {
+pub(crate) enum Source {
     Scene(Box<Scene>),
     /// With the file that it was read from, if any, which a render must not replace.
     Recording(Box<Recording>, Option<PathBuf>),
@@ -44,14 +44,14 @@ impl From<Recording> for Source {
 
 impl Source {
     /// In pixels.
-    pub fn size(&self) -> [u32; 2] {
+    pub(crate) fn size(&self) -> [u32; 2] {
         match self {
             Self::Scene(scene) => scene.size,
             Self::Recording(recording, _) => recording.last_size(),
         }
     }
 
-    pub fn duration(&self) -> Duration {
+    pub(crate) fn duration(&self) -> Duration {
         match self {
             Self::Scene(scene) => scene.duration,
             Self::Recording(recording, _) => recording.duration(),
@@ -73,7 +73,7 @@ impl Source {
     }
 }
 
-pub struct Camera {
+pub(crate) struct Camera {
     /// The engine that is drawn.
     pub engine: Engine,
     cleared: ClearedCanvases,
@@ -95,11 +95,15 @@ pub struct Camera {
 
 impl Camera {
     /// At a `size` larger than the scene's, the motion is the same and the dye is finer.
-    pub fn new(gpu: &Gpu, source: impl Into<Source>, size: [u32; 2]) -> Result<Self, GpuError> {
+    pub(crate) fn new(
+        gpu: &Gpu,
+        source: impl Into<Source>,
+        size: [u32; 2],
+    ) -> Result<Self, GpuError> {
         Self::for_film(gpu, source.into(), &Options::new(size))
     }
 
-    pub fn for_film(gpu: &Gpu, source: Source, options: &Options) -> Result<Self, GpuError> {
+    pub(crate) fn for_film(gpu: &Gpu, source: Source, options: &Options) -> Result<Self, GpuError> {
         let played = UVec2::from(source.size()).as_vec2();
         let mut filmed = UVec2::from(options.size).as_vec2();
         let scales = filmed / played;
@@ -145,13 +149,13 @@ impl Camera {
     }
 
     /// Call at the end of the lap whose velocity all later laps end on.
-    pub fn save_loop_velocity(&mut self) {
+    pub(crate) fn save_loop_velocity(&mut self) {
         let engine = self.reference.as_mut().map_or(&mut self.engine, |(reference, _)| reference);
         self.loop_fields = Some(engine.save().fields);
     }
 
     /// Call when a lap of a loop has ended.
-    pub fn start_next_lap(&mut self, lap: Scene) {
+    pub(crate) fn start_next_lap(&mut self, lap: Scene) {
         if let Some((reference, _)) = &mut self.reference {
             reference.rewind(lap.seed, self.loop_fields.as_ref());
         }
@@ -162,12 +166,12 @@ impl Camera {
 
     /// Takes every step that ends by `time`.
     #[cfg(test)]
-    pub fn advance_to(&mut self, time: Duration) {
+    pub(crate) fn advance_to(&mut self, time: Duration) {
         self.advance_unless(&AtomicBool::new(false), time);
     }
 
     /// Takes every step that ends by `time`. Returns false as soon as `cancel` is set.
-    pub fn advance_unless(&mut self, cancel: &AtomicBool, time: Duration) -> bool {
+    pub(crate) fn advance_unless(&mut self, cancel: &AtomicBool, time: Duration) -> bool {
         let cancelled = || cancel.load(Ordering::Relaxed);
         let mut follows_step = false;
         while !cancelled()
@@ -188,7 +192,7 @@ impl Camera {
     }
 
     /// Plays to the end of the next step. Returns false if there was no step left.
-    pub fn take_step(&mut self) -> bool {
+    pub(crate) fn take_step(&mut self) -> bool {
         while let Some(command) = self.playback.next() {
             let is_step = matches!(command, Command::Step(_));
             self.run(command);
@@ -251,7 +255,7 @@ impl Camera {
         _ = self.engine.gpu().finish();
     }
 
-    pub fn shoot(&mut self, transparent: bool) -> &Offscreen {
+    pub(crate) fn shoot(&mut self, transparent: bool) -> &Offscreen {
         self.engine.draw(self.picture.target(), Look { ahead: self.ahead, transparent });
         &self.picture
     }

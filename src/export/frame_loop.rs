@@ -13,7 +13,7 @@ const IN_FLIGHT: usize = 2;
 /// For progress: the cost of only simulating or only encoding a frame, where doing both costs 1.
 const PART_OF_FRAME: f32 = 0.4;
 
-pub struct FrameLoop<'a> {
+pub(crate) struct FrameLoop<'a> {
     pub camera: Camera,
     pub frames: u64,
     options: &'a Options,
@@ -29,7 +29,7 @@ pub struct FrameLoop<'a> {
 }
 
 impl<'a> FrameLoop<'a> {
-    pub fn new(
+    pub(crate) fn new(
         gpu: &Gpu,
         mut source: Source,
         options: &'a Options,
@@ -62,7 +62,7 @@ impl<'a> FrameLoop<'a> {
     }
 
     /// Plays what is not filmed: the time before the start, or a loop's earlier laps.
-    pub fn warm_up(&mut self) -> Result<(), ExportError> {
+    pub(crate) fn warm_up(&mut self) -> Result<(), ExportError> {
         for frame in 0..self.options.fps.frames_in(self.options.start) {
             self.advance_to_time(self.options.fps.duration_of(frame), PART_OF_FRAME)?;
             self.camera.engine.gpu().finish()?;
@@ -82,7 +82,7 @@ impl<'a> FrameLoop<'a> {
     }
 
     /// Gives each frame to `add`, on another thread.
-    pub fn run(
+    pub(crate) fn run(
         &mut self,
         only_last: bool,
         mut add: impl FnMut(Vec<u8>) -> Result<(), ExportError> + Send,
@@ -110,7 +110,7 @@ impl<'a> FrameLoop<'a> {
     }
 
     /// Calls `work` once for each frame, as a second pass that only encodes.
-    pub fn for_each_frame_again(
+    pub(crate) fn for_each_frame_again(
         &mut self,
         mut work: impl FnMut() -> Result<(), ExportError>,
     ) -> Result<(), ExportError> {
@@ -122,7 +122,10 @@ impl<'a> FrameLoop<'a> {
     }
 
     /// Cancelling makes ffmpeg fail, so it is reported in place of any other error.
-    pub fn unless_cancelled<T>(&self, outcome: Result<T, ExportError>) -> Result<T, ExportError> {
+    pub(crate) fn unless_cancelled<T>(
+        &self,
+        outcome: Result<T, ExportError>,
+    ) -> Result<T, ExportError> {
         if self.cancel.load(Ordering::Relaxed) { Err(ExportError::Cancelled) } else { outcome }
     }
 

@@ -12,27 +12,27 @@ const NTSC_BASES: [u32; 7] = [15, 24, 30, 48, 60, 120, 240];
 
 /// So many `frames` in so many `seconds`, in lowest terms.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct FrameRate {
+pub(crate) struct FrameRate {
     pub frames: u32,
     pub seconds: u32,
 }
 
 impl FrameRate {
-    pub const fn whole(frames: u32) -> Self {
+    pub(crate) const fn whole(frames: u32) -> Self {
         Self { frames, seconds: 1 }
     }
 
-    pub fn per_second(self) -> f64 {
+    pub(crate) fn per_second(self) -> f64 {
         f64::from(self.frames) / f64::from(self.seconds)
     }
 
     /// How long `count` frames last.
-    pub fn duration_of(self, count: u64) -> Duration {
+    pub(crate) fn duration_of(self, count: u64) -> Duration {
         Duration::from_secs(count * u64::from(self.seconds)) / self.frames
     }
 
     /// The nearest number of frames.
-    pub fn frames_in(self, duration: Duration) -> u64 {
+    pub(crate) fn frames_in(self, duration: Duration) -> u64 {
         (duration.as_secs_f64() * self.per_second()).round() as u64
     }
 

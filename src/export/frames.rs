@@ -16,7 +16,7 @@ const INCHES_PER_METRE: f32 = 39.370_08;
 
 impl Options {
     /// The channels of a frame's pixel, from 0 to 255 at either depth.
-    pub fn levels(&self, frame: &[u8], pixel: usize) -> Vec4 {
+    pub(crate) fn levels(&self, frame: &[u8], pixel: usize) -> Vec4 {
         Vec4::from_array(if self.high_bit_depth {
             let channels: &[[u8; 2]] = frame.as_chunks().0;
             [0, 1, 2, 3]
@@ -26,13 +26,13 @@ impl Options {
         })
     }
 
-    pub fn pixel_bytes(&self) -> usize {
+    pub(crate) fn pixel_bytes(&self) -> usize {
         if self.high_bit_depth { 8 } else { 4 }
     }
 
     /// Crops a frame from the middle of a picture of `drawn` pixels. With a high bit depth, it also
     /// converts the picture's half floats to integers.
-    pub fn frame(&self, mut picture: Vec<u8>, drawn: [u32; 2]) -> Vec<u8> {
+    pub(crate) fn frame(&self, mut picture: Vec<u8>, drawn: [u32; 2]) -> Vec<u8> {
         if drawn != self.size {
             let [width, height] = self.size.map(|side| side as usize);
             let [left, top] = [0, 1].map(|axis| (drawn[axis] - self.size[axis]) as usize / 2);
@@ -51,7 +51,7 @@ impl Options {
         picture
     }
 
-    pub fn png(&self, frame: &[u8]) -> io::Result<Vec<u8>> {
+    pub(crate) fn png(&self, frame: &[u8]) -> io::Result<Vec<u8>> {
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, self.size[0], self.size[1]);
         encoder.set_color(png::ColorType::Rgba);
@@ -76,23 +76,23 @@ impl Options {
 
 /// The frames of a film that plays backwards. They wait in a file, so that memory does not grow
 /// with its length. There each frame is a PNG followed by its length.
-pub struct FrameStack<'a> {
+pub(crate) struct FrameStack<'a> {
     file: File,
     options: &'a Options,
 }
 
 impl<'a> FrameStack<'a> {
-    pub fn new(folder: &Path, options: &'a Options) -> io::Result<Self> {
+    pub(crate) fn new(folder: &Path, options: &'a Options) -> io::Result<Self> {
         Ok(Self { file: tempfile::tempfile_in(folder)?, options })
     }
 
-    pub fn push(&mut self, frame: &[u8]) -> io::Result<()> {
+    pub(crate) fn push(&mut self, frame: &[u8]) -> io::Result<()> {
         let png = self.options.png(frame)?;
         self.file.write_all(&png)?;
         self.file.write_all(&(png.len() as u64).to_le_bytes())
     }
 
-    pub fn pop(&mut self) -> io::Result<Vec<u8>> {
+    pub(crate) fn pop(&mut self) -> io::Result<Vec<u8>> {
         let length = self.take_tail(size_of::<u64>() as u64)?;
         let png = self.take_tail(bytemuck::pod_read_unaligned::<u64>(&length).to_le())?;
         let decoder = PngDecoder::new(Cursor::new(png)).map_err(io::Error::other)?;
@@ -110,6 +110,6 @@ impl<'a> FrameStack<'a> {
 }
 
 /// Encodes RGBA8 pixels as a PNG file.
-pub fn png(pixels: &[u8], size: [u32; 2]) -> io::Result<Vec<u8>> {
+pub(crate) fn png(pixels: &[u8], size: [u32; 2]) -> io::Result<Vec<u8>> {
     Options::new(size).png(pixels)
 }

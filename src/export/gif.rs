@@ -12,7 +12,7 @@ use glam::{IVec3, U8Vec3};
 use super::{FrameRate, Sink};
 
 /// Delays are in hundredths of a second, and viewers slow a delay of 1 down to 10.
-pub const FASTEST: FrameRate = FrameRate::whole(50);
+pub(crate) const FASTEST: FrameRate = FrameRate::whole(50);
 /// The palette's last entries: the background's exact colour, so that it stays clean, and "unchanged".
 const BACKGROUND: u8 = 254;
 const UNCHANGED: u8 = 255;
@@ -23,7 +23,7 @@ const MOST_ERROR: IVec3 = IVec3::splat(12);
 /// In levels. A pixel is drawn again once it has changed by more than this.
 const TOLERANCE: i32 = 2;
 
-pub struct Gif {
+pub(crate) struct Gif {
     encoder: gif::Encoder<BufWriter<File>>,
     size: [u16; 2],
     fps: FrameRate,
@@ -32,7 +32,7 @@ pub struct Gif {
 }
 
 impl Gif {
-    pub fn create(path: &Path, size: [u32; 2], fps: FrameRate) -> io::Result<Self> {
+    pub(crate) fn create(path: &Path, size: [u32; 2], fps: FrameRate) -> io::Result<Self> {
         let size = size.map(|side| side as u16);
         let file = BufWriter::new(File::create(path)?);
         let mut encoder =

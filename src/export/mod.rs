@@ -1,8 +1,8 @@
 //! Playing a scene or a recording with no window, into pictures and films.
 
-pub mod bench;
+pub(crate) mod bench;
 mod camera;
-pub mod check;
+pub(crate) mod check;
 mod frame_loop;
 mod frame_rate;
 mod frames;
@@ -20,12 +20,12 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 use std::{fs, io};
 
-pub use camera::{Camera, Source};
-pub use frame_rate::FrameRate;
-pub use frames::png;
-pub use opening::end_of_blank_opening;
-pub use output::{Format, Output};
-pub use print::{Fingerprint, print_size};
+pub(crate) use camera::{Camera, Source};
+pub(crate) use frame_rate::FrameRate;
+pub(crate) use frames::png;
+pub(crate) use opening::end_of_blank_opening;
+pub(crate) use output::{Format, Output};
+pub(crate) use print::{Fingerprint, print_size};
 
 use crate::files::{self, Staging};
 use crate::gpu::{Gpu, GpuError};
@@ -35,7 +35,7 @@ use frames::FrameStack;
 use soundtrack::Soundtrack;
 
 #[derive(Debug, thiserror::Error)]
-pub enum ExportError {
+pub(crate) enum ExportError {
     #[error(transparent)]
     Gpu(#[from] GpuError),
     #[error("cannot write {}: {}", path.display(), files::cause(cause))]
@@ -66,12 +66,12 @@ pub enum ExportError {
     Cancelled,
 }
 
-pub fn writing(path: &Path) -> impl Fn(io::Error) -> ExportError {
+pub(crate) fn writing(path: &Path) -> impl Fn(io::Error) -> ExportError {
     move |cause| ExportError::Write { path: path.into(), cause }
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Options {
+pub(crate) struct Options {
     /// In pixels.
     pub size: [u32; 2],
     pub fps: FrameRate,
@@ -95,7 +95,7 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn new(size: [u32; 2]) -> Self {
+    pub(crate) fn new(size: [u32; 2]) -> Self {
         Self { size, ..Self::default() }
     }
 }
@@ -111,7 +111,7 @@ trait Sink: Send {
 
 /// Plays `source` into `output`, which appears whole or not at all, and never in place of a file
 /// that the source was made from. `progress` is called with the share of the work that is done.
-pub fn film(
+pub(crate) fn film(
     gpu: &Gpu,
     source: impl Into<Source>,
     output: &Output,

@@ -20,7 +20,7 @@ const ENOUGH: f32 = 0.1;
 const PATIENCE: Duration = Duration::from_millis(500);
 
 /// The first time, from `earliest` on, at which `source` has something to show, if it ever has.
-pub fn end_of_blank_opening(
+pub(crate) fn end_of_blank_opening(
     gpu: &Gpu,
     source: impl Into<Source>,
     earliest: Duration,

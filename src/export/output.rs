@@ -14,13 +14,13 @@ use crate::files::Staging;
 use crate::fluid::Grid;
 
 /// The files of the velocity and of the dye.
-pub const FIELD_FILES: [&str; 2] = ["velocity.npy", "dye.npy"];
+pub(crate) const FIELD_FILES: [&str; 2] = ["velocity.npy", "dye.npy"];
 /// Version 1.0 of NumPy's format, and a header that pads the preamble to 128 bytes.
 const NUMPY_MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
 const NUMPY_HEADER_BYTES: u16 = 118;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Format {
+pub(crate) enum Format {
     Still,
     /// Numbered PNGs.
     Frames(Pattern),
@@ -29,15 +29,15 @@ pub enum Format {
 }
 
 impl Format {
-    pub fn can_be_transparent(&self) -> bool {
+    pub(crate) fn can_be_transparent(&self) -> bool {
         !matches!(self, Self::Gif | Self::Video(Container::Mp4))
     }
 
-    pub fn allows_high_bit_depth(&self) -> bool {
+    pub(crate) fn allows_high_bit_depth(&self) -> bool {
         matches!(self, Self::Still | Self::Frames(_)) || self.needs_high_bit_depth()
     }
 
-    pub fn needs_high_bit_depth(&self) -> bool {
+    pub(crate) fn needs_high_bit_depth(&self) -> bool {
         *self == Self::Video(Container::ProRes)
     }
 }
@@ -45,7 +45,7 @@ impl Format {
 /// The name of numbered frames, as in `f-%04d.png`. A name is `before`, a number of at least `digits`
 /// digits, then `after`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Pattern {
+pub(crate) struct Pattern {
     before: String,
     digits: usize,
     after: String,
@@ -53,7 +53,7 @@ pub struct Pattern {
 
 impl Pattern {
     /// Finds `%d` or `%04d` in a name.
-    pub fn find(name: &str) -> Option<Self> {
+    pub(crate) fn find(name: &str) -> Option<Self> {
         name.match_indices('%').find_map(|(start, _)| {
             let (digits, after) = name[start + 1..].split_once('d')?;
             let digits = match digits {
@@ -64,7 +64,7 @@ impl Pattern {
         })
     }
 
-    pub fn name(&self, number: u64) -> String {
+    pub(crate) fn name(&self, number: u64) -> String {
         let Self { before, digits, after } = self;
         format!("{before}{number:0digits$}{after}")
     }
@@ -78,13 +78,13 @@ impl Pattern {
 
 /// A path, and the format that its name asks for.
 #[derive(Clone, Debug)]
-pub struct Output {
+pub(crate) struct Output {
     pub path: PathBuf,
     pub format: Format,
 }
 
 impl Output {
-    pub fn new(path: PathBuf) -> Result<Self, &'static str> {
+    pub(crate) fn new(path: PathBuf) -> Result<Self, &'static str> {
         let extension = path.extension().map(OsStr::to_ascii_lowercase);
         let format = match extension.as_deref().and_then(OsStr::to_str) {
             Some("png") => {
@@ -187,7 +187,7 @@ fn spare_inputs(lost: &[PathBuf], inputs: &[PathBuf]) -> Result<(), ExportError>
 }
 
 /// Saves the velocity or the dye as a NumPy file.
-pub fn save_field<const N: usize>(
+pub(crate) fn save_field<const N: usize>(
     path: &Path,
     Grid { columns, rows, cells }: &Grid<N>,
 ) -> io::Result<()> {

@@ -21,7 +21,7 @@ const LEAST_CORRELATION: f32 = 0.9;
 const NOISE: f32 = 3.0;
 
 /// The size in pixels at which a `canvas` covers A3 paper, as far as the limits allow.
-pub fn print_size(canvas: [u32; 2], texture_limit: u32) -> [u32; 2] {
+pub(crate) fn print_size(canvas: [u32; 2], texture_limit: u32) -> [u32; 2] {
     let canvas = UVec2::from(canvas).max(UVec2::ONE).as_vec2();
     let scale = (A3[0] / canvas.min_element())
         .max(A3[1] / canvas.max_element())
@@ -32,17 +32,17 @@ pub fn print_size(canvas: [u32; 2], texture_limit: u32) -> [u32; 2] {
 
 impl Options {
     /// The options of a PNG that is meant for paper. Its dye has a texel for each pixel.
-    pub fn for_print(self) -> Self {
+    pub(crate) fn for_print(self) -> Self {
         Self { keeps_shape: true, pixels_per_inch: Some(PIXELS_PER_INCH), ..self }
     }
 }
 
 /// A picture shrunk to the mean of each block, in premultiplied levels from 0 to 255.
 #[derive(Clone, Debug)]
-pub struct Fingerprint(Vec<Vec4>);
+pub(crate) struct Fingerprint(Vec<Vec4>);
 
 impl Fingerprint {
-    pub fn of(frame: &[u8], options: &Options) -> Self {
+    pub(crate) fn of(frame: &[u8], options: &Options) -> Self {
         let [width, height] = options.size.map(|side| side as usize);
         // Samples are at the same places in a picture of any size.
         let samples = |block: usize, side: usize| {
@@ -62,7 +62,7 @@ impl Fingerprint {
         Self((0..BLOCKS * BLOCKS).map(mean).collect())
     }
 
-    pub fn resembles(&self, other: &Self) -> bool {
+    pub(crate) fn resembles(&self, other: &Self) -> bool {
         let [a, b] = [self, other].map(Self::deviations);
         let dot = |a: &[Vec4], b: &[Vec4]| a.iter().zip(b).map(|(a, b)| a.dot(*b)).sum::<f32>();
         let correlation = dot(&a, &b) / (dot(&a, &a).sqrt() * dot(&b, &b).sqrt());

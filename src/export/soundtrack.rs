@@ -20,7 +20,7 @@ const FADE_OUT: Duration = Duration::from_millis(300);
 const LEAST_CUT: Duration = Duration::from_millis(100);
 
 /// A temporary file of stereo floats, little-endian as on every system that liquide runs on.
-pub struct Soundtrack {
+pub(crate) struct Soundtrack {
     pub file: tempfile::TempPath,
     pub sample_rate: u32,
 }
@@ -28,7 +28,7 @@ pub struct Soundtrack {
 impl Soundtrack {
     /// What a scene has of `music` from `start`, cut or padded with silence to `duration`, in a
     /// file in `folder`.
-    pub fn decode(
+    pub(crate) fn decode(
         music: &Music,
         start: Duration,
         duration: Duration,
@@ -71,7 +71,7 @@ impl Soundtrack {
     }
 
     /// The same sound backwards, in a file beside this one.
-    pub fn reversed(self) -> io::Result<Self> {
+    pub(crate) fn reversed(self) -> io::Result<Self> {
         const BLOCK: u64 = 1 << 20;
         let (mut output, path) = NamedTempFile::new_in(self.file.with_file_name(""))?.into_parts();
         let (mut input, mut block) = (File::open(&self.file)?, Vec::new());

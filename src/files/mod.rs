@@ -6,10 +6,10 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use staging::Staging;
+pub(crate) use staging::Staging;
 
 /// Writes `path` whole or not at all. A file that is there keeps its permissions, and a new one is private.
-pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let staging = Staging::beside(path)?;
     let staged = staging.write(bytes)?;
     #[cfg(unix)]
@@ -21,18 +21,22 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// Writes a new file in `folder`, under the first free `name`. The names are numbered from 1.
-pub fn save_new(folder: &Path, name: impl Fn(u32) -> String, bytes: &[u8]) -> io::Result<PathBuf> {
+pub(crate) fn save_new(
+    folder: &Path,
+    name: impl Fn(u32) -> String,
+    bytes: &[u8],
+) -> io::Result<PathBuf> {
     let staging = Staging::within(folder)?;
     move_to_free_name(&staging.write(bytes)?, |number| folder.join(name(number)))
 }
 
 /// Moves `file` to the first free `path`, and returns that.
-pub fn move_to_free_name(file: &Path, path: impl Fn(u32) -> PathBuf) -> io::Result<PathBuf> {
+pub(crate) fn move_to_free_name(file: &Path, path: impl Fn(u32) -> PathBuf) -> io::Result<PathBuf> {
     claim_first_free(path, |free| move_to_new(file, free))
 }
 
 /// Like a rename, but it never replaces a file, whenever that appeared.
-pub fn move_to_new(file: &Path, new: &Path) -> io::Result<()> {
+pub(crate) fn move_to_new(file: &Path, new: &Path) -> io::Result<()> {
     staging::retry_while_in_use(|| {
         let mut movable = tempfile::TempPath::try_from_path(file)?;
         // The file must outlast a failed attempt.
@@ -42,7 +46,7 @@ pub fn move_to_new(file: &Path, new: &Path) -> io::Result<()> {
 }
 
 /// Tries `claim` on each `candidate`, numbered from 1, until one does not exist already.
-pub fn claim_first_free<T>(
+pub(crate) fn claim_first_free<T>(
     candidate: impl Fn(u32) -> T,
     claim: impl Fn(&T) -> io::Result<()>,
 ) -> io::Result<T> {
@@ -56,7 +60,7 @@ pub fn claim_first_free<T>(
 }
 
 /// Makes a folder, and any that are missing above it, for this user alone.
-pub fn create_private_folder(path: &Path) -> io::Result<()> {
+pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
@@ -64,23 +68,23 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
 }
 
 /// The paths in `folder`. A folder that cannot be read has none.
-pub fn list(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub(crate) fn list(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 /// A lock between processes, held until it is dropped or its process dies. Some network file
 /// systems have no locks. Saving must still work there, so every lock is then granted.
-pub struct Lock(File);
+pub(crate) struct Lock(File);
 
 impl Lock {
     /// Waits for the lock on `path`, which is made if it is missing.
-    pub fn acquire(path: &Path) -> io::Result<Self> {
+    pub(crate) fn acquire(path: &Path) -> io::Result<Self> {
         Self::open(path).map(Self::wait)
     }
 
     /// Waits until no other process or thread is editing the file at `path`, which need not exist.
     /// Also returns the path to give to [`replace`].
-    pub fn acquire_to_replace(path: &Path) -> io::Result<(PathBuf, Self)> {
+    pub(crate) fn acquire_to_replace(path: &Path) -> io::Result<(PathBuf, Self)> {
         // Follow symbolic links: people keep their settings in a repository of dotfiles.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         // Renaming over the file would get round its being read-only, or a device.
@@ -98,13 +102,13 @@ impl Lock {
     }
 
     /// Like [`Lock::acquire`], but returns `None` at once if the lock is held.
-    pub fn try_acquire(path: &Path) -> io::Result<Option<Self>> {
+    pub(crate) fn try_acquire(path: &Path) -> io::Result<Option<Self>> {
         let lock = Self::open(path)?;
         Ok((!matches!(lock.0.try_lock(), Err(TryLockError::WouldBlock))).then_some(lock))
     }
 
     /// Whether the process that locked `path` has certainly ended.
-    pub fn is_abandoned(path: &Path) -> bool {
+    pub(crate) fn is_abandoned(path: &Path) -> bool {
         File::options().write(true).open(path).is_ok_and(|file| Self(file).0.try_lock().is_ok())
     }
 
@@ -126,7 +130,7 @@ impl Drop for Lock {
 }
 
 /// Why a file could not be written, in words for a user.
-pub fn cause(error: &io::Error) -> String {
+pub(crate) fn cause(error: &io::Error) -> String {
     use io::ErrorKind::*;
     match error.kind() {
         StorageFull | QuotaExceeded => "the disk is full".into(),

@@ -20,21 +20,21 @@ const FIRST_WAIT: Duration = Duration::from_millis(20);
 
 /// A hidden folder, for this user alone, whose files move into its parent when all are done and are
 /// otherwise deleted. One that a killed process left is deleted by the next that is made beside it.
-pub struct Staging {
+pub(crate) struct Staging {
     // Fields drop in order, and Windows may not delete a folder with an open file in it.
     _lock: Lock,
     folder: TempDir,
 }
 
 impl Staging {
-    pub fn beside(path: &Path) -> io::Result<Self> {
+    pub(crate) fn beside(path: &Path) -> io::Result<Self> {
         if path.is_dir() {
             return Err(io::ErrorKind::IsADirectory.into());
         }
         Self::within(path.parent().unwrap_or(path))
     }
 
-    pub fn within(parent: &Path) -> io::Result<Self> {
+    pub(crate) fn within(parent: &Path) -> io::Result<Self> {
         fs::create_dir_all(parent)?;
         Self::remove_abandoned(&Path::new(".").join(parent));
         let mut builder = tempfile::Builder::new();
@@ -57,7 +57,7 @@ impl Staging {
         file.sync_all().map(|()| path)
     }
 
-    pub fn file(&self, name: impl AsRef<Path>) -> PathBuf {
+    pub(crate) fn file(&self, name: impl AsRef<Path>) -> PathBuf {
         self.folder.path().join(name)
     }
 
@@ -67,12 +67,16 @@ impl Staging {
     }
 
     /// Moves every file into the parent folder, in place of any that has its name.
-    pub fn publish(self) -> io::Result<()> {
+    pub(crate) fn publish(self) -> io::Result<()> {
         self.move_files().map_err(|cause| self.keep(&cause))
     }
 
     /// Moves one staged `file` to the first free `path`, and returns that.
-    pub fn publish_as_new(self, file: &Path, path: impl Fn(u32) -> PathBuf) -> io::Result<PathBuf> {
+    pub(crate) fn publish_as_new(
+        self,
+        file: &Path,
+        path: impl Fn(u32) -> PathBuf,
+    ) -> io::Result<PathBuf> {
         super::move_to_free_name(file, path).map_err(|cause| self.keep(&cause))
     }
 
@@ -91,7 +95,7 @@ impl Staging {
     }
 
     /// Deletes the staging folders of processes that were killed. Failures are ignored.
-    pub fn remove_abandoned(parent: &Path) {
+    pub(crate) fn remove_abandoned(parent: &Path) {
         for path in super::list(parent) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             if name.starts_with(PREFIX) && Lock::is_abandoned(&path.join(LOCK)) {

@@ -9,7 +9,7 @@ use crate::gpu::{Encoder, Texture, shader};
 use crate::media::picture::shrink;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Fit {
+pub(crate) enum Fit {
     /// Shows the whole picture, between transparent margins.
     Contain,
     /// Fills the canvas, and crops the rest.
@@ -23,7 +23,7 @@ fn within(size: UVec2, limit: u32) -> UVec2 {
 }
 
 /// Centres the picture on a texture of `size`, as premultiplied display values.
-pub fn fit(
+pub(crate) fn fit(
     encoder: &mut Encoder,
     mut pixels: Cow<'_, RgbaImage>,
     size: UVec2,

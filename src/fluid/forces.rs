@@ -10,10 +10,10 @@ use crate::gpu::{Instance, Texture};
 use crate::media::picture::Picture;
 
 /// Half the least thickness of a wall, in short sides: four cells of the coarsest quality.
-pub const WALL_RADIUS: f32 = 0.021;
+pub(crate) const WALL_RADIUS: f32 = 0.021;
 
 #[derive(Default)]
-pub struct Forces {
+pub(crate) struct Forces {
     /// The length of the step, in simulated seconds.
     pub seconds: f32,
     /// The step's number, which varies the stochastic rounding.
@@ -48,7 +48,7 @@ pub struct Forces {
 }
 
 /// A velocity on the same grid, which the fluid's own is blended towards.
-pub struct Guide {
+pub(crate) struct Guide {
     pub velocity: Texture,
     /// At 1 it replaces the fluid's own.
     pub share: f32,
@@ -58,7 +58,7 @@ pub struct Guide {
 
 /// What strokes leave in one step.
 #[derive(Default)]
-pub struct Marks {
+pub(crate) struct Marks {
     /// Push, and the ink of the silk and soft brushes.
     pub segments: Vec<Segment>,
     pub pen_lines: Vec<Segment>,
@@ -73,7 +73,7 @@ pub struct Marks {
 
 impl Marks {
     /// Whether the marks add neither push nor ink.
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.segments.is_empty() && self.pen_lines.is_empty() && self.drops.is_empty()
     }
 }
@@ -81,7 +81,7 @@ impl Marks {
 /// One step's growth of a marbling drop. See shaders/solver/advect_dye/drops.wgsl.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct MarblingDrop {
+pub(crate) struct MarblingDrop {
     pub ink: Vec4,
     pub centre: Vec2,
     pub radius_squared: f32,
@@ -91,7 +91,7 @@ pub struct MarblingDrop {
 /// A straight piece of a stroke, in short sides. See shaders/solver/segment.wgsl.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
-pub struct Segment {
+pub(crate) struct Segment {
     pub start: Vec2,
     pub direction: Vec2,
     pub push: Vec2,
@@ -115,13 +115,13 @@ impl Instance for Segment {
 
 impl Segment {
     /// The segment has no push and no ink.
-    pub fn between([start, end]: [Vec2; 2], radius: f32) -> Self {
+    pub(crate) fn between([start, end]: [Vec2; 2], radius: f32) -> Self {
         let direction = (end - start).normalize_or(Vec2::X);
         let length = start.distance(end);
         Self { start, direction, length, radius, ..Self::default() }
     }
 
-    pub fn has_ink(&self) -> bool {
+    pub(crate) fn has_ink(&self) -> bool {
         self.ink.w > 0.0
     }
 }
@@ -129,7 +129,7 @@ impl Segment {
 /// See shaders/flame/torch.wgsl.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct Torch {
+pub(crate) struct Torch {
     pub rim: Vec3,
     pub size: f32,
     pub core: Vec3,
@@ -151,7 +151,7 @@ impl Instance for Torch {
 
 impl Torch {
     /// The area of its bounding box, in short sides squared.
-    pub fn area(&self) -> f32 {
+    pub(crate) fn area(&self) -> f32 {
         2.4 * 4.6 * self.size * self.size
     }
 }
@@ -159,7 +159,7 @@ impl Torch {
 /// See shaders/sparks/spark.wgsl.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
-pub struct Spark {
+pub(crate) struct Spark {
     pub position: Vec2,
     pub velocity: Vec2,
     pub drift: Vec2,
@@ -179,7 +179,7 @@ impl Instance for Spark {
 
 /// A title or a logo.
 #[derive(Clone)]
-pub struct Stamp {
+pub(crate) struct Stamp {
     /// The picture's alpha is the stamp's shape.
     pub picture: Arc<Picture>,
     /// The picture's width for a height of 1.
@@ -197,16 +197,16 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    pub fn is_visible(&self) -> bool {
+    pub(crate) fn is_visible(&self) -> bool {
         self.progress.y < 1.0
     }
 
     /// Whether a liquid material shades it as part of the liquid.
-    pub fn is_poured(&self) -> bool {
+    pub(crate) fn is_poured(&self) -> bool {
         self.is_visible() && !self.solid
     }
 
-    pub fn is_dissolving(&self) -> bool {
+    pub(crate) fn is_dissolving(&self) -> bool {
         self.progress.x < self.progress.y
     }
 }

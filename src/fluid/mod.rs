@@ -12,19 +12,21 @@ mod solver;
 mod sparks;
 mod stamps;
 
-pub use fit::{Fit, fit};
-pub use forces::{Forces, Guide, MarblingDrop, Marks, Segment, Spark, Stamp, Torch, WALL_RADIUS};
-pub use render::{Alpha, ClassicFlame, DrawOptions, Liquid, SolverField, Subject};
-pub use silhouette::Silhouette;
-pub use solver::{Grid, Layout, ResampleSchedule, Resolution, Snapshot};
-pub use sparks::{MAX_SPARK_LIFE, Sparks};
+pub(crate) use fit::{Fit, fit};
+pub(crate) use forces::{
+    Forces, Guide, MarblingDrop, Marks, Segment, Spark, Stamp, Torch, WALL_RADIUS,
+};
+pub(crate) use render::{Alpha, ClassicFlame, DrawOptions, Liquid, SolverField, Subject};
+pub(crate) use silhouette::Silhouette;
+pub(crate) use solver::{Grid, Layout, ResampleSchedule, Resolution, Snapshot};
+pub(crate) use sparks::{MAX_SPARK_LIFE, Sparks};
 
 use crate::gpu::{Encoder, Gpu, Viewport};
 use render::Renderer;
 use solver::Solver;
 use stamps::Stamps;
 
-pub struct Fluid {
+pub(crate) struct Fluid {
     pub solver: Solver,
     pub sparks: Sparks,
     stamps: Stamps,
@@ -33,7 +35,7 @@ pub struct Fluid {
 
 impl Fluid {
     /// The new fluid is still and clear, and has no walls.
-    pub fn new(gpu: &Gpu, layout: Layout) -> Self {
+    pub(crate) fn new(gpu: &Gpu, layout: Layout) -> Self {
         Self {
             solver: Solver::new(gpu, layout),
             sparks: Sparks::default(),
@@ -43,7 +45,7 @@ impl Fluid {
     }
 
     /// Records stages 1 to 4.
-    pub fn step(&mut self, encoder: &mut Encoder, forces: &Forces) {
+    pub(crate) fn step(&mut self, encoder: &mut Encoder, forces: &Forces) {
         let Self { solver, sparks, stamps, renderer } = self;
         solver.upload(&encoder.gpu, forces);
         sparks.upload(&encoder.gpu, forces);
@@ -60,7 +62,12 @@ impl Fluid {
     }
 
     /// Records stage 5. The fluid is unchanged.
-    pub fn draw(&mut self, encoder: &mut Encoder, options: &DrawOptions<'_>, on: Viewport<'_>) {
+    pub(crate) fn draw(
+        &mut self,
+        encoder: &mut Encoder,
+        options: &DrawOptions<'_>,
+        on: Viewport<'_>,
+    ) {
         let Self { solver, sparks, stamps, renderer } = self;
         solver.with_drops_applied(encoder, |solver, encoder| {
             renderer.draw(encoder, (solver, sparks, stamps), options, on);

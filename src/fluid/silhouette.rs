@@ -4,13 +4,13 @@ use glam::{IVec2, UVec2, Vec2, ivec2, uvec2};
 use image::RgbaImage;
 
 /// In short sides: how far the field reaches past the picture's edges. See shaders/stamps/halo.wgsl.
-pub const HALO_REACH: f32 = 0.045;
+pub(crate) const HALO_REACH: f32 = 0.045;
 /// The side of a texel, in short sides.
 const TEXEL: f32 = 0.002;
 /// Only a canvas of an extreme shape needs more than this many texels a side.
 const MOST_TEXELS: u32 = 2048;
 
-pub struct Silhouette {
+pub(crate) struct Silhouette {
     /// The picture's size in short sides.
     pub size: Vec2,
     pub texels: UVec2,
@@ -22,7 +22,7 @@ pub struct Silhouette {
 
 impl Silhouette {
     /// For `pixels` laid at `size` short sides.
-    pub fn new(pixels: &RgbaImage, size: Vec2) -> Self {
+    pub(crate) fn new(pixels: &RgbaImage, size: Vec2) -> Self {
         let span = size + 2.0 * HALO_REACH;
         let texels = (span / TEXEL).ceil().as_uvec2().min(UVec2::splat(MOST_TEXELS));
         let texel = span / texels.as_vec2();
@@ -54,7 +54,7 @@ impl Silhouette {
     }
 
     /// The distance at `offset` short sides from the picture's centre, unless that is out of reach.
-    pub fn distance_at(&self, offset: Vec2) -> Option<f32> {
+    pub(crate) fn distance_at(&self, offset: Vec2) -> Option<f32> {
         let share = offset / (self.size + 2.0 * HALO_REACH) + 0.5;
         let at = (share * self.texels.as_vec2()).as_uvec2();
         let is_inside = share.min_element() >= 0.0 && at.cmplt(self.texels).all();

@@ -55,10 +55,10 @@ struct Cached {
 
 /// A cache, in the order of the stamps that were last given.
 #[derive(Default)]
-pub struct Stamps(Vec<Cached>);
+pub(crate) struct Stamps(Vec<Cached>);
 
 impl Stamps {
-    pub fn add_ink(&mut self, encoder: &mut Encoder, solver: &Solver, stamps: &[Stamp]) {
+    pub(crate) fn add_ink(&mut self, encoder: &mut Encoder, solver: &Solver, stamps: &[Stamp]) {
         for (cached, stamp) in self.update(encoder, stamps, Stamp::is_dissolving) {
             let picture = cached.place(encoder, stamp, Layer::Dye, solver.layout.dye);
             let binds = [solver.params(), encoder.optional(solver.flow_map()), picture];
@@ -70,7 +70,12 @@ impl Stamps {
     }
 
     /// `bright` is the bloom's bright pass.
-    pub fn add_glow(&mut self, encoder: &mut Encoder, stamps: &[Stamp], bright: Viewport<'_>) {
+    pub(crate) fn add_glow(
+        &mut self,
+        encoder: &mut Encoder,
+        stamps: &[Stamp],
+        bright: Viewport<'_>,
+    ) {
         for (cached, stamp) in self.update(encoder, stamps, Stamp::is_visible) {
             let binds = [cached.place(encoder, stamp, Layer::Glow, 3 * bright.size)];
             cached.blend(encoder, stamp, shader!("stamps/glow"), &binds, Layer::Glow, bright);
@@ -78,7 +83,7 @@ impl Stamps {
     }
 
     /// Draws those that are poured on a material's `layer`, with no halos.
-    pub fn pour(&mut self, encoder: &mut Encoder, stamps: &[Stamp], layer: Viewport<'_>) {
+    pub(crate) fn pour(&mut self, encoder: &mut Encoder, stamps: &[Stamp], layer: Viewport<'_>) {
         for (cached, stamp) in self.update(encoder, stamps, Stamp::is_poured) {
             let binds = [cached.place(encoder, stamp, Layer::Picture, layer.size)];
             cached.blend(encoder, stamp, shader!("stamps/draw"), &binds, Layer::Picture, layer);
@@ -86,7 +91,7 @@ impl Stamps {
     }
 
     /// Draws them over the picture. If that `is_liquid`, it has the poured ones already.
-    pub fn draw(
+    pub(crate) fn draw(
         &mut self,
         encoder: &mut Encoder,
         stamps: &[Stamp],

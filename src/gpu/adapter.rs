@@ -6,7 +6,7 @@ use super::{Gpu, GpuError, describe};
 use crate::settings::GpuPreference;
 
 /// The GL backend needs this before it can draw in a window.
-pub type DisplayHandle = Box<dyn wgpu::wgt::WgpuHasDisplayHandle>;
+pub(crate) type DisplayHandle = Box<dyn wgpu::wgt::WgpuHasDisplayHandle>;
 
 /// `WGPU_BACKEND` overrides `backends`.
 fn instance(backends: Backends, display: Option<DisplayHandle>) -> Instance {
@@ -20,7 +20,7 @@ fn instance(backends: Backends, display: Option<DisplayHandle>) -> Instance {
 
 /// Opens adapters, best first, until `start` succeeds on one with no fault.
 /// If none does, the error is the best one's.
-pub fn first_working<T>(
+pub(crate) fn first_working<T>(
     display: Option<DisplayHandle>,
     preference: GpuPreference,
     mut start: impl FnMut(&Instance, &Adapter, Gpu) -> Result<T, GpuError>,
@@ -47,7 +47,7 @@ impl Gpu {
 }
 
 /// Every adapter of every backend, best first. Each is opened only when it is reached.
-pub fn open_each(
+pub(crate) fn open_each(
     preference: GpuPreference,
 ) -> Result<impl Iterator<Item = (AdapterInfo, Result<Gpu, GpuError>)>, GpuError> {
     let adapters = ranked(&instance(Backends::all(), None), preference)?;
@@ -145,7 +145,7 @@ fn open(adapter: &Adapter) -> Result<Gpu, GpuError> {
 
 /// A device of the test's own, so that one test's fault cannot fail another.
 #[cfg(test)]
-pub fn test_gpu() -> Gpu {
+pub(crate) fn test_gpu() -> Gpu {
     Gpu::headless(GpuPreference::LowPower).expect("GPU tests need an adapter; lavapipe will do")
 }
 

@@ -13,7 +13,7 @@ pub(super) enum Resource {
 }
 
 impl Resource {
-    pub fn bytes(&self) -> u64 {
+    pub(crate) fn bytes(&self) -> u64 {
         match self {
             Self::Buffer(buffer) => buffer.size(),
             Self::Texture(view) => Target { view }.bytes(),
@@ -23,7 +23,7 @@ impl Resource {
 
 /// One resource of a pass. A pass's list fills `@binding(1)` onwards; 0 is the sampler.
 #[derive(Clone, Debug)]
-pub struct Bind {
+pub(crate) struct Bind {
     pub(super) resource: Arc<Resource>,
     pub(super) ty: wgpu::BindingType,
 }
@@ -43,7 +43,7 @@ pub(super) struct BindGroups {
 }
 
 impl BindGroups {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             label: Some("bilinear"),
             mag_filter: wgpu::FilterMode::Linear,
@@ -54,7 +54,7 @@ impl BindGroups {
         Self { sampler, groups: HashMap::new(), created: 0 }
     }
 
-    pub fn get(
+    pub(crate) fn get(
         &mut self,
         gpu: &Gpu,
         label: &str,
@@ -84,20 +84,20 @@ impl BindGroups {
 
     /// Drops every group with a resource that its owner has dropped. The group would otherwise
     /// keep that memory alive.
-    pub fn evict_orphans(&mut self) {
+    pub(crate) fn evict_orphans(&mut self) {
         let is_alive = |resource: &Weak<Resource>| resource.strong_count() > 0;
         self.groups.retain(|_, cached| cached.resources.iter().all(is_alive));
     }
 
     /// The memory of every resource in a group.
-    pub fn bytes(&self) -> u64 {
+    pub(crate) fn bytes(&self) -> u64 {
         let bound = self.groups.values().flat_map(|cached| &cached.resources);
         let by_address: HashMap<_, _> = bound.map(|weak| (weak.as_ptr(), weak)).collect();
         by_address.values().filter_map(|weak| Some(weak.upgrade()?.bytes())).sum()
     }
 
     #[cfg(test)]
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.groups.len()
     }
 }

@@ -35,33 +35,33 @@ impl Buffer {
 }
 
 /// One `T`, for a `var<uniform>`.
-pub struct Uniform<T>(Buffer, PhantomData<T>);
+pub(crate) struct Uniform<T>(Buffer, PhantomData<T>);
 
 impl<T: Pod> Uniform<T> {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
         Self(Buffer::new::<T>(gpu, 1, BufferUsages::UNIFORM), PhantomData)
     }
 
-    pub fn write(&self, gpu: &Gpu, value: &T) {
+    pub(crate) fn write(&self, gpu: &Gpu, value: &T) {
         gpu.queue.write_buffer(&self.0.raw, 0, bytemuck::bytes_of(value));
     }
 
-    pub fn bind(&self) -> Bind {
+    pub(crate) fn bind(&self) -> Bind {
         self.0.bind(BufferBindingType::Uniform)
     }
 }
 
 /// Up to a fixed number of `T`, for a `var<storage>` or as the instances of a draw.
-pub struct List<T>(Buffer, PhantomData<T>);
+pub(crate) struct List<T>(Buffer, PhantomData<T>);
 
 impl<T: Pod> List<T> {
-    pub fn new(gpu: &Gpu, capacity: usize) -> Self {
+    pub(crate) fn new(gpu: &Gpu, capacity: usize) -> Self {
         let usage = BufferUsages::STORAGE | BufferUsages::VERTEX;
         Self(Buffer::new::<T>(gpu, capacity, usage), PhantomData)
     }
 
     /// Writes as many as fit, and returns how many that was.
-    pub fn write(&self, gpu: &Gpu, items: &[T]) -> u32 {
+    pub(crate) fn write(&self, gpu: &Gpu, items: &[T]) -> u32 {
         let items = &items[..items.len().min(self.0.raw.size() as usize / size_of::<T>())];
         if !items.is_empty() {
             self.write_at(gpu, 0, items);
@@ -69,30 +69,30 @@ impl<T: Pod> List<T> {
         items.len() as u32
     }
 
-    pub fn write_at(&self, gpu: &Gpu, index: u32, items: &[T]) {
+    pub(crate) fn write_at(&self, gpu: &Gpu, index: u32, items: &[T]) {
         let offset = u64::from(index) * size_of::<T>() as u64;
         gpu.queue.write_buffer(&self.0.raw, offset, bytemuck::cast_slice(items));
     }
 
-    pub fn bind(&self) -> Bind {
+    pub(crate) fn bind(&self) -> Bind {
         self.0.bind(BufferBindingType::Storage { read_only: true })
     }
 
-    pub fn bind_mut(&self) -> Bind {
+    pub(crate) fn bind_mut(&self) -> Bind {
         self.0.bind(BufferBindingType::Storage { read_only: false })
     }
 }
 
 /// A struct that a vertex shader takes for each instance. It comes in a vertex buffer, because
 /// some GL drivers have no storage buffers in the vertex stage.
-pub trait Instance: Pod {
+pub(crate) trait Instance: Pod {
     const ATTRIBUTES: &[wgpu::VertexAttribute];
     /// Of the triangle strip that is drawn for each.
     const VERTICES: u32;
 }
 
 /// A run of a list's items, to draw.
-pub struct Instances<'a> {
+pub(crate) struct Instances<'a> {
     pub(super) slice: wgpu::BufferSlice<'a>,
     pub(super) layout: wgpu::VertexBufferLayout<'static>,
     pub(super) vertices: u32,
@@ -101,7 +101,7 @@ pub struct Instances<'a> {
 
 impl<T: Instance> List<T> {
     /// `range` must not be empty.
-    pub fn instances(&self, range: Range<u32>) -> Instances<'_> {
+    pub(crate) fn instances(&self, range: Range<u32>) -> Instances<'_> {
         let array_stride = size_of::<T>() as u64;
         let [start, end] = [range.start, range.end].map(|index| u64::from(index) * array_stride);
         Instances {

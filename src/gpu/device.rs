@@ -13,7 +13,7 @@ const REMEDY: &str = if cfg!(target_os = "linux") {
 
 /// Why the GPU cannot do the work.
 #[derive(Clone, Debug, thiserror::Error)]
-pub enum GpuError {
+pub(crate) enum GpuError {
     #[error("no graphics adapter was found: {REMEDY}")]
     NoAdapter,
     #[error("no graphics adapter is named like \"{0}\": change or unset WGPU_ADAPTER_NAME")]
@@ -75,6 +75,6 @@ impl Gpu {
     }
 }
 
-pub fn describe(info: &wgpu::AdapterInfo) -> String {
+pub(crate) fn describe(info: &wgpu::AdapterInfo) -> String {
     format!("{} ({:?})", info.name, info.backend)
 }

@@ -24,7 +24,7 @@ enum Pass {
 
 /// Counts the work that passes do.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Meter {
+pub(crate) struct Meter {
     /// Dispatches and draws.
     pub passes: u64,
     /// The whole size of every texture that each pass binds, and what it clears or blends over.
@@ -33,7 +33,7 @@ pub struct Meter {
 }
 
 impl Meter {
-    pub fn texture_bytes(binds: &[Bind]) -> u64 {
+    pub(crate) fn texture_bytes(binds: &[Bind]) -> u64 {
         let textures = binds.iter().filter(|bind| matches!(*bind.resource, Resource::Texture(_)));
         textures.map(|bind| bind.resource.bytes()).sum()
     }
@@ -44,7 +44,7 @@ impl Meter {
     }
 }
 
-pub struct Encoder {
+pub(crate) struct Encoder {
     pub gpu: Gpu,
     pub meter: Meter,
     pub timer: Option<StageTimer>,
@@ -59,7 +59,7 @@ pub struct Encoder {
 }
 
 impl Encoder {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
         Self {
             gpu: gpu.clone(),
             meter: Meter::default(),
@@ -74,12 +74,12 @@ impl Encoder {
     }
 
     /// Binds a texture, or in its absence one that reads as zero everywhere.
-    pub fn optional(&self, texture: Option<&Texture>) -> Bind {
+    pub(crate) fn optional(&self, texture: Option<&Texture>) -> Bind {
         texture.unwrap_or(&self.blank).read()
     }
 
     /// Records one stage. Its name is on its timing, and on the passes that begin in it.
-    pub fn stage(&mut self, name: &'static str, record: impl FnOnce(&mut Self)) {
+    pub(crate) fn stage(&mut self, name: &'static str, record: impl FnOnce(&mut Self)) {
         // Timestamps are written only as a pass begins and ends.
         self.pass.take_if(|_| self.timer.is_some());
         let outer = std::mem::replace(&mut self.stage, name);
@@ -96,12 +96,12 @@ impl Encoder {
     }
 
     /// Runs a compute shader with at least this many threads.
-    pub fn dispatch(&mut self, kernel: impl Into<Kernel>, binds: &[Bind], threads: UVec2) {
+    pub(crate) fn dispatch(&mut self, kernel: impl Into<Kernel>, binds: &[Bind], threads: UVec2) {
         self.dispatch_tiles(kernel, binds, threads, WORKGROUP);
     }
 
     /// Runs a compute shader over `size` texels, `tile` of them each way to a workgroup.
-    pub fn dispatch_tiles(
+    pub(crate) fn dispatch_tiles(
         &mut self,
         kernel: impl Into<Kernel>,
         binds: &[Bind],
@@ -128,7 +128,7 @@ impl Encoder {
     }
 
     /// Replaces every pixel of the viewport with what a fragment shader gives.
-    pub fn draw<'a>(
+    pub(crate) fn draw<'a>(
         &mut self,
         kernel: impl Into<Kernel>,
         binds: &[Bind],
@@ -142,7 +142,7 @@ impl Encoder {
 
     /// Begins a render pass, and fills the whole target with the colour of the margin. A clear is
     /// free on tiled GPUs, and loading the old picture is not.
-    pub fn clear(&mut self, viewport: Viewport<'_>) {
+    pub(crate) fn clear(&mut self, viewport: Viewport<'_>) {
         if !self.compile_only {
             let pass = self.begin_render(viewport, wgpu::LoadOp::Clear(viewport.margin));
             self.pass = Some(Pass::Render(pass, viewport.target.view.clone()));
@@ -152,7 +152,7 @@ impl Encoder {
 
     /// Replaces the pixels under a list of triangles, which the vertex shader makes from its index.
     /// Call it after [`Encoder::clear`], which meters the target. The caller meters what is sampled.
-    pub fn draw_triangles(
+    pub(crate) fn draw_triangles(
         &mut self,
         kernel: impl Into<Kernel>,
         binds: &[Bind],
@@ -168,7 +168,7 @@ impl Encoder {
 
     /// Blends shapes of premultiplied colour over the viewport. The meter counts `coverage`, the
     /// share of the target that they are thought to touch.
-    pub fn blend<'a>(
+    pub(crate) fn blend<'a>(
         &mut self,
         kernel: impl Into<Kernel>,
         binds: &[Bind],
@@ -181,7 +181,7 @@ impl Encoder {
     }
 
     /// Like [`Encoder::blend`], with another blend equation.
-    pub fn blend_with<'a>(
+    pub(crate) fn blend_with<'a>(
         &mut self,
         equation: wgpu::BlendState,
         kernel: impl Into<Kernel>,
@@ -205,7 +205,7 @@ impl Encoder {
     }
 
     /// Both textures have one size and one format.
-    pub fn copy(&mut self, source: &Texture, target: &Texture) {
+    pub(crate) fn copy(&mut self, source: &Texture, target: &Texture) {
         if !self.compile_only {
             let [source, target] = [source, target].map(|texture| texture.view.texture());
             let [from, to] = [source, target].map(wgpu::Texture::as_image_copy);
@@ -214,13 +214,13 @@ impl Encoder {
     }
 
     /// Lets `paint` add to the render pass that was just recorded.
-    pub fn paint_over(&mut self, paint: impl FnOnce(&mut wgpu::RenderPass<'static>)) {
+    pub(crate) fn paint_over(&mut self, paint: impl FnOnce(&mut wgpu::RenderPass<'static>)) {
         if let Some(Pass::Render(pass, _)) = &mut self.pass {
             paint(pass);
         }
     }
 
-    pub fn submit(&mut self) {
+    pub(crate) fn submit(&mut self) {
         self.pass = None;
         if let Some(commands) = self.commands.take() {
             self.gpu.queue.submit([commands.finish()]);
@@ -229,12 +229,12 @@ impl Encoder {
     }
 
     /// The memory of every live texture and buffer that a pass has bound.
-    pub fn bound_bytes(&self) -> u64 {
+    pub(crate) fn bound_bytes(&self) -> u64 {
         self.bind_groups.bytes()
     }
 
     /// How many bind groups it has made. A new texture, buffer or pipeline needs one.
-    pub fn creations(&self) -> u64 {
+    pub(crate) fn creations(&self) -> u64 {
         self.bind_groups.created
     }
 

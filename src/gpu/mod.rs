@@ -13,25 +13,26 @@ mod target;
 mod texture;
 mod timer;
 #[cfg(test)]
-pub mod validation;
+pub(crate) mod validation;
 
 use std::sync::{Arc, OnceLock};
 
 #[cfg(test)]
-pub use adapter::test_gpu;
+pub(crate) use adapter::test_gpu;
 #[cfg(feature = "app")]
-pub use adapter::{DisplayHandle, first_working, open_each};
-pub use bind::Bind;
-pub use buffer::{Instance, List, Uniform};
-pub use device::{GpuError, describe};
-pub use encoder::{Encoder, Meter};
-pub use pipeline::Kernel;
-pub use readback::{Offscreen, Readback, SavedTexture};
-pub use shader::Shader;
+pub(crate) use adapter::{DisplayHandle, first_working, open_each};
+pub(crate) use bind::Bind;
+pub(crate) use buffer::{Instance, List, Uniform};
+pub(crate) use device::{GpuError, describe};
+pub(crate) use encoder::{Encoder, Meter};
+pub(crate) use pipeline::Kernel;
+pub(crate) use readback::{Offscreen, Readback, SavedTexture};
+pub(crate) use shader::Shader;
 pub(crate) use shader::shader;
-pub use target::{Target, Viewport};
-pub use texture::{Field, Texture};
-pub use timer::StageTimer;
+pub use target::Target;
+pub(crate) use target::Viewport;
+pub(crate) use texture::{Field, Texture};
+pub(crate) use timer::StageTimer;
 
 /// A wgpu device and its queue. Clones share them.
 #[derive(Clone, Debug)]

@@ -10,7 +10,7 @@ use super::{Bind, Gpu, Shader};
 /// A shader with some of its `override` switches on. Each combination is its own pipeline, so a
 /// feature that is off costs nothing.
 #[derive(Clone, Debug)]
-pub struct Kernel {
+pub(crate) struct Kernel {
     pub(super) shader: Shader,
     switches: Vec<&'static str>,
 }
@@ -22,7 +22,7 @@ impl From<Shader> for Kernel {
 }
 
 impl Shader {
-    pub fn with<const N: usize>(self, switches: [(&'static str, bool); N]) -> Kernel {
+    pub(crate) fn with<const N: usize>(self, switches: [(&'static str, bool); N]) -> Kernel {
         let switches = switches.into_iter().filter_map(|(name, on)| on.then_some(name)).collect();
         Kernel { shader: self, switches }
     }

@@ -8,18 +8,22 @@ use wgpu::TextureFormat::{Rgba8Unorm, Rgba16Float};
 use super::{Gpu, GpuError, Target, Texture};
 
 /// An RGBA picture to draw on and read back.
-pub struct Offscreen {
+pub(crate) struct Offscreen {
     gpu: Gpu,
     texture: Texture,
 }
 
 impl Offscreen {
-    pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self, GpuError> {
+    pub(crate) fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self, GpuError> {
         Self::with_depth(gpu, size, false)
     }
 
     /// With `high_bit_depth` it holds half floats, and otherwise bytes.
-    pub fn with_depth(gpu: &Gpu, size: [u32; 2], high_bit_depth: bool) -> Result<Self, GpuError> {
+    pub(crate) fn with_depth(
+        gpu: &Gpu,
+        size: [u32; 2],
+        high_bit_depth: bool,
+    ) -> Result<Self, GpuError> {
         let format = if high_bit_depth { Rgba16Float } else { Rgba8Unorm };
         let limit = gpu.texture_limit();
         if size.iter().any(|&side| side > limit) {
@@ -31,18 +35,18 @@ impl Offscreen {
         })
     }
 
-    pub fn target(&self) -> Target<'_> {
+    pub(crate) fn target(&self) -> Target<'_> {
         self.texture.target()
     }
 
     /// Queues a copy and returns at once, so the next frame can be drawn meanwhile.
-    pub fn read(&self) -> Readback {
+    pub(crate) fn read(&self) -> Readback {
         Readback::start(&self.gpu, &self.texture)
     }
 }
 
 /// A texture on its way to the CPU. Any thread may wait for it.
-pub struct Readback {
+pub(crate) struct Readback {
     gpu: Gpu,
     buffer: wgpu::Buffer,
     row_bytes: u32,
@@ -55,7 +59,7 @@ fn fault(error: impl ToString) -> GpuError {
 
 impl Readback {
     /// Submits a copy into a buffer that the CPU can map.
-    pub fn start(gpu: &Gpu, source: &Texture) -> Self {
+    pub(crate) fn start(gpu: &Gpu, source: &Texture) -> Self {
         let texture = source.view.texture();
         let row_bytes = source.target().row_bytes();
         let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
@@ -74,7 +78,7 @@ impl Readback {
     }
 
     /// The texels, top row first, with no padding.
-    pub fn wait(self) -> Result<Vec<u8>, GpuError> {
+    pub(crate) fn wait(self) -> Result<Vec<u8>, GpuError> {
         let bytes = map_and_wait(&self.gpu, &self.buffer, Some(self.submission))?;
         Ok(unpadded(&bytes, self.row_bytes))
     }
@@ -110,7 +114,7 @@ const TEXEL_BYTES: usize = 8;
 /// A saved copy of a field, which can move from the GPU to RAM without anybody waiting for it.
 /// The copy never changes, so clones share its memory.
 #[derive(Clone)]
-pub struct SavedTexture {
+pub(crate) struct SavedTexture {
     size: UVec2,
     on_gpu: Option<Texture>,
     /// The lock is empty during the download, and holds `None` if the device was lost first.
@@ -119,25 +123,25 @@ pub struct SavedTexture {
 
 impl SavedTexture {
     /// Nothing may write to `texture` after this.
-    pub fn new(texture: Texture) -> Self {
+    pub(crate) fn new(texture: Texture) -> Self {
         Self { size: texture.size(), on_gpu: Some(texture), in_ram: None }
     }
 
-    pub fn byte_count(&self) -> usize {
+    pub(crate) fn byte_count(&self) -> usize {
         self.size.element_product() as usize * TEXEL_BYTES
     }
 
     /// The texels, top row first, once they are in RAM.
-    pub fn texels(&self) -> Option<&[u8]> {
+    pub(crate) fn texels(&self) -> Option<&[u8]> {
         self.in_ram.as_ref()?.get()?.as_deref()
     }
 
-    pub fn download_has_begun(&self) -> bool {
+    pub(crate) fn download_has_begun(&self) -> bool {
         self.in_ram.is_some()
     }
 
     /// Starts the copy to RAM, which ends during a later submission or poll.
-    pub fn download(&mut self, gpu: &Gpu) {
+    pub(crate) fn download(&mut self, gpu: &Gpu) {
         let (Some(texture), None) = (&self.on_gpu, &self.in_ram) else { return };
         let Readback { buffer, row_bytes, .. } = Readback::start(gpu, texture);
         let in_ram = Arc::clone(self.in_ram.insert(Arc::default()));
@@ -148,14 +152,14 @@ impl SavedTexture {
     }
 
     /// Frees its GPU memory if the download has ended.
-    pub fn leave_gpu_if_downloaded(&mut self) {
+    pub(crate) fn leave_gpu_if_downloaded(&mut self) {
         if self.texels().is_some() {
             self.on_gpu = None;
         }
     }
 
     /// Uploads the texels again if they have left the GPU.
-    pub fn texture(&self, gpu: &Gpu) -> Texture {
+    pub(crate) fn texture(&self, gpu: &Gpu) -> Texture {
         self.on_gpu.clone().unwrap_or_else(|| {
             let texture = Texture::blendable(gpu, "saved", self.size);
             texture.upload(gpu, self.texels().expect("it leaves the GPU only once it is in RAM"));
@@ -164,17 +168,17 @@ impl SavedTexture {
     }
 
     /// Returns `None` unless `texels` has the length that `size` needs.
-    pub fn from_texels(size: UVec2, texels: Vec<u8>) -> Option<Self> {
+    pub(crate) fn from_texels(size: UVec2, texels: Vec<u8>) -> Option<Self> {
         let fits = size.as_u64vec2().element_product() * TEXEL_BYTES as u64 == texels.len() as u64;
         fits.then(|| Self { size, on_gpu: None, in_ram: Some(Arc::new(Some(texels).into())) })
     }
 
-    pub fn size(&self) -> UVec2 {
+    pub(crate) fn size(&self) -> UVec2 {
         self.size
     }
 
     /// Waits until it is in RAM alone, where any device can use it. `gpu` is the one that it is on.
-    pub fn move_to_ram(&mut self, gpu: &Gpu) -> Result<(), GpuError> {
+    pub(crate) fn move_to_ram(&mut self, gpu: &Gpu) -> Result<(), GpuError> {
         if self.texels().is_none() {
             self.download(gpu);
             gpu.finish()?;

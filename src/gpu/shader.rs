@@ -1,7 +1,7 @@
 //! Shaders, embedded from shaders/. A line `#import path` brings in a shared file.
 
 #[derive(Clone, Copy, Debug)]
-pub struct Shader {
+pub(crate) struct Shader {
     /// The path under shaders/, with no extension.
     pub name: &'static str,
     pub text: &'static str,
@@ -21,7 +21,7 @@ pub(crate) use shader;
 const IMPORTABLE: &[Shader] = &include!(concat!(env!("OUT_DIR"), "/imported_shaders.rs"));
 
 /// Plain WGSL. Imports go after the text, each once, so that errors keep their line numbers.
-pub fn resolve_imports(text: &str) -> String {
+pub(crate) fn resolve_imports(text: &str) -> String {
     let mut imported = Vec::new();
     let mut waiting = vec![text];
     let mut source = String::new();

@@ -32,7 +32,7 @@ impl Target<'_> {
 
 /// The rectangle of a target that a draw fills.
 #[derive(Clone, Copy, Debug)]
-pub struct Viewport<'a> {
+pub(crate) struct Viewport<'a> {
     pub target: Target<'a>,
     /// The format of the target's view, which need not be its texture's.
     pub format: TextureFormat,

@@ -12,34 +12,34 @@ use super::{Bind, Gpu, Target};
 
 /// A 2D texture, which starts as zeros. Clones share it.
 #[derive(Clone, Debug)]
-pub struct Texture {
+pub(crate) struct Texture {
     pub(super) view: wgpu::TextureView,
     resource: Arc<Resource>,
 }
 
 impl Texture {
     /// A texture that compute passes write.
-    pub fn storage(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat) -> Self {
+    pub(crate) fn storage(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat) -> Self {
         Self::new(gpu, label, size, format, TextureUsages::STORAGE_BINDING)
     }
 
     /// A texture that render passes draw on.
-    pub fn drawable(gpu: &Gpu, label: &str, size: UVec2) -> Self {
+    pub(crate) fn drawable(gpu: &Gpu, label: &str, size: UVec2) -> Self {
         Self::drawable_as(gpu, label, size, TextureFormat::Rgba8Unorm)
     }
 
-    pub fn drawable_as(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat) -> Self {
+    pub(crate) fn drawable_as(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat) -> Self {
         Self::new(gpu, label, size, format, TextureUsages::RENDER_ATTACHMENT)
     }
 
     /// A texture of half floats, which both kinds of pass can write.
-    pub fn blendable(gpu: &Gpu, label: &str, size: UVec2) -> Self {
+    pub(crate) fn blendable(gpu: &Gpu, label: &str, size: UVec2) -> Self {
         let usage = TextureUsages::STORAGE_BINDING | TextureUsages::RENDER_ATTACHMENT;
         Self::new(gpu, label, size, TextureFormat::Rgba16Float, usage)
     }
 
     /// A texture that the CPU fills.
-    pub fn sampled(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat) -> Self {
+    pub(crate) fn sampled(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat) -> Self {
         Self::new(gpu, label, size, format, TextureUsages::empty())
     }
 
@@ -65,20 +65,20 @@ impl Texture {
         Self::from_view(texture.create_view(&wgpu::TextureViewDescriptor::default()))
     }
 
-    pub fn from_view(view: wgpu::TextureView) -> Self {
+    pub(crate) fn from_view(view: wgpu::TextureView) -> Self {
         Self { resource: Arc::new(Resource::Texture(view.clone())), view }
     }
 
-    pub fn size(&self) -> UVec2 {
+    pub(crate) fn size(&self) -> UVec2 {
         self.target().size()
     }
 
-    pub fn format(&self) -> TextureFormat {
+    pub(crate) fn format(&self) -> TextureFormat {
         self.target().texture_format()
     }
 
     /// Replaces every texel, top row first, before the next submitted pass.
-    pub fn upload<T: Pod>(&self, gpu: &Gpu, texels: &[T]) {
+    pub(crate) fn upload<T: Pod>(&self, gpu: &Gpu, texels: &[T]) {
         let texture = self.view.texture();
         let layout = wgpu::TexelCopyBufferLayout {
             bytes_per_row: Some(self.target().row_bytes()),
@@ -93,12 +93,12 @@ impl Texture {
     }
 
     /// Like [`Texture::upload`], for a texture of half floats.
-    pub fn upload_as_halves(&self, gpu: &Gpu, values: &[f32]) {
+    pub(crate) fn upload_as_halves(&self, gpu: &Gpu, values: &[f32]) {
         let halves: Vec<_> = values.iter().copied().map(f16::from_f32).collect();
         self.upload(gpu, &halves);
     }
 
-    pub fn read(&self) -> Bind {
+    pub(crate) fn read(&self) -> Bind {
         let ty = wgpu::BindingType::Texture {
             sample_type: self.format().sample_type(None, None).expect("a colour format"),
             view_dimension: wgpu::TextureViewDimension::D2,
@@ -107,7 +107,7 @@ impl Texture {
         Bind { resource: self.resource.clone(), ty }
     }
 
-    pub fn write(&self) -> Bind {
+    pub(crate) fn write(&self) -> Bind {
         let ty = wgpu::BindingType::StorageTexture {
             access: wgpu::StorageTextureAccess::WriteOnly,
             format: self.format(),
@@ -116,35 +116,35 @@ impl Texture {
         Bind { resource: self.resource.clone(), ty }
     }
 
-    pub fn target(&self) -> Target<'_> {
+    pub(crate) fn target(&self) -> Target<'_> {
         Target { view: &self.view }
     }
 }
 
 /// A quantity on a grid, as a ping-pong pair. Half floats are the one storage format that every
 /// adapter can filter, and no pass may both read and write one texture of them.
-pub struct Field {
+pub(crate) struct Field {
     latest: Texture,
     spare: Texture,
 }
 
 impl Field {
-    pub fn new(gpu: &Gpu, label: &str, size: UVec2) -> Self {
+    pub(crate) fn new(gpu: &Gpu, label: &str, size: UVec2) -> Self {
         let texture = || Texture::blendable(gpu, label, size);
         Self { latest: texture(), spare: texture() }
     }
 
-    pub fn latest(&self) -> &Texture {
+    pub(crate) fn latest(&self) -> &Texture {
         &self.latest
     }
 
     /// After one [`Field::advance`], this brings back the old values.
-    pub fn swap(&mut self) {
+    pub(crate) fn swap(&mut self) {
         std::mem::swap(&mut self.latest, &mut self.spare);
     }
 
     /// Swaps the pair. Returns the old values to read, and the new latest to write.
-    pub fn advance(&mut self) -> (Bind, Bind) {
+    pub(crate) fn advance(&mut self) -> (Bind, Bind) {
         self.swap();
         (self.spare.read(), self.latest.write())
     }

@@ -10,7 +10,7 @@ use super::{Gpu, GpuError};
 const QUERIES: u32 = 32;
 const QUERY_BYTES: u64 = wgpu::QUERY_SIZE as u64;
 
-pub struct StageTimer {
+pub(crate) struct StageTimer {
     /// How long each stage took, in order.
     pub laps: Vec<(&'static str, Duration)>,
     timestamps: Option<Timestamps>,
@@ -23,7 +23,7 @@ struct Timestamps {
 }
 
 impl StageTimer {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
         let create = || Timestamps {
             queries: gpu.device.create_query_set(&wgpu::QuerySetDescriptor {
                 label: Some("stage timestamps"),
@@ -37,7 +37,7 @@ impl StageTimer {
         Self { laps: Vec::new(), timestamps, lap_started: Instant::now() }
     }
 
-    pub fn method(&self) -> &'static str {
+    pub(crate) fn method(&self) -> &'static str {
         if self.timestamps.is_some() { "GPU timestamps" } else { "wall clock" }
     }
 

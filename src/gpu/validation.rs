@@ -19,7 +19,7 @@ fn parse(name: &str, text: &str) -> (naga::Module, ModuleInfo) {
 }
 
 /// The size of a WGSL struct, and each member's name and offset.
-pub fn wgsl_layout(shader: Shader, name: &str) -> (usize, Vec<(String, usize)>) {
+pub(crate) fn wgsl_layout(shader: Shader, name: &str) -> (usize, Vec<(String, usize)>) {
     let (module, _) = parse(shader.name, shader.text);
     let (_, found) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
     let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("not a struct") };

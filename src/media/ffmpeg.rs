@@ -8,7 +8,7 @@ use std::process::{Child, Command, ExitStatus};
 use std::thread::{self, JoinHandle};
 
 /// ffmpeg, set to print only errors.
-pub fn command() -> Command {
+pub(crate) fn command() -> Command {
     let mut command = without_console("ffmpeg");
     let path = env::var_os("PATH").unwrap_or_else(|| "/usr/bin".into());
     // An empty PATH is a deliberate one, and finds nothing here either.
@@ -32,26 +32,26 @@ fn without_console(program: &str) -> Command {
     command
 }
 
-pub fn is_installed() -> bool {
+pub(crate) fn is_installed() -> bool {
     command().arg("-version").output().is_ok()
 }
 
 /// A path as an argument. With the prefix, no name can be taken for an option or a protocol.
-pub fn file(path: &Path) -> OsString {
+pub(crate) fn file(path: &Path) -> OsString {
     let mut argument = OsString::from("file:");
     argument.push(path);
     argument
 }
 
 /// A running ffmpeg, which is killed when this is dropped.
-pub struct Process {
+pub(crate) struct Process {
     pub child: Child,
     /// Collects ffmpeg's standard error, which would stall it if nobody read it.
     pub log: Option<JoinHandle<String>>,
 }
 
 impl Process {
-    pub fn spawn(mut command: Command) -> io::Result<Self> {
+    pub(crate) fn spawn(mut command: Command) -> io::Result<Self> {
         let (mut stderr, writer) = io::pipe()?;
         let child = command.stderr(writer).spawn()?;
         let log = thread::spawn(move || {
@@ -63,7 +63,7 @@ impl Process {
     }
 
     /// Does nothing if it has ended already.
-    pub fn kill(&mut self) {
+    pub(crate) fn kill(&mut self) {
         // Chocolatey's and Scoop's ffmpeg.exe are launchers, whose child is the real one.
         if cfg!(windows) && matches!(self.child.try_wait(), Ok(None)) {
             let id = self.child.id().to_string();
@@ -73,7 +73,7 @@ impl Process {
     }
 
     /// Waits for it to exit, and also returns what it printed.
-    pub fn wait(&mut self) -> io::Result<(ExitStatus, String)> {
+    pub(crate) fn wait(&mut self) -> io::Result<(ExitStatus, String)> {
         let status = self.child.wait()?;
         Ok((status, self.log.take().and_then(|log| log.join().ok()).unwrap_or_default()))
     }

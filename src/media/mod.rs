@@ -1,7 +1,7 @@
 //! What people bring: pictures, words and sound.
 
-pub mod audio;
-pub mod ffmpeg;
-pub mod picture;
+pub(crate) mod audio;
+pub(crate) mod ffmpeg;
+pub(crate) mod picture;
 #[cfg(feature = "app")]
-pub mod text;
+pub(crate) mod text;

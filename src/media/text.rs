@@ -36,7 +36,7 @@ const TRIAL_SIDE: f64 = 2048.0;
 const PALETTE_SPAN: std::ops::Range<f32> = 0.55..1.05;
 
 #[derive(Debug, thiserror::Error)]
-pub enum TextError {
+pub(crate) enum TextError {
     #[error("cannot read the font {path}: {cause}")]
     Font { path: String, cause: String },
     #[error("there is no font file {path}, and no installed font family named {name:?}")]
@@ -51,13 +51,13 @@ pub enum TextError {
 
 /// The built-in typefaces.
 #[derive(Clone, Copy)]
-pub enum Face {
+pub(crate) enum Face {
     Bold,
     /// The controls' own, which older scenes are set in.
     Light,
 }
 
-pub struct Font {
+pub(crate) struct Font {
     context: FontContext,
     /// The weight that is asked of each family.
     weight: FontWeight,
@@ -71,7 +71,7 @@ pub struct Font {
 
 impl Font {
     /// With the system's fonts for the characters that `face` lacks.
-    pub fn built_in(face: Face) -> Self {
+    pub(crate) fn built_in(face: Face) -> Self {
         let (file, weight) = match face {
             Face::Bold => (NOTO_SANS_BOLD, FontWeight::BOLD),
             Face::Light => (UBUNTU_LIGHT, FontWeight::NORMAL),
@@ -89,7 +89,7 @@ impl Font {
     }
 
     /// The file at `path` if there is one, or else the installed family that is called `name`.
-    pub fn find(path: &Path, name: &str) -> Result<Self, TextError> {
+    pub(crate) fn find(path: &Path, name: &str) -> Result<Self, TextError> {
         if path.is_file() {
             return Self::open(path);
         }
@@ -137,7 +137,7 @@ impl Font {
     }
 
     /// Lines break only where `text` does, and are centred.
-    pub fn lay_out(&mut self, text: &str) -> Result<Text, TextError> {
+    pub(crate) fn lay_out(&mut self, text: &str) -> Result<Text, TextError> {
         if text.chars().count() > MOST_CHARACTERS {
             return Err(TextError::TooLong);
         }
@@ -223,7 +223,7 @@ fn missing_characters(layout: &Layout<()>, text: &str) -> BTreeSet<char> {
 
 /// Glyphs in their places, with [`EM`] pixels to the em.
 #[derive(Debug)]
-pub struct Text {
+pub(crate) struct Text {
     runs: Vec<(FontData, Vec<i16>, Vec<Glyph>)>,
     bounds: Rect,
 }
@@ -265,12 +265,12 @@ impl Text {
     }
 
     /// The width for a height of 1.
-    pub fn aspect(&self) -> f32 {
+    pub(crate) fn aspect(&self) -> f32 {
         (self.bounds.width() / self.bounds.height()) as f32
     }
 
     /// About `rows` pixels high. With no `colour`, the palette runs across it.
-    pub fn picture(&self, rows: f32, colour: Option<Colour>, palette: &Palette) -> Picture {
+    pub(crate) fn picture(&self, rows: f32, colour: Option<Colour>, palette: &Palette) -> Picture {
         let scale = (f64::from(rows).round().max(1.0) / self.bounds.height())
             .min(LONGEST_SIDE / self.bounds.size().max_side());
         let turns = (0..=8_u8).map(|stop| {

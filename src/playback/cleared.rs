@@ -8,11 +8,11 @@ use std::collections::VecDeque;
 use crate::engine::{Command, Engine, Event, SavedCanvas};
 use crate::fluid::Sparks;
 
-pub const MOST_CLEARED: usize = 4;
+pub(crate) const MOST_CLEARED: usize = 4;
 /// Bytes of dye and photo. The latest canvas is kept whatever its size.
 const MOST_BYTES: u64 = 128_000_000;
 
-pub struct ClearedCanvas {
+pub(crate) struct ClearedCanvas {
     pub saved: SavedCanvas,
     pub sparks: Sparks,
     /// Counted at the canvas's size in play, so that a larger film keeps as many.
@@ -31,7 +31,7 @@ impl ClearedCanvas {
 }
 
 /// The cleared canvases of one engine.
-pub struct ClearedCanvases {
+pub(crate) struct ClearedCanvases {
     /// The next to be brought back is at the front.
     canvases: VecDeque<ClearedCanvas>,
     /// See [`Playback::undo_depths`](super::Playback::undo_depths). The next undo's is at the front.
@@ -41,14 +41,18 @@ pub struct ClearedCanvases {
 }
 
 impl ClearedCanvases {
-    pub fn new(undo_depths: &[usize]) -> Self {
+    pub(crate) fn new(undo_depths: &[usize]) -> Self {
         let limit = undo_depths.iter().max().map_or(0, |&deepest| deepest.min(undo_depths.len()));
         Self { canvases: VecDeque::new(), undo_depths: undo_depths.to_vec().into(), limit }
     }
 
     /// Call before `engine` runs `command`. For an undo, returns the canvas that takes the place of
     /// the engine's, if there is one.
-    pub fn before(&mut self, engine: &mut Engine, command: &Command) -> Option<ClearedCanvas> {
+    pub(crate) fn before(
+        &mut self,
+        engine: &mut Engine,
+        command: &Command,
+    ) -> Option<ClearedCanvas> {
         let mut brought_back = None;
         match command {
             Command::Event(Event::Clear | Event::ClearDye | Event::Photo(_)) if self.limit > 0 => {
@@ -68,7 +72,7 @@ impl ClearedCanvases {
     }
 
     /// Runs `command` on an engine that has no journal.
-    pub fn run(&mut self, engine: &mut Engine, command: Command) {
+    pub(crate) fn run(&mut self, engine: &mut Engine, command: Command) {
         let Some(ClearedCanvas { saved, sparks, .. }) = self.before(engine, &command) else {
             return engine.run(command);
         };

@@ -6,24 +6,27 @@ mod cleared;
 use std::iter::Peekable;
 use std::time::Duration;
 
-pub use cleared::{ClearedCanvas, ClearedCanvases, MOST_CLEARED};
+pub(crate) use cleared::{ClearedCanvas, ClearedCanvases, MOST_CLEARED};
 
 use crate::engine::{Command, Event, Recording};
 use crate::settings::Settings;
 
 /// Times that differ by less than this count as equal, because durations are written rounded.
-pub const NEGLIGIBLE: Duration = Duration::from_micros(5);
+pub(crate) const NEGLIGIBLE: Duration = Duration::from_micros(5);
 
 /// Each command comes with the time at which it is due: the end of the step that it leads up to.
 /// So a frame between two steps shows nothing of the later one.
-pub type TimedCommands = Box<dyn CommandSource>;
+pub(crate) type TimedCommands = Box<dyn CommandSource>;
 
 /// In a browser, a command that holds a texture cannot go to another thread.
-pub trait CommandSource: Iterator<Item = (Duration, Command)> + wgpu::WasmNotSendSync {}
+pub(crate) trait CommandSource:
+    Iterator<Item = (Duration, Command)> + wgpu::WasmNotSendSync
+{
+}
 
 impl<T: Iterator<Item = (Duration, Command)> + wgpu::WasmNotSendSync> CommandSource for T {}
 
-pub struct Playback {
+pub(crate) struct Playback {
     /// The size in pixels, the settings and the seed of the new engine that the commands are for.
     pub size: [u32; 2],
     pub settings: Settings,
@@ -40,13 +43,13 @@ pub struct Playback {
 
 impl Playback {
     /// The next command, if it is due by `time`.
-    pub fn next_by(&mut self, time: Duration) -> Option<Command> {
+    pub(crate) fn next_by(&mut self, time: Duration) -> Option<Command> {
         let (due, command) = self.commands.next_if(|(due, _)| *due <= time + NEGLIGIBLE)?;
         self.now = due;
         Some(command)
     }
 
-    pub fn is_over(&mut self) -> bool {
+    pub(crate) fn is_over(&mut self) -> bool {
         self.commands.peek().is_none()
     }
 }
@@ -61,7 +64,7 @@ impl Iterator for Playback {
 
 impl Recording {
     /// The checkpoint must be in RAM, unless it is played on the device that made it.
-    pub fn play(self) -> Playback {
+    pub(crate) fn play(self) -> Playback {
         let (size, duration) = (self.last_size(), self.duration());
         let is_undo = |command: &&Command| matches!(command, Command::Event(Event::Undo));
         let undo_depths = vec![MOST_CLEARED; self.commands.iter().filter(is_undo).count()];

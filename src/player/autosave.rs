@@ -52,7 +52,7 @@ pub enum GalleryChange {
 
 /// Who a command comes from.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Actor {
+pub(crate) enum Actor {
     Owner,
     /// Anybody who plays under the lock.
     Guest,
@@ -67,7 +67,7 @@ struct UnsavedStrokes {
 }
 
 #[derive(Default)]
-pub struct Autosave {
+pub(crate) struct Autosave {
     /// `None` until a shell first asks, so that a program with no gallery pays for no downloads.
     changes: Option<Vec<GalleryChange>>,
     /// For each picture that the gallery has, the version that it has.
@@ -91,7 +91,7 @@ fn spoils(drawn: &Settings, look: &Settings) -> bool {
 
 impl Autosave {
     /// Returns the changes since the last call. With `may_write`, a write that is due is among them.
-    pub fn take_changes(
+    pub(crate) fn take_changes(
         &mut self,
         may_write: bool,
         is_resting: bool,
@@ -110,7 +110,7 @@ impl Autosave {
     }
 
     /// Call before `command` runs.
-    pub fn note(&mut self, command: &Command, actor: Actor, journal: &mut Journal) {
+    pub(crate) fn note(&mut self, command: &Command, actor: Actor, journal: &mut Journal) {
         let event = match command {
             Command::Event(event) => event,
             Command::Step(seconds) => {
@@ -184,7 +184,7 @@ impl Autosave {
     }
 
     /// Something other than the owner's stroke is about to change the picture.
-    pub fn disturb(&mut self, journal: &mut Journal) {
+    pub(crate) fn disturb(&mut self, journal: &mut Journal) {
         if self.is_protected(journal) {
             self.save_if_lasting(journal);
             self.start_picture(Author::Toy, journal);
@@ -203,7 +203,7 @@ impl Autosave {
     }
 
     /// Call before the owner's clear.
-    pub fn move_to_bin(&mut self, journal: &mut Journal) {
+    pub(crate) fn move_to_bin(&mut self, journal: &mut Journal) {
         self.save_if_lasting(journal);
         let PictureState { number: picture, ref look, .. } = journal.picture;
         if self.stored.contains_key(&picture) && !spoils(look, journal.engine().settings()) {
@@ -215,7 +215,7 @@ impl Autosave {
     }
 
     /// Writes the picture if it is lasting and has changed.
-    pub fn save_if_lasting(&mut self, journal: &mut Journal) {
+    pub(crate) fn save_if_lasting(&mut self, journal: &mut Journal) {
         self.unsaved = None;
         let PictureState { author, look, .. } = &journal.picture;
         if *author != Author::File && journal.engine().would_last(look) && self.has_changed(journal)
@@ -225,7 +225,7 @@ impl Autosave {
     }
 
     /// Writes whatever is on screen that a person would miss.
-    pub fn save_before_leaving(&mut self, journal: &mut Journal) {
+    pub(crate) fn save_before_leaving(&mut self, journal: &mut Journal) {
         self.save_if_lasting(journal);
         let PictureState { number, author, ref look, .. } = journal.picture;
         if author != Author::Owner
@@ -248,7 +248,7 @@ impl Autosave {
     }
 
     /// Says what the next start opens, even if that has not changed: another window may have changed it.
-    pub fn set_reopen(&mut self, journal: &Journal) {
+    pub(crate) fn set_reopen(&mut self, journal: &Journal) {
         self.reopens = self.picture_to_reopen(journal);
         self.push(GalleryChange::Reopen { picture: self.reopens });
     }
@@ -260,7 +260,7 @@ impl Autosave {
     }
 
     /// Call when the journal has forgotten its chapters. With `is_stored`, the gallery has the picture as it is.
-    pub fn start_journal(&mut self, is_stored: bool, journal: &mut Journal) {
+    pub(crate) fn start_journal(&mut self, is_stored: bool, journal: &mut Journal) {
         self.stored.clear();
         self.missing.clear();
         self.start_picture(if is_stored { Author::Owner } else { Author::Toy }, journal);
@@ -271,7 +271,7 @@ impl Autosave {
     }
 
     /// Call once the engine has the picture of the journal's new present.
-    pub fn end_undo(&mut self, journal: &mut Journal) {
+    pub(crate) fn end_undo(&mut self, journal: &mut Journal) {
         let PictureState { number, version, author, ref look, .. } = journal.picture;
         let is_worth_storing = author != Author::File && journal.engine().would_last(look);
         let holds_undone = self.stored.get(&number).is_some_and(|&stored| stored > version);
@@ -285,12 +285,12 @@ impl Autosave {
     }
 
     /// Call when the user deletes a picture that an undo may come back to.
-    pub fn note_deleted(&mut self, picture: u64) {
+    pub(crate) fn note_deleted(&mut self, picture: u64) {
         self.missing.insert(picture);
     }
 
     /// Drops the downloads, because their device is lost. [`Autosave::end_undo`] writes again.
-    pub fn drop_downloads(&mut self) {
+    pub(crate) fn drop_downloads(&mut self) {
         self.changes.iter_mut().for_each(Vec::clear);
         self.missing.extend(self.stored.keys().next_back());
     }

@@ -21,7 +21,7 @@ const MOST_SECONDS_A_FRAME: f32 = 0.15;
 
 /// What one frame does.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Tick {
+pub(crate) struct Tick {
     /// How many steps to take. A slow machine takes several, so that each stays short.
     pub steps: u32,
     /// The length of each.
@@ -31,7 +31,7 @@ pub struct Tick {
 }
 
 #[derive(Debug, Default)]
-pub struct Clock {
+pub(crate) struct Clock {
     /// `None` while stopped.
     last_frame: Option<Duration>,
     /// The intended frame time and the moving average of the real one, in seconds.
@@ -43,22 +43,22 @@ pub struct Clock {
 
 impl Clock {
     /// Forgets the time, so that the next frame takes one ordinary step however late it comes.
-    pub fn stop(&mut self) {
+    pub(crate) fn stop(&mut self) {
         *self = Self::default();
     }
 
     /// Real time since the last tick, unless the clock is stopped.
-    pub fn elapsed(&self, now: Duration) -> Option<Duration> {
+    pub(crate) fn elapsed(&self, now: Duration) -> Option<Duration> {
         self.last_frame.map(|last| now - last)
     }
 
     /// The last tick's [`Tick::ahead`].
-    pub fn ahead(&self) -> f32 {
+    pub(crate) fn ahead(&self) -> f32 {
         self.ahead
     }
 
     /// `period` is the intended time between frames.
-    pub fn tick(&mut self, now: Duration, period: Duration) -> Tick {
+    pub(crate) fn tick(&mut self, now: Duration, period: Duration) -> Tick {
         let period = period.as_secs_f32();
         let elapsed = self.elapsed(now).map(|elapsed| elapsed.as_secs_f32());
         self.last_frame = Some(now);

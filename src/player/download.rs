@@ -6,19 +6,19 @@ use crate::gpu::Gpu;
 use crate::gpu::GpuError;
 
 /// A value whose textures may still be on the GPU. Any thread may wait for it.
-pub struct Download<T> {
+pub(crate) struct Download<T> {
     gpu: Gpu,
     value: Box<T>,
 }
 
 impl<T> Download<T> {
-    pub fn new(gpu: &Gpu, value: T) -> Self {
+    pub(crate) fn new(gpu: &Gpu, value: T) -> Self {
         Self { gpu: gpu.clone(), value: Box::new(value) }
     }
 }
 
 impl Download<Recording> {
-    pub fn wait(mut self) -> Result<Recording, GpuError> {
+    pub(crate) fn wait(mut self) -> Result<Recording, GpuError> {
         self.value.start.move_to_ram(&self.gpu).map(|()| *self.value)
     }
 }

@@ -8,7 +8,7 @@ const SLOWEST_RATE: f32 = 0.01;
 
 /// Starts at rest.
 #[derive(Debug, Default)]
-pub struct Idle {
+pub(crate) struct Idle {
     /// Seconds since the fluid was last woken; `None` at rest.
     elapsed: Option<f32>,
     /// Seconds from then until the earliest rest, however short `idle_after` is.
@@ -18,26 +18,26 @@ pub struct Idle {
 impl Idle {
     /// Restarts the countdown. It lasts at least `minimum` seconds, and as long as any earlier
     /// minimum still needs.
-    pub fn wake(&mut self, minimum: f32) {
+    pub(crate) fn wake(&mut self, minimum: f32) {
         self.minimum = minimum.max(self.seconds_left(0.0));
         self.elapsed = Some(0.0);
     }
 
-    pub fn is_resting(&self) -> bool {
+    pub(crate) fn is_resting(&self) -> bool {
         self.elapsed.is_none()
     }
 
     /// The whole length of the countdown, in seconds.
-    pub fn duration(&self, idle_after: f32) -> f32 {
+    pub(crate) fn duration(&self, idle_after: f32) -> f32 {
         idle_after.max(self.minimum)
     }
 
-    pub fn seconds_left(&self, idle_after: f32) -> f32 {
+    pub(crate) fn seconds_left(&self, idle_after: f32) -> f32 {
         self.elapsed.map_or(0.0, |elapsed| (self.duration(idle_after) - elapsed).max(0.0))
     }
 
     /// The least that the fluid's own clock will advance before rest.
-    pub fn simulated_seconds_left(&self, idle_after: f32) -> f32 {
+    pub(crate) fn simulated_seconds_left(&self, idle_after: f32) -> f32 {
         (self.seconds_left(idle_after) - self.slowing(idle_after) / 2.0).max(0.0)
     }
 
@@ -46,7 +46,7 @@ impl Idle {
     }
 
     /// The rate of the fluid's clock: 1, then a smoothstep down, and 0 at rest.
-    pub fn rate(&self, idle_after: f32) -> f32 {
+    pub(crate) fn rate(&self, idle_after: f32) -> f32 {
         if self.is_resting() {
             return 0.0;
         }
@@ -57,7 +57,7 @@ impl Idle {
     }
 
     /// Lets `seconds` pass, and returns the clock's rate during them.
-    pub fn advance(&mut self, seconds: f32, idle_after: f32) -> f32 {
+    pub(crate) fn advance(&mut self, seconds: f32, idle_after: f32) -> f32 {
         let (rate, duration) = (self.rate(idle_after), self.duration(idle_after));
         self.elapsed =
             self.elapsed.map(|elapsed| elapsed + seconds).filter(|&elapsed| elapsed < duration);

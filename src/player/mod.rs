@@ -35,9 +35,10 @@ mod undo;
 use glam::UVec2;
 
 pub use autosave::GalleryChange;
-pub use download::{CanvasDownload, Download};
-pub use journal::UndoPoint;
-pub use playback::PlaybackPhase;
+pub use download::CanvasDownload;
+pub(crate) use download::Download;
+pub(crate) use journal::UndoPoint;
+pub(crate) use playback::PlaybackPhase;
 use playback::ScenePlayback;
 pub use pointers::{Button, Input, TouchPhase};
 pub use quality::Monitor;

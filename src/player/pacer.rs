@@ -19,7 +19,7 @@ const LIMIT_TOLERANCE: f64 = 1.01;
 const GAPS: usize = 21;
 
 #[derive(Debug)]
-pub struct Pacer {
+pub(crate) struct Pacer {
     refresh_hertz: f64,
     /// Frames a second; 0 for no limit.
     limit: u32,
@@ -41,7 +41,7 @@ impl Default for Pacer {
 }
 
 impl Pacer {
-    pub fn set_refresh_rate(&mut self, millihertz: Option<u32>) {
+    pub(crate) fn set_refresh_rate(&mut self, millihertz: Option<u32>) {
         self.refreshes = None;
         self.refresh_hertz = match millihertz.map(|rate| f64::from(rate) / 1000.0) {
             None | Some(0.0) => USUAL_HERTZ,
@@ -51,7 +51,7 @@ impl Pacer {
         };
     }
 
-    pub fn note_refresh(&mut self, now: Duration) {
+    pub(crate) fn note_refresh(&mut self, now: Duration) {
         let Some(refreshes) = &mut self.refreshes else { return };
         refreshes.push(now);
         if refreshes.len() > GAPS {
@@ -68,7 +68,7 @@ impl Pacer {
     }
 
     /// `ambient` is whether the fluid is stirring itself while nobody touches it.
-    pub fn set_limit(&mut self, max_fps: u32, ambient: bool) {
+    pub(crate) fn set_limit(&mut self, max_fps: u32, ambient: bool) {
         self.limit = if max_fps == 0 && ambient { AMBIENT_FPS } else { max_fps };
     }
 
@@ -82,21 +82,21 @@ impl Pacer {
     }
 
     /// The intended time between frames.
-    pub fn period(&self) -> Duration {
+    pub(crate) fn period(&self) -> Duration {
         Duration::from_secs_f64(self.refreshes_per_frame() / self.refresh_hertz)
     }
 
-    pub fn next_slot(&self) -> Duration {
+    pub(crate) fn next_slot(&self) -> Duration {
         self.next_slot
     }
 
     /// Whether the refresh at `now` is the one nearest to the next slot, or a later one.
-    pub fn is_due(&self, now: Duration) -> bool {
+    pub(crate) fn is_due(&self, now: Duration) -> bool {
         self.next_slot.saturating_sub(now).as_secs_f64() <= 0.5 / self.refresh_hertz
     }
 
     /// Each slot is counted from the last slot, not from `now`, so late timers do not add up.
-    pub fn begin_frame(&mut self, now: Duration) {
+    pub(crate) fn begin_frame(&mut self, now: Duration) {
         let lead = if self.refreshes_per_frame() == 1.0 { TIMER_LEAD } else { 1.0 };
         let interval = self.period().mul_f64(lead);
         if now >= self.next_slot + interval {

@@ -31,13 +31,13 @@ fn cost(command: &Command) -> u32 {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum PlaybackPhase {
+pub(crate) enum PlaybackPhase {
     Playing,
     /// The last picture is still shown with the scene's settings.
     Ended,
 }
 
-pub struct ScenePlayback {
+pub(crate) struct ScenePlayback {
     /// The scene's settings, with the user's machine settings and any changes that they have made.
     pub settings: Settings,
     /// A take has its own size and quality, because on another canvas it would move otherwise.
@@ -53,7 +53,7 @@ pub struct ScenePlayback {
 }
 
 impl ScenePlayback {
-    pub fn new(playback: Playback, user: &Machine) -> Self {
+    pub(crate) fn new(playback: Playback, user: &Machine) -> Self {
         Self {
             settings: on_machine(playback.settings.clone(), user),
             take_size: playback.is_take.then_some(playback.size),
@@ -66,14 +66,14 @@ impl ScenePlayback {
         }
     }
 
-    pub fn begin_frame(&mut self, length: Duration) {
+    pub(crate) fn begin_frame(&mut self, length: Duration) {
         self.now += length;
         self.spent = 0;
     }
 
     /// The next command that is due in this frame. A change of settings is applied to
     /// [`Self::settings`], so that the user's changes to other settings stay.
-    pub fn next(&mut self, user: &Machine) -> Option<Command> {
+    pub(crate) fn next(&mut self, user: &Machine) -> Option<Command> {
         if self.spent >= FRAME_BUDGET {
             // The time that is lost is not made up later.
             self.now = self.now.min(self.playback.now);
@@ -89,12 +89,12 @@ impl ScenePlayback {
         Some(command)
     }
 
-    pub fn is_over(&mut self) -> bool {
+    pub(crate) fn is_over(&mut self) -> bool {
         self.playback.is_over()
     }
 
     /// Seconds from the last step to the moment that the frame shows.
-    pub fn ahead(&self) -> f32 {
+    pub(crate) fn ahead(&self) -> f32 {
         let ahead = self.now.saturating_sub(self.playback.now);
         if ahead > ROUNDING { ahead.as_secs_f32() } else { 0.0 }
     }

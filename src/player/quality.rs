@@ -29,7 +29,7 @@ pub struct Monitor {
 }
 
 #[derive(Debug, Default)]
-pub struct AutoQuality {
+pub(crate) struct AutoQuality {
     /// Set by a finger, a software adapter or late frames. Never unset, so the quality cannot oscillate.
     light_for_this_run: bool,
     last_run_ended_on_touch: bool,
@@ -40,12 +40,12 @@ pub struct AutoQuality {
 }
 
 impl AutoQuality {
-    pub fn note_last_run(&mut self, ended_on_touch: bool) {
+    pub(crate) fn note_last_run(&mut self, ended_on_touch: bool) {
         self.last_run_ended_on_touch = ended_on_touch;
     }
 
     /// `settings`, with a quality that is not `Auto`.
-    pub fn resolved(&self, settings: &Settings) -> Settings {
+    pub(crate) fn resolved(&self, settings: &Settings) -> Settings {
         settings.with_quality(self.resolve(settings.machine.quality))
     }
 
@@ -58,26 +58,29 @@ impl AutoQuality {
         }
     }
 
-    pub fn note_adapter(&mut self, software: bool) {
+    pub(crate) fn note_adapter(&mut self, software: bool) {
         self.light_for_this_run |= software;
     }
 
-    pub fn note_monitor(&mut self, Monitor { size: [width, height], scale_factor }: Monitor) {
+    pub(crate) fn note_monitor(
+        &mut self,
+        Monitor { size: [width, height], scale_factor }: Monitor,
+    ) {
         self.low_density = scale_factor < 1.25 && width.min(height) < 1080;
     }
 
     /// A stroke began, by a finger or by the mouse.
-    pub fn note_pointer(&mut self, finger: bool) {
+    pub(crate) fn note_pointer(&mut self, finger: bool) {
         self.light_for_this_run |= finger;
         self.last_run_ended_on_touch = false;
     }
 
-    pub fn ignore_next_frame(&mut self) {
+    pub(crate) fn ignore_next_frame(&mut self) {
         self.ignores_next_frame = true;
     }
 
     /// A frame came `elapsed` after the one before, and was meant to take `period`.
-    pub fn note_frame(&mut self, elapsed: Duration, period: Duration) {
+    pub(crate) fn note_frame(&mut self, elapsed: Duration, period: Duration) {
         if !std::mem::take(&mut self.ignores_next_frame) && elapsed < STALL {
             let missed = elapsed > period.max(GOOD_ENOUGH).mul_f32(1.4);
             let weight = if missed { 1.0 } else { -RECOVERY_RATE };

@@ -22,7 +22,7 @@ fn has_smoke(settings: &Settings) -> bool {
 
 /// The default is at rest.
 #[derive(Default)]
-pub struct Rest {
+pub(crate) struct Rest {
     idle: Idle,
     /// Whether this countdown has sent [`Event::Douse`] and [`Event::Settle`].
     doused: bool,
@@ -30,17 +30,17 @@ pub struct Rest {
 }
 
 impl Rest {
-    pub fn is_resting(&self) -> bool {
+    pub(crate) fn is_resting(&self) -> bool {
         self.idle.is_resting()
     }
 
     /// Restarts the countdown to rest.
-    pub fn wake(&mut self) {
+    pub(crate) fn wake(&mut self) {
         self.wake_for_at_least(RUN_AFTER_STROKE);
     }
 
     /// Restarts the countdown if `event` causes motion. `settings` are those from before it.
-    pub fn wake_for(&mut self, event: &Event, settings: &Settings) {
+    pub(crate) fn wake_for(&mut self, event: &Event, settings: &Settings) {
         let forces = |of: &Settings| (of.flame, of.flame_view, of.wind, of.smoke_lines, of.disc);
         if matches!(event, Event::Settings(new) if new.flame == Flame::Off && settings.flame != Flame::Off)
         {
@@ -63,7 +63,7 @@ impl Rest {
     }
 
     /// Restarts the countdown if the settings alone put something on an empty canvas.
-    pub fn wake_for_sources(&mut self, settings: &Settings) {
+    pub(crate) fn wake_for_sources(&mut self, settings: &Settings) {
         if settings.flame != Flame::Off {
             self.wake_for_at_least(RUN_AFTER_LIGHTING);
         } else if has_smoke(settings) {
@@ -78,12 +78,12 @@ impl Rest {
     }
 
     /// The rate of the fluid's clock, which falls from 1 to 0 as rest comes near.
-    pub fn rate(&self, settings: &Settings) -> f32 {
+    pub(crate) fn rate(&self, settings: &Settings) -> f32 {
         self.idle.rate(settings.physics().idle_after)
     }
 
     /// Lets real `seconds` pass. Returns the events to send, and then the length of the step to take.
-    pub fn advance(
+    pub(crate) fn advance(
         &mut self,
         seconds: f32,
         settings: &Settings,

@@ -6,7 +6,7 @@ use super::pointers::{Pointers, PressedPointer, spread};
 use super::sheet::Sheet;
 use crate::engine::{Event, Tool};
 
-pub struct Strokes {
+pub(crate) struct Strokes {
     pub pointers: Pointers,
     /// The events that wait for the next frame, to be shared among its steps.
     queued: Vec<Event>,
@@ -15,12 +15,12 @@ pub struct Strokes {
 }
 
 impl Strokes {
-    pub fn new(window: [u32; 2]) -> Self {
+    pub(crate) fn new(window: [u32; 2]) -> Self {
         Self { pointers: Pointers::new(window), queued: Vec::new(), pressed: BTreeMap::new() }
     }
 
     /// Takes events in window coordinates.
-    pub fn queue(&mut self, events: Vec<Event>, sheet: Sheet, brush_size: f32) {
+    pub(crate) fn queue(&mut self, events: Vec<Event>, sheet: Sheet, brush_size: f32) {
         for mut event in events {
             // A wall that is drawn by hand is as wide as the brush size says, and fills.
             if let Event::Press { tool, .. } = &mut event
@@ -35,21 +35,21 @@ impl Strokes {
         }
     }
 
-    pub fn has_queued(&self) -> bool {
+    pub(crate) fn has_queued(&self) -> bool {
         !self.queued.is_empty()
     }
 
-    pub fn take_queued(&mut self) -> Vec<Event> {
+    pub(crate) fn take_queued(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.queued)
     }
 
     /// The queued events, in one list for each of a frame's `steps`.
-    pub fn take_for_steps(&mut self, steps: u32) -> Vec<Vec<Event>> {
+    pub(crate) fn take_for_steps(&mut self, steps: u32) -> Vec<Vec<Event>> {
         spread(self.take_queued(), steps, &self.pressed)
     }
 
     /// Call for each event that goes to the engine.
-    pub fn note_sent(&mut self, event: &Event) {
+    pub(crate) fn note_sent(&mut self, event: &Event) {
         match *event {
             Event::Press { pointer, position, pressure, tool } => {
                 self.pressed.insert(pointer, PressedPointer { position, pressure, tool });
@@ -64,17 +64,17 @@ impl Strokes {
         }
     }
 
-    pub fn is_pressed(&self, pointer: u64) -> bool {
+    pub(crate) fn is_pressed(&self, pointer: u64) -> bool {
         self.pressed.contains_key(&pointer)
     }
 
     /// Whether a gesture is under way. A mouse that only hovers makes none.
-    pub fn is_touched(&self) -> bool {
+    pub(crate) fn is_touched(&self) -> bool {
         self.pressed.values().any(|pressed| pressed.tool != Tool::Hover)
     }
 
     /// Call when the device is lost.
-    pub fn forget_sent(&mut self) {
+    pub(crate) fn forget_sent(&mut self) {
         self.queued.clear();
         self.pressed.clear();
     }

@@ -5,7 +5,7 @@ use crate::settings::{Audio, Settings, TABLE};
 
 /// Decides which changes are joined into one undo.
 #[derive(Default)]
-pub struct UndoGrouping {
+pub(crate) struct UndoGrouping {
     /// The settings that changed since the last undo point. More changes to the same ones join it,
     /// as when a slider is dragged or presets are tried in turn.
     changed_keys: Vec<&'static str>,
@@ -16,7 +16,7 @@ pub struct UndoGrouping {
 }
 
 impl UndoGrouping {
-    pub fn add_undo_point(&mut self, undo_point: UndoPoint, journal: &mut Journal) {
+    pub(crate) fn add_undo_point(&mut self, undo_point: UndoPoint, journal: &mut Journal) {
         self.changed_keys.clear();
         self.has_just_cleared = undo_point == UndoPoint::Clear;
         if self.joined != Some(true) {
@@ -26,40 +26,40 @@ impl UndoGrouping {
     }
 
     /// Whether `change` needs an undo point, or joins the last.
-    pub fn is_new(&self, change: &SettingsChange) -> bool {
+    pub(crate) fn is_new(&self, change: &SettingsChange) -> bool {
         !change.0.is_empty() && change.0 != self.changed_keys
     }
 
-    pub fn add_settings_change(&mut self, change: &SettingsChange, journal: &mut Journal) {
+    pub(crate) fn add_settings_change(&mut self, change: &SettingsChange, journal: &mut Journal) {
         let undo_point = if change.is_preset() { UndoPoint::Preset } else { UndoPoint::Setting };
         self.add_undo_point(undo_point, journal);
         self.changed_keys.clone_from(&change.0);
     }
 
-    pub fn is_changing_settings(&self) -> bool {
+    pub(crate) fn is_changing_settings(&self) -> bool {
         !self.changed_keys.is_empty()
     }
 
-    pub fn join_all(&mut self, is_on: bool) {
+    pub(crate) fn join_all(&mut self, is_on: bool) {
         self.joined = is_on.then_some(false);
     }
 
     /// Call when the present moves to another moment or picture.
-    pub fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         self.changed_keys.clear();
         self.has_just_cleared = false;
     }
 
-    pub fn note_rest(&mut self) {
+    pub(crate) fn note_rest(&mut self) {
         self.changed_keys.clear();
     }
 }
 
 /// The keys that differ and that an undo would change back. A change of preset is that key alone.
-pub struct SettingsChange(Vec<&'static str>);
+pub(crate) struct SettingsChange(Vec<&'static str>);
 
 impl SettingsChange {
-    pub fn between(before: &Settings, after: &Settings) -> Self {
+    pub(crate) fn between(before: &Settings, after: &Settings) -> Self {
         if before.preset != after.preset && before.look() != after.look() {
             return Self(vec!["preset"]);
         }
@@ -68,13 +68,13 @@ impl SettingsChange {
         Self(changed.map(|setting| setting.key).collect())
     }
 
-    pub fn is_preset(&self) -> bool {
+    pub(crate) fn is_preset(&self) -> bool {
         self.0 == ["preset"]
     }
 }
 
 /// `current`, with the look of `earlier` and with nothing on that would set the fluid moving again.
-pub fn switched_back(current: &Settings, earlier: &Settings, hears_music: bool) -> Settings {
+pub(crate) fn switched_back(current: &Settings, earlier: &Settings, hears_music: bool) -> Settings {
     let mut settings = current.clone();
     settings.adopt(earlier);
     if current.preset == earlier.preset {

@@ -16,16 +16,16 @@ const LARGEST: u64 = 1 << 30;
 type Reader<'a> = SectionReader<Take<GzDecoder<&'a [u8]>>>;
 
 /// The canvas must be in RAM.
-pub fn encode(saved: &SavedCanvas) -> Vec<u8> {
+pub(crate) fn encode(saved: &SavedCanvas) -> Vec<u8> {
     write(|writer| writer.canvas(saved))
 }
 
-pub fn decode(file: &[u8]) -> Result<SavedCanvas, CanvasError> {
+pub(crate) fn decode(file: &[u8]) -> Result<SavedCanvas, CanvasError> {
     read(file, Reader::canvas)
 }
 
 /// The checkpoint of a gallery's picture, without the time that reading its history takes.
-pub fn decode_checkpoint(file: &[u8]) -> Result<Checkpoint, CanvasError> {
+pub(crate) fn decode_checkpoint(file: &[u8]) -> Result<Checkpoint, CanvasError> {
     read(file, Reader::checkpoint)
 }
 

@@ -17,12 +17,12 @@ const FIRST_POINTER: u64 = 1 << 62;
 const STEPS_A_SECOND: u32 = 60;
 
 impl Scene {
-    pub fn play(self) -> Playback {
+    pub(crate) fn play(self) -> Playback {
         self.play_with_titles_for(WINDOW_ROWS)
     }
 
     /// Like [`Scene::play`], with titles that are crisp in a picture that is `rows` pixels high.
-    pub fn play_with_titles_for(self, rows: u32) -> Playback {
+    pub(crate) fn play_with_titles_for(self, rows: u32) -> Playback {
         let undo_depths = self.cues.iter().filter_map(|cue| match cue.change {
             Change::Undo { depth } => Some(depth),
             _ => None,

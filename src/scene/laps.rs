@@ -21,7 +21,7 @@ const SHORTEST_LAP: Duration = Duration::from_millis(500);
 
 /// A loop's laps before the filmed one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Laps {
+pub(crate) struct Laps {
     /// The velocity at the end of these is the one that every later lap begins and ends with.
     pub settling: u32,
     /// Over these, the dye of those fades away.
@@ -29,7 +29,7 @@ pub struct Laps {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum LoopError {
+pub(crate) enum LoopError {
     #[error(
         "its dye fades too slowly, or never: raise the Fade setting, as with --set dye_dissipation={enough}"
     )]
@@ -54,7 +54,7 @@ impl Scene {
     }
 
     /// Removes what would break a loop: the approach to rest, and a clear at the seam.
-    pub fn trim_to_lap(&mut self) {
+    pub(crate) fn trim_to_lap(&mut self) {
         let end = self.duration;
         self.cues.retain(|cue| match cue.change {
             Change::Event(Event::Settle { .. } | Event::Douse)
@@ -65,7 +65,7 @@ impl Scene {
     }
 
     /// The scene without its stored picture, which only the first lap of a loop starts from.
-    pub fn later_lap(&self) -> Self {
+    pub(crate) fn later_lap(&self) -> Self {
         let mut lap = self.clone();
         lap.cues.retain(|cue| !matches!(cue.change, Change::Command(Command::Load(_))));
         lap
@@ -88,7 +88,7 @@ impl Scene {
     }
 
     /// Whether its dye moves the fluid.
-    pub fn is_buoyant(&self) -> bool {
+    pub(crate) fn is_buoyant(&self) -> bool {
         self.settings_in_turn().any(|(settings, _)| is_buoyant(&settings))
     }
 
@@ -97,7 +97,7 @@ impl Scene {
         played.any(|cue| matches!(&cue.change, Change::Event(event) if is_wanted(event)))
     }
 
-    pub fn laps(&self) -> Result<Laps, LoopError> {
+    pub(crate) fn laps(&self) -> Result<Laps, LoopError> {
         self.check_seam()?;
         let lap = self.duration.as_secs_f32();
         let fading = if shows_classic_flame(&self.settings)

@@ -17,21 +17,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use crate::engine::LONGEST_RECORDING as LONGEST;
-pub use laps::{Laps, LoopError};
-pub use music::Music;
-pub use take::{take_holds_picture, take_text};
+pub(crate) use crate::engine::LONGEST_RECORDING as LONGEST;
+pub(crate) use laps::{Laps, LoopError};
+pub(crate) use music::Music;
+pub(crate) use take::{take_holds_picture, take_text};
 
 use crate::engine::{Checkpoint, Command, Event, Tool};
 use crate::settings::{Patch, Presets, ReadError, Settings, read_text};
 use stamps::Title;
 
-pub const DEMO: &str = include_str!("../../assets/scenes/demo.toml");
+pub(crate) const DEMO: &str = include_str!("../../assets/scenes/demo.toml");
 /// What music plays on when no scene is given.
-pub const EMPTY: &str = "version = 3\nsize = [1280, 720]";
+pub(crate) const EMPTY: &str = "version = 3\nsize = [1280, 720]";
 /// What loops when no scene is given.
-pub const AMBIENT: &str = "version = 3\nsize = [1280, 720]\nduration = 10\nsettings.ambient = true";
-pub const LONGEST_SIDE: u32 = 8192;
+pub(crate) const AMBIENT: &str =
+    "version = 3\nsize = [1280, 720]\nduration = 10\nsettings.ambient = true";
+pub(crate) const LONGEST_SIDE: u32 = 8192;
 /// The limit on the size of a scene's file, in bytes.
 const LARGEST: u64 = 256 << 20;
 /// A take's events after its last step are stamped within this of its end.
@@ -44,7 +45,7 @@ const VERSION: u32 = 3;
 const EMBEDDED_BACKGROUND: &str = "backdrop.embedded";
 
 #[derive(Clone, Debug)]
-pub struct Scene {
+pub(crate) struct Scene {
     /// In pixels.
     pub size: [u32; 2],
     pub duration: Duration,
@@ -64,7 +65,7 @@ pub struct Scene {
 
 /// What replaces a scene's own values, from start to end.
 #[derive(Clone)]
-pub struct Overrides<'a> {
+pub(crate) struct Overrides<'a> {
     pub flags: &'a Patch,
     /// Those that the scene and the flags may name.
     pub presets: &'a Presets,
@@ -73,11 +74,11 @@ pub struct Overrides<'a> {
 }
 
 impl<'a> Overrides<'a> {
-    pub fn flags(flags: &'a Patch) -> Self {
+    pub(crate) fn flags(flags: &'a Patch) -> Self {
         Self { flags, presets: Presets::built_in(), audio: None, duration: None }
     }
 
-    pub fn none() -> Self {
+    pub(crate) fn none() -> Self {
         Self::flags(Patch::NONE)
     }
 }
@@ -126,7 +127,7 @@ struct Point {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum SceneError {
+pub(crate) enum SceneError {
     #[error(transparent)]
     Unreadable(#[from] ReadError),
     #[error(
@@ -141,7 +142,7 @@ pub enum SceneError {
 }
 
 impl Scene {
-    pub fn open(path: &Path, overrides: &Overrides<'_>) -> Result<Self, SceneError> {
+    pub(crate) fn open(path: &Path, overrides: &Overrides<'_>) -> Result<Self, SceneError> {
         let text = read_text(path, LARGEST).map_err(|error| match error {
             ReadError::Binary(path) => SceneError::Binary(path),
             error => error.into(),
@@ -153,12 +154,12 @@ impl Scene {
     }
 
     /// Like [`Scene::open`], for a scene that is part of the program.
-    pub fn embedded(text: &str, overrides: &Overrides<'_>) -> Result<Self, SceneError> {
+    pub(crate) fn embedded(text: &str, overrides: &Overrides<'_>) -> Result<Self, SceneError> {
         format::parse(text, Path::new(""), overrides).map_err(SceneError::Overrides)
     }
 
     #[cfg(test)]
-    pub fn from_text(text: &str) -> Self {
+    pub(crate) fn from_text(text: &str) -> Self {
         Self::embedded(text, &Overrides::none()).unwrap()
     }
 
@@ -178,14 +179,14 @@ impl Scene {
     }
 
     /// A scene with the look and the canvas of `start`, on which music can be played.
-    pub fn from_checkpoint(start: Checkpoint, size: [u32; 2], duration: Duration) -> Self {
+    pub(crate) fn from_checkpoint(start: Checkpoint, size: [u32; 2], duration: Duration) -> Self {
         let backdrop = start.backdrop.map(|picture| Event::Backdrop(picture).into());
         let opening = backdrop.into_iter().chain([Command::load(start.saved)]);
         let cues = opening.map(|command| Cue { at: Duration::ZERO, change: command.into() });
         Self { cues: cues.collect(), ..Self::empty(size, duration, start.settings) }
     }
 
-    pub fn is_take(&self) -> bool {
+    pub(crate) fn is_take(&self) -> bool {
         self.steps.is_some()
     }
 }

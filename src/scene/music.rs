@@ -9,7 +9,7 @@ use crate::media::audio::Song;
 
 /// A song, and how it lines up with a scene.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Music {
+pub(crate) struct Music {
     pub path: PathBuf,
     /// The song starts to play at this time of the scene, from this time of the song.
     pub at: Duration,
@@ -19,7 +19,7 @@ pub struct Music {
 }
 
 impl Music {
-    pub fn whole(path: PathBuf) -> Self {
+    pub(crate) fn whole(path: PathBuf) -> Self {
         Self { path, at: Duration::ZERO, from: Duration::ZERO, end: None }
     }
 }
@@ -27,7 +27,7 @@ impl Music {
 impl Scene {
     /// Makes the scene dance to `music` alone. On a slow machine a take falls behind the song that it was
     /// recorded to, so the sounds that it holds would be out of step with a film's soundtrack.
-    pub fn replace_music(&mut self, music: Music) -> Result<(), String> {
+    pub(crate) fn replace_music(&mut self, music: Music) -> Result<(), String> {
         self.cues.retain(|cue| {
             cue.at < music.at || !matches!(cue.change, Change::Event(Event::Sound(_)))
         });

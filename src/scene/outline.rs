@@ -14,7 +14,7 @@ use crate::settings::toml_problem;
 const BATCH: usize = 1 << 16;
 
 /// A scene's sections, sorted by kind. Only the lexer has run: errors are found by [`Part::parse`].
-pub struct Outline<'a> {
+pub(crate) struct Outline<'a> {
     text: &'a str,
     /// All that is neither a stroke nor an event.
     head: Vec<Section>,
@@ -30,13 +30,13 @@ struct Section {
 }
 
 /// Ranges of the scene's text that make up a TOML document.
-pub struct Part<'a> {
+pub(crate) struct Part<'a> {
     text: &'a str,
     ranges: Vec<Range<usize>>,
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub(crate) fn new(text: &'a str) -> Self {
         let mut outline = Self { text, head: Vec::new(), strokes: Vec::new(), events: Vec::new() };
         let (mut start, mut previous) = (0, TokenKind::Newline);
         for Token { kind, range, depth } in tokens(text, 0..text.len()) {
@@ -62,17 +62,17 @@ impl<'a> Outline<'a> {
         sections.push(Section { range, starts_table: key == header && header.starts_with('[') });
     }
 
-    pub fn head(&self) -> Part<'a> {
+    pub(crate) fn head(&self) -> Part<'a> {
         self.part(&self.head)
     }
 
     /// Each `[[stroke]]` table.
-    pub fn strokes(&self) -> impl Iterator<Item = Part<'a>> {
+    pub(crate) fn strokes(&self) -> impl Iterator<Item = Part<'a>> {
         self.tables(&self.strokes)
     }
 
     /// Each `[[event]]` table, with its sub-tables.
-    pub fn events(&self) -> impl Iterator<Item = Part<'a>> {
+    pub(crate) fn events(&self) -> impl Iterator<Item = Part<'a>> {
         self.tables(&self.events)
     }
 
@@ -91,7 +91,7 @@ impl<'a> Outline<'a> {
 impl Part<'_> {
     /// One or more copies of this document. Each has all the keys, but only one batch of rows from
     /// its arrays of arrays or tables, such as `points` and `steps`. The batches are in order.
-    pub fn batches(&self) -> impl Iterator<Item = Self> {
+    pub(crate) fn batches(&self) -> impl Iterator<Item = Self> {
         let (mut common, mut batches) = (Vec::new(), Vec::new());
         for range in &self.ranges {
             let mut start = range.start;
@@ -114,7 +114,7 @@ impl Part<'_> {
     }
 
     /// An error quotes its line of the whole scene.
-    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, String> {
+    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T, String> {
         let document: String = self.ranges.iter().map(|range| &self.text[range.clone()]).collect();
         toml::from_str(&document).map_err(|error| {
             let Some(span) = error.span().filter(|span| span.end > 0) else {

@@ -10,13 +10,13 @@ use crate::media::picture::{Picture, Svg};
 use crate::settings::path;
 
 /// Comes before a picture's file, in base64, where a path would otherwise stand.
-pub const EMBEDDED: &str = "data:;base64,";
+pub(crate) const EMBEDDED: &str = "data:;base64,";
 /// Bytes of decoded pixels that a scene keeps: two phone photos. Later pictures stay compressed, and
 /// are decoded when their event is played.
 const MOST_DECODED: usize = 100_000_000;
 
 #[derive(Default)]
-pub struct Pictures {
+pub(crate) struct Pictures {
     by_path: HashMap<PathBuf, Arc<Picture>>,
     svgs_by_path: HashMap<PathBuf, Arc<Svg>>,
     decoded_bytes: usize,
@@ -24,7 +24,7 @@ pub struct Pictures {
 
 impl Pictures {
     /// `source` is an embedded file, or a path from `folder`.
-    pub fn load(&mut self, folder: &Path, source: &str) -> Result<Arc<Picture>, String> {
+    pub(crate) fn load(&mut self, folder: &Path, source: &str) -> Result<Arc<Picture>, String> {
         let Some(file) = embedded_file(source)? else {
             return self.open(&path::in_folder(folder, source)?);
         };
@@ -32,7 +32,11 @@ impl Pictures {
     }
 
     /// Like [`Self::load`], but keeps the outlines. `None` if the picture is not an SVG.
-    pub fn load_svg(&mut self, folder: &Path, source: &str) -> Result<Option<Arc<Svg>>, String> {
+    pub(crate) fn load_svg(
+        &mut self,
+        folder: &Path,
+        source: &str,
+    ) -> Result<Option<Arc<Svg>>, String> {
         if let Some(file) = embedded_file(source)? {
             return Ok(Svg::embedded(&file).map_err(|error| error.to_string())?.map(Arc::new));
         }
@@ -47,7 +51,7 @@ impl Pictures {
     }
 
     /// Each file is read once, however often it is named.
-    pub fn open(&mut self, path: &Path) -> Result<Arc<Picture>, String> {
+    pub(crate) fn open(&mut self, path: &Path) -> Result<Arc<Picture>, String> {
         let key = path.canonicalize().unwrap_or_else(|_| path.into());
         if let Some(picture) = self.by_path.get(&key) {
             return Ok(picture.clone());
@@ -58,7 +62,7 @@ impl Pictures {
     }
 
     /// The files that have been read.
-    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+    pub(crate) fn files(&self) -> impl Iterator<Item = PathBuf> {
         self.by_path.keys().chain(self.svgs_by_path.keys()).cloned()
     }
 
@@ -69,7 +73,7 @@ impl Pictures {
 }
 
 /// The file that `source` embeds, unless it is a path.
-pub fn embedded_file(source: &str) -> Result<Option<Vec<u8>>, String> {
+pub(crate) fn embedded_file(source: &str) -> Result<Option<Vec<u8>>, String> {
     let decode = |base64| BASE64_STANDARD.decode(base64).map_err(|error| error.to_string());
     source.strip_prefix(EMBEDDED).map(decode).transpose()
 }

@@ -26,7 +26,7 @@ struct Showing {
 
 impl Recording {
     /// The commands that give the same frames on an empty canvas with no background.
-    pub fn commands_from_blank(&self) -> Vec<Command> {
+    pub(crate) fn commands_from_blank(&self) -> Vec<Command> {
         let start = &self.start;
         let is_on_image = matches!(start.settings.background, Background::Image(_));
         let backdrop = start.backdrop.clone().filter(|_| is_on_image);
@@ -40,7 +40,7 @@ impl Recording {
     }
 
     /// [`Self::commands_from_blank`] with only the pixels that show, and whether a picture is left.
-    pub fn shown_commands(&self) -> (Vec<Command>, bool) {
+    pub(crate) fn shown_commands(&self) -> (Vec<Command>, bool) {
         let mut commands = self.commands_from_blank();
         let showings = self.showings(&commands);
         let mut holds_picture = false;

@@ -21,7 +21,7 @@ const NAME_WIDTH: f32 = 0.88;
 
 /// Where a stamp goes, and for how long it stays whole.
 #[derive(Clone, Copy, Debug)]
-pub struct StampOptions {
+pub(crate) struct StampOptions {
     position: [f32; 2],
     height: f32,
     hold: f32,
@@ -30,7 +30,7 @@ pub struct StampOptions {
 }
 
 impl StampOptions {
-    pub fn new(
+    pub(crate) fn new(
         position: Option<[f32; 2]>,
         height: Option<f32>,
         hold: Option<f32>,
@@ -49,7 +49,7 @@ impl StampOptions {
         Change::Title(Arc::new(Title { outlines, options: self }))
     }
 
-    pub fn event(self, picture: Arc<Picture>) -> Event {
+    pub(crate) fn event(self, picture: Arc<Picture>) -> Event {
         let Self { position, height, hold, title } = self;
         match title {
             None => Event::Stamp { picture, position, height, hold },
@@ -62,13 +62,13 @@ impl StampOptions {
 
 /// Words or a logo that are kept as outlines, and drawn when they are played, at the size of the film.
 #[derive(Debug)]
-pub struct Title {
+pub(crate) struct Title {
     pub outlines: Outlines,
     pub options: StampOptions,
 }
 
 #[derive(Debug)]
-pub enum Outlines {
+pub(crate) enum Outlines {
     /// With no colour, the palette runs across the words.
     Text(Text, Option<Colour>),
     Svg(Arc<Svg>),
@@ -76,7 +76,7 @@ pub enum Outlines {
 
 impl Title {
     /// Draws it for a canvas that is `canvas_rows` pixels high.
-    pub fn event(&self, canvas_rows: u32, palette: &Palette) -> Event {
+    pub(crate) fn event(&self, canvas_rows: u32, palette: &Palette) -> Event {
         // A wall is built from the picture, and must be the same one in a small film and a large one.
         let is_solid = self.options.title.is_some_and(|title| title.solid);
         let canvas_rows = if is_solid { canvas_rows.max(WINDOW_ROWS) } else { canvas_rows };
@@ -91,7 +91,7 @@ impl Title {
 
 impl Scene {
     /// Pins a name and a logo on it from start to end, as solid titles, laid out for a film of `size`.
-    pub fn add_name(
+    pub(crate) fn add_name(
         &mut self,
         words: Option<&str>,
         logo: Option<&Path>,
@@ -153,11 +153,11 @@ impl Scene {
 
 /// Each font is read once, however often it is named.
 #[derive(Default)]
-pub struct Fonts(HashMap<Option<PathBuf>, Font>);
+pub(crate) struct Fonts(HashMap<Option<PathBuf>, Font>);
 
 impl Fonts {
     /// `font` is the path of a file, and the name of the installed family to use if there is none.
-    pub fn lay_out(
+    pub(crate) fn lay_out(
         &mut self,
         text: &str,
         font: Option<(PathBuf, &str)>,

@@ -18,14 +18,14 @@ const PICTURE_NOTE: &str = "# This file holds a picture, which anyone who has th
 
 /// The text to share, which has only the pixels that its frames show. `recording` must begin with
 /// a restart, and its checkpoint must be in RAM.
-pub fn take_text(recording: &Recording) -> String {
+pub(crate) fn take_text(recording: &Recording) -> String {
     let (commands, holds_picture) = recording.shown_commands();
     let text = write(recording, &commands);
     if holds_picture { format!("{PICTURE_NOTE}{text}") } else { text }
 }
 
 /// Whether the result of [`take_text`] holds a photo, a background or a stamp.
-pub fn take_holds_picture(text: &str) -> bool {
+pub(crate) fn take_holds_picture(text: &str) -> bool {
     text.starts_with(PICTURE_NOTE)
 }
 
@@ -37,14 +37,14 @@ pub(super) fn history_text(recording: &Recording) -> String {
 
 impl StoredPicture {
     /// The gallery's file, which holds the history as a take. The checkpoints must be in RAM.
-    pub fn encode(&self) -> Vec<u8> {
+    pub(crate) fn encode(&self) -> Vec<u8> {
         canvas_file::write(|writer| {
             writer.checkpoint(&self.checkpoint);
             writer.bytes(self.history.as_ref().map(history_text).unwrap_or_default().as_bytes());
         })
     }
 
-    pub fn decode(file: &[u8]) -> Result<Self, CanvasError> {
+    pub(crate) fn decode(file: &[u8]) -> Result<Self, CanvasError> {
         let (checkpoint, take) =
             canvas_file::read(file, |reader| Ok((reader.checkpoint()?, reader.text()?)))?;
         // The picture matters more than its history, so it opens even if that does not.
@@ -53,7 +53,7 @@ impl StoredPicture {
     }
 
     /// The picture alone, as a recording with no steps.
-    pub fn still(&self) -> Recording {
+    pub(crate) fn still(&self) -> Recording {
         Recording { start: self.checkpoint.clone(), commands: vec![Command::Restart(0)] }
     }
 }

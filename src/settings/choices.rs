@@ -1,7 +1,7 @@
 //! Settings that are one of a few names.
 
 /// One of a few names, whatever its type.
-pub trait Choice {
+pub(crate) trait Choice {
     fn names(&self) -> &'static [&'static str];
     /// An index into [`Choice::names`].
     fn chosen(&self) -> usize;
@@ -13,12 +13,12 @@ macro_rules! choice {
     ($(#[$doc:meta])* $type:ident { $($variant:ident = $name:literal),+ }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum $type {
+        pub(crate) enum $type {
             $($variant),+
         }
 
         impl $type {
-            pub const ALL: [Self; [$($name),+].len()] = [$(Self::$variant),+];
+            pub(crate) const ALL: [Self; [$($name),+].len()] = [$(Self::$variant),+];
         }
 
         impl Choice for $type {
@@ -79,11 +79,11 @@ choice! {
 }
 
 impl Mode {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         self.names()[self as usize]
     }
 
-    pub fn about(self) -> &'static str {
+    pub(crate) fn about(self) -> &'static str {
         match self {
             Self::Flow => "Balanced",
             Self::Bloom => "Colour lingers and glows",
@@ -94,7 +94,7 @@ impl Mode {
 }
 
 impl Brush {
-    pub fn about(self) -> &'static str {
+    pub(crate) fn about(self) -> &'static str {
         match self {
             Self::Silk => "Fine strands of colour",
             Self::Soft => "One smooth cloud",
@@ -106,7 +106,7 @@ impl Brush {
     }
 
     /// This brush, or silk if it adds no dye. Ambient, music, a burst and the lock paint with that.
-    pub fn or_painting(self) -> Self {
+    pub(crate) fn or_painting(self) -> Self {
         match self {
             Self::Comb | Self::Eraser => Self::Silk,
             Self::Silk | Self::Soft | Self::Pen | Self::Drop => self,
@@ -115,7 +115,7 @@ impl Brush {
 }
 
 impl Material {
-    pub fn about(self) -> &'static str {
+    pub(crate) fn about(self) -> &'static str {
         match self {
             Self::Light => "Glowing colour, or ink on paper",
             Self::Paint => "Thick, wet and glossy",
@@ -127,7 +127,7 @@ impl Material {
 }
 
 impl Flame {
-    pub fn next(self) -> Self {
+    pub(crate) fn next(self) -> Self {
         Self::ALL[(self as usize + 1) % Self::ALL.len()]
     }
 }

@@ -9,7 +9,7 @@ mod error;
 mod file;
 mod palette;
 mod patch;
-pub mod path;
+pub(crate) mod path;
 mod presets;
 mod shape;
 mod slot;
@@ -18,22 +18,23 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use background::Background;
-pub use choices::{
+pub(crate) use background::Background;
+pub(crate) use choices::{
     AmbientStyle, Audio, Brush, Choice, DebugView, Flame, FlameView, GpuPreference, Material, Mode,
     Quality,
 };
 pub use colour::Colour;
 pub use error::SettingError;
 #[cfg(feature = "app")]
-pub use file::{
+pub(crate) use file::{
     PresetError, PresetFolder, ReadError, SettingsFile, check_name, read_text, toml_problem,
 };
-pub use palette::Palette;
-pub use patch::Patch;
+pub(crate) use palette::Palette;
+pub(crate) use patch::Patch;
 pub(crate) use presets::with_built_in_names;
-pub use presets::{Origin, Preset, Presets, numbered};
-pub use shape::{Shape, fitted};
-pub use slot::Slot;
-pub use symmetry::Symmetry;
-pub use table::{DEFAULT_PRESET, Flag, Group, Machine, Physics, Setting, Settings, TABLE};
+pub(crate) use presets::{Origin, Preset, Presets, numbered};
+pub(crate) use shape::{Shape, fitted};
+pub(crate) use slot::Slot;
+pub(crate) use symmetry::Symmetry;
+pub use table::Settings;
+pub(crate) use table::{DEFAULT_PRESET, Flag, Group, Machine, Physics, Setting, TABLE};

@@ -24,7 +24,7 @@ const BUILT_IN: [(&str, &[u32]); 10] = [
 
 /// A built-in palette, or a person's own list of colours.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Palette {
+pub(crate) struct Palette {
     name: Option<&'static str>,
     /// Never empty.
     colours: Vec<Colour>,
@@ -38,18 +38,18 @@ impl Default for Palette {
 
 impl Palette {
     /// The most colours in a person's own list.
-    pub const LONGEST: usize = 256;
+    pub(crate) const LONGEST: usize = 256;
 
     fn from_entry((name, colours): (&'static str, &[u32])) -> Self {
         Self { name: Some(name), colours: colours.iter().copied().map(Colour::hex).collect() }
     }
 
-    pub fn built_in() -> impl Iterator<Item = Self> {
+    pub(crate) fn built_in() -> impl Iterator<Item = Self> {
         BUILT_IN.into_iter().map(Self::from_entry)
     }
 
     /// `None` for a list that is empty or too long.
-    pub fn custom(colours: Vec<Colour>) -> Option<Self> {
+    pub(crate) fn custom(colours: Vec<Colour>) -> Option<Self> {
         (1..=Self::LONGEST).contains(&colours.len()).then_some(Self { name: None, colours })
     }
 
@@ -69,16 +69,16 @@ impl Palette {
     }
 
     /// `None` for a person's own list.
-    pub fn name(&self) -> Option<&'static str> {
+    pub(crate) fn name(&self) -> Option<&'static str> {
         self.name
     }
 
-    pub fn colours(&self) -> &[Colour] {
+    pub(crate) fn colours(&self) -> &[Colour] {
         &self.colours
     }
 
     /// The colour `turns` of the way round the loop.
-    pub fn colour_at(&self, turns: f32) -> Colour {
+    pub(crate) fn colour_at(&self, turns: f32) -> Colour {
         let place = turns.rem_euclid(1.0) * self.colours.len() as f32;
         let stop = |index: usize| self.colours[index % self.colours.len()];
         stop(place as usize).blend(stop(place as usize + 1), place.fract())

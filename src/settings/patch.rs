@@ -25,10 +25,10 @@ pub(super) struct Key {
 }
 
 impl Key {
-    pub const PRESET: Self = Self { row: 0, mode: None };
+    pub(crate) const PRESET: Self = Self { row: 0, mode: None };
 
     /// Every key, in order.
-    pub fn all() -> impl Iterator<Item = Self> {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
         (0..TABLE.len()).flat_map(|row| {
             let key = Self { row, mode: None };
             let modes = if key.is_flat() { &Mode::ALL[..] } else { &[] };
@@ -36,7 +36,7 @@ impl Key {
         })
     }
 
-    pub fn parse(text: &str) -> Result<Self, SettingError> {
+    pub(crate) fn parse(text: &str) -> Result<Self, SettingError> {
         let text = text.trim();
         let (mode, name) = match text.splitn(3, '.').collect::<Vec<_>>()[..] {
             [MODES, mode, name] => (Some(mode.to_ascii_lowercase()), name),
@@ -50,25 +50,25 @@ impl Key {
         })
     }
 
-    pub fn setting(self) -> &'static Setting {
+    pub(crate) fn setting(self) -> &'static Setting {
         &TABLE[self.row]
     }
 
-    pub fn mode(self) -> Option<Mode> {
+    pub(crate) fn mode(self) -> Option<Mode> {
         self.mode.map(|index| Mode::ALL[usize::from(index)])
     }
 
-    pub fn in_mode(self, mode: Mode) -> Self {
+    pub(crate) fn in_mode(self, mode: Mode) -> Self {
         Self { mode: Some(mode as u8), ..self }
     }
 
     /// Whether the key is for a mode's number and names no mode, as `curl` does.
-    pub fn is_flat(self) -> bool {
+    pub(crate) fn is_flat(self) -> bool {
         self.setting().group == Group::EachMode && self.mode.is_none()
     }
 
     /// The key's value in `settings`. A flat key finds the number of their current mode.
-    pub fn slot(self, settings: &mut Settings) -> Slot<'_> {
+    pub(crate) fn slot(self, settings: &mut Settings) -> Slot<'_> {
         let mode = self.mode().unwrap_or(settings.mode);
         (self.setting().slot)(settings, mode)
     }
@@ -178,7 +178,7 @@ impl Patch {
     }
 
     /// Whether the patch has a value for `setting`, in any mode.
-    pub fn sets(&self, setting: &Setting) -> bool {
+    pub(crate) fn sets(&self, setting: &Setting) -> bool {
         self.0.iter().any(|(key, _)| key.setting().key == setting.key)
     }
 
@@ -216,7 +216,7 @@ impl Patch {
     }
 
     /// The part that is for the `wanted` settings.
-    pub fn only(&self, wanted: impl Fn(&Setting) -> bool) -> Self {
+    pub(crate) fn only(&self, wanted: impl Fn(&Setting) -> bool) -> Self {
         Self(self.0.iter().filter(|(key, _)| wanted(key.setting())).cloned().collect())
     }
 

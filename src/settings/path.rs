@@ -8,7 +8,7 @@ pub(super) const BACKSLASH_ADVICE: &str = "inside double quotes a backslash star
 
 /// Replaces a leading `~` with the home folder. No shell does that inside a file or after the `=`
 /// of a flag, and Windows' shells never do.
-pub fn expand_home(path: PathBuf) -> PathBuf {
+pub(crate) fn expand_home(path: PathBuf) -> PathBuf {
     match (path.strip_prefix("~"), dirs::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => path,
@@ -16,7 +16,7 @@ pub fn expand_home(path: PathBuf) -> PathBuf {
 }
 
 /// The path that a file in `folder` means by `written`.
-pub fn in_folder(folder: &Path, written: impl AsRef<Path>) -> Result<PathBuf, String> {
+pub(crate) fn in_folder(folder: &Path, written: impl AsRef<Path>) -> Result<PathBuf, String> {
     let written = written.as_ref();
     // "C:\temp\new.png" is valid TOML, for a path with a tab and a line break in it.
     if written.to_string_lossy().contains(char::is_control) {

@@ -8,7 +8,7 @@ use glam::{UVec2, Vec2, vec2};
 const WIDEST: f32 = 5.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shape {
+pub(crate) enum Shape {
     Window,
     /// The width and the height, in any unit.
     Ratio(f32, f32),
@@ -18,9 +18,9 @@ pub enum Shape {
 
 impl Shape {
     /// The shapes that the panel offers.
-    pub const USUAL: [&str; 6] = ["window", "1:1", "16:9", "9:16", "a4", "a4-portrait"];
+    pub(crate) const USUAL: [&str; 6] = ["window", "1:1", "16:9", "9:16", "a4", "a4-portrait"];
 
-    pub fn parse(text: &str) -> Option<Self> {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
         match &*text.to_lowercase() {
             "window" => Some(Self::Window),
             "a4" => Some(Self::A4),
@@ -36,12 +36,12 @@ impl Shape {
     }
 
     /// The size of a canvas of this shape in a window of this many pixels.
-    pub fn size_in(self, window: [u32; 2]) -> [u32; 2] {
+    pub(crate) fn size_in(self, window: [u32; 2]) -> [u32; 2] {
         self.sides().map_or(window, |sides| fitted(sides, window.into()).into())
     }
 
     /// The width and the height, in any unit, unless they are the window's.
-    pub fn sides(self) -> Option<Vec2> {
+    pub(crate) fn sides(self) -> Option<Vec2> {
         match self {
             Self::Window => None,
             Self::Ratio(width, height) => Some(vec2(width / height, 1.0)),
@@ -52,7 +52,7 @@ impl Shape {
 }
 
 /// The largest rectangle of this `shape` in `window`. It fills one that is within a pixel of it.
-pub fn fitted(shape: Vec2, window: UVec2) -> UVec2 {
+pub(crate) fn fitted(shape: Vec2, window: UVec2) -> UVec2 {
     let size =
         (shape * (window.as_vec2() / shape).min_element()).round().as_uvec2().max(UVec2::ONE);
     if (size + 1).cmpge(window).all() { window } else { size }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::{Background, Choice, Palette, Shape, Symmetry};
 
 /// A setting's value, borrowed from its [`Settings`](super::Settings), with what it may be.
-pub enum Slot<'a> {
+pub(crate) enum Slot<'a> {
     Number(&'a mut f32, RangeInclusive<f32>),
     /// Frames a second.
     Rate(&'a mut u32, RangeInclusive<u32>),

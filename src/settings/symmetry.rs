@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Symmetry {
+pub(crate) enum Symmetry {
     Off,
     Mirror,
     Quad,
@@ -13,13 +13,13 @@ pub enum Symmetry {
 }
 
 impl Symmetry {
-    pub const ARMS: RangeInclusive<u32> = 3..=12;
+    pub(crate) const ARMS: RangeInclusive<u32> = 3..=12;
     /// One of each kind, in the order that the key steps through them.
-    pub const KINDS: [Self; 4] = [Self::Off, Self::Mirror, Self::Quad, Self::Radial(6)];
-    pub const KIND_NAMES: [&str; 4] = ["off", "mirror", "quad", "radial"];
+    pub(crate) const KINDS: [Self; 4] = [Self::Off, Self::Mirror, Self::Quad, Self::Radial(6)];
+    pub(crate) const KIND_NAMES: [&str; 4] = ["off", "mirror", "quad", "radial"];
 
     /// An index into [`Symmetry::KINDS`].
-    pub fn kind(self) -> usize {
+    pub(crate) fn kind(self) -> usize {
         match self {
             Self::Off => 0,
             Self::Mirror => 1,

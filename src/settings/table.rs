@@ -8,10 +8,10 @@ use super::{
     Material, Mode, Palette, Quality, Shape, Slot, Symmetry,
 };
 
-pub const DEFAULT_PRESET: &str = "default";
+pub(crate) const DEFAULT_PRESET: &str = "default";
 
 /// One row of the table.
-pub struct Setting {
+pub(crate) struct Setting {
     /// The name in files and flags.
     pub key: &'static str,
     /// The name in the window.
@@ -28,7 +28,7 @@ pub struct Setting {
 
 /// Settings that belong together, in the panel and in the reference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Group {
+pub(crate) enum Group {
     Preset,
     Mode,
     /// The numbers that each mode has its own copy of.
@@ -44,7 +44,7 @@ pub enum Group {
 
 /// What sets a setting apart from most others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flag {
+pub(crate) enum Flag {
     /// Chooses what the next stroke is like, and leaves the picture alone.
     Tool,
     /// Changes how a picture at rest is drawn.
@@ -95,13 +95,13 @@ macro_rules! settings {
         /// The settings that belong to a machine and the person at it. All the others shape the
         /// picture, and mean the same wherever it is shown.
         #[derive(Clone, Copy, Debug, PartialEq)]
-        pub struct Machine {
+        pub(crate) struct Machine {
             $(#[doc = $m_help] pub $m_key: $m_type,)+
         }
 
         /// One mode's numbers. A mode is only numbers. `fluid::Forces` says how the solver uses the rates.
         #[derive(Clone, Copy, Debug, PartialEq)]
-        pub struct Physics {
+        pub(crate) struct Physics {
             $(#[doc = $number_help] pub $number: f32,)+
         }
 
@@ -115,7 +115,7 @@ macro_rules! settings {
             }
         }
 
-        pub const TABLE: &[Setting] = &[
+        pub(crate) const TABLE: &[Setting] = &[
             $(Setting {
                 key: stringify!($key),
                 label: $label,
@@ -286,38 +286,38 @@ impl Settings {
 
 impl Setting {
     /// Gives this setting the value that it has in `source`.
-    pub fn copy(&self, source: &Settings, settings: &mut Settings, mode: Mode) {
+    pub(crate) fn copy(&self, source: &Settings, settings: &mut Settings, mode: Mode) {
         let value = (self.slot)(&mut source.clone(), mode).value();
         (self.slot)(settings, mode).store(&value);
     }
 
     /// Whether a preset holds this setting. One that turned `ambient` on would never let the window rest.
-    pub fn is_in_presets(&self) -> bool {
+    pub(crate) fn is_in_presets(&self) -> bool {
         !self.of_machine
             && ![Group::Preset, Group::Canvas, Group::Ambient, Group::Music].contains(&self.group)
     }
 
-    pub fn has(&self, flag: Flag) -> bool {
+    pub(crate) fn has(&self, flag: Flag) -> bool {
         self.flags.contains(&flag)
     }
 
     /// As in any drawing program, changing a tool is no step of undo.
-    pub fn is_tool(&self) -> bool {
+    pub(crate) fn is_tool(&self) -> bool {
         self.has(Flag::Tool)
     }
 
-    pub fn is_visible_at_rest(&self) -> bool {
+    pub(crate) fn is_visible_at_rest(&self) -> bool {
         self.has(Flag::VisibleAtRest)
     }
 
     /// Whether a change to the setting could spoil a picture or set it moving.
-    pub fn is_undoable(&self) -> bool {
+    pub(crate) fn is_undoable(&self) -> bool {
         (self.is_in_presets() && !self.is_tool()) || self.has(Flag::SetsMoving)
     }
 }
 
 impl Group {
-    pub fn settings(self) -> impl Iterator<Item = &'static Setting> {
+    pub(crate) fn settings(self) -> impl Iterator<Item = &'static Setting> {
         TABLE.iter().filter(move |setting| setting.group == self)
     }
 }

@@ -8,7 +8,7 @@ use crate::support::{Home, assert_fails, succeed};
 const SMALL: &str = "--size 64x36 --set quality=light";
 
 /// Makes a file of kick drums, one at 0.25 s and then every half second. `options` are ffmpeg's.
-pub fn drums(home: &Home, name: &str, seconds: f32, options: &str) {
+pub(crate) fn drums(home: &Home, name: &str, seconds: f32, options: &str) {
     let kicks = "aevalsrc='st(0,mod(t+.25,.5));gte(t,.25)*.7*exp(-ld(0)/.06)*sin(2*PI*(55*ld(0)+2.5-2.5*exp(-ld(0)/.03)))'";
     let options =
         format!("-v error -y -f lavfi -i {kicks} -t {seconds} -metadata title=secret {options}");

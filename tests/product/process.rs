@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crate::support::succeed;
 
 /// The timeout is long enough that a slow machine does not reach it.
-pub fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
+pub(crate) fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(120);
     while !done() {
         assert!(Instant::now() < deadline, "gave up waiting until {what}");
@@ -14,6 +14,6 @@ pub fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
     }
 }
 
-pub fn signal(process: &Child, name: &str) {
+pub(crate) fn signal(process: &Child, name: &str) {
     succeed(Command::new("kill").args(["-s", name, &process.id().to_string()]));
 }

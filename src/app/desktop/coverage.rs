@@ -6,24 +6,24 @@ use glam::{IVec2, ivec2};
 
 /// A wallpaper counts as hidden from this share. Under a maximised window, a panel's strip is all
 /// that could show.
-pub const HIDDEN_SHARE: f32 = 0.9;
+pub(crate) const HIDDEN_SHARE: f32 = 0.9;
 /// Points that are tested, each way.
 const SAMPLES: i32 = 40;
 
 /// In pixels of the whole desktop.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Rect {
+pub(crate) struct Rect {
     pub corner: IVec2,
     pub size: IVec2,
 }
 
 impl Rect {
-    pub fn contains(&self, point: IVec2) -> bool {
+    pub(crate) fn contains(&self, point: IVec2) -> bool {
         point.cmpge(self.corner).all() && point.cmplt(self.corner + self.size).all()
     }
 
     /// From 0 to 1.
-    pub fn share_covered_by(&self, windows: &[Self]) -> f32 {
+    pub(crate) fn share_covered_by(&self, windows: &[Self]) -> f32 {
         let cells = (0..SAMPLES * SAMPLES).map(|index| ivec2(index % SAMPLES, index / SAMPLES));
         let points = cells.map(|cell| self.corner + self.size * (2 * cell + 1) / (2 * SAMPLES));
         let hidden = points.filter(|&point| windows.iter().any(|window| window.contains(point)));

@@ -8,7 +8,7 @@ use winit::window::Window;
 use super::POLL_INTERVAL;
 
 #[derive(Default)]
-pub struct CoverageWatcher {
+pub(crate) struct CoverageWatcher {
     is_covered: bool,
     next_poll: Duration,
     /// The connection is made at the first poll.
@@ -17,22 +17,22 @@ pub struct CoverageWatcher {
 }
 
 impl CoverageWatcher {
-    pub fn is_covered(&self) -> bool {
+    pub(crate) fn is_covered(&self) -> bool {
         self.is_covered
     }
 
     /// Makes the next [`CoverageWatcher::update`] ask.
-    pub fn invalidate(&mut self) {
+    pub(crate) fn invalidate(&mut self) {
         self.next_poll = Duration::ZERO;
     }
 
     /// No event tells when the window is uncovered, so a covered one needs this timer.
-    pub fn deadline(&self) -> Option<Duration> {
+    pub(crate) fn deadline(&self) -> Option<Duration> {
         self.is_covered.then_some(self.next_poll)
     }
 
     /// With no `window` it stops watching. Returns true when the window no longer counts as covered.
-    pub fn update(&mut self, window: Option<&Window>, now: Duration) -> bool {
+    pub(crate) fn update(&mut self, window: Option<&Window>, now: Duration) -> bool {
         let was_covered = self.is_covered;
         match window {
             None => self.is_covered = false,

@@ -21,7 +21,7 @@ const DESKTOP_LEVEL: isize = i32::MIN as isize + 25;
 const SCREENSAVER_LEVEL: isize = 1000;
 
 /// A wallpaper has no icon in the Dock, and does not take the focus as it starts.
-pub fn configure(builder: &mut EventLoopBuilder<()>, is_wallpaper: bool) {
+pub(crate) fn configure(builder: &mut EventLoopBuilder<()>, is_wallpaper: bool) {
     if is_wallpaper {
         builder
             .with_activation_policy(ActivationPolicy::Accessory)
@@ -29,7 +29,7 @@ pub fn configure(builder: &mut EventLoopBuilder<()>, is_wallpaper: bool) {
     }
 }
 
-pub fn open_wallpaper(
+pub(crate) fn open_wallpaper(
     event_loop: &ActiveEventLoop,
     attributes: WindowAttributes,
 ) -> Result<Window, DesktopError> {
@@ -40,7 +40,7 @@ pub fn open_wallpaper(
 
 /// Opens a plain window, because a fullscreen one would slide into a Space of its own, one monitor
 /// at a time.
-pub fn open_screensaver(
+pub(crate) fn open_screensaver(
     event_loop: &ActiveEventLoop,
     attributes: WindowAttributes,
     monitor: &MonitorHandle,
@@ -74,7 +74,7 @@ fn view_of(window: &Window) -> Option<&NSView> {
 }
 
 /// In pixels from the window's top left, whatever is over it.
-pub fn pointer(window: &Window) -> Option<DVec2> {
+pub(crate) fn pointer(window: &Window) -> Option<DVec2> {
     // AppKit counts points from the bottom left.
     let point = view_of(window)?.window()?.mouseLocationOutsideOfEventStream();
     let point = dvec2(point.x, point.y) * window.scale_factor();
@@ -82,7 +82,7 @@ pub fn pointer(window: &Window) -> Option<DVec2> {
 }
 
 /// In logical pixels, because the window may still be on a monitor of another scale.
-pub fn follow_monitor(window: &Window, monitor: &MonitorHandle) {
+pub(crate) fn follow_monitor(window: &Window, monitor: &MonitorHandle) {
     let (position, size) = (monitor.position(), monitor.size());
     if window.outer_position().ok() != Some(position) || window.inner_size() != size {
         _ = window.request_inner_size(size.to_logical::<f64>(monitor.scale_factor()));

@@ -29,7 +29,7 @@ use super::wallpaper::{LockError, StopRequests, WallpaperLock};
 use crate::app::platform;
 use crate::gpu::{DisplayHandle, GpuError};
 use crate::settings::{Audio, Machine, Settings};
-pub use coverage_watcher::CoverageWatcher;
+pub(crate) use coverage_watcher::CoverageWatcher;
 use monitors::Selection;
 use show::Show;
 use winit_windows::{Kind, WinitWindows};
@@ -38,7 +38,7 @@ use winit_windows::{Kind, WinitWindows};
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 const POLLS_PER_BATTERY_CHECK: u64 = 5;
 
-pub enum Role {
+pub(crate) enum Role {
     /// On the monitors with these names, or with none on all.
     Wallpaper { monitors: Vec<String> },
     /// In another program's window, or else over every monitor.
@@ -46,7 +46,7 @@ pub enum Role {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum DesktopError {
+pub(crate) enum DesktopError {
     #[error("there is no display to draw on: `liquide render --out demo.png` needs none")]
     NoDisplay,
     #[error(
@@ -133,7 +133,7 @@ enum ThreadEvent {
 }
 
 /// Whether the wallpaper can follow the pointer, and still leave every click to the desktop.
-pub fn can_follow_pointer() -> bool {
+pub(crate) fn can_follow_pointer() -> bool {
     #[cfg(target_os = "linux")]
     if super::display::wayland_answers() {
         return wayland::desktop_ignores_clicks();
@@ -142,7 +142,7 @@ pub fn can_follow_pointer() -> bool {
 }
 
 /// Plays until it is stopped.
-pub fn run(role: Role, settings: Settings) -> Result<(), DesktopError> {
+pub(crate) fn run(role: Role, settings: Settings) -> Result<(), DesktopError> {
     let machine = settings.machine;
     let mut desktop = open(&role, machine.hover)?;
     let mut show = Show::new(settings);

@@ -3,7 +3,7 @@
 use super::DesktopError;
 
 /// Monitors by name. With no names it is all of them.
-pub struct Selection(Vec<String>);
+pub(crate) struct Selection(Vec<String>);
 
 /// Windows' names are like `\\.\DISPLAY1`, and people type only the end.
 fn same(first: &str, second: &str) -> bool {
@@ -12,16 +12,16 @@ fn same(first: &str, second: &str) -> bool {
 }
 
 impl Selection {
-    pub fn of(names: &[String]) -> Self {
+    pub(crate) fn of(names: &[String]) -> Self {
         Self(names.into())
     }
 
-    pub fn includes(&self, monitor: &str) -> bool {
+    pub(crate) fn includes(&self, monitor: &str) -> bool {
         self.0.is_empty() || self.0.iter().any(|name| same(name, monitor))
     }
 
     /// Fails if no named monitor is `present`. One that is missing beside others may come later.
-    pub fn check(&self, present: &[String]) -> Result<(), DesktopError> {
+    pub(crate) fn check(&self, present: &[String]) -> Result<(), DesktopError> {
         let missing =
             self.0.iter().filter(|name| !present.iter().any(|monitor| same(name, monitor)));
         let missing: Vec<_> = missing.map(|name| format!("{name:?}")).collect();

@@ -27,7 +27,7 @@ const STROKE_GAP: Duration = Duration::from_millis(250);
 const FIRST_RETRY: Duration = Duration::from_millis(250);
 const LONGEST_RETRY: Duration = Duration::from_secs(60);
 
-pub struct Show {
+pub(crate) struct Show {
     settings: Settings,
     backdrop: Option<Arc<Picture>>,
     still: bool,
@@ -57,7 +57,7 @@ struct Output {
 }
 
 impl Show {
-    pub fn new(settings: Settings) -> Self {
+    pub(crate) fn new(settings: Settings) -> Self {
         let backdrop = match &settings.background {
             Background::Image(path) => {
                 // Nobody is there to see an error, and the fluid plays as well on black.
@@ -78,11 +78,11 @@ impl Show {
     }
 
     /// Lets the fluid come to rest, or play again.
-    pub fn set_still(&mut self, still: bool) {
+    pub(crate) fn set_still(&mut self, still: bool) {
         self.still = still;
     }
 
-    pub fn hear(&mut self, heard: &Heard) {
+    pub(crate) fn hear(&mut self, heard: &Heard) {
         if let Heard::Sound(sound) = *heard
             && self.settings.audio_strength > 0.0
         {
@@ -93,13 +93,13 @@ impl Show {
     }
 
     /// Whether anybody could see the fluid react to music.
-    pub fn is_playing(&self, now: Duration) -> bool {
+    pub(crate) fn is_playing(&self, now: Duration) -> bool {
         let is_seen = |output: &Output| now - output.last_visible < LONGEST_GAP;
         !self.still && self.outputs.iter().any(is_seen)
     }
 
     /// Draws the frames that are due. Returns when to call again, if that is known.
-    pub fn update(
+    pub(crate) fn update(
         &mut self,
         desktop: &mut dyn Desktop,
         now: Duration,

@@ -110,14 +110,14 @@ fn open_child(
 
 /// A disabled child passes its clicks to its parent, and never has the focus. Showing a window
 /// enables it, so that comes first.
-pub fn show(window: &Window, takes_input: bool) {
+pub(crate) fn show(window: &Window, takes_input: bool) {
     if window.is_visible() == Some(false) {
         window.set_visible(true);
         window.set_enable(takes_input);
     }
 }
 
-pub fn open_wallpaper(
+pub(crate) fn open_wallpaper(
     event_loop: &ActiveEventLoop,
     attributes: WindowAttributes,
 ) -> Result<Window, DesktopError> {
@@ -134,7 +134,7 @@ pub fn open_wallpaper(
     Ok(window)
 }
 
-pub fn open_preview(
+pub(crate) fn open_preview(
     event_loop: &ActiveEventLoop,
     attributes: WindowAttributes,
     parent: u64,
@@ -151,7 +151,7 @@ pub fn open_preview(
 }
 
 /// The parent spans all monitors, and its corner is theirs.
-pub fn follow_monitor(window: &Window, monitor: &MonitorHandle) {
+pub(crate) fn follow_monitor(window: &Window, monitor: &MonitorHandle) {
     keep_under_icons(window_handle(window));
     let (position, size) = (monitor.position(), monitor.size());
     if window.inner_position().ok() != Some(position) || window.inner_size() != size {
@@ -164,7 +164,7 @@ pub fn follow_monitor(window: &Window, monitor: &MonitorHandle) {
 }
 
 /// In pixels from the window's top left, if the pointer is over the desktop.
-pub fn pointer(window: &Window) -> Option<DVec2> {
+pub(crate) fn pointer(window: &Window) -> Option<DVec2> {
     let (mut point, own) = (POINT::default(), window_handle(window));
     // SAFETY: see the top of the file.
     let is_on_desktop = unsafe {
@@ -178,7 +178,7 @@ pub fn pointer(window: &Window) -> Option<DVec2> {
 
 /// Whether the session is locked, a game has the display, or windows cover the monitor. QUNS_BUSY is
 /// no sign of a fullscreen program, because NVIDIA's invisible overlay sets it for as long as it runs.
-pub fn wallpaper_is_hidden(monitor: &MonitorHandle) -> bool {
+pub(crate) fn wallpaper_is_hidden(monitor: &MonitorHandle) -> bool {
     let mut state = 0;
     // SAFETY: see the top of the file.
     unsafe { SHQueryUserNotificationState(&mut state) };
@@ -190,7 +190,7 @@ pub fn wallpaper_is_hidden(monitor: &MonitorHandle) -> bool {
 }
 
 /// The share of `window`'s picture that the windows above it hide.
-pub fn covered_share(window: &Window) -> Option<f32> {
+pub(crate) fn covered_share(window: &Window) -> Option<f32> {
     let (corner, size) = (window.inner_position().ok()?, window.inner_size().cast::<i32>());
     let picture = Rect { corner: ivec2(corner.x, corner.y), size: ivec2(size.width, size.height) };
     let own = window_handle(window);
@@ -223,7 +223,7 @@ fn rect_of(window: HWND) -> Option<Rect> {
     exists.then(|| Rect { corner, size: ivec2(rect.right, rect.bottom) - corner })
 }
 
-pub fn display_is_off() -> bool {
+pub(crate) fn display_is_off() -> bool {
     static SUBSCRIBE: Once = Once::new();
     static IS_OFF: AtomicBool = AtomicBool::new(false);
     unsafe extern "system" fn changed(_: *const c_void, _: u32, setting: *const c_void) -> u32 {

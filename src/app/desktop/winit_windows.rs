@@ -25,7 +25,7 @@ use crate::app::display;
 const REAL_MOVE: f64 = 10.0;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub(crate) enum Kind {
     Screensaver,
     #[cfg(not(target_os = "linux"))]
     Wallpaper,
@@ -34,7 +34,7 @@ pub enum Kind {
     Preview(u64),
 }
 
-pub struct WinitWindows {
+pub(crate) struct WinitWindows {
     handler: Handler,
     event_loop: EventLoop<()>,
 }
@@ -62,7 +62,7 @@ struct Placed {
 }
 
 impl WinitWindows {
-    pub fn open(kind: Kind, selection: Selection) -> Result<Self, DesktopError> {
+    pub(crate) fn open(kind: Kind, selection: Selection) -> Result<Self, DesktopError> {
         let mut builder = EventLoop::builder();
         #[cfg(target_os = "macos")]
         native::configure(&mut builder, kind == Kind::Wallpaper);

@@ -23,23 +23,23 @@ const SONG_EXTENSIONS: [&str; 16] = [
 ];
 
 /// Whether its name says that it is a song or a video.
-pub fn is_named_as_song(path: &Path) -> bool {
+pub(crate) fn is_named_as_song(path: &Path) -> bool {
     path.extension()
         .is_some_and(|own| SONG_EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
 /// An open file chooser.
-pub struct Chooser {
+pub(crate) struct Chooser {
     answer: Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>>,
     opened: Instant,
 }
 
 impl Chooser {
-    pub fn for_picture(title: &str) -> Self {
+    pub(crate) fn for_picture(title: &str) -> Self {
         Self::for_file(title, "Pictures", PICTURE_EXTENSIONS)
     }
 
-    pub fn for_song() -> Self {
+    pub(crate) fn for_song() -> Self {
         Self::for_file("Open a song", "Songs and videos", SONG_EXTENSIONS)
     }
 
@@ -51,13 +51,13 @@ impl Chooser {
         Self { answer: Box::pin(dialog.pick_file()), opened: Instant::now() }
     }
 
-    pub fn for_folder(title: &str) -> Self {
+    pub(crate) fn for_folder(title: &str) -> Self {
         let dialog = AsyncFileDialog::new().set_title(title);
         Self { answer: Box::pin(dialog.pick_folder()), opened: Instant::now() }
     }
 
     /// Blocks until the user answers. Returns `None` if they cancel.
-    pub fn wait(self) -> Result<Option<PathBuf>, Failure> {
+    pub(crate) fn wait(self) -> Result<Option<PathBuf>, Failure> {
         match pollster::block_on(self.answer) {
             None if self.opened.elapsed() < QUICKEST_CANCEL => {
                 Err("no file chooser was found: install xdg-desktop-portal or zenity".into())

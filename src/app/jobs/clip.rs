@@ -18,7 +18,7 @@ const LARGEST: UVec2 = uvec2(1920, 1080);
 const FPS: FrameRate = FrameRate::whole(30);
 
 /// Returns the MP4 file.
-pub fn clip(
+pub(crate) fn clip(
     job: &ExportJob,
     recording: Download<Recording>,
     lead_in: Duration,

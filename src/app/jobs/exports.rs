@@ -19,7 +19,7 @@ const FIRST_ESTIMATE: Duration = Duration::from_secs(3);
 const SLOW_SECONDS: f32 = 20.0;
 
 /// One export's link with the window.
-pub struct ExportJob {
+pub(crate) struct ExportJob {
     kind: Export,
     report: Report,
     outbox: Outbox,
@@ -28,16 +28,16 @@ pub struct ExportJob {
 }
 
 impl ExportJob {
-    pub fn new(kind: Export, report: Report, outbox: Outbox) -> Self {
+    pub(crate) fn new(kind: Export, report: Report, outbox: Outbox) -> Self {
         Self { kind, report, outbox, stops_replay: false.into(), is_cancelled: false.into() }
     }
 
-    pub fn report(&self, event: ExportEvent) {
+    pub(crate) fn report(&self, event: ExportEvent) {
         (self.report)(Outcome::Export(self.kind, event));
     }
 
     /// Films into a hidden folder within `folder`. Returns that, and the file in it.
-    pub fn film(
+    pub(crate) fn film(
         &self,
         gpu: &Gpu,
         source: impl Into<Source>,
@@ -70,7 +70,7 @@ impl ExportJob {
     }
 
     /// Returns the file's contents, for the outbox.
-    pub fn film_to_memory(
+    pub(crate) fn film_to_memory(
         &self,
         gpu: &Gpu,
         source: impl Into<Source>,
@@ -81,16 +81,16 @@ impl ExportJob {
         Ok(fs::read(file)?)
     }
 
-    pub fn save(&self, file: Vec<u8>) {
+    pub(crate) fn save(&self, file: Vec<u8>) {
         self.outbox.save(NewFile::Export(self.kind, file));
     }
 
-    pub fn is_cancelled(&self) -> bool {
+    pub(crate) fn is_cancelled(&self) -> bool {
         self.is_cancelled.load(Ordering::Relaxed)
     }
 
     /// Stops the replay. Unless that `cancels` the job, a print then saves its enlargement.
-    pub fn stop(&self, cancels: bool) {
+    pub(crate) fn stop(&self, cancels: bool) {
         self.is_cancelled.fetch_or(cancels, Ordering::Relaxed);
         self.stops_replay.store(true, Ordering::Relaxed);
     }

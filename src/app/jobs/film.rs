@@ -24,14 +24,14 @@ const LEAD_IN: Duration = Duration::from_secs(10);
 const CANVAS_SIDE: u32 = 1080;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct FilmChoice {
+pub(crate) struct FilmChoice {
     pub size: FilmSize,
     pub format: FilmFormat,
     pub looping: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum FilmSize {
+pub(crate) enum FilmSize {
     #[default]
     AsPlayed,
     FullHd,
@@ -41,7 +41,7 @@ pub enum FilmSize {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum FilmFormat {
+pub(crate) enum FilmFormat {
     #[default]
     Mp4,
     WebM,
@@ -75,7 +75,7 @@ impl FilmChoice {
 }
 
 /// Films `take` to a new file beside it.
-pub fn film(
+pub(crate) fn film(
     job: &ExportJob,
     take: &Path,
     music: Option<Music>,
@@ -87,7 +87,7 @@ pub fn film(
 }
 
 /// A stretch of a song, to be filmed with no strokes.
-pub struct SongFilm {
+pub(crate) struct SongFilm {
     pub song: PathBuf,
     pub stretch: Range<Duration>,
     /// What stands still in the film: the look, and the walls and titles of the canvas.
@@ -96,7 +96,7 @@ pub struct SongFilm {
 }
 
 /// Films to a new file in `folder` that has the song's name.
-pub fn film_song(job: &ExportJob, film: SongFilm, folder: &Path) -> Result<(), Failure> {
+pub(crate) fn film_song(job: &ExportJob, film: SongFilm, folder: &Path) -> Result<(), Failure> {
     let SongFilm { song, stretch, stage, choice } = film;
     let (options, extension) = choice.options(stage.size);
     let size = UVec2::from(options.size);

@@ -13,7 +13,7 @@ use crate::scene::take_text;
 
 /// What the user does in the gallery. Each number is a picture's id.
 #[derive(Clone, Debug, PartialEq)]
-pub enum GalleryAction {
+pub(crate) enum GalleryAction {
     /// Reads the entries again, as every other action does afterwards.
     List,
     New,
@@ -28,7 +28,7 @@ pub enum GalleryAction {
     LoadThumbnails(Vec<u32>),
 }
 
-pub enum GalleryRequest {
+pub(crate) enum GalleryRequest {
     Change(GalleryChange),
     Action(GalleryAction),
     /// The player's `picture` is the one that was read from `id`.
@@ -46,7 +46,7 @@ struct Unwritten {
     is_binned: bool,
 }
 
-pub struct GalleryWriter {
+pub(crate) struct GalleryWriter {
     gallery: Gallery,
     report: Report,
     /// The id of each of the player's pictures.
@@ -61,7 +61,7 @@ pub struct GalleryWriter {
 }
 
 impl GalleryWriter {
-    pub fn new(gallery: Gallery, report: Report) -> Self {
+    pub(crate) fn new(gallery: Gallery, report: Report) -> Self {
         Self {
             gallery,
             report,
@@ -74,7 +74,7 @@ impl GalleryWriter {
     }
 
     /// A write is skipped if the next request replaces it, so a slow disk builds up no backlog.
-    pub fn carry_out(&mut self, requests: Vec<GalleryRequest>) {
+    pub(crate) fn carry_out(&mut self, requests: Vec<GalleryRequest>) {
         let written = |request: &GalleryRequest| match request {
             GalleryRequest::Change(GalleryChange::Write { picture, .. }) => Some(*picture),
             _ => None,
@@ -108,7 +108,7 @@ impl GalleryWriter {
     }
 
     /// Tries once more. Returns each picture that still cannot be stored, as a take that shows it.
-    pub fn rescue(&mut self) -> Vec<String> {
+    pub(crate) fn rescue(&mut self) -> Vec<String> {
         _ = self.write_unwritten();
         let kept = std::mem::take(&mut self.unwritten).into_values().filter(|file| !file.is_binned);
         let pictures = kept.filter_map(|file| StoredPicture::decode(&file.canvas).ok());

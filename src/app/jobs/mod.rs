@@ -21,13 +21,13 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-pub use clip::clip;
-pub use film::{FilmChoice, FilmFormat, FilmSize, SongFilm, film, film_song};
-pub use gallery::{GalleryAction, GalleryRequest};
-pub use outcome::{Export, ExportEvent, GalleryListing, Outcome};
-pub use print::print;
-pub use takes::TakeRequest;
-pub use title::{Draft, PictureFile, TitleSource, draw_word};
+pub(crate) use clip::clip;
+pub(crate) use film::{FilmChoice, FilmFormat, FilmSize, SongFilm, film, film_song};
+pub(crate) use gallery::{GalleryAction, GalleryRequest};
+pub(crate) use outcome::{Export, ExportEvent, GalleryListing, Outcome};
+pub(crate) use print::print;
+pub(crate) use takes::TakeRequest;
+pub(crate) use title::{Draft, PictureFile, TitleSource, draw_word};
 
 use super::Failure;
 use super::storage::{BatchWriter, Edit, Files, GalleryEntry, Paths, StateChange, Stored, Written};
@@ -50,7 +50,7 @@ const BATCH_TIME: Duration = Duration::from_millis(200);
 
 /// Work that the user asks for, and that needs nothing from the session.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Job {
+pub(crate) enum Job {
     /// Opens one of these scenes, presets, pictures or songs.
     Open(Vec<PathBuf>),
     OpenPhoto(PathBuf),
@@ -71,7 +71,7 @@ pub enum Job {
 }
 
 /// Every method returns at once, and an [`Outcome`] follows. Call [`Jobs::finish`] before the program ends.
-pub struct Jobs {
+pub(crate) struct Jobs {
     pub paths: Paths,
     pub files: BatchWriter<Edit, Files>,
     pub gallery: BatchWriter<GalleryRequest, GalleryWriter>,
@@ -89,7 +89,7 @@ pub struct Jobs {
 impl Jobs {
     /// Also returns what earlier runs stored: see [`Files::open`]. `report` receives every outcome,
     /// starting with any problems in those files.
-    pub fn start(
+    pub(crate) fn start(
         paths: Paths,
         flags: &Patch,
         preset: Option<Preset>,
@@ -130,19 +130,19 @@ impl Jobs {
     }
 
     /// Saves the takes that earlier windows were recording when they died.
-    pub fn recover_takes(&self) {
+    pub(crate) fn recover_takes(&self) {
         takes::recover(&self.paths.gallery, &self.paths.pictures, &self.report);
     }
 
     /// Gives `stored` the picture that was last on screen, if that suits `flags`.
-    pub fn reopen_picture(&self, stored: &mut Stored, flags: &Patch) {
+    pub(crate) fn reopen_picture(&self, stored: &mut Stored, flags: &Patch) {
         if let Err(error) = stored.reopen(&self.paths.gallery, flags) {
             (self.report)(Outcome::Problem(error.to_string()));
         }
     }
 
     /// Call on the main thread, because macOS opens dialogs only there.
-    pub fn run(&mut self, job: Job) {
+    pub(crate) fn run(&mut self, job: Job) {
         let outbox = self.outbox.clone();
         match job {
             Job::Open(paths) => {
@@ -184,11 +184,11 @@ impl Jobs {
     }
 
     /// Reports what `make` returns. Quitting may abandon it.
-    pub fn make(&self, make: impl FnOnce() -> Result<Outcome, Failure> + Send + 'static) {
+    pub(crate) fn make(&self, make: impl FnOnce() -> Result<Outcome, Failure> + Send + 'static) {
         self.spawn(move |report| make().map(&**report));
     }
 
-    pub fn export(
+    pub(crate) fn export(
         &mut self,
         kind: Export,
         work: impl FnOnce(&ExportJob) -> Result<(), Failure> + Send + 'static,
@@ -205,7 +205,7 @@ impl Jobs {
         });
     }
 
-    pub fn save_picture(&mut self, pixels: Readback, size: [u32; 2]) {
+    pub(crate) fn save_picture(&mut self, pixels: Readback, size: [u32; 2]) {
         let outbox = self.outbox.clone();
         self.spawn_awaited(move |_| {
             outbox.save(NewFile::Picture(export::png(&pixels.wait()?, size)?));
@@ -214,7 +214,7 @@ impl Jobs {
     }
 
     /// Saves a copy in the folder for pictures.
-    pub fn share_preset(&mut self, preset: Preset) {
+    pub(crate) fn share_preset(&mut self, preset: Preset) {
         let folder = self.paths.pictures.clone();
         self.spawn_awaited(move |report| {
             let name = |number| format!("{}.toml", numbered(preset.name(), number));
@@ -226,7 +226,7 @@ impl Jobs {
 
     /// Cancels a film, a clip and thumbnails, and hurries a print. It waits until everything else
     /// is written. Start no job after this.
-    pub fn finish(&mut self) {
+    pub(crate) fn finish(&mut self) {
         for (&kind, job) in &self.exports {
             job.stop(kind != Export::Print);
         }

@@ -15,7 +15,7 @@ use crate::settings::{Origin, Palette, Preset, PresetError, PresetFolder, ReadEr
 
 /// Opens the first of `paths` that can be opened. Scenes and presets go first, because the pictures that come
 /// with a scene are usually the ones that it uses. If none opens, the error is the first one's.
-pub fn open_one(
+pub(crate) fn open_one(
     mut paths: Vec<PathBuf>,
     presets: &PresetFolder,
     report: &Report,
@@ -37,15 +37,15 @@ pub fn open_one(
     first_error.map_or(Ok(()), Err)
 }
 
-pub fn photo(path: PathBuf) -> Result<Outcome, Failure> {
+pub(crate) fn photo(path: PathBuf) -> Result<Outcome, Failure> {
     Ok(Outcome::Photo(Arc::new(Picture::open(path)?)))
 }
 
-pub fn logo(file: PictureFile) -> Result<Outcome, Failure> {
+pub(crate) fn logo(file: PictureFile) -> Result<Outcome, Failure> {
     Draft::draw(TitleSource::Logo(file), None, &Palette::default()).map(Outcome::Title)
 }
 
-pub fn song(track: Track) -> Outcome {
+pub(crate) fn song(track: Track) -> Outcome {
     Outcome::Song { track: Arc::new(track), has_ffmpeg: ffmpeg::is_installed() }
 }
 

@@ -9,7 +9,7 @@ use crate::export::{self, ExportError};
 use crate::files;
 use crate::scene::take_holds_picture;
 
-pub enum NewFile {
+pub(crate) enum NewFile {
     Picture(Vec<u8>),
     /// A take, with its copy that stays until it is saved.
     Take(String, Option<TakeBackup>),
@@ -18,7 +18,7 @@ pub enum NewFile {
 
 /// Clones share one queue. Its methods write, so call them off the main thread.
 #[derive(Clone)]
-pub struct Outbox {
+pub(crate) struct Outbox {
     queue: Arc<Mutex<Queue>>,
     report: Report,
 }
@@ -30,17 +30,17 @@ struct Queue {
 }
 
 impl Outbox {
-    pub fn new(folder: PathBuf, report: Report) -> Self {
+    pub(crate) fn new(folder: PathBuf, report: Report) -> Self {
         Self { queue: Arc::new(Mutex::new(Queue { folder, waiting: Vec::new() })), report }
     }
 
-    pub fn save(&self, file: NewFile) {
+    pub(crate) fn save(&self, file: NewFile) {
         self.queue().waiting.push(file);
         (self.report)(self.retry());
     }
 
     /// Returns how many files still wait.
-    pub fn retry(&self) -> Outcome {
+    pub(crate) fn retry(&self) -> Outcome {
         if let Err(error) = self.write_all(&mut Vec::new()) {
             (self.report)(Outcome::Problem(error.to_string()));
         }
@@ -48,12 +48,12 @@ impl Outbox {
     }
 
     /// Later files go to `folder` too.
-    pub fn retry_in(&self, folder: PathBuf) -> Outcome {
+    pub(crate) fn retry_in(&self, folder: PathBuf) -> Outcome {
         self.queue().folder = folder;
         self.retry()
     }
 
-    pub fn discard(&self) -> Outcome {
+    pub(crate) fn discard(&self) -> Outcome {
         for file in self.queue().waiting.drain(..) {
             if let NewFile::Take(_, Some(backup)) = file {
                 backup.remove();
@@ -64,7 +64,7 @@ impl Outbox {
 
     /// Saves `takes` and what is waiting in the usual folder, or else in the first of `fallbacks`
     /// that can be written. Returns the new files' paths.
-    pub fn rescue(&self, takes: Vec<String>, fallbacks: &[PathBuf]) -> Vec<PathBuf> {
+    pub(crate) fn rescue(&self, takes: Vec<String>, fallbacks: &[PathBuf]) -> Vec<PathBuf> {
         self.queue().waiting.extend(takes.into_iter().map(|text| NewFile::Take(text, None)));
         let (mut paths, mut fallbacks) = (Vec::new(), fallbacks.iter());
         while let Err(error) = self.write_all(&mut paths) {

@@ -15,10 +15,10 @@ use crate::scene::Scene;
 use crate::settings::Preset;
 
 /// Receives outcomes, on any thread.
-pub type Report = Arc<dyn Fn(Outcome) + Send + Sync>;
+pub(crate) type Report = Arc<dyn Fn(Outcome) + Send + Sync>;
 
 #[derive(Debug)]
-pub enum Outcome {
+pub(crate) enum Outcome {
     Problem(String),
     /// Several files were offered, and this is the one that opened.
     OpenedOneOf {
@@ -63,7 +63,7 @@ pub enum Outcome {
 }
 
 #[derive(Debug)]
-pub struct GalleryListing {
+pub(crate) struct GalleryListing {
     pub entries: Arc<[GalleryEntry]>,
     /// The id of each of the player's pictures that has one.
     pub ids: BTreeMap<u64, u32>,
@@ -73,7 +73,7 @@ pub struct GalleryListing {
 
 /// One of each kind may be under way at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Export {
+pub(crate) enum Export {
     Film,
     Clip,
     Print,
@@ -87,7 +87,7 @@ impl Export {
 
 /// What an export reports. Its job ends with one of the last three.
 #[derive(Debug)]
-pub enum ExportEvent {
+pub(crate) enum ExportEvent {
     Progress {
         percent: u8,
     },

@@ -9,7 +9,7 @@ use crate::gpu::{Gpu, Readback};
 use crate::player::Download;
 
 /// Returns the PNG file. If the replay is stopped, fails or differs, that is the `enlargement`.
-pub fn print(
+pub(crate) fn print(
     job: &ExportJob,
     recording: Download<Recording>,
     enlargement: Readback,

@@ -12,13 +12,13 @@ use crate::files;
 use crate::player::Download;
 use crate::scene::take_text;
 
-pub enum TakeRequest {
+pub(crate) enum TakeRequest {
     /// The take so far. There is none if all of it was undone.
     BackUp(Option<Download<Recording>>),
     Save(Download<Recording>),
 }
 
-pub struct TakeWriter {
+pub(crate) struct TakeWriter {
     pub gallery: Gallery,
     pub outbox: Outbox,
     pub report: Report,
@@ -27,7 +27,7 @@ pub struct TakeWriter {
 }
 
 impl TakeWriter {
-    pub fn carry_out(&mut self, requests: Vec<TakeRequest>) {
+    pub(crate) fn carry_out(&mut self, requests: Vec<TakeRequest>) {
         let mut requests = requests.into_iter().peekable();
         while let Some(request) = requests.next() {
             match request {
@@ -64,7 +64,7 @@ impl TakeWriter {
 }
 
 /// Moves to `pictures` the takes that windows were recording when they died.
-pub fn recover(gallery: &Gallery, pictures: &Path, report: &Report) {
+pub(crate) fn recover(gallery: &Gallery, pictures: &Path, report: &Report) {
     for backup in TakeBackup::abandoned(gallery) {
         let name = |number| format!("liquide-{number:03}.toml");
         match fs::read(backup.path()).and_then(|text| files::save_new(pictures, name, &text)) {

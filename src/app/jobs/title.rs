@@ -17,32 +17,32 @@ const PREVIEW_SIDE: u32 = 1024;
 
 /// A picture from the user's disk.
 #[derive(Clone, Debug)]
-pub struct PictureFile {
+pub(crate) struct PictureFile {
     pub path: PathBuf,
     pub picture: Arc<Picture>,
 }
 
 impl PictureFile {
-    pub fn open(path: PathBuf) -> Result<Self, Failure> {
+    pub(crate) fn open(path: PathBuf) -> Result<Self, Failure> {
         Ok(Self { picture: Arc::new(Picture::open(&path)?), path })
     }
 
     /// Whether a good part of it is transparent.
-    pub fn looks_like_logo(&self) -> bool {
+    pub(crate) fn looks_like_logo(&self) -> bool {
         let pixels = self.picture.pixels();
         20 * pixels.pixels().filter(|pixel| pixel[3] == 0).count() > pixels.pixels().len()
     }
 }
 
 #[derive(Clone, Debug)]
-pub enum TitleSource {
+pub(crate) enum TitleSource {
     Word(String),
     Logo(PictureFile),
 }
 
 /// A title that is still to be placed.
 #[derive(Clone, Debug)]
-pub struct Draft {
+pub(crate) struct Draft {
     pub source: TitleSource,
     /// With none, a word has the palette's colours, and a logo its own.
     pub colour: Option<Colour>,
@@ -58,7 +58,7 @@ impl PartialEq for Draft {
 }
 
 impl Draft {
-    pub fn draw(
+    pub(crate) fn draw(
         source: TitleSource,
         colour: Option<Colour>,
         palette: &Palette,
@@ -80,7 +80,7 @@ impl Draft {
     }
 }
 
-pub fn draw_word(
+pub(crate) fn draw_word(
     word: &str,
     colour: Option<Colour>,
     palette: &Palette,

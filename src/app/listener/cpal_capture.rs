@@ -23,7 +23,7 @@ impl From<cpal::Error> for ListenError {
 }
 
 /// An open device. Dropping it closes the device.
-pub struct Capture {
+pub(crate) struct Capture {
     pub name: String,
     /// As it was given. Only Linux lets liquide choose a longer buffer.
     pub idle: bool,
@@ -36,7 +36,7 @@ pub struct Capture {
 }
 
 impl Capture {
-    pub fn open(
+    pub(crate) fn open(
         source: Audio,
         idle: bool,
         deliver: impl Fn(Sound) + Send + 'static,
@@ -65,7 +65,7 @@ impl Capture {
 
     /// False once the stream has ended, or another device has become the default, as when headphones
     /// are plugged in.
-    pub fn is_current(&self) -> bool {
+    pub(crate) fn is_current(&self) -> bool {
         !self.has_failed.load(Ordering::Relaxed)
             && default_device(&self.host, self.source)
                 .is_ok_and(|device| device.id().ok() == self.id)

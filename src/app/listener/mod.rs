@@ -45,7 +45,7 @@ enum ListenError {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Heard {
+pub(crate) enum Heard {
     /// The name of the device that is now open.
     Device(String),
     Sound(Sound),
@@ -62,14 +62,14 @@ enum WorkerInput {
 /// Ignores a saved choice of the microphone. The wallpaper, the screensaver and a window that starts
 /// locked call this, because nobody there can see the setting or change it. They then apply their
 /// flags again, so that a flag can still ask for the microphone.
-pub fn ignore_saved_microphone(settings: &mut Machine) {
+pub(crate) fn ignore_saved_microphone(settings: &mut Machine) {
     if settings.audio == Audio::Microphone {
         settings.audio = Audio::Off;
     }
 }
 
 /// Dropping it closes the device.
-pub struct Listener {
+pub(crate) struct Listener {
     source: Audio,
     delay: f32,
     sender: Sender<WorkerInput>,
@@ -77,7 +77,7 @@ pub struct Listener {
 
 impl Listener {
     /// Starts, changes or stops `listener` to suit `settings`. `report` is made only for a new one.
-    pub fn update<R: Fn(Heard) + Send + 'static>(
+    pub(crate) fn update<R: Fn(Heard) + Send + 'static>(
         listener: &mut Option<Self>,
         settings: &Machine,
         report: impl FnOnce() -> R,

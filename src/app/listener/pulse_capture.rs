@@ -38,7 +38,7 @@ impl From<ClientError> for ListenError {
 }
 
 /// An open device. Dropping it closes the device.
-pub struct Capture {
+pub(crate) struct Capture {
     pub name: String,
     /// Whether it delivers seldom, to save power.
     pub idle: bool,
@@ -51,7 +51,7 @@ pub struct Capture {
 
 impl Capture {
     /// The samples are analysed on the client's thread and go no further.
-    pub fn open(
+    pub(crate) fn open(
         source: Audio,
         idle: bool,
         deliver: impl Fn(Sound) + Send + 'static,
@@ -92,7 +92,7 @@ impl Capture {
 
     /// False once the stream has ended, or another device has become the default, as when headphones
     /// are plugged in.
-    pub fn is_current(&self) -> bool {
+    pub(crate) fn is_current(&self) -> bool {
         block_on(self.stream.timing_info()).is_ok()
             && default_source(&self.client, self.source).is_ok_and(|(id, _)| id == self.id)
     }

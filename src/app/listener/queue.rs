@@ -10,7 +10,7 @@ use crate::media::audio::Sound;
 const LONGEST_GAP: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
-pub struct SoundQueue {
+pub(crate) struct SoundQueue {
     pub delay: Duration,
     /// Each sound with the time at which it arrived. Music is always followed by a silence, which
     /// the next sound replaces if it comes in time.
@@ -18,7 +18,7 @@ pub struct SoundQueue {
 }
 
 impl SoundQueue {
-    pub fn push(&mut self, sound: Sound, now: Instant) {
+    pub(crate) fn push(&mut self, sound: Sound, now: Instant) {
         self.waiting.pop_back_if(|(arrival, _)| *arrival > now);
         self.waiting.push_back((now, sound));
         if !sound.is_silence() {
@@ -27,11 +27,11 @@ impl SoundQueue {
     }
 
     /// When the next sound is due.
-    pub fn deadline(&self) -> Option<Instant> {
+    pub(crate) fn deadline(&self) -> Option<Instant> {
         self.waiting.front().map(|(arrival, _)| *arrival + self.delay)
     }
 
-    pub fn pop_due(&mut self, now: Instant) -> Option<Sound> {
+    pub(crate) fn pop_due(&mut self, now: Instant) -> Option<Sound> {
         let delay = self.delay;
         self.waiting.pop_front_if(|(arrival, _)| *arrival + delay <= now).map(|(_, sound)| sound)
     }

@@ -10,7 +10,7 @@ use crate::settings::{Brush, Colour, Flame, Mode, Palette, Settings};
 
 /// Something that the user asks for, with a key or a control.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Action {
+pub(crate) enum Action {
     SetMode(Mode),
     NextFlame,
     SetFlame(Flame),
@@ -66,7 +66,7 @@ pub enum Action {
 
 /// Those with no name are for the preset in use.
 #[derive(Clone, Debug, PartialEq)]
-pub enum PresetAction {
+pub(crate) enum PresetAction {
     Next,
     Previous,
     Choose(String),
@@ -80,7 +80,7 @@ pub enum PresetAction {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum SongAction {
+pub(crate) enum SongAction {
     Play,
     Pause,
     Seek(Duration),
@@ -89,7 +89,7 @@ pub enum SongAction {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum TitleAction {
+pub(crate) enum TitleAction {
     PlaceWord(String),
     SetColour(Option<Colour>),
     Lay(Placement),
@@ -97,14 +97,14 @@ pub enum TitleAction {
 
 /// Where a title goes. Its centre and its height are shares of the canvas.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Placement {
+pub(crate) struct Placement {
     pub position: [f32; 2],
     pub height: f32,
     pub pinned: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum PictureUse {
+pub(crate) enum PictureUse {
     Photo,
     Logo,
     Background,
@@ -112,7 +112,7 @@ pub enum PictureUse {
 
 /// An action on the window or its panels. The session returns it as an [`Effect`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum WindowAction {
+pub(crate) enum WindowAction {
     ToggleSettings,
     ToggleHelp,
     ToggleGallery,
@@ -126,14 +126,14 @@ pub enum WindowAction {
 }
 
 /// Work that a session leaves to its owner.
-pub enum Effect {
+pub(crate) enum Effect {
     Show(Notice),
     Window(WindowAction),
 }
 
 /// A line of text for the user.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Notice {
+pub(crate) enum Notice {
     /// Confirms what a key or a button has just done.
     Brief(String),
     /// Stays long enough to read a path.

@@ -15,7 +15,7 @@ use crate::player::Player;
 use crate::scene::Music;
 
 #[derive(Default)]
-pub struct Exports {
+pub(crate) struct Exports {
     pub under_way: BTreeMap<Export, Progress>,
     /// The user has asked to quit, and that waits for the exports.
     pub is_quitting: bool,
@@ -26,14 +26,14 @@ pub struct Exports {
 }
 
 impl Exports {
-    pub fn hold_picture(&mut self, player: &mut Player, host: &mut Host) {
+    pub(crate) fn hold_picture(&mut self, player: &mut Player, host: &mut Host) {
         match player.capture() {
             Ok(pixels) => self.held_picture = Some((pixels, player.sheet().size.into())),
             Err(error) => host.problem(error),
         }
     }
 
-    pub fn save_picture(&mut self, player: &mut Player, host: &mut Host) {
+    pub(crate) fn save_picture(&mut self, player: &mut Player, host: &mut Host) {
         if self.held_picture.is_none() {
             self.hold_picture(player, host);
         }
@@ -42,7 +42,7 @@ impl Exports {
         }
     }
 
-    pub fn film_take(
+    pub(crate) fn film_take(
         &mut self,
         (take, music): (PathBuf, Option<Music>),
         choice: FilmChoice,
@@ -53,7 +53,7 @@ impl Exports {
     }
 
     /// The film has the canvas's look, its walls and its held titles, with no dye.
-    pub fn film_song(
+    pub(crate) fn film_song(
         &mut self,
         song: PathBuf,
         stretch: Range<Duration>,
@@ -77,7 +77,7 @@ impl Exports {
         host.jobs.export(Export::Film, move |job| jobs::film_song(job, film, &folder));
     }
 
-    pub fn clip(&mut self, player: &mut Player, host: &mut Host) {
+    pub(crate) fn clip(&mut self, player: &mut Player, host: &mut Host) {
         player.catch_up();
         let (recording, lead_in) = player.journal().clip();
         self.under_way.insert(Export::Clip, Progress::default());
@@ -86,7 +86,7 @@ impl Exports {
         });
     }
 
-    pub fn print(&mut self, size: [u32; 2], player: &mut Player, host: &mut Host) {
+    pub(crate) fn print(&mut self, size: [u32; 2], player: &mut Player, host: &mut Host) {
         let enlargement = match player.capture_enlarged(size) {
             Ok(enlargement) => enlargement,
             Err(error) => return host.problem(error),
@@ -99,13 +99,13 @@ impl Exports {
     }
 
     /// Quits once the exports that are under way have ended. Asked again, it quits at once.
-    pub fn quit(&mut self, host: &mut Host) {
+    pub(crate) fn quit(&mut self, host: &mut Host) {
         if self.under_way.is_empty() || std::mem::replace(&mut self.is_quitting, true) {
             host.window(WindowAction::Quit);
         }
     }
 
-    pub fn follow(&mut self, kind: Export, event: ExportEvent, host: &mut Host) {
+    pub(crate) fn follow(&mut self, kind: Export, event: ExportEvent, host: &mut Host) {
         match event {
             ExportEvent::Progress { percent } => {
                 self.under_way.entry(kind).or_default().percent = percent

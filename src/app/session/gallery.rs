@@ -13,14 +13,14 @@ use crate::app::storage::GalleryEntry;
 use crate::player::{GalleryChange, Player};
 
 #[derive(Default)]
-pub struct GalleryView {
+pub(crate) struct GalleryView {
     pub listing: Option<GalleryListing>,
     /// Those that are in view, each with the entry that it shows.
     thumbnails: BTreeMap<u32, (GalleryEntry, Thumbnail)>,
 }
 
 /// Passes on what the player wants stored. Returns whether a picture went to the bin.
-pub fn autosave(player: &mut Player, host: &mut Host) -> bool {
+pub(crate) fn autosave(player: &mut Player, host: &mut Host) -> bool {
     let changes = player.autosave();
     let has_binned = changes.iter().any(|change| matches!(change, GalleryChange::Bin { .. }));
     if has_binned {
@@ -33,7 +33,7 @@ pub fn autosave(player: &mut Player, host: &mut Host) -> bool {
 }
 
 impl GalleryView {
-    pub fn status(&self, player: &Player) -> GalleryStatus {
+    pub(crate) fn status(&self, player: &Player) -> GalleryStatus {
         let thumbnails =
             self.thumbnails.iter().map(|(&id, (_, thumbnail))| (id, thumbnail.clone()));
         GalleryStatus {
@@ -49,12 +49,12 @@ impl GalleryView {
     }
 
     /// Whether `action` leaves a blank canvas.
-    pub fn starts_new_picture(&self, action: &GalleryAction, player: &Player) -> bool {
+    pub(crate) fn starts_new_picture(&self, action: &GalleryAction, player: &Player) -> bool {
         *action == GalleryAction::New
             || self.on_screen(player).map(GalleryAction::Delete).as_ref() == Some(action)
     }
 
-    pub fn perform(&mut self, action: GalleryAction, player: &mut Player, host: &mut Host) {
+    pub(crate) fn perform(&mut self, action: GalleryAction, player: &mut Player, host: &mut Host) {
         if let GalleryAction::LoadThumbnails(ids) = action {
             return host.jobs.gallery_thumbnails.make_only(self.request_thumbnails(&ids));
         }
@@ -69,7 +69,7 @@ impl GalleryView {
         host.jobs.gallery.send(GalleryRequest::Action(action));
     }
 
-    pub fn set_thumbnail(&mut self, entry: &GalleryEntry, picture: Option<Arc<RgbaImage>>) {
+    pub(crate) fn set_thumbnail(&mut self, entry: &GalleryEntry, picture: Option<Arc<RgbaImage>>) {
         if let Some((wanted, thumbnail)) = self.thumbnails.get_mut(&entry.id)
             && wanted.written == entry.written
         {
@@ -78,7 +78,7 @@ impl GalleryView {
     }
 
     /// Whether a thumbnail is being made, which shares the GPU.
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         self.thumbnails.values().any(|(_, thumbnail)| *thumbnail == Thumbnail::Requested)
     }
 

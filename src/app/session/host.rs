@@ -3,30 +3,30 @@
 use super::action::{Effect, Notice, WindowAction};
 use crate::app::jobs::Jobs;
 
-pub struct Host {
+pub(crate) struct Host {
     pub jobs: Jobs,
     /// For the window to carry out, in order.
     pub effects: Vec<Effect>,
 }
 
 impl Host {
-    pub fn show(&mut self, notice: Notice) {
+    pub(crate) fn show(&mut self, notice: Notice) {
         self.effects.push(Effect::Show(notice));
     }
 
-    pub fn brief(&mut self, text: impl Into<String>) {
+    pub(crate) fn brief(&mut self, text: impl Into<String>) {
         self.show(Notice::Brief(text.into()));
     }
 
-    pub fn info(&mut self, text: impl Into<String>) {
+    pub(crate) fn info(&mut self, text: impl Into<String>) {
         self.show(Notice::Info(text.into()));
     }
 
-    pub fn problem(&mut self, problem: impl ToString) {
+    pub(crate) fn problem(&mut self, problem: impl ToString) {
         self.show(Notice::Problem(problem.to_string()));
     }
 
-    pub fn window(&mut self, action: WindowAction) {
+    pub(crate) fn window(&mut self, action: WindowAction) {
         self.effects.push(Effect::Window(action));
     }
 }

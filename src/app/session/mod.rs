@@ -32,15 +32,15 @@ mod tests;
 
 use std::time::Duration;
 
-pub use action::{
+pub(crate) use action::{
     Action, Effect, Notice, PictureUse, Placement, PresetAction, SongAction, TitleAction,
     WindowAction,
 };
-pub use status::{GalleryStatus, PresetEntry, Progress, SongStatus, Status, Thumbnail};
+pub(crate) use status::{GalleryStatus, PresetEntry, Progress, SongStatus, Status, Thumbnail};
 
-pub use super::jobs::{GalleryAction, Job};
-pub use super::storage::GalleryEntry;
-pub use crate::player::PlaybackPhase;
+pub(crate) use super::jobs::{GalleryAction, Job};
+pub(crate) use super::storage::GalleryEntry;
+pub(crate) use crate::player::PlaybackPhase;
 
 use super::jobs::{GalleryRequest, Jobs};
 use super::listener::Heard;
@@ -61,14 +61,14 @@ use presets::Library;
 use takes::Takes;
 
 /// What a session starts from.
-pub struct Startup {
+pub(crate) struct Startup {
     pub jobs: Jobs,
     pub stored: Stored,
     pub seed: u64,
 }
 
 /// One canvas and its user.
-pub struct Session {
+pub(crate) struct Session {
     pub player: Player,
     host: Host,
     preferences: Preferences,
@@ -84,7 +84,7 @@ pub struct Session {
 
 impl Session {
     /// Starts in a window of `size` pixels, with the stored picture or else an empty canvas.
-    pub fn new(gpu: &Gpu, size: [u32; 2], Startup { jobs, stored, seed }: Startup) -> Self {
+    pub(crate) fn new(gpu: &Gpu, size: [u32; 2], Startup { jobs, stored, seed }: Startup) -> Self {
         let Stored { settings, presets, state, picture } = stored;
         let mut player = Player::new(gpu, size, settings.clone(), seed);
         player.note_last_run(state.ended_on_touch);
@@ -114,12 +114,12 @@ impl Session {
     }
 
     /// The settings in force: a scene's while it is shown, and otherwise the user's.
-    pub fn settings(&self) -> &Settings {
+    pub(crate) fn settings(&self) -> &Settings {
         self.player.settings_in_force()
     }
 
     /// Hands the queued input to the player. Returns whether it calls for a frame.
-    pub fn flush_input(&mut self, now: Duration) -> bool {
+    pub(crate) fn flush_input(&mut self, now: Duration) -> bool {
         let was_pressed = self.queue_strokes();
         let earns = !self.player.is_paused() && !self.player.is_locked();
         let dragged = self.player.take_dragged();
@@ -141,7 +141,7 @@ impl Session {
     }
 
     /// Returns what the window must do, in order.
-    pub fn finish_batch(&mut self) -> Vec<Effect> {
+    pub(crate) fn finish_batch(&mut self) -> Vec<Effect> {
         let Self { player, host, .. } = self;
         self.music.follow_setting(player.settings().machine.audio);
         self.preferences.load_background(player, host);
@@ -151,7 +151,7 @@ impl Session {
     }
 
     /// Moves the fluid on to `now`.
-    pub fn refresh(&mut self, now: Duration) {
+    pub(crate) fn refresh(&mut self, now: Duration) {
         self.flush_input(now);
         // An export or a thumbnail shares the GPU.
         if !self.exports.under_way.is_empty() || self.library.is_busy() || self.gallery.is_busy() {
@@ -161,16 +161,16 @@ impl Session {
     }
 
     /// Returns whether it calls for a frame.
-    pub fn hear(&mut self, heard: Heard) -> bool {
+    pub(crate) fn hear(&mut self, heard: Heard) -> bool {
         self.music.hear(heard, &mut self.player, &mut self.host)
     }
 
-    pub fn song_to_play(&self) -> Option<Run> {
+    pub(crate) fn song_to_play(&self) -> Option<Run> {
         self.music.to_play(&self.player)
     }
 
     /// Takes the speaker's report. Returns whether it calls for a frame.
-    pub fn follow_song(&mut self, run: u64, played: Played) -> bool {
+    pub(crate) fn follow_song(&mut self, run: u64, played: Played) -> bool {
         let needs_frame = self.music.follow(run, played, &mut self.player, &mut self.host);
         if let Some(song) = self.song_to_play().filter(|song| song.id == run) {
             self.takes.line_up(&song, &self.player);
@@ -179,7 +179,7 @@ impl Session {
     }
 
     /// Says where the switch is, once. The lock saves nothing, so under it that is once in a run.
-    pub fn warn_of_system_gestures(&mut self) {
+    pub(crate) fn warn_of_system_gestures(&mut self) {
         if std::mem::replace(&mut self.preferences.state.knows_system_gestures, true) {
             return;
         }
@@ -217,12 +217,12 @@ impl Session {
     }
 
     /// Asks to quit, which may wait for an export.
-    pub fn quit(&mut self) {
+    pub(crate) fn quit(&mut self) {
         self.exports.quit(&mut self.host);
     }
 
     /// Returns once all the user's work is on disk. The program must end after this.
-    pub fn finish(&mut self) {
+    pub(crate) fn finish(&mut self) {
         self.takes.end(&mut self.player, &mut self.host);
         if self.player.engine().gpu().check().is_ok() {
             self.player.leave_picture();
@@ -232,7 +232,7 @@ impl Session {
     }
 
     /// Goes on after a lost device, with the one from `open`. If that fails, the jobs are finished.
-    pub fn on_new_device(
+    pub(crate) fn on_new_device(
         mut self,
         open: impl FnOnce() -> Result<Gpu, GpuError>,
     ) -> Result<Self, GpuError> {
@@ -244,13 +244,13 @@ impl Session {
     }
 
     /// Whether ambient, a scene or music is keeping the fluid moving.
-    pub fn plays_by_itself(&self) -> bool {
+    pub(crate) fn plays_by_itself(&self) -> bool {
         let plays_scene = self.player.playback_phase() == Some(PlaybackPhase::Playing);
         let hears_music = self.music.hearing.meter.is_some();
         self.player.is_running() && (self.settings().ambient || plays_scene || hears_music)
     }
 
-    pub fn status(&self) -> Status {
+    pub(crate) fn status(&self) -> Status {
         let (player, journal, state) =
             (&self.player, self.player.journal(), &self.preferences.state);
         Status {

@@ -16,7 +16,7 @@ use crate::settings::Audio;
 const METER_STEPS: f32 = 4.0;
 
 #[derive(Default)]
-pub struct SongPlayer {
+pub(crate) struct SongPlayer {
     pub hearing: Hearing,
     /// The `audio` setting that `hearing` is for.
     audio: Option<Audio>,
@@ -30,7 +30,7 @@ pub struct SongPlayer {
 }
 
 impl SongPlayer {
-    pub fn status(&self) -> Option<SongStatus> {
+    pub(crate) fn status(&self) -> Option<SongStatus> {
         self.track.as_ref().map(|track| SongStatus {
             name: track.path.file_stem().unwrap_or_default().to_string_lossy().into(),
             position: self.position.as_secs() as u32,
@@ -40,26 +40,26 @@ impl SongPlayer {
     }
 
     /// The id of the unbroken stretch of the song that is playing.
-    pub fn run(&self) -> Option<u64> {
+    pub(crate) fn run(&self) -> Option<u64> {
         self.is_playing.then_some(self.run)
     }
 
     /// What the speaker should be playing now. A pause of the fluid holds the song too.
-    pub fn to_play(&self, player: &Player) -> Option<Run> {
+    pub(crate) fn to_play(&self, player: &Player) -> Option<Run> {
         let track = self.track.clone().filter(|_| self.is_playing && !player.is_paused())?;
         let delay = Duration::from_secs_f32(player.settings().machine.audio_delay);
         Some(Run { id: self.run, track, from: self.position, delay })
     }
 
     /// Forgets what was heard, if the `audio` setting has changed.
-    pub fn follow_setting(&mut self, audio: Audio) {
+    pub(crate) fn follow_setting(&mut self, audio: Audio) {
         if self.audio.replace(audio) != Some(audio) {
             self.hearing = Hearing::default();
         }
     }
 
     /// Takes the listener's report. Returns whether it calls for a frame.
-    pub fn hear(&mut self, heard: Heard, player: &mut Player, host: &mut Host) -> bool {
+    pub(crate) fn hear(&mut self, heard: Heard, player: &mut Player, host: &mut Host) -> bool {
         let before = self.hearing.clone();
         match heard {
             // It may have been on its way when the listener was stopped.
@@ -87,7 +87,7 @@ impl SongPlayer {
     }
 
     /// Takes the speaker's report. Returns whether it calls for a frame.
-    pub fn follow(
+    pub(crate) fn follow(
         &mut self,
         run: u64,
         played: Played,
@@ -121,14 +121,14 @@ impl SongPlayer {
     }
 
     /// Replaces the song. A new one starts to play.
-    pub fn open(&mut self, track: Option<Arc<Track>>, player: &mut Player) {
+    pub(crate) fn open(&mut self, track: Option<Arc<Track>>, player: &mut Player) {
         self.stop(player);
         self.seek(Duration::ZERO);
         self.track = track;
         self.play(player);
     }
 
-    pub fn play(&mut self, player: &mut Player) {
+    pub(crate) fn play(&mut self, player: &mut Player) {
         if self.track.is_some() {
             player.leave_scene();
             player.set_paused(false);
@@ -137,13 +137,13 @@ impl SongPlayer {
         }
     }
 
-    pub fn seek(&mut self, position: Duration) {
+    pub(crate) fn seek(&mut self, position: Duration) {
         self.position = position;
         self.run += 1;
     }
 
     /// Pauses the song, and lets the dance end.
-    pub fn stop(&mut self, player: &mut Player) {
+    pub(crate) fn stop(&mut self, player: &mut Player) {
         if self.is_playing {
             self.dance_to(Sound::default(), player);
         }
@@ -151,7 +151,7 @@ impl SongPlayer {
     }
 
     /// Pauses the song, and sends the fluid nothing, so that what was undone can be redone.
-    pub fn silence(&mut self) {
+    pub(crate) fn silence(&mut self) {
         if std::mem::take(&mut self.is_playing) {
             self.hearing.meter = None;
         }

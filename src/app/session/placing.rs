@@ -14,7 +14,7 @@ use crate::settings::Colour;
 const WORD: Placement = Placement { position: [0.5, 0.48], height: 0.28, pinned: false };
 
 #[derive(Default)]
-pub struct Placing {
+pub(crate) struct Placing {
     /// The title that the user is placing.
     pub draft: Option<Draft>,
     /// The last picture that was dropped and laid as a photo, and the player's number for it.
@@ -22,7 +22,7 @@ pub struct Placing {
 }
 
 impl Placing {
-    pub fn perform(&mut self, action: TitleAction, player: &mut Player, host: &mut Host) {
+    pub(crate) fn perform(&mut self, action: TitleAction, player: &mut Player, host: &mut Host) {
         match (action, &self.draft) {
             (TitleAction::PlaceWord(word), _) => {
                 draw_title(TitleSource::Word(word), Some(Colour([255; 3])), player, host)
@@ -38,20 +38,20 @@ impl Placing {
         }
     }
 
-    pub fn lay_photo(&mut self, file: PictureFile, player: &mut Player) {
+    pub(crate) fn lay_photo(&mut self, file: PictureFile, player: &mut Player) {
         player.send(Event::Photo(file.picture.clone()));
         self.photo = Some((file, player.picture()));
     }
 
     /// The dropped photo, for as long as one undo would take it back.
-    pub fn photo(&self, player: &Player) -> Option<&PictureFile> {
+    pub(crate) fn photo(&self, player: &Player) -> Option<&PictureFile> {
         let (file, picture) = self.photo.as_ref()?;
         (*picture == player.picture() && player.journal().next_undo() == Some(UndoPoint::Photo))
             .then_some(file)
     }
 
     /// Takes back the logo that is being placed, or else the dropped photo, to be used in another way.
-    pub fn take_back(&mut self, player: &mut Player) -> Option<PictureFile> {
+    pub(crate) fn take_back(&mut self, player: &mut Player) -> Option<PictureFile> {
         if let Some(Draft { source: TitleSource::Logo(file), .. }) = self.draft.take() {
             return Some(file);
         }
@@ -61,12 +61,17 @@ impl Placing {
     }
 }
 
-pub fn draw_title(source: TitleSource, colour: Option<Colour>, player: &Player, host: &Host) {
+pub(crate) fn draw_title(
+    source: TitleSource,
+    colour: Option<Colour>,
+    player: &Player,
+    host: &Host,
+) {
     let palette = player.settings_in_force().palette.clone();
     host.jobs.make(move || Draft::draw(source, colour, &palette).map(Outcome::Title));
 }
 
-pub fn lay_word(picture: Arc<Picture>, player: &mut Player, host: &mut Host) {
+pub(crate) fn lay_word(picture: Arc<Picture>, player: &mut Player, host: &mut Host) {
     lay(picture, WORD, false, player, host);
 }
 

@@ -10,7 +10,7 @@ use crate::media::picture::Picture;
 use crate::player::Player;
 use crate::settings::{Background, Patch, Quality, Settings};
 
-pub struct Preferences {
+pub(crate) struct Preferences {
     /// This session's copy of the state file.
     pub state: State,
     /// The user's background whose picture the engine has, or has been sent for. A scene replaces it.
@@ -18,17 +18,22 @@ pub struct Preferences {
 }
 
 impl Preferences {
-    pub fn new(state: State) -> Self {
+    pub(crate) fn new(state: State) -> Self {
         Self { state, loaded_background: None }
     }
 
-    pub fn change_state(&mut self, change: StateChange, host: &Host) {
+    pub(crate) fn change_state(&mut self, change: StateChange, host: &Host) {
         self.state.apply(&change);
         host.jobs.files.send(Edit::State(change));
     }
 
     /// Applies `edit` to the user's settings, and to those of a scene that is playing.
-    pub fn edit(&mut self, player: &mut Player, host: &mut Host, edit: impl Fn(&mut Settings)) {
+    pub(crate) fn edit(
+        &mut self,
+        player: &mut Player,
+        host: &mut Host,
+        edit: impl Fn(&mut Settings),
+    ) {
         let (shown, before) = (player.settings_in_force().clone(), player.settings().clone());
         player.edit_settings(edit);
         self.save(&shown, [before, player.settings().clone()], host);
@@ -36,13 +41,13 @@ impl Preferences {
     }
 
     /// Takes an edited copy of the settings in force. Only the edits reach the user's settings.
-    pub fn set(&mut self, edited: &Settings, player: &mut Player, host: &mut Host) {
+    pub(crate) fn set(&mut self, edited: &Settings, player: &mut Player, host: &mut Host) {
         let changes = edited.changes_from(player.settings_in_force());
         self.edit(player, host, |settings| settings.apply(&changes));
     }
 
     /// `change` is the user's settings before and after. `shown` is what the controls showed before.
-    pub fn save(&mut self, shown: &Settings, change: [Settings; 2], host: &Host) {
+    pub(crate) fn save(&mut self, shown: &Settings, change: [Settings; 2], host: &Host) {
         for own in self.state.own.changes(shown, &change[0], &change[1]) {
             self.change_state(StateChange::OwnValue(own), host);
         }
@@ -50,7 +55,7 @@ impl Preferences {
     }
 
     /// Like [`Preferences::set`], but remembers the old values, with those of earlier resets.
-    pub fn reset(&mut self, reset: &Settings, player: &mut Player, host: &mut Host) {
+    pub(crate) fn reset(&mut self, reset: &Settings, player: &mut Player, host: &mut Host) {
         let before = player.settings().clone();
         self.set(reset, player, host);
         let (after, mut undone) = (player.settings(), player.settings().clone());
@@ -59,7 +64,7 @@ impl Preferences {
         self.set_before_reset(&before.preset, undone.changes_from(after).to_table(), host);
     }
 
-    pub fn undo_reset(&mut self, player: &mut Player, host: &mut Host) {
+    pub(crate) fn undo_reset(&mut self, player: &mut Player, host: &mut Host) {
         let before = self.before_reset(&player.settings().preset);
         self.edit(player, host, |settings| settings.apply(&before));
         self.set_before_reset(&player.settings().preset, toml::Table::new(), host);
@@ -70,17 +75,17 @@ impl Preferences {
         stored.map(|table| Patch::from_table(table).0).unwrap_or_default()
     }
 
-    pub fn set_before_reset(&mut self, preset: &str, settings: toml::Table, host: &Host) {
+    pub(crate) fn set_before_reset(&mut self, preset: &str, settings: toml::Table, host: &Host) {
         self.change_state(StateChange::BeforeReset { preset: preset.into(), settings }, host);
     }
 
     /// Call when the engine got the background's picture from elsewhere.
-    pub fn note_background_loaded(&mut self, background: &Background) {
+    pub(crate) fn note_background_loaded(&mut self, background: &Background) {
         self.loaded_background = Some(background.clone());
     }
 
     /// Sends for the background's picture, if the user has chosen one that the engine lacks.
-    pub fn load_background(&mut self, player: &Player, host: &Host) {
+    pub(crate) fn load_background(&mut self, player: &Player, host: &Host) {
         let background = &player.settings().background;
         if player.settings_in_force().background != *background {
             self.loaded_background = None;

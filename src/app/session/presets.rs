@@ -15,7 +15,7 @@ use crate::player::Player;
 use crate::settings::{Background, DEFAULT_PRESET, Origin, Preset, Presets, Settings, check_name};
 
 /// The presets and their pictures.
-pub struct Library {
+pub(crate) struct Library {
     pub presets: Presets,
     thumbnails: BTreeMap<String, Thumbnail>,
     /// The same, in the form that the controls take.
@@ -23,25 +23,25 @@ pub struct Library {
 }
 
 impl Library {
-    pub fn new(presets: Presets) -> Self {
+    pub(crate) fn new(presets: Presets) -> Self {
         let mut library = Self { presets, thumbnails: BTreeMap::new(), entries: Arc::default() };
         library.update_entries();
         library
     }
 
     /// The preset that `settings` started from.
-    pub fn preset_of(&self, settings: &Settings) -> &Preset {
+    pub(crate) fn preset_of(&self, settings: &Settings) -> &Preset {
         self.presets.find(&settings.preset).unwrap_or(&self.presets.all()[0])
     }
 
     /// Call before leaving the preset of `settings`.
-    pub fn remember_tweaks(&mut self, settings: &Settings) {
+    pub(crate) fn remember_tweaks(&mut self, settings: &Settings) {
         if let Some(left) = self.presets.find_mut(&settings.preset) {
             left.tweaked = Some(settings.clone());
         }
     }
 
-    pub fn perform(
+    pub(crate) fn perform(
         &mut self,
         action: PresetAction,
         preferences: &mut Preferences,
@@ -100,7 +100,7 @@ impl Library {
 
     /// Asks for a new or dropped preset to be saved under a free name. It joins the list only once
     /// its file exists. One that is already there is only chosen.
-    pub fn add(
+    pub(crate) fn add(
         &mut self,
         mut preset: Preset,
         preferences: &mut Preferences,
@@ -119,7 +119,7 @@ impl Library {
     }
 
     /// Call once `edit` has been made on disk.
-    pub fn follow(
+    pub(crate) fn follow(
         &mut self,
         edit: PresetEdit,
         preferences: &mut Preferences,
@@ -164,7 +164,7 @@ impl Library {
     }
 
     /// Asks for those pictures of `names` that are missing, and gives up any others.
-    pub fn load_thumbnails(&mut self, names: &[String], host: &mut Host) {
+    pub(crate) fn load_thumbnails(&mut self, names: &[String], host: &mut Host) {
         self.thumbnails.retain(|_, thumbnail| *thumbnail != Thumbnail::Requested);
         let missing = names.iter().filter(|name| !self.thumbnails.contains_key(*name));
         let presets: Vec<Preset> =
@@ -175,13 +175,13 @@ impl Library {
         host.jobs.preset_thumbnails.make_only(presets);
     }
 
-    pub fn set_thumbnail(&mut self, name: String, picture: Option<Arc<RgbaImage>>) {
+    pub(crate) fn set_thumbnail(&mut self, name: String, picture: Option<Arc<RgbaImage>>) {
         self.thumbnails.insert(name, picture.map_or(Thumbnail::Failed, Thumbnail::Ready));
         self.update_entries();
     }
 
     /// Whether a thumbnail is being made, which shares the GPU.
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         self.entries.iter().any(|entry| entry.thumbnail == Thumbnail::Requested)
     }
 

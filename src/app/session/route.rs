@@ -18,7 +18,7 @@ fn next_in<T: Clone + PartialEq>(choices: &[T], current: &T) -> T {
 }
 
 impl Session {
-    pub fn perform(&mut self, action: Action) {
+    pub(crate) fn perform(&mut self, action: Action) {
         // Strokes that arrived before the action must reach the engine before it.
         self.queue_strokes();
         if self.player.is_locked() && !matches!(action, Action::Burst | Action::Unlock) {
@@ -185,7 +185,7 @@ impl Session {
         }
     }
 
-    pub fn handle_outcome(&mut self, outcome: Outcome) {
+    pub(crate) fn handle_outcome(&mut self, outcome: Outcome) {
         self.queue_strokes();
         let Self { player, host, preferences, library, exports, takes, .. } = self;
         let can_film = !exports.under_way.contains_key(&Export::Film);

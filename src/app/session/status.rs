@@ -12,10 +12,10 @@ use crate::engine::Tool;
 use crate::player::PlaybackPhase;
 use crate::settings::{Origin, Settings};
 
-pub const STILL_SAVING: &str = "The last one is still being saved";
+pub(crate) const STILL_SAVING: &str = "The last one is still being saved";
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Status {
+pub(crate) struct Status {
     pub settings: Settings,
     /// What the reset buttons go back to: the preset in use, as its file has it.
     pub untweaked: Settings,
@@ -69,7 +69,7 @@ pub struct Status {
 
 impl Status {
     /// The reason why this export cannot start now, if there is one.
-    pub fn why_not(&self, kind: Export) -> Option<&'static str> {
+    pub(crate) fn why_not(&self, kind: Export) -> Option<&'static str> {
         match kind {
             _ if self.exports.contains_key(&kind) => Some(STILL_SAVING),
             Export::Film if !self.has_take => Some("Record a take first"),
@@ -79,13 +79,13 @@ impl Status {
     }
 
     /// Whether the user is watching more than playing: ambient, a replay or music.
-    pub fn plays_by_itself(&self) -> bool {
+    pub(crate) fn plays_by_itself(&self) -> bool {
         self.settings.ambient || self.replay.is_some() || self.hearing.meter.is_some()
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct SongStatus {
+pub(crate) struct SongStatus {
     pub name: String,
     /// In whole seconds, so that the controls are seldom laid out again.
     pub position: u32,
@@ -96,7 +96,7 @@ pub struct SongStatus {
 
 /// What the listener hears, while the `audio` setting is on.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Hearing {
+pub(crate) struct Hearing {
     /// Its name, once one is open.
     pub device: Option<String>,
     /// The bass, the middle and the treble, from 0 to 1. `None` in silence.
@@ -104,7 +104,7 @@ pub struct Hearing {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct GalleryStatus {
+pub(crate) struct GalleryStatus {
     /// Newest first, with those in the bin. `None` until the first listing.
     pub entries: Option<Arc<[GalleryEntry]>>,
     /// Only for the ids that were last asked for.
@@ -115,7 +115,7 @@ pub struct GalleryStatus {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PresetEntry {
+pub(crate) struct PresetEntry {
     pub name: String,
     pub about: String,
     pub origin: Origin,
@@ -123,7 +123,7 @@ pub struct PresetEntry {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Thumbnail {
+pub(crate) enum Thumbnail {
     NotRequested,
     Requested,
     Failed,
@@ -132,7 +132,7 @@ pub enum Thumbnail {
 
 /// How far an export has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Progress {
+pub(crate) struct Progress {
     pub percent: u8,
     /// The print is slow, so the enlargement is offered in its place.
     pub offers_quick_version: bool,

@@ -16,7 +16,7 @@ const BACKUP_GROWTH: f32 = 0.05;
 
 /// A take's file never names its song, so that is known only here.
 #[derive(Default)]
-pub struct Takes {
+pub(crate) struct Takes {
     /// The last that was saved, and its song.
     pub last: Option<(PathBuf, Option<Music>)>,
     pub offers_film: bool,
@@ -29,7 +29,7 @@ pub struct Takes {
 }
 
 impl Takes {
-    pub fn toggle(&mut self, player: &mut Player, host: &mut Host) {
+    pub(crate) fn toggle(&mut self, player: &mut Player, host: &mut Host) {
         if player.journal().take_seconds().is_some() {
             return self.end(player, host);
         }
@@ -39,7 +39,7 @@ impl Takes {
     }
 
     /// Saves the take, if one is being recorded.
-    pub fn end(&mut self, player: &mut Player, host: &mut Host) {
+    pub(crate) fn end(&mut self, player: &mut Player, host: &mut Host) {
         let music = self.music.take().map(|(music, _)| music);
         if let Some(take) = player.journal().take() {
             self.unsaved_music = music;
@@ -52,7 +52,7 @@ impl Takes {
     }
 
     /// Notes where the song stood when the take first heard it.
-    pub fn line_up(&mut self, song: &Run, player: &Player) {
+    pub(crate) fn line_up(&mut self, song: &Run, player: &Player) {
         if let (None, Some(seconds)) = (&self.music, player.journal().take_seconds()) {
             let at = Duration::from_secs_f32(seconds);
             let music = Music { at, from: song.from, ..Music::whole(song.track.path.clone()) };
@@ -61,7 +61,7 @@ impl Takes {
     }
 
     /// Call after each batch of events, with the id of the song's run if one is playing.
-    pub fn update(&mut self, song: Option<u64>, player: &mut Player, host: &mut Host) {
+    pub(crate) fn update(&mut self, song: Option<u64>, player: &mut Player, host: &mut Host) {
         let Some(seconds) = player.journal().take_seconds() else { return };
         // A film has one unbroken stretch of a song, so its take ends where the song stops or jumps.
         let song_has_broken = self.music.as_ref().is_some_and(|(_, run)| song != Some(*run));
@@ -77,7 +77,7 @@ impl Takes {
         }
     }
 
-    pub fn note_saved(&mut self, take: PathBuf, can_film: bool) {
+    pub(crate) fn note_saved(&mut self, take: PathBuf, can_film: bool) {
         self.last = Some((take, self.unsaved_music.take()));
         self.offers_film = can_film;
     }

@@ -17,14 +17,14 @@ struct Progress {
 }
 
 /// An open device. Dropping it closes the device.
-pub struct Output {
+pub(crate) struct Output {
     _stream: Stream,
     progress: Arc<Mutex<Progress>>,
 }
 
 impl Output {
     /// `fill` is called on another thread, for stereo frames of 16 bits.
-    pub fn open(
+    pub(crate) fn open(
         sample_rate: u32,
         mut fill: impl FnMut(&mut [u8]) + Send + 'static,
     ) -> Result<Self, Failure> {
@@ -54,7 +54,7 @@ impl Output {
     }
 
     /// How much has come out of the device.
-    pub fn played(&self) -> Result<Duration, Failure> {
+    pub(crate) fn played(&self) -> Result<Duration, Failure> {
         let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(failure) = progress.failure.take() {
             return Err(failure.into());

@@ -22,7 +22,7 @@ const FRAME_BYTES: u64 = 4;
 
 /// One stretch of playing, from a press of Play or a jump.
 #[derive(Clone)]
-pub struct Run {
+pub(crate) struct Run {
     /// Tells its reports from those that an earlier run still had on their way.
     pub id: u64,
     pub track: Arc<Track>,
@@ -32,7 +32,7 @@ pub struct Run {
 }
 
 #[derive(Debug)]
-pub enum Played {
+pub(crate) enum Played {
     /// The time that the song has reached, and its sounds since the last report.
     Until(Duration, Vec<Sound>),
     Ended,
@@ -41,7 +41,7 @@ pub enum Played {
 }
 
 /// Dropping it closes the device.
-pub struct Speaker {
+pub(crate) struct Speaker {
     run: u64,
     /// The thread ends when this is dropped. It is not waited for, because a sound server that
     /// hangs must not hang the window.
@@ -51,7 +51,7 @@ pub struct Speaker {
 impl Speaker {
     /// Starts, replaces or stops `speaker` to suit `wanted`. `report` is made only for a new one,
     /// and is given the run's id.
-    pub fn update<R: Fn(u64, Played) + Send + 'static>(
+    pub(crate) fn update<R: Fn(u64, Played) + Send + 'static>(
         speaker: &mut Option<Self>,
         wanted: Option<Run>,
         report: impl FnOnce() -> R,

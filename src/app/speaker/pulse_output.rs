@@ -18,7 +18,7 @@ use crate::app::pulse::{NAME, connect};
 const BUFFER: f32 = 0.4;
 
 /// An open device. Dropping it closes the device.
-pub struct Output {
+pub(crate) struct Output {
     stream: PlaybackStream,
     sample_rate: u32,
     _client: Client,
@@ -26,7 +26,7 @@ pub struct Output {
 
 impl Output {
     /// `fill` is called on another thread, for stereo frames of 16 bits.
-    pub fn open(
+    pub(crate) fn open(
         sample_rate: u32,
         mut fill: impl FnMut(&mut [u8]) + Send + 'static,
     ) -> Result<Self, Failure> {
@@ -51,7 +51,7 @@ impl Output {
     }
 
     /// How much has come out of the device.
-    pub fn played(&self) -> Result<Duration, Failure> {
+    pub(crate) fn played(&self) -> Result<Duration, Failure> {
         let timing = block_on(self.stream.timing_info()).map_err(explained)?;
         let taken =
             Duration::from_secs(timing.read_offset.max(0) as u64 / FRAME_BYTES) / self.sample_rate;

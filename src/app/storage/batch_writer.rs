@@ -5,11 +5,11 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 /// The channel to the thread, and the thread, which owns a `Writer`. `None` once it has finished.
-pub struct BatchWriter<Change, Writer>(Option<(mpsc::Sender<Change>, JoinHandle<Writer>)>);
+pub(crate) struct BatchWriter<Change, Writer>(Option<(mpsc::Sender<Change>, JoinHandle<Writer>)>);
 
 impl<Change: Send + 'static, Writer: Send + 'static> BatchWriter<Change, Writer> {
     /// A batch is the changes that came during the last write, or within `batch_time` of the first.
-    pub fn spawn(
+    pub(crate) fn spawn(
         batch_time: Duration,
         mut writer: Writer,
         write: fn(&mut Writer, Vec<Change>),
@@ -26,7 +26,7 @@ impl<Change: Send + 'static, Writer: Send + 'static> BatchWriter<Change, Writer>
         Self(Some((sender, thread)))
     }
 
-    pub fn send(&self, change: Change) {
+    pub(crate) fn send(&self, change: Change) {
         if let Some((sender, _)) = &self.0 {
             // Sending fails only if the thread has panicked, which has been reported.
             _ = sender.send(change);
@@ -34,7 +34,7 @@ impl<Change: Send + 'static, Writer: Send + 'static> BatchWriter<Change, Writer>
     }
 
     /// Writes the changes that are still waiting, and ends the thread.
-    pub fn finish(&mut self) -> Option<Writer> {
+    pub(crate) fn finish(&mut self) -> Option<Writer> {
         let (sender, thread) = self.0.take()?;
         drop(sender);
         thread.join().ok()

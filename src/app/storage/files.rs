@@ -10,7 +10,7 @@ use crate::app::Failure;
 use crate::settings::{Audio, Patch, Preset, PresetFolder, Presets, Settings, SettingsFile};
 
 /// What earlier runs left.
-pub struct Stored {
+pub(crate) struct Stored {
     pub settings: Settings,
     pub presets: Presets,
     pub state: State,
@@ -20,14 +20,14 @@ pub struct Stored {
 
 impl Stored {
     /// Continues `opened`, with `flags` on top of its look.
-    pub fn open(&mut self, opened: OpenedPicture, flags: &Patch) {
+    pub(crate) fn open(&mut self, opened: OpenedPicture, flags: &Patch) {
         self.settings = self.settings_for(&opened, flags);
         self.picture = Some(opened);
     }
 
     /// Continues the picture that was last on screen, unless `flags` name another preset or
     /// would spoil it.
-    pub fn reopen(&mut self, gallery: &Gallery, flags: &Patch) -> Result<(), GalleryError> {
+    pub(crate) fn reopen(&mut self, gallery: &Gallery, flags: &Patch) -> Result<(), GalleryError> {
         let mut asked = Settings::default();
         asked.apply(flags);
         let plays_by_itself = asked.ambient || asked.machine.audio != Audio::Off;
@@ -53,7 +53,7 @@ impl Stored {
     }
 }
 
-pub enum Edit {
+pub(crate) enum Edit {
     /// The settings before and after a change.
     Settings(Box<[Settings; 2]>),
     State(StateChange),
@@ -61,7 +61,7 @@ pub enum Edit {
 }
 
 #[derive(Debug)]
-pub enum PresetEdit {
+pub(crate) enum PresetEdit {
     Add(Box<Preset>),
     Rename { from: String, to: String },
     Delete(String),
@@ -69,7 +69,7 @@ pub enum PresetEdit {
 
 /// What came of an [`Edit`].
 #[derive(Debug)]
-pub enum Written {
+pub(crate) enum Written {
     Problem(String),
     /// The state as it is now on disk, with other windows' changes.
     State(State),
@@ -78,7 +78,7 @@ pub enum Written {
 }
 
 /// A file that cannot be written is reported once, and not again until a write has succeeded.
-pub struct Files {
+pub(crate) struct Files {
     settings: SettingsFile,
     settings_path: PathBuf,
     settings_failed: bool,
@@ -92,7 +92,7 @@ pub struct Files {
 impl Files {
     /// Reads the settings, with `flags` applied over them, the presets and the state. `preset` is
     /// one from outside the user's folder. Problems in those files go to `report` at once.
-    pub fn open(
+    pub(crate) fn open(
         paths: &Paths,
         flags: &Patch,
         preset: Option<Preset>,
@@ -122,7 +122,7 @@ impl Files {
         (files, Stored { settings, presets, state, picture: None })
     }
 
-    pub fn write(&mut self, edits: Vec<Edit>) {
+    pub(crate) fn write(&mut self, edits: Vec<Edit>) {
         let mut settings = Vec::<[Settings; 2]>::new();
         let mut state = Vec::new();
         for edit in edits {

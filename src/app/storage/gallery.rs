@@ -23,7 +23,7 @@ const BIN_TIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 const MOST_PASSING: usize = 12;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct GalleryEntry {
+pub(crate) struct GalleryEntry {
     pub id: u32,
     pub written: SystemTime,
     pub is_lasting: bool,
@@ -34,14 +34,14 @@ pub struct GalleryEntry {
 
 /// An empty file in a picture's folder. Its date is when it was set.
 #[derive(Clone, Copy)]
-pub enum Mark {
+pub(crate) enum Mark {
     Passing,
     Starred,
     Binned,
 }
 
 /// A picture as it was read.
-pub struct OpenedPicture {
+pub(crate) struct OpenedPicture {
     pub id: u32,
     pub written: SystemTime,
     pub picture: StoredPicture,
@@ -49,7 +49,7 @@ pub struct OpenedPicture {
 
 impl OpenedPicture {
     /// The `user`'s settings with the picture's look, and with nothing on that would set it moving.
-    pub fn settings(&self, user: &Settings, presets: &Presets) -> Settings {
+    pub(crate) fn settings(&self, user: &Settings, presets: &Presets) -> Settings {
         let mut settings = Settings { ambient: false, ..user.clone() };
         settings.adopt(&self.picture.checkpoint.settings);
         // The picture's preset may have been renamed or deleted since.
@@ -67,7 +67,7 @@ impl fmt::Debug for OpenedPicture {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum GalleryError {
+pub(crate) enum GalleryError {
     #[error("the gallery has no lasting picture: draw one first, as in `liquide --preset draw`")]
     NoneLasting,
     #[error("the gallery has no picture {0}: `liquide gallery` lists them")]
@@ -79,17 +79,17 @@ pub enum GalleryError {
 }
 
 #[derive(Clone)]
-pub struct Gallery(pub PathBuf);
+pub(crate) struct Gallery(pub PathBuf);
 
 impl Gallery {
-    pub fn usual() -> Self {
+    pub(crate) fn usual() -> Self {
         // With no home folder, the path is one that cannot be made.
         let data = dirs::data_local_dir().unwrap_or_else(|| "/dev/null".into());
         Self(data.join("liquide").join("canvases"))
     }
 
     /// Newest first, with those in the bin. It reads no canvas.
-    pub fn entries(&self) -> Vec<GalleryEntry> {
+    pub(crate) fn entries(&self) -> Vec<GalleryEntry> {
         let entry = |id| {
             Some(GalleryEntry {
                 id,
@@ -104,13 +104,13 @@ impl Gallery {
         entries
     }
 
-    pub fn newest_lasting(&self) -> Option<u32> {
+    pub(crate) fn newest_lasting(&self) -> Option<u32> {
         let is_lasting = |entry: &GalleryEntry| entry.is_lasting && entry.removed.is_none();
         self.entries().into_iter().find(is_lasting).map(|entry| entry.id)
     }
 
     /// The picture that was on screen when the last window ended, if that was lasting.
-    pub fn picture_to_reopen(&self) -> Option<u32> {
+    pub(crate) fn picture_to_reopen(&self) -> Option<u32> {
         match fs::read_to_string(self.0.join(REOPEN)) {
             Ok(text) => text.parse().ok().filter(|&id| self.is_out_of_bin(id)),
             // Release 0.1 wrote no such file, and opened the newest.
@@ -118,19 +118,19 @@ impl Gallery {
         }
     }
 
-    pub fn set_picture_to_reopen(&self, id: Option<u32>) -> io::Result<()> {
+    pub(crate) fn set_picture_to_reopen(&self, id: Option<u32>) -> io::Result<()> {
         let path = self.0.join(REOPEN);
         let text = id.map(|id| id.to_string()).unwrap_or_default();
         let is_current = fs::read_to_string(&path).is_ok_and(|old| old == text);
         if is_current || !self.0.is_dir() { Ok(()) } else { files::replace(&path, text.as_bytes()) }
     }
 
-    pub fn open(&self, id: u32) -> Result<OpenedPicture, GalleryError> {
+    pub(crate) fn open(&self, id: u32) -> Result<OpenedPicture, GalleryError> {
         let written = self.written(id).ok_or(GalleryError::Missing(id))?;
         Ok(OpenedPicture { id, written, picture: self.read(id, StoredPicture::decode)? })
     }
 
-    pub fn read<T>(
+    pub(crate) fn read<T>(
         &self,
         id: u32,
         decode: impl FnOnce(&[u8]) -> Result<T, CanvasError>,
@@ -142,7 +142,7 @@ impl Gallery {
     }
 
     /// Stores a new picture, and returns its id.
-    pub fn add(&self, canvas: &[u8], is_lasting: bool) -> io::Result<u32> {
+    pub(crate) fn add(&self, canvas: &[u8], is_lasting: bool) -> io::Result<u32> {
         files::create_private_folder(&self.0)?;
         let last = self.ids().max().unwrap_or(0);
         let create = |id: &u32| fs::create_dir(self.folder(*id));
@@ -152,29 +152,29 @@ impl Gallery {
     }
 
     /// Replaces a picture, and takes it out of the bin.
-    pub fn replace(&self, id: u32, canvas: &[u8], is_lasting: bool) -> io::Result<()> {
+    pub(crate) fn replace(&self, id: u32, canvas: &[u8], is_lasting: bool) -> io::Result<()> {
         self.mark(id, Mark::Passing, !is_lasting)?;
         files::replace(&self.canvas(id), canvas)?;
         self.mark(id, Mark::Binned, false)
     }
 
-    pub fn duplicate(&self, id: u32) -> io::Result<u32> {
+    pub(crate) fn duplicate(&self, id: u32) -> io::Result<u32> {
         self.add(&fs::read(self.canvas(id))?, self.marked(id, Mark::Passing).is_none())
     }
 
     /// Takes a picture out of the bin. A passing one counts as new, or it would go straight back.
-    pub fn restore(&self, id: u32) -> io::Result<()> {
+    pub(crate) fn restore(&self, id: u32) -> io::Result<()> {
         if self.marked(id, Mark::Passing).is_some() {
             self.mark(id, Mark::Passing, true)?;
         }
         self.mark(id, Mark::Binned, false)
     }
 
-    pub fn delete_for_good(&self, id: u32) -> io::Result<()> {
+    pub(crate) fn delete_for_good(&self, id: u32) -> io::Result<()> {
         fs::remove_dir_all(self.folder(id))
     }
 
-    pub fn mark(&self, id: u32, mark: Mark, is_set: bool) -> io::Result<()> {
+    pub(crate) fn mark(&self, id: u32, mark: Mark, is_set: bool) -> io::Result<()> {
         match (is_set, self.marked(id, mark)) {
             (true, _) => File::create(self.mark_path(id, mark))?.set_modified(SystemTime::now()),
             (false, Some(_)) => fs::remove_file(self.mark_path(id, mark)),
@@ -183,7 +183,7 @@ impl Gallery {
     }
 
     /// Moves the oldest passing pictures to the bin, and removes what has been there too long.
-    pub fn tidy(&self, now: SystemTime) -> io::Result<()> {
+    pub(crate) fn tidy(&self, now: SystemTime) -> io::Result<()> {
         let mut passing = Vec::new();
         for GalleryEntry { id, is_lasting, is_starred, removed, .. } in self.entries() {
             match removed {
@@ -197,25 +197,25 @@ impl Gallery {
     }
 
     /// Fails if the gallery exists and cannot be written.
-    pub fn check_writable(&self) -> io::Result<()> {
+    pub(crate) fn check_writable(&self) -> io::Result<()> {
         if self.0.exists() { files::Staging::within(&self.0).map(drop) } else { Ok(()) }
     }
 
     /// When a picture's canvas was last written, if there is one.
-    pub fn written(&self, id: u32) -> Option<SystemTime> {
+    pub(crate) fn written(&self, id: u32) -> Option<SystemTime> {
         self.canvas(id).metadata().ok()?.modified().ok()
     }
 
-    pub fn canvas(&self, id: u32) -> PathBuf {
+    pub(crate) fn canvas(&self, id: u32) -> PathBuf {
         self.folder(id).join(CANVAS)
     }
 
-    pub fn thumbnail(&self, id: u32) -> PathBuf {
+    pub(crate) fn thumbnail(&self, id: u32) -> PathBuf {
         self.folder(id).join(THUMBNAIL)
     }
 
     /// Where each window keeps a copy of the take that it is recording.
-    pub fn take_folders(&self) -> Vec<PathBuf> {
+    pub(crate) fn take_folders(&self) -> Vec<PathBuf> {
         let mut folders = vec![self.0.join("takes")];
         // Release 0.1 kept them beside its canvases.
         if !self.0.join(REOPEN).exists() {
@@ -233,7 +233,7 @@ impl Gallery {
     }
 
     /// When the mark was set, if it is.
-    pub fn marked(&self, id: u32, mark: Mark) -> Option<SystemTime> {
+    pub(crate) fn marked(&self, id: u32, mark: Mark) -> Option<SystemTime> {
         self.mark_path(id, mark).metadata().ok()?.modified().ok()
     }
 

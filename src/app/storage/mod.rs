@@ -10,10 +10,10 @@ mod paths;
 mod state;
 mod take_backup;
 
-pub use batch_writer::BatchWriter;
-pub use files::{Edit, Files, PresetEdit, Stored, Written};
-pub use gallery::{Gallery, GalleryEntry, GalleryError, Mark, OpenedPicture};
-pub use own_values::{BACKGROUNDS, OwnValues, SWATCHES, swatch};
-pub use paths::Paths;
-pub use state::{State, StateChange, StateFile};
-pub use take_backup::TakeBackup;
+pub(crate) use batch_writer::BatchWriter;
+pub(crate) use files::{Edit, Files, PresetEdit, Stored, Written};
+pub(crate) use gallery::{Gallery, GalleryEntry, GalleryError, Mark, OpenedPicture};
+pub(crate) use own_values::{BACKGROUNDS, OwnValues, SWATCHES, swatch};
+pub(crate) use paths::Paths;
+pub(crate) use state::{State, StateChange, StateFile};
+pub(crate) use take_backup::TakeBackup;

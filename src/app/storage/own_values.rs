@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use crate::settings::{Background, Colour, Palette, Settings, Symmetry};
 
 /// The fixed lists that the panel offers.
-pub const FRAME_LIMITS: [u32; 4] = [0, 30, 60, 120];
-pub const BACKGROUNDS: [(&str, u32); 4] =
+pub(crate) const FRAME_LIMITS: [u32; 4] = [0, 30, 60, 120];
+pub(crate) const BACKGROUNDS: [(&str, u32); 4] =
     [("Black", 0x000000), ("Midnight", 0x0b1026), ("Paper", 0xf4ecdc), ("White", 0xffffff)];
-pub const SWATCHES: [(&str, u32); 12] = [
+pub(crate) const SWATCHES: [(&str, u32); 12] = [
     ("Red", 0xff1414),
     ("Orange", 0xff7a14),
     ("Yellow", 0xffd61e),
@@ -28,7 +28,7 @@ pub const SWATCHES: [(&str, u32); 12] = [
 ];
 
 /// The palette of one colour.
-pub fn swatch(colour: Colour) -> Palette {
+pub(crate) fn swatch(colour: Colour) -> Palette {
     Palette::custom(vec![colour]).expect("one colour is a list")
 }
 
@@ -100,35 +100,35 @@ impl Kind {
 
 /// `value` is in the form that `--set` takes.
 #[derive(Clone, Debug)]
-pub enum OwnValueChange {
+pub(crate) enum OwnValueChange {
     SetAside { key: &'static str, value: String },
     Forget { key: &'static str, value: String },
 }
 
 /// For each key, the values as `--set` takes them, oldest first.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-pub struct OwnValues(BTreeMap<String, Vec<String>>);
+pub(crate) struct OwnValues(BTreeMap<String, Vec<String>>);
 
 impl OwnValues {
     /// The built-in palettes, then the user's.
-    pub fn palettes(&self, current: &Settings) -> Vec<Palette> {
+    pub(crate) fn palettes(&self, current: &Settings) -> Vec<Palette> {
         Palette::built_in().chain(self.with(&PALETTE, current).map(|own| own.palette)).collect()
     }
 
     /// The user's backgrounds alone.
-    pub fn backgrounds(&self, current: &Settings) -> Vec<Background> {
+    pub(crate) fn backgrounds(&self, current: &Settings) -> Vec<Background> {
         self.with(&BACKGROUND, current).map(|own| own.background).collect()
     }
 
     /// One symmetry of each kind. The user's arm counts, if any, replace the default count.
-    pub fn symmetries(&self, current: &Settings) -> Vec<Symmetry> {
+    pub(crate) fn symmetries(&self, current: &Settings) -> Vec<Symmetry> {
         let own: Vec<_> = self.with(&SYMMETRY, current).map(|own| own.symmetry).collect();
         let is_replaced = |kind: &Symmetry| matches!(kind, Symmetry::Radial(_)) && !own.is_empty();
         Symmetry::KINDS.into_iter().filter(|kind| !is_replaced(kind)).chain(own.clone()).collect()
     }
 
     /// The usual frame limits, then the user's.
-    pub fn frame_limits(&self, current: &Settings) -> Vec<u32> {
+    pub(crate) fn frame_limits(&self, current: &Settings) -> Vec<u32> {
         let own = self.with(&FRAME_LIMIT, current).map(|own| own.machine.max_fps);
         FRAME_LIMITS.into_iter().chain(own).collect()
     }
@@ -149,7 +149,7 @@ impl OwnValues {
 
     /// What to remember when the user's settings go from `before` to `after`. `shown` is what the
     /// controls showed, which is not `before` during a replay.
-    pub fn changes(
+    pub(crate) fn changes(
         &self,
         shown: &Settings,
         before: &Settings,
@@ -198,7 +198,10 @@ impl OwnValues {
 
 /// Sets aside the own values in the settings file that saving a change would overwrite, and that
 /// the session never had: a flag hid them, or they were typed after the start.
-pub fn overwritten(in_file: &Settings, [before, after]: &[Settings; 2]) -> Vec<OwnValueChange> {
+pub(crate) fn overwritten(
+    in_file: &Settings,
+    [before, after]: &[Settings; 2],
+) -> Vec<OwnValueChange> {
     let is_lost = |kind: &&Kind| {
         (kind.is_own)(in_file) && kind.differs(before, after) && kind.differs(in_file, before)
     };

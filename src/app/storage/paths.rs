@@ -6,7 +6,7 @@ use super::gallery::Gallery;
 use super::state::StateFile;
 use crate::settings::{PresetFolder, SettingsFile};
 
-pub struct Paths {
+pub(crate) struct Paths {
     pub settings: PathBuf,
     pub state: PathBuf,
     pub presets: PresetFolder,
@@ -21,7 +21,7 @@ pub struct Paths {
 
 impl Paths {
     /// The platform's usual places. With no home folder they are empty, and nothing is remembered.
-    pub fn usual() -> Self {
+    pub(crate) fn usual() -> Self {
         let pictures = dirs::picture_dir().or_else(|| Some(dirs::home_dir()?.join("Pictures")));
         Self {
             settings: SettingsFile::default_path().unwrap_or_default(),

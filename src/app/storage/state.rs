@@ -15,7 +15,7 @@ const VERSION: u32 = 2;
 const LARGEST: u64 = 64 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-pub struct State {
+pub(crate) struct State {
     version: u32,
     pub drops: u64,
     #[serde(default)]
@@ -42,7 +42,7 @@ pub struct State {
 
 /// The file is updated by changes and not by totals, so that two windows can both add to it.
 #[derive(Clone, Debug)]
-pub enum StateChange {
+pub(crate) enum StateChange {
     Drop,
     Played { by_finger: bool },
     UsedControls,
@@ -53,7 +53,7 @@ pub enum StateChange {
 }
 
 impl State {
-    pub fn apply(&mut self, change: &StateChange) {
+    pub(crate) fn apply(&mut self, change: &StateChange) {
         match change {
             StateChange::Drop => self.drops = self.drops.saturating_add(1),
             StateChange::Played { by_finger } => {
@@ -72,15 +72,15 @@ impl State {
     }
 }
 
-pub struct StateFile(pub PathBuf);
+pub(crate) struct StateFile(pub PathBuf);
 
 impl StateFile {
-    pub fn default_path() -> Option<PathBuf> {
+    pub(crate) fn default_path() -> Option<PathBuf> {
         Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("liquide").join("state.toml"))
     }
 
     /// A file that is missing or unreadable counts as a fresh start, and is left alone.
-    pub fn read(&self) -> State {
+    pub(crate) fn read(&self) -> State {
         self.load().unwrap_or_default()
     }
 
@@ -94,7 +94,7 @@ impl StateFile {
     }
 
     /// Returns the new state, and the new name of the old file if that was unreadable.
-    pub fn update(&self, changes: &[StateChange]) -> io::Result<(State, Option<PathBuf>)> {
+    pub(crate) fn update(&self, changes: &[StateChange]) -> io::Result<(State, Option<PathBuf>)> {
         fs::create_dir_all(self.0.with_file_name(""))?;
         // The file itself is replaced on every write, so it cannot carry the lock.
         let _lock = Lock::acquire(&self.0.with_extension("lock"))?;

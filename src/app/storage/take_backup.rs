@@ -9,7 +9,7 @@ use crate::files::{self, Lock};
 const PREFIX: &str = "take-";
 
 /// One take's copy. Dropping this leaves the file for the next start to find.
-pub struct TakeBackup {
+pub(crate) struct TakeBackup {
     path: PathBuf,
     /// Tells other windows that this take's window is still running.
     lock: Lock,
@@ -17,7 +17,7 @@ pub struct TakeBackup {
 
 impl TakeBackup {
     /// Reserves a file that no window uses, and that holds no earlier take.
-    pub fn new(gallery: &Gallery) -> io::Result<Self> {
+    pub(crate) fn new(gallery: &Gallery) -> io::Result<Self> {
         let folder = &gallery.take_folders()[0];
         files::create_private_folder(folder)?;
         let mut paths = (1..).map(|number| folder.join(format!("{PREFIX}{number}.toml")));
@@ -30,7 +30,7 @@ impl TakeBackup {
     }
 
     /// The copies of the takes that windows were recording when they died.
-    pub fn abandoned(gallery: &Gallery) -> Vec<Self> {
+    pub(crate) fn abandoned(gallery: &Gallery) -> Vec<Self> {
         let is_take = |path: &PathBuf| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             name.starts_with(PREFIX) && name.ends_with(".toml")
@@ -44,12 +44,12 @@ impl TakeBackup {
         Ok(Lock::try_acquire(&path.with_extension("lock"))?.map(|lock| Self { path, lock }))
     }
 
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 
     /// Call once the take is safe elsewhere, or is not wanted.
-    pub fn remove(self) {
+    pub(crate) fn remove(self) {
         _ = fs::remove_file(&self.path);
         drop(self.lock);
     }

@@ -18,7 +18,7 @@ const OFFER_SECONDS: f64 = 12.0;
 /// The banners that go away by themselves: to film a take, to use a dropped photo otherwise, to open
 /// the bin, and to open an exported file.
 #[derive(Default)]
-pub struct Offers {
+pub(crate) struct Offers {
     film: Timeout,
     picture: Timeout,
     pub bin: Timeout,
@@ -27,12 +27,12 @@ pub struct Offers {
 }
 
 impl Offers {
-    pub fn offer_file(&mut self, kind: Export, path: PathBuf) {
+    pub(crate) fn offer_file(&mut self, kind: Export, path: PathBuf) {
         self.file = Some((kind, path, Timeout::Starting));
     }
 
     /// Call in every frame.
-    pub fn update(&mut self, frame: &mut Frame<'_>, popup: Option<Popup>) {
+    pub(crate) fn update(&mut self, frame: &mut Frame<'_>, popup: Option<Popup>) {
         self.film_is_accepted = popup == Some(Popup::Film);
         // After an undo the picture is no longer in the bin, and a new stroke needs the room.
         let has_moved_on = frame.status.can_redo || frame.status.drawing;
@@ -197,7 +197,7 @@ fn listening(Status { settings, hearing, .. }: &Status) -> Option<Banner> {
 
 /// Shows the banners as rows of one card, which scrolls if they do not fit in `room`, a range of y.
 /// Returns the y below the card.
-pub fn show(frame: &mut Frame<'_>, room: Rangef, offers: &Offers, with_bar: bool) -> f32 {
+pub(crate) fn show(frame: &mut Frame<'_>, room: Rangef, offers: &Offers, with_bar: bool) -> f32 {
     let mut banners = banners(frame.status, offers);
     if frame.status.offers_picture_uses && offers.picture != Timeout::Over {
         let logo = ("Logo", Action::UsePictureAs(PictureUse::Logo));

@@ -62,7 +62,7 @@ fn buttons(frame: &Frame<'_>) -> &'static [Button] {
 }
 
 /// The icon, the name and the popup of each button that the More tray must show for the bar.
-pub fn left_out(frame: &Frame<'_>) -> Vec<(icons::Icon, &'static str, Popup)> {
+pub(crate) fn left_out(frame: &Frame<'_>) -> Vec<(icons::Icon, &'static str, Popup)> {
     let shown = buttons(frame);
     let missing =
         [Button::Material, Button::Mode].into_iter().filter(|button| !shown.contains(button));
@@ -71,7 +71,7 @@ pub fn left_out(frame: &Frame<'_>) -> Vec<(icons::Icon, &'static str, Popup)> {
 }
 
 #[derive(Default)]
-pub struct Bar {
+pub(crate) struct Bar {
     pub counter: Counter,
     /// Whether the Save button was down in the last frame.
     saving: bool,
@@ -83,14 +83,14 @@ pub struct Bar {
 
 impl Bar {
     /// Whether the bar has room for the Drops. If not, they are under More.
-    pub fn shows_counter(&self, frame: &Frame<'_>) -> bool {
+    pub(crate) fn shows_counter(&self, frame: &Frame<'_>) -> bool {
         let needed = buttons(frame).len() as f32 * BUTTON_WIDTH + DIVIDER + self.counter.width();
         frame.card_width(f32::INFINITY) >= needed
     }
 
     /// Shows the bar, which takes presses only while `wanted`. Returns the y of its top, and the
     /// popup whose button was pressed.
-    pub fn show(
+    pub(crate) fn show(
         &mut self,
         frame: &mut Frame<'_>,
         opacity: f32,
@@ -195,7 +195,7 @@ impl Bar {
     }
 
     /// Returns whether the handle was tapped. A new Drop shows above it for a moment.
-    pub fn handle(&self, frame: &mut Frame<'_>, opacity: f32) -> bool {
+    pub(crate) fn handle(&self, frame: &mut Frame<'_>, opacity: f32) -> bool {
         let bottom = frame.context.content_rect().bottom();
         let layer = frame.centred_layer("Handle", Align2::CENTER_BOTTOM, bottom);
         let shown = layer.fade_in(false).show(frame.context, |ui| {

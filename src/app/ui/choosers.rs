@@ -18,7 +18,7 @@ const COLOUR_WIDTH: f32 = 334.0;
 const TILE_HEIGHT: f32 = 56.0;
 const FIELD_HEIGHT: f32 = 96.0;
 
-pub fn material(frame: &mut Frame<'_>, room: Rangef) {
+pub(crate) fn material(frame: &mut Frame<'_>, room: Rangef) {
     let settings = &frame.status.settings;
     frame.sheet("Material", WIDTH, room, |ui, actions| {
         for material in Material::ALL {
@@ -32,7 +32,7 @@ pub fn material(frame: &mut Frame<'_>, room: Rangef) {
     });
 }
 
-pub fn mode(frame: &mut Frame<'_>, room: Rangef) {
+pub(crate) fn mode(frame: &mut Frame<'_>, room: Rangef) {
     let settings = &frame.status.settings;
     frame.sheet("Mode", WIDTH, room, |ui, actions| {
         for mode in Mode::ALL {
@@ -66,7 +66,7 @@ fn flame_row(ui: &mut Ui, current: Flame) -> Option<Flame> {
     row.inner
 }
 
-pub fn brush(frame: &mut Frame<'_>, room: Rangef) {
+pub(crate) fn brush(frame: &mut Frame<'_>, room: Rangef) {
     let Status { settings, tool, .. } = frame.status;
     let crowded = frame.is_crowded();
     frame.sheet("Brush", WIDTH, room, |ui, actions| {
@@ -96,7 +96,7 @@ pub fn brush(frame: &mut Frame<'_>, room: Rangef) {
     });
 }
 
-pub fn shape(frame: &mut Frame<'_>, room: Rangef) {
+pub(crate) fn shape(frame: &mut Frame<'_>, room: Rangef) {
     const NAMES: [&str; Shape::USUAL.len()] =
         ["Window", "Square", "Wide", "Vertical", "A4", "A4 upright"];
     let status = frame.status;
@@ -127,7 +127,7 @@ pub fn shape(frame: &mut Frame<'_>, room: Rangef) {
     });
 }
 
-pub fn colour(frame: &mut Frame<'_>, room: Rangef) {
+pub(crate) fn colour(frame: &mut Frame<'_>, room: Rangef) {
     let status = frame.status;
     let crowded = frame.is_crowded();
     let palette = &status.settings.palette;

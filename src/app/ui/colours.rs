@@ -13,7 +13,7 @@ use crate::settings::{Background, Colour, Palette};
 const PALETTE_TILE: Vec2 = vec2(55.0, 58.0);
 
 #[derive(Default)]
-pub struct ColourEditor {
+pub(crate) struct ColourEditor {
     /// Which of one's own colours is being mixed.
     selected: usize,
     mixing_background: bool,
@@ -22,7 +22,7 @@ pub struct ColourEditor {
 }
 
 impl ColourEditor {
-    pub fn palette(&mut self, ui: &mut Ui, palette: &mut Palette, choices: Vec<Palette>) {
+    pub(crate) fn palette(&mut self, ui: &mut Ui, palette: &mut Palette, choices: Vec<Palette>) {
         ui.horizontal_wrapped(|ui| {
             if let Some(choice) = palette_tiles(ui, palette, choices) {
                 *palette = choice;
@@ -76,7 +76,7 @@ impl ColourEditor {
         }
     }
 
-    pub fn background(
+    pub(crate) fn background(
         &mut self,
         ui: &mut Ui,
         background: &mut Background,
@@ -141,7 +141,11 @@ impl ColourEditor {
 }
 
 /// Returns the choice that was pressed.
-pub fn palette_tiles(ui: &mut Ui, current: &Palette, choices: Vec<Palette>) -> Option<Palette> {
+pub(crate) fn palette_tiles(
+    ui: &mut Ui,
+    current: &Palette,
+    choices: Vec<Palette>,
+) -> Option<Palette> {
     let mut own_names = (1..).map(|number| format!("own {number}"));
     let is_pressed = |choice: &Palette| {
         let name = choice.name().map(String::from).or_else(|| own_names.next());
@@ -161,7 +165,7 @@ fn palette_tile(ui: &mut Ui, name: &str, chosen: bool) -> (Response, Pos2) {
     (tile, centre)
 }
 
-pub fn swatch(ui: &mut Ui, size: Vec2, name: &str, colour: Colour, chosen: bool) -> bool {
+pub(crate) fn swatch(ui: &mut Ui, size: Vec2, name: &str, colour: Colour, chosen: bool) -> bool {
     let response = widgets::pressable(ui, size, name, Some(chosen));
     let edge = Stroke::new(1.0, white(0.35));
     ui.painter().circle(response.rect.center(), 14.0, widgets::colour32(colour), edge);

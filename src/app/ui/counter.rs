@@ -8,7 +8,7 @@ use super::{Frame, icons};
 const RIPPLE_SECONDS: f64 = 1.1;
 
 #[derive(Default)]
-pub struct Counter {
+pub(crate) struct Counter {
     total: Option<u64>,
     earned_at: Option<f64>,
     /// How far the ripple has spread, from 0 to 1, while there is one.
@@ -16,7 +16,7 @@ pub struct Counter {
 }
 
 impl Counter {
-    pub fn update(&mut self, frame: &Frame<'_>) {
+    pub(crate) fn update(&mut self, frame: &Frame<'_>) {
         if self.total.replace(frame.status.drops).is_some_and(|before| before < frame.status.drops)
         {
             self.earned_at = Some(frame.now);
@@ -35,11 +35,11 @@ impl Counter {
     }
 
     /// In logical pixels.
-    pub fn width(&self) -> f32 {
+    pub(crate) fn width(&self) -> f32 {
         42.0 + 7.5 * self.text().len() as f32
     }
 
-    pub fn show(&self, ui: &mut Ui) {
+    pub(crate) fn show(&self, ui: &mut Ui) {
         let response = ui.allocate_response(vec2(self.width(), TOUCH_TARGET), Sense::hover());
         response.widget_info(|| {
             WidgetInfo::labeled(Role::Label, true, format!("{} Drops", self.text()))
@@ -48,7 +48,7 @@ impl Counter {
         response.on_hover_text("Drops: one for each sweep across the window");
     }
 
-    pub fn paint(&self, painter: &Painter, rect: Rect) {
+    pub(crate) fn paint(&self, painter: &Painter, rect: Rect) {
         let centre = rect.left_center() + vec2(19.0, 0.0);
         let spread = self.ripple.unwrap_or(1.0);
         let colour = ACCENT.lerp_to_gamma(DIM_TEXT, spread);

@@ -28,7 +28,7 @@ const FORMATS: [(&str, FilmFormat); 4] = [
 /// The length in seconds that a film of a song is offered at.
 const USUAL_LENGTH: f32 = 20.0;
 
-pub fn show(frame: &mut Frame<'_>, room: Rangef) {
+pub(crate) fn show(frame: &mut Frame<'_>, room: Rangef) {
     let status = frame.status;
     let [no_print, no_clip, no_film] =
         [Export::Print, Export::Clip, Export::Film].map(|kind| status.why_not(kind));
@@ -63,7 +63,7 @@ pub fn show(frame: &mut Frame<'_>, room: Rangef) {
     });
 }
 
-pub fn film_choices(frame: &mut Frame<'_>, room: Rangef, choice: &mut FilmChoice) {
+pub(crate) fn film_choices(frame: &mut Frame<'_>, room: Rangef, choice: &mut FilmChoice) {
     let status = frame.status;
     frame.sheet("Film the take", 390.0, room, |ui, actions| {
         row(ui, "Size", &SIZES, &mut choice.size);
@@ -78,13 +78,13 @@ pub fn film_choices(frame: &mut Frame<'_>, room: Rangef, choice: &mut FilmChoice
 
 /// The part of a song to film, in seconds.
 #[derive(Clone, Copy)]
-pub struct Stretch {
+pub(crate) struct Stretch {
     start: f32,
     length: f32,
 }
 
 /// `stretch` starts at the song's position, unless it has been chosen already.
-pub fn song_choices(
+pub(crate) fn song_choices(
     frame: &mut Frame<'_>,
     room: Rangef,
     choice: &mut FilmChoice,

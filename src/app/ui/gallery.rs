@@ -27,7 +27,7 @@ const ABOUT_BIN: &str = "The bin keeps what you clear or delete for 30 days.";
 
 /// The state of the sheet. It lives only while the gallery or the bin is open.
 #[derive(Default)]
-pub struct Gallery {
+pub(crate) struct Gallery {
     /// Whether the last frame showed the bin. `None` before the first frame.
     showed_bin: Option<bool>,
     /// The pictures whose thumbnails were last requested, each with the time it was written.
@@ -38,7 +38,7 @@ pub struct Gallery {
 
 impl Gallery {
     /// Gives up the thumbnails, and drops the question.
-    pub fn close(&mut self, frame: &mut Frame<'_>) {
+    pub(crate) fn close(&mut self, frame: &mut Frame<'_>) {
         self.request_thumbnails(Vec::new(), &mut frame.actions);
         *self = Self::default();
     }
@@ -51,7 +51,7 @@ impl Gallery {
         }
     }
 
-    pub fn show(
+    pub(crate) fn show(
         &mut self,
         frame: &mut Frame<'_>,
         room: Rangef,

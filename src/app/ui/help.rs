@@ -10,7 +10,7 @@ use super::{Frame, widgets};
 const KEYS_WIDTH: f32 = 92.0;
 const COMMAND_KEY: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
 
-pub fn show(frame: &mut Frame<'_>, room: Rangef) {
+pub(crate) fn show(frame: &mut Frame<'_>, room: Rangef) {
     frame.sheet("Keys", 330.0, room, |ui, _| {
         ui.spacing_mut().item_spacing.y = 6.0;
         widgets::inset(ui, |ui| {

@@ -10,7 +10,7 @@ use crate::settings::Mode::{Bloom, Flow, Swirl, Zen};
 use Key::{Command, CommandShifted, Plain, Shifted};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Key {
+pub(crate) enum Key {
     /// A digit, a sign or a letter in lower case.
     Plain(char),
     /// The same with Shift. With no binding of its own, it does what the plain key does.
@@ -26,7 +26,7 @@ pub enum Key {
 }
 
 /// One row of the help panel.
-pub struct Shortcut {
+pub(crate) struct Shortcut {
     /// The keys, as the help panel writes them. "Ctrl" becomes "Cmd" on macOS.
     pub label: &'static str,
     pub help: &'static str,
@@ -36,7 +36,7 @@ pub struct Shortcut {
 /// A row reads `"label", "help", [Key => Action, ...];`.
 macro_rules! shortcuts {
     ($($label:literal, $help:literal, [$($key:expr => $action:expr),*];)+) => {
-        pub const SHORTCUTS: &[Shortcut] =
+        pub(crate) const SHORTCUTS: &[Shortcut] =
             &[$(Shortcut { label: $label, help: $help, bindings: &[$(($key, $action)),*] }),+];
     };
 }
@@ -76,11 +76,11 @@ shortcuts! {
     "Right drag", "Stir, and add no dye", [];
 }
 
-pub fn bindings() -> impl Iterator<Item = &'static (Key, Action)> {
+pub(crate) fn bindings() -> impl Iterator<Item = &'static (Key, Action)> {
     SHORTCUTS.iter().flat_map(|shortcut| shortcut.bindings)
 }
 
-pub fn action(key: Key) -> Option<Action> {
+pub(crate) fn action(key: Key) -> Option<Action> {
     match (bindings().find(|(bound, _)| *bound == key), key) {
         (None, Shifted(character)) => action(Plain(character)),
         (None, CommandShifted(character)) => action(Command(character)),

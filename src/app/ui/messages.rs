@@ -27,19 +27,19 @@ struct Toast {
 }
 
 #[derive(Default)]
-pub struct Toasts(Vec<Toast>);
+pub(crate) struct Toasts(Vec<Toast>);
 
 impl Toasts {
-    pub fn add_brief(&mut self, text: String) {
+    pub(crate) fn add_brief(&mut self, text: String) {
         let seconds = 1.0 + text.len() as f64 / 30.0;
         self.add(Toast { text, colour: TEXT, is_brief: true, seconds, until: None });
     }
 
-    pub fn add_info(&mut self, text: String) {
+    pub(crate) fn add_info(&mut self, text: String) {
         self.add(Toast { text, colour: TEXT, is_brief: false, seconds: 4.0, until: None });
     }
 
-    pub fn add_problem(&mut self, text: String) {
+    pub(crate) fn add_problem(&mut self, text: String) {
         let colour = ALERT.lerp_to_gamma(TEXT, 0.4);
         self.add(Toast { text, colour, is_brief: false, seconds: 8.0, until: None });
     }
@@ -51,7 +51,7 @@ impl Toasts {
     }
 
     /// Lays the toasts out downwards from y = `top`.
-    pub fn show(&mut self, frame: &Frame<'_>, mut top: f32) {
+    pub(crate) fn show(&mut self, frame: &Frame<'_>, mut top: f32) {
         let now = frame.now;
         self.0.retain(|toast| toast.until.is_none_or(|until| until > now));
         for (Toast { text, colour, seconds, until, .. }, name) in self.0.iter_mut().zip(TOAST_NAMES)
@@ -68,7 +68,7 @@ impl Toasts {
 /// The line of instructions for a new user: one until the first stroke, and then, for a finger,
 /// another for a moment.
 #[derive(Default)]
-pub struct Hint {
+pub(crate) struct Hint {
     mouse_moves: u32,
     for_finger: Timeout,
     /// The last text shown, which stays while it fades.
@@ -77,13 +77,13 @@ pub struct Hint {
 
 impl Hint {
     /// Returns whether the hint changes.
-    pub fn note_mouse_move(&mut self) -> bool {
+    pub(crate) fn note_mouse_move(&mut self) -> bool {
         self.mouse_moves = self.mouse_moves.saturating_add(1);
         self.mouse_moves == MOVES_OF_A_MOUSE
     }
 
     /// Shows the hint only if it fits in `room`.
-    pub fn show(&mut self, frame: &Frame<'_>, room: Rangef) {
+    pub(crate) fn show(&mut self, frame: &Frame<'_>, room: Rangef) {
         let status = frame.status;
         let mut y = frame.context.content_rect().center().y.min(room.max - TOUCH_TARGET);
         let fits = y - TOUCH_TARGET / 2.0 > room.min;
@@ -109,7 +109,7 @@ impl Hint {
 }
 
 /// Shows `line` in the top left corner. Returns the y below it.
-pub fn readout(frame: &Frame<'_>, line: &str) -> f32 {
+pub(crate) fn readout(frame: &Frame<'_>, line: &str) -> f32 {
     let layer = frame.layer("Readout", Align2::LEFT_TOP, pos2(4.0, 4.0)).interactable(false);
     let plate =
         egui::Frame::new().fill(style::CARD_FILL).corner_radius(6).inner_margin(vec2(6.0, 2.0));

@@ -11,7 +11,7 @@ mod export;
 mod gallery;
 mod help;
 mod icons;
-pub mod keys;
+pub(crate) mod keys;
 mod messages;
 mod more;
 mod padlock;
@@ -31,7 +31,7 @@ mod widgets;
 use egui::scroll_area::ScrollSource;
 use egui::{Align2, Context, Pos2, Rangef, Rect, ScrollArea, Vec2, pos2};
 
-pub use style::{set_style, system_fonts};
+pub(crate) use style::{set_style, system_fonts};
 
 use super::jobs::FilmChoice;
 use super::session::{Action, Notice, Status, WindowAction};
@@ -55,7 +55,7 @@ const SMALLEST_WINDOW: Vec2 = Vec2::new(320.0, 240.0);
 const ROOM_FOR_BAR_AND_POPUP: f32 = 380.0;
 
 /// The most that the controls can be zoomed and still fit a window of this logical size.
-pub fn largest_zoom(window: Vec2) -> f32 {
+pub(crate) fn largest_zoom(window: Vec2) -> f32 {
     (window / SMALLEST_WINDOW).min_elem()
 }
 
@@ -82,7 +82,7 @@ enum Popup {
 }
 
 #[derive(Default)]
-pub struct Controls {
+pub(crate) struct Controls {
     bar: Bar,
     visibility: BarVisibility,
     popup: Option<Popup>,
@@ -115,25 +115,25 @@ struct Frame<'a> {
 
 impl Controls {
     /// Whether a press here is for a control, and not for the canvas.
-    pub fn covers(&self, position: Pos2) -> bool {
+    pub(crate) fn covers(&self, position: Pos2) -> bool {
         self.covered.iter().any(|rect| rect.contains(position))
     }
 
     /// Returns whether the move needs a frame, to reveal the bar or change the hint.
-    pub fn note_mouse_move(&mut self) -> bool {
+    pub(crate) fn note_mouse_move(&mut self) -> bool {
         self.visibility.note_mouse_move() | self.hint.note_mouse_move()
     }
 
-    pub fn hold_unlock_key(&mut self, held: bool) {
+    pub(crate) fn hold_unlock_key(&mut self, held: bool) {
         self.padlock.key_held = held;
     }
 
     /// Call on a new device, which has none of the controls' pictures.
-    pub fn forget_textures(&mut self) {
+    pub(crate) fn forget_textures(&mut self) {
         self.textures = Textures::default();
     }
 
-    pub fn show_notice(&mut self, notice: Notice) {
+    pub(crate) fn show_notice(&mut self, notice: Notice) {
         match notice {
             Notice::Brief(text) => self.toasts.add_brief(text),
             Notice::Info(text) => self.toasts.add_info(text),
@@ -148,7 +148,7 @@ impl Controls {
     }
 
     /// Performs an action that opens or closes a popup. Returns false for any other.
-    pub fn perform(&mut self, action: &Action) -> bool {
+    pub(crate) fn perform(&mut self, action: &Action) -> bool {
         match action {
             Action::Window(WindowAction::ToggleSettings) => self.toggle(Popup::Settings),
             Action::Window(WindowAction::ToggleHelp) => self.toggle(Popup::Help),
@@ -171,7 +171,7 @@ impl Controls {
     }
 
     /// Lays out one frame. Returns the actions that the user triggered.
-    pub fn show(
+    pub(crate) fn show(
         &mut self,
         context: &Context,
         status: &Status,

@@ -20,7 +20,7 @@ enum Effect {
 
 /// The tray sits at the bottom of `room`. Returns the popup that is open after it. While it is
 /// `alone`, with no bar to close it from, it has a heading with a Close button.
-pub fn show(
+pub(crate) fn show(
     frame: &mut Frame<'_>,
     room: Rangef,
     alone: bool,
@@ -83,7 +83,7 @@ pub fn show(
 }
 
 /// The question is at the top of the room, away from the tile that was just pressed.
-pub fn confirm_quit(frame: &mut Frame<'_>, room: Rangef) {
+pub(crate) fn confirm_quit(frame: &mut Frame<'_>, room: Rangef) {
     let layer = frame.centred_layer("Quit?", Align2::CENTER_TOP, room.min);
     frame.card(layer, |ui, actions| {
         let answers =

@@ -15,14 +15,14 @@ const HOLD_SECONDS: f64 = 3.0;
 const RING_RADIUS: f32 = 35.0;
 
 #[derive(Default)]
-pub struct Padlock {
+pub(crate) struct Padlock {
     pub key_held: bool,
     /// On egui's clock.
     held_since: Option<f64>,
 }
 
 impl Padlock {
-    pub fn show(&mut self, frame: &mut Frame<'_>) {
+    pub(crate) fn show(&mut self, frame: &mut Frame<'_>) {
         let corner = frame.context.content_rect().right_top() + vec2(-2.5 * GAP, 2.5 * GAP);
         let shown = frame.layer("Padlock", Align2::RIGHT_TOP, corner).show(frame.context, |ui| {
             let response = ui.allocate_response(Vec2::splat(TOUCH_TARGET), Sense::hover());

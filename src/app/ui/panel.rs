@@ -26,14 +26,14 @@ const NARROWEST_TAB: f32 = 60.0;
 const TAB_PADDING: usize = 3;
 
 #[derive(Default)]
-pub struct Panel {
+pub(crate) struct Panel {
     page: usize,
     colour_editor: ColourEditor,
 }
 
 impl Panel {
     /// The panel runs along the right edge, within `room`, a range of y.
-    pub fn show(&mut self, frame: &mut Frame<'_>, room: Rangef) {
+    pub(crate) fn show(&mut self, frame: &mut Frame<'_>, room: Rangef) {
         let screen = frame.context.content_rect();
         let width = frame.card_width(434.0);
         let status = frame.status;

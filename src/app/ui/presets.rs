@@ -30,7 +30,7 @@ enum Question {
 }
 
 #[derive(Default)]
-pub struct PresetSheet {
+pub(crate) struct PresetSheet {
     question: Option<Question>,
     /// The presets that were in view in the last frame, and whose pictures have yet to be made.
     missing_in_view: Vec<String>,
@@ -38,13 +38,13 @@ pub struct PresetSheet {
 
 impl PresetSheet {
     /// Drops the question, and gives up the missing pictures.
-    pub fn close(&mut self) {
+    pub(crate) fn close(&mut self) {
         *self = Self::default();
     }
 
     /// Asks for the missing pictures that are in view, and gives up any others. Call it in every
     /// frame, after [`PresetSheet::show`] or [`PresetSheet::close`].
-    pub fn request_thumbnails(&self, frame: &mut Frame<'_>) {
+    pub(crate) fn request_thumbnails(&self, frame: &mut Frame<'_>) {
         let requested =
             frame.status.presets.iter().filter(|entry| entry.thumbnail == Thumbnail::Requested);
         if !requested.map(|entry| &entry.name).eq(&self.missing_in_view) {
@@ -53,7 +53,7 @@ impl PresetSheet {
         }
     }
 
-    pub fn show(&mut self, frame: &mut Frame<'_>, room: Rangef, textures: &mut Textures) {
+    pub(crate) fn show(&mut self, frame: &mut Frame<'_>, room: Rangef, textures: &mut Textures) {
         let status = frame.status;
         self.missing_in_view.clear();
         let name = &status.untweaked.preset;

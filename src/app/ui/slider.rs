@@ -17,7 +17,7 @@ const KNOB: f32 = 9.0;
 const NUDGE: f32 = 0.02;
 
 /// Maps positions along the rail, from 0 to 1, to values.
-pub struct Scale {
+pub(crate) struct Scale {
     pub range: RangeInclusive<f32>,
     /// Over 1, small numbers get more of the rail.
     pub power: f32,
@@ -25,7 +25,7 @@ pub struct Scale {
 
 impl Scale {
     /// Most ranges are wide, with the useful numbers at their low ends.
-    pub fn of_setting(range: RangeInclusive<f32>) -> Self {
+    pub(crate) fn of_setting(range: RangeInclusive<f32>) -> Self {
         Self { power: if *range.start() < 0.0 { 1.0 } else { 2.5 }, range }
     }
 
@@ -55,12 +55,12 @@ impl Scale {
     }
 }
 
-pub fn slider(ui: &mut Ui, name: &str, value: &mut f32, scale: &Scale) {
+pub(crate) fn slider(ui: &mut Ui, name: &str, value: &mut f32, scale: &Scale) {
     slider_showing(ui, name, value, scale, |value| value.to_string());
 }
 
 /// A slider of a `share` of 1, which it shows and sets in whole units of `range`, such as percent.
-pub fn share_slider(ui: &mut Ui, name: &str, share: &mut f32, range: RangeInclusive<f32>) {
+pub(crate) fn share_slider(ui: &mut Ui, name: &str, share: &mut f32, range: RangeInclusive<f32>) {
     let whole = *range.end();
     let shown = (*share * whole).round();
     let mut number = shown;
@@ -71,7 +71,7 @@ pub fn share_slider(ui: &mut Ui, name: &str, share: &mut f32, range: RangeInclus
 }
 
 /// A slider of `seconds`, which it sets whole and shows with their minutes.
-pub fn time_slider(ui: &mut Ui, name: &str, seconds: &mut f32, range: RangeInclusive<f32>) {
+pub(crate) fn time_slider(ui: &mut Ui, name: &str, seconds: &mut f32, range: RangeInclusive<f32>) {
     let text = |seconds: f32| format!("{}:{:02}", seconds as u32 / 60, seconds as u32 % 60);
     let before = *seconds;
     let end = *range.end();

@@ -14,7 +14,7 @@ const WIDTH: f32 = 300.0;
 /// A longer name is cut short, so that it leaves room for the time.
 const NAME_CHARACTERS: usize = 20;
 
-pub fn sources(frame: &mut Frame<'_>, room: Rangef) {
+pub(crate) fn sources(frame: &mut Frame<'_>, room: Rangef) {
     let listens = frame.status.settings.machine.audio != Audio::Off;
     frame.sheet("Music", WIDTH, room, |ui, actions| {
         let about = "Dance to it, and film it with its sound";
@@ -29,7 +29,7 @@ pub fn sources(frame: &mut Frame<'_>, room: Rangef) {
 }
 
 #[derive(Default)]
-pub struct SongCard {
+pub(crate) struct SongCard {
     /// Where the knob is while it is dragged, in seconds. The song jumps there when it is let go.
     dragged: Option<f32>,
     name: Option<String>,
@@ -37,13 +37,13 @@ pub struct SongCard {
 
 impl SongCard {
     /// Call in every frame. Returns whether another song has been opened since the last.
-    pub fn is_new(&mut self, status: &Status) -> bool {
+    pub(crate) fn is_new(&mut self, status: &Status) -> bool {
         let name = status.song.as_ref().map(|song| song.name.clone());
         std::mem::replace(&mut self.name, name) != self.name && self.name.is_some()
     }
 
     /// Shows the card at the top of `room`, if a song is open. Returns the y below the card.
-    pub fn show(&mut self, frame: &mut Frame<'_>, room: Rangef) -> f32 {
+    pub(crate) fn show(&mut self, frame: &mut Frame<'_>, room: Rangef) -> f32 {
         let status = frame.status;
         let Some(song) = status.song.as_ref().filter(|_| room.span() > TOUCH_TARGET + 2.0 * GAP)
         else {

@@ -8,27 +8,27 @@ use egui::{
 use egui_system_font_provider::SystemFontProvider;
 
 /// The least size of anything that can be pressed, in logical pixels.
-pub const TOUCH_TARGET: f32 = 44.0;
-pub const GAP: f32 = 8.0;
-pub const RADIUS: f32 = 14.0;
-pub const FADE_SECONDS: f32 = 0.22;
+pub(crate) const TOUCH_TARGET: f32 = 44.0;
+pub(crate) const GAP: f32 = 8.0;
+pub(crate) const RADIUS: f32 = 14.0;
+pub(crate) const FADE_SECONDS: f32 = 0.22;
 
-pub const TEXT: Color32 = Color32::from_rgb(236, 238, 245);
-pub const DIM_TEXT: Color32 = Color32::from_rgb(160, 165, 182);
-pub const ACCENT: Color32 = Color32::from_rgb(110, 205, 255);
-pub const ALERT: Color32 = Color32::from_rgb(255, 105, 110);
-pub const CARD_FILL: Color32 = Color32::from_rgba_premultiplied(15, 16, 23, 240);
+pub(crate) const TEXT: Color32 = Color32::from_rgb(236, 238, 245);
+pub(crate) const DIM_TEXT: Color32 = Color32::from_rgb(160, 165, 182);
+pub(crate) const ACCENT: Color32 = Color32::from_rgb(110, 205, 255);
+pub(crate) const ALERT: Color32 = Color32::from_rgb(255, 105, 110);
+pub(crate) const CARD_FILL: Color32 = Color32::from_rgba_premultiplied(15, 16, 23, 240);
 
-pub const BODY: FontId = FontId::proportional(16.0);
-pub const SMALL: FontId = FontId::proportional(13.0);
-pub const CAPTION: FontId = FontId::proportional(12.0);
+pub(crate) const BODY: FontId = FontId::proportional(16.0);
+pub(crate) const SMALL: FontId = FontId::proportional(13.0);
+pub(crate) const CAPTION: FontId = FontId::proportional(12.0);
 
 /// White with this opacity.
-pub fn white(alpha: f32) -> Color32 {
+pub(crate) fn white(alpha: f32) -> Color32 {
     Color32::WHITE.gamma_multiply(alpha)
 }
 
-pub fn card() -> egui::Frame {
+pub(crate) fn card() -> egui::Frame {
     egui::Frame::new()
         .fill(CARD_FILL)
         .stroke(Stroke::new(1.0, white(0.09)))
@@ -37,11 +37,11 @@ pub fn card() -> egui::Frame {
 }
 
 /// The height for the contents of a card that must fit in `room`. One row always fits.
-pub fn height_inside_card(room: Rangef) -> f32 {
+pub(crate) fn height_inside_card(room: Rangef) -> f32 {
     (room.span() - card().total_margin().sum().y).max(TOUCH_TARGET)
 }
 
-pub fn set_style(context: &Context) {
+pub(crate) fn set_style(context: &Context) {
     context.add_font_provider(system_fonts());
     context.set_theme(Theme::Dark);
     // A slow press is still a press, as a small child or an unsteady hand makes it.
@@ -62,7 +62,7 @@ pub fn set_style(context: &Context) {
 
 /// Finds a system font for a character that egui's own fonts lack, such as in a file's name. Listing
 /// the system's fonts can take hundreds of milliseconds, so that waits until a character is missing.
-pub fn system_fonts() -> Arc<dyn FontProvider> {
+pub(crate) fn system_fonts() -> Arc<dyn FontProvider> {
     static PROVIDER: LazyLock<SystemFontProvider> = LazyLock::new(SystemFontProvider::new);
     Arc::new(|request: &FallbackRequest<'_>| PROVIDER.font_for(request))
 }

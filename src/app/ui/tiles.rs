@@ -19,18 +19,18 @@ const RADIUS: f32 = 10.0;
 
 /// The textures of the thumbnails and the title in view, each with the picture that it was made from.
 #[derive(Default)]
-pub struct Textures {
+pub(crate) struct Textures {
     this_frame: Vec<(Arc<RgbaImage>, TextureHandle)>,
     last_frame: Vec<(Arc<RgbaImage>, TextureHandle)>,
 }
 
 impl Textures {
     /// Frees the textures that this frame did not draw.
-    pub fn end_frame(&mut self) {
+    pub(crate) fn end_frame(&mut self) {
         self.last_frame = std::mem::take(&mut self.this_frame);
     }
 
-    pub fn get(&mut self, ui: &Ui, pixels: &Arc<RgbaImage>) -> TextureHandle {
+    pub(crate) fn get(&mut self, ui: &Ui, pixels: &Arc<RgbaImage>) -> TextureHandle {
         let texture = match self.last_frame.iter().find(|(known, _)| Arc::ptr_eq(known, pixels)) {
             Some((_, texture)) => texture.clone(),
             None => {
@@ -45,18 +45,18 @@ impl Textures {
 }
 
 /// The number of columns that fill `ui`, which is at least two, and the width of each.
-pub fn columns(ui: &Ui, least_width: f32) -> (usize, f32) {
+pub(crate) fn columns(ui: &Ui, least_width: f32) -> (usize, f32) {
     let columns = (ui.available_width() / least_width).floor().max(2.0);
     (columns as usize, (ui.available_width() / columns).floor())
 }
 
 /// The size of a tile for a picture whose width is `aspect_ratio` times its height.
-pub fn size(width: f32, aspect_ratio: f32) -> Vec2 {
+pub(crate) fn size(width: f32, aspect_ratio: f32) -> Vec2 {
     vec2(width, ((width - 2.0 * INSET) / aspect_ratio).round() + INSET + CAPTION)
 }
 
 /// A button that shows the whole of `thumbnail`, over `caption`. `name` is for screen readers.
-pub fn show(
+pub(crate) fn show(
     ui: &mut Ui,
     size: Vec2,
     [name, caption]: [&str; 2],

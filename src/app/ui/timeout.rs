@@ -3,7 +3,7 @@
 use super::Frame;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Timeout {
+pub(crate) enum Timeout {
     #[default]
     Over,
     /// The time starts to run in the next frame.
@@ -14,7 +14,7 @@ pub enum Timeout {
 
 impl Timeout {
     /// Returns whether the timeout still runs, and asks for a frame at its end.
-    pub fn runs(&mut self, frame: &Frame<'_>, seconds: f64) -> bool {
+    pub(crate) fn runs(&mut self, frame: &Frame<'_>, seconds: f64) -> bool {
         let until = match *self {
             Self::Over => return false,
             Self::Starting => frame.now + seconds,

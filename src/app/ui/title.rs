@@ -22,7 +22,7 @@ const WORD_SIZE: f32 = 0.6;
 const LOGO_SIZE: f32 = 0.3;
 
 /// The text in the Word sheet. It is filled in, so that a finger with no keyboard can play too.
-pub struct Word(String);
+pub(crate) struct Word(String);
 
 impl Default for Word {
     fn default() -> Self {
@@ -31,7 +31,7 @@ impl Default for Word {
 }
 
 impl Word {
-    pub fn show(&mut self, frame: &mut Frame<'_>, room: Rangef) {
+    pub(crate) fn show(&mut self, frame: &mut Frame<'_>, room: Rangef) {
         frame.sheet("Type a word", 300.0, room, |ui, actions| {
             let entered = widgets::text_field(ui, "Word", &mut self.0);
             let has_word = !self.0.trim().is_empty();
@@ -50,7 +50,7 @@ impl Word {
 }
 
 /// The state of one title while it is being placed.
-pub struct Placer {
+pub(crate) struct Placer {
     /// From 0 to 1 over the canvas.
     centre: Vec2,
     size: f32,
@@ -60,13 +60,13 @@ pub struct Placer {
 }
 
 impl Placer {
-    pub fn new(draft: &Draft) -> Self {
+    pub(crate) fn new(draft: &Draft) -> Self {
         let size = if matches!(draft.source, TitleSource::Word(_)) { WORD_SIZE } else { LOGO_SIZE };
         Self { centre: vec2(0.5, 0.25), size, pinned: true, card_is_on_top: false }
     }
 
     /// The card sits at one end of `room`, a range of y.
-    pub fn show(
+    pub(crate) fn show(
         &mut self,
         frame: &mut Frame<'_>,
         draft: &Draft,

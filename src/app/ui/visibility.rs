@@ -16,7 +16,7 @@ const BETWEEN_STROKES: f64 = 0.6;
 
 /// Times are in seconds, on egui's clock.
 #[derive(Default)]
-pub struct BarVisibility {
+pub(crate) struct BarVisibility {
     visible: bool,
     /// `None` before the first frame.
     hides_at: Option<f64>,
@@ -31,18 +31,18 @@ pub struct BarVisibility {
 
 impl BarVisibility {
     /// Returns whether the move needs a frame, to reveal the bar.
-    pub fn note_mouse_move(&mut self) -> bool {
+    pub(crate) fn note_mouse_move(&mut self) -> bool {
         self.mouse_moved = true;
         !self.visible
     }
 
-    pub fn call_up(&mut self, now: f64) {
+    pub(crate) fn call_up(&mut self, now: f64) {
         self.hides_at = Some(now + if self.is_called_up { AFTER_CALL } else { AFTER_TOUCH });
     }
 
     /// Returns whether the bar should be visible. It also moves the keyboard's focus to the
     /// controls on an arrow key, and away from them on a stroke.
-    pub fn update(&mut self, frame: &Frame<'_>, hovered: bool, popup_open: bool) -> bool {
+    pub(crate) fn update(&mut self, frame: &Frame<'_>, hovered: bool, popup_open: bool) -> bool {
         let &Frame { context, status, now, .. } = frame;
         let arrows = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];
         let arrow = context.input(|input| arrows.iter().any(|&key| input.key_pressed(key)));

@@ -16,18 +16,18 @@ use crate::settings::{Colour, Palette};
 
 /// Logical pixels on each side of a button's text.
 const PADDING: f32 = 12.0;
-pub const ROW_HEIGHT: f32 = 48.0;
+pub(crate) const ROW_HEIGHT: f32 = 48.0;
 /// The opacity of what cannot be used now.
 const GREYED: f32 = 0.3;
 /// Seconds for which a finger must stay on an icon to see its name.
 const LONG_PRESS: f32 = 0.4;
 
-pub fn colour32(Colour([red, green, blue]): Colour) -> Color32 {
+pub(crate) fn colour32(Colour([red, green, blue]): Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
 /// The part that every button shares. `chosen` is `None` for a button with no on or off state.
-pub fn pressable(ui: &mut Ui, size: Vec2, name: &str, chosen: Option<bool>) -> Response {
+pub(crate) fn pressable(ui: &mut Ui, size: Vec2, name: &str, chosen: Option<bool>) -> Response {
     button_area(ui, size, name, chosen, ui.is_enabled())
 }
 
@@ -55,7 +55,7 @@ fn button_area(
     response
 }
 
-pub fn mark_focus(ui: &Ui, response: &Response) {
+pub(crate) fn mark_focus(ui: &Ui, response: &Response) {
     if response.has_focus() {
         let outline = Stroke::new(1.5, ACCENT);
         ui.painter().rect_stroke(response.rect, RADIUS, outline, StrokeKind::Inside);
@@ -66,7 +66,7 @@ pub fn mark_focus(ui: &Ui, response: &Response) {
 }
 
 /// A `width` of 0 fits the text.
-pub fn text_button(ui: &mut Ui, text: &str, width: f32, chosen: Option<bool>) -> Response {
+pub(crate) fn text_button(ui: &mut Ui, text: &str, width: f32, chosen: Option<bool>) -> Response {
     let colour = chosen.map_or(ACCENT, |chosen| if chosen { TEXT } else { DIM_TEXT });
     let galley = ui.painter().layout_no_wrap(text.into(), BODY, colour);
     let natural = galley.size().x + 2.0 * PADDING;
@@ -77,17 +77,17 @@ pub fn text_button(ui: &mut Ui, text: &str, width: f32, chosen: Option<bool>) ->
 }
 
 /// A button as wide as its text, with no on or off state. Returns whether it was pressed.
-pub fn button(ui: &mut Ui, text: &str) -> bool {
+pub(crate) fn button(ui: &mut Ui, text: &str) -> bool {
     text_button(ui, text, 0.0, None).clicked()
 }
 
 /// Like [`button`], but as wide as `ui`.
-pub fn wide_button(ui: &mut Ui, text: &str) -> bool {
+pub(crate) fn wide_button(ui: &mut Ui, text: &str) -> bool {
     text_button(ui, text, ui.available_width(), None).clicked()
 }
 
 /// Shows a text button for each action. Returns the action whose button was pressed.
-pub fn action_buttons(
+pub(crate) fn action_buttons(
     ui: &mut Ui,
     width: f32,
     buttons: impl IntoIterator<Item = (&'static str, Action)>,
@@ -98,7 +98,7 @@ pub fn action_buttons(
 }
 
 /// A row of two buttons. Returns whether the one that was pressed is the first.
-pub fn ask(ui: &mut Ui, yes: &str, possible: bool) -> Option<bool> {
+pub(crate) fn ask(ui: &mut Ui, yes: &str, possible: bool) -> Option<bool> {
     let row = ui.horizontal(|ui| {
         let yes = ui.add_enabled_ui(possible, |ui| button(ui, yes)).inner;
         let no = button(ui, "Cancel");
@@ -108,7 +108,7 @@ pub fn ask(ui: &mut Ui, yes: &str, possible: bool) -> Option<bool> {
 }
 
 /// A wrapping row of text buttons. Returns the index of the one that was pressed.
-pub fn choose(
+pub(crate) fn choose(
     ui: &mut Ui,
     names: impl IntoIterator<Item = impl AsRef<str>>,
     chosen: Option<usize>,
@@ -124,7 +124,7 @@ pub fn choose(
     row.inner.map(|(index, _)| index)
 }
 
-pub fn icon_button(
+pub(crate) fn icon_button(
     ui: &mut Ui,
     icon: Icon,
     name: &str,
@@ -137,7 +137,7 @@ pub fn icon_button(
 }
 
 /// Shows `name` on hover, and under a finger that stays.
-pub fn named(response: Response, name: &str) -> Response {
+pub(crate) fn named(response: Response, name: &str) -> Response {
     let held_for = response.ctx.input(|input| {
         let is_here =
             input.any_touches() && response.interact_rect.contains(input.pointer.press_origin()?);
@@ -160,12 +160,18 @@ pub fn named(response: Response, name: &str) -> Response {
 }
 
 /// Where a tile's icon goes.
-pub fn icon_centre(tile: Rect) -> egui::Pos2 {
+pub(crate) fn icon_centre(tile: Rect) -> egui::Pos2 {
     tile.center() - vec2(0.0, 8.0)
 }
 
 /// An icon over its name.
-pub fn tile(ui: &mut Ui, size: Vec2, icon: Icon, name: &str, chosen: Option<bool>) -> Response {
+pub(crate) fn tile(
+    ui: &mut Ui,
+    size: Vec2,
+    icon: Icon,
+    name: &str,
+    chosen: Option<bool>,
+) -> Response {
     let response = pressable(ui, size, name, chosen);
     paint_tile(ui, response.rect, icon, name, if chosen == Some(true) { ACCENT } else { TEXT });
     response
@@ -173,7 +179,13 @@ pub fn tile(ui: &mut Ui, size: Vec2, icon: Icon, name: &str, chosen: Option<bool
 
 /// A tile that is greyed unless it is `enabled`. It takes presses even then, so that their action
 /// can say why it does nothing.
-pub fn greyable_tile(ui: &mut Ui, size: Vec2, icon: Icon, name: &str, enabled: bool) -> Response {
+pub(crate) fn greyable_tile(
+    ui: &mut Ui,
+    size: Vec2,
+    icon: Icon,
+    name: &str,
+    enabled: bool,
+) -> Response {
     let response = pressable(ui, size, name, None);
     paint_tile(ui, response.rect, icon, name, if enabled { TEXT } else { white(GREYED) });
     response
@@ -186,14 +198,20 @@ fn paint_tile(ui: &Ui, rect: Rect, icon: Icon, name: &str, colour: Color32) {
 }
 
 /// A row with an icon, a name and a line about it. Returns whether it was pressed.
-pub fn option(ui: &mut Ui, icon: Icon, name: &str, about: &str, chosen: bool) -> bool {
+pub(crate) fn option(ui: &mut Ui, icon: Icon, name: &str, about: &str, chosen: bool) -> bool {
     let response = pressable(ui, vec2(ui.available_width(), ROW_HEIGHT), name, Some(chosen));
     paint_row(ui, &response, icon, [name, about], if chosen { ACCENT } else { TEXT });
     response.clicked()
 }
 
 /// Like [`option`], for something to do. With a reason `why_not`, it is greyed and shows that.
-pub fn command(ui: &mut Ui, icon: Icon, name: &str, about: &str, why_not: Option<&str>) -> bool {
+pub(crate) fn command(
+    ui: &mut Ui,
+    icon: Icon,
+    name: &str,
+    about: &str,
+    why_not: Option<&str>,
+) -> bool {
     let size = vec2(ui.available_width(), ROW_HEIGHT);
     let response = button_area(ui, size, name, None, why_not.is_none());
     let colour = if why_not.is_none() { TEXT } else { white(GREYED) };
@@ -209,7 +227,7 @@ fn paint_row(ui: &Ui, row: &Response, icon: Icon, [name, about]: [&str; 2], colo
     ui.painter().text(left + vec2(48.0, 10.0), Align2::LEFT_CENTER, about, SMALL, DIM_TEXT);
 }
 
-pub fn switch(ui: &mut Ui, name: &str, on: &mut bool) {
+pub(crate) fn switch(ui: &mut Ui, name: &str, on: &mut bool) {
     let response = ui.allocate_response(vec2(ui.available_width(), TOUCH_TARGET), Sense::click());
     *on ^= response.clicked();
     response.widget_info(|| WidgetInfo::selected(Role::Switch, true, *on, name));
@@ -225,7 +243,7 @@ pub fn switch(ui: &mut Ui, name: &str, on: &mut bool) {
 
 /// A line of text to edit, which takes the keyboard as it appears. `name` is for screen readers.
 /// Returns whether Enter was pressed.
-pub fn text_field(ui: &mut Ui, name: &str, text: &mut String) -> bool {
+pub(crate) fn text_field(ui: &mut Ui, name: &str, text: &mut String) -> bool {
     let edit = TextEdit::singleline(text)
         .font(BODY)
         .background_color(Color32::BLACK)
@@ -251,24 +269,24 @@ fn select_all(ui: &Ui, id: egui::Id, text: &str) {
 }
 
 /// Indents text to line up with the text on buttons.
-pub fn inset<T>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> T) -> T {
+pub(crate) fn inset<T>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> T) -> T {
     egui::Frame::new().inner_margin(vec2(PADDING, 1.0)).show(ui, add).inner
 }
 
 /// `text`, cut short with an ellipsis if it has more than `most` characters.
-pub fn shortened(text: &str, most: usize) -> String {
+pub(crate) fn shortened(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.into(),
     }
 }
 
-pub fn note(ui: &mut Ui, text: &str) {
+pub(crate) fn note(ui: &mut Ui, text: &str) {
     inset(ui, |ui| ui.label(RichText::new(text).font(SMALL).color(DIM_TEXT)));
 }
 
 /// A palette's loop of colours, as a ring.
-pub fn paint_wheel(painter: &Painter, palette: &Palette, centre: egui::Pos2, radius: f32) {
+pub(crate) fn paint_wheel(painter: &Painter, palette: &Palette, centre: egui::Pos2, radius: f32) {
     const BEADS: u8 = 48;
     for turns in (0..BEADS).map(|bead| f32::from(bead) / f32::from(BEADS)) {
         let place = centre + 0.72 * radius * Vec2::angled(turns * std::f32::consts::TAU);
@@ -277,7 +295,7 @@ pub fn paint_wheel(painter: &Painter, palette: &Palette, centre: egui::Pos2, rad
 }
 
 /// Three bars, for the bass, the middle and the treble. In silence they are dots.
-pub fn paint_meter(painter: &Painter, levels: [f32; 3], centre: egui::Pos2) {
+pub(crate) fn paint_meter(painter: &Painter, levels: [f32; 3], centre: egui::Pos2) {
     for (x, level) in [-5.0, 0.0, 5.0].into_iter().zip(levels) {
         let bar = Rect::from_center_size(centre + vec2(x, 0.0), vec2(3.0, 3.0 + 11.0 * level));
         painter.rect_filled(bar, 1.5, ACCENT);
@@ -285,10 +303,10 @@ pub fn paint_meter(painter: &Painter, levels: [f32; 3], centre: egui::Pos2) {
 }
 
 /// A button's text, and its actions.
-pub type HeadingButton<'a> = (&'a str, Vec<Action>);
+pub(crate) type HeadingButton<'a> = (&'a str, Vec<Action>);
 
 /// A card's first row: its title, any `buttons` and a Close button.
-pub fn heading(
+pub(crate) fn heading(
     ui: &mut Ui,
     title: &str,
     buttons: Vec<HeadingButton<'_>>,

@@ -12,19 +12,19 @@ const STOP: &str = "wallpaper-stop.lock";
 const STOP_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Debug, thiserror::Error)]
-pub enum LockError {
+pub(crate) enum LockError {
     #[error("the running wallpaper does not answer: end its process, and try again")]
     NoAnswer,
     #[error("cannot lock a file in {}: {}", folder().display(), .0)]
     File(#[from] io::Error),
 }
 
-pub struct WallpaperLock {
+pub(crate) struct WallpaperLock {
     _running: File,
 }
 
 /// The running wallpaper's view of the second lock.
-pub struct StopRequests(File);
+pub(crate) struct StopRequests(File);
 
 fn folder() -> PathBuf {
     dirs::runtime_dir()
@@ -46,7 +46,7 @@ fn is_locked_elsewhere(file: &File) -> bool {
 
 impl WallpaperLock {
     /// Stops the wallpaper that is running, if one is, and takes its place.
-    pub fn take_over() -> Result<Self, LockError> {
+    pub(crate) fn take_over() -> Result<Self, LockError> {
         let stop = open(STOP)?;
         let running = open(RUNNING)?;
         let deadline = Instant::now() + STOP_TIMEOUT;
@@ -62,22 +62,22 @@ impl WallpaperLock {
     }
 
     /// Returns whether one was running.
-    pub fn stop_holder() -> Result<bool, LockError> {
+    pub(crate) fn stop_holder() -> Result<bool, LockError> {
         let was_running = Self::is_held();
         Self::take_over().map(|_| was_running)
     }
 
-    pub fn is_held() -> bool {
+    pub(crate) fn is_held() -> bool {
         open(RUNNING).is_ok_and(|file| is_locked_elsewhere(&file))
     }
 
-    pub fn stop_requests(&self) -> Result<StopRequests, LockError> {
+    pub(crate) fn stop_requests(&self) -> Result<StopRequests, LockError> {
         Ok(StopRequests(open(STOP)?))
     }
 }
 
 impl StopRequests {
-    pub fn is_pending(&self) -> bool {
+    pub(crate) fn is_pending(&self) -> bool {
         is_locked_elsewhere(&self.0)
     }
 }

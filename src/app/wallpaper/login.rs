@@ -1,7 +1,7 @@
 //! Starting the wallpaper at login: a value in Windows' Run key, a launch agent on macOS, and an
 //! autostart entry elsewhere.
 
-pub use entry::{is_set, set};
+pub(crate) use entry::{is_set, set};
 
 #[cfg(windows)]
 mod entry {
@@ -12,11 +12,11 @@ mod entry {
     const KEY: &str = r"Software\Microsoft\Windows\CurrentVersion\Run";
     const NAME: &str = "liquide wallpaper";
 
-    pub fn is_set() -> bool {
+    pub(crate) fn is_set() -> bool {
         CURRENT_USER.open(KEY).and_then(|key| key.get_string(NAME)).is_ok()
     }
 
-    pub fn set(on: bool) -> io::Result<()> {
+    pub(crate) fn set(on: bool) -> io::Result<()> {
         let key = CURRENT_USER.create(KEY)?;
         if on {
             // No path on Windows can hold a quote.
@@ -40,11 +40,11 @@ mod entry {
         }
     }
 
-    pub fn is_set() -> bool {
+    pub(crate) fn is_set() -> bool {
         path().is_some_and(|path| path.exists())
     }
 
-    pub fn set(on: bool) -> io::Result<()> {
+    pub(crate) fn set(on: bool) -> io::Result<()> {
         let path = path().ok_or_else(|| io::Error::other("there is no home folder"))?;
         if !on {
             return if is_set() { fs::remove_file(path) } else { Ok(()) };

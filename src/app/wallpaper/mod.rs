@@ -5,7 +5,7 @@ mod login;
 
 use std::process::{Command, Stdio};
 
-pub use lock::{LockError, StopRequests, WallpaperLock};
+pub(crate) use lock::{LockError, StopRequests, WallpaperLock};
 
 use super::Failure;
 use super::listener::ignore_saved_microphone;
@@ -16,7 +16,7 @@ const DEFAULTS: [(&str, &str); 4] =
     [("ambient", "true"), ("ambient_energy", "0.6"), ("brightness", "0.5"), ("sparks", "0")];
 
 /// Gives the wallpaper's own default to each setting that nobody has changed.
-pub fn use_wallpaper_defaults(settings: &mut Settings) {
+pub(crate) fn use_wallpaper_defaults(settings: &mut Settings) {
     for (key, value) in DEFAULTS {
         if is_unchanged(settings, key) {
             settings.set(key, value).expect("each default is valid");
@@ -29,7 +29,7 @@ fn is_unchanged(settings: &Settings, key: &str) -> bool {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum WallpaperRequest {
+pub(crate) enum WallpaperRequest {
     /// Only reports the state.
     Check,
     Start(Box<Settings>),
@@ -38,13 +38,13 @@ pub enum WallpaperRequest {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct WallpaperState {
+pub(crate) struct WallpaperState {
     pub running: bool,
     pub at_login: bool,
 }
 
 /// Performs `request`. For `Start`, returns only when that wallpaper has ended.
-pub fn carry_out(
+pub(crate) fn carry_out(
     request: WallpaperRequest,
     report: impl Fn(WallpaperState),
 ) -> Result<(), Failure> {

@@ -12,10 +12,10 @@ use super::now;
 const PRECISE_PART: Duration = Duration::from_millis(20);
 
 /// Dropping it ends the thread.
-pub struct Alarm(mpsc::Sender<Option<Duration>>);
+pub(crate) struct Alarm(mpsc::Sender<Option<Duration>>);
 
 impl Alarm {
-    pub fn spawn(ring: impl Fn() + Send + 'static) -> Self {
+    pub(crate) fn spawn(ring: impl Fn() + Send + 'static) -> Self {
         let (sender, deadlines) = mpsc::channel::<Option<Duration>>();
         thread::spawn(move || {
             let mut deadline = None;
@@ -36,7 +36,7 @@ impl Alarm {
     }
 
     /// Replaces the deadline. With `None`, the thread sleeps and sets no timer.
-    pub fn set(&self, deadline: Option<Duration>) {
+    pub(crate) fn set(&self, deadline: Option<Duration>) {
         _ = self.0.send(deadline);
     }
 }

@@ -21,7 +21,7 @@ use crate::app::surface::{Acquired, FrameTimer, RETRY_INTERVAL, drawable_size};
 use crate::engine::Event;
 use crate::gpu::{GpuError, Target};
 
-pub struct FluidView {
+pub(crate) struct FluidView {
     pub(super) session: Session,
     pub(super) graphics: Graphics,
     overlay: Overlay,
@@ -33,7 +33,7 @@ pub struct FluidView {
 
 impl FluidView {
     /// Opens a GPU for `window`, and shows the window.
-    pub fn new(
+    pub(crate) fn new(
         event_loop: &ActiveEventLoop,
         window: NativeWindow,
         startup: Startup,
@@ -59,7 +59,7 @@ impl FluidView {
         Ok(view)
     }
 
-    pub fn handle(&mut self, event: &WindowEvent) {
+    pub(crate) fn handle(&mut self, event: &WindowEvent) {
         let drawing = self.session.player.is_drawing();
         let on_control = self.overlay.handle(self.window.winit(), event, drawing);
         if let Some(input) = input::pointer(event) {
@@ -77,7 +77,7 @@ impl FluidView {
 
     /// Tab and Space are shortcuts except while a control has the focus, and so are the other keys
     /// except while a name is being typed.
-    pub fn controls_want(&self, key: &KeyEvent) -> bool {
+    pub(crate) fn controls_want(&self, key: &KeyEvent) -> bool {
         match key.logical_key {
             Key::Named(NamedKey::Tab | NamedKey::Space) => self.overlay.has_focus(),
             Key::Named(NamedKey::Escape) => false,
@@ -86,42 +86,42 @@ impl FluidView {
     }
 
     /// Every key makes a burst. Holding the lock's own key unlocks, unless another key moves.
-    pub fn handle_locked_key(&mut self, usual_action: Option<Action>, pressed: bool) {
+    pub(crate) fn handle_locked_key(&mut self, usual_action: Option<Action>, pressed: bool) {
         self.overlay.controls_mut().hold_unlock_key(pressed && usual_action == Some(Action::Lock));
         if pressed {
             self.perform(Action::Burst);
         }
     }
 
-    pub fn perform(&mut self, action: Action) {
+    pub(crate) fn perform(&mut self, action: Action) {
         if !self.overlay.controls_mut().perform(&action) {
             self.session.perform(action);
         }
     }
 
-    pub fn handle_outcome(&mut self, outcome: Outcome) {
+    pub(crate) fn handle_outcome(&mut self, outcome: Outcome) {
         self.overlay.invalidate();
         self.session.handle_outcome(outcome);
     }
 
-    pub fn hear(&mut self, heard: Heard) {
+    pub(crate) fn hear(&mut self, heard: Heard) {
         if self.session.hear(heard) && !self.window.is_hidden() {
             self.timer.request(now());
         }
     }
 
-    pub fn follow_song(&mut self, run: u64, played: Played) {
+    pub(crate) fn follow_song(&mut self, run: u64, played: Played) {
         if self.session.follow_song(run, played) && !self.window.is_hidden() {
             self.timer.request(now());
         }
     }
 
-    pub fn handle_accessibility(&mut self, event: accesskit_winit::WindowEvent) {
+    pub(crate) fn handle_accessibility(&mut self, event: accesskit_winit::WindowEvent) {
         self.overlay.handle_accessibility(event);
     }
 
     /// Call after each batch of events. Returns the time to wake at, or `None` to sleep.
-    pub fn finish_batch(&mut self, event_loop: &ActiveEventLoop) -> Option<Duration> {
+    pub(crate) fn finish_batch(&mut self, event_loop: &ActiveEventLoop) -> Option<Duration> {
         if let Some(paths) = self.window.take_dropped_files() {
             self.perform(Action::Job(Job::Open(paths)));
         }
@@ -157,7 +157,7 @@ impl FluidView {
     /// Under vsync, acquiring a texture blocks for most of a refresh. So the first half acquires one
     /// and returns to the event loop, which delivers the input that came meanwhile. The second half
     /// draws, with that input.
-    pub fn redraw(&mut self) -> Result<(), GpuError> {
+    pub(crate) fn redraw(&mut self) -> Result<(), GpuError> {
         match self.graphics.acquired.take() {
             None => {
                 self.follow_monitor();
@@ -249,7 +249,7 @@ impl FluidView {
     }
 
     /// Continues on a new device. Fails if there is none, or if faults keep coming.
-    pub fn recover(
+    pub(crate) fn recover(
         mut self,
         event_loop: &ActiveEventLoop,
         fault: GpuError,
@@ -270,7 +270,7 @@ impl FluidView {
         Ok(Self { session, graphics, ..self })
     }
 
-    pub fn geometry(&self) -> WindowGeometry {
+    pub(crate) fn geometry(&self) -> WindowGeometry {
         self.window.geometry()
     }
 }

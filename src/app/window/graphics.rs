@@ -17,7 +17,7 @@ use crate::settings::GpuPreference;
 const MOST_FAULTS: u32 = 3;
 const FAULT_INTERVAL: Duration = Duration::from_secs(30);
 
-pub struct Graphics {
+pub(crate) struct Graphics {
     /// A texture that waits to be drawn on. It must be dropped before `surface`.
     pub acquired: Option<wgpu::SurfaceTexture>,
     pub precompiler: Precompiler,
@@ -28,7 +28,7 @@ pub struct Graphics {
 
 impl Graphics {
     /// Uses a new wgpu instance, because a driver reset may have changed the list of adapters.
-    pub fn open(
+    pub(crate) fn open(
         event_loop: &ActiveEventLoop,
         window: &Arc<Window>,
         preference: GpuPreference,
@@ -45,14 +45,14 @@ impl Graphics {
 
 /// Counts the faults that came in quick succession.
 #[derive(Default)]
-pub struct Faults {
+pub(crate) struct Faults {
     count: u32,
     last: Duration,
 }
 
 impl Faults {
     /// Counts a fault. Returns it as an error if it is one too many to recover from.
-    pub fn tolerate(&mut self, fault: GpuError, now: Duration) -> Result<(), GpuError> {
+    pub(crate) fn tolerate(&mut self, fault: GpuError, now: Duration) -> Result<(), GpuError> {
         log::warn!("{fault}");
         let earlier = if now - self.last < FAULT_INTERVAL { self.count } else { 0 };
         *self = Self { count: earlier + 1, last: now };

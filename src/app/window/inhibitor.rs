@@ -11,11 +11,11 @@ use winit::platform::x11::ActiveEventLoopExtX11;
 /// The request is made on a thread of its own, because a D-Bus call can block for seconds. The
 /// thread withdraws it when this sender is dropped.
 #[derive(Default)]
-pub struct Inhibitor(Option<mpsc::Sender<()>>);
+pub(crate) struct Inhibitor(Option<mpsc::Sender<()>>);
 
 impl Inhibitor {
     #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
-    pub fn set(&mut self, event_loop: &ActiveEventLoop, inhibit: bool) {
+    pub(crate) fn set(&mut self, event_loop: &ActiveEventLoop, inhibit: bool) {
         if inhibit == self.0.is_some() {
             return;
         }

@@ -7,7 +7,7 @@ use winit::keyboard::{self, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 use crate::app::ui::keys::Key;
 use crate::player::{Button, Input, TouchPhase};
 
-pub fn pointer(event: &WindowEvent) -> Option<Input> {
+pub(crate) fn pointer(event: &WindowEvent) -> Option<Input> {
     let pixels = |PhysicalPosition { x, y }| [x as f32, y as f32];
     Some(match *event {
         WindowEvent::CursorMoved { position, .. } => Input::CursorMoved(pixels(position)),
@@ -39,7 +39,7 @@ pub fn pointer(event: &WindowEvent) -> Option<Input> {
 }
 
 /// `logical` is what is printed on the key, and `physical` is where it sits.
-pub fn key(
+pub(crate) fn key(
     logical: &keyboard::Key,
     physical: PhysicalKey,
     modifiers: ModifiersState,

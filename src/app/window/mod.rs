@@ -47,7 +47,7 @@ use still::StillView;
 
 /// What the command line asks of the window.
 #[derive(Default)]
-pub struct Launch {
+pub(crate) struct Launch {
     pub config: Option<PathBuf>,
     pub flags: Patch,
     /// A preset that the flags name, from a file outside the user's folder.
@@ -70,7 +70,7 @@ pub struct Launch {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum AppError {
+pub(crate) enum AppError {
     #[error("there is no display to open a window on: `liquide render --out demo.png` needs none")]
     NoDisplay,
     #[error("cannot open a window: {0}")]
@@ -92,7 +92,7 @@ fn now() -> Duration {
 }
 
 /// Opens the window, and returns when it is closed.
-pub fn run(launch: Launch) -> Result<(), AppError> {
+pub(crate) fn run(launch: Launch) -> Result<(), AppError> {
     let event_loop =
         display::event_loop(&mut EventLoop::with_user_event()).ok_or(AppError::NoDisplay)?;
     let proxy = event_loop.create_proxy();

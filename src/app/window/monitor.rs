@@ -11,7 +11,7 @@ use crate::player::Monitor;
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
-pub struct MonitorTracker {
+pub(crate) struct MonitorTracker {
     /// With its refresh rate in millihertz.
     known: Option<(Monitor, Option<u32>)>,
     next_poll: Duration,
@@ -19,12 +19,16 @@ pub struct MonitorTracker {
 
 impl MonitorTracker {
     /// Makes the next [`MonitorTracker::poll`] read the monitor.
-    pub fn invalidate(&mut self) {
+    pub(crate) fn invalidate(&mut self) {
         self.next_poll = Duration::ZERO;
     }
 
     /// Returns the monitor and its refresh rate in millihertz, if they have changed.
-    pub fn poll(&mut self, window: &Window, now: Duration) -> Option<(Monitor, Option<u32>)> {
+    pub(crate) fn poll(
+        &mut self,
+        window: &Window,
+        now: Duration,
+    ) -> Option<(Monitor, Option<u32>)> {
         let handle = (now >= self.next_poll).then(|| window.current_monitor())??;
         self.next_poll = now + POLL_INTERVAL;
         let monitor = Monitor { size: handle.size().into(), scale_factor: handle.scale_factor() };

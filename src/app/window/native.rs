@@ -30,13 +30,13 @@ const MOVE_TIME: Duration = Duration::from_millis(500);
 
 /// How a window opens.
 #[derive(Clone, Copy)]
-pub struct WindowGeometry {
+pub(crate) struct WindowGeometry {
     /// In pixels.
     pub size: Option<[u32; 2]>,
     pub fullscreen: bool,
 }
 
-pub struct NativeWindow {
+pub(crate) struct NativeWindow {
     window: Arc<Window>,
     titled_mode: Mode,
     monitor: MonitorTracker,
@@ -51,7 +51,7 @@ pub struct NativeWindow {
 
 impl NativeWindow {
     /// The window starts hidden.
-    pub fn open(
+    pub(crate) fn open(
         event_loop: &ActiveEventLoop,
         WindowGeometry { size, fullscreen }: WindowGeometry,
         mode: Mode,
@@ -86,11 +86,11 @@ impl NativeWindow {
         })
     }
 
-    pub fn winit(&self) -> &Arc<Window> {
+    pub(crate) fn winit(&self) -> &Arc<Window> {
         &self.window
     }
 
-    pub fn handle(&mut self, event: &WindowEvent) {
+    pub(crate) fn handle(&mut self, event: &WindowEvent) {
         match *event {
             WindowEvent::Resized(_) => {
                 self.resize_settles = Some(now() + SETTLING_TIME);
@@ -113,7 +113,7 @@ impl NativeWindow {
         self.monitor.invalidate();
     }
 
-    pub fn perform(&self, event_loop: &ActiveEventLoop, action: WindowAction) {
+    pub(crate) fn perform(&self, event_loop: &ActiveEventLoop, action: WindowAction) {
         match action {
             WindowAction::ToggleFullscreen if !self.is_fullscreen() => {
                 self.window.set_fullscreen(Some(Fullscreen::Borderless(None)));
@@ -133,45 +133,45 @@ impl NativeWindow {
         }
     }
 
-    pub fn set_title(&mut self, mode: Mode) {
+    pub(crate) fn set_title(&mut self, mode: Mode) {
         if std::mem::replace(&mut self.titled_mode, mode) != mode {
             self.window.set_title(&title(mode));
         }
     }
 
     /// In pixels.
-    pub fn size(&self) -> [u32; 2] {
+    pub(crate) fn size(&self) -> [u32; 2] {
         self.window.inner_size().into()
     }
 
     /// When the resize that is under way will count as settled.
-    pub fn resize_settles(&self) -> Option<Duration> {
+    pub(crate) fn resize_settles(&self) -> Option<Duration> {
         self.resize_settles
     }
 
     /// Returns true once for each resize, when it has settled.
-    pub fn take_settled_resize(&mut self, now: Duration) -> bool {
+    pub(crate) fn take_settled_resize(&mut self, now: Duration) -> bool {
         self.resize_settles.take_if(|settles| *settles <= now).is_some()
     }
 
     /// winit sends one event for each file of a drop, so call this after the batch of events.
-    pub fn take_dropped_files(&mut self) -> Option<Vec<PathBuf>> {
+    pub(crate) fn take_dropped_files(&mut self) -> Option<Vec<PathBuf>> {
         Some(std::mem::take(&mut self.dropped_files)).filter(|paths| !paths.is_empty())
     }
 
     /// Checks whether other windows cover it, while it is `playing` by itself. Returns true when it
     /// has just been uncovered.
-    pub fn watch_coverage(&mut self, playing: bool, now: Duration) -> bool {
+    pub(crate) fn watch_coverage(&mut self, playing: bool, now: Duration) -> bool {
         let watches = playing && !self.is_reported_hidden();
         self.coverage.update(watches.then_some(&self.window), now)
     }
 
     /// When to call [`NativeWindow::watch_coverage`] again, while no frame will.
-    pub fn coverage_due(&self) -> Option<Duration> {
+    pub(crate) fn coverage_due(&self) -> Option<Duration> {
         self.coverage.deadline()
     }
 
-    pub fn is_hidden(&self) -> bool {
+    pub(crate) fn is_hidden(&self) -> bool {
         self.coverage.is_covered() || self.is_reported_hidden()
     }
 
@@ -179,28 +179,28 @@ impl NativeWindow {
         self.occluded || self.window.is_minimized() == Some(true)
     }
 
-    pub fn is_fullscreen(&self) -> bool {
+    pub(crate) fn is_fullscreen(&self) -> bool {
         self.window.fullscreen().is_some()
     }
 
-    pub fn geometry(&self) -> WindowGeometry {
+    pub(crate) fn geometry(&self) -> WindowGeometry {
         let size = Some(self.size()).filter(|size| !size.contains(&0));
         WindowGeometry { size, fullscreen: self.is_fullscreen() }
     }
 
     /// Returns the window's monitor and its refresh rate in millihertz, if they have changed.
-    pub fn poll_monitor(&mut self, now: Duration) -> Option<(Monitor, Option<u32>)> {
+    pub(crate) fn poll_monitor(&mut self, now: Duration) -> Option<(Monitor, Option<u32>)> {
         self.monitor.poll(&self.window, now)
     }
 
     /// Whether the window system may be delaying frames: the window is being moved or resized, or
     /// is behind a dialog or another window.
-    pub fn may_be_throttled(&self, now: Duration) -> bool {
+    pub(crate) fn may_be_throttled(&self, now: Duration) -> bool {
         !self.focused || now < self.moving_until
     }
 
     /// Keeps the screen from blanking while `playing`, if the window is fullscreen and visible.
-    pub fn keep_screen_on(&mut self, event_loop: &ActiveEventLoop, playing: bool) {
+    pub(crate) fn keep_screen_on(&mut self, event_loop: &ActiveEventLoop, playing: bool) {
         self.inhibitor.set(event_loop, playing && self.is_fullscreen() && !self.is_hidden());
     }
 }

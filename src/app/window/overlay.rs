@@ -21,14 +21,14 @@ const SMALLEST_ZOOM: f32 = 0.1;
 
 /// Everything outside egui that the controls' layout depends on.
 #[derive(PartialEq)]
-pub struct Content {
+pub(crate) struct Content {
     pub status: Status,
     pub readout: Option<String>,
     /// In pixels.
     pub size: [u32; 2],
 }
 
-pub struct Overlay {
+pub(crate) struct Overlay {
     controls: Controls,
     context: egui::Context,
     input: egui_winit::State,
@@ -55,7 +55,7 @@ struct Captured {
 
 impl Overlay {
     /// The window must not have been shown yet, or screen readers will miss it.
-    pub fn new(
+    pub(crate) fn new(
         event_loop: &ActiveEventLoop,
         window: &Window,
         texture_limit: u32,
@@ -81,35 +81,35 @@ impl Overlay {
     }
 
     /// Asks for a frame, and for a new layout in it.
-    pub fn invalidate(&mut self) {
+    pub(crate) fn invalidate(&mut self) {
         self.due = Some(now());
         self.requested = false;
     }
 
     /// When the controls need a frame. It is returned once, because a hidden window may never get
     /// that frame and must not keep asking.
-    pub fn take_frame_request(&mut self) -> Option<Duration> {
+    pub(crate) fn take_frame_request(&mut self) -> Option<Duration> {
         self.due.filter(|_| !std::mem::replace(&mut self.requested, true))
     }
 
     /// Whether a control has the keyboard's focus.
-    pub fn has_focus(&self) -> bool {
+    pub(crate) fn has_focus(&self) -> bool {
         self.context.memory(|memory| memory.focused().is_some())
     }
 
-    pub fn is_typing(&self) -> bool {
+    pub(crate) fn is_typing(&self) -> bool {
         self.context.text_edit_focused()
     }
 
     /// The controls, to be changed. They are laid out again in the next frame.
-    pub fn controls_mut(&mut self) -> &mut Controls {
+    pub(crate) fn controls_mut(&mut self) -> &mut Controls {
         self.invalidate();
         &mut self.controls
     }
 
     /// Passes an event to egui if it concerns the controls. Returns whether it was on a control.
     /// While the user is `drawing` on the canvas, the controls ignore the cursor.
-    pub fn handle(&mut self, window: &Window, event: &WindowEvent, drawing: bool) -> bool {
+    pub(crate) fn handle(&mut self, window: &Window, event: &WindowEvent, drawing: bool) -> bool {
         let (forward, on_control) = match *event {
             WindowEvent::Touch(touch) => {
                 if touch.phase == TouchPhase::Started && self.covers(touch.location) {
@@ -151,7 +151,7 @@ impl Overlay {
         self.controls.covers(pixels / self.context.pixels_per_point())
     }
 
-    pub fn handle_accessibility(&mut self, event: accesskit_winit::WindowEvent) {
+    pub(crate) fn handle_accessibility(&mut self, event: accesskit_winit::WindowEvent) {
         use accesskit_winit::WindowEvent::*;
         match event {
             InitialTreeRequested => self.context.enable_accesskit(),
@@ -163,7 +163,11 @@ impl Overlay {
 
     /// Lays the controls out, unless the last layout still holds. Returns the meshes to draw, and
     /// the actions that the user triggered.
-    pub fn update(&mut self, window: &Window, content: Content) -> Option<(Meshes, Vec<Action>)> {
+    pub(crate) fn update(
+        &mut self,
+        window: &Window,
+        content: Content,
+    ) -> Option<(Meshes, Vec<Action>)> {
         let now = now();
         self.requested = false;
         if self.shown.as_ref() == Some(&content) && self.due.is_none_or(|due| due > now) {
@@ -196,7 +200,7 @@ impl Overlay {
     }
 
     /// The glyphs that egui has sent so far, if it has run.
-    pub fn font_atlas(&self) -> Option<ColorImage> {
+    pub(crate) fn font_atlas(&self) -> Option<ColorImage> {
         self.shown.is_some().then(|| self.context.fonts(|fonts| fonts.image()))
     }
 }

@@ -7,26 +7,26 @@ use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
 use crate::gpu::{Gpu, GpuError};
 
 /// One layout of the controls, ready to upload.
-pub struct Meshes {
+pub(crate) struct Meshes {
     pub primitives: Vec<ClippedPrimitive>,
     pub textures: TexturesDelta,
     pub screen: ScreenDescriptor,
 }
 
-pub struct Painter {
+pub(crate) struct Painter {
     gpu: Gpu,
     renderer: Renderer,
     uploaded: Option<Meshes>,
 }
 
 impl Painter {
-    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+    pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let renderer = Renderer::new(&gpu.device, format, RendererOptions::default());
         Self { gpu: gpu.clone(), renderer, uploaded: None }
     }
 
     /// egui sends each glyph once, so a painter that replaces another needs the whole atlas.
-    pub fn upload_font_atlas(&mut self, atlas: ColorImage) {
+    pub(crate) fn upload_font_atlas(&mut self, atlas: ColorImage) {
         self.upload_texture(TextureId::default(), &ImageDelta::full(atlas, TextureOptions::LINEAR));
     }
 
@@ -35,7 +35,7 @@ impl Painter {
     }
 
     /// Replaces what [`Painter::paint`] draws.
-    pub fn upload(&mut self, mut meshes: Meshes) -> Result<(), GpuError> {
+    pub(crate) fn upload(&mut self, mut meshes: Meshes) -> Result<(), GpuError> {
         for (&id, deltas) in &meshes.textures.set {
             for delta in deltas {
                 self.upload_texture(id, delta);
@@ -56,7 +56,7 @@ impl Painter {
     }
 
     /// Draws within the picture's render pass, so the controls need no pass of their own.
-    pub fn paint(&self, pass: &mut wgpu::RenderPass<'static>) {
+    pub(crate) fn paint(&self, pass: &mut wgpu::RenderPass<'static>) {
         if let Some(Meshes { primitives, screen, .. }) = &self.uploaded {
             self.renderer.render(pass, primitives, screen);
         }

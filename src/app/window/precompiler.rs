@@ -13,7 +13,7 @@ const SETTLING_TIME: Duration = Duration::from_millis(200);
 
 /// With nothing to compile, the thread sleeps with no timer. Dropping this waits for the thread,
 /// because it holds the device.
-pub struct Precompiler {
+pub(crate) struct Precompiler {
     /// `None` only while dropping.
     worker: Option<(mpsc::Sender<Settings>, JoinHandle<()>)>,
     busy: Arc<AtomicBool>,
@@ -21,7 +21,7 @@ pub struct Precompiler {
 }
 
 impl Precompiler {
-    pub fn spawn(compile: impl Fn(&Settings) + Send + 'static) -> Self {
+    pub(crate) fn spawn(compile: impl Fn(&Settings) + Send + 'static) -> Self {
         let (sender, requests) = mpsc::channel();
         let busy = Arc::new(AtomicBool::new(false));
         let set_busy = Arc::clone(&busy);
@@ -36,7 +36,7 @@ impl Precompiler {
     }
 
     /// Does nothing if the settings are those of the last request.
-    pub fn request(&mut self, settings: &Settings) {
+    pub(crate) fn request(&mut self, settings: &Settings) {
         if self.requested.as_ref() != Some(settings)
             && let Some((sender, _)) = &self.worker
         {
@@ -44,7 +44,7 @@ impl Precompiler {
         }
     }
 
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         self.busy.load(Ordering::Relaxed)
     }
 }

@@ -9,7 +9,7 @@ use crate::gpu::Gpu;
 const AVERAGING_TIME: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
-pub struct Readout {
+pub(crate) struct Readout {
     frames: u32,
     spent: Duration,
     mean: Duration,
@@ -17,7 +17,7 @@ pub struct Readout {
 
 impl Readout {
     /// `elapsed` is the time since the frame before, if the fluid ran in both.
-    pub fn note_frame(&mut self, elapsed: Option<Duration>) {
+    pub(crate) fn note_frame(&mut self, elapsed: Option<Duration>) {
         let Some(elapsed) = elapsed else { return };
         self.frames += 1;
         self.spent += elapsed;
@@ -26,7 +26,7 @@ impl Readout {
         }
     }
 
-    pub fn line(&self, session: &Session, gpu: &Gpu) -> String {
+    pub(crate) fn line(&self, session: &Session, gpu: &Gpu) -> String {
         let pace = if session.player.is_running() {
             format!("{:.1} ms", self.mean.as_secs_f32() * 1e3)
         } else {

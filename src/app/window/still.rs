@@ -23,7 +23,7 @@ use crate::settings::Mode;
 const TEXT_SIZE: f32 = 17.0;
 const MARGIN: f32 = 18.0;
 
-pub struct StillView {
+pub(crate) struct StillView {
     /// No key does anything. The system can still close the window.
     locked: bool,
     surface: softbuffer::Surface<Arc<Window>, Arc<Window>>,
@@ -34,7 +34,7 @@ pub struct StillView {
 
 impl StillView {
     /// Opens a new window, because one that Direct3D 12 has presented to can show nothing else.
-    pub fn open(
+    pub(crate) fn open(
         event_loop: &ActiveEventLoop,
         geometry: WindowGeometry,
         mode: Mode,
@@ -57,14 +57,14 @@ impl StillView {
         }))
     }
 
-    pub fn handle(&self, event: &WindowEvent) {
+    pub(crate) fn handle(&self, event: &WindowEvent) {
         if let WindowEvent::Resized(_) = event {
             self.window.winit().request_redraw();
         }
     }
 
     /// Only the actions on the window itself apply.
-    pub fn perform(&self, event_loop: &ActiveEventLoop, action: Action) {
+    pub(crate) fn perform(&self, event_loop: &ActiveEventLoop, action: Action) {
         match action {
             _ if self.locked => {}
             Action::Window(action) => self.window.perform(event_loop, action),
@@ -73,7 +73,7 @@ impl StillView {
         }
     }
 
-    pub fn redraw(&mut self) -> Result<(), SoftBufferError> {
+    pub(crate) fn redraw(&mut self) -> Result<(), SoftBufferError> {
         let window = self.window.winit();
         let size = window.inner_size();
         let Some(width) = NonZeroU32::new(size.width) else { return Ok(()) };

@@ -65,7 +65,7 @@ impl Phrase {
 }
 
 #[derive(Clone)]
-pub struct Composer {
+pub(crate) struct Composer {
     /// A sequence of its own, so that ambient changes nothing else in a scene.
     random: Random,
     phrase: Option<Phrase>,
@@ -83,12 +83,12 @@ pub struct Composer {
 }
 
 impl Composer {
-    pub fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64) -> Self {
         Self { budget: HEAD_START, ..Self::for_lap(seed, f32::INFINITY) }
     }
 
     /// For a canvas that is full already, and simulated `seconds` after which it is replaced.
-    pub fn for_lap(seed: u64, seconds: f32) -> Self {
+    pub(crate) fn for_lap(seed: u64, seconds: f32) -> Self {
         let mut random = Random::new(seed.rotate_left(17) ^ 0xa3b1e27);
         let hue = random.within(0.0..1.0);
         let places = VecDeque::new();
@@ -105,7 +105,7 @@ impl Composer {
     }
 
     /// The parts of the gestures that start in this step.
-    pub fn advance(&mut self, step: &StepContext<'_>, copies: usize) -> Vec<Part> {
+    pub(crate) fn advance(&mut self, step: &StepContext<'_>, copies: usize) -> Vec<Part> {
         let (settings, area) = (step.settings, step.extent.element_product());
         let mut phrase = self.take_phrase(settings);
         phrase.age += step.seconds;

@@ -21,7 +21,7 @@ const SPLASH_INK: f32 = 0.17;
 const DROP_INK: f32 = 0.06;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Gesture {
+pub(crate) enum Gesture {
     /// One long line, or a few thin ones that weave.
     Ribbons,
     /// A wide, faint veil through the whole frame.
@@ -34,11 +34,11 @@ pub enum Gesture {
 }
 
 impl Gesture {
-    pub const ALL: [Self; 6] =
+    pub(crate) const ALL: [Self; 6] =
         [Self::Ribbons, Self::Current, Self::VortexPairs, Self::Plumes, Self::Rain, Self::Spiral];
 
     /// How often it is chosen, beside the others.
-    pub fn weight(self, settings: &Settings) -> f32 {
+    pub(crate) fn weight(self, settings: &Settings) -> f32 {
         let physics = settings.physics();
         let weights = match settings.brush {
             Brush::Drop => [0.0, 0.0, 0.0, 0.0, 1.0, 0.0],
@@ -54,7 +54,7 @@ impl Gesture {
 
 /// One stroke or splash of a gesture.
 #[derive(Clone)]
-pub enum Part {
+pub(crate) enum Part {
     /// A line that swells to `pressure` and tapers again.
     Line {
         line: AutoStroke,
@@ -68,7 +68,7 @@ pub enum Part {
 
 impl Part {
     /// About how much it adds, as density times area.
-    pub fn ink(&self, settings: &Settings) -> f32 {
+    pub(crate) fn ink(&self, settings: &Settings) -> f32 {
         let size = settings.brush_width();
         match (self, settings.brush) {
             (Self::Line { line, .. }, Brush::Drop) => DROP_INK * (size * line.stroke.width).powi(2),
@@ -86,7 +86,7 @@ impl Part {
     }
 
     /// Leaves about `share` of its ink.
-    pub fn dilute(&mut self, share: f32) {
+    pub(crate) fn dilute(&mut self, share: f32) {
         match self {
             // Pressure sets both the density and the width.
             Self::Line { pressure, .. } => *pressure *= share.powf(0.7),
@@ -95,7 +95,7 @@ impl Part {
     }
 
     /// Returns whether it goes on.
-    pub fn advance(
+    pub(crate) fn advance(
         &mut self,
         step: &StepContext<'_>,
         dropper: &mut Dropper,
@@ -131,7 +131,7 @@ fn avoid_edges(line: &mut AutoStroke, before: Vec2, extent: Vec2) {
 }
 
 /// What a gesture is drawn from.
-pub struct Sketch<'a> {
+pub(crate) struct Sketch<'a> {
     pub settings: &'a Settings,
     pub extent: Vec2,
     /// Where the canvas has had least of late.
@@ -162,7 +162,7 @@ struct Line {
 }
 
 impl Sketch<'_> {
-    pub fn draw(mut self, gesture: Gesture) -> Vec<Part> {
+    pub(crate) fn draw(mut self, gesture: Gesture) -> Vec<Part> {
         let lines = match gesture {
             Gesture::Ribbons => self.ribbons(),
             Gesture::Current => vec![self.current()],
@@ -175,7 +175,7 @@ impl Sketch<'_> {
     }
 
     /// A current with no dye, which keeps old dye moving. Marbling is combed instead.
-    pub fn stir(mut self) -> Part {
+    pub(crate) fn stir(mut self) -> Part {
         let line = self.current();
         match self.settings.brush {
             Brush::Drop => {

@@ -28,7 +28,7 @@ const TEMPO: f32 = 0.8;
 const INVISCID_DRAG: f32 = 0.35;
 
 #[derive(Clone)]
-pub struct Ambient {
+pub(crate) struct Ambient {
     /// Simulated seconds until it may start a stroke.
     wait: f32,
     paused: bool,
@@ -66,13 +66,13 @@ fn tempo_and_extra_fade(settings: &Settings) -> (f32, f32) {
 }
 
 /// How quickly dye fades in the long run, for each real second, with ambient or without.
-pub fn lasting_fade(settings: &Settings) -> f32 {
+pub(crate) fn lasting_fade(settings: &Settings) -> f32 {
     let (tempo, extra) = if settings.ambient { tempo_and_extra_fade(settings) } else { (1.0, 0.0) };
     (settings.physics().dye_dissipation + extra) * tempo * settings.speed
 }
 
 impl Ambient {
-    pub fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64) -> Self {
         Self {
             wait: 0.0,
             paused: false,
@@ -84,14 +84,14 @@ impl Ambient {
     }
 
     /// Makes the same choices again as after [`Ambient::new`]. What is under way goes on.
-    pub fn rewind(&mut self, seed: u64, lap_seconds: f32) {
+    pub(crate) fn rewind(&mut self, seed: u64, lap_seconds: f32) {
         self.composer = Composer::for_lap(seed, lap_seconds);
         if !self.paused {
             self.wait = 0.0;
         }
     }
 
-    pub fn pause(&mut self) {
+    pub(crate) fn pause(&mut self) {
         self.parts.clear();
         self.wandering.clear();
         self.wait = PAUSE_AFTER_INPUT;
@@ -99,7 +99,7 @@ impl Ambient {
     }
 
     /// The first half of a step of real `seconds`. Its speed factor sets the simulated length.
-    pub fn begin_step(&mut self, seconds: f32, settings: &Settings) -> Modulation {
+    pub(crate) fn begin_step(&mut self, seconds: f32, settings: &Settings) -> Modulation {
         let easing = if settings.ambient && !self.paused { EASING_IN } else { -EASING_OUT };
         self.presence = (self.presence + seconds / easing).clamp(0.0, 1.0);
         if self.presence == 0.0 {
@@ -113,7 +113,7 @@ impl Ambient {
 
     /// The second half, on the fluid's clock. `copies` is how often symmetry repeats each mark.
     /// `hue` and `random` are those of the user's strokes.
-    pub fn advance(
+    pub(crate) fn advance(
         &mut self,
         step: &StepContext<'_>,
         copies: usize,

@@ -11,14 +11,14 @@ use crate::engine::strokes::stroke::Stroke;
 use crate::engine::strokes::{Random, StepContext};
 
 /// Seconds from one stroke to the next.
-pub fn interval(step: &StepContext<'_>, random: &mut Random) -> f32 {
+pub(crate) fn interval(step: &StepContext<'_>, random: &mut Random) -> f32 {
     // Dye that fades sooner is replaced sooner, and a wider canvas takes more.
     let fading = step.settings.physics().dye_dissipation.clamp(0.1, 2.0);
     random.within(1.4..2.2) / (fading.sqrt() * step.extent.element_product())
 }
 
 /// A long, slow S or hook that starts out roughly towards the middle. It moves `hue` on.
-pub fn stroke(extent: Vec2, hue: &mut f32, random: &mut Random) -> AutoStroke {
+pub(crate) fn stroke(extent: Vec2, hue: &mut f32, random: &mut Random) -> AutoStroke {
     *hue += random.within(0.02..0.09);
     let outwards = Vec2::from_angle(random.within(0.0..TAU)) * random.within(0.15..0.44);
     let handedness = random.sign();

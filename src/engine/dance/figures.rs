@@ -26,7 +26,7 @@ enum Ribbons {
 }
 
 #[derive(Clone, Copy)]
-pub struct Figure {
+pub(crate) struct Figure {
     rings: Rings,
     ribbons: Ribbons,
     /// Either 1 or -1.
@@ -34,11 +34,11 @@ pub struct Figure {
 }
 
 impl Figure {
-    pub const FIRST: Self =
+    pub(crate) const FIRST: Self =
         Self { rings: Rings::SideToSide, ribbons: Ribbons::Orbit, handedness: 1.0 };
 
     /// One that differs from this in both its rings and its ribbons.
-    pub fn next(self, random: &mut Random) -> Self {
+    pub(crate) fn next(self, random: &mut Random) -> Self {
         use {Ribbons::*, Rings::*};
         Self {
             rings: another(&[Centre, SideToSide, Wheel, March, Pairs, Scatter], self.rings, random),
@@ -48,7 +48,7 @@ impl Figure {
     }
 
     /// Where the rings of the beat with this number fall.
-    pub fn rings(self, beat: u32, random: &mut Random) -> Vec<Vec2> {
+    pub(crate) fn rings(self, beat: u32, random: &mut Random) -> Vec<Vec2> {
         let of = |period: u32| (beat % period) as f32;
         let mut jitter =
             |reach: f32| vec2(random.within(-reach..reach), random.within(-reach..reach));
@@ -69,7 +69,7 @@ impl Figure {
     }
 
     /// Where a ribbon heads for, `turns` along its path. `share` tells it from the other ribbons.
-    pub fn ribbon(self, turns: f32, share: f32) -> Vec2 {
+    pub(crate) fn ribbon(self, turns: f32, share: f32) -> Vec2 {
         let angle = TAU * (turns + share);
         let place = match self.ribbons {
             Ribbons::Orbit => Vec2::from_angle(angle) * (0.72 + 0.14 * (5.0 * angle).sin()),

@@ -37,7 +37,7 @@ const SMALL_SPLASH: f32 = 0.1;
 const EXTRA_FADE: f32 = 0.7;
 
 #[derive(Clone)]
-pub struct Dance {
+pub(crate) struct Dance {
     /// The latest levels, and the strongest of each kind of hit since the last step.
     heard: Sound,
     /// In seconds.
@@ -63,7 +63,7 @@ pub struct Dance {
 }
 
 impl Dance {
-    pub fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64) -> Self {
         let mut random = Random::new(seed.rotate_left(32) ^ 0xda9ce);
         Self {
             heard: Sound::default(),
@@ -85,7 +85,7 @@ impl Dance {
     }
 
     /// Starts the figures again, at the energy that the music has now.
-    pub fn rewind(&mut self, seed: u64) {
+    pub(crate) fn rewind(&mut self, seed: u64) {
         let new = Self::new(seed);
         self.figure = new.figure;
         self.phrase_age = new.phrase_age;
@@ -96,7 +96,7 @@ impl Dance {
         self.random = new.random;
     }
 
-    pub fn hear(&mut self, sound: Sound) {
+    pub(crate) fn hear(&mut self, sound: Sound) {
         let Sound { onset, kick, beat, .. } = self.heard;
         self.heard = Sound {
             onset: onset.max(sound.onset),
@@ -107,12 +107,12 @@ impl Dance {
         self.since_report = if sound.is_silence() { PATIENCE } else { 0.0 };
     }
 
-    pub fn is_on(&self) -> bool {
+    pub(crate) fn is_on(&self) -> bool {
         self.presence > 0.0
     }
 
     /// The first half of a step of real `seconds`. Its speed factor sets the simulated length.
-    pub fn begin_step(&mut self, seconds: f32, settings: &Settings) -> Modulation {
+    pub(crate) fn begin_step(&mut self, seconds: f32, settings: &Settings) -> Modulation {
         let strength = settings.audio_strength;
         let hears = self.since_report < PATIENCE && strength > 0.0;
         self.presence = if hears { 1.0 } else { (self.presence - seconds / ENDING).max(0.0) };
@@ -153,7 +153,7 @@ impl Dance {
     }
 
     /// The second half. `copies` is how often symmetry repeats each mark.
-    pub fn advance(
+    pub(crate) fn advance(
         &mut self,
         step: &StepContext<'_>,
         copies: usize,

@@ -13,7 +13,7 @@ use crate::settings::Brush;
 
 /// An arc that eases in and out. Lengths are in short sides, angles in radians.
 #[derive(Clone)]
-pub struct AutoStroke {
+pub(crate) struct AutoStroke {
     pub stroke: Stroke,
     pub heading: f32,
     /// Turn for each short side travelled, at the start and at the end.
@@ -26,7 +26,11 @@ pub struct AutoStroke {
 
 impl AutoStroke {
     /// Three short jets, outwards from a tap.
-    pub fn puff(tap: &Stroke, tool: Tool, random: &mut Random) -> impl Iterator<Item = Self> {
+    pub(crate) fn puff(
+        tap: &Stroke,
+        tool: Tool,
+        random: &mut Random,
+    ) -> impl Iterator<Item = Self> {
         let first = random.within(0.0..TAU);
         (0..3).map(move |jet| {
             let mut stroke =
@@ -38,7 +42,7 @@ impl AutoStroke {
     }
 
     /// A few quick arcs that circle the middle, in colours that follow on from `hue`.
-    pub fn burst(hue: f32, random: &mut Random) -> Vec<Self> {
+    pub(crate) fn burst(hue: f32, random: &mut Random) -> Vec<Self> {
         let count = random.within(4.0..7.0) as u32;
         let (first, handedness) = (random.within(0.0..TAU), random.sign());
         let arc = |index: u32| {
@@ -60,12 +64,17 @@ impl AutoStroke {
         (0..count).map(arc).collect()
     }
 
-    pub fn is_over(&self) -> bool {
+    pub(crate) fn is_over(&self) -> bool {
         self.age >= self.seconds
     }
 
     /// With the drop brush it floats a drop, and combs away from it.
-    pub fn sweep(&mut self, step: &StepContext<'_>, dropper: &mut Dropper, marks: &mut Marks) {
+    pub(crate) fn sweep(
+        &mut self,
+        step: &StepContext<'_>,
+        dropper: &mut Dropper,
+        marks: &mut Marks,
+    ) {
         let before = self.progress();
         self.age += step.seconds;
         if self.age <= 0.0 {

@@ -15,11 +15,11 @@ const MAX_LINES: usize = 400;
 
 /// The pen lines that are still wet, each with its age in seconds.
 #[derive(Clone, Default)]
-pub struct WetInk(Vec<(Segment, f32)>);
+pub(crate) struct WetInk(Vec<(Segment, f32)>);
 
 impl WetInk {
     /// Takes this step's pen lines, and returns the ink that spreads in it.
-    pub fn advance(&mut self, step: &StepContext<'_>, lines: &[Segment]) -> Vec<Segment> {
+    pub(crate) fn advance(&mut self, step: &StepContext<'_>, lines: &[Segment]) -> Vec<Segment> {
         let bleed = step.settings.bleed;
         if bleed == 0.0 {
             self.0.clear();

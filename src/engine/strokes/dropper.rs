@@ -29,7 +29,7 @@ const LEAST_TRAIL_SPACING: f32 = 0.02;
 const BARE_MARGIN: f32 = 0.25;
 
 #[derive(Clone, Default)]
-pub struct Dropper {
+pub(crate) struct Dropper {
     /// Each with its growth in a second, and the radius squared that it has yet to gain.
     spreading: Vec<(MarblingDrop, f32)>,
     /// Where the last drop fell, and its colour unless it was clear.
@@ -39,7 +39,7 @@ pub struct Dropper {
 
 impl Dropper {
     /// Floats a drop for a tap or a hold, and swells it for as long as the hold lasts.
-    pub fn follow(
+    pub(crate) fn follow(
         &mut self,
         step: &StepContext<'_>,
         stroke: &mut Stroke,
@@ -58,7 +58,12 @@ impl Dropper {
     }
 
     /// Floats drops ahead of a dragged comb, for as long as it has nothing else to comb.
-    pub fn leave_trail(&mut self, step: &StepContext<'_>, stroke: &mut Stroke, inked: &Inked) {
+    pub(crate) fn leave_trail(
+        &mut self,
+        step: &StepContext<'_>,
+        stroke: &mut Stroke,
+        inked: &Inked,
+    ) {
         if !step.settings.drop_trail || step.has_photo {
             return;
         }
@@ -79,7 +84,7 @@ impl Dropper {
     }
 
     /// Floats a drop where `stroke` is.
-    pub fn float(&mut self, step: &StepContext<'_>, stroke: &mut Stroke) {
+    pub(crate) fn float(&mut self, step: &StepContext<'_>, stroke: &mut Stroke) {
         let centre = stroke.position() * step.extent;
         stroke.drop = Some(self.lay(step, stroke.tool, centre, tap_radius(step, stroke)));
     }
@@ -112,7 +117,7 @@ impl Dropper {
     }
 
     /// Grows `drop` to its whole size over the next few steps.
-    pub fn spread(&mut self, drop: MarblingDrop) {
+    pub(crate) fn spread(&mut self, drop: MarblingDrop) {
         // Two drops that spread from one place at once would interleave, so the older one finishes.
         for (older, _) in self
             .spreading
@@ -128,7 +133,7 @@ impl Dropper {
     }
 
     /// Adds this step's growth of every drop that is still spreading.
-    pub fn advance(&mut self, seconds: f32, drops: &mut Vec<MarblingDrop>) {
+    pub(crate) fn advance(&mut self, seconds: f32, drops: &mut Vec<MarblingDrop>) {
         self.spreading.retain_mut(|(growth, left)| {
             let radius_squared = (growth.radius_squared * seconds).min(*left);
             drops.push(MarblingDrop { radius_squared, ..*growth });
@@ -138,11 +143,11 @@ impl Dropper {
     }
 
     /// Starts the colours again.
-    pub fn rewind(&mut self) {
+    pub(crate) fn rewind(&mut self) {
         self.count = 0;
     }
 
-    pub fn cancel(&mut self) {
+    pub(crate) fn cancel(&mut self) {
         self.spreading.clear();
     }
 }

@@ -14,7 +14,7 @@ const FAINTEST: f32 = 0.1;
 /// A disc with the area and the centroid of some dye. A canvas stores its numbers in this order.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub struct InkedPatch {
+pub(crate) struct InkedPatch {
     pub centre: Vec2,
     pub radius: f32,
     /// The strength is 1 when dye is added, and fades as the dye does.
@@ -22,10 +22,10 @@ pub struct InkedPatch {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Inked(pub Vec<InkedPatch>);
+pub(crate) struct Inked(pub Vec<InkedPatch>);
 
 impl Inked {
-    pub fn add(&mut self, marks: &Marks) {
+    pub(crate) fn add(&mut self, marks: &Marks) {
         for line in marks.segments.iter().chain(&marks.pen_lines).filter(|line| line.has_ink()) {
             self.add_area(line.start, 2.0 * line.radius * line.length);
         }
@@ -50,7 +50,7 @@ impl Inked {
     }
 
     /// Follows a step that divides the dye by `1 + loss`.
-    pub fn fade(&mut self, loss: f32) {
+    pub(crate) fn fade(&mut self, loss: f32) {
         for patch in &mut self.0 {
             patch.strength /= 1.0 + loss;
         }
@@ -58,7 +58,7 @@ impl Inked {
     }
 
     /// Whether there is dye within `distance` of `place`. Both are in short sides.
-    pub fn is_near(&self, place: Vec2, distance: f32) -> bool {
+    pub(crate) fn is_near(&self, place: Vec2, distance: f32) -> bool {
         self.0.iter().any(|patch| patch.centre.distance(place) < patch.radius + distance)
     }
 }

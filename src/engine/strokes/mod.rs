@@ -8,8 +8,8 @@ pub(super) mod splash;
 pub(super) mod stroke;
 mod symmetry;
 
-pub use stroke::{StepContext, TorchPosition};
-pub use symmetry::SymmetryGroup;
+pub(crate) use stroke::{StepContext, TorchPosition};
+pub(crate) use symmetry::SymmetryGroup;
 
 pub(super) use super::Random;
 pub(super) use crate::fluid::{MarblingDrop, Marks, Segment};

@@ -11,7 +11,7 @@ use super::{MarblingDrop, Marks, Random, Segment, StepContext};
 use crate::engine::Tool;
 use crate::settings::{Brush, Colour};
 
-pub const MAX_STRENGTH: f32 = 5.0;
+pub(crate) const MAX_STRENGTH: f32 = 5.0;
 /// At a strength of 1, in short sides: the ring's radius as it appears, and the drop's.
 const RING_RADIUS: f32 = 0.15;
 const DROP_RADIUS: f32 = 0.17;
@@ -25,7 +25,7 @@ const LEAST_FOR_DROP: f32 = 0.3;
 const PIECES: u8 = 32;
 
 #[derive(Clone, Copy)]
-pub struct Splash {
+pub(crate) struct Splash {
     /// Its centre, from 0 to 1.
     pub position: Vec2,
     pub strength: f32,
@@ -36,7 +36,7 @@ pub struct Splash {
 
 impl Splash {
     /// Only its dye: a ring, or with the drop brush a drop.
-    pub fn lay(self, step: &StepContext<'_>, dropper: &mut Dropper, marks: &mut Marks) {
+    pub(crate) fn lay(self, step: &StepContext<'_>, dropper: &mut Dropper, marks: &mut Marks) {
         let scale = self.strength.sqrt();
         if step.settings.brush == Brush::Drop {
             let tool = self.colour.map_or(Tool::Paint, Tool::Colour);
@@ -49,7 +49,7 @@ impl Splash {
         }
     }
 
-    pub fn make(
+    pub(crate) fn make(
         self,
         step: &StepContext<'_>,
         dropper: &mut Dropper,

@@ -8,14 +8,14 @@ use super::{MarblingDrop, Marks, Segment, TorchPosition};
 use crate::settings::Symmetry;
 
 /// Rotations and reflections about the middle of the canvas. The first is always the identity.
-pub struct SymmetryGroup {
+pub(crate) struct SymmetryGroup {
     transforms: Vec<Mat2>,
     middle: Vec2,
 }
 
 impl SymmetryGroup {
     /// `extent` is the canvas's size in short sides.
-    pub fn new(symmetry: Symmetry, extent: Vec2) -> Self {
+    pub(crate) fn new(symmetry: Symmetry, extent: Vec2) -> Self {
         let flips =
             [Vec2::ONE, vec2(-1.0, 1.0), vec2(1.0, -1.0), Vec2::NEG_ONE].map(Mat2::from_diagonal);
         let transforms = match symmetry {
@@ -30,30 +30,30 @@ impl SymmetryGroup {
     }
 
     /// How many copies there are, with the original.
-    pub fn order(&self) -> usize {
+    pub(crate) fn order(&self) -> usize {
         self.transforms.len()
     }
 
-    pub fn transforms(&self) -> impl Iterator<Item = Mat2> {
+    pub(crate) fn transforms(&self) -> impl Iterator<Item = Mat2> {
         self.transforms.iter().copied()
     }
 
     /// Each transform besides the identity, one after another as `step` counts up.
-    pub fn nontrivial(&self, step: u32) -> Option<Mat2> {
+    pub(crate) fn nontrivial(&self, step: u32) -> Option<Mat2> {
         let others = &self.transforms[1..];
         (step as usize).checked_rem(others.len()).map(|index| others[index])
     }
 
-    pub fn place(&self, transform: Mat2, place: Vec2) -> Vec2 {
+    pub(crate) fn place(&self, transform: Mat2, place: Vec2) -> Vec2 {
         self.middle + transform * (place - self.middle)
     }
 
-    pub fn lines(&self, ends: [Vec2; 2]) -> impl Iterator<Item = [Vec2; 2]> {
+    pub(crate) fn lines(&self, ends: [Vec2; 2]) -> impl Iterator<Item = [Vec2; 2]> {
         self.transforms.iter().map(move |&transform| ends.map(|end| self.place(transform, end)))
     }
 
     /// Each mark, followed by its copies.
-    pub fn marks(&self, mut marks: Marks) -> Marks {
+    pub(crate) fn marks(&self, mut marks: Marks) -> Marks {
         let Marks { segments, pen_lines, bleeds, erasures, drops, glitter } = &mut marks;
         for list in [segments, pen_lines, bleeds, erasures, glitter] {
             *list = list.iter().flat_map(|&segment| self.segments(segment)).collect();
@@ -78,7 +78,10 @@ impl SymmetryGroup {
         })
     }
 
-    pub fn torch_positions(&self, torch: TorchPosition) -> impl Iterator<Item = TorchPosition> {
+    pub(crate) fn torch_positions(
+        &self,
+        torch: TorchPosition,
+    ) -> impl Iterator<Item = TorchPosition> {
         self.transforms.iter().map(move |&transform| TorchPosition {
             position: self.place(transform, torch.position),
             velocity: transform * torch.velocity,

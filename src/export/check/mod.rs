@@ -23,7 +23,7 @@ const MOST_COMPRESSION: f32 = 0.1;
 const TIMED_SIZE: [u32; 2] = [1280, 720];
 const TIMED_FRAMES: usize = 11;
 
-pub fn run(preference: GpuPreference) -> Result<Report, GpuError> {
+pub(crate) fn run(preference: GpuPreference) -> Result<Report, GpuError> {
     let references = scenes::references();
     let mut reports = Vec::new();
     for (info, opened) in gpu::open_each(preference)? {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 #[derive(Serialize)]
-pub struct Report {
+pub(crate) struct Report {
     pub version: &'static str,
     pub system: String,
     /// The best one that can run the fluid.
@@ -15,7 +15,7 @@ pub struct Report {
 }
 
 #[derive(Serialize)]
-pub struct AdapterReport {
+pub(crate) struct AdapterReport {
     pub name: String,
     pub driver: String,
     /// Why liquide would never use it. That is not a failure.
@@ -26,7 +26,7 @@ pub struct AdapterReport {
 }
 
 #[derive(Serialize)]
-pub struct Figures {
+pub(crate) struct Figures {
     pub pipelines: usize,
     pub scenes: usize,
     /// That of the scene which is furthest from its reference.
@@ -37,7 +37,7 @@ pub struct Figures {
 }
 
 impl Report {
-    pub fn of(adapters: Vec<AdapterReport>) -> Self {
+    pub(crate) fn of(adapters: Vec<AdapterReport>) -> Self {
         let adapter = adapters
             .iter()
             .find(|adapter| adapter.skipped.is_none())
@@ -78,7 +78,7 @@ impl fmt::Display for Report {
 }
 
 /// A shader compiler's message may name a file, and so the user.
-pub fn without_paths(message: &str) -> String {
+pub(crate) fn without_paths(message: &str) -> String {
     let is_path = |word: &str| {
         word.contains('\\') || word.trim_start_matches(['"', '\'', '(']).starts_with('/')
     };

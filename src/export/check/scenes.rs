@@ -11,9 +11,9 @@ use crate::media::picture::Picture;
 use crate::settings::{Brush, Mode, Setting, Settings, Slot, TABLE};
 
 /// In pixels.
-pub const SIZE: [u32; 2] = [192, 128];
+pub(crate) const SIZE: [u32; 2] = [192, 128];
 /// In pixels. Each is the mean of four by four of a scene's, because drivers disagree on single ones.
-pub const TILE: [u32; 2] = [SIZE[0] / 4, SIZE[1] / 4];
+pub(crate) const TILE: [u32; 2] = [SIZE[0] / 4, SIZE[1] / 4];
 /// A scene is short, because the fluid is chaotic and would magnify differences in rounding.
 const STEP_SECONDS: f32 = 1.0 / 30.0;
 const STEPS_PER_STROKE: u32 = 6;
@@ -39,9 +39,9 @@ const STAGES: [(&str, &str); 11] = [
 ];
 
 /// The scenes that are played twice. Between them they use every stage, and blending in any order would show.
-pub const REPLAYED: [&str; 2] = ["vorticity", "sparks"];
+pub(crate) const REPLAYED: [&str; 2] = ["vorticity", "sparks"];
 
-pub struct TestScene {
+pub(crate) struct TestScene {
     pub name: String,
     /// Its changes to [`PLAIN`].
     pub changes: String,
@@ -49,7 +49,7 @@ pub struct TestScene {
     event: Option<Event>,
 }
 
-pub fn all() -> Vec<TestScene> {
+pub(crate) fn all() -> Vec<TestScene> {
     let scene = |name: &str, changes: &str, event| TestScene {
         name: name.into(),
         changes: changes.into(),
@@ -74,7 +74,7 @@ pub fn all() -> Vec<TestScene> {
 }
 
 /// [`PLAIN`], with `changes` such as `glow=1 brush=pen`.
-pub fn settings(changes: &str) -> Settings {
+pub(crate) fn settings(changes: &str) -> Settings {
     let mut settings = Settings::default();
     for change in PLAIN.split_whitespace().chain(changes.split_whitespace()) {
         let (key, value) = change.split_once('=').expect("each change has a value");
@@ -84,7 +84,7 @@ pub fn settings(changes: &str) -> Settings {
 }
 
 /// A straight stroke, with a step for each part of it.
-pub fn stroke(engine: &mut Engine, from: [f32; 2], to: [f32; 2]) {
+pub(crate) fn stroke(engine: &mut Engine, from: [f32; 2], to: [f32; 2]) {
     engine.apply(Event::Press { pointer: 0, position: from, pressure: 1.0, tool: Tool::Paint });
     // The drop brush must be held to leave a drop. A drag only combs.
     if engine.settings().brush == Brush::Drop {
@@ -103,7 +103,7 @@ pub fn stroke(engine: &mut Engine, from: [f32; 2], to: [f32; 2]) {
 
 impl TestScene {
     /// A soft orange stroke, and then a blue one across it with the scene's own brush.
-    pub fn play(&self, gpu: &Gpu) -> Result<RgbaImage, GpuError> {
+    pub(crate) fn play(&self, gpu: &Gpu) -> Result<RgbaImage, GpuError> {
         let mut engine =
             Engine::new(gpu, SIZE, settings(&format!("{} brush=soft", self.changes)), 1);
         if let Some(event) = &self.event {
@@ -121,18 +121,18 @@ impl TestScene {
     }
 }
 
-pub fn references() -> RgbaImage {
+pub(crate) fn references() -> RgbaImage {
     let file = include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/check.png"));
     image::load_from_memory(file).expect("the references are a valid PNG").into_rgba8()
 }
 
-pub fn shrunk(picture: &RgbaImage) -> RgbaImage {
+pub(crate) fn shrunk(picture: &RgbaImage) -> RgbaImage {
     imageops::thumbnail(picture, TILE[0], TILE[1])
 }
 
 /// How far `picture` is from the tile at `index`, as a share of that tile's contrast. So a thin line
 /// is judged as strictly as a full canvas. Differences of one level are dither, and do not count.
-pub fn difference(picture: &RgbaImage, references: &RgbaImage, index: usize) -> f32 {
+pub(crate) fn difference(picture: &RgbaImage, references: &RgbaImage, index: usize) -> f32 {
     let tile =
         imageops::crop_imm(references, 0, index as u32 * TILE[1], TILE[0], TILE[1]).to_image();
     if tile.dimensions() != TILE.into() {

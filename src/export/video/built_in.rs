@@ -35,7 +35,7 @@ const TO_CB: [i32; 3] = [-6_596, -22_188, 28_784];
 const TO_CR: [i32; 3] = [28_784, -26_145, -2_639];
 
 /// The error states the limits.
-pub fn check_size(size: [u32; 2]) -> Result<(), String> {
+pub(crate) fn check_size(size: [u32; 2]) -> Result<(), String> {
     let [width, height] = even(size);
     let (short, long, [most_short, most_long]) = (width.min(height), width.max(height), LARGEST);
     if short >= SHORTEST_SIDE && short <= most_short && long <= most_long {
@@ -51,7 +51,7 @@ fn even(size: [u32; 2]) -> [u32; 2] {
     size.map(|side| side.next_multiple_of(2))
 }
 
-pub struct BuiltInVideo {
+pub(crate) struct BuiltInVideo {
     encoder: Encoder,
     muxer: Mp4FileMuxer,
     file: File,
@@ -63,7 +63,7 @@ pub struct BuiltInVideo {
 }
 
 impl BuiltInVideo {
-    pub fn create(
+    pub(crate) fn create(
         path: &Path,
         &Options { size, fps, .. }: &Options,
         frames: u64,

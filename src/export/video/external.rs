@@ -63,7 +63,7 @@ impl Container {
     }
 }
 
-pub struct FfmpegVideo<'a> {
+pub(crate) struct FfmpegVideo<'a> {
     process: Process,
     cancel: &'a AtomicBool,
     sound: Option<Soundtrack>,
@@ -72,7 +72,7 @@ pub struct FfmpegVideo<'a> {
 impl<'a> FfmpegVideo<'a> {
     /// Uses the first encoder that can encode one frame of this size. ffmpeg's list of encoders is
     /// not enough: Fedora's lists libopenh264 even where only a stub of it is installed.
-    pub fn start(
+    pub(crate) fn start(
         file: &Path,
         container: Container,
         film: &Options,

@@ -13,7 +13,7 @@ use built_in::BuiltInVideo;
 use external::FfmpegVideo;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Container {
+pub(crate) enum Container {
     Mp4,
     WebM,
     /// QuickTime, with ProRes 4444.
@@ -21,7 +21,7 @@ pub enum Container {
 }
 
 /// Starts a video in the staged `file`. Errors name `destination`, which is the path that users know.
-pub fn start<'a>(
+pub(crate) fn start<'a>(
     file: &Path,
     destination: &Path,
     container: Container,

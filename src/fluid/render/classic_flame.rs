@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use crate::gpu::{Encoder, Uniform, Viewport, shader};
 
 #[derive(Clone, Copy)]
-pub struct ClassicFlame {
+pub(crate) struct ClassicFlame {
     /// Display values for each unit of the balls' sum.
     pub colour: Vec3,
     /// The balls' angle, in radians.
@@ -16,7 +16,7 @@ pub struct ClassicFlame {
 /// See shaders/flame/classic.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Classic {
+pub(crate) struct Classic {
     colour: Vec3,
     phase: f32,
     extent: Vec2,

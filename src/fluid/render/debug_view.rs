@@ -4,13 +4,13 @@ use crate::fluid::solver::Solver;
 use crate::gpu::{Encoder, Viewport, shader};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum SolverField {
+pub(crate) enum SolverField {
     Velocity,
     Pressure,
     Divergence,
 }
 
-pub fn draw_field(
+pub(crate) fn draw_field(
     encoder: &mut Encoder,
     solver: &Solver,
     field: SolverField,

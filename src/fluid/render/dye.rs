@@ -36,7 +36,7 @@ struct View {
     brightness: f32,
 }
 
-pub struct DyeRenderer {
+pub(crate) struct DyeRenderer {
     view: Uniform<View>,
     glow: Glow,
     /// See shaders/render/relief.wgsl. It exists while there is shading.
@@ -73,7 +73,7 @@ impl DrawOptions<'_> {
 }
 
 impl DyeRenderer {
-    pub fn new(gpu: &Gpu, layout: &Layout) -> Self {
+    pub(crate) fn new(gpu: &Gpu, layout: &Layout) -> Self {
         let view = Uniform::new(gpu);
         let glow = Glow::new(gpu, layout);
         let tiles = Tiles::new(gpu, UVec2::ONE);
@@ -90,7 +90,7 @@ impl DyeRenderer {
         }
     }
 
-    pub fn draw(
+    pub(crate) fn draw(
         &mut self,
         encoder: &mut Encoder,
         (solver, sparks, stamps): Parts<'_>,

@@ -11,7 +11,7 @@ const NEAR: u32 = 64;
 const FAR: u32 = 16;
 const RAYS: u32 = 192;
 
-pub struct Glow {
+pub(crate) struct Glow {
     near: Texture,
     far: Texture,
     skirt: Texture,
@@ -22,7 +22,7 @@ pub struct Glow {
 }
 
 impl Glow {
-    pub fn new(gpu: &Gpu, layout: &Layout) -> Self {
+    pub(crate) fn new(gpu: &Gpu, layout: &Layout) -> Self {
         let level = |label, count| Texture::storage(gpu, label, layout.lattice(count), Rgba16Float);
         Self {
             near: Texture::blendable(gpu, "near glow", layout.lattice(NEAR)),
@@ -35,12 +35,12 @@ impl Glow {
     }
 
     /// See shaders/render/glow_merge.wgsl.
-    pub fn latest(&self) -> &Texture {
+    pub(crate) fn latest(&self) -> &Texture {
         self.rayed.as_ref().unwrap_or(&self.merged)
     }
 
     /// `add_stamps` draws on the bright pass.
-    pub fn update(
+    pub(crate) fn update(
         &mut self,
         encoder: &mut Encoder,
         view: Bind,

@@ -19,7 +19,7 @@ const SHADOW_LEVEL: usize = 2;
 const FOOTPRINT_LEVEL: usize = 1;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Liquid {
+pub(crate) enum Liquid {
     Paint,
     Metal,
     Soap,
@@ -45,7 +45,7 @@ struct Level {
 }
 
 /// The shape of the liquid on the canvas.
-pub struct Surface {
+pub(crate) struct Surface {
     /// The finest is first.
     levels: Vec<Level>,
     /// The stamps, while there are any. They are drawn as liquid too.
@@ -53,7 +53,7 @@ pub struct Surface {
 }
 
 impl Surface {
-    pub fn new(gpu: &Gpu, layout: &Layout) -> Self {
+    pub(crate) fn new(gpu: &Gpu, layout: &Layout) -> Self {
         // A multiple of 128 halves evenly all the way down.
         let finest = 128 * (layout.dye.min_element() as f32 * RESOLUTION / 128.0).round() as u32;
         let rows =
@@ -68,7 +68,7 @@ impl Surface {
         Self { levels, stamps: None }
     }
 
-    pub fn update(
+    pub(crate) fn update(
         &mut self,
         encoder: &mut Encoder,
         view: Bind,
@@ -118,16 +118,16 @@ impl Surface {
         stamps.pour(encoder, options.stamps, layer.into());
     }
 
-    pub fn has_stamps(&self) -> bool {
+    pub(crate) fn has_stamps(&self) -> bool {
         self.stamps.is_some()
     }
 
-    pub fn slopes(&self) -> &Texture {
+    pub(crate) fn slopes(&self) -> &Texture {
         &self.levels[0].slopes
     }
 
     /// A texture that is zero wherever neither the liquid nor its shadow shows.
-    pub fn footprint(&self) -> &Texture {
+    pub(crate) fn footprint(&self) -> &Texture {
         self.heights(FOOTPRINT_LEVEL)
     }
 
@@ -136,7 +136,7 @@ impl Surface {
     }
 
     /// What shaders/materials/surface.wgsl binds after the layers.
-    pub fn binds(&self, encoder: &Encoder, solver: &Solver) -> [Bind; 3] {
+    pub(crate) fn binds(&self, encoder: &Encoder, solver: &Solver) -> [Bind; 3] {
         [
             self.heights(SHADOW_LEVEL).read(),
             solver.mean_dye.latest().read(),

@@ -10,9 +10,9 @@ mod tiles;
 
 use glam::Vec3;
 
-pub use classic_flame::ClassicFlame;
-pub use debug_view::SolverField;
-pub use material::Liquid;
+pub(crate) use classic_flame::ClassicFlame;
+pub(crate) use debug_view::SolverField;
+pub(crate) use material::Liquid;
 
 use super::Stamp;
 use super::solver::{Layout, Solver, upload_walls};
@@ -24,7 +24,7 @@ use dye::DyeRenderer;
 use output::{Output, has_high_bit_depth};
 
 /// How one frame is drawn.
-pub struct DrawOptions<'a> {
+pub(crate) struct DrawOptions<'a> {
     pub subject: Subject,
     pub alpha: Alpha,
     /// Simulated seconds since the last step. The picture is carried on that far along the current.
@@ -52,7 +52,7 @@ pub struct DrawOptions<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Subject {
+pub(crate) enum Subject {
     Dye,
     Field(SolverField),
     ClassicFlame(ClassicFlame),
@@ -60,7 +60,7 @@ pub enum Subject {
 
 /// A picture that is not opaque leaves out the background colour.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Alpha {
+pub(crate) enum Alpha {
     Opaque,
     Straight,
     Premultiplied,
@@ -68,35 +68,35 @@ pub enum Alpha {
 
 type Parts<'a> = (&'a Solver, &'a Sparks, &'a mut Stamps);
 
-pub struct Renderer {
+pub(crate) struct Renderer {
     dye: DyeRenderer,
     classic: Uniform<Classic>,
     output: Output,
 }
 
 impl Renderer {
-    pub fn new(gpu: &Gpu, layout: &Layout) -> Self {
+    pub(crate) fn new(gpu: &Gpu, layout: &Layout) -> Self {
         let dye = DyeRenderer::new(gpu, layout);
         Self { dye, classic: Uniform::new(gpu), output: Output::default() }
     }
 
     /// Call when the dye or the options change. Until then, frames share one glow and one relief.
-    pub fn invalidate(&mut self) {
+    pub(crate) fn invalidate(&mut self) {
         self.dye.stale = true;
     }
 
     /// Like [`Solver::set_walls`], for the walls that are drawn. The solver may have more.
-    pub fn set_walls(&mut self, gpu: &Gpu, layout: &Layout, distances: &[f32]) {
+    pub(crate) fn set_walls(&mut self, gpu: &Gpu, layout: &Layout, distances: &[f32]) {
         upload_walls(&mut self.dye.walls, gpu, layout, distances);
     }
 
     /// The tiles, as the last picture of the dye left them.
-    pub fn tiles(&self) -> &tiles::Tiles {
+    pub(crate) fn tiles(&self) -> &tiles::Tiles {
         &self.dye.tiles
     }
 
     #[cfg(test)]
-    pub fn set_untiled(&mut self, untiled: bool) {
+    pub(crate) fn set_untiled(&mut self, untiled: bool) {
         self.dye.untiled = untiled;
     }
 

@@ -6,18 +6,18 @@ use crate::gpu::{Encoder, Texture, Viewport, shader};
 
 /// Every picture is drawn as premultiplied display values. This converts it where need be.
 #[derive(Default)]
-pub struct Output {
+pub(crate) struct Output {
     intermediate: Option<Texture>,
 }
 
 /// Whether the format has more than eight bits a channel, and so needs no dither.
-pub fn has_high_bit_depth(format: TextureFormat) -> bool {
+pub(crate) fn has_high_bit_depth(format: TextureFormat) -> bool {
     format.block_copy_size(None) > Some(4)
 }
 
 impl Output {
     /// Has `draw` fill `target`.
-    pub fn draw(
+    pub(crate) fn draw(
         &mut self,
         encoder: &mut Encoder,
         target: Viewport<'_>,

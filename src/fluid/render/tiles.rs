@@ -11,14 +11,14 @@ const TILE: u32 = 32;
 
 /// In the order of their channels.
 #[derive(Clone, Copy, PartialEq)]
-pub enum TileList {
+pub(crate) enum TileList {
     Dyed,
     Glowing,
     Smooth,
     Drawn,
 }
 
-pub struct Tiles {
+pub(crate) struct Tiles {
     lists: Texture,
     /// The bytes that this frame's draws of each list would sample, if it held every tile.
     sampled_bytes: [u64; 4],
@@ -26,27 +26,27 @@ pub struct Tiles {
 
 impl Tiles {
     /// A tile's size in uv, in a picture of `size` pixels.
-    pub fn size_in(size: UVec2) -> Vec2 {
+    pub(crate) fn size_in(size: UVec2) -> Vec2 {
         TILE as f32 / size.as_vec2()
     }
 
-    pub fn new(gpu: &Gpu, size: UVec2) -> Self {
+    pub(crate) fn new(gpu: &Gpu, size: UVec2) -> Self {
         let lists = Texture::storage(gpu, "tiles", count_in(size), Rgba8Uint);
         Self { lists, sampled_bytes: [0; 4] }
     }
 
-    pub fn fits(&self, size: UVec2) -> bool {
+    pub(crate) fn fits(&self, size: UVec2) -> bool {
         self.lists.size() == count_in(size)
     }
 
     /// Runs the shader that writes the lists. They are bound after `binds`.
-    pub fn classify(&mut self, encoder: &mut Encoder, kernel: Kernel, binds: &[Bind]) {
+    pub(crate) fn classify(&mut self, encoder: &mut Encoder, kernel: Kernel, binds: &[Bind]) {
         self.sampled_bytes = [0; 4];
         encoder.dispatch(kernel, &[binds, &[self.lists.write()]].concat(), self.lists.size());
     }
 
     /// Runs a shader whose vertices are those of `list`. The lists are bound after `binds`.
-    pub fn draw(
+    pub(crate) fn draw(
         &mut self,
         encoder: &mut Encoder,
         list: TileList,
@@ -68,7 +68,7 @@ fn count_in(size: UVec2) -> UVec2 {
 /// Benchmarks and tests read the lists back. A frame never does.
 impl Tiles {
     /// The share of the tiles that is in each list.
-    pub fn read_shares(&self, gpu: &Gpu) -> Result<[f64; 4], GpuError> {
+    pub(crate) fn read_shares(&self, gpu: &Gpu) -> Result<[f64; 4], GpuError> {
         let texels = Readback::start(gpu, &self.lists).wait()?;
         let size = self.lists.size();
         let mut shares = [0.0; 4];
@@ -83,7 +83,7 @@ impl Tiles {
     }
 
     /// The bytes that the last frame's tiles sampled, which the meter cannot know.
-    pub fn read_sampled_bytes(&self, gpu: &Gpu) -> Result<u64, GpuError> {
+    pub(crate) fn read_sampled_bytes(&self, gpu: &Gpu) -> Result<u64, GpuError> {
         let lists = self.read_shares(gpu)?.into_iter().zip(self.sampled_bytes);
         Ok(lists.map(|(share, bytes)| (share * bytes as f64) as u64).sum())
     }

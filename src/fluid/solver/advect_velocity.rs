@@ -4,7 +4,7 @@ use super::Solver;
 use crate::gpu::{Encoder, shader};
 
 impl Solver {
-    pub fn advect_velocity(&mut self, encoder: &mut Encoder) {
+    pub(crate) fn advect_velocity(&mut self, encoder: &mut Encoder) {
         if self.pushed {
             self.splat_forces(encoder);
         }

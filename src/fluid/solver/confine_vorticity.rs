@@ -4,12 +4,12 @@ use super::Solver;
 use crate::gpu::{Encoder, shader};
 
 /// Nodes across the short side at which vorticity is measured. It sets the size of the smallest curls.
-pub const LATTICE: u32 = 64;
+pub(crate) const LATTICE: u32 = 64;
 /// The nodes, each way, that a workgroup of measure_vorticity.wgsl writes.
 const TILE: u32 = 14;
 
 impl Solver {
-    pub fn confine_vorticity(&mut self, encoder: &mut Encoder) {
+    pub(crate) fn confine_vorticity(&mut self, encoder: &mut Encoder) {
         encoder.dispatch_tiles(
             shader!("solver/measure_vorticity"),
             &[self.params.bind(), self.velocity.latest().read(), self.confinement_force.write()],

@@ -5,23 +5,23 @@ use glam::{UVec2, Vec2};
 /// Past this shape the grids stretch instead of growing.
 const WIDEST: f32 = 5.0;
 /// The side of the block of dye texels that one thread carries.
-pub const DYE_BLOCK: u32 = 4;
+pub(crate) const DYE_BLOCK: u32 = 4;
 
 /// How many cells of velocity and texels of dye span the short side.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Resolution {
+pub(crate) struct Resolution {
     cells: f32,
     dye: f32,
 }
 
 impl Resolution {
-    pub const LIGHT: Self = Self { cells: 96.0, dye: 512.0 };
-    pub const FULL: Self = Self { cells: 128.0, dye: 768.0 };
-    pub const ULTRA: Self = Self { cells: 256.0, dye: 1536.0 };
+    pub(crate) const LIGHT: Self = Self { cells: 96.0, dye: 512.0 };
+    pub(crate) const FULL: Self = Self { cells: 128.0, dye: 768.0 };
+    pub(crate) const ULTRA: Self = Self { cells: 256.0, dye: 1536.0 };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Layout {
+pub(crate) struct Layout {
     /// The size of the velocity grid.
     pub cells: UVec2,
     pub dye: UVec2,
@@ -30,7 +30,12 @@ pub struct Layout {
 impl Layout {
     /// `magnification` grows the dye grid alone: to no more than one texel for each pixel of the
     /// magnified picture, and as far as textures of `limit` texels allow.
-    pub fn new(picture: UVec2, resolution: Resolution, magnification: f32, limit: u32) -> Self {
+    pub(crate) fn new(
+        picture: UVec2,
+        resolution: Resolution,
+        magnification: f32,
+        limit: u32,
+    ) -> Self {
         let Resolution { cells, dye } = resolution;
         let picture = picture.max(UVec2::ONE).as_vec2();
         let shape = (picture / picture.min_element()).min(Vec2::splat(WIDEST));
@@ -44,24 +49,24 @@ impl Layout {
     }
 
     /// With at least `texels` of dye across the short side, as far as textures of `limit` allow.
-    pub fn with_dye_of_at_least(self, texels: f32, limit: u32) -> Self {
+    pub(crate) fn with_dye_of_at_least(self, texels: f32, limit: u32) -> Self {
         let dye = self.dye.as_vec2();
         let scale = (texels / dye.min_element()).min(limit as f32 / dye.max_element());
         Self { dye: in_multiples(dye * scale.max(1.0), DYE_BLOCK), ..self }
     }
 
     /// The canvas's size in short sides.
-    pub fn extent(&self) -> Vec2 {
+    pub(crate) fn extent(&self) -> Vec2 {
         self.cells.as_vec2() / self.cells.min_element() as f32
     }
 
     /// The flow map's size: a node on every corner of cells that are finer than the velocity's.
-    pub fn map_nodes(&self) -> UVec2 {
+    pub(crate) fn map_nodes(&self) -> UVec2 {
         self.cells * 5 / 4 + 1
     }
 
     /// A grid of the canvas's shape, with `count` texels across its short side.
-    pub fn lattice(&self, count: u32) -> UVec2 {
+    pub(crate) fn lattice(&self, count: u32) -> UVec2 {
         in_multiples(self.extent() * count as f32, 1)
     }
 }

@@ -8,16 +8,16 @@ mod params;
 mod project;
 mod readout;
 #[cfg(test)]
-pub mod reference;
+pub(crate) mod reference;
 mod segment_bins;
 mod snapshot;
 
 use wgpu::TextureFormat::{R16Float, Rgba16Float};
 
-pub use advect_dye::ResampleSchedule;
-pub use layout::{Layout, Resolution};
-pub use readout::Grid;
-pub use snapshot::Snapshot;
+pub(crate) use advect_dye::ResampleSchedule;
+pub(crate) use layout::{Layout, Resolution};
+pub(crate) use readout::Grid;
+pub(crate) use snapshot::Snapshot;
 
 use super::{MarblingDrop, Segment, Torch};
 use crate::gpu::{Bind, Field, Gpu, List, Texture, Uniform};
@@ -30,7 +30,7 @@ const MAX_SEGMENTS: usize = 32 * 16 * 12;
 const MAX_TORCHES: usize = 32 * 12;
 const MAX_DROPS: usize = 12 * 12 + MAX_WAITING_DROPS;
 
-pub struct Solver {
+pub(crate) struct Solver {
     pub layout: Layout,
     /// x on each cell's left face, y on its top face, and heat and pressure at its centre.
     velocity: Field,
@@ -76,7 +76,7 @@ pub struct Solver {
 }
 
 impl Solver {
-    pub fn new(gpu: &Gpu, layout: Layout) -> Self {
+    pub(crate) fn new(gpu: &Gpu, layout: Layout) -> Self {
         let coarse = |label, size| Texture::storage(gpu, label, size, Rgba16Float);
         Self {
             layout,
@@ -117,22 +117,22 @@ impl Solver {
         }
     }
 
-    pub fn velocity(&self) -> &Texture {
+    pub(crate) fn velocity(&self) -> &Texture {
         self.velocity.latest()
     }
 
     /// What the last projection had to remove.
-    pub fn divergence(&self) -> &Texture {
+    pub(crate) fn divergence(&self) -> &Texture {
         self.multigrid.divergence()
     }
 
     /// See shaders/solver/params.wgsl.
-    pub fn params(&self) -> Bind {
+    pub(crate) fn params(&self) -> Bind {
         self.params.bind()
     }
 
     /// Takes the signed distance from each cell's centre to the nearest wall, or nothing for no walls.
-    pub fn set_walls(&mut self, gpu: &Gpu, distances: &[f32]) {
+    pub(crate) fn set_walls(&mut self, gpu: &Gpu, distances: &[f32]) {
         if !distances.is_empty() {
             let fluid: Vec<_> = distances.iter().map(|&distance| distance >= 0.0).collect();
             self.multigrid.set_fluid_cells(gpu, &fluid);
@@ -146,7 +146,12 @@ impl Solver {
 
 /// Fills a texture of walls, for the solver or for the picture, with the signed distance from each
 /// cell's centre to the nearest wall. With no distances there are no walls, and no texture.
-pub fn upload_walls(texture: &mut Option<Texture>, gpu: &Gpu, layout: &Layout, distances: &[f32]) {
+pub(crate) fn upload_walls(
+    texture: &mut Option<Texture>,
+    gpu: &Gpu,
+    layout: &Layout,
+    distances: &[f32],
+) {
     texture.take_if(|_| distances.is_empty());
     if !distances.is_empty() {
         let create = || Texture::sampled(gpu, "wall distance", layout.cells, R16Float);

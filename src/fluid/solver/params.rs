@@ -24,7 +24,7 @@ const BUOYANCY_PER_RISE: f32 = 3.0;
 /// See shaders/solver/params.wgsl.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub struct Params {
+pub(crate) struct Params {
     cells: Vec2,
     cells_per_side: f32,
     seconds: f32,
@@ -52,7 +52,7 @@ pub struct Params {
 
 impl Solver {
     /// Sends a step's forces to the GPU, ahead of its stages.
-    pub fn upload(&mut self, gpu: &Gpu, forces: &Forces) {
+    pub(crate) fn upload(&mut self, gpu: &Gpu, forces: &Forces) {
         let Forces { seconds, wind, symmetry, viscosity, .. } = *forces;
         let kept = |rate: f32| 1.0 / (1.0 + rate * seconds);
         self.is_empty = false;

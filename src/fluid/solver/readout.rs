@@ -8,7 +8,7 @@ use crate::gpu::{Encoder, Gpu, GpuError, Readback, Texture, Uniform, shader};
 
 /// `N` numbers for each cell, row by row from the top.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Grid<const N: usize> {
+pub(crate) struct Grid<const N: usize> {
     pub columns: usize,
     pub rows: usize,
     pub cells: Vec<[f32; N]>,
@@ -28,12 +28,12 @@ fn read<const N: usize>(gpu: &Gpu, texture: &Texture, scale: f32) -> Result<Grid
 
 impl Solver {
     /// x on each cell's left face and y, downwards, on its top face, in cells a second.
-    pub fn read_velocity(&self, gpu: &Gpu) -> Result<Grid<2>, GpuError> {
+    pub(crate) fn read_velocity(&self, gpu: &Gpu) -> Result<Grid<2>, GpuError> {
         read(gpu, self.velocity.latest(), self.layout.cells.min_element() as f32)
     }
 
     /// The dye's light, resampled into a copy so that reading changes nothing.
-    pub fn read_dye(&self, gpu: &Gpu) -> Result<Grid<3>, GpuError> {
+    pub(crate) fn read_dye(&self, gpu: &Gpu) -> Result<Grid<3>, GpuError> {
         let mut encoder = Encoder::new(gpu);
         let params = Uniform::new(gpu);
         params.write(gpu, &self.standstill());

@@ -13,7 +13,7 @@ const SECONDS: f32 = 1.0 / 60.0;
 
 impl<const N: usize> Grid<N> {
     /// Bilinear, at a place counted in texels from the first one's centre.
-    pub fn between(&self, at: Vec2, channel: usize) -> f32 {
+    pub(crate) fn between(&self, at: Vec2, channel: usize) -> f32 {
         let at = at.clamp(Vec2::ZERO, vec2(self.columns as f32, self.rows as f32) - 1.001);
         let first = at.y as usize * self.columns + at.x as usize;
         let row = |first: usize| {
@@ -29,12 +29,12 @@ impl<const N: usize> Grid<N> {
         self.cells.iter().enumerate().map(move |(index, cell)| (place(index), cell))
     }
 
-    pub fn sum_of_squares(&self) -> f32 {
+    pub(crate) fn sum_of_squares(&self) -> f32 {
         self.cells.as_flattened().iter().map(|&value| f64::from(value).powi(2)).sum::<f64>() as f32
     }
 
     /// The RMS of the difference, as a share of this grid's RMS.
-    pub fn distance_to(&self, other: &Self) -> f32 {
+    pub(crate) fn distance_to(&self, other: &Self) -> f32 {
         let pairs = self.cells.as_flattened().iter().zip(other.cells.as_flattened());
         (pairs.map(|(own, other)| (own - other).powi(2)).sum::<f32>() / self.sum_of_squares())
             .sqrt()
@@ -52,7 +52,7 @@ impl Grid<2> {
     }
 
     /// Stage 3 in a closed box, solved to the end by conjugate gradients.
-    pub fn projected(&self) -> Self {
+    pub(crate) fn projected(&self) -> Self {
         let columns = self.columns;
         let count = self.cells.len();
         // Each inner face, as its cell, its axis and the cell behind it.

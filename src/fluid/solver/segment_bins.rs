@@ -6,13 +6,13 @@ use glam::{UVec2, Vec2};
 use crate::fluid::Segment;
 
 /// The cells, each way, of one workgroup.
-pub const BIN: u32 = 8;
+pub(crate) const BIN: u32 = 8;
 /// In brush radii, as in shaders/solver/segment.wgsl.
 const REACH: f32 = 3.0;
 
 /// Divides the segments into 32 equal runs, and gives each bin, row by row, a bit for each run that
 /// is in reach. A pointer's segments are neighbours in the list, so a run covers little of the canvas.
-pub fn bin_segments(segments: &[Segment], cells: UVec2) -> Vec<u32> {
+pub(crate) fn bin_segments(segments: &[Segment], cells: UVec2) -> Vec<u32> {
     let bins = cells / BIN;
     let bins_per_side = bins.min_element() as f32;
     let run_length = segments.len().div_ceil(32);

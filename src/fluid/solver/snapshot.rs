@@ -6,7 +6,7 @@ use crate::gpu::{Encoder, Field, SavedTexture, Texture, shader};
 
 /// All of a solver's state but its walls. The default one is still and clear.
 #[derive(Clone, Default)]
-pub struct Snapshot {
+pub(crate) struct Snapshot {
     /// The velocity, the current, the dye, its mean, the flow map and the photo, where they exist.
     pub fields: [Option<SavedTexture>; 6],
     pub schedule: ResampleSchedule,
@@ -16,23 +16,23 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn textures(&self) -> impl Iterator<Item = &SavedTexture> {
+    pub(crate) fn textures(&self) -> impl Iterator<Item = &SavedTexture> {
         self.fields.iter().flatten()
     }
 
-    pub fn textures_mut(&mut self) -> impl Iterator<Item = &mut SavedTexture> {
+    pub(crate) fn textures_mut(&mut self) -> impl Iterator<Item = &mut SavedTexture> {
         self.fields.iter_mut().flatten()
     }
 
-    pub fn velocity(&self) -> Option<&SavedTexture> {
+    pub(crate) fn velocity(&self) -> Option<&SavedTexture> {
         self.fields[0].as_ref()
     }
 
-    pub fn has_photo(&self) -> bool {
+    pub(crate) fn has_photo(&self) -> bool {
         self.fields[5].is_some()
     }
 
-    pub fn byte_count(&self) -> usize {
+    pub(crate) fn byte_count(&self) -> usize {
         self.textures().map(SavedTexture::byte_count).sum()
     }
 }
@@ -55,7 +55,7 @@ impl Solver {
     }
 
     /// Copies the fields, so that the solver can go on.
-    pub fn snapshot(&self, encoder: &mut Encoder) -> Snapshot {
+    pub(crate) fn snapshot(&self, encoder: &mut Encoder) -> Snapshot {
         self.save(|field| {
             let copy = Texture::blendable(&encoder.gpu, "saved", field.size());
             encoder.copy(field, &copy);
@@ -63,7 +63,7 @@ impl Solver {
         })
     }
 
-    pub fn into_snapshot(self) -> Snapshot {
+    pub(crate) fn into_snapshot(self) -> Snapshot {
         self.save(Texture::clone)
     }
 
@@ -81,7 +81,7 @@ impl Solver {
     }
 
     /// Takes the fields of a snapshot of any size. The default snapshot is only for a new solver.
-    pub fn restore(&mut self, encoder: &mut Encoder, snapshot: &Snapshot) {
+    pub(crate) fn restore(&mut self, encoder: &mut Encoder, snapshot: &Snapshot) {
         let [.., flow_map, photo] = &snapshot.fields;
         self.displaced = flow_map.is_some();
         self.pigments = snapshot.pigments;
@@ -99,7 +99,7 @@ impl Solver {
     }
 
     /// `picture` holds premultiplied display values.
-    pub fn lay_photo(&mut self, encoder: &mut Encoder, picture: &Texture) {
+    pub(crate) fn lay_photo(&mut self, encoder: &mut Encoder, picture: &Texture) {
         let photo = self.photo.insert(Field::new(&encoder.gpu, "photo", self.layout.dye));
         regrid(encoder, picture, photo.latest());
         self.is_empty = false;

@@ -12,7 +12,7 @@ use crate::gpu::{Bind, Encoder, Gpu, List, Uniform, Viewport, shader};
 use ring::Ring;
 
 /// In simulated seconds.
-pub const MAX_SPARK_LIFE: f32 = 2.0;
+pub(crate) const MAX_SPARK_LIFE: f32 = 2.0;
 /// The `@workgroup_size` of advect.wgsl.
 const WORKGROUP: u32 = 64;
 /// The share of the picture that a typical streak covers, for the meter.
@@ -29,14 +29,14 @@ struct Live {
 
 /// The sparks on a canvas. It holds no GPU memory until one is born.
 #[derive(Default)]
-pub struct Sparks {
+pub(crate) struct Sparks {
     ring: Ring,
     buffers: Option<(List<Spark>, Uniform<Live>)>,
 }
 
 impl Sparks {
     /// Adds a step's new sparks.
-    pub fn upload(&mut self, gpu: &Gpu, forces: &Forces) {
+    pub(crate) fn upload(&mut self, gpu: &Gpu, forces: &Forces) {
         let Forces { seconds, new_sparks: ref births, spark_deadline: deadline, .. } = *forces;
         self.ring.age(seconds, MAX_SPARK_LIFE);
         if births.is_empty() && self.ring.is_empty() {
@@ -53,7 +53,7 @@ impl Sparks {
         live.write(gpu, &Live { first: self.ring.first(), count: self.ring.len(), deadline });
     }
 
-    pub fn advect(&self, encoder: &mut Encoder, solver: &Solver) {
+    pub(crate) fn advect(&self, encoder: &mut Encoder, solver: &Solver) {
         let Some((list, live)) = self.buffers.as_ref().filter(|_| !self.ring.is_empty()) else {
             return;
         };
@@ -73,7 +73,7 @@ impl Sparks {
     }
 
     /// Draws them as light, or as `ink` on a light background.
-    pub fn draw(&self, encoder: &mut Encoder, view: &Bind, ink: bool, target: Viewport<'_>) {
+    pub(crate) fn draw(&self, encoder: &mut Encoder, view: &Bind, ink: bool, target: Viewport<'_>) {
         let Some((list, _)) = &self.buffers else { return };
         for slots in self.ring.live() {
             let coverage = COVERAGE * slots.len() as f32;

@@ -5,10 +5,10 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 /// Past this many, new sparks replace the oldest.
-pub const CAPACITY: u32 = 1 << 16;
+pub(crate) const CAPACITY: u32 = 1 << 16;
 
 #[derive(Default)]
-pub struct Ring {
+pub(crate) struct Ring {
     /// The next slot to fill.
     head: u32,
     len: u32,
@@ -25,24 +25,24 @@ fn runs(first: u32, count: u32) -> impl Iterator<Item = Range<u32>> {
 }
 
 impl Ring {
-    pub fn len(&self) -> u32 {
+    pub(crate) fn len(&self) -> u32 {
         self.len.min(CAPACITY)
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.len == 0
     }
 
-    pub fn first(&self) -> u32 {
+    pub(crate) fn first(&self) -> u32 {
         (self.head + CAPACITY - self.len()) % CAPACITY
     }
 
-    pub fn live(&self) -> impl Iterator<Item = Range<u32>> {
+    pub(crate) fn live(&self) -> impl Iterator<Item = Range<u32>> {
         runs(self.first(), self.len())
     }
 
     /// Returns the slots for `count` new sparks, or for as many as fit.
-    pub fn push(&mut self, count: usize) -> impl Iterator<Item = Range<u32>> + use<> {
+    pub(crate) fn push(&mut self, count: usize) -> impl Iterator<Item = Range<u32>> + use<> {
         let first = self.head;
         let count = count.min(CAPACITY as usize) as u32;
         if count > 0 {
@@ -54,7 +54,7 @@ impl Ring {
     }
 
     /// Lets `seconds` pass, and forgets the sparks that are older than `max_life`.
-    pub fn age(&mut self, seconds: f32, max_life: f32) {
+    pub(crate) fn age(&mut self, seconds: f32, max_life: f32) {
         for (age, _) in &mut self.batches {
             *age += seconds;
         }

@@ -23,7 +23,7 @@ const QUIETEST_HIT: f32 = 3e-7;
 /// A first hit with this many times more power in the bass than above is a drum, not hiss.
 const DRUM: f32 = 60.0;
 
-pub struct Gate {
+pub(crate) struct Gate {
     /// Each band's power over a moment, and over a second.
     means: [[Mean; 2]; 3],
     smoothed: [Mean; BINS],
@@ -49,7 +49,7 @@ impl Default for Gate {
 
 impl Gate {
     /// Returns whether there is music.
-    pub fn advance(&mut self, spectrum: &Spectrum) -> bool {
+    pub(crate) fn advance(&mut self, spectrum: &Spectrum) -> bool {
         self.open_for = (self.open_for - HOP).max(0.0);
         if spectrum.is_silent {
             // A sound that was over within a second was a hit, and more may follow.

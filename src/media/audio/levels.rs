@@ -15,7 +15,7 @@ const EMPTY: f32 = 3e-4;
 const WIDEST_RANGE: f32 = 15.0;
 
 #[derive(Default)]
-pub struct Levels {
+pub(crate) struct Levels {
     /// Each band's amplitude over a moment and over its memory, and its power now.
     bands: [[Mean; 3]; 3],
     loudness: Mean,
@@ -23,7 +23,7 @@ pub struct Levels {
 
 impl Levels {
     /// Takes the power of the bass, the middle and the treble. Returns their levels, and the swell.
-    pub fn advance(&mut self, powers: [f32; 3]) -> [f32; 4] {
+    pub(crate) fn advance(&mut self, powers: [f32; 3]) -> [f32; 4] {
         let whole: f32 = self.bands.iter().map(|[_, lasting, _]| lasting.value.powi(2)).sum();
         let empty = EMPTY * whole + 1e-12;
         let mut loudness = 0.0;

@@ -8,10 +8,10 @@ mod song;
 mod spectrum;
 mod tempo;
 #[cfg(test)]
-pub mod tests;
+pub(crate) mod tests;
 
 #[cfg(feature = "app")]
-pub use song::{Song, Track};
+pub(crate) use song::{Song, Track};
 
 use gate::Gate;
 use levels::Levels;

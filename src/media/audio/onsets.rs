@@ -22,7 +22,7 @@ const REFRACTORY: f32 = 0.08;
 
 /// What starts in one hop.
 #[derive(Clone, Copy, Default)]
-pub struct Hits {
+pub(crate) struct Hits {
     /// Each is 0, or the strength of a hit beside the strongest of late.
     pub onset: f32,
     pub kick: f32,
@@ -30,7 +30,7 @@ pub struct Hits {
     pub novelty: f32,
 }
 
-pub struct Onsets {
+pub(crate) struct Onsets {
     /// The smoothed bands of the last three hops, latest first.
     history: [[f32; MEL_BANDS]; 3],
     power: Mean,
@@ -72,7 +72,7 @@ impl Trigger {
 }
 
 impl Onsets {
-    pub fn advance(&mut self, spectrum: &Spectrum) -> Hits {
+    pub(crate) fn advance(&mut self, spectrum: &Spectrum) -> Hits {
         let power = self.power.add(spectrum.bands.iter().sum(), 4.0);
         let floor = FLOOR * power + 1e-12;
         let [last, second, third] = self.history;

@@ -11,8 +11,8 @@ use super::HOP;
 /// In Hz. The bins are this far apart at every sample rate, to within a few percent.
 const BIN: f32 = 0.5 / HOP;
 /// Up to 11 kHz.
-pub const BINS: usize = 256;
-pub const MEL_BANDS: usize = 40;
+pub(crate) const BINS: usize = 256;
+pub(crate) const MEL_BANDS: usize = 40;
 /// In Hz, between the bass, the middle and the treble.
 const BAND_EDGES: [f32; 2] = [320.0, 2800.0];
 /// A sample below this is silent: -80 dB.
@@ -22,7 +22,7 @@ const SILENT: f32 = 1e-4;
 /// the mid's to the second. In ordinary stereo it is the weaker, and is not used.
 const SIDE_FADE_IN: [f32; 2] = [2.0, 4.0];
 
-pub struct Spectrum {
+pub(crate) struct Spectrum {
     /// The power of each bin. A full-scale sine has about 1. Bins past half the sample rate have 0.
     pub power: [f32; BINS],
     /// The power of the bass, the middle and the treble.
@@ -40,7 +40,7 @@ pub struct Spectrum {
 }
 
 impl Spectrum {
-    pub fn new(sample_rate: u32) -> Self {
+    pub(crate) fn new(sample_rate: u32) -> Self {
         // A multiple of a power of two keeps the transform fast.
         let exact = (sample_rate as f32 * HOP).clamp(1.0, 16_384.0);
         let unit = ((exact / 32.0) as usize).next_power_of_two();
@@ -62,7 +62,7 @@ impl Spectrum {
     }
 
     /// Returns whether the sample ends a hop, and so there is a new spectrum.
-    pub fn push(&mut self, mid: f32, side: f32) -> bool {
+    pub(crate) fn push(&mut self, mid: f32, side: f32) -> bool {
         self.mid.push(mid);
         self.side.push(side);
         let is_full = self.mid.len() == self.hann.len();

@@ -19,7 +19,7 @@ const INERTIA: f32 = 0.92;
 /// The correlations between which the rhythm goes from unknown to certain.
 const CERTAINTY: [f32; 2] = [0.08, 0.2];
 
-pub struct Tempo {
+pub(crate) struct Tempo {
     /// The novelty and the score have the latest hop first.
     novelty: [f32; KEPT],
     score: [f32; KEPT],
@@ -41,7 +41,7 @@ impl Default for Tempo {
 
 impl Tempo {
     /// Returns the strength of a beat in this hop, or 0.
-    pub fn advance(&mut self, hits: &Hits) -> f32 {
+    pub(crate) fn advance(&mut self, hits: &Hits) -> f32 {
         self.novelty.rotate_right(1);
         self.novelty[0] = hits.novelty - self.mean.add(hits.novelty, 2.0);
         for (correlation, earlier) in self.autocorrelation.iter_mut().zip(self.novelty) {

@@ -3,22 +3,22 @@ use std::f32::consts::TAU;
 use super::*;
 use crate::engine::Random;
 
-pub const RATE: u32 = 22_050;
+pub(crate) const RATE: u32 = 22_050;
 
 /// Mono samples of `signal`, which takes seconds.
-pub fn sampled(rate: u32, seconds: f32, mut signal: impl FnMut(f32) -> f32) -> Vec<f32> {
+pub(crate) fn sampled(rate: u32, seconds: f32, mut signal: impl FnMut(f32) -> f32) -> Vec<f32> {
     (0..(seconds * rate as f32) as u32)
         .map(|index| signal((f64::from(index) / f64::from(rate)) as f32))
         .collect()
 }
 
 /// A kick drum, `age` seconds after it was struck.
-pub fn kick(age: f32) -> f32 {
+pub(crate) fn kick(age: f32) -> f32 {
     0.6 * (-age / 0.06).exp() * (TAU * (55.0 * age + 2.5 * (1.0 - (-age / 0.03).exp()))).sin()
 }
 
 /// Kicks with this period from 0 s, a hi-hat between them, and a chord.
-pub fn band(period: f32) -> impl FnMut(f32) -> f32 {
+pub(crate) fn band(period: f32) -> impl FnMut(f32) -> f32 {
     let mut random = Random::new(1);
     let mut last = 0.0;
     move |time| {
@@ -32,7 +32,7 @@ pub fn band(period: f32) -> impl FnMut(f32) -> f32 {
     }
 }
 
-pub fn analysed(rate: u32, samples: &[f32]) -> Vec<(f32, Sound)> {
+pub(crate) fn analysed(rate: u32, samples: &[f32]) -> Vec<(f32, Sound)> {
     let mut reports = Vec::new();
     Analyser::new(rate, 1).feed(samples, |seconds, sound| reports.push((seconds as f32, sound)));
     reports

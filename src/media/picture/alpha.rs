@@ -4,7 +4,7 @@ use image::{DynamicImage, RgbaImage};
 
 /// Scales a picture down to fit in a square of `side` pixels. The filter works on premultiplied
 /// colour, so that each pixel counts in proportion to its alpha.
-pub fn shrink(picture: DynamicImage, side: u32) -> RgbaImage {
+pub(crate) fn shrink(picture: DynamicImage, side: u32) -> RgbaImage {
     if picture.width().max(picture.height()) <= side {
         return picture.into_rgba8();
     }
@@ -19,7 +19,7 @@ pub fn shrink(picture: DynamicImage, side: u32) -> RgbaImage {
 }
 
 /// Makes fully transparent pixels black. An editor may leave an erased part of a photo in them.
-pub fn erase_hidden_colour(pixels: &mut RgbaImage) {
+pub(crate) fn erase_hidden_colour(pixels: &mut RgbaImage) {
     map_translucent(pixels, |value, alpha| if alpha == 0 { 0 } else { value });
 }
 

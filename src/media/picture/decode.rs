@@ -10,7 +10,7 @@ use super::source::{MOST_BYTES, REMEDY, Source, check_size, damaged, name, too_l
 use super::{Cause, tiff};
 
 impl<'a> Source<'a> {
-    pub fn open(mut file: impl BufRead + Seek + 'a) -> Result<Self, Cause> {
+    pub(crate) fn open(mut file: impl BufRead + Seek + 'a) -> Result<Self, Cause> {
         let format = format_of(file.fill_buf()?)?;
         let to_srgb = match format {
             ImageFormat::Tiff => return tiff::open(file),

@@ -20,7 +20,7 @@ const LARGEST_LOSSLESS_PHOTO: u32 = 1_000_000;
 const JPEG_QUALITY: u8 = 95;
 
 /// A JPEG in sRGB keeps its compressed data. Any other picture is encoded again.
-pub fn read(mut file: impl BufRead + Seek) -> Result<Picture, Cause> {
+pub(crate) fn read(mut file: impl BufRead + Seek) -> Result<Picture, Cause> {
     if !file.fill_buf()?.starts_with(&START_OF_IMAGE) {
         return reencoded(Source::open(file)?);
     }
@@ -43,13 +43,13 @@ pub fn read(mut file: impl BufRead + Seek) -> Result<Picture, Cause> {
     }
 }
 
-pub fn reencoded(source: Source<'_>) -> Result<Picture, Cause> {
+pub(crate) fn reencoded(source: Source<'_>) -> Result<Picture, Cause> {
     let lossy = matches!(source.format, ImageFormat::Jpeg | ImageFormat::WebP | ImageFormat::Avif);
     encoded(source.into_pixels()?, lossy)
 }
 
 /// As PNG, or as JPEG if it is large and opaque and some loss is allowed.
-pub fn encoded(pixels: RgbaImage, allow_loss: bool) -> Result<Picture, Cause> {
+pub(crate) fn encoded(pixels: RgbaImage, allow_loss: bool) -> Result<Picture, Cause> {
     let (width, height) = pixels.dimensions();
     let opaque = pixels.as_chunks::<4>().0.iter().all(|pixel| pixel[3] == u8::MAX);
     let reducible = width.max(height) > REDUCED_SIDE;
@@ -73,7 +73,7 @@ fn decoded(file: Vec<u8>) -> Result<Picture, Cause> {
     Ok(Picture { file, pixels: Some(pixels), whole_mean: None })
 }
 
-pub fn png(pixels: &RgbaImage) -> ImageResult<Vec<u8>> {
+pub(crate) fn png(pixels: &RgbaImage) -> ImageResult<Vec<u8>> {
     let mut file = Cursor::new(Vec::new());
     pixels.write_to(&mut file, ImageFormat::Png)?;
     Ok(file.into_inner())

@@ -15,7 +15,7 @@ use crate::media::ffmpeg;
 const LONGEST_HEADER: u64 = 4 << 20;
 
 /// `None`, with nothing consumed from `file`, if it is in another format.
-pub fn read(path: &Path, file: &mut impl BufRead) -> Result<Option<Source<'static>>, Cause> {
+pub(crate) fn read(path: &Path, file: &mut impl BufRead) -> Result<Option<Source<'static>>, Cause> {
     let Some(format) = format_name(file.fill_buf()?) else { return Ok(None) };
     let mut start = Vec::new();
     file.take(LONGEST_HEADER).read_to_end(&mut start)?;

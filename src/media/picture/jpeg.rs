@@ -14,13 +14,13 @@ use super::Cause;
 use super::profile::{ToSrgb, to_8_bits, to_16_bits};
 use super::source::{Source, damaged};
 
-pub const START_OF_IMAGE: [u8; 2] = [0xff, 0xd8];
+pub(crate) const START_OF_IMAGE: [u8; 2] = [0xff, 0xd8];
 const END_OF_IMAGE: u8 = 0xd9;
 const START_OF_SCAN: u8 = 0xda;
 
 /// Copies only the segments of a JPEG that its pixels depend on, and writes an Exif segment that
 /// holds nothing but the orientation. `None` if the file is malformed.
-pub fn without_metadata(jpeg: &[u8], orientation: Orientation) -> Option<Vec<u8>> {
+pub(crate) fn without_metadata(jpeg: &[u8], orientation: Orientation) -> Option<Vec<u8>> {
     const ADOBE: u8 = 0xee;
     const EXIF: &[u8] = b"\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0";
 
@@ -56,7 +56,7 @@ pub fn without_metadata(jpeg: &[u8], orientation: Orientation) -> Option<Vec<u8>
 
 /// Whether the picture depends on bytes past the end of the file. The decoder fills in what is
 /// missing with no error, and a missing end marker proves nothing, because some cameras write none.
-pub fn is_cut_short(jpeg: &[u8]) -> bool {
+pub(crate) fn is_cut_short(jpeg: &[u8]) -> bool {
     // An unfinished download may already have its full length, in zeros. One zero may be data.
     let zeros = jpeg.iter().rev().take_while(|&&byte| byte == 0).count();
     let written = &jpeg[..jpeg.len() - zeros.saturating_sub(1)];
@@ -80,7 +80,7 @@ pub fn is_cut_short(jpeg: &[u8]) -> bool {
 
 /// The sRGB pixels of a JPEG whose size has been checked. `None` unless it is in CMYK and has a
 /// profile. The `image` crate would turn it into RGB before the profile could be applied.
-pub fn decode_cmyk(jpeg: &[u8]) -> Result<Option<RgbImage>, Cause> {
+pub(crate) fn decode_cmyk(jpeg: &[u8]) -> Result<Option<RgbImage>, Cause> {
     let options = DecoderOptions::default()
         .set_strict_mode(false)
         .set_max_width(usize::MAX)

@@ -22,10 +22,10 @@ use std::path::Path;
 use image::RgbaImage;
 
 use crate::settings::Colour;
-pub use alpha::shrink;
+pub(crate) use alpha::shrink;
 use source::Source;
 #[cfg(feature = "app")]
-pub use svg::Svg;
+pub(crate) use svg::Svg;
 
 /// An upright sRGB picture with straight alpha.
 #[derive(Clone, Debug)]

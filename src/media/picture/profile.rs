@@ -17,7 +17,7 @@ const HLG_WHITE: f64 = 0.75;
 const HIGHLIGHT_KNEE: f64 = 0.8;
 
 /// Works at 16 bits, so that the shadows of a linear or HDR picture keep their levels.
-pub struct ToSrgb {
+pub(crate) struct ToSrgb {
     transform: Arc<Transform16BitExecutor>,
     /// How many of a pixel's four samples the transform reads: grey, RGB or CMYK.
     channels: usize,
@@ -29,7 +29,7 @@ pub struct ToSrgb {
 /// or their description is damaged.
 impl ToSrgb {
     /// For RGB or grey pixels.
-    pub fn from_icc(icc: &[u8]) -> Option<Self> {
+    pub(crate) fn from_icc(icc: &[u8]) -> Option<Self> {
         let profile = ColorProfile::new_from_slice(icc).ok()?;
         match (profile.color_space, profile.cicp) {
             (DataColorSpace::Cmyk, _) => None,
@@ -44,7 +44,7 @@ impl ToSrgb {
         }
     }
 
-    pub fn from_cmyk_icc(icc: &[u8]) -> Option<Self> {
+    pub(crate) fn from_cmyk_icc(icc: &[u8]) -> Option<Self> {
         let profile = ColorProfile::new_from_slice(icc).ok()?;
         let conversion = Self::new(&profile).filter(|conversion| conversion.channels == 4)?;
         let srgb = TransferCharacteristics::Srgb;
@@ -60,7 +60,7 @@ impl ToSrgb {
     }
 
     /// For primaries and a transfer function that are named by their numbers in ITU-T H.273.
-    pub fn from_cicp(primaries: u8, transfer: u8, full_range: bool) -> Option<Self> {
+    pub(crate) fn from_cicp(primaries: u8, transfer: u8, full_range: bool) -> Option<Self> {
         use TransferCharacteristics::*;
 
         let mut profile = ColorProfile::new_srgb();
@@ -87,7 +87,7 @@ impl ToSrgb {
     }
 
     /// Follows the PNG standard's order: cICP, then iCCP, then sRGB, then gAMA and cHRM.
-    pub fn from_png(info: &png::Info<'_>) -> Option<Self> {
+    pub(crate) fn from_png(info: &png::Info<'_>) -> Option<Self> {
         if let Some(cicp) = info.coding_independent_code_points {
             let full_range = cicp.is_video_full_range_image;
             return Self::from_cicp(cicp.color_primaries, cicp.transfer_function, full_range);
@@ -139,7 +139,7 @@ impl ToSrgb {
     }
 
     /// Replaces the first three samples of each pixel by its sRGB colour.
-    pub fn apply(&self, pixels: &mut [[u16; 4]]) -> Result<(), CmsError> {
+    pub(crate) fn apply(&self, pixels: &mut [[u16; 4]]) -> Result<(), CmsError> {
         let mut source = Vec::with_capacity(pixels.len() * self.channels);
         for pixel in &*pixels {
             source.extend_from_slice(&pixel[..self.channels]);
@@ -156,7 +156,7 @@ impl ToSrgb {
     }
 
     /// Converts a row at a time, so that no 16-bit copy of the whole picture is needed.
-    pub fn convert(&self, picture: &DynamicImage) -> Result<RgbaImage, CmsError> {
+    pub(crate) fn convert(&self, picture: &DynamicImage) -> Result<RgbaImage, CmsError> {
         let mut converted = RgbaImage::new(picture.width(), picture.height());
         for (y, target) in (0..).zip(converted.chunks_mut(4 * picture.width() as usize)) {
             let mut row = picture.crop_imm(0, y, picture.width(), 1).into_rgba16();
@@ -169,11 +169,11 @@ impl ToSrgb {
     }
 }
 
-pub fn to_16_bits(sample: u8) -> u16 {
+pub(crate) fn to_16_bits(sample: u8) -> u16 {
     257 * u16::from(sample)
 }
 
-pub fn to_8_bits(sample: u16) -> u8 {
+pub(crate) fn to_8_bits(sample: u16) -> u8 {
     ((u32::from(sample) + 128) / 257) as u8
 }
 
@@ -202,7 +202,7 @@ fn set_curve(profile: &mut ColorProfile, curve: ToneReprCurve) {
 }
 
 /// The ICC profile that a BITMAPV5HEADER points to, which the BMP decoder does not report.
-pub fn from_bmp(file: &mut (impl BufRead + Seek)) -> io::Result<Option<Vec<u8>>> {
+pub(crate) fn from_bmp(file: &mut (impl BufRead + Seek)) -> io::Result<Option<Vec<u8>>> {
     const FILE_HEADER: usize = 14;
     const V5_HEADER: u32 = 124;
     const PROFILE_EMBEDDED: u32 = u32::from_be_bytes(*b"MBED");

@@ -8,13 +8,13 @@ use super::{Cause, alpha};
 
 const MOST_MEGAPIXELS: u64 = 200;
 /// The largest picture, at 16 bits for each of four channels.
-pub const MOST_BYTES: u64 = MOST_MEGAPIXELS * 8_000_000;
+pub(crate) const MOST_BYTES: u64 = MOST_MEGAPIXELS * 8_000_000;
 /// Pictures are shrunk to this many pixels a side, which is enough for film in 4K.
-pub const LONGEST_SIDE: u32 = 4096;
-pub const REMEDY: &str = "save it as PNG or JPEG";
+pub(crate) const LONGEST_SIDE: u32 = 4096;
+pub(crate) const REMEDY: &str = "save it as PNG or JPEG";
 
 /// A file whose header has been read.
-pub struct Source<'a> {
+pub(crate) struct Source<'a> {
     pub decode: Box<dyn FnOnce() -> Result<DynamicImage, Cause> + 'a>,
     /// In pixels, as stored.
     pub size: [u32; 2],
@@ -25,7 +25,7 @@ pub struct Source<'a> {
 }
 
 impl Source<'_> {
-    pub fn into_pixels(self) -> Result<RgbaImage, Cause> {
+    pub(crate) fn into_pixels(self) -> Result<RgbaImage, Cause> {
         let mut picture = (self.decode)()?;
         let has_alpha = picture.has_alpha();
         // An opaque picture can be shrunk at its own bit depth, which leaves less to convert.
@@ -45,22 +45,22 @@ impl Source<'_> {
     }
 }
 
-pub fn damaged(format: ImageFormat) -> Cause {
+pub(crate) fn damaged(format: ImageFormat) -> Cause {
     format!("it is a {} file that is damaged or cut short", name(format)).into()
 }
 
-pub fn too_large() -> Cause {
+pub(crate) fn too_large() -> Cause {
     format!("it needs more than {} MB of memory: shrink it", MOST_BYTES / 1_000_000).into()
 }
 
-pub fn name(format: ImageFormat) -> String {
+pub(crate) fn name(format: ImageFormat) -> String {
     match format {
         ImageFormat::WebP => "WebP".into(),
         _ => format!("{format:?}").to_uppercase(),
     }
 }
 
-pub fn check_size([width, height]: [u32; 2]) -> Result<(), String> {
+pub(crate) fn check_size([width, height]: [u32; 2]) -> Result<(), String> {
     if width == 0 || height == 0 {
         return Err("it has no pixels".into());
     }

@@ -21,17 +21,17 @@ const GZIP: [u8; 2] = [0x1f, 0x8b];
 
 /// A parsed drawing, which can be drawn at any size.
 #[derive(Debug)]
-pub struct Svg(Tree);
+pub(crate) struct Svg(Tree);
 
 impl Svg {
     /// `None` if the file is in another format.
-    pub fn open(path: &Path) -> Result<Option<Self>, PictureError> {
+    pub(crate) fn open(path: &Path) -> Result<Option<Self>, PictureError> {
         let read = || Self::read(&mut BufReader::new(File::open(path)?));
         read().map_err(|cause| PictureError::new(path.display(), &cause))
     }
 
     /// The same for a file that was embedded in a scene.
-    pub fn embedded(mut file: &[u8]) -> Result<Option<Self>, PictureError> {
+    pub(crate) fn embedded(mut file: &[u8]) -> Result<Option<Self>, PictureError> {
         Self::read(&mut file).map_err(|cause| PictureError::new(EMBEDDED_NAME, &cause))
     }
 
@@ -61,7 +61,7 @@ impl Svg {
     }
 
     /// A picture that is about `rows` pixels high.
-    pub fn picture(&self, rows: f32) -> Picture {
+    pub(crate) fn picture(&self, rows: f32) -> Picture {
         let scale = rows.round().max(1.0) / self.0.size().height();
         Picture::of(self.pixels(scale.min(LONGEST_STAMP_SIDE / self.longest_side())))
     }

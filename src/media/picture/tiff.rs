@@ -32,7 +32,7 @@ enum Model {
     Cmyk,
 }
 
-pub fn open<'a>(file: impl Read + Seek + 'a) -> Result<Source<'a>, Cause> {
+pub(crate) fn open<'a>(file: impl Read + Seek + 'a) -> Result<Source<'a>, Cause> {
     let mut decoder = decoder(file)?;
     let size = decoder.dimensions().map_err(explain)?.into();
     check_size(size)?;

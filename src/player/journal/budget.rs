@@ -140,12 +140,12 @@ impl Journal {
 
 #[cfg(test)]
 impl Journal {
-    pub fn undo_points(&self) -> usize {
+    pub(crate) fn undo_points(&self) -> usize {
         self.chapters[..=self.present].iter().filter(|chapter| chapter.undo_point.is_some()).count()
     }
 
     /// The bytes that it holds on the GPU, and in RAM.
-    pub fn memory(&self) -> [usize; 2] {
+    pub(crate) fn memory(&self) -> [usize; 2] {
         let [on_gpu, in_ram] = [false, true].map(|downloaded| {
             let held =
                 self.chapters.iter().filter(|chapter| chapter.download_has_begun() == downloaded);
@@ -155,7 +155,7 @@ impl Journal {
     }
 
     /// Makes the present chapter count as `bytes` larger and `seconds` longer, as hours of play would.
-    pub fn inflate(&mut self, bytes: usize, seconds: f32) {
+    pub(crate) fn inflate(&mut self, bytes: usize, seconds: f32) {
         self.chapters[self.present].bytes += bytes;
         self.chapters[self.present].seconds += seconds;
     }

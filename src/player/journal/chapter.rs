@@ -9,7 +9,7 @@ use crate::settings::Settings;
 
 /// What began a stretch that one undo takes back.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum UndoPoint {
+pub(crate) enum UndoPoint {
     Stroke,
     Wall,
     Burst,
@@ -24,7 +24,7 @@ pub enum UndoPoint {
 
 /// Which picture the canvas holds, and how it came to be. An undo restores it with the canvas.
 #[derive(Clone)]
-pub struct PictureState {
+pub(crate) struct PictureState {
     pub number: u64,
     /// Two states with the same version show the same picture.
     pub version: u64,
@@ -36,13 +36,13 @@ pub struct PictureState {
 }
 
 impl PictureState {
-    pub fn new(look: &Settings) -> Self {
+    pub(crate) fn new(look: &Settings) -> Self {
         Self { number: 0, version: 0, author: Author::Toy, look: look.clone(), was_lasting: false }
     }
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Author {
+pub(crate) enum Author {
     /// A photo or a scene that was only looked at. Its own file has it.
     File,
     /// Bursts, ambient, music and the like, with no stroke of the owner's since.
@@ -51,7 +51,7 @@ pub enum Author {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum InClips {
+pub(crate) enum InClips {
     Always,
     /// The chapter is the opening burst.
     IfNothingElse,
@@ -59,7 +59,7 @@ pub enum InClips {
     Never,
 }
 
-pub struct Chapter {
+pub(crate) struct Chapter {
     /// With none, an undo takes it back together with the chapter before.
     pub undo_point: Option<UndoPoint>,
     /// The user's settings, the picture and the engine, as the chapter began.
@@ -79,7 +79,7 @@ pub struct Chapter {
 }
 
 impl Chapter {
-    pub fn new(
+    pub(crate) fn new(
         settings: &Settings,
         picture: &PictureState,
         checkpoint: Option<Checkpoint>,
@@ -100,7 +100,7 @@ impl Chapter {
         }
     }
 
-    pub fn push(&mut self, mut command: Command) {
+    pub(crate) fn push(&mut self, mut command: Command) {
         self.bytes += size_of::<Command>();
         match &mut command {
             Command::Step(seconds) => {
@@ -125,31 +125,31 @@ impl Chapter {
     }
 
     /// The size of its checkpoint. That of an empty canvas is 0.
-    pub fn checkpoint_bytes(&self) -> usize {
+    pub(crate) fn checkpoint_bytes(&self) -> usize {
         self.checkpoint.as_ref().map_or(0, |checkpoint| checkpoint.saved.fields.byte_count())
     }
 
     /// Starts to copy its checkpoint to RAM, where it outlives the device.
-    pub fn download(&mut self, gpu: &Gpu) -> Option<&Checkpoint> {
+    pub(crate) fn download(&mut self, gpu: &Gpu) -> Option<&Checkpoint> {
         for texture in self.textures_mut() {
             texture.download(gpu);
         }
         self.checkpoint.as_deref()
     }
 
-    pub fn download_has_begun(&self) -> bool {
+    pub(crate) fn download_has_begun(&self) -> bool {
         let mut textures =
             self.checkpoint.iter().flat_map(|checkpoint| checkpoint.saved.fields.textures());
         textures.any(SavedTexture::download_has_begun)
     }
 
-    pub fn textures_mut(&mut self) -> impl Iterator<Item = &mut SavedTexture> {
+    pub(crate) fn textures_mut(&mut self) -> impl Iterator<Item = &mut SavedTexture> {
         self.checkpoint.iter_mut().flat_map(|checkpoint| checkpoint.saved.fields.textures_mut())
     }
 }
 
 /// Only the app can decode a picture again.
-pub fn compressed(picture: &Arc<Picture>) -> Arc<Picture> {
+pub(crate) fn compressed(picture: &Arc<Picture>) -> Arc<Picture> {
     if cfg!(feature = "app") {
         Arc::new(Picture::clone(picture).compressed())
     } else {

@@ -7,7 +7,7 @@ use crate::engine::{Command, Event, Recording};
 use crate::player::download::Download;
 
 /// The length of a clip, in seconds of steps.
-pub const CLIP_SECONDS: f32 = 15.0;
+pub(crate) const CLIP_SECONDS: f32 = 15.0;
 
 /// Whether a clip must begin after `command`, because it replaces the picture or changes its shape.
 fn is_cut(command: &Command) -> bool {
@@ -21,19 +21,19 @@ fn seconds_of(command: &Command) -> Option<f32> {
 
 impl Journal {
     /// Call just before the opening burst.
-    pub fn mark_opening(&mut self) {
+    pub(crate) fn mark_opening(&mut self) {
         // Ambient goes on after the burst with no step of undo, so it would be left out too.
         if !self.settings.ambient {
             self.chapters[self.present].in_clips = InClips::IfNothingElse;
         }
     }
 
-    pub fn can_clip(&self) -> bool {
+    pub(crate) fn can_clip(&self) -> bool {
         clip_steps(&self.clip_path()).nth(1).is_some()
     }
 
     /// A recording that ends with the clip, and how much of it comes before the clip.
-    pub fn clip(&self) -> (Download<Recording>, Duration) {
+    pub(crate) fn clip(&self) -> (Download<Recording>, Duration) {
         let path = self.clip_path();
         // The earliest step is played and not filmed, so that no frame shows what came before a cut.
         let steps: Vec<(usize, f32)> = clip_steps(&path).collect();

@@ -21,7 +21,7 @@ mod undo;
 
 use std::sync::Arc;
 
-pub use chapter::{Author, PictureState, UndoPoint};
+pub(crate) use chapter::{Author, PictureState, UndoPoint};
 
 use crate::engine::{Command, Engine, Event, StoredPicture};
 use crate::gpu::Gpu;
@@ -33,7 +33,7 @@ use undo::Rebuild;
 /// Seconds of steps after which a new chapter begins, so that a clip has a checkpoint near its start.
 const LONGEST_CHAPTER: f32 = 10.0;
 
-pub struct Journal {
+pub(crate) struct Journal {
     /// The user's settings. This is the one copy of them.
     pub settings: Settings,
     pub picture: PictureState,
@@ -49,7 +49,7 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn new(mut engine: Engine, settings: Settings) -> Self {
+    pub(crate) fn new(mut engine: Engine, settings: Settings) -> Self {
         let picture = PictureState::new(engine.settings());
         let chapters = vec![Chapter::new(&settings, &picture, Some(engine.checkpoint()))];
         Self {
@@ -65,7 +65,7 @@ impl Journal {
     }
 
     /// Forgets every chapter, and goes on from the engine as it is.
-    pub fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         self.chapters =
             vec![Chapter::new(&self.settings, &self.picture, Some(self.engine.checkpoint()))];
         self.present = 0;
@@ -73,7 +73,7 @@ impl Journal {
     }
 
     /// Replaces the engine and the chapters. `history` is how the picture was made, for a print.
-    pub fn load(&mut self, StoredPicture { checkpoint, history }: StoredPicture) {
+    pub(crate) fn load(&mut self, StoredPicture { checkpoint, history }: StoredPicture) {
         self.engine = Engine::from_checkpoint(self.engine.gpu(), &checkpoint);
         self.forget();
         if let Some(history) = history {
@@ -87,26 +87,26 @@ impl Journal {
         self.chapters[self.present].download(self.engine.gpu());
     }
 
-    pub fn switch_off(&mut self) {
+    pub(crate) fn switch_off(&mut self) {
         self.is_on = false;
     }
 
-    pub fn engine(&self) -> &Engine {
+    pub(crate) fn engine(&self) -> &Engine {
         &self.engine
     }
 
     /// Only for drawing, and for the sparks, which no checkpoint holds. Whatever else changes
     /// the engine must go through [`Journal::run`].
-    pub fn engine_to_draw(&mut self) -> &mut Engine {
+    pub(crate) fn engine_to_draw(&mut self) -> &mut Engine {
         &mut self.engine
     }
 
     /// A number that goes up whenever the picture may have changed.
-    pub fn revision(&self) -> u64 {
+    pub(crate) fn revision(&self) -> u64 {
         self.revision
     }
 
-    pub fn run(&mut self, command: Command) {
+    pub(crate) fn run(&mut self, command: Command) {
         debug_assert!(self.rebuild.is_none(), "the engine is stale");
         if self.is_on {
             self.record(&command);
@@ -142,7 +142,7 @@ impl Journal {
     }
 
     /// Begins a chapter that has a checkpoint, and is no undo point.
-    pub fn add_checkpoint(&mut self) {
+    pub(crate) fn add_checkpoint(&mut self) {
         self.begin_chapter(None, true);
     }
 
@@ -175,7 +175,7 @@ impl Journal {
     /// Drops everything that refers to the device, and then goes on with the one from `open`. With
     /// `keeps_picture`, a rebuild starts from the last checkpoint in RAM, if that leads to the
     /// present. Otherwise the canvas is empty.
-    pub fn on_new_device<E>(
+    pub(crate) fn on_new_device<E>(
         mut self,
         keeps_picture: bool,
         open: impl FnOnce() -> Result<Gpu, E>,

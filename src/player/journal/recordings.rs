@@ -38,13 +38,13 @@ fn fit_in_scene(chapters: &[Chapter]) -> bool {
 
 impl Journal {
     /// Makes the present chapter, which must be a restart, the first of a take.
-    pub fn start_take(&mut self) {
+    pub(crate) fn start_take(&mut self) {
         self.forget_undone();
         let chapter = &mut self.chapters[self.present];
         chapter.starts_take = chapter.download(self.engine.gpu()).is_some();
     }
 
-    pub fn end_take(&mut self) {
+    pub(crate) fn end_take(&mut self) {
         for chapter in &mut self.chapters {
             chapter.starts_take = false;
         }
@@ -56,23 +56,23 @@ impl Journal {
     }
 
     /// The length of the take that is being recorded.
-    pub fn take_seconds(&self) -> Option<f32> {
+    pub(crate) fn take_seconds(&self) -> Option<f32> {
         self.take_chapters().map(seconds_of)
     }
 
     /// Whether the take must end now, to stay within what a scene may hold.
-    pub fn take_is_full(&self) -> bool {
+    pub(crate) fn take_is_full(&self) -> bool {
         self.take_chapters().is_some_and(|chapters| !fit_in_scene(chapters))
     }
 
     /// The take so far, without what was undone. There is none until something has moved.
-    pub fn take(&self) -> Option<Download<Recording>> {
+    pub(crate) fn take(&self) -> Option<Download<Recording>> {
         let chapters = self.take_chapters().filter(|chapters| seconds_of(chapters) > 0.0)?;
         Some(Download::new(self.engine.gpu(), recording_of(chapters)))
     }
 
     /// The commands that drew everything still visible, or as many of them as are left.
-    pub fn for_print(&self) -> Download<Recording> {
+    pub(crate) fn for_print(&self) -> Download<Recording> {
         let has_faded = |checkpoint: &Checkpoint| {
             !self.engine.has_photo()
                 && self.engine.canvas().faded - checkpoint.saved.canvas.faded > UNSEEN.ln()
@@ -88,7 +88,7 @@ impl Journal {
     }
 
     /// Starts to copy the picture to RAM, in the look that it was drawn in.
-    pub fn download_picture(&mut self) -> Option<CanvasDownload> {
+    pub(crate) fn download_picture(&mut self) -> Option<CanvasDownload> {
         self.add_checkpoint();
         // Another look may have converted the dye, so a checkpoint from before it is more exact.
         let PictureState { version, look, .. } = &self.picture;

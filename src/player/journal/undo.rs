@@ -5,7 +5,7 @@ use crate::engine::{Command, Engine, Event};
 use crate::settings::Settings;
 
 /// An engine on its way to the present, a few steps at a time.
-pub struct Rebuild {
+pub(crate) struct Rebuild {
     engine: Engine,
     /// The indices of the next command to run.
     chapter: usize,
@@ -16,7 +16,7 @@ pub struct Rebuild {
 
 impl Journal {
     /// Whatever was undone can no longer be redone.
-    pub fn add_undo_point(&mut self, undo_point: UndoPoint) {
+    pub(crate) fn add_undo_point(&mut self, undo_point: UndoPoint) {
         self.forget_undone();
         self.begin_chapter(Some(undo_point), !self.rebuild_is_free());
     }
@@ -38,12 +38,12 @@ impl Journal {
     }
 
     /// The user's settings as they were at the moment that the last undo or redo went to.
-    pub fn earlier_settings(&self) -> &Settings {
+    pub(crate) fn earlier_settings(&self) -> &Settings {
         &self.chapters[self.present].settings
     }
 
     /// What an undo would take back.
-    pub fn next_undo(&self) -> Option<UndoPoint> {
+    pub(crate) fn next_undo(&self) -> Option<UndoPoint> {
         self.chapters[self.undo_target()?].undo_point
     }
 
@@ -53,7 +53,7 @@ impl Journal {
     }
 
     /// What a redo would bring back, and the number of the picture that it ends on.
-    pub fn next_redo(&self) -> Option<(UndoPoint, u64)> {
+    pub(crate) fn next_redo(&self) -> Option<(UndoPoint, u64)> {
         let undo_point = self.chapters.get(self.present + 1)?.undo_point?;
         Some((undo_point, self.chapters[self.redo_target(self.present + 1)].picture.number))
     }
@@ -65,7 +65,7 @@ impl Journal {
     }
 
     /// Moves the present to the last undo point, and starts a rebuild.
-    pub fn undo(&mut self) -> Option<UndoPoint> {
+    pub(crate) fn undo(&mut self) -> Option<UndoPoint> {
         self.next_undo()?;
         if !self.chapters[self.present].is_provisional {
             // The last redo comes back to this chapter.
@@ -78,7 +78,7 @@ impl Journal {
     }
 
     /// Call only if there is a [`Journal::next_redo`]. It starts a rebuild.
-    pub fn redo(&mut self) {
+    pub(crate) fn redo(&mut self) {
         if let Some(redone) = self.drop_provisional() {
             self.go_to(self.redo_target(redone));
         }
@@ -109,7 +109,7 @@ impl Journal {
         Some(index)
     }
 
-    pub fn is_rebuilding(&self) -> bool {
+    pub(crate) fn is_rebuilding(&self) -> bool {
         self.rebuild.is_some()
     }
 
@@ -122,7 +122,7 @@ impl Journal {
     }
 
     /// Takes at most `steps` more steps of the rebuild. Returns whether that ended it.
-    pub fn continue_rebuild(&mut self, mut steps: u32) -> bool {
+    pub(crate) fn continue_rebuild(&mut self, mut steps: u32) -> bool {
         let Some(mut rebuild) = self.rebuild.take() else { return false };
         loop {
             while let Some(command) = self.chapters[rebuild.chapter].commands.get(rebuild.command) {

@@ -9,7 +9,7 @@ use glam::{UVec2, Vec2};
 
 use crate::engine::{Event, Tool};
 
-pub use spread::{PressedPointer, spread};
+pub(crate) use spread::{PressedPointer, spread};
 
 /// Pointer input, on any platform. Positions and sizes are in pixels, from the top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,14 +92,14 @@ struct Contact {
 }
 
 #[derive(Debug, Default)]
-pub struct StrokeEvents {
+pub(crate) struct StrokeEvents {
     pub events: Vec<Event>,
     /// Whether the latest press was a finger's, if there was a press.
     pub by_finger: Option<bool>,
 }
 
 #[derive(Debug)]
-pub struct Pointers {
+pub(crate) struct Pointers {
     /// What the left button and fingers do.
     pub tool: Tool,
     /// Under the lock, the right button does the same as the left.
@@ -119,7 +119,7 @@ pub struct Pointers {
 }
 
 impl Pointers {
-    pub fn new(size: [u32; 2]) -> Self {
+    pub(crate) fn new(size: [u32; 2]) -> Self {
         Self {
             tool: Tool::Paint,
             is_locked: false,
@@ -135,16 +135,16 @@ impl Pointers {
     }
 
     /// Whether a button or a finger is down on the canvas.
-    pub fn any_down(&self) -> bool {
+    pub(crate) fn any_down(&self) -> bool {
         self.contacts.iter().any(|contact| contact.source != Source::Hover)
     }
 
     /// The size of the window, in pixels.
-    pub fn size(&self) -> Vec2 {
+    pub(crate) fn size(&self) -> Vec2 {
         self.size
     }
 
-    pub fn set_hover(&mut self, hover: bool) {
+    pub(crate) fn set_hover(&mut self, hover: bool) {
         self.hover = hover;
         if !hover {
             self.lift(|source| source == Source::Hover);
@@ -152,7 +152,7 @@ impl Pointers {
     }
 
     /// Input `on_control` starts no stroke.
-    pub fn handle(&mut self, input: Input, on_control: bool) {
+    pub(crate) fn handle(&mut self, input: Input, on_control: bool) {
         if let Input::Touch { position, .. } = input {
             self.pending_move.take_if(|(cursor, _)| *cursor == position.into());
         }
@@ -190,18 +190,18 @@ impl Pointers {
     }
 
     /// Ends every stroke. A pointer that is still down starts a new one when it next moves.
-    pub fn end_strokes(&mut self) {
+    pub(crate) fn end_strokes(&mut self) {
         self.release(|_| true);
     }
 
     /// Returns the strokes since the last call. Call it after a batch of input, not within one.
-    pub fn take_strokes(&mut self) -> StrokeEvents {
+    pub(crate) fn take_strokes(&mut self) -> StrokeEvents {
         self.apply_pending_move();
         std::mem::take(&mut self.strokes)
     }
 
     /// Returns the distance dragged inside the window since the last call, in its widths.
-    pub fn take_dragged(&mut self) -> f32 {
+    pub(crate) fn take_dragged(&mut self) -> f32 {
         std::mem::take(&mut self.dragged)
     }
 

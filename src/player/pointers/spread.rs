@@ -9,7 +9,7 @@ use crate::engine::{Event, Tool};
 
 /// A pointer as the engine last saw it.
 #[derive(Clone, Copy)]
-pub struct PressedPointer {
+pub(crate) struct PressedPointer {
     pub position: [f32; 2],
     pub pressure: f32,
     pub tool: Tool,
@@ -17,7 +17,7 @@ pub struct PressedPointer {
 
 /// Returns the events for each of `steps` steps, and always at least one list. Events have no
 /// timestamps, so a pointer's moves are taken to be evenly spaced over the frame.
-pub fn spread(
+pub(crate) fn spread(
     events: Vec<Event>,
     steps: u32,
     pressed: &BTreeMap<u64, PressedPointer>,

@@ -15,7 +15,7 @@ use crate::settings::{Patch, Presets, Settings, path};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct EventText {
+pub(crate) struct EventText {
     at: f64,
     action: Option<String>,
     settings: Option<Table>,
@@ -43,7 +43,7 @@ pub struct EventText {
 }
 
 impl Builder<'_> {
-    pub fn add_event(&mut self, event: EventText) -> Result<(), String> {
+    pub(crate) fn add_event(&mut self, event: EventText) -> Result<(), String> {
         let at = event.at;
         self.add_cues(event).map_err(|problem| format!("the event at {at}: {problem}"))
     }

@@ -10,7 +10,7 @@ use crate::scene::{Change, Cue, Scene, VERSION};
 use crate::settings::{AmbientStyle, Brush, Patch, Presets, Settings};
 
 /// The settings that a scene of this version starts from.
-pub fn defaults(version: f64) -> Result<Settings, String> {
+pub(crate) fn defaults(version: f64) -> Result<Settings, String> {
     match version {
         1.0 => Ok(Settings {
             brush: Brush::Soft,
@@ -28,13 +28,13 @@ pub fn defaults(version: f64) -> Result<Settings, String> {
 }
 
 /// Whether a wall's closed outline fills, where its stroke does not say.
-pub fn walls_fill(version: f64) -> bool {
+pub(crate) fn walls_fill(version: f64) -> bool {
     version >= 3.0
 }
 
 /// The presets that a scene of this version means by their names. One that `flags` ask for is not
 /// the scene's choice, so it is the current one.
-pub fn presets<'a>(version: f64, current: &'a Presets, flags: &Patch) -> Cow<'a, Presets> {
+pub(crate) fn presets<'a>(version: f64, current: &'a Presets, flags: &Patch) -> Cow<'a, Presets> {
     if version < 3.0 {
         Cow::Owned(current.with_version_1_values(flags.preset()))
     } else {
@@ -43,17 +43,17 @@ pub fn presets<'a>(version: f64, current: &'a Presets, flags: &Patch) -> Cow<'a,
 }
 
 /// The face of a text that names no font. Its width decides where the jets blow, and so the motion.
-pub fn default_face(version: f64) -> Face {
+pub(crate) fn default_face(version: f64) -> Face {
     if version >= 3.0 { Face::Bold } else { Face::Light }
 }
 
 /// Whether a text has a halo, where its event does not say.
-pub fn text_has_halo(version: f64) -> bool {
+pub(crate) fn text_has_halo(version: f64) -> bool {
     version >= 3.0
 }
 
 /// How many cleared canvases the action `name` remembers, if it is an undo. A swap remembers one.
-pub fn undo_depth(name: &str, version: f64) -> Option<usize> {
+pub(crate) fn undo_depth(name: &str, version: f64) -> Option<usize> {
     match name {
         "undo" if version >= 2.0 => Some(MOST_CLEARED),
         "undo" | "swap" if version < 3.0 => Some(1),
@@ -62,7 +62,7 @@ pub fn undo_depth(name: &str, version: f64) -> Option<usize> {
 }
 
 /// Has the tour of an older scene visit the presets that there were then.
-pub fn old_tour(version: f64, scene: &Scene) -> Option<Command> {
+pub(crate) fn old_tour(version: f64, scene: &Scene) -> Option<Command> {
     let sets_tour = |cue: &Cue| match &cue.change {
         Change::Settings(patch) => !patch.only(|setting| setting.key == "tour").is_empty(),
         _ => false,

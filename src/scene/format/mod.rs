@@ -58,7 +58,7 @@ struct OneEvent {
 }
 
 /// Paths in the scene start from `folder`.
-pub fn parse(text: &str, folder: &Path, overrides: &Overrides<'_>) -> Result<Scene, String> {
+pub(crate) fn parse(text: &str, folder: &Path, overrides: &Overrides<'_>) -> Result<Scene, String> {
     let Overrides { flags, presets, .. } = *overrides;
     let outline = Outline::new(text);
     let head = outline.head();

@@ -8,7 +8,7 @@ use crate::scene::{Point, Stroke};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct StrokeText {
+pub(crate) struct StrokeText {
     points: Vec<Vec<f64>>,
     #[serde(alias = "colour")]
     color: Option<String>,
@@ -19,7 +19,7 @@ pub struct StrokeText {
 
 impl Builder<'_> {
     /// Each batch has the stroke's keys and some of its points.
-    pub fn add_stroke(
+    pub(crate) fn add_stroke(
         &mut self,
         batches: impl IntoIterator<Item = Result<StrokeText, String>>,
     ) -> Result<(), String> {
@@ -40,7 +40,7 @@ impl Builder<'_> {
 }
 
 /// The engine would ignore a pointer past its limit.
-pub fn check_pointer_count(strokes: &[Stroke]) -> Result<(), String> {
+pub(crate) fn check_pointer_count(strokes: &[Stroke]) -> Result<(), String> {
     // At one time, presses and releases come in the order of their strokes, as they are played.
     let ends = strokes.iter().enumerate().flat_map(|(index, Stroke { points, .. })| {
         [(points[0].at, index, false), (points[points.len() - 1].at, index, true)]

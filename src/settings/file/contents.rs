@@ -9,17 +9,17 @@ use crate::settings::slot::text_of;
 use crate::settings::{DEFAULT_PRESET, Patch, Setting};
 
 /// The format that this release writes. A file that gives none is taken to be in the first.
-pub const VERSION: i64 = 1;
+pub(crate) const VERSION: i64 = 1;
 /// The key that names the preset to start in.
-pub const PRESET: &str = "preset";
+pub(crate) const PRESET: &str = "preset";
 /// The key that names the preset that the look at the top of the file applies to. Without it, that
 /// is the preset to start in.
-pub const LOOK_OWNER: &str = "look_belongs_to";
+pub(crate) const LOOK_OWNER: &str = "look_belongs_to";
 /// The table that holds a table of changes for each preset.
-pub const PRESETS: &str = "presets";
+pub(crate) const PRESETS: &str = "presets";
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Contents {
+pub(crate) struct Contents {
     /// The preset to start in.
     pub preset: String,
     /// The values that no preset holds, such as the machine's.
@@ -30,7 +30,7 @@ pub struct Contents {
 
 impl Contents {
     /// Also returns a report on each key that was left out.
-    pub fn read(mut table: Table) -> (Self, Vec<String>) {
+    pub(crate) fn read(mut table: Table) -> (Self, Vec<String>) {
         let mut problems = Vec::new();
         if table.remove("version").and_then(|version| version.as_integer()) > Some(VERSION) {
             problems.push(FROM_NEWER_RELEASE.into());
@@ -66,7 +66,7 @@ impl Contents {
         (contents, problems)
     }
 
-    pub fn change_look(&mut self, preset: &str, changes: &Patch) {
+    pub(crate) fn change_look(&mut self, preset: &str, changes: &Patch) {
         if !changes.is_empty() {
             let look = self.looks.entry(preset.to_lowercase()).or_default();
             *look = std::mem::take(look).merged(changes);
@@ -75,11 +75,11 @@ impl Contents {
 }
 
 /// The preset that the look at the top of the file applies to.
-pub fn look_owner(table: &Table) -> String {
+pub(crate) fn look_owner(table: &Table) -> String {
     table.get(LOOK_OWNER).or(table.get(PRESET)).map_or(DEFAULT_PRESET.into(), text_of)
 }
 
 /// Presets' names are compared without their case.
-pub fn is_same_name(name: &str, other: &str) -> bool {
+pub(crate) fn is_same_name(name: &str, other: &str) -> bool {
     name.to_lowercase() == other.to_lowercase()
 }

@@ -11,7 +11,7 @@ use super::contents::{LOOK_OWNER, PRESET, PRESETS, is_same_name};
 use crate::settings::patch::MODES;
 use crate::settings::{DEFAULT_PRESET, Mode, Patch, Setting, TABLE};
 
-pub struct Editor {
+pub(crate) struct Editor {
     pub document: DocumentMut,
     /// The preset that the look at the top of the file applies to.
     pub look_owner: String,
@@ -19,12 +19,12 @@ pub struct Editor {
 
 impl Editor {
     /// Writes values that no preset holds.
-    pub fn write_shared(&mut self, changes: &Patch) {
+    pub(crate) fn write_shared(&mut self, changes: &Patch) {
         write_table(self.document.as_item_mut(), &changes.to_table());
     }
 
     /// Writes changes to a preset: at the top if its look is there, and otherwise in its table.
-    pub fn write_look(&mut self, preset: &str, changes: &Patch) {
+    pub(crate) fn write_look(&mut self, preset: &str, changes: &Patch) {
         if changes.is_empty() {
             return;
         }
@@ -38,7 +38,7 @@ impl Editor {
     }
 
     /// Moves a preset's flat key, such as `curl`, into its table for `mode`.
-    pub fn move_flat_key(&mut self, preset: &str, setting: &Setting, mode: Mode) {
+    pub(crate) fn move_flat_key(&mut self, preset: &str, setting: &Setting, mode: Mode) {
         if let Some(table) = self.preset_table(preset) {
             move_to_mode(table, setting.key, mode);
         }
@@ -48,7 +48,7 @@ impl Editor {
     }
 
     /// Sets the preset to start in. The look at the top stays with the preset that it belongs to.
-    pub fn start_in(&mut self, preset: &str) {
+    pub(crate) fn start_in(&mut self, preset: &str) {
         let names_owner = self.has_look_at_top() && !self.owns_top(preset);
         let top = self.document.as_item_mut();
         if preset != DEFAULT_PRESET || top.get(PRESET).is_some() {
@@ -62,7 +62,7 @@ impl Editor {
     }
 
     /// Removes all the changes to a preset.
-    pub fn remove_look(&mut self, preset: &str) {
+    pub(crate) fn remove_look(&mut self, preset: &str) {
         while self.take_preset_table(preset).is_some() {}
         if self.owns_top(preset) {
             self.document.retain(|key, _| !is_look_key(key));
@@ -70,7 +70,7 @@ impl Editor {
     }
 
     /// Gives the changes to preset `from` to preset `to`. Call [`Editor::start_in`] afterwards.
-    pub fn rename_look(&mut self, from: &str, to: &str) {
+    pub(crate) fn rename_look(&mut self, from: &str, to: &str) {
         if let Some((old_key, table)) = self.take_preset_table(from) {
             let key = Key::new(to).with_leaf_decor(old_key.leaf_decor().clone());
             let presets = inner_table(self.document.as_item_mut(), PRESETS);
@@ -83,7 +83,7 @@ impl Editor {
 
     /// The new text. A comment of `old_text` that lost its place, because its value was replaced or
     /// removed, is kept at the end.
-    pub fn finish(self, old_text: &str) -> String {
+    pub(crate) fn finish(self, old_text: &str) -> String {
         let mut text = self.document.to_string();
         let mut counts = HashMap::<String, usize>::new();
         for comment in comments(&text) {

@@ -13,8 +13,8 @@ mod text;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use preset_folder::{PresetError, PresetFolder, check_name};
-pub use text::{ReadError, read_text, toml_problem};
+pub(crate) use preset_folder::{PresetError, PresetFolder, check_name};
+pub(crate) use text::{ReadError, read_text, toml_problem};
 
 use super::{DEFAULT_PRESET, Group, Origin, Patch, Presets, Setting, Settings};
 use crate::files::{self, Lock};
@@ -27,7 +27,7 @@ const LARGEST: u64 = 64 << 20;
 
 /// Where the settings are kept between runs.
 #[derive(Clone, Debug)]
-pub struct SettingsFile {
+pub(crate) struct SettingsFile {
     path: PathBuf,
     /// The name of a preset that a flag's file gave. The next run would not know it, so nothing is
     /// saved about it.
@@ -36,7 +36,7 @@ pub struct SettingsFile {
 
 /// Why the file could not be used. It is left as it was.
 #[derive(Debug, thiserror::Error)]
-pub enum FileError {
+pub(crate) enum FileError {
     #[error(transparent)]
     Unreadable(#[from] ReadError),
     #[error("{0}. No settings are read or saved until that is mended")]
@@ -48,14 +48,14 @@ pub enum FileError {
 }
 
 impl SettingsFile {
-    pub fn default_path() -> Option<PathBuf> {
+    pub(crate) fn default_path() -> Option<PathBuf> {
         Some(dirs::config_dir()?.join("liquide").join("settings.toml"))
     }
 
     /// Returns the settings to start with (the flags, over the file, over the defaults), and a
     /// warning for each thing that was skipped. A missing file is not an error. Each of `presets`
     /// is given the user's changes to it.
-    pub fn open(
+    pub(crate) fn open(
         path: impl Into<PathBuf>,
         flags: &Patch,
         presets: &mut Presets,
@@ -98,7 +98,7 @@ impl SettingsFile {
 
     /// Writes what differs between `before` and `after`, so what a flag set is not saved. If their
     /// presets differ, it writes only which preset to start in.
-    pub fn save(&self, before: &Settings, after: &Settings) -> Result<(), FileError> {
+    pub(crate) fn save(&self, before: &Settings, after: &Settings) -> Result<(), FileError> {
         let preset = &after.preset;
         let is_temporary = self.temporary_preset.as_ref() == Some(preset);
         if before.preset != *preset {
@@ -137,7 +137,7 @@ impl SettingsFile {
     }
 
     /// Gives the changes to a preset its new name, in place of any that were left under that name.
-    pub fn rename_preset(&self, from: &str, to: &str) -> Result<(), FileError> {
+    pub(crate) fn rename_preset(&self, from: &str, to: &str) -> Result<(), FileError> {
         self.edit(|editor, intended| {
             if !is_same_name(from, to) {
                 editor.remove_look(to);
@@ -154,7 +154,7 @@ impl SettingsFile {
     }
 
     /// Removes the changes to a preset that has been deleted.
-    pub fn remove_preset(&self, name: &str) -> Result<(), FileError> {
+    pub(crate) fn remove_preset(&self, name: &str) -> Result<(), FileError> {
         self.edit(|editor, intended| {
             editor.remove_look(name);
             intended.looks.remove(&name.to_lowercase());

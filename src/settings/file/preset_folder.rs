@@ -16,7 +16,7 @@ const LONGEST_NAME: usize = 40;
 const SCENE_KEYS: [&str; 6] = ["size", "duration", "seed", "settings", "stroke", "event"];
 
 #[derive(Debug, thiserror::Error)]
-pub enum PresetError {
+pub(crate) enum PresetError {
     #[error(transparent)]
     Unreadable(#[from] ReadError),
     #[error(transparent)]
@@ -35,7 +35,7 @@ pub enum PresetError {
 
 /// Why a preset cannot have a name. It must suit a file on every system, because presets are shared.
 #[derive(Debug, PartialEq, thiserror::Error)]
-pub enum NameError {
+pub(crate) enum NameError {
     #[error("Type a name")]
     Empty,
     #[error("A name has at most {LONGEST_NAME} characters")]
@@ -46,7 +46,7 @@ pub enum NameError {
     Reserved,
 }
 
-pub fn check_name(name: &str) -> Result<(), NameError> {
+pub(crate) fn check_name(name: &str) -> Result<(), NameError> {
     let device = name.to_lowercase();
     let is_port =
         device.len() == 4 && ["com", "lpt"].contains(&device.trim_end_matches(char::is_numeric));
@@ -65,7 +65,7 @@ pub fn check_name(name: &str) -> Result<(), NameError> {
 impl Preset {
     /// Also returns a report on each key that was passed over. A file from outside the folder of
     /// presets, which has [`Origin::Flag`], must set something.
-    pub fn open(path: &Path, origin: Origin) -> Result<(Self, Vec<String>), PresetError> {
+    pub(crate) fn open(path: &Path, origin: Origin) -> Result<(Self, Vec<String>), PresetError> {
         let table = parse_table(path, &read_text(path, LARGEST)?)?;
         if SCENE_KEYS.iter().any(|&key| table.contains_key(key)) {
             return Err(PresetError::IsScene(path.into()));
@@ -89,17 +89,17 @@ impl Preset {
 }
 
 #[derive(Clone, Debug)]
-pub struct PresetFolder(pub PathBuf);
+pub(crate) struct PresetFolder(pub PathBuf);
 
 impl PresetFolder {
     /// With no home folder its path is empty, and it holds nothing.
-    pub fn usual() -> Self {
+    pub(crate) fn usual() -> Self {
         let folder = dirs::config_dir().map(|config| config.join("liquide").join("presets"));
         Self(folder.unwrap_or_default())
     }
 
     /// The built-in presets and those in the folder, and a report on each thing that was skipped.
-    pub fn read(&self) -> (Presets, Vec<String>) {
+    pub(crate) fn read(&self) -> (Presets, Vec<String>) {
         let mut presets = Presets::built_in().clone();
         let mut problems = Vec::new();
         let paths = self.files();
@@ -145,7 +145,7 @@ impl PresetFolder {
 
     /// Writes a new file, whole or not at all, and never replaces one. Returns the preset as it was
     /// saved: its name gains a number if the folder already has that name.
-    pub fn add(&self, mut preset: Preset) -> Result<Preset, PresetError> {
+    pub(crate) fn add(&self, mut preset: Preset) -> Result<Preset, PresetError> {
         let names = self.names();
         if names.len() >= MOST_PRESETS {
             return Err(PresetError::TooMany);
@@ -158,7 +158,7 @@ impl PresetFolder {
         Ok(preset)
     }
 
-    pub fn rename(&self, from: &str, to: &str) -> Result<(), PresetError> {
+    pub(crate) fn rename(&self, from: &str, to: &str) -> Result<(), PresetError> {
         let old = self.path(from);
         let new = self.path(to);
         let only_case_changes = from.to_lowercase() == to.to_lowercase();
@@ -175,7 +175,7 @@ impl PresetFolder {
         renamed.map_err(unwritable("rename", &old))
     }
 
-    pub fn delete(&self, name: &str) -> Result<(), PresetError> {
+    pub(crate) fn delete(&self, name: &str) -> Result<(), PresetError> {
         let path = self.path(name);
         match fs::remove_file(&path) {
             Err(gone) if gone.kind() == io::ErrorKind::NotFound => Ok(()),

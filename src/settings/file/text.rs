@@ -20,7 +20,7 @@ const QUOTE_ADVICE: &str = "a curly quote has no partner: type a straight one (\
 
 /// Why a file's text could not be read.
 #[derive(Debug, thiserror::Error)]
-pub enum ReadError {
+pub(crate) enum ReadError {
     #[error("cannot read {}: {cause}", path.display())]
     Io { path: PathBuf, cause: io::Error },
     #[error("{} is larger than the limit of {}", path.display(), size_text(*limit))]
@@ -34,7 +34,7 @@ pub enum ReadError {
 /// Where a file's text is not valid TOML, and why.
 #[derive(Debug, thiserror::Error)]
 #[error("{}, line {line}: {cause}", path.display())]
-pub struct SyntaxError {
+pub(crate) struct SyntaxError {
     path: PathBuf,
     line: usize,
     cause: String,
@@ -46,7 +46,7 @@ fn size_text(bytes: u64) -> String {
 
 /// The text of a file of at most `limit` bytes. It is UTF-8, unless a byte-order mark says UTF-16.
 /// What a chat or a word processor did to its syntax is undone.
-pub fn read_text(path: &Path, limit: u64) -> Result<String, ReadError> {
+pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String, ReadError> {
     let unreadable = |cause| ReadError::Io { path: path.into(), cause };
     let file = File::open(path).map_err(unreadable)?;
     let mut bytes = Vec::new();
@@ -129,7 +129,7 @@ fn curly_string(opening: char, rest: &str) -> Option<(char, &str, &str)> {
 }
 
 /// Parses `text`, which was read from `path`.
-pub fn parse_table(path: &Path, text: &str) -> Result<toml::Table, SyntaxError> {
+pub(crate) fn parse_table(path: &Path, text: &str) -> Result<toml::Table, SyntaxError> {
     text.parse().map_err(|error: toml::de::Error| SyntaxError {
         path: path.into(),
         line: line_of(text, error.span()),
@@ -145,7 +145,7 @@ fn line_of(text: &str, span: Option<Range<usize>>) -> usize {
 
 /// The parser's message for an error in `text`, or advice if the cause is a Windows path or a
 /// curly quote.
-pub fn toml_problem<'a>(text: &str, error: &'a toml::de::Error) -> &'a str {
+pub(crate) fn toml_problem<'a>(text: &str, error: &'a toml::de::Error) -> &'a str {
     let line = text.lines().nth(line_of(text, error.span()) - 1).unwrap_or_default();
     let advice = Source::new(line).lex().find_map(|token| {
         let written = &line[token.span().start()..token.span().end()];

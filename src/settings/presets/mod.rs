@@ -54,7 +54,7 @@ macro_rules! texts {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub(crate) enum Origin {
     BuiltIn,
     /// The user's folder of presets.
     Own,
@@ -63,7 +63,7 @@ pub enum Origin {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Preset {
+pub(crate) struct Preset {
     /// The values in its file. Their `preset` field is its name.
     pub settings: Settings,
     /// The values with the user's changes, as they were when the user last left this preset.
@@ -98,7 +98,7 @@ impl Preset {
     }
 
     /// One of the user's own, with the look of `settings`. It has no background image.
-    pub fn of(name: &str, settings: &Settings) -> Self {
+    pub(crate) fn of(name: &str, settings: &Settings) -> Self {
         let mut own = Settings::default();
         own.adopt(settings);
         own.preset = name.into();
@@ -108,11 +108,11 @@ impl Preset {
         Self { settings: own, tweaked: None, about: String::new(), origin: Origin::Own }
     }
 
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         &self.settings.preset
     }
 
-    pub fn rename(&mut self, name: &str) {
+    pub(crate) fn rename(&mut self, name: &str) {
         for settings in self.tweaked.iter_mut().chain([&mut self.settings]) {
             settings.preset = name.into();
         }
@@ -120,7 +120,7 @@ impl Preset {
 
     /// The text of the preset's file. It has every value, so that a later change of a default leaves
     /// the preset as it is.
-    pub fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         format!(
             "# A preset for liquide. Drop it on the window to use it.\nversion = {VERSION}\nabout = {}\n\n{}",
             Value::from(self.about.as_str()),
@@ -131,10 +131,10 @@ impl Preset {
 
 /// The built-in presets, and then any others. Names are compared without their case.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Presets(Vec<Preset>);
+pub(crate) struct Presets(Vec<Preset>);
 
 impl Presets {
-    pub fn built_in() -> &'static Self {
+    pub(crate) fn built_in() -> &'static Self {
         static BUILT_IN: LazyLock<Presets> = LazyLock::new(|| {
             let parse = |(name, text): (&str, &str)| {
                 let table = text.parse().expect("a test reads every built-in preset");
@@ -145,7 +145,7 @@ impl Presets {
         &BUILT_IN
     }
 
-    pub fn all(&self) -> &[Preset] {
+    pub(crate) fn all(&self) -> &[Preset] {
         &self.0
     }
 
@@ -156,19 +156,19 @@ impl Presets {
         position(name).or_else(|| position(unquoted(name.trim())))
     }
 
-    pub fn find(&self, name: &str) -> Result<&Preset, SettingError> {
+    pub(crate) fn find(&self, name: &str) -> Result<&Preset, SettingError> {
         let unknown = || {
             SettingError::unknown_preset(name, &self.0.iter().map(Preset::name).collect::<Vec<_>>())
         };
         self.position(name).map(|index| &self.0[index]).ok_or_else(unknown)
     }
 
-    pub fn find_mut(&mut self, name: &str) -> Option<&mut Preset> {
+    pub(crate) fn find_mut(&mut self, name: &str) -> Option<&mut Preset> {
         self.position(name).map(|index| &mut self.0[index])
     }
 
     /// Replaces any preset of the same name, so a new built-in one never hides one of the user's.
-    pub fn insert(&mut self, preset: Preset) {
+    pub(crate) fn insert(&mut self, preset: Preset) {
         match self.position(preset.name()) {
             Some(index) => self.0[index] = preset,
             None => self.0.push(preset),
@@ -176,7 +176,7 @@ impl Presets {
     }
 
     /// A built-in preset that it had replaced comes back.
-    pub fn remove(&mut self, name: &str) {
+    pub(crate) fn remove(&mut self, name: &str) {
         match (self.position(name), Self::built_in().find(name)) {
             (_, Ok(built_in)) => self.insert(built_in.clone()),
             (Some(index), _) => drop(self.0.remove(index)),
@@ -185,13 +185,13 @@ impl Presets {
     }
 
     /// `wanted`, or if that is taken `wanted 2`, and so on.
-    pub fn free_name(&self, wanted: &str) -> String {
+    pub(crate) fn free_name(&self, wanted: &str) -> String {
         free_name(wanted, |name| self.position(name).is_some())
     }
 
     /// Applies a scene's or a file's `own` values, and then the flags. A preset that `own` names
     /// applies first. One that the flags name replaces the look that `own` gives.
-    pub fn apply(
+    pub(crate) fn apply(
         &self,
         settings: &mut Settings,
         own: &Patch,
@@ -218,7 +218,7 @@ impl Presets {
     }
 
     /// Whether `--preset` overrides a scene's changes to this setting.
-    pub fn overrides(setting: &Setting) -> bool {
+    pub(crate) fn overrides(setting: &Setting) -> bool {
         setting.group == Group::Preset
             || setting.is_in_presets() && !setting.has(Flag::KeptByScenes)
     }
@@ -243,7 +243,7 @@ impl Settings {
 }
 
 /// `name` for the number 1, and then `name 2`, `name 3` and so on.
-pub fn numbered(name: &str, number: u32) -> String {
+pub(crate) fn numbered(name: &str, number: u32) -> String {
     if number == 1 { name.into() } else { format!("{name} {number}") }
 }
 

@@ -13,18 +13,18 @@ use x11rb::protocol::xproto::{Blanking, ConnectionExt, Exposures, ImageFormat};
 use crate::process::{signal, wait_until};
 use crate::support::{Home, succeed};
 
-pub const SIZE: [u32; 2] = [640, 400];
+pub(super) const SIZE: [u32; 2] = [640, 400];
 
 /// XInput's event numbers.
 #[derive(Clone, Copy)]
-pub enum Phase {
+pub(super) enum Phase {
     Down = 18,
     Move = 19,
     Up = 20,
 }
 
 /// A process that is asked to end with the test.
-pub struct Server(pub Child);
+pub(super) struct Server(pub Child);
 
 impl Drop for Server {
     fn drop(&mut self) {
@@ -35,7 +35,7 @@ impl Drop for Server {
     }
 }
 
-pub struct Display {
+pub(super) struct Display {
     pub name: String,
     /// To Xorg's inputtest driver.
     touchscreen: Option<UnixStream>,
@@ -54,13 +54,13 @@ fn send(socket: &mut UnixStream, words: &[u32]) {
 }
 
 impl Display {
-    pub fn plain() -> Self {
+    pub(super) fn plain() -> Self {
         let screen = format!("{}x{}x24", SIZE[0], SIZE[1]);
         Self::once_ready(start(Command::new("Xvfb").args(["-screen", "0", &screen])), None)
     }
 
     /// Xorg takes a configuration of one's own only from root.
-    pub fn with_touchscreen(home: &Home) -> Self {
+    pub(super) fn with_touchscreen(home: &Home) -> Self {
         let path = home.path("touch");
         home.write(
             "xorg.conf",
@@ -95,13 +95,13 @@ impl Display {
         Self { name: format!(":{}", number.unwrap().unwrap()), touchscreen, server }
     }
 
-    pub fn kill(&mut self) {
+    pub(super) fn kill(&mut self) {
         signal(&self.server.0, "TERM");
         self.server.0.wait().unwrap();
     }
 
     /// `place` is in pixels.
-    pub fn touch(&mut self, finger: u32, phase: Phase, place: [u32; 2]) {
+    pub(super) fn touch(&mut self, finger: u32, phase: Phase, place: [u32; 2]) {
         let mut axes = [0.0; 128];
         (0..2).for_each(|axis| axes[axis] = f64::from(place[axis] * 0xffff / SIZE[axis]));
         let (touch, x_and_y, wait_for_sync) = (6, 0b11, 1);
@@ -112,31 +112,31 @@ impl Display {
         socket.read_exact(&mut [0; 8]).unwrap();
     }
 
-    pub fn command(&self, program: &str) -> Command {
+    pub(super) fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.env("DISPLAY", &self.name);
         command
     }
 
     /// `words` are split at spaces. Returns what was printed.
-    pub fn xdotool(&self, words: &str) -> String {
+    pub(super) fn xdotool(&self, words: &str) -> String {
         succeed(self.command("xdotool").args(words.split(' '))).trim().into()
     }
 
     /// Makes the server blank the screen after a second with no input.
-    pub fn blank_quickly(&self) {
+    pub(super) fn blank_quickly(&self) {
         let (connection, _) = x11rb::connect(Some(&self.name)).unwrap();
         let request = connection.set_screen_saver(1, 0, Blanking::DEFAULT, Exposures::DEFAULT);
         request.unwrap().check().unwrap();
     }
 
-    pub fn is_blanked(&self) -> bool {
+    pub(super) fn is_blanked(&self) -> bool {
         let (connection, screen) = x11rb::connect(Some(&self.name)).unwrap();
         let request = screensaver::query_info(&connection, connection.setup().roots[screen].root);
         request.unwrap().reply().unwrap().state == u8::from(screensaver::State::ON)
     }
 
-    pub fn screenshot(&self) -> RgbImage {
+    pub(super) fn screenshot(&self) -> RgbImage {
         let (connection, screen) = x11rb::connect(Some(&self.name)).unwrap();
         let (root, [width, height]) = (connection.setup().roots[screen].root, SIZE);
         let request = connection.get_image(

@@ -22,7 +22,7 @@ use crate::process::wait_until;
 use crate::support::Home;
 use display::{Display, SIZE, Server};
 
-pub const NO_ADAPTER: [(&str, &str); 2] =
+pub(crate) const NO_ADAPTER: [(&str, &str); 2] =
     [("VK_ICD_FILENAMES", "/none"), ("WGPU_BACKEND", "vulkan")];
 
 const SCALE_FACTOR: &str = "WINIT_X11_SCALE_FACTOR";

@@ -3,7 +3,7 @@
 use super::*;
 use crate::support::{assert_fails, succeed};
 
-pub const QUICK: &str = "--set max_fps=10 --set wallpaper_on_battery=true";
+pub(super) const QUICK: &str = "--set max_fps=10 --set wallpaper_on_battery=true";
 
 struct Desk {
     _manager: Server,

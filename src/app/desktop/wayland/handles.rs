@@ -10,9 +10,9 @@ use smithay_client_toolkit::shell::wlr_layer::LayerSurface;
 use wgpu::rwh::{self, HandleError};
 
 #[derive(Clone, Debug)]
-pub struct Display(pub Connection);
+pub(crate) struct Display(pub Connection);
 
-pub struct Window {
+pub(crate) struct Window {
     pub layer: LayerSurface,
     pub display: Display,
 }

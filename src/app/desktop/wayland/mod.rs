@@ -34,10 +34,10 @@ use super::monitors::Selection;
 use super::{Desktop, DesktopError, DisplayHandle, Screen, Waker, broken};
 use handles::{Display, Window};
 use pointer::Seats;
-pub use pointer::desktop_ignores_clicks;
+pub(crate) use pointer::desktop_ignores_clicks;
 use toplevels::Toplevels;
 
-pub struct Wayland {
+pub(crate) struct Wayland {
     state: State,
     events: EventLoop<'static, State>,
     queue: QueueHandle<State>,
@@ -75,7 +75,7 @@ struct Placed {
 }
 
 impl Wayland {
-    pub fn open(selection: Selection, takes_pointer: bool) -> Result<Self, DesktopError> {
+    pub(crate) fn open(selection: Selection, takes_pointer: bool) -> Result<Self, DesktopError> {
         let connection = Connection::connect_to_env().map_err(broken)?;
         let (globals, mut event_queue) = registry_queue_init(&connection).map_err(broken)?;
         let queue = event_queue.handle();

@@ -17,13 +17,13 @@ use crate::app::desktop::{DesktopError, broken};
 
 /// Whether the compositor is a tiling one, with no icons and no menu on the desktop, so that a click
 /// there is not missed.
-pub fn desktop_ignores_clicks() -> bool {
+pub(crate) fn desktop_ignores_clicks() -> bool {
     let desktop = std::env::var("XDG_CURRENT_DESKTOP").unwrap_or_default().to_lowercase();
     std::env::var_os("SWAYSOCK").is_some()
         || desktop.split(':').any(|name| ["sway", "hyprland", "niri", "river"].contains(&name))
 }
 
-pub struct Seats {
+pub(crate) struct Seats {
     state: SeatState,
     /// For the cursor's picture, which the surface under it must give.
     shm: Shm,

@@ -13,7 +13,7 @@ use smithay_client_toolkit::reexports::protocols_wlr::foreign_toplevel::v1::clie
 use super::State;
 
 /// The windows that are both active and fullscreen.
-pub struct Toplevels(Vec<Handle>);
+pub(crate) struct Toplevels(Vec<Handle>);
 
 impl Toplevels {
     pub(super) fn watch(globals: &GlobalList, queue: &QueueHandle<State>) -> Self {
@@ -22,7 +22,7 @@ impl Toplevels {
         Self(Vec::new())
     }
 
-    pub fn has_fullscreen(&self) -> bool {
+    pub(crate) fn has_fullscreen(&self) -> bool {
         !self.0.is_empty()
     }
 }

@@ -23,15 +23,15 @@ use x11rb::wrapper::ConnectionExt as _;
 use super::coverage::{HIDDEN_SHARE, Rect};
 use super::monitors::Selection;
 use super::{Desktop, DesktopError, DisplayHandle, Screen, Waker, broken};
-pub use server::Server;
+pub(crate) use server::Server;
 use server::{Monitor, Window};
 use visibility::Others;
-pub use visibility::covered_share;
+pub(crate) use visibility::covered_share;
 
 /// The value of `_NET_WM_DESKTOP` for a window that is on every workspace.
 const ALL_WORKSPACES: u32 = u32::MAX;
 
-pub struct X11 {
+pub(crate) struct X11 {
     server: Server,
     events: EventLoop<'static, ()>,
     /// `None` in another program's window.
@@ -49,11 +49,11 @@ struct Placed {
 }
 
 impl X11 {
-    pub fn wallpaper(selection: Selection) -> Result<Self, DesktopError> {
+    pub(crate) fn wallpaper(selection: Selection) -> Result<Self, DesktopError> {
         Self::connect(Some(selection))
     }
 
-    pub fn in_window(id: u64) -> Result<Self, DesktopError> {
+    pub(crate) fn in_window(id: u64) -> Result<Self, DesktopError> {
         let mut this = Self::connect(None)?;
         let events = ChangeWindowAttributesAux::new().event_mask(EventMask::STRUCTURE_NOTIFY);
         let watch = |&window: &u32| {

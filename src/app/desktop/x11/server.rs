@@ -39,21 +39,21 @@ x11rb::atom_manager! {
 
 /// Clones share the connection.
 #[derive(Clone, Debug)]
-pub struct Server {
+pub(crate) struct Server {
     pub connection: Arc<XCBConnection>,
     pub atoms: Atoms,
     pub root: u32,
     screen: usize,
 }
 
-pub struct Monitor {
+pub(crate) struct Monitor {
     pub name: String,
     pub rect: Rect,
     pub millihertz: Option<u32>,
 }
 
 impl Server {
-    pub fn connect() -> Result<Self, DesktopError> {
+    pub(crate) fn connect() -> Result<Self, DesktopError> {
         load_libxcb().map_err(|_| DesktopError::NoDisplay)?;
         let (connection, screen) =
             XCBConnection::connect(None).map_err(|_| DesktopError::NoDisplay)?;
@@ -63,13 +63,13 @@ impl Server {
     }
 
     /// A list of 32-bit values. It is empty if the window lacks the property.
-    pub fn property(&self, window: u32, name: u32) -> Result<Vec<u32>, ReplyError> {
+    pub(crate) fn property(&self, window: u32, name: u32) -> Result<Vec<u32>, ReplyError> {
         let reply =
             self.connection.get_property(false, window, name, AtomEnum::ANY, 0, 4096)?.reply()?;
         Ok(reply.value32().into_iter().flatten().collect())
     }
 
-    pub fn rect_of(&self, window: u32) -> Result<Rect, ReplyError> {
+    pub(crate) fn rect_of(&self, window: u32) -> Result<Rect, ReplyError> {
         let size = self.connection.get_geometry(window)?.reply()?;
         let corner = self.connection.translate_coordinates(window, self.root, 0, 0)?.reply()?;
         Ok(Rect {
@@ -78,7 +78,7 @@ impl Server {
         })
     }
 
-    pub fn monitors(&self) -> Result<Vec<Monitor>, ReplyError> {
+    pub(crate) fn monitors(&self) -> Result<Vec<Monitor>, ReplyError> {
         let resources = self.connection.randr_get_screen_resources_current(self.root)?.reply()?;
         let monitor = |info: MonitorInfo| {
             let name = self.connection.get_atom_name(info.name)?.reply()?.name;
@@ -117,7 +117,7 @@ impl rwh::HasDisplayHandle for Server {
     }
 }
 
-pub struct Window {
+pub(crate) struct Window {
     pub server: Server,
     pub id: u32,
     /// Whether it is liquide's own, and is destroyed with this.

@@ -11,7 +11,7 @@ use crate::app::desktop::coverage::Rect;
 
 /// The other programs' windows that are on screen.
 #[derive(Default)]
-pub struct Others {
+pub(crate) struct Others {
     /// All but desktop windows. A screen locker's is among them.
     pub rects: Vec<Rect>,
     /// Whether the active window is fullscreen.
@@ -21,7 +21,7 @@ pub struct Others {
 }
 
 impl Others {
-    pub fn find(server: &Server, ignored: &[u32]) -> Result<Self, ReplyError> {
+    pub(crate) fn find(server: &Server, ignored: &[u32]) -> Result<Self, ReplyError> {
         let Server { connection, atoms, root, .. } = server;
         let of_root = |name| server.property(*root, name);
         let has_manager = !of_root(atoms._NET_SUPPORTED)?.is_empty();
@@ -83,7 +83,7 @@ impl Others {
 }
 
 /// The share of `window` that the windows above it hide.
-pub fn covered_share(server: &Server, window: u32) -> Option<f32> {
+pub(crate) fn covered_share(server: &Server, window: u32) -> Option<f32> {
     // The root's children are listed from the bottom.
     let mut beneath = server.connection.query_tree(server.root).ok()?.reply().ok()?.children;
     let own = top_level_of(server, window)?;
@@ -105,7 +105,7 @@ fn top_level_of(server: &Server, window: u32) -> Option<u32> {
 }
 
 /// Whether the server has blanked the screen or switched it off. It may lack either extension.
-pub fn is_blank(server: &Server) -> bool {
+pub(crate) fn is_blank(server: &Server) -> bool {
     let connection = server.connection.as_ref();
     let saver = screensaver::query_info(connection, server.root)
         .ok()

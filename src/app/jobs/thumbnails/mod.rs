@@ -20,7 +20,7 @@ use picture::LazyGpu;
 /// Makes one thumbnail, unless the flag cancels it.
 type Make<Subject> = Arc<dyn Fn(&Subject, &mut LazyGpu, &AtomicBool) -> Outcome + Send + Sync>;
 
-pub struct Thumbnails<Subject> {
+pub(crate) struct Thumbnails<Subject> {
     make: Make<Subject>,
     report: Report,
     queue: Arc<Mutex<Queue<Subject>>>,
@@ -35,7 +35,7 @@ struct Queue<Subject> {
 }
 
 impl Thumbnails<Preset> {
-    pub fn of_presets(cache: Option<PathBuf>, report: Report) -> Self {
+    pub(crate) fn of_presets(cache: Option<PathBuf>, report: Report) -> Self {
         let make: Make<Preset> = Arc::new(move |preset, gpu, cancel| {
             let made = picture::of_preset(preset, cache.as_deref(), gpu, cancel);
             Outcome::Thumbnail(preset.name().into(), unless_failed(made, cancel))
@@ -45,7 +45,7 @@ impl Thumbnails<Preset> {
 }
 
 impl Thumbnails<GalleryEntry> {
-    pub fn of_gallery(gallery: Gallery, report: Report) -> Self {
+    pub(crate) fn of_gallery(gallery: Gallery, report: Report) -> Self {
         let make: Make<GalleryEntry> = Arc::new(move |entry, gpu, cancel| {
             let made = picture::of_entry(entry, &gallery, gpu);
             Outcome::GalleryThumbnail(entry.clone(), unless_failed(made, cancel))
@@ -68,7 +68,7 @@ impl<Subject: Clone + PartialEq + Send + 'static> Thumbnails<Subject> {
     }
 
     /// Replaces the queue with `subjects`. One that is under way goes on only if it is among them.
-    pub fn make_only(&mut self, mut subjects: Vec<Subject>) {
+    pub(crate) fn make_only(&mut self, mut subjects: Vec<Subject>) {
         let mut queue = lock(&self.queue);
         if let Some((_, cancel)) = queue.current.take_if(|(current, _)| !subjects.contains(current))
         {
@@ -88,7 +88,7 @@ impl<Subject: Clone + PartialEq + Send + 'static> Thumbnails<Subject> {
     }
 
     /// Cancels everything, and waits, because a driver may crash if its process ends during a call.
-    pub fn finish(&mut self) {
+    pub(crate) fn finish(&mut self) {
         self.make_only(Vec::new());
         for thread in self.threads.drain(..) {
             _ = thread.join();

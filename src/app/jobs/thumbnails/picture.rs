@@ -35,7 +35,7 @@ const BUILT_IN: &[(&str, &[u8])] = with_built_in_names!(pictures);
 
 /// A device that is opened only when something must be drawn.
 #[derive(Default)]
-pub struct LazyGpu(Option<Gpu>);
+pub(crate) struct LazyGpu(Option<Gpu>);
 
 impl LazyGpu {
     fn get(&mut self) -> Result<&Gpu, GpuError> {
@@ -44,7 +44,7 @@ impl LazyGpu {
     }
 }
 
-pub fn of_preset(
+pub(crate) fn of_preset(
     preset: &Preset,
     cache: Option<&Path>,
     gpu: &mut LazyGpu,
@@ -66,7 +66,7 @@ pub fn of_preset(
 }
 
 /// The cached file is given the date of the canvas that it shows.
-pub fn of_entry(
+pub(crate) fn of_entry(
     entry: &GalleryEntry,
     gallery: &Gallery,
     gpu: &mut LazyGpu,

@@ -5,7 +5,7 @@ use crate::app::storage::GalleryEntry;
 use crate::engine::{Command, Engine, Look};
 use crate::gpu::Offscreen;
 
-pub const INK: &[(&str, &str)] = &[("preset", "ink"), ("idle_after", "0")];
+pub(crate) const INK: &[(&str, &str)] = &[("preset", "ink"), ("idle_after", "0")];
 
 impl Run {
     /// Waits until all that was asked of the gallery is done.
@@ -47,7 +47,7 @@ impl Run {
 }
 
 /// Each picture on disk, oldest id first, and whether it is in the bin.
-pub fn stored(home: &Path) -> Vec<(Vec<u8>, bool)> {
+pub(crate) fn stored(home: &Path) -> Vec<(Vec<u8>, bool)> {
     let gallery = Gallery(home.join("canvases"));
     let (gpu, mut entries) = (test_gpu(), gallery.entries());
     entries.sort_by_key(|entry| entry.id);
@@ -60,12 +60,12 @@ pub fn stored(home: &Path) -> Vec<(Vec<u8>, bool)> {
     entries.iter().map(draw).collect()
 }
 
-pub fn photo() -> Outcome {
+pub(crate) fn photo() -> Outcome {
     let pixels = (0..64).flat_map(|index| [4 * index, 200, 255 - 3 * index, 255]).collect();
     Outcome::Photo(Arc::new(Picture::from_rgba([8, 8], pixels).unwrap()))
 }
 
-pub fn scene() -> Outcome {
+pub(crate) fn scene() -> Outcome {
     let text = "version = 3\nsize = [9, 9]\nduration = 0.2\nsettings.idle_after = 0\nevent = [{ at = 0, action = 'burst' }]";
     Outcome::Scene(Box::new(Scene::from_text(text)))
 }

@@ -6,7 +6,7 @@ use super::*;
 use crate::engine::Random;
 
 /// The first finger is the pointer too.
-pub fn touch(rig: &mut Rig, finger: u64, phase: TouchPhase, pos: Pos2) {
+pub(crate) fn touch(rig: &mut Rig, finger: u64, phase: TouchPhase, pos: Pos2) {
     let button = |pressed| Event::PointerButton {
         pos,
         button: PointerButton::Primary,
@@ -30,7 +30,7 @@ pub fn touch(rig: &mut Rig, finger: u64, phase: TouchPhase, pos: Pos2) {
     rig.step();
 }
 
-pub fn swipe(rig: &mut Rig, from: Pos2, by: Vec2) {
+pub(crate) fn swipe(rig: &mut Rig, from: Pos2, by: Vec2) {
     touch(rig, 0, TouchPhase::Start, from);
     for step in 1..=6 {
         touch(rig, 0, TouchPhase::Move, from + by * step as f32 / 6.0);
@@ -39,7 +39,7 @@ pub fn swipe(rig: &mut Rig, from: Pos2, by: Vec2) {
     rig.run();
 }
 
-pub fn tap(rig: &mut Rig, name: &str) {
+pub(crate) fn tap(rig: &mut Rig, name: &str) {
     swipe(rig, button(rig, name).rect().center(), Vec2::ZERO);
 }
 

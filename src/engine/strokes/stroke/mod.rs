@@ -13,13 +13,13 @@ use crate::engine::Tool;
 use crate::settings::{Brush, Colour, Settings};
 
 /// Where the Gaussian brush has fallen to 1/e, in short sides.
-pub const BRUSH_RADIUS: f32 = 0.066;
+pub(crate) const BRUSH_RADIUS: f32 = 0.066;
 /// The share of a slow pointer's speed that the fluid takes on, and the most it ever takes,
 /// in short sides a second.
 const GRIP: f32 = 0.8;
 const HARDEST_PUSH: f32 = 4.0;
 /// Density left by one pass of the brush, and by each second that it dwells.
-pub const INK_PER_PASS: f32 = 3.4;
+pub(crate) const INK_PER_PASS: f32 = 3.4;
 const INK_PER_SECOND: f32 = 4.0;
 /// Turns of the palette. Slow, because quickly changing hues mix to grey.
 const DRIFT_PER_SIDE: f32 = 0.12;
@@ -41,7 +41,7 @@ const TAP_DISTANCE: f32 = 0.02;
 
 /// Where a pressed pointer holds a torch, in short sides.
 #[derive(Clone, Copy, Debug)]
-pub struct TorchPosition {
+pub(crate) struct TorchPosition {
     pub position: Vec2,
     /// Smoothed, in short sides a second.
     pub velocity: Vec2,
@@ -51,7 +51,7 @@ pub struct TorchPosition {
 
 /// What every stroke of one step shares.
 #[derive(Clone, Copy)]
-pub struct StepContext<'a> {
+pub(crate) struct StepContext<'a> {
     pub settings: &'a Settings,
     /// The canvas's size in short sides.
     pub extent: Vec2,
@@ -64,13 +64,13 @@ pub struct StepContext<'a> {
 
 impl StepContext<'_> {
     /// The same step on the fluid's clock. Pointers move in real time at any `speed`.
-    pub fn simulated(&self) -> Self {
+    pub(crate) fn simulated(&self) -> Self {
         Self { seconds: self.seconds * self.speed, ..*self }
     }
 }
 
 /// Makes `segment` one whole pass of ink on the spot, in rings.
-pub fn make_dab(segment: &mut Segment) {
+pub(crate) fn make_dab(segment: &mut Segment) {
     segment.strand_normal = Vec2::ZERO;
     if segment.has_ink() {
         segment.ink.w = INK_PER_PASS * PI.sqrt() * segment.radius / segment.length;
@@ -78,7 +78,7 @@ pub fn make_dab(segment: &mut Segment) {
 }
 
 /// The length over which one pass of the ordinary brush leaves as much ink as `segment` does.
-pub fn inked_length(segment: &Segment) -> f32 {
+pub(crate) fn inked_length(segment: &Segment) -> f32 {
     segment.length * (segment.ink.w / INK_PER_PASS) * (segment.radius / BRUSH_RADIUS)
 }
 
@@ -106,7 +106,7 @@ impl Travel {
 
 /// The drops that a drag leaves on bare paper.
 #[derive(Clone)]
-pub struct Trail {
+pub(crate) struct Trail {
     /// The dye from before the stroke. Once the stroke has reached that, it only combs.
     pub older: Option<Inked>,
     /// Where the pointer was at the last drop, in short sides.
@@ -114,7 +114,7 @@ pub struct Trail {
 }
 
 #[derive(Clone)]
-pub struct Stroke {
+pub(crate) struct Stroke {
     pub tool: Tool,
     pub pressure: f32,
     /// Turns of the palette.
@@ -139,7 +139,7 @@ pub struct Stroke {
 }
 
 impl Stroke {
-    pub fn new(tool: Tool, position: Vec2, pressure: f32, hue: f32) -> Self {
+    pub(crate) fn new(tool: Tool, position: Vec2, pressure: f32, hue: f32) -> Self {
         Self {
             tool,
             pressure,
@@ -158,29 +158,34 @@ impl Stroke {
         }
     }
 
-    pub fn position(&self) -> Vec2 {
+    pub(crate) fn position(&self) -> Vec2 {
         self.path[self.path.len() - 1]
     }
 
-    pub fn move_to(&mut self, position: Vec2) {
+    pub(crate) fn move_to(&mut self, position: Vec2) {
         self.path.push(position);
     }
 
-    pub fn torch_position(&self, extent: Vec2) -> TorchPosition {
+    pub(crate) fn torch_position(&self, extent: Vec2) -> TorchPosition {
         TorchPosition { position: self.position() * extent, velocity: self.velocity, age: self.age }
     }
 
-    pub fn is_on_the_spot(&self) -> bool {
+    pub(crate) fn is_on_the_spot(&self) -> bool {
         self.travelled < TAP_DISTANCE
     }
 
     /// Whether it has been brief and has barely moved.
-    pub fn is_tap(&self) -> bool {
+    pub(crate) fn is_tap(&self) -> bool {
         self.age < 0.35 && self.is_on_the_spot()
     }
 
     /// Turns the path since the last step into marks. With no `brush` it only pushes.
-    pub fn sweep(&mut self, step: &StepContext<'_>, brush: Option<Brush>, marks: &mut Marks) {
+    pub(crate) fn sweep(
+        &mut self,
+        step: &StepContext<'_>,
+        brush: Option<Brush>,
+        marks: &mut Marks,
+    ) {
         let end = self.position();
         let path: Vec<Vec2> = self.path.drain(..).map(|point| point * step.extent).collect();
         self.path.push(end);

@@ -9,7 +9,7 @@ use crate::fluid::solver::Solver;
 use crate::gpu::Encoder;
 
 /// Every texel is traced through each waiting drop, so no more than this many wait.
-pub const MAX_WAITING_DROPS: usize = 8;
+pub(crate) const MAX_WAITING_DROPS: usize = 8;
 /// About how quickly confinement can speed up an eddy: per second, for each unit of `curl`.
 const GROWTH_PER_CURL: f32 = 0.1;
 
@@ -47,7 +47,7 @@ impl Solver {
     }
 
     /// Lets `read` see the dye with the waiting drops in it, and then leaves the fluid as it was.
-    pub fn with_drops_applied(
+    pub(crate) fn with_drops_applied(
         &mut self,
         encoder: &mut Encoder,
         read: impl FnOnce(&Self, &mut Encoder),

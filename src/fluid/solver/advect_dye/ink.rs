@@ -12,7 +12,7 @@ const DESTINATION_OUT: wgpu::BlendComponent =
 
 /// How many items of each list reached the GPU.
 #[derive(Clone, Copy)]
-pub struct Written {
+pub(crate) struct Written {
     /// A step's segments, then its pen lines, its bleeds and its erasures.
     pub segments: u32,
     pub torches: u32,
@@ -20,7 +20,7 @@ pub struct Written {
 
 /// What a step's strokes and torches have to draw.
 #[derive(Default)]
-pub struct Ink {
+pub(crate) struct Ink {
     brush: Batch,
     pen: Batch,
     bleed: Batch,
@@ -39,7 +39,7 @@ struct Batch {
 }
 
 impl Ink {
-    pub fn new(forces: &Forces, written: Written, canvas_area: f32) -> Self {
+    pub(crate) fn new(forces: &Forces, written: Written, canvas_area: f32) -> Self {
         let silk = forces.strands;
         let mut first = 0;
         let mut left_margin = f32::INFINITY;
@@ -73,7 +73,7 @@ impl Ink {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         let batches = [&self.brush, &self.pen, &self.bleed, &self.eraser, &self.torches];
         batches.iter().all(|batch| batch.instances.is_empty())
     }

@@ -7,16 +7,16 @@ mod drops;
 mod ink;
 mod schedule;
 
-pub use drops::MAX_WAITING_DROPS;
-pub use ink::{Ink, Written};
-pub use schedule::ResampleSchedule;
+pub(crate) use drops::MAX_WAITING_DROPS;
+pub(crate) use ink::{Ink, Written};
+pub(crate) use schedule::ResampleSchedule;
 
 use super::Solver;
 use super::layout::DYE_BLOCK;
 use crate::gpu::{Bind, Encoder, Kernel, Texture, shader};
 
 impl Solver {
-    pub fn advect_dye(&mut self, encoder: &mut Encoder) {
+    pub(crate) fn advect_dye(&mut self, encoder: &mut Encoder) {
         self.trace_current(encoder);
         self.advect_map(encoder);
         if self.schedule.due {
@@ -95,7 +95,7 @@ impl Solver {
     }
 
     /// Makes the dye mix as pigments or as light, and keeps its colours. See shaders/common/pigment.wgsl.
-    pub fn set_pigments(&mut self, encoder: &mut Encoder, pigments: bool) {
+    pub(crate) fn set_pigments(&mut self, encoder: &mut Encoder, pigments: bool) {
         if std::mem::replace(&mut self.pigments, pigments) == pigments || self.is_empty {
             return;
         }
@@ -106,12 +106,12 @@ impl Solver {
     }
 
     /// See shaders/solver/advect_dye/advect_map.wgsl. `None` stands for no displacement.
-    pub fn flow_map(&self) -> Option<&Texture> {
+    pub(crate) fn flow_map(&self) -> Option<&Texture> {
         self.displaced.then_some(self.map.latest())
     }
 
     /// The dye's texture is to be multiplied by this.
-    pub fn fade(&self) -> f32 {
+    pub(crate) fn fade(&self) -> f32 {
         self.schedule.pending_fade()
     }
 }

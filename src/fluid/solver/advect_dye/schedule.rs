@@ -14,7 +14,7 @@ const TOP_SPEED: f32 = 8.0;
 const STILL_SPEED: f32 = 0.01;
 
 #[derive(Clone, Copy, Debug)]
-pub struct ResampleSchedule {
+pub(crate) struct ResampleSchedule {
     /// Since the last resampling: simulated seconds, and the share of the dye that is left.
     pub age: f32,
     pub fade: f32,
@@ -33,7 +33,7 @@ impl Default for ResampleSchedule {
 
 impl ResampleSchedule {
     /// Starts a step in which the share `kept` of the dye survives.
-    pub fn begin_step(&mut self, seconds: f32, kept: f32, walls: bool) {
+    pub(crate) fn begin_step(&mut self, seconds: f32, kept: f32, walls: bool) {
         if self.due {
             *self = Self { speed_bound: self.speed_bound, ..Self::default() };
         }
@@ -45,21 +45,21 @@ impl ResampleSchedule {
     }
 
     /// Puts off this step's resampling for as long as a still fluid allows.
-    pub fn postpone(&mut self) {
+    pub(crate) fn postpone(&mut self) {
         self.due = self.age > INTERVAL_WHILE_STILL || self.fade < MIN_FADE;
     }
 
     /// Takes in a step that multiplies speeds by at most `growth`, and adds at most `push`.
-    pub fn bound_speed(&mut self, growth: f32, push: f32) {
+    pub(crate) fn bound_speed(&mut self, growth: f32, push: f32) {
         self.speed_bound = (self.speed_bound * growth + push).min(TOP_SPEED);
     }
 
-    pub fn is_still(&self) -> bool {
+    pub(crate) fn is_still(&self) -> bool {
         self.speed_bound < STILL_SPEED
     }
 
     /// The fade that the dye's texture still lacks after this step.
-    pub fn pending_fade(&self) -> f32 {
+    pub(crate) fn pending_fade(&self) -> f32 {
         if self.due { 1.0 } else { self.fade }
     }
 }

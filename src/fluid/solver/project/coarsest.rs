@@ -6,7 +6,7 @@ use super::openings::{FACES, Openings};
 const REGULARISATION: f64 = 1e-4;
 
 /// The inverse of the negated Laplacian, row by row.
-pub fn inverse(openings: &Openings) -> Vec<f32> {
+pub(crate) fn inverse(openings: &Openings) -> Vec<f32> {
     let count = openings.cells.len();
     // Each row is the matrix's, then the identity's.
     let mut rows = vec![vec![0.0; 2 * count]; count];

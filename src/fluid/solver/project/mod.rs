@@ -5,14 +5,14 @@ mod coarsest;
 mod multigrid;
 mod openings;
 
-pub use multigrid::Multigrid;
+pub(crate) use multigrid::Multigrid;
 
 use super::Solver;
 use crate::fluid::Guide;
 use crate::gpu::{Encoder, shader};
 
 impl Solver {
-    pub fn project(&mut self, encoder: &mut Encoder, guide: Option<&Guide>) {
+    pub(crate) fn project(&mut self, encoder: &mut Encoder, guide: Option<&Guide>) {
         let pressure = self.multigrid.solve(encoder, self.params.bind(), self.velocity.latest());
         let (velocity, projected) = self.velocity.advance();
         encoder.dispatch(

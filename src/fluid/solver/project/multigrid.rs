@@ -36,7 +36,7 @@ struct LevelData {
     pressure: Texture,
 }
 
-pub struct Multigrid {
+pub(crate) struct Multigrid {
     /// Finest first.
     levels: Vec<LevelData>,
     divergence: Texture,
@@ -55,7 +55,7 @@ fn chebyshev_weights(sweeps: u32) -> Vec4 {
 }
 
 impl Multigrid {
-    pub fn new(gpu: &Gpu, cells: UVec2) -> Self {
+    pub(crate) fn new(gpu: &Gpu, cells: UVec2) -> Self {
         let halve = |&size: &UVec2| (size.min_element() > COARSEST).then_some((size + 1) / 2);
         let sizes: Vec<UVec2> = std::iter::successors(Some(cells), halve).collect();
         let relaxed = sizes.len() as u32 - 1;
@@ -85,7 +85,7 @@ impl Multigrid {
     }
 
     /// Puts walls into every level: wherever `fluid`, row by row on the finest, is false.
-    pub fn set_fluid_cells(&mut self, gpu: &Gpu, fluid: &[bool]) {
+    pub(crate) fn set_fluid_cells(&mut self, gpu: &Gpu, fluid: &[bool]) {
         let mut openings = Openings::new(self.divergence.size(), fluid);
         self.edge_shares = openings.edge_shares();
         for level in &self.levels[..self.levels.len() - 1] {
@@ -96,22 +96,22 @@ impl Multigrid {
     }
 
     /// The finest level's open faces.
-    pub fn openings(&self) -> Bind {
+    pub(crate) fn openings(&self) -> Bind {
         self.levels[0].openings.read()
     }
 
     /// The finest level's divergence.
-    pub fn divergence(&self) -> &Texture {
+    pub(crate) fn divergence(&self) -> &Texture {
         &self.divergence
     }
 
     /// See [`Openings::edge_shares`].
-    pub fn edge_shares(&self) -> [f32; 2] {
+    pub(crate) fn edge_shares(&self) -> [f32; 2] {
         self.edge_shares
     }
 
     /// Records the passes, and returns the pressure whose gradient is the divergent part of `velocity`.
-    pub fn solve(&self, encoder: &mut Encoder, params: Bind, velocity: &Texture) -> Bind {
+    pub(crate) fn solve(&self, encoder: &mut Encoder, params: Bind, velocity: &Texture) -> Bind {
         encoder.dispatch_tiles(
             shader!("solver/project/divergence"),
             &[

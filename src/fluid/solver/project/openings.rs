@@ -3,11 +3,11 @@
 use glam::{IVec2, UVec2, ivec2};
 
 /// Each face's bit, as in shaders/solver/openings.wgsl, and the way to the cell beyond it.
-pub const FACES: [(u8, IVec2); 4] =
+pub(crate) const FACES: [(u8, IVec2); 4] =
     [(1, IVec2::NEG_X), (2, IVec2::NEG_Y), (4, IVec2::X), (8, IVec2::Y)];
 const FLUID: u8 = 16;
 
-pub struct Openings {
+pub(crate) struct Openings {
     pub size: IVec2,
     pub cells: Vec<u8>,
 }
@@ -23,7 +23,7 @@ fn index(size: IVec2, cell: IVec2) -> Option<usize> {
 
 impl Openings {
     /// A face is open where it has fluid on both sides.
-    pub fn new(size: UVec2, fluid: &[bool]) -> Self {
+    pub(crate) fn new(size: UVec2, fluid: &[bool]) -> Self {
         let size = size.as_ivec2();
         let is_fluid = |cell| index(size, cell).is_some_and(|index| fluid[index]);
         let openings = |cell| {
@@ -38,7 +38,7 @@ impl Openings {
     }
 
     /// Half as fine. A face is open where either of its halves is.
-    pub fn coarser(&self) -> Self {
+    pub(crate) fn coarser(&self) -> Self {
         let size = (self.size + 1) / 2;
         let [left, top, right, bottom] = FACES.map(|(bit, _)| bit);
         let openings = |cell: IVec2| {
@@ -53,7 +53,7 @@ impl Openings {
 
     /// The share of the wind's speed that passes each fluid cell of the left and right edges.
     /// As much must leave as comes in.
-    pub fn edge_shares(&self) -> [f32; 2] {
+    pub(crate) fn edge_shares(&self) -> [f32; 2] {
         let open =
             |x| (0..self.size.y).filter(|&y| self.at(ivec2(x, y)) & FLUID != 0).count() as f32;
         let edges = [open(0), open(self.size.x - 1)];

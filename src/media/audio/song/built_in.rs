@@ -92,7 +92,7 @@ impl Stream {
     }
 }
 
-pub struct BuiltInDecoder {
+pub(crate) struct BuiltInDecoder {
     /// In Hz, or 0 before the first packet.
     pub sample_rate: u32,
     format: Box<dyn FormatReader>,
@@ -105,7 +105,7 @@ pub struct BuiltInDecoder {
 }
 
 impl BuiltInDecoder {
-    pub fn open(path: &Path) -> Result<Self, Cause> {
+    pub(crate) fn open(path: &Path) -> Result<Self, Cause> {
         let format = probe(path)?;
         let stream = Stream::first_in(&*format, 0)?;
         let kept = kept_seconds(path, &*format, &stream.track)?;
@@ -113,7 +113,7 @@ impl BuiltInDecoder {
     }
 
     /// Adds the next frames to `stereo`, or none at the end of a whole file.
-    pub fn decode(&mut self, stereo: &mut Vec<[f32; 2]>) -> Result<(), Cause> {
+    pub(crate) fn decode(&mut self, stereo: &mut Vec<[f32; 2]>) -> Result<(), Cause> {
         let mut bad_packets = 0;
         while stereo.is_empty() && self.seconds() < self.kept.end {
             let Some(packet) = self.next_packet()? else { break };

@@ -15,7 +15,7 @@ const LARGEST_LIST: u64 = 1 << 20;
 
 /// The edits that play some of the track with this index. Those that only delay it are left out.
 /// Only the boxes on the way to the list are parsed, so an unusual video track does no harm.
-pub fn read(file: &mut File, track_index: usize) -> io::Result<Vec<ElstEntry>> {
+pub(crate) fn read(file: &mut File, track_index: usize) -> io::Result<Vec<ElstEntry>> {
     let mut content = 0..file.metadata()?.len();
     let mut box_start = 0;
     for (kind, index) in [(MoovBox::TYPE, 0), (TrakBox::TYPE, track_index), (EdtsBox::TYPE, 0)] {

@@ -15,7 +15,7 @@ const TO_STEREO: &str =
 /// ffmpeg prints one of these for a truncated MP4 or Matroska file, and may still exit with 0.
 const TRUNCATED: [&str; 2] = ["partial file", "File ended prematurely"];
 
-pub struct FfmpegDecoder {
+pub(crate) struct FfmpegDecoder {
     pub sample_rate: u32,
     process: Process,
     samples: ChildStdout,
@@ -25,7 +25,7 @@ pub struct FfmpegDecoder {
 
 impl FfmpegDecoder {
     /// The first `skipped_frames` are dropped.
-    pub fn start(path: &Path, sample_rate: u32, skipped_frames: u64) -> io::Result<Self> {
+    pub(crate) fn start(path: &Path, sample_rate: u32, skipped_frames: u64) -> io::Result<Self> {
         let mut command = ffmpeg::command();
         // A file may be a playlist, which must not reach the network.
         command.args(["-nostdin", "-protocol_whitelist", "file", "-i"]).arg(ffmpeg::file(path));
@@ -38,7 +38,7 @@ impl FfmpegDecoder {
     }
 
     /// Adds the next frames to `packet`, or none at the end.
-    pub fn decode(&mut self, packet: &mut Vec<[f32; 2]>) -> Result<(), Cause> {
+    pub(crate) fn decode(&mut self, packet: &mut Vec<[f32; 2]>) -> Result<(), Cause> {
         let mut bytes = Vec::new();
         (&mut self.samples).take(PACKET_FRAMES * FRAME_BYTES).read_to_end(&mut bytes)?;
         for frame in bytes.as_chunks::<4>().0.as_chunks::<2>().0 {

@@ -17,14 +17,14 @@ use std::time::Duration;
 use super::{Analyser, Sound};
 use built_in::BuiltInDecoder;
 use external::FfmpegDecoder;
-pub use track::Track;
+pub(crate) use track::Track;
 
 /// In Hz, for a file that ffmpeg decodes from its start.
 const FFMPEG_SAMPLE_RATE: u32 = 48_000;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot read {}: {cause}", path.display())]
-pub struct SongError {
+pub(crate) struct SongError {
     path: PathBuf,
     cause: Cause,
 }
@@ -57,7 +57,7 @@ enum Decoder {
     Ffmpeg(FfmpegDecoder),
 }
 
-pub struct Song {
+pub(crate) struct Song {
     path: PathBuf,
     decoder: Decoder,
     /// How many frames have been returned.
@@ -67,7 +67,7 @@ pub struct Song {
 
 impl Song {
     /// The format is recognised by the file's content.
-    pub fn open(path: &Path) -> Result<Self, SongError> {
+    pub(crate) fn open(path: &Path) -> Result<Self, SongError> {
         let decoder = match BuiltInDecoder::open(path) {
             Ok(decoder) => Ok(Decoder::BuiltIn(Box::new(decoder))),
             Err(cause) => change_to_ffmpeg(cause, path, FFMPEG_SAMPLE_RATE, 0),
@@ -77,7 +77,7 @@ impl Song {
     }
 
     /// In Hz. It is known once [`Song::next_frames`] has returned some, and then never changes.
-    pub fn sample_rate(&self) -> u32 {
+    pub(crate) fn sample_rate(&self) -> u32 {
         match &self.decoder {
             Decoder::BuiltIn(decoder) => decoder.sample_rate,
             Decoder::Ffmpeg(decoder) => decoder.sample_rate,
@@ -85,19 +85,19 @@ impl Song {
     }
 
     /// How much has been decoded.
-    pub fn position(&self) -> Duration {
+    pub(crate) fn position(&self) -> Duration {
         Duration::from_secs(self.frames) / self.sample_rate().max(1)
     }
 
     /// The next packet in stereo, or `None` at the end of a whole file.
-    pub fn next_frames(&mut self) -> Result<Option<&[[f32; 2]]>, SongError> {
+    pub(crate) fn next_frames(&mut self) -> Result<Option<&[[f32; 2]]>, SongError> {
         self.decode_packet().map_err(|cause| self.error(cause))?;
         self.frames += self.packet.len() as u64;
         Ok((!self.packet.is_empty()).then_some(&self.packet))
     }
 
     /// Decodes up to `end`, and returns what is heard, with its times. `keep` is given every packet.
-    pub fn analyse(
+    pub(crate) fn analyse(
         &mut self,
         end: Duration,
         mut keep: impl FnMut(&[[f32; 2]]) -> io::Result<()>,

@@ -12,7 +12,7 @@ use crate::media::audio::Sound;
 const LONGEST: Duration = Duration::from_secs(3600);
 
 #[derive(Debug)]
-pub struct Track {
+pub(crate) struct Track {
     pub path: PathBuf,
     pub length: Duration,
     pub sample_rate: u32,
@@ -23,7 +23,7 @@ pub struct Track {
 }
 
 impl Track {
-    pub fn open(path: &Path) -> Result<Self, SongError> {
+    pub(crate) fn open(path: &Path) -> Result<Self, SongError> {
         let mut song = Song::open(path)?;
         let no_room = |error| SongError { path: path.into(), cause: Cause::NoRoom(error) };
         let mut writer = BufWriter::new(tempfile::tempfile().map_err(no_room)?);
@@ -42,7 +42,7 @@ impl Track {
     }
 
     /// Fills `bytes` with the samples from byte `offset` on, and with silence past their end.
-    pub fn read(&self, offset: u64, mut bytes: &mut [u8]) -> io::Result<()> {
+    pub(crate) fn read(&self, offset: u64, mut bytes: &mut [u8]) -> io::Result<()> {
         bytes.fill(0);
         let mut file = self.samples.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(offset))?;

@@ -13,7 +13,7 @@ const TAGS: [&[u8]; 3] = [b"ID3", b"TAG", b"APETAGEX"];
 
 /// Everything before the samples, with the right lengths. It leaves `file` at the first sample.
 /// `None` if this is no WAV file. A length past the file's end is kept: that file is cut short.
-pub fn corrected_header(file: &mut File) -> io::Result<Option<Vec<u8>>> {
+pub(crate) fn corrected_header(file: &mut File) -> io::Result<Option<Vec<u8>>> {
     let Some((start, stated)) = find_samples(file)? else { return Ok(None) };
     let available = file.metadata()?.len().saturating_sub(start);
     let is_wrong = if stated > available {
