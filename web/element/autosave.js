@@ -17,6 +17,8 @@ export class Autosave {
   #fluid = null;
   /** From the engine's numbers to pictures. A picture is `{ entry }`, with the gallery's own name for it. */
   #pictures = new Map();
+  /** From pictures to the `[bytes, isLasting]` that the gallery has not taken yet. */
+  #unwritten = new Map();
   /** The picture that the next visit opens, if any. */
   #reopened;
   /** The fluid's revision when the latest copy began. */
@@ -72,18 +74,40 @@ export class Autosave {
       const picture = number === undefined ? undefined : this.#picture(number);
       if (kind === "reopen") this.#reopened = picture;
       else if (kind === "write") this.#write(picture, download, isLasting);
-      else this.#enqueue(() => picture.entry !== undefined && this.gallery?.[kind](picture.entry));
+      else this.#enqueue(() => this.#remove(kind, picture));
     }
     // Every batch ends with this, because a write may have given the picture another entry.
     const reopened = this.#reopened;
-    if (changes.length) this.#enqueue(() => this.gallery?.reopen(reopened?.entry));
+    if (!changes.length) return;
+    this.#enqueue(async () => {
+      await this.#writeUnwritten();
+      await this.gallery?.reopen(reopened?.entry);
+    });
+  }
+
+  /** `kind` is "bin" or "discard". */
+  async #remove(kind, picture) {
+    if (kind === "bin") await this.#writeUnwritten();
+    this.#unwritten.delete(picture);
+    if (picture.entry !== undefined) await this.gallery?.[kind](picture.entry);
+  }
+
+  /** A write that fails is tried again with the next changes, because the storage may have room by then. */
+  async #writeUnwritten() {
+    for (const [picture, [bytes, isLasting]] of this.#unwritten) {
+      try {
+        picture.entry = await this.gallery?.write(picture.entry, bytes.slice().buffer, isLasting);
+        this.#unwritten.delete(picture);
+      } catch {
+        // The gallery tells its user why.
+        return;
+      }
+    }
   }
 
   #write(picture, download, isLasting) {
     if (isLasting && picture === this.#picture()) this.#copiedRevision = this.#fluid.revision();
-    this.#receive(picture, download, isLasting, async (bytes) => {
-      picture.entry = await this.gallery?.write(picture.entry, bytes.slice().buffer, isLasting);
-    });
+    this.#receive(picture, download, isLasting, (bytes) => this.#unwritten.set(picture, [bytes, isLasting]));
   }
 
   /** Copies a lasting picture that autosave has not written, such as an untouched photo or a paused stroke. */

@@ -66,7 +66,7 @@ export function startAutosave(fluid, { chosen, notify, onChange }) {
         return await storage.write(entry, canvas, isLasting);
       } catch (error) {
         report(error);
-        return entry;
+        throw error;
       }
     },
     bin: (entry) => binWithNotice(entry, notify).catch(report),

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { isDeepStrictEqual } from "node:util";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -328,7 +329,7 @@ test("twelve passing pictures stay, the bin keeps 30 days, and 500 pictures cost
   await hasCards(page, 48);
 });
 
-test("a picture that cannot open is reported and left alone, and so is a full storage", async (t) => {
+test("a picture that cannot open is reported and left alone, and a write to a full storage is tried again", { timeout: 300_000 }, async (t) => {
   const page = await visit(t, `${await serve(t, SITE)}?${PAPER}`);
   await page.evaluate(async () => (await import("./storage.js")).write(undefined, new Uint8Array([1, 0, 0, 0, 57]), true));
   await openFromGallery(page, 0);
@@ -340,13 +341,20 @@ test("a picture that cannot open is reported and left alone, and so is a full st
   await page.evaluate(() => {
     const put = IDBObjectStore.prototype.put;
     IDBObjectStore.prototype.put = function (...given) {
-      if (this.name === "canvases") throw new DOMException("", "QuotaExceededError");
+      if (this.name === "canvases" && !window.hasRoom) throw new DOMException("", "QuotaExceededError");
       return put.apply(this, given);
     };
   });
   await draw(page, 100);
   assert.match(await notice(page), /storage is full/);
   assert.deepEqual(await entries(page), before);
+
+  await page.evaluate(() => {
+    window.hasRoom = true;
+    return document.querySelector("liquide-fluid").newPicture();
+  });
+  while (isDeepStrictEqual(await entries(page), before)) await page.evaluate(() => new Promise(requestAnimationFrame));
+  assert.equal((await entries(page)).length, before.length, "the failed write went to the picture's own entry");
 });
 
 test("a browser that refuses its storage is told so, and still plays", async (t) => {
