@@ -127,3 +127,17 @@ fn the_gallery_keeps_the_mean_of_a_cropped_background() {
     let reopened = canvas_file::decode_checkpoint(&file).unwrap().backdrop.unwrap();
     assert_eq!(reopened.mean(), picture().mean());
 }
+
+/// The crop is light and its whole picture was dark, so the dye shines, and is not drawn as ink.
+#[test]
+fn a_stored_take_with_a_cropped_background_keeps_the_whole_pictures_mean() {
+    let text = include_str!("../../../tests/fixtures/take-v3-cropped-background.toml");
+    let last_frame = |text: &str| {
+        let mut camera = Camera::new(&test_gpu(), Scene::from_text(text), [96, 64]).unwrap();
+        while camera.take_step() {}
+        let pixels = camera.shoot(false).read().wait().unwrap();
+        assert_eq!(pixels[4 * (96 * 60 + 90)..][..3], [240, 224, 192]);
+        pixels
+    };
+    assert!(last_frame(text) != last_frame(&text.replace("color = \"#454152\"", "")));
+}
