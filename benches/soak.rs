@@ -11,7 +11,7 @@ use std::time::Duration;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
-const HEADER: &str = "version = 2\nsize = [128, 128]\nsettings.quality = \"light\"\n";
+const HEADER: &str = "version = 4\nsize = [128, 128]\nsettings.quality = \"light\"\n";
 
 /// Hard strokes, bursts and changes of setting, with no clear to hide a value that has gone bad.
 /// The steps are the longest that the engine takes, which is the hardest case for the solver.

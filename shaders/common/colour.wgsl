@@ -21,6 +21,19 @@ fn shift_dim_hues(light: vec3f, level: f32) -> vec3f {
     return light - yellow * vec3f(1.0 - warm, warm, 0.0);
 }
 
+const NIGHT = vec3f(0.0, 0.02, 1.0);
+
+// Keeps a hue, whose brightest channel is 1, from turning pastel as it mixes or dull as it dims. It
+// loses some of its grey, and turns towards blue as `level` falls from 1. A pale colour stays as it is.
+fn deepen(hue: vec3f, level: f32, amount: f32) -> vec3f {
+    let grey = min(hue.r, min(hue.g, hue.b));
+    let share = amount * saturate(1.8 - 2.2 * grey);
+    let dim = saturate(1.0 - level);
+    let pure = hue - 0.85 * share * grey;
+    let deep = mix(pure, NIGHT, 0.4 * share * dim * dim);
+    return deep / (brightest(deep) + 1e-6);
+}
+
 // Up to half a level of 255 each way: enough to break banding, and too little to lift black.
 fn dither(pixel: vec2f) -> f32 {
     return (fract(dot(pixel, vec2f(0.7548777, 0.5698403))) - 0.5) * (0.96 / 255.0);

@@ -16,12 +16,25 @@ fn row_at(field: texture_2d<f32>, first: vec2i) -> mat4x4f {
         texel(field, first + vec2i(2, 0)), texel(field, first + vec2i(3, 0)));
 }
 
-// Mitchell's filter, for enlarging: bilinear would show every texel as a cross.
-fn mitchell(field: texture_2d<f32>, uv: vec2f) -> vec4f {
-    let at = uv * vec2f(textureDimensions(field)) - 0.5;
+// Sixteen texels, filtered by a cubic. `at` is in texels from the centre of the first.
+fn cubic(field: texture_2d<f32>, at: vec2f, blur: f32) -> vec4f {
     let first = vec2i(floor(at)) - 1;
-    let across = cubic_weights(fract(at.x), 1.0 / 3.0);
+    let across = cubic_weights(fract(at.x), blur);
     let column = mat4x4f(row_at(field, first) * across, row_at(field, first + vec2i(0, 1)) * across,
         row_at(field, first + vec2i(0, 2)) * across, row_at(field, first + vec2i(0, 3)) * across);
-    return max(column * cubic_weights(fract(at.y), 1.0 / 3.0), vec4f(0.0));
+    return column * cubic_weights(fract(at.y), blur);
+}
+
+// Mitchell's filter, for enlarging: bilinear would show every texel as a cross.
+fn mitchell(field: texture_2d<f32>, uv: vec2f) -> vec4f {
+    return max(cubic(field, uv * vec2f(textureDimensions(field)) - 0.5, 1.0 / 3.0), vec4f(0.0));
+}
+
+// A field of nodes, such as the flow map. A bilinear sample has a corner at every node, which shows
+// where a print has many pixels between two.
+fn smooth_nodes(field: texture_2d<f32>, uv: vec2f) -> vec4f {
+    let cells = vec2f(textureDimensions(field) - 1u);
+    // The cubic would not keep an edge's nodes on the edge.
+    let to_edges = min(uv, 1.0 - uv) * cells;
+    return mix(bilinear_nodes(field, uv), cubic(field, uv * cells, 1.0), saturate(min(to_edges.x, to_edges.y) - 0.5));
 }

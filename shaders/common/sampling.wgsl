@@ -22,3 +22,8 @@ fn box_filter(field: texture_2d<f32>, uv: vec2f, reach: vec2f) -> vec4f {
     return 0.25 * (bilinear(field, uv - reach) + bilinear(field, uv + reach)
         + bilinear(field, uv - flipped) + bilinear(field, uv + flipped));
 }
+
+// The dye's velocity, from the current: that of the flow, and of its small eddies.
+fn dye_velocity(current: vec4f) -> vec2f {
+    return current.xy + current.zw;
+}

@@ -50,7 +50,7 @@ fn coverage_of(surface: Surface) -> f32 {
 
 // From uv on the canvas to uv in the texture of the dye or the photo.
 fn source_of(uv: vec2f) -> vec2f {
-    return uv + bilinear(map, to_map(uv)).xy;
+    return uv + map_at(uv).xy;
 }
 
 // Display values. A pool's edge may lie just outside its dye, and takes the colour of the mean there.

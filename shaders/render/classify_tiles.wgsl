@@ -34,7 +34,7 @@ struct Bounds {
 }
 
 // Bounds every place in `bounds` once it has moved by `scale` times a field of nodes.
-fn displace(bounds: Bounds, field: texture_2d<f32>, scale: vec2f) -> Bounds {
+fn displace(bounds: Bounds, field: texture_2d<f32>, scale: vec4f) -> Bounds {
     let cells = vec2f(textureDimensions(field) - 1u);
     let first = vec2i(saturate(bounds.low) * cells);
     let last = vec2i(ceil(saturate(bounds.high) * cells));
@@ -42,7 +42,7 @@ fn displace(bounds: Bounds, field: texture_2d<f32>, scale: vec2f) -> Bounds {
     var most = vec2f(-1e9);
     for (var y = first.y; y <= last.y; y++) {
         for (var x = first.x; x <= last.x; x++) {
-            let shift = scale * textureLoad(field, vec2i(x, y), 0).xy;
+            let shift = dye_velocity(scale * textureLoad(field, vec2i(x, y), 0));
             least = min(least, shift);
             most = max(most, shift);
         }
@@ -54,9 +54,9 @@ fn displace(bounds: Bounds, field: texture_2d<f32>, scale: vec2f) -> Bounds {
 fn may_have_dye(tile: Bounds) -> bool {
     var source = tile;
     if BETWEEN_STEPS {
-        source = displace(source, current, -view.ahead);
+        source = displace(source, current, -view.ahead.xyxy);
     }
-    source = displace(source, map, vec2f(1.0));
+    source = displace(source, map, vec4f(1.0, 1.0, 0.0, 0.0));
 
     // A margin of one texel covers the dye's filters, and the edge of ink that is fresh.
     let size = vec2f(textureDimensions(mean_dye));

@@ -50,11 +50,18 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     // The square root in `to_display` would make a high setting look only a little brighter.
     let strength = view.glow * (0.75 + 0.25 * view.glow);
-    let light = strength * (HALO * (1.0 + HOT_HALO * hot) * halo + SKIRT * b_spline(skirt, uv).rgb);
+    // With detail, dim dye glows too, and its skirt would leave no black.
+    let wide = b_spline(skirt, uv).rgb;
+    let wide_share = mix(1.0, 0.7 * saturate(11.0 * brightest(wide)), vividness());
+    let light = strength * (HALO * (1.0 + HOT_HALO * hot) * halo + SKIRT * wide_share * wide);
     // Light that is too strong for its hue spills into the other channels, as on film.
     let peak = brightest(light);
     let exposed = (light + 0.2 * peak * peak) / (1.0 + 0.5 * peak);
-    let glow = saturate(to_display(shift_dim_hues(exposed, 1.6 * sqrt(peak))));
+    // With detail the glow counts as dimmer, or orange would show as brown in the dye's valleys.
+    let level = mix(1.6, 0.8, vividness()) * sqrt(peak);
+    let shifted = shift_dim_hues(exposed, level);
+    let strongest = brightest(shifted);
+    let glow = saturate(to_display(strongest * deepen(shifted / (strongest + 1e-6), level, vividness())));
     let incandescence = saturate(1.5 * hot * sqrt(view.glow));
     textureStore(glow_out, id.xy, vec4f(glow, incandescence));
 }

@@ -14,7 +14,8 @@ fn bright_pass(uv: vec2f) -> vec4f {
     let dye = bilinear(mean_dye, source) * view.fade * step(0.0, source.x);
     let peak = brightest(dye.rgb);
     let density = MAX_DENSITY * dye.a;
-    return vec4f(dye.rgb * peak / ((peak + 0.8) * (peak + 2.5)), density / (density + 1.0));
+    let knees = peak + mix(vec2f(0.8, 2.5), vec2f(0.2, 1.3), vividness());
+    return vec4f(dye.rgb * peak / (knees.x * knees.y), density / (density + 1.0));
 }
 
 @compute @workgroup_size(8, 8)

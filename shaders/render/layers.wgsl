@@ -9,6 +9,8 @@
 override MINIFIED: bool = false;
 // The opposite, for a poster.
 override ENLARGED: bool = false;
+// The dye is far finer than the flow map.
+override SMOOTH_MAP: bool = false;
 // The target has more than eight bits a channel.
 override HIGH_BIT_DEPTH: bool = false;
 override BACKDROP: bool = false;
@@ -21,11 +23,18 @@ override TRANSPARENT: bool = false;
 @group(0) @binding(5) var backdrop: texture_2d<f32>;
 @group(0) @binding(6) var photo: texture_2d<f32>;
 @group(0) @binding(7) var wall_distance: texture_2d<f32>;
-// See relief.wgsl. With no shading it is the flow map itself.
+// See relief.wgsl. With no shading and no detail it is the flow map itself.
 @group(0) @binding(8) var map: texture_2d<f32>;
 
 fn over(front: vec4f, back: vec4f) -> vec4f {
     return front + back * (1.0 - front.a);
+}
+
+fn map_at(uv: vec2f) -> vec4f {
+    if SMOOTH_MAP {
+        return smooth_nodes(map, uv);
+    }
+    return bilinear(map, to_map(uv));
 }
 
 // `source` is in the texture of the dye or the photo.

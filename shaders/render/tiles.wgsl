@@ -39,7 +39,7 @@ fn tile_vertex(tiles: texture_2d<u32>, list: u32, index: u32) -> Pixel {
 // Where the fluid that is shown at `uv` was at the last step.
 fn at_last_step(current: texture_2d<f32>, uv: vec2f) -> vec2f {
     if BETWEEN_STEPS {
-        return uv - bilinear_nodes(current, uv).xy * view.ahead;
+        return uv - dye_velocity(bilinear_nodes(current, uv)) * view.ahead;
     }
     return uv;
 }

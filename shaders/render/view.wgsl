@@ -16,6 +16,7 @@ struct View {
     pixels_per_side: f32,
     output_pixels_per_side: f32,
     shading: f32,
+    detail: f32,
     sunrays: f32,
     // The share of the dye's texture that has not faded since it was resampled, times the music's
     // pulse.
@@ -29,4 +30,9 @@ struct View {
 // From uv on the canvas to uv in the flow map.
 fn to_map(uv: vec2f) -> vec2f {
     return uv * view.map_scale + view.map_offset;
+}
+
+// From 0 to 1. With detail, dim dye also deepens in colour, and glows.
+fn vividness() -> f32 {
+    return saturate(2.0 * view.detail);
 }

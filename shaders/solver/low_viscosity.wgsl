@@ -11,12 +11,7 @@ const HALF_DEFORMATION = 0.9;
 
 // One component of the velocity, by Catmull-Rom. Bilinear sampling would blur it at every step.
 fn cubic_velocity(velocity: texture_2d<f32>, at: vec2f, axis: vec2f) -> f32 {
-    let texels = at - 0.5 * axis.yx;
-    let first = vec2i(floor(texels)) - 1;
-    let across = cubic_weights(fract(texels.x), 0.0);
-    let column = mat4x4f(row_at(velocity, first) * across, row_at(velocity, first + vec2i(0, 1)) * across,
-        row_at(velocity, first + vec2i(0, 2)) * across, row_at(velocity, first + vec2i(0, 3)) * across);
-    return dot((column * cubic_weights(fract(texels.y), 0.0)).xy, axis);
+    return dot(cubic(velocity, at - 0.5 * axis.yx, 0.0).xy, axis);
 }
 
 // Advection carries the velocity straight on round a bend, and the projection then discards the part

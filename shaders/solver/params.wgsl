@@ -36,6 +36,13 @@ struct Params {
     viscosity: f32,
     // 1 if the dye holds pigments, and 0 if it holds light.
     pigments: u32,
+    // The small eddies' lives so far and the count at which they repeat, and the seconds in one.
+    eddy_clock: vec2f,
+    eddy_life: f32,
+    turbulence: f32,
+    // How many mirrors the eddies' symmetry has.
+    mirrors: f32,
+    veil: f32,
 }
 
 @group(0) @binding(1) var<uniform> params: Params;

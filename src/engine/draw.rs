@@ -93,6 +93,7 @@ impl Engine {
             brightness: settings.brightness,
             glow: settings.glow * settings.physics().halo,
             shading: settings.shading,
+            detail: settings.detail,
             sunrays: settings.sunrays,
             stamps: &self.canvas.stamps.to_draw(),
             upscale: settings.machine.quality == Quality::Light && !enlarged,

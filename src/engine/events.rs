@@ -189,7 +189,7 @@ impl Engine {
         let mut laid = LaidStamp::new(picture, centre, height.clamp(1e-3, 1.0), hold.max(0.0))
             .with_title(title);
         // One that appeared at once would be a cut, which a loop must not have at its seam.
-        laid.stamp.opacity = if self.sources.lap_seconds.is_some() { 0.0 } else { 1.0 };
+        laid.stamp.opacity = if self.sources.clock.lap_seconds.is_some() { 0.0 } else { 1.0 };
         // It may be solid, or take the place of one that is.
         self.walls_changed = true;
         self.canvas.stamps.add(laid);

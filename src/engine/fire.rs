@@ -4,12 +4,13 @@ use std::f64::consts::TAU;
 
 use glam::{Vec2, Vec3, vec2, vec3};
 
+use super::clock::Clock;
 use super::strokes::{StepContext, TorchPosition};
 use crate::fluid::Torch;
 use crate::settings::Flame;
 
 /// How fast the metaballs go round.
-const RADIANS_A_SECOND: f64 = 10.0;
+pub(super) const TURNS_A_SECOND: f64 = 10.0 / TAU;
 /// Half a flame's height, in short sides.
 const SIZE: f32 = 0.13;
 /// Where the unattended torch stands, from 0 to 1: clear of the bar.
@@ -18,9 +19,6 @@ const HOME: Vec2 = vec2(0.5, 0.86);
 const CATCHING: f32 = 0.15;
 const BURNING_DOWN: f32 = 0.7;
 const COOLING: f32 = 3.0;
-
-/// Turns of the metaballs after which the tongues repeat, outside a loop: about ten minutes.
-const FLICKER_PERIOD: f64 = 1000.0;
 
 /// Display values for each unit of the metaballs' sum.
 pub(crate) fn colour(flame: Flame) -> Option<Vec3> {
@@ -31,23 +29,9 @@ pub(crate) fn colour(flame: Flame) -> Option<Vec3> {
     }
 }
 
-/// The metaballs' angle after `seconds`, wrapped so that it keeps its precision as an `f32`. In a
-/// loop they go round a whole number of times in each `lap_seconds`.
-pub(crate) fn phase(seconds: f64, lap_seconds: Option<f64>) -> f32 {
-    let (turns, _) = turns_and_period(seconds, lap_seconds);
-    (TAU * turns.fract()) as f32
-}
-
-/// The same clock for the torch's tongues: the turns so far, wrapped, and the number that they wrap at.
-pub(crate) fn flicker(seconds: f64, lap_seconds: Option<f64>) -> Vec2 {
-    let (turns, period) = turns_and_period(seconds, lap_seconds);
-    vec2((turns % period) as f32, period as f32)
-}
-
-fn turns_and_period(seconds: f64, lap_seconds: Option<f64>) -> (f64, f64) {
-    let in_lap = lap_seconds.map_or(FLICKER_PERIOD, |lap| RADIANS_A_SECOND * lap / TAU);
-    let period = in_lap.round().max(1.0);
-    (RADIANS_A_SECOND * seconds / TAU * period / in_lap.max(0.01), period)
+/// The metaballs' angle, wrapped so that it keeps its precision as an `f32`.
+pub(crate) fn phase(clock: Clock) -> f32 {
+    (TAU * clock.cycles(TURNS_A_SECOND).0.fract()) as f32
 }
 
 #[derive(Clone, Default)]

@@ -4,6 +4,7 @@
 mod ambient;
 mod canvas;
 mod checkpoint;
+mod clock;
 mod command;
 mod dance;
 mod draw;

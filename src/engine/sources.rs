@@ -5,6 +5,7 @@ use glam::Vec2;
 
 use super::Obstacle;
 use super::canvas::Canvas;
+use super::clock::Clock;
 use super::fire::{self, Fire};
 use super::modulation::Modulation;
 use super::spark_emitter::SparkEmitter;
@@ -12,7 +13,7 @@ use super::stirrer::{Stirrer, Stirring};
 use super::strokes::{StepContext, SymmetryGroup};
 use super::tour::Tour;
 use super::tunnel;
-use crate::fluid::{Forces, Marks};
+use crate::fluid::{EDDY_LIFE, Forces, Marks};
 use crate::settings::{Brush, Flame, Settings};
 
 /// The rate, per second, at which the wind approaches its setting.
@@ -64,10 +65,7 @@ pub(crate) struct Sources {
     /// The last step's modulation.
     pub(super) modulation: Modulation,
     spark_emitter: SparkEmitter,
-    /// In simulated seconds.
-    clock: f64,
-    /// In a loop, the simulated length of the last lap.
-    pub(super) lap_seconds: Option<f64>,
+    pub(super) clock: Clock,
 }
 
 impl Sources {
@@ -80,8 +78,7 @@ impl Sources {
             obstacles: Vec::new(),
             modulation: Modulation::NONE,
             spark_emitter: SparkEmitter::new(seed),
-            clock: 0.0,
-            lap_seconds: None,
+            clock: Clock::default(),
         }
     }
 
@@ -107,7 +104,7 @@ impl Sources {
         let (physics, seconds) = (settings.physics(), step.simulated().seconds);
         let dye_dissipation =
             (physics.dye_dissipation + self.modulation.fade) * self.settling.fade_rate();
-        self.clock += f64::from(seconds);
+        self.clock.seconds += f64::from(seconds);
         canvas.faded += f64::from(dye_dissipation * seconds).ln_1p();
         canvas.inked.fade(dye_dissipation * seconds);
         canvas.wind = eased_wind(canvas.wind, settings.wind, seconds);
@@ -117,6 +114,8 @@ impl Sources {
             velocity_dissipation: physics.velocity_dissipation + self.modulation.drag,
             viscosity: physics.viscosity,
             curl: physics.curl,
+            turbulence: physics.turbulence,
+            eddy_clock: self.clock.wrapped_cycles(EDDY_LIFE.recip().into()),
             wind: canvas.wind,
             rise: settings.rise,
             walls_drain: !self.obstacles.is_empty(),
@@ -134,7 +133,7 @@ impl Sources {
         let Marks { segments, glitter, .. } = symmetry.marks(canvas.stamps.advance(step));
         marks.segments.extend(segments);
         marks.glitter.extend(glitter);
-        let flicker = fire::flicker(self.clock, self.lap_seconds);
+        let flicker = self.clock.wrapped_cycles(fire::TURNS_A_SECOND);
         let torches = self.fire.advance(step, &torch_positions, flicker);
         let new_sparks = self.spark_emitter.emit(&step.simulated(), &marks, &torches, &symmetry);
         // The tunnel sheds no sparks and has no symmetric copies. Segments with ink come first.
@@ -146,7 +145,9 @@ impl Sources {
         Forces {
             step_index: canvas.steps,
             symmetry: symmetry.nontrivial(canvas.steps),
+            mirrors: symmetry.mirrors,
             strands: settings.brush != Brush::Soft,
+            veil: settings.veil,
             stamps: canvas.stamps.to_draw(),
             new_sparks,
             spark_deadline: self.settling.left(settings.speed),
@@ -158,7 +159,7 @@ impl Sources {
 
     /// The angle of the flame's metaballs, `ahead` simulated seconds after the last step.
     pub(super) fn flame_phase(&self, ahead: f32) -> f32 {
-        fire::phase(self.clock + f64::from(ahead), self.lap_seconds)
+        fire::phase(Clock { seconds: self.clock.seconds + f64::from(ahead), ..self.clock })
     }
 
     /// Cancels the approach to rest.
@@ -169,7 +170,7 @@ impl Sources {
 
     /// Starts another lap of a loop. The seed's choices come again, and what is under way goes on.
     pub(super) fn rewind(&mut self, seed: u64) {
-        let seconds = *self.lap_seconds.insert(std::mem::take(&mut self.clock));
+        let seconds = *self.clock.lap_seconds.insert(std::mem::take(&mut self.clock.seconds));
         self.stirrer.rewind(seed, seconds as f32);
         self.spark_emitter = SparkEmitter::new(seed);
     }

@@ -214,7 +214,8 @@ impl<R: Read> SectionReader<R> {
             // A later release wrote a setting that this one lacks.
             return Err(CanvasError::Newer);
         }
-        let mut settings = Settings { preset, ..Settings::default() };
+        // A canvas states every setting that its release had. The first had presets of version 2.
+        let mut settings = Settings { preset, ..Settings::defaults_of_version(2) };
         settings.apply(&patch);
         let mut checkpoint = Checkpoint::of(size, settings, self.canvas()?);
         if has_backdrop {

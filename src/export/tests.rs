@@ -6,7 +6,7 @@ use crate::scene::Scene;
 /// The largest mean step between two frames of a loop, and the step over its seam, in levels.
 fn steps(rest: &str) -> (f32, f32) {
     // Long steps, to be quick.
-    let text = format!("version = 2\nsize = [96, 96]\nduration = 2\nsteps = [[99, 0.05]]\n{rest}");
+    let text = format!("version = 4\nsize = [96, 96]\nduration = 2\nsteps = [[99, 0.05]]\n{rest}");
     let (gpu, cancel) = (crate::gpu::test_gpu(), AtomicBool::new(false));
     let options = Options { fps: FrameRate::whole(20), looping: true, ..Options::new([96, 96]) };
     let (mut frames, mut progress) = (Vec::new(), |_| {});
@@ -59,7 +59,7 @@ fn a_light_take_of_buoyant_dye_is_filmed_with_the_same_motion_and_a_texel_for_ea
 /// A pen line on paper, which begins after 0.6 s. `y` is its height on the canvas.
 fn late_line(y: f32) -> Scene {
     Scene::from_text(&format!(
-        "version = 3\nsize = [96, 64]\nduration = 1\nsteps = [[10, 0.1]]\n\
+        "version = 4\nsize = [96, 64]\nduration = 1\nsteps = [[10, 0.1]]\n\
          settings = {{ quality = 'light', brush = 'pen', brush_size = 5, background = '#ffffff' }}\n\
          stroke = [{{ points = [[0.65, 0.1, {y}], [0.75, 0.5, {y}], [0.85, 0.9, {y}], [0.9, 0.9, {y}]] }}]"
     ))
@@ -90,7 +90,7 @@ fn a_blank_opening_ends_when_something_shows() {
     let (gpu, cancel) = (crate::gpu::test_gpu(), AtomicBool::new(false));
     let end = |scene| end_of_blank_opening(&gpu, scene, Duration::ZERO, &cancel).unwrap();
     assert!((700..=900).contains(&end(late_line(0.5)).unwrap().as_millis()));
-    assert_eq!(end(Scene::from_text("version = 3\nsize = [96, 64]\nduration = 0.1")), None);
+    assert_eq!(end(Scene::from_text("version = 4\nsize = [96, 64]\nduration = 0.1")), None);
 }
 
 #[test]

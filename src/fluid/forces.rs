@@ -11,6 +11,8 @@ use crate::media::picture::Picture;
 
 /// Half the least thickness of a wall, in short sides: four cells of the coarsest quality.
 pub(crate) const WALL_RADIUS: f32 = 0.021;
+/// The simulated seconds that a small eddy lasts.
+pub(crate) const EDDY_LIFE: f32 = 0.45;
 
 #[derive(Default)]
 pub(crate) struct Forces {
@@ -25,6 +27,10 @@ pub(crate) struct Forces {
     pub viscosity: f32,
     /// The strength of vorticity confinement.
     pub curl: f32,
+    /// The strength of the eddies that are too small for the velocity grid.
+    pub turbulence: f32,
+    /// How many of their lives have passed, and the count at which they repeat.
+    pub eddy_clock: Vec2,
     /// The speed of the stream from the left edge, in short sides a second.
     pub wind: f32,
     /// Dye floats up if this is above 0, and sinks if it is below.
@@ -33,11 +39,15 @@ pub(crate) struct Forces {
     pub marks: Marks,
     /// Whether segments lay their ink in fine strands, and not as a smooth cloud.
     pub strands: bool,
+    /// How much faint ink those strands leave far to each side.
+    pub veil: f32,
     pub torches: Vec<Torch>,
     /// The angle of the flame's metaballs, for as long as the fluid may hold heat.
     pub flame_phase: Option<f32>,
     /// A rotation or a reflection about the middle. The flow is blended with that image of itself.
     pub symmetry: Option<Mat2>,
+    /// How many mirrors through the middle the small eddies have. The first is upright.
+    pub mirrors: usize,
     pub guide: Option<Guide>,
     /// Dye fades quickly inside walls, so that one that has moved over it does not hold it.
     pub walls_drain: bool,

@@ -14,7 +14,7 @@ mod stamps;
 
 pub(crate) use fit::{Fit, fit};
 pub(crate) use forces::{
-    Forces, Guide, MarblingDrop, Marks, Segment, Spark, Stamp, Torch, WALL_RADIUS,
+    EDDY_LIFE, Forces, Guide, MarblingDrop, Marks, Segment, Spark, Stamp, Torch, WALL_RADIUS,
 };
 pub(crate) use render::{Alpha, ClassicFlame, DrawOptions, Liquid, SolverField, Subject};
 pub(crate) use silhouette::Silhouette;

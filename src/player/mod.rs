@@ -178,6 +178,8 @@ impl Player {
             || matches!(background, Background::Colour(colour) if colour.is_light());
         if machine.opening_burst && !is_paper && smoke_lines == 0.0 && !self.holds_shape() {
             self.journal.mark_opening();
+            // Two bursts go through the whole palette, and reach more of the canvas.
+            self.apply(Event::Burst);
             self.apply(Event::Burst);
         }
     }

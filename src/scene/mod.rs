@@ -28,10 +28,10 @@ use stamps::Title;
 
 pub(crate) const DEMO: &str = include_str!("../../assets/scenes/demo.toml");
 /// What music plays on when no scene is given.
-pub(crate) const EMPTY: &str = "version = 3\nsize = [1280, 720]";
+pub(crate) const EMPTY: &str = "version = 4\nsize = [1280, 720]";
 /// What loops when no scene is given.
 pub(crate) const AMBIENT: &str =
-    "version = 3\nsize = [1280, 720]\nduration = 10\nsettings.ambient = true";
+    "version = 4\nsize = [1280, 720]\nduration = 10\nsettings.ambient = true";
 pub(crate) const LONGEST_SIDE: u32 = 8192;
 /// The limit on the size of a scene's file, in bytes.
 const LARGEST: u64 = 256 << 20;
@@ -40,7 +40,7 @@ const TRAILING: Duration = Duration::from_millis(1);
 /// Titles are drawn for a canvas this many pixels high, unless a film says otherwise.
 const WINDOW_ROWS: u32 = 2160;
 /// The version that takes are written in. Every older one is read.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 /// Stands for the path of a take's background image, which a `backdrop` event embeds.
 const EMBEDDED_BACKGROUND: &str = "backdrop.embedded";
 

@@ -161,11 +161,13 @@ settings! {
         "On a dark background the dye shines; on a light one it darkens, as ink does.";
 
     material: Material = Material::Light, Choice, Look [VisibleAtRest], "Material",
-        "What the dye is made of. Glow, shading and sunrays apply only to light.";
+        "What the dye is made of. Glow, shading, detail and sunrays apply only to light.";
     brush: Brush = Brush::Silk, Choice, Look [Tool], "Brush",
         "Silk draws strands, soft a cloud and pen a line; drop floats discs, comb only drags, and eraser removes.";
     brush_size: f32 = 1.0, Number(Settings::BRUSH_SIZES), Look [Tool], "Brush size",
         "How wide a stroke is.";
+    veil: f32 = 1.0, Number(0.0..=3.0), Look [Tool], "Veil",
+        "How much faint dye a silk stroke leaves far to each side.";
     bleed: f32 = 0.0, Number(0.0..=3.0), Look [Tool], "Bleed",
         "How far the pen's line feathers, as wet ink does on paper.";
     drop_trail: bool = true, Switch, Look, "Drop trail",
@@ -176,6 +178,8 @@ settings! {
         "How much light the brightest dye spills around it.";
     shading: f32 = 1.0, Number(0.0..=5.0), Look [VisibleAtRest], "Shading",
         "How much relief light and shadow give the dye.";
+    detail: f32 = 1.0, Number(0.0..=3.0), Look [VisibleAtRest], "Detail",
+        "How far the dye's fine ridges stand out from their surroundings.";
     sunrays: f32 = 0.0, Number(0.0..=5.0), Look [VisibleAtRest], "Sunrays",
         "The strength of the shafts of light that shine through the dye.";
     brightness: f32 = 1.0, Number(0.1..=1.0), Look [VisibleAtRest], "Brightness",
@@ -240,7 +244,7 @@ settings! {
 
     [each mode]
     // The defaults are for flow, bloom, swirl and zen.
-    dye_dissipation = [0.6, 0.04, 0.27, 1.2], Number(0.0..=20.0), "Fade",
+    dye_dissipation = [0.5, 0.04, 0.27, 1.2], Number(0.0..=20.0), "Fade",
         "How quickly colour fades: at 1, about a third is left after a second.";
     velocity_dissipation = [0.25, 1.0, 0.05, 1.2], Number(0.0..=20.0), "Drag",
         "How quickly motion dies away: at 0, the fluid coasts on.";
@@ -248,6 +252,8 @@ settings! {
         "At 1, eddies are small and soon spent; at 0, they merge into whirlpools that keep turning.";
     curl = [32.0, 14.0, 52.0, 12.0], Number(0.0..=200.0), "Curl",
         "How eagerly eddies wind themselves up into spirals.";
+    turbulence = [1.0, 0.5, 0.45, 0.25], Number(0.0..=4.0), "Turbulence",
+        "How strongly the smallest eddies wrinkle the dye, wherever the fluid is stirred.";
     force = [1.0, 0.8, 1.5, 0.45], Number(0.0..=10.0), "Force",
         "How hard a stroke pushes the fluid.";
     spread = [1.0, 1.55, 1.25, 1.0], Number(0.25..=4.0), "Spread",

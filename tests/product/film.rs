@@ -102,7 +102,7 @@ fn no_input_is_replaced_or_deleted_under_any_name() {
     home.write("look.png", "glow = 0");
     home.write(
         "story.png",
-        "version = 3\nsize = [32, 32]\nduration = 0.1\nsettings.background = 'behind.png'\n\
+        "version = 4\nsize = [32, 32]\nduration = 0.1\nsettings.background = 'behind.png'\n\
          event = [{ at = 0, photo = 'photo.png' }, { at = 0, stamp = 'logo.png' },\
          { at = 0, text = 'a', font = 'font.png' }, { at = 0, stamp = 'svg.png' }]",
     );
@@ -233,7 +233,7 @@ fn an_svg_stamp_is_drawn_at_the_size_of_the_output() {
     home.write("logo.svg", include_str!("../cases/logo.svg"));
     home.write(
         "logo.toml",
-        "version = 3\nsize = [40, 40]\nduration = 0.1\nsettings.glow = 0\n\
+        "version = 4\nsize = [40, 40]\nduration = 0.1\nsettings.glow = 0\n\
          [[event]]\nat = 0\nstamp = 'logo.svg'\nheight = 0.8\nhold = inf",
     );
     succeed(&mut home.liquide("render logo.toml --size 400x400 --out a.png"));

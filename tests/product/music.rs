@@ -53,7 +53,7 @@ fn a_video_is_as_long_as_its_song_and_flashes_within_a_frame_of_each_kick_in_its
 #[test]
 fn every_format_plays_and_a_duration_or_a_scene_sets_the_length() {
     let home = Home::new();
-    home.write("own.toml", "version = 3\nsize = [64, 36]\naudio = 'a.wav'");
+    home.write("own.toml", "version = 4\nsize = [64, 36]\naudio = 'a.wav'");
     for (song, options, arguments, frames) in [
         ("a.wav", "-ar 8000 -c:a pcm_u8", "own.toml", 5),
         ("a.flac", "-ac 6 -ar 96000", "--audio a.flac --duration 0.7", 7),

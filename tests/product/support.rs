@@ -4,7 +4,7 @@ use std::process::{Command, Output};
 use tempfile::TempDir;
 
 /// A short, small scene with one stroke.
-pub(crate) const SCENE: &str = "version = 3\nsize = [96, 64]\nduration = 0.4\n[settings]\nquality = \"light\"\n\
+pub(crate) const SCENE: &str = "version = 4\nsize = [96, 64]\nduration = 0.4\n[settings]\nquality = \"light\"\n\
                          [[stroke]]\ncolor = \"#ff4010\"\npoints = [[0, 0.2, 0.5], [0.3, 0.7, 0.5]]\n";
 
 /// An empty home to run in, which holds [`SCENE`] as scene.toml.

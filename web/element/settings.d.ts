@@ -1,5 +1,5 @@
 type PaletteName =
-  | "rainbow" | "aurora" | "ember" | "ocean" | "sunset" | "neon" | "forest" | "blossom" | "gold" | "ink";
+  | "nebula" | "rainbow" | "aurora" | "ember" | "ocean" | "sunset" | "neon" | "forest" | "blossom" | "gold" | "ink";
 
 /** Every setting, by the name of its property. */
 export interface LiquideSettings {
@@ -11,12 +11,14 @@ export interface LiquideSettings {
   palette: PaletteName | (string & {}) | string[];
   /** On a dark background the dye shines; on a light one it darkens, as ink does. */
   background: string;
-  /** What the dye is made of. Glow, shading and sunrays apply only to light. */
+  /** What the dye is made of. Glow, shading, detail and sunrays apply only to light. */
   material: "light" | "paint" | "metal" | "soap" | "water";
   /** Silk draws strands, soft a cloud and pen a line; drop floats discs, comb only drags, and eraser removes. */
   brush: "silk" | "soft" | "pen" | "drop" | "comb" | "eraser";
   /** How wide a stroke is. */
   brushSize: number;
+  /** How much faint dye a silk stroke leaves far to each side. */
+  veil: number;
   /** How far the pen's line feathers, as wet ink does on paper. */
   bleed: number;
   /** Dragged over bare paper, the drop brush leaves a trail of drops to comb. */
@@ -27,6 +29,8 @@ export interface LiquideSettings {
   glow: number;
   /** How much relief light and shadow give the dye. */
   shading: number;
+  /** How far the dye's fine ridges stand out from their surroundings. */
+  detail: number;
   /** The strength of the shafts of light that shine through the dye. */
   sunrays: number;
   /** Dims the dye and its glow, for a background. */
@@ -87,6 +91,8 @@ export interface LiquideSettings {
   viscosity: number;
   /** How eagerly eddies wind themselves up into spirals. */
   curl: number;
+  /** How strongly the smallest eddies wrinkle the dye, wherever the fluid is stirred. */
+  turbulence: number;
   /** How hard a stroke pushes the fluid. */
   force: number;
   /** Multiplies the width of the brush. */

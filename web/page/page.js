@@ -5,7 +5,7 @@ import { GalleryPanel } from "./gallery.js";
 import { presets } from "./liquide.js";
 import { keepForOffline } from "./offline.js";
 import { findPicture, startAutosave, storageProblem } from "./page-autosave.js";
-import { paintRows, presetButtons, thumbnailOf } from "./panels.js";
+import { MATERIALS, paintRows, presetButtons, thumbnailOf } from "./panels.js";
 import { SETTING_KEYS } from "./properties.js";
 
 const MODES = ["flow", "bloom", "swirl", "zen"];
@@ -41,6 +41,8 @@ const chosen = () =>
 const isAmbient = () => fluid.ambient || fluid.getAttribute("ambient") === "true";
 
 function choose(key, value) {
+  // A material looks its best in the preset that was made for it.
+  if (key === "material" && Object.values(MATERIALS).includes(fluid.preset)) return choose("preset", MATERIALS[value]);
   // A link's own values would keep a preset from looking like its picture.
   for (const [other] of chosen().filter(([it]) => key === "preset" && !KEPT.includes(it))) {
     fluid.removeAttribute(attributeName(other));

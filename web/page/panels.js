@@ -1,11 +1,13 @@
 // The buttons of the Presets and Paint panels. Each names a setting and a value.
 
 const BRUSHES = ["silk", "soft", "pen", "drop", "comb", "eraser"];
-const MATERIALS = ["light", "paint", "metal", "soap", "water"];
+/** Each material, and the preset that was made for it. */
+export const MATERIALS = { light: "default", paint: "paint", metal: "gold", soap: "soap", water: "water" };
 const COLOURS = {
   red: "#f02b3a", orange: "#ff8a1f", yellow: "#ffd52e", green: "#2fc95a", teal: "#17c9c0", blue: "#2b6bff",
   violet: "#8a45f5", pink: "#ff5fb0", brown: "#8a5530", white: "#ffffff", black: "#14141a",
 };
+const NEBULA = "conic-gradient(#ff9614, #f01eaa, #1464ff, #00f0d2, #503cff, #ff286e, #ff9614)";
 const RAINBOW = "conic-gradient(#f02b3a, #ffd52e, #2fc95a, #2b6bff, #8a45f5, #f02b3a)";
 
 export function create(name, properties, ...children) {
@@ -39,10 +41,10 @@ export function paintRows() {
   const swatches = Object.entries(COLOURS).map(([name, colour]) => swatch(name, colour));
   return [
     create("h2", {}, "Colour"),
-    create("div", { className: "colours" }, swatch("rainbow", "rainbow", RAINBOW), ...swatches),
+    create("div", { className: "colours" }, swatch("nebula", "nebula", NEBULA), swatch("rainbow", "rainbow", RAINBOW), ...swatches),
     create("h2", {}, "Brush"),
     create("div", {}, ...BRUSHES.map((name) => choice("brush", name, name))),
     create("h2", {}, "Material"),
-    create("div", {}, ...MATERIALS.map((name) => choice("material", name, name))),
+    create("div", {}, ...Object.keys(MATERIALS).map((name) => choice("material", name, name))),
   ];
 }

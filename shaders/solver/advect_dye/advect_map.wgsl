@@ -14,7 +14,7 @@
 
 // How far the fluid that is now at `uv` has come in this step.
 fn travel(uv: vec2f) -> vec2f {
-    return bilinear_nodes(current, uv).xy * params.seconds / params.extent;
+    return dye_velocity(bilinear_nodes(current, uv)) * params.seconds / params.extent;
 }
 
 @compute @workgroup_size(8, 8)

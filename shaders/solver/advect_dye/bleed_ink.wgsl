@@ -1,6 +1,7 @@
 // Stage 4, last. Blends the ink that spreads from a wet pen line. It runs furthest along the
 // paper's fibres, which gives the line a feathered edge.
 
+#import common/hash
 #import solver/advect_dye/ink_quad
 
 // Cells of noise in a short side: along a fibre and across it, and of the paper's thick patches.
@@ -10,14 +11,7 @@ const DIRECTIONS = 4;
 
 @vertex
 fn cover_bleed(segment: Segment, @builtin(vertex_index) index: u32) -> Fragment {
-    return cover_segment(segment, segment.radius, index);
-}
-
-fn hash(cell: vec2f) -> f32 {
-    let bits = bitcast<vec2u>(vec2i(cell));
-    var mixed = (bits.x * 0x8da6b343u) ^ (bits.y * 0xd8163841u);
-    mixed = (mixed ^ (mixed >> 15u)) * 0x2c1b3c6du;
-    return f32(mixed >> 8u) / 16777216.0;
+    return cover_segment(segment, vec2f(segment.radius), index);
 }
 
 fn value_noise(at: vec2f) -> f32 {

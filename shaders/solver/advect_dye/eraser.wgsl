@@ -8,7 +8,7 @@ const MARGIN = 0.012;
 
 @vertex
 fn cover_line(segment: Segment, @builtin(vertex_index) index: u32) -> Fragment {
-    return cover_segment(segment, segment.radius + MARGIN, index);
+    return cover_segment(segment, vec2f(segment.radius + MARGIN), index);
 }
 
 // The share that is left at a signed distance inside the line. The tone map makes a little dye look

@@ -20,10 +20,11 @@ struct Fragment {
     @location(4) @interpolate(flat, either) strands: vec4f,
 }
 
-// A box round the texels that are now within `reach`: its outline, through the backward map.
-fn cover_segment(segment: Segment, reach: f32, index: u32) -> Fragment {
+// A box round the texels that are now within `reach`, along the segment and across it: its outline,
+// through the backward map.
+fn cover_segment(segment: Segment, reach: vec2f, index: u32) -> Fragment {
     let axes = mat2x2f(segment.direction, perpendicular(segment.direction));
-    let half_size = vec2f(0.5 * segment.length + reach, reach);
+    let half_size = vec2f(0.5 * segment.length, 0.0) + reach;
     let middle = segment.start + 0.5 * segment.length * segment.direction;
     var low = vec2f(1e9);
     var high = vec2f(-1e9);

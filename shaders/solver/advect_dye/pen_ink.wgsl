@@ -7,7 +7,7 @@ const MARGIN = 0.012;
 
 @vertex
 fn cover_line(segment: Segment, @builtin(vertex_index) index: u32) -> Fragment {
-    return cover_segment(segment, max(segment.radius, segment.start_radius) + MARGIN, index);
+    return cover_segment(segment, vec2f(max(segment.radius, segment.start_radius) + MARGIN), index);
 }
 
 // The density at a signed distance inside the line. The tone map makes a little dye look like a

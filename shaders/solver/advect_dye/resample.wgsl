@@ -16,10 +16,12 @@ override DROPS: bool = false;
 override WALLS: bool = false;
 // Dye fades quickly inside walls.
 override DRAIN: bool = false;
+// The dye is far finer than the flow map.
+override SMOOTH_MAP: bool = false;
 
 @group(0) @binding(2) var dye: texture_2d<f32>;
 @group(0) @binding(3) var map: texture_2d<f32>;
-@group(0) @binding(4) var current: texture_2d<f32>;
+@group(0) @binding(4) var velocity: texture_2d<f32>;
 @group(0) @binding(5) var mean: texture_2d<f32>;
 @group(0) @binding(6) var dye_out: texture_storage_2d<rgba16float, write>;
 @group(0) @binding(7) var mean_out: texture_storage_2d<rgba16float, write>;
@@ -61,14 +63,21 @@ fn bicubic(at: vec2f, blur: vec2f) -> vec4f {
     return select(max(value, least), clamp(value, least, most), PHOTO || DROPS);
 }
 
+fn backward_at(uv: vec2f) -> vec2f {
+    if SMOOTH_MAP {
+        return smooth_nodes(map, uv).xy;
+    }
+    return bilinear_nodes(map, uv).xy;
+}
+
 // Where the dye now at `corner` is in the texture, both in texels, and the heat at `corner`.
 fn source_of(corner: vec2i, size: vec2f) -> vec3f {
     let uv = vec2f(corner) / size;
     var heat = 0.0;
     if FLAME {
-        heat = bilinear_nodes(current, uv).z;
+        heat = bilinear(velocity, uv).z;
     }
-    return vec3f(vec2f(corner) + bilinear_nodes(map, uv).xy * size, heat);
+    return vec3f(vec2f(corner) + backward_at(uv) * size, heat);
 }
 
 fn blur_for(footprint_squared: vec2f) -> vec2f {
@@ -96,7 +105,7 @@ fn marbled(uv: vec2f, size: vec2f, map_footprint_squared: vec2f) -> vec4f {
         footprint_squared *= 1.0 + DROP_ANTIALIASING * drop_squeeze(drop, place);
         place = before;
     }
-    let source = place / params.extent + bilinear_nodes(map, place / params.extent).xy;
+    let source = place / params.extent + backward_at(place / params.extent);
     return fresh + uncovered * bicubic(source * size, blur_for(footprint_squared)) * step(0.0, source.x);
 }
 

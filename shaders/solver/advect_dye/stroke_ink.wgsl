@@ -3,10 +3,14 @@
 #import solver/advect_dye/ink_quad
 
 override SILK: bool = false;
+override VEIL: bool = false;
 
 // How far ink reaches, in brush radii.
 const SOFT_REACH = 2.7;
 const SILK_REACH = 1.6;
+// The veil's reach to each side, and its density as a share of the stroke's.
+const VEIL_REACH = 3.0;
+const VEIL_DENSITY = 0.085;
 // Radians of hue from the middle of a silk stroke to each side.
 const HUE_SPREAD = 0.28;
 // Pigments spread less, or gold would have a green side and a pink one.
@@ -14,7 +18,8 @@ const PIGMENT_HUE_SPREAD = 0.07;
 
 @vertex
 fn cover_brush(segment: Segment, @builtin(vertex_index) index: u32) -> Fragment {
-    return cover_segment(segment, select(SOFT_REACH, SILK_REACH, SILK) * segment.radius, index);
+    let along = select(SOFT_REACH, SILK_REACH, SILK);
+    return cover_segment(segment, vec2f(along, select(along, VEIL_REACH, VEIL)) * segment.radius, index);
 }
 
 // The distance across the strands, in brush radii: from the stroke's arc, or from a still pointer.
@@ -40,14 +45,26 @@ fn rotate_hue(colour: vec3f, radians: f32) -> vec3f {
     return rotated * (brightest(colour) / max(brightest(rotated), 1e-4));
 }
 
+// An Epanechnikov kernel with a round footprint of radius 1, integrated along a segment. `at` is from
+// the segment's start. Returns the square of the half chord there, and the share of it that is swept.
+fn swept_disc(at: vec2f, length: f32) -> vec2f {
+    let half_chord_squared = max(1.0 - at.y * at.y, 0.0);
+    let ends = (at.x - vec2f(0.0, length)) * inverseSqrt(half_chord_squared + 1e-4);
+    let swept = smoothstep(vec2f(-1.0), vec2f(1.0), ends);
+    return vec2f(half_chord_squared, swept.x - swept.y);
+}
+
 // Display values, and the share of a whole pass of the brush.
 fn silk(segment: Segment, place: vec2f) -> vec4f {
-    let at = to_brush_space(segment, place) / SILK_REACH;
-    let ends = at.x - vec2f(0.0, segment.length / (segment.radius * SILK_REACH));
-    // An Epanechnikov kernel with a round footprint, integrated along the segment.
-    let half_chord_squared = max(1.0 - at.y * at.y, 0.0);
-    let swept = smoothstep(vec2f(-1.0), vec2f(1.0), ends * inverseSqrt(half_chord_squared + 1e-4));
-    let coverage = half_chord_squared * half_chord_squared * (swept.x - swept.y);
+    let at = to_brush_space(segment, place);
+    let length = segment.length / (segment.radius * SILK_REACH);
+    let core = swept_disc(at / SILK_REACH, length);
+    var coverage = core.x * core.x * core.y;
+    if VEIL {
+        // The veil is wide only across the stroke, so a still pointer has none.
+        let veil = swept_disc(at / vec2f(SILK_REACH, VEIL_REACH), length);
+        coverage += params.veil * VEIL_DENSITY * veil.x * veil.y * dot(segment.strand_normal, segment.strand_normal);
+    }
 
     let across = strand_coordinate(segment, place);
     // A thin brush has no room for strands.

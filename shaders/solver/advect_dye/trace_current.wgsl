@@ -1,16 +1,20 @@
 // Stage 4, first. Traces every cell corner one step back, and stores its mean velocity on the way:
 // the current. Whatever is then advected follows curved paths, and stops at walls, with one sample.
 
+#import solver/advect_dye/turbulence
 #import solver/staggered
 #import solver/walls
 
 override WALLS: bool = false;
-override FLAME: bool = false;
+override TURBULENCE: bool = false;
 
 @group(0) @binding(2) var velocity: texture_2d<f32>;
 @group(0) @binding(3) var wall_distance: texture_2d<f32>;
-// Velocity in xy and heat in z.
+// Velocity in xy. zw is the velocity of the small eddies, which only the dye follows.
 @group(0) @binding(4) var current_out: texture_storage_2d<rgba16float, write>;
+
+// In short sides. Small eddies fade out over this distance from an edge or a wall.
+const EDDY_CLEARANCE = 0.04;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -29,9 +33,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if WALLS {
         current *= free_share(wall_distance, corner, corner - current * to_cells);
     }
-    var heat = 0.0;
-    if FLAME {
-        heat = heat_at(velocity, corner);
+    var eddies = vec2f(0.0);
+    if TURBULENCE {
+        let to_edges = min(corner, params.cells - corner) / params.cells_per_side;
+        var clearance = min(to_edges.x, to_edges.y);
+        if WALLS {
+            clearance = min(clearance, bilinear(wall_distance, corner / params.cells).x);
+        }
+        eddies = eddy_velocity(velocity, corner) * smoothstep(0.0, EDDY_CLEARANCE, clearance);
     }
-    textureStore(current_out, id.xy, vec4f(current, heat, 0.0));
+    textureStore(current_out, id.xy, vec4f(current, eddies));
 }

@@ -25,7 +25,7 @@ pub(crate) fn material(frame: &mut Frame<'_>, room: Rangef) {
             let icon = icons::of_material(material);
             let name = material.to_string();
             if widgets::option(ui, icon, &name, material.about(), settings.material == material) {
-                let settings = Settings { material, ..settings.clone() };
+                let settings = settings.in_material(material);
                 actions.extend([Action::SetSettings(Box::new(settings)), Action::Back]);
             }
         }

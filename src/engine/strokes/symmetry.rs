@@ -11,6 +11,8 @@ use crate::settings::Symmetry;
 pub(crate) struct SymmetryGroup {
     transforms: Vec<Mat2>,
     middle: Vec2,
+    /// A kaleidoscope with this many mirrors, the first of them upright, has all these symmetries.
+    pub mirrors: usize,
 }
 
 impl SymmetryGroup {
@@ -18,15 +20,16 @@ impl SymmetryGroup {
     pub(crate) fn new(symmetry: Symmetry, extent: Vec2) -> Self {
         let flips =
             [Vec2::ONE, vec2(-1.0, 1.0), vec2(1.0, -1.0), Vec2::NEG_ONE].map(Mat2::from_diagonal);
-        let transforms = match symmetry {
-            Symmetry::Off => flips[..1].to_vec(),
-            Symmetry::Mirror => flips[..2].to_vec(),
-            Symmetry::Quad => flips.to_vec(),
+        let (transforms, mirrors) = match symmetry {
+            Symmetry::Off => (flips[..1].to_vec(), 0),
+            Symmetry::Mirror => (flips[..2].to_vec(), 1),
+            Symmetry::Quad => (flips.to_vec(), 2),
             Symmetry::Radial(arms) => {
-                (0..arms).map(|arm| Mat2::from_angle(TAU * arm as f32 / arms as f32)).collect()
+                let turn = |arm| Mat2::from_angle(TAU * arm as f32 / arms as f32);
+                ((0..arms).map(turn).collect(), arms as usize)
             }
         };
-        Self { transforms, middle: 0.5 * extent }
+        Self { transforms, middle: 0.5 * extent, mirrors }
     }
 
     /// How many copies there are, with the original.

@@ -127,6 +127,13 @@ fn the_take_of_the_first_version() {
 }
 
 #[test]
+fn a_scene_of_the_third_version_looks_as_it_did_in_its_release() {
+    let picture = Harness::after(include_str!("../../../tests/fixtures/scene-v3.toml")).picture();
+    let released = image::load_from_memory(include_bytes!("../../../tests/fixtures/scene-v3.png"));
+    assert!(looks_alike(&picture, &released.unwrap().into_rgba8()));
+}
+
+#[test]
 fn the_comparison_sees_a_tint_a_shift_and_a_dimming_but_not_noise() {
     let flow = stroked(&mut Harness::new(SIZE, &[]));
     let altered = |pixel: &dyn Fn(u32, u32) -> [u8; 4]| {

@@ -95,6 +95,9 @@ fn every_setting_that_concerns_the_picture_changes_it() {
         ("glow", "0"),
         ("shading", "0"),
         ("sunrays", "1"),
+        ("detail", "0"),
+        ("veil", "0"),
+        ("turbulence", "3"),
         ("flame", "blue"),
         ("symmetry", "mirror"),
         ("wind", "1"),
@@ -171,9 +174,10 @@ fn yellow_and_orange_fade_through_amber_to_red() {
 }
 
 #[test]
-fn only_fresh_fast_dye_is_white_hot_and_a_strong_glow_dazzles() {
+fn with_no_detail_only_fresh_fast_dye_is_white_hot_and_a_strong_glow_dazzles() {
     let white = |picture: RgbaImage| share_of(&picture, |pixel| darkest(pixel) > 190);
-    let mut harness = Harness::new([128, 128], &[("palette", "#2050ff"), ("sparks", "0")]);
+    let mut harness =
+        Harness::new([128, 128], &[("palette", "#2050ff"), ("sparks", "0"), ("detail", "0")]);
     let fresh = white(harness.stir().picture());
     harness.set("glow", "4");
     let dazzling = white(harness.picture());

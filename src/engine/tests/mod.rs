@@ -1,6 +1,7 @@
 //! Tests of the engine, on a GPU. Every readback also fails on a validation error.
 
 mod canvas;
+mod fine_structure;
 mod flame;
 mod golden;
 mod ink;

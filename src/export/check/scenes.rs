@@ -21,15 +21,16 @@ const STEPS_PER_STROKE: u32 = 6;
 /// Every number that the scenes depend on, so that a change of a default does not alter them.
 const PLAIN: &str = "quality=light background=#000000 palette=#ff5010 brush=soft brush_size=1 \
                      sparks=0 glow=0 shading=0 dye_dissipation=0.5 velocity_dissipation=0.3 \
-                     viscosity=1 curl=0 force=1 spread=1 reach=1 halo=1";
+                     detail=0 veil=0 viscosity=1 curl=0 turbulence=0 force=1 spread=1 reach=1 halo=1";
 
 /// Each name with its changes to [`PLAIN`].
-const STAGES: [(&str, &str); 11] = [
+const STAGES: [(&str, &str); 12] = [
     ("advection", "force=2"),
     ("low viscosity", "force=2 viscosity=0"),
     ("vorticity", "curl=60"),
     ("projection", "wind=0.6 disc=0.15 smoke_lines=6"),
     ("glow", "glow=4 shading=2"),
+    ("fine curls", "brush=silk veil=1 turbulence=2 detail=1"),
     ("sunrays", "sunrays=3"),
     ("sparks", "sparks=5 brush_size=0.3"),
     ("ink", "background=#f4ecdc"),

@@ -31,15 +31,17 @@ struct View {
     pixels_per_side: f32,
     output_pixels_per_side: f32,
     shading: f32,
+    detail: f32,
     sunrays: f32,
     fade: f32,
     brightness: f32,
+    padding: [f32; 3],
 }
 
 pub(crate) struct DyeRenderer {
     view: Uniform<View>,
     glow: Glow,
-    /// See shaders/render/relief.wgsl. It exists while there is shading.
+    /// See shaders/render/relief.wgsl. It exists while there is shading or detail.
     relief: Option<Texture>,
     /// `Some` while the dye is drawn as a liquid.
     surface: Option<Surface>,
@@ -158,7 +160,7 @@ impl DyeRenderer {
     }
 
     fn update_relief(&mut self, encoder: &mut Encoder, solver: &Solver, options: &DrawOptions<'_>) {
-        if options.shading == 0.0 || options.liquid.is_some() {
+        if (options.shading == 0.0 && options.detail == 0.0) || options.liquid.is_some() {
             self.relief = None;
             return;
         }
@@ -167,7 +169,7 @@ impl DyeRenderer {
         let relief = self.relief.get_or_insert_with(create);
         let map = encoder.optional(solver.flow_map());
         encoder.dispatch(
-            shader!("render/relief").with([("INK", options.ink)]),
+            shader!("render/relief").with([("INK", options.ink), ("DETAIL", options.detail > 0.0)]),
             &[self.view.bind(), solver.mean_dye.latest().read(), map, relief.write()],
             size,
         );
@@ -227,9 +229,11 @@ impl DyeRenderer {
                 ("GLOWING", list == TileList::Glowing),
                 ("SMOOTH", list == TileList::Smooth),
                 ("INK", options.ink && surface.is_none()),
+                ("DETAIL", options.detail > 0.0 && surface.is_none()),
                 ("STAMPS", surface.is_some_and(Surface::has_stamps)),
                 ("MINIFIED", (target.size * 3 / 2).cmple(solver.layout.dye).all()),
                 ("ENLARGED", options.enlarged),
+                ("SMOOTH_MAP", solver.layout.needs_smooth_map()),
                 ("HIGH_BIT_DEPTH", high_bit_depth),
                 ("BETWEEN_STEPS", between_steps),
                 ("BACKDROP", options.backdrop.is_some()),
@@ -270,9 +274,11 @@ impl View {
             pixels_per_side: size.min_element() as f32,
             output_pixels_per_side: output_size.min_element() as f32,
             shading: options.shading,
+            detail: options.detail,
             sunrays: options.sunrays,
             fade: solver.fade() * options.dye_gain,
             brightness: options.brightness,
+            padding: [0.0; 3],
         }
     }
 }
@@ -292,6 +298,7 @@ fn view_matches_its_shader() {
             pixels_per_side,
             output_pixels_per_side,
             shading,
+            detail,
             sunrays,
             fade,
             brightness

@@ -34,15 +34,16 @@ pub(crate) struct DrawOptions<'a> {
     pub backdrop: Option<&'a Texture>,
     /// Whether dye darkens the background, as ink does. Otherwise it shines.
     pub ink: bool,
-    /// Draws the dye as a lit surface. It then has no glow, shading or sunrays.
+    /// Draws the dye as a lit surface. It then has no glow, shading, detail or sunrays.
     pub liquid: Option<Liquid>,
     /// Multiplies the dye.
     pub dye_gain: f32,
     /// From 0 to 1. It dims the dye once that is lit, and its glow and sparks.
     pub brightness: f32,
-    /// Glow, shading and sunrays are strengths, where 0 is off and 1 is ordinary.
+    /// Glow, shading, detail and sunrays are strengths, where 0 is off and 1 is ordinary.
     pub glow: f32,
     pub shading: f32,
+    pub detail: f32,
     pub sunrays: f32,
     pub stamps: &'a [Stamp],
     /// Lets a large picture be composed at a capped size and then upscaled, which is cheaper.

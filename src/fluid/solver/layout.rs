@@ -6,6 +6,8 @@ use glam::{UVec2, Vec2};
 const WIDEST: f32 = 5.0;
 /// The side of the block of dye texels that one thread carries.
 pub(crate) const DYE_BLOCK: u32 = 4;
+/// Up to this many texels of dye between two nodes, the flow map is interpolated in straight lines.
+const MOST_TEXELS_PER_NODE: u32 = 10;
 
 /// How many cells of velocity and texels of dye span the short side.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,6 +65,11 @@ impl Layout {
     /// The flow map's size: a node on every corner of cells that are finer than the velocity's.
     pub(crate) fn map_nodes(&self) -> UVec2 {
         self.cells * 5 / 4 + 1
+    }
+
+    /// Whether the dye is so much finer than the flow map that the map's corners would show.
+    pub(crate) fn needs_smooth_map(&self) -> bool {
+        self.dye.y > MOST_TEXELS_PER_NODE * self.map_nodes().y
     }
 
     /// A grid of the canvas's shape, with `count` texels across its short side.

@@ -43,7 +43,7 @@ pub(crate) struct Solver {
     pub mean_dye: Field,
     /// A photo's premultiplied display values.
     pub photo: Option<Field>,
-    /// The mean velocity of each cell corner over the last step.
+    /// The mean velocity of each cell corner over the last step, and that of its small eddies.
     pub current: Texture,
     map: Field,
     /// Whether `map` is in use. Just after a resampling it is not.
@@ -72,6 +72,7 @@ pub(crate) struct Solver {
     symmetric: bool,
     buoyant: bool,
     low_viscosity: bool,
+    turbulent: bool,
     walls_drain: bool,
 }
 
@@ -113,6 +114,7 @@ impl Solver {
             symmetric: false,
             buoyant: false,
             low_viscosity: false,
+            turbulent: false,
             walls_drain: false,
         }
     }

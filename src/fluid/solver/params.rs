@@ -6,7 +6,7 @@ use glam::{Mat2, Vec2};
 use super::Solver;
 use super::advect_dye::{Ink, Written};
 use super::segment_bins::bin_segments;
-use crate::fluid::{Forces, Marks, WALL_RADIUS};
+use crate::fluid::{EDDY_LIFE, Forces, Marks, WALL_RADIUS};
 use crate::gpu::Gpu;
 
 /// Turns `curl` into an acceleration, in short sides a second for each unit of vorticity.
@@ -48,6 +48,12 @@ pub(crate) struct Params {
     guide_share: f32,
     viscosity: f32,
     pigments: u32,
+    eddy_clock: Vec2,
+    eddy_life: f32,
+    turbulence: f32,
+    mirrors: f32,
+    veil: f32,
+    padding: Vec2,
 }
 
 impl Solver {
@@ -60,6 +66,7 @@ impl Solver {
         self.symmetric = symmetry.is_some();
         self.buoyant = forces.rise != 0.0;
         self.low_viscosity = viscosity < 1.0;
+        self.turbulent = forces.turbulence > 0.0;
         self.walls_drain = forces.walls_drain;
         let Marks { segments, pen_lines, bleeds, erasures, .. } = &forces.marks;
         self.pushed = self.burning || self.buoyant || !segments.is_empty();
@@ -106,6 +113,11 @@ impl Solver {
             heat_kept: kept(COOLING),
             confinement: forces.curl * CONFINEMENT_PER_CURL * confinement_share,
             viscosity,
+            turbulence: forces.turbulence,
+            veil: forces.veil,
+            eddy_clock: forces.eddy_clock,
+            eddy_life: EDDY_LIFE,
+            mirrors: forces.mirrors as f32,
             segment_count,
             torch_count: written.torches,
             drop_count: self.drops.write(gpu, &self.waiting_drops),
@@ -161,7 +173,12 @@ fn params_matches_its_shader() {
             buoyancy,
             guide_share,
             viscosity,
-            pigments
+            pigments,
+            eddy_clock,
+            eddy_life,
+            turbulence,
+            mirrors,
+            veil
         }
     );
 }

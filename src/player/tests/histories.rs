@@ -32,7 +32,7 @@ impl Harness {
             Gesture::Clear => self.send(Event::Clear),
             Gesture::Brightness(index) => self.set("brightness", &format!("0.{}", 60 + index)),
             Gesture::Scene => {
-                let text = "version = 3\nsize = [9, 9]\nduration = 0.1\nsettings = { preset = 'ink', brush = 'soft', idle_after = 0 }\nstroke = [{ color = '#c02020', points = [[0, 0.2, 0.2], [0.05, 0.6, 0.4]] }]";
+                let text = "version = 4\nsize = [9, 9]\nduration = 0.1\nsettings = { preset = 'ink', brush = 'soft', idle_after = 0 }\nstroke = [{ color = '#c02020', points = [[0, 0.2, 0.2], [0.05, 0.6, 0.4]] }]";
                 self.player.play_scene(Scene::from_text(text).play());
                 self.rest().player.leave_scene();
                 self

@@ -1,25 +1,28 @@
 //! All that differs between the versions of the format. A scene is migrated as it is read, so
 //! nothing else knows that there are older ones.
 
-use std::borrow::Cow;
-
 use crate::engine::Command;
 use crate::media::text::Face;
 use crate::playback::MOST_CLEARED;
 use crate::scene::{Change, Cue, Scene, VERSION};
 use crate::settings::{AmbientStyle, Brush, Patch, Presets, Settings};
 
+/// The version of the preset format that scenes of this version go with.
+fn preset_version(version: f64) -> i64 {
+    (version as i64 - 1).max(1)
+}
+
 /// The settings that a scene of this version starts from.
 pub(crate) fn defaults(version: f64) -> Result<Settings, String> {
+    let defaults = Settings::defaults_of_version(preset_version(version));
     match version {
         1.0 => Ok(Settings {
             brush: Brush::Soft,
             sparks: 0.0,
             ambient_style: AmbientStyle::Wander,
-            ..Settings::version_1_defaults()
+            ..defaults
         }),
-        2.0 => Ok(Settings::version_1_defaults()),
-        3.0 => Ok(Settings::default()),
+        2.0 | 3.0 | 4.0 => Ok(defaults),
         _ if version > f64::from(VERSION) => {
             Err(format!("version {version} is from a newer liquide: update to play it"))
         }
@@ -34,12 +37,8 @@ pub(crate) fn walls_fill(version: f64) -> bool {
 
 /// The presets that a scene of this version means by their names. One that `flags` ask for is not
 /// the scene's choice, so it is the current one.
-pub(crate) fn presets<'a>(version: f64, current: &'a Presets, flags: &Patch) -> Cow<'a, Presets> {
-    if version < 3.0 {
-        Cow::Owned(current.with_version_1_values(flags.preset()))
-    } else {
-        Cow::Borrowed(current)
-    }
+pub(crate) fn presets(version: f64, current: &Presets, flags: &Patch) -> Presets {
+    current.as_in_version(preset_version(version), flags.preset())
 }
 
 /// The face of a text that names no font. Its width decides where the jets blow, and so the motion.
@@ -68,5 +67,6 @@ pub(crate) fn old_tour(version: f64, scene: &Scene) -> Option<Command> {
         _ => false,
     };
     let tours = scene.settings.tour > 0.0 || scene.cues.iter().any(sets_tour);
-    (version < 3.0 && tours).then(|| Command::Tour(Presets::version_1()))
+    let is_older = version < f64::from(VERSION);
+    (is_older && tours).then(|| Command::Tour(Presets::of_version(preset_version(version))))
 }

@@ -4,7 +4,6 @@ mod event;
 mod migration;
 mod stroke;
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -109,7 +108,7 @@ struct Builder<'a> {
     scene: Scene,
     folder: &'a Path,
     flags: &'a Patch,
-    presets: Cow<'a, Presets>,
+    presets: Presets,
     version: f64,
     pictures: Pictures,
     fonts: Fonts,
@@ -124,7 +123,7 @@ impl<'a> Builder<'a> {
         head: &HeadText,
         folder: &'a Path,
         flags: &'a Patch,
-        presets: &'a Presets,
+        presets: &Presets,
     ) -> Result<Self, String> {
         let mut settings = migration::defaults(head.version)?;
         let presets = migration::presets(head.version, presets, flags);

@@ -11,7 +11,7 @@ use crate::engine::{Checkpoint, Recording, SavedCanvas, Tool};
 use crate::media::picture::Picture;
 use crate::settings::{Background, Brush, Colour, Mode};
 
-const HEADER: &str = "version = 3\nsize = [64, 48]\nduration = 0.1\n";
+const HEADER: &str = "version = 4\nsize = [64, 48]\nduration = 0.1\n";
 
 /// The commands before a step, and its seconds.
 #[derive(Debug, PartialEq)]
@@ -95,13 +95,13 @@ fn what_cannot_be_played_is_refused_by_name() {
     for (text, expected) in [
         (String::new(), "missing field `version`"),
         (HEADER.replace("duration = 0.1", ""), "missing field `duration`"),
-        (HEADER.replace('\n', "\r"), "line 1 (version = 3): carriage return"),
+        (HEADER.replace('\n', "\r"), "line 1 (version = 4): carriage return"),
         (with("sede = 3"), "line 4 (sede = 3): unknown field `sede`"),
         (
-            with("shiny = 3").replace("version = 3", "version = 4"),
-            "version 4 is from a newer liquide",
+            with("shiny = 3").replace("version = 4", "version = 5"),
+            "version 5 is from a newer liquide",
         ),
-        (HEADER.replace("version = 3", "version = 1.5"), "version cannot be 1.5"),
+        (HEADER.replace("version = 4", "version = 1.5"), "version cannot be 1.5"),
         (HEADER.replace("0.1", "nan"), "duration cannot be NaN"),
         (HEADER.replace("0.1", "3601"), "duration cannot be 3601"),
         (HEADER.replace("0.1", "\"long\""), "line 3 (duration"),
@@ -181,7 +181,7 @@ fn a_flag_for_a_modes_number_wins_over_every_event_in_every_mode() {
 
 #[test]
 fn a_scenes_keys_apply_over_its_preset_and_a_flagged_preset_replaces_its_look() {
-    let text = "version = 3\nsize = [8, 8]\nduration = 1\n\
+    let text = "version = 4\nsize = [8, 8]\nduration = 1\n\
                 [settings]\nglow = 0\nwind = 1\nquality = 'light'\npreset = 'storm'\n\
                 [[event]]\nat = 0.5\nsettings = { preset = 'ink', flame = 'blue' }";
     let ends = |flags: &[(&str, &str)]| {
@@ -245,7 +245,8 @@ fn an_older_scene_keeps_the_modes_presets_and_tour_of_its_time_unless_a_flag_nam
         let playback = open(version, "settings.tour = 5", &[]).play();
         playback.take_while(|command| !matches!(command, Command::Step(_))).collect()
     };
-    assert_eq!([commands(2), commands(3)], [vec![Command::Tour(Presets::version_1())], vec![]]);
+    let tour = |version| vec![Command::Tour(Presets::of_version(version))];
+    assert_eq!([2, 3, 4].map(commands), [tour(1), tour(2), vec![]]);
 }
 
 #[test]

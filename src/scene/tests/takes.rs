@@ -141,3 +141,11 @@ fn a_stored_take_with_a_cropped_background_keeps_the_whole_pictures_mean() {
     };
     assert!(last_frame(text) != last_frame(&text.replace("color = \"#454152\"", "")));
 }
+
+#[test]
+fn a_take_of_the_fourth_version_opens_with_its_look() {
+    let take = Scene::from_text(include_str!("../../../tests/fixtures/take-v4.toml"));
+    let Settings { detail, veil, ref palette, .. } = take.settings;
+    assert_eq!([detail, veil, take.settings.physics().turbulence], [1.0; 3]);
+    assert_eq!((palette.name(), take.is_take()), (Some("nebula"), true));
+}

@@ -9,10 +9,12 @@ use std::sync::LazyLock;
 use toml::{Table, Value};
 
 use super::slot::{text_of, unquoted};
-use super::{Background, Colour, Flag, Group, Patch, Setting, SettingError, Settings, TABLE};
+use super::{
+    Background, Colour, Flag, Group, Material, Patch, Setting, SettingError, Settings, TABLE,
+};
 
 /// The format that this release writes. A file that gives none is taken to be in the first.
-const VERSION: i64 = 2;
+const VERSION: i64 = 3;
 pub(super) const FROM_NEWER_RELEASE: &str =
     "this is from a newer liquide, so some of it may not apply";
 
@@ -87,8 +89,7 @@ impl Preset {
         let about = about.chars().filter(|character| !character.is_control()).take(200).collect();
 
         let (look, mut errors) = read_look(&table);
-        let mut settings =
-            if version < 2 { Settings::version_1_defaults() } else { Settings::default() };
+        let mut settings = Settings::defaults_of_version(version);
         settings.apply(&look);
         if let Background::Image(_) = settings.background {
             errors.push(SettingError::not_for_presets("background to a file", "give a colour"));
@@ -234,6 +235,19 @@ impl Settings {
     /// If there is no such key, or it cannot take the value. Nothing changes then.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), SettingError> {
         Presets::built_in().apply(self, &Patch::parse(key, value)?, &Patch::default())
+    }
+
+    /// A copy in another material. A setting that has its value from the old material's preset takes
+    /// the value of the new one's, and the user's own choices stay.
+    pub(crate) fn in_material(&self, material: Material) -> Self {
+        let preset_for = |material: Material| {
+            let mut looks = Presets::built_in().all().iter().map(|preset| &preset.settings);
+            looks.find(|look| look.material == material).expect("each material has a preset")
+        };
+        let mut settings = self.clone();
+        settings.apply(&preset_for(material).look());
+        settings.apply(&self.changes_from(preset_for(self.material)));
+        settings
     }
 
     /// Each built-in preset's name, and a line about it.

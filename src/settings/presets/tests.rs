@@ -45,7 +45,7 @@ fn a_file_of_the_first_version_opens_however_it_was_saved_and_is_written_back_wh
         (modes[Mode::Zen as usize].curl, &*preset.about, problems),
         (7.0, "Five pens", vec![])
     );
-    assert_eq!(modes[..3], Settings::version_1_defaults().modes[..3]);
+    assert_eq!(modes[..3], Settings::defaults_of_version(1).modes[..3]);
     assert!(!preset.settings.drop_trail);
     assert_eq!(open(format!("\u{feff}{}", clean.replace('\n', "\r\n"))).unwrap().0, preset);
     assert_eq!(open(preset.text()).unwrap(), (preset, vec![]));
@@ -56,8 +56,29 @@ fn a_file_of_the_second_version_opens_with_every_value_that_it_states() {
     let (preset, problems) = open(include_str!("../../../tests/fixtures/preset-v2.toml")).unwrap();
     let zen = preset.settings.modes[Mode::Zen as usize];
     assert_eq!([zen.viscosity, zen.spread, zen.reach, zen.halo], [0.5, 2.0, 3.0, 0.25]);
-    assert_eq!(preset.settings.modes[..3], Settings::default().modes[..3]);
+    assert_eq!(preset.settings.modes[..3], Settings::defaults_of_version(2).modes[..3]);
     assert!(preset.settings.drop_trail && problems.is_empty());
+    assert_eq!([preset.settings.detail, preset.settings.veil, zen.turbulence], [0.0; 3]);
+}
+
+#[test]
+fn a_file_of_the_third_version_opens_with_every_value_that_it_states() {
+    let (preset, problems) = open(include_str!("../../../tests/fixtures/preset-v3.toml")).unwrap();
+    let Settings { detail, veil, modes, ref palette, .. } = preset.settings;
+    assert_eq!([detail, veil, modes[Mode::Zen as usize].turbulence], [1.5, 0.25, 2.0]);
+    assert_eq!((palette.name(), problems), (Some("nebula"), vec![]));
+}
+
+#[test]
+fn a_material_brings_its_presets_values_and_leaves_the_users_own() {
+    let mut own = Settings::default();
+    assert_eq!(own.in_material(Material::Metal).look(), built_in("gold").look());
+    own.set("palette", "ocean").unwrap();
+    own.set("dye_dissipation", "0").unwrap();
+    let painted = own.in_material(Material::Paint);
+    assert_eq!((&painted.palette, painted.physics().dye_dissipation), (&own.palette, 0.0));
+    assert_eq!(painted.physics().curl, built_in("paint").physics().curl);
+    assert_eq!(painted.in_material(Material::Soap).in_material(Material::Light), own);
 }
 
 #[test]
@@ -74,8 +95,8 @@ fn every_preset_of_the_first_version_is_still_built_in_and_its_flow_moves_as_it_
             settings.speed,
         ]
     };
-    assert_eq!(Presets::version_1().all().len(), 15);
-    for old in Presets::version_1().all() {
+    assert_eq!(Presets::of_version(1).all().len(), 15);
+    for old in Presets::of_version(1).all() {
         for (now, then) in motion(&built_in(old.name())).into_iter().zip(motion(&old.settings)) {
             assert!((now - then).abs() < 1e-5, "{}: {now} was {then}", old.name());
         }
@@ -84,7 +105,7 @@ fn every_preset_of_the_first_version_is_still_built_in_and_its_flow_moves_as_it_
 
 #[test]
 fn a_preset_sets_nothing_of_the_machine_names_no_file_and_keeps_its_good_keys() {
-    let text = "version = 2\nglow = 3\nquality = 'ultra'\nambient = true\npreset = 'ink'\nbackground = '../a.png'\nsprks = 2\nwind = 9";
+    let text = "version = 3\nglow = 3\nquality = 'ultra'\nambient = true\npreset = 'ink'\nbackground = '../a.png'\nsprks = 2\nwind = 9";
     let (preset, problems) = open(text).unwrap();
     assert_eq!(
         preset.settings,

@@ -66,7 +66,7 @@ pub(crate) fn photo() -> Outcome {
 }
 
 pub(crate) fn scene() -> Outcome {
-    let text = "version = 3\nsize = [9, 9]\nduration = 0.2\nsettings.idle_after = 0\nevent = [{ at = 0, action = 'burst' }]";
+    let text = "version = 4\nsize = [9, 9]\nduration = 0.2\nsettings.idle_after = 0\nevent = [{ at = 0, action = 'burst' }]";
     Outcome::Scene(Box::new(Scene::from_text(text)))
 }
 

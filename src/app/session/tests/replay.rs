@@ -132,7 +132,7 @@ fn a_frame_plays_only_a_part_of_a_scene_that_is_dense_with_work() {
     ] {
         let (_home, mut run) = run();
         let last = "[[event]]\nat = 0.001\nsettings = { glow = 3 }";
-        let scene = format!("version = 3\nsize = [96, 64]\nduration = 0.001\n{work}{last}");
+        let scene = format!("version = 4\nsize = [96, 64]\nduration = 0.001\n{work}{last}");
         run.start_replay(Scene::from_text(&scene));
         (0..2).for_each(|_| run.frame(SLOW_FRAME));
         assert!(run.is_replaying(), "{work}");

@@ -27,6 +27,7 @@ pub(crate) struct Ink {
     eraser: Batch,
     torches: Batch,
     silk: bool,
+    veil: bool,
     /// Short sides from the left edge to the nearest ink.
     pub left_margin: f32,
 }
@@ -41,6 +42,7 @@ struct Batch {
 impl Ink {
     pub(crate) fn new(forces: &Forces, written: Written, canvas_area: f32) -> Self {
         let silk = forces.strands;
+        let veil = silk && forces.veil > 0.0;
         let mut first = 0;
         let mut left_margin = f32::INFINITY;
         // `reach` is in radii, as in the shaders.
@@ -69,6 +71,7 @@ impl Ink {
                 coverage: forces.torches.iter().map(Torch::area).sum::<f32>() / canvas_area,
             },
             silk,
+            veil,
             left_margin,
         }
     }
@@ -105,7 +108,11 @@ impl Solver {
         let strokes: [(&Batch, Kernel); 3] = [
             (
                 &ink.brush,
-                shader!("solver/advect_dye/stroke_ink").with([("SILK", ink.silk), walled]),
+                shader!("solver/advect_dye/stroke_ink").with([
+                    ("SILK", ink.silk),
+                    ("VEIL", ink.veil),
+                    walled,
+                ]),
             ),
             (&ink.bleed, shader!("solver/advect_dye/bleed_ink").with([walled])),
             (&ink.pen, shader!("solver/advect_dye/pen_ink").with([walled])),

@@ -30,7 +30,7 @@ impl Solver {
         let walls = self.wall_distance.as_ref();
         encoder.dispatch(
             shader!("solver/advect_dye/trace_current")
-                .with([("WALLS", walls.is_some()), ("FLAME", self.burning)]),
+                .with([("WALLS", walls.is_some()), ("TURBULENCE", self.turbulent)]),
             &[
                 self.params.bind(),
                 self.velocity.latest().read(),
@@ -59,11 +59,13 @@ impl Solver {
         let flame = ("FLAME", self.burning);
         let pigments = ("PIGMENTS", self.burning && self.pigments);
         let drain = ("DRAIN", self.walls_drain);
-        let dye = (self.dye.advance(), resample.with([flame, pigments, drops, walls, drain]));
+        let smooth = ("SMOOTH_MAP", self.layout.needs_smooth_map());
+        let dye =
+            (self.dye.advance(), resample.with([flame, pigments, drops, walls, drain, smooth]));
         let photo = self
             .photo
             .as_mut()
-            .map(|photo| (photo.advance(), resample.with([("PHOTO", true), drops, walls])));
+            .map(|photo| (photo.advance(), resample.with([("PHOTO", true), drops, walls, smooth])));
         for (field, kernel) in [dye].into_iter().chain(photo) {
             self.dispatch_resample(encoder, kernel, self.params.bind(), field, mean.clone());
         }
@@ -90,7 +92,7 @@ impl Solver {
         let drops = self.drops.bind();
         let walls = encoder.optional(self.wall_distance.as_ref());
         let binds =
-            [params, field.0, map, self.current.read(), mean.0, field.1, mean.1, drops, walls];
+            [params, field.0, map, self.velocity().read(), mean.0, field.1, mean.1, drops, walls];
         encoder.dispatch(kernel, &binds, self.layout.dye / DYE_BLOCK);
     }
 
