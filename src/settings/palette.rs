@@ -3,12 +3,12 @@
 use super::Colour;
 
 /// Neighbours in a loop are close in hue, because opposite hues mix to grey. The first is the default.
-/// It comes back from mint through blue, because red that meets green turns brown.
+/// It comes back from cyan through blue, because red that meets green turns brown.
 const BUILT_IN: [(&str, &[u32]); 11] = [
     (
         "nebula",
         &[
-            0xff9614, 0xff3c32, 0xf01eaa, 0x7832ff, 0x1464ff, 0x00c8ff, 0x00f0d2, 0x008cd2,
+            0xff9614, 0xff3246, 0xf01eaa, 0x7832ff, 0x1464ff, 0x00aaff, 0x00e6f5, 0x0078cd,
             0x461ed7, 0xeb145a,
         ],
     ),

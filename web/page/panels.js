@@ -7,7 +7,7 @@ const COLOURS = {
   red: "#f02b3a", orange: "#ff8a1f", yellow: "#ffd52e", green: "#2fc95a", teal: "#17c9c0", blue: "#2b6bff",
   violet: "#8a45f5", pink: "#ff5fb0", brown: "#8a5530", white: "#ffffff", black: "#14141a",
 };
-const NEBULA = "conic-gradient(#ff9614, #f01eaa, #1464ff, #00f0d2, #503cff, #ff286e, #ff9614)";
+const NEBULA = "conic-gradient(#ff9614, #f01eaa, #1464ff, #00e6f5, #461ed7, #eb145a, #ff9614)";
 const RAINBOW = "conic-gradient(#f02b3a, #ffd52e, #2fc95a, #2b6bff, #8a45f5, #f02b3a)";
 
 export function create(name, properties, ...children) {

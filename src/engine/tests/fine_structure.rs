@@ -55,13 +55,16 @@ fn turbulence_leaves_a_line_alone_unless_it_is_stirred() {
 #[test]
 fn turbulence_has_the_strokes_symmetry() {
     use image::imageops::{flip_horizontal, flip_vertical, rotate90};
-    let images: [(_, fn(&RgbaImage) -> RgbaImage); 3] =
-        [("mirror", flip_horizontal), ("quad", flip_vertical), ("4", rotate90)];
-    for (symmetry, image) in images {
+    let image_of = |picture: &RgbaImage, symmetry| match symmetry {
+        "mirror" => flip_horizontal(picture),
+        "quad" => flip_vertical(picture),
+        _ => rotate90(picture),
+    };
+    for symmetry in ["mirror", "quad", "4"] {
         let settings = [("symmetry", symmetry), ("turbulence", "3"), ("shading", "0")];
         let mut harness = Harness::new([128, 128], &settings);
         let picture = harness.swipe(Tool::Paint, [0.1, 0.3], [0.4, 0.2], 10).run(20).picture();
-        let error = difference(&picture, &image(&picture));
+        let error = difference(&picture, &image_of(&picture, symmetry));
         assert!(error < 0.03 * mean_level(&picture), "{symmetry}: {error}");
     }
 }
