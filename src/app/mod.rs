@@ -26,18 +26,17 @@ mod speaker;
 mod storage;
 mod surface;
 mod ui;
-mod wallpaper;
+pub(crate) mod wallpaper;
 mod window;
 
 pub(crate) use desktop::run as run_on_desktop;
 pub(crate) use desktop::{Role, can_follow_pointer};
 pub(crate) use listener::ignore_saved_microphone;
 pub(crate) use storage::{Gallery, GalleryEntry, GalleryError, StateFile};
-pub(crate) use wallpaper::{WallpaperLock, use_wallpaper_defaults};
 pub(crate) use window::{Launch, run};
 
 /// How long a sound device may take to open.
 const SOUND_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(3);
 
 /// Why a job failed. It is only ever shown to the user.
-type Failure = Box<dyn std::error::Error>;
+pub(crate) type Failure = Box<dyn std::error::Error>;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::arguments::{Screensaver, Wallpaper};
 use super::{Outcome, presets};
-use crate::app::{self, Role, WallpaperLock};
+use crate::app::{self, Role, wallpaper};
 use crate::settings::{DebugView, Flag, Patch, Quality, Setting, Settings, SettingsFile, TABLE};
 
 /// Frames a second, unless a flag says otherwise.
@@ -13,19 +13,19 @@ const MOST_FPS: u32 = 30;
 
 pub(crate) fn wallpaper(Wallpaper { monitor, stop, overrides }: Wallpaper) -> Outcome {
     if stop {
-        if !WallpaperLock::stop_holder()? {
+        if !wallpaper::is_running() {
             log::warn!("no wallpaper was running");
         }
-        return Ok(());
+        return Ok(wallpaper::take_over().map(drop)?);
     }
-    let settings = settings(overrides.flags(), true)?;
-    Ok(app::run_on_desktop(Role::Wallpaper { monitors: monitor }, settings)?)
+    app::run_on_desktop(Role::Wallpaper, monitor, settings(overrides.flags(), true)?)
 }
 
 pub(crate) fn screensaver(Screensaver { window_id, overrides, .. }: Screensaver) -> Outcome {
     let given = std::env::var("XSCREENSAVER_WINDOW").ok();
     let window = window_id.or_else(|| super::arguments::window_id(&given?).ok());
-    Ok(app::run_on_desktop(Role::Screensaver { window }, settings(overrides.flags(), false)?)?)
+    let role = window.map_or(Role::Screensaver, Role::InWindow);
+    app::run_on_desktop(role, Vec::new(), settings(overrides.flags(), false)?)
 }
 
 /// The user's settings. Only a flag can raise the cost or open the microphone; saved settings cannot.
@@ -56,7 +56,7 @@ fn settings(mut flags: Patch, is_wallpaper: bool) -> Outcome<Settings> {
     if is_wallpaper {
         machine.quality = Quality::Light;
         machine.hover = app::can_follow_pointer();
-        app::use_wallpaper_defaults(&mut settings);
+        wallpaper::use_wallpaper_defaults(&mut settings);
     }
     settings.apply(&flags);
     settings.machine.hover &= is_wallpaper;

@@ -1,8 +1,7 @@
 //! How much of a rectangle other windows hide. macOS and Wayland say so themselves.
 
-#![cfg(not(target_os = "macos"))]
-
 use glam::{IVec2, ivec2};
+use winit::dpi::{PhysicalPosition, PhysicalSize};
 
 /// A wallpaper counts as hidden from this share. Under a maximised window, a panel's strip is all
 /// that could show.
@@ -18,6 +17,14 @@ pub(crate) struct Rect {
 }
 
 impl Rect {
+    pub(crate) fn new(corner: [impl Into<i32>; 2], size: [impl Into<i32>; 2]) -> Self {
+        Self { corner: corner.map(Into::into).into(), size: size.map(Into::into).into() }
+    }
+
+    pub(crate) fn of(corner: PhysicalPosition<i32>, size: PhysicalSize<u32>) -> Self {
+        Self::new([corner.x, corner.y], [size.width as i32, size.height as i32])
+    }
+
     pub(crate) fn contains(&self, point: IVec2) -> bool {
         point.cmpge(self.corner).all() && point.cmplt(self.corner + self.size).all()
     }

@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use wgpu::rwh::HasWindowHandle;
 use winit::window::Window;
 
 use super::POLL_INTERVAL;
@@ -11,9 +12,6 @@ use super::POLL_INTERVAL;
 pub(crate) struct CoverageWatcher {
     is_covered: bool,
     next_poll: Duration,
-    /// The connection is made at the first poll.
-    #[cfg(target_os = "linux")]
-    server: std::cell::OnceCell<Option<super::x11::Server>>,
 }
 
 impl CoverageWatcher {
@@ -37,32 +35,22 @@ impl CoverageWatcher {
         match window {
             None => self.is_covered = false,
             Some(window) if self.next_poll <= now => {
-                self.is_covered = self.covered_share(window) == Some(1.0);
+                self.is_covered = covered_share(window) == Some(1.0);
                 self.next_poll = now + POLL_INTERVAL;
             }
             Some(_) => {}
         }
         was_covered && !self.is_covered
     }
+}
 
-    #[cfg(target_os = "linux")]
-    fn covered_share(&self, window: &Window) -> Option<f32> {
-        use wgpu::rwh::{HasWindowHandle, RawWindowHandle};
-
-        let RawWindowHandle::Xlib(handle) = window.window_handle().ok()?.as_raw() else {
-            return None;
-        };
-        let server = self.server.get_or_init(|| super::x11::Server::connect().ok());
-        super::x11::covered_share(server.as_ref()?, handle.window as u32)
-    }
-
-    #[cfg(windows)]
-    fn covered_share(&self, window: &Window) -> Option<f32> {
-        super::windows::covered_share(window)
-    }
-
-    #[cfg(target_os = "macos")]
-    fn covered_share(&self, _: &Window) -> Option<f32> {
-        None
+/// macOS and Wayland report it themselves.
+fn covered_share(window: &Window) -> Option<f32> {
+    match window.window_handle().ok()?.as_raw() {
+        #[cfg(target_os = "linux")]
+        wgpu::rwh::RawWindowHandle::Xlib(handle) => super::x11::covered_share(handle.window as u32),
+        #[cfg(windows)]
+        wgpu::rwh::RawWindowHandle::Win32(_) => super::windows::covered_share(window),
+        _ => None,
     }
 }

@@ -13,7 +13,10 @@ use winit::platform::macos::{
 };
 use winit::window::{Window, WindowAttributes};
 
-use super::{DesktopError, broken};
+use super::Role;
+use super::coverage::Rect;
+use super::monitors::Monitor;
+use crate::app::Failure;
 
 /// `kCGDesktopWindowLevel`: above the system's wallpaper, and below the icons.
 const DESKTOP_LEVEL: isize = i32::MIN as isize + 25;
@@ -21,8 +24,8 @@ const DESKTOP_LEVEL: isize = i32::MIN as isize + 25;
 const SCREENSAVER_LEVEL: isize = 1000;
 
 /// A wallpaper has no icon in the Dock, and does not take the focus as it starts.
-pub(crate) fn configure(builder: &mut EventLoopBuilder<()>, is_wallpaper: bool) {
-    if is_wallpaper {
+pub(crate) fn configure(builder: &mut EventLoopBuilder<()>, role: Role) {
+    if role == Role::Wallpaper {
         builder
             .with_activation_policy(ActivationPolicy::Accessory)
             .with_activate_ignoring_other_apps(false);
@@ -32,9 +35,10 @@ pub(crate) fn configure(builder: &mut EventLoopBuilder<()>, is_wallpaper: bool) 
 pub(crate) fn open_wallpaper(
     event_loop: &ActiveEventLoop,
     attributes: WindowAttributes,
-) -> Result<Window, DesktopError> {
+    _: &Monitor,
+) -> Result<Window, Failure> {
     let window = open_at_level(event_loop, attributes, DESKTOP_LEVEL)?;
-    window.set_cursor_hittest(false).map_err(broken)?;
+    window.set_cursor_hittest(false)?;
     Ok(window)
 }
 
@@ -44,7 +48,7 @@ pub(crate) fn open_screensaver(
     event_loop: &ActiveEventLoop,
     attributes: WindowAttributes,
     monitor: &MonitorHandle,
-) -> Result<Window, DesktopError> {
+) -> Result<Window, Failure> {
     let window = open_at_level(event_loop, attributes, SCREENSAVER_LEVEL)?;
     follow_monitor(&window, monitor);
     Ok(window)
@@ -54,8 +58,8 @@ fn open_at_level(
     event_loop: &ActiveEventLoop,
     attributes: WindowAttributes,
     level: isize,
-) -> Result<Window, DesktopError> {
-    let window = event_loop.create_window(attributes.with_has_shadow(false)).map_err(broken)?;
+) -> Result<Window, Failure> {
+    let window = event_loop.create_window(attributes.with_has_shadow(false))?;
     if let Some(native) = view_of(&window).and_then(NSView::window) {
         native.setLevel(level);
         native.setCollectionBehavior(
@@ -88,4 +92,13 @@ pub(crate) fn follow_monitor(window: &Window, monitor: &MonitorHandle) {
         _ = window.request_inner_size(size.to_logical::<f64>(monitor.scale_factor()));
         window.set_outer_position(position.to_logical::<f64>(monitor.scale_factor()));
     }
+}
+
+pub(crate) fn other_windows(_: &[&Window]) -> Result<Option<Vec<Rect>>, Failure> {
+    Ok(Some(Vec::new()))
+}
+
+/// No program can draw in another's window.
+pub(crate) fn size_of_parent(_: u64) -> Option<glam::IVec2> {
+    None
 }

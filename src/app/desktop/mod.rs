@@ -22,56 +22,43 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use starship_battery::{Manager, State};
+use winit::event_loop::EventLoop;
 
+#[cfg(windows)]
+use self::windows as native;
 use super::listener::{Heard, Listener};
 use super::surface::WindowHandle;
-use super::wallpaper::{LockError, StopRequests, WallpaperLock};
-use crate::app::platform;
-use crate::gpu::{DisplayHandle, GpuError};
+use crate::app::{Failure, platform, wallpaper};
+use crate::gpu::DisplayHandle;
 use crate::settings::{Audio, Machine, Settings};
 pub(crate) use coverage_watcher::CoverageWatcher;
+#[cfg(target_os = "macos")]
+use macos as native;
 use monitors::Selection;
 use show::Show;
-use winit_windows::{Kind, WinitWindows};
+use winit_windows::WinitWindows;
+#[cfg(target_os = "linux")]
+use x11 as native;
 
 /// How often the desktop is asked what no event tells, such as whether a screen is covered.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 const POLLS_PER_BATTERY_CHECK: u64 = 5;
 
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Role {
-    /// On the monitors with these names, or with none on all.
-    Wallpaper { monitors: Vec<String> },
-    /// In another program's window, or else over every monitor.
-    Screensaver { window: Option<u64> },
+    Wallpaper,
+    Screensaver,
+    /// The screensaver, in this window of another program.
+    InWindow(u64),
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum DesktopError {
-    #[error("there is no display to draw on: `liquide render --out demo.png` needs none")]
-    NoDisplay,
-    #[error(
-        "{0}, so it cannot show a live wallpaper. `liquide screensaver` and \
-         `liquide --fullscreen --set ambient=true` work here, and the wallpaper works on X11, KDE \
-         Plasma, Sway and Hyprland"
-    )]
-    #[cfg(not(target_os = "macos"))]
-    Unsupported(&'static str),
-    #[error("there is no monitor named {wanted}: the monitors are {present}")]
-    NoSuchMonitor { wanted: String, present: String },
-    #[error("there is no window with the id {0:#x}")]
-    NoSuchWindow(u64),
-    #[error("the connection to the desktop failed: {0}")]
-    Connection(String),
-    #[error("cannot listen for Ctrl+C: {0}")]
-    Signal(#[from] ctrlc::Error),
-    #[error(transparent)]
-    Gpu(#[from] GpuError),
-    #[error(transparent)]
-    Lock(#[from] LockError),
-}
-
-fn broken(error: impl ToString) -> DesktopError {
-    DesktopError::Connection(error.to_string())
+#[cfg(not(target_os = "macos"))]
+fn unsupported(reason: &str) -> String {
+    format!(
+        "{reason}, so it cannot show a live wallpaper. `liquide screensaver` and \
+        `liquide --fullscreen --set ambient=true` work here, and the wallpaper works on X11, KDE \
+        Plasma, Sway and Hyprland"
+    )
 }
 
 /// A window to play in, as it is now.
@@ -105,16 +92,16 @@ trait Desktop {
 
     /// Follows the monitors, and checks what covers them. It is called every [`POLL_INTERVAL`], and
     /// no window opens before the first call.
-    fn poll(&mut self) -> Result<(), DesktopError>;
+    fn poll(&mut self) -> Result<(), Failure>;
 
     /// Handles events, and waits up to `timeout` for one. Returns false when it is time to quit.
-    fn wait(&mut self, timeout: Duration) -> Result<bool, DesktopError>;
+    fn wait(&mut self, timeout: Duration) -> Result<bool, Failure>;
 
     fn screens(&mut self) -> Vec<Screen>;
 
     /// Where the pointer is on this screen, in its pixels. `None` if it is elsewhere, or over
     /// another program's window.
-    fn pointer(&self, screen: u64) -> Option<[f32; 2]>;
+    fn pointer(&mut self, screen: u64) -> Option<[f32; 2]>;
 
     /// Stops waiting for frames to be shown. A lost device may never have presented them.
     fn forget_frames(&mut self) {}
@@ -141,10 +128,16 @@ pub(crate) fn can_follow_pointer() -> bool {
     true
 }
 
-/// Plays until it is stopped.
-pub(crate) fn run(role: Role, settings: Settings) -> Result<(), DesktopError> {
-    let machine = settings.machine;
-    let mut desktop = open(&role, machine.hover)?;
+/// Plays until it is stopped, on the `monitors` with these names, or with none on all.
+pub(crate) fn run(role: Role, monitors: Vec<String>, settings: Settings) -> Result<(), Failure> {
+    let (machine, selection) = (settings.machine, Selection(monitors));
+    let mut desktop: Box<dyn Desktop> = match role {
+        #[cfg(target_os = "linux")]
+        Role::Wallpaper if super::display::wayland_answers() => {
+            Box::new(wayland::Wayland::open(selection.clone(), machine.hover)?)
+        }
+        _ => Box::new(WinitWindows::open(&mut EventLoop::builder(), role, selection.clone())?),
+    };
     let mut show = Show::new(settings);
     let (sender, messages) = mpsc::channel();
     let wake = desktop.waker();
@@ -155,12 +148,14 @@ pub(crate) fn run(role: Role, settings: Settings) -> Result<(), DesktopError> {
     let quit = send.clone();
     platform::on_interrupt(move || quit(ThreadEvent::Quit))?;
     // The lock is taken only now, so that a start that fails leaves the running wallpaper alone.
-    let mut lock = None;
-    if let Role::Wallpaper { monitors } = &role {
-        Selection::of(monitors).check(&desktop.monitor_names())?;
-        let requests = lock.insert(WallpaperLock::take_over()?).stop_requests()?;
-        spawn_watcher(requests, !machine.wallpaper_on_battery, send.clone());
-    }
+    let _lock = if role == Role::Wallpaper {
+        selection.check(&desktop.monitor_names())?;
+        let lock = wallpaper::take_over()?;
+        spawn_watcher(!machine.wallpaper_on_battery, send.clone());
+        Some(lock)
+    } else {
+        None
+    };
 
     let start = Instant::now();
     let mut next_poll = Duration::ZERO;
@@ -169,7 +164,7 @@ pub(crate) fn run(role: Role, settings: Settings) -> Result<(), DesktopError> {
         if next_poll <= start.elapsed() {
             // By the second poll, the terminal has shown any error in starting.
             #[cfg(windows)]
-            if lock.is_some() && !next_poll.is_zero() {
+            if role == Role::Wallpaper && !next_poll.is_zero() {
                 platform::detach_from_terminal();
             }
             desktop.poll()?;
@@ -195,40 +190,11 @@ pub(crate) fn run(role: Role, settings: Settings) -> Result<(), DesktopError> {
     }
 }
 
-#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
-fn open(role: &Role, hover: bool) -> Result<Box<dyn Desktop>, DesktopError> {
-    Ok(match *role {
-        #[cfg(target_os = "linux")]
-        Role::Wallpaper { ref monitors } if super::display::wayland_answers() => {
-            Box::new(wayland::Wayland::open(Selection::of(monitors), hover)?)
-        }
-        #[cfg(target_os = "linux")]
-        Role::Wallpaper { ref monitors } => Box::new(x11::X11::wallpaper(Selection::of(monitors))?),
-        #[cfg(target_os = "linux")]
-        Role::Screensaver { window: Some(window) } => Box::new(x11::X11::in_window(window)?),
-        #[cfg(not(target_os = "linux"))]
-        Role::Wallpaper { ref monitors } => {
-            Box::new(WinitWindows::open(Kind::Wallpaper, Selection::of(monitors))?)
-        }
-        #[cfg(windows)]
-        Role::Screensaver { window: Some(parent) } => {
-            Box::new(WinitWindows::open(Kind::Preview(parent), Selection::of(&[]))?)
-        }
-        #[cfg(target_os = "macos")]
-        Role::Screensaver { window: Some(window) } => {
-            return Err(DesktopError::NoSuchWindow(window));
-        }
-        Role::Screensaver { window: None } => {
-            Box::new(WinitWindows::open(Kind::Screensaver, Selection::of(&[]))?)
-        }
-    })
-}
-
 /// Watches for a request to stop the wallpaper, and for the battery. The work has a thread of its
 /// own, because some laptops take tens of milliseconds to report their battery.
-fn spawn_watcher(stop: StopRequests, battery: bool, send: impl Fn(ThreadEvent) + Send + 'static) {
+fn spawn_watcher(battery: bool, send: impl Fn(ThreadEvent) + Send + 'static) {
     thread::spawn(move || {
-        for poll in (0..u64::MAX).take_while(|_| !stop.is_pending()) {
+        for poll in (0..u64::MAX).take_while(|_| !wallpaper::is_asked_to_stop()) {
             if battery && poll.is_multiple_of(POLLS_PER_BATTERY_CHECK) {
                 send(ThreadEvent::OnBattery(is_on_battery().unwrap_or(false)));
             }

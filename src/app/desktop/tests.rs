@@ -1,5 +1,6 @@
 //! Tests of the show on a real X server, with a clock of their own.
 
+use winit::platform::x11::EventLoopBuilderExtX11;
 use x11rb::protocol::xproto::{ConnectionExt as _, CreateWindowAux, WindowClass};
 
 use super::*;
@@ -8,7 +9,7 @@ use crate::settings::Quality;
 
 struct Harness {
     show: Show,
-    desktop: x11::X11,
+    desktop: WinitWindows,
     now: Duration,
 }
 
@@ -17,7 +18,10 @@ impl Harness {
         let mut settings =
             Settings { ambient: true, ..Settings::default() }.with_quality(Quality::Light);
         settings.set("max_fps", max_fps).unwrap();
-        let mut desktop = x11::X11::wallpaper(Selection::of(&[])).unwrap();
+        let mut builder = EventLoop::builder();
+        builder.with_any_thread(true);
+        let mut desktop =
+            WinitWindows::open(&mut builder, Role::Wallpaper, Selection::default()).unwrap();
         desktop.poll().unwrap();
         Self { show: Show::new(settings), desktop, now: Duration::ZERO }
     }
@@ -53,7 +57,7 @@ impl Harness {
 /// Opens a window at the top left, over all others.
 fn open_window(server: &x11::Server, [width, height]: [u16; 2]) -> u32 {
     let x11::Server { connection, root, .. } = server;
-    let id = x11rb::connection::Connection::generate_id(connection.as_ref()).unwrap();
+    let id = x11rb::connection::Connection::generate_id(connection).unwrap();
     let class = WindowClass::INPUT_OUTPUT;
     let attributes = CreateWindowAux::new();
     connection.create_window(0, id, *root, 0, 0, width, height, 0, class, 0, &attributes).unwrap();
@@ -65,7 +69,7 @@ fn open_window(server: &x11::Server, [width, height]: [u16; 2]) -> u32 {
 fn with_no_ambient_only_a_pointer_that_moves_over_the_desktop_wakes_it() {
     on_a_display(|| {
         let mut harness = Harness::new("5");
-        let server = x11::Server::connect().unwrap();
+        let server = x11::Server::get().unwrap();
         let mut settings = Settings::default().with_quality(Quality::Light);
         for (key, value) in [("hover", "true"), ("max_fps", "5"), ("idle_after", "1")] {
             settings.set(key, value).unwrap();
@@ -73,22 +77,22 @@ fn with_no_ambient_only_a_pointer_that_moves_over_the_desktop_wakes_it() {
         harness.show = Show::new(settings);
         assert!((1..=2).contains(&harness.run(5)));
         assert!(harness.show.is_playing(harness.now), "music could not wake it");
-        assert!(harness.sweep(&server) >= 4);
+        assert!(harness.sweep(server) >= 4);
         harness.run(3);
         assert_eq!(harness.run(60), 0);
 
-        open_window(&server, [180, 60]);
+        open_window(server, [180, 60]);
         harness.desktop.poll().unwrap();
-        assert_eq!(harness.sweep(&server), 0);
+        assert_eq!(harness.sweep(server), 0);
     });
 }
 
 #[test]
 fn only_the_windows_above_one_cover_it() {
     on_a_display(|| {
-        let server = x11::Server::connect().unwrap();
-        let windows = [[100, 80], [120, 80], [60, 80]].map(|size| open_window(&server, size));
-        let shares = windows.map(|window| x11::covered_share(&server, window).unwrap());
+        let server = x11::Server::get().unwrap();
+        let windows = [[100, 80], [120, 80], [60, 80]].map(|size| open_window(server, size));
+        let shares = windows.map(|window| x11::covered_share(window).unwrap());
         assert_eq!(shares, [1.0, 0.5, 0.0]);
     });
 }

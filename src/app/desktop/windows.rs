@@ -11,7 +11,7 @@ use std::ptr::{null, null_mut};
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use glam::{DVec2, ivec2};
+use glam::{DVec2, IVec2, ivec2};
 use wgpu::rwh::Win32WindowHandle;
 use windows_sys::Win32::Foundation::{HWND, POINT, RECT};
 use windows_sys::Win32::Graphics::Dwm::{DWMWA_CLOAKED, DwmGetWindowAttribute};
@@ -31,14 +31,16 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
 };
 use windows_sys::core::PCWSTR;
 use windows_sys::w;
-use winit::dpi::{PhysicalPosition, PhysicalSize};
+use winit::dpi::PhysicalPosition;
 use winit::event_loop::ActiveEventLoop;
 use winit::monitor::MonitorHandle;
 use winit::platform::windows::{WindowAttributesExtWindows, WindowExtWindows};
 use winit::window::{Window, WindowAttributes};
 
-use super::coverage::{HIDDEN_SHARE, Rect};
-use super::{DesktopError, broken};
+use super::coverage::Rect;
+use super::monitors::Monitor;
+use super::unsupported;
+use crate::app::Failure;
 use crate::app::platform::window_handle;
 
 /// Explorer's undocumented message that splits the wallpaper from the icons, into a WorkerW.
@@ -96,16 +98,16 @@ fn keep_under_icons(window: HWND) {
     }
 }
 
-fn open_child(
+pub(crate) fn open_child(
     event_loop: &ActiveEventLoop,
     attributes: WindowAttributes,
-    parent: HWND,
-) -> Result<Window, DesktopError> {
+    parent: u64,
+) -> Result<Window, Failure> {
     let parent =
         NonZeroIsize::new(parent as isize).map(|handle| Win32WindowHandle::new(handle).into());
     // SAFETY: winit only passes the handle to CreateWindowEx.
     let attributes = unsafe { attributes.with_parent_window(parent) };
-    event_loop.create_window(attributes.with_drag_and_drop(false)).map_err(broken)
+    Ok(event_loop.create_window(attributes.with_drag_and_drop(false))?)
 }
 
 /// A disabled child passes its clicks to its parent, and never has the focus. Showing a window
@@ -120,34 +122,26 @@ pub(crate) fn show(window: &Window, takes_input: bool) {
 pub(crate) fn open_wallpaper(
     event_loop: &ActiveEventLoop,
     attributes: WindowAttributes,
-) -> Result<Window, DesktopError> {
-    let missing = DesktopError::Unsupported("Explorer's desktop is not running");
-    let parent = wallpaper_parent().ok_or(missing)?;
-    let window = open_child(event_loop, attributes, parent)?;
+    _: &Monitor,
+) -> Result<Window, Failure> {
+    let parent = wallpaper_parent().ok_or(unsupported("Explorer's desktop is not running"))?;
+    let window = open_child(event_loop, attributes, parent as u64)?;
     // Progman has no surface for its children to draw on, so only a layered child can be seen there.
     // That style must be set through winit, which discards any style that is set directly.
     if Some(parent) == progman() {
-        window.set_cursor_hittest(false).map_err(broken)?;
+        window.set_cursor_hittest(false)?;
         // SAFETY: see the top of the file.
         unsafe { SetLayeredWindowAttributes(window_handle(&window), 0, u8::MAX, LWA_ALPHA) };
     }
     Ok(window)
 }
 
-pub(crate) fn open_preview(
-    event_loop: &ActiveEventLoop,
-    attributes: WindowAttributes,
-    parent: u64,
-) -> Result<Window, DesktopError> {
+/// The size in pixels of another program's window, if it exists.
+pub(crate) fn size_of_parent(parent: u64) -> Option<IVec2> {
     let mut area = RECT::default();
     // SAFETY: see the top of the file.
-    if unsafe { GetClientRect(parent as HWND, &mut area) } == 0 {
-        return Err(DesktopError::NoSuchWindow(parent));
-    }
-    let attributes = attributes
-        .with_position(PhysicalPosition::new(0, 0))
-        .with_inner_size(PhysicalSize::new(area.right, area.bottom));
-    open_child(event_loop, attributes, parent as HWND)
+    let exists = unsafe { GetClientRect(parent as HWND, &mut area) } != 0;
+    exists.then_some(ivec2(area.right, area.bottom))
 }
 
 /// The parent spans all monitors, and its corner is theirs.
@@ -176,23 +170,20 @@ pub(crate) fn pointer(window: &Window) -> Option<DVec2> {
     Some((ivec2(point.x, point.y) - corner).as_dvec2())
 }
 
-/// Whether the session is locked, a game has the display, or windows cover the monitor. QUNS_BUSY is
+/// What covers the wallpaper. `None` if the session is locked or a game has the display. QUNS_BUSY is
 /// no sign of a fullscreen program, because NVIDIA's invisible overlay sets it for as long as it runs.
-pub(crate) fn wallpaper_is_hidden(monitor: &MonitorHandle) -> bool {
+pub(crate) fn other_windows(_: &[&Window]) -> Result<Option<Vec<Rect>>, Failure> {
     let mut state = 0;
     // SAFETY: see the top of the file.
     unsafe { SHQueryUserNotificationState(&mut state) };
-    let (corner, size) = (monitor.position(), monitor.size().cast::<i32>());
-    let screen = Rect { corner: ivec2(corner.x, corner.y), size: ivec2(size.width, size.height) };
     let windows = children(null_mut(), null_mut(), null()).filter_map(opaque_rect);
-    [QUNS_NOT_PRESENT, QUNS_RUNNING_D3D_FULL_SCREEN].contains(&state)
-        || screen.share_covered_by(&Vec::from_iter(windows)) >= HIDDEN_SHARE
+    Ok((![QUNS_NOT_PRESENT, QUNS_RUNNING_D3D_FULL_SCREEN].contains(&state))
+        .then(|| windows.collect()))
 }
 
 /// The share of `window`'s picture that the windows above it hide.
 pub(crate) fn covered_share(window: &Window) -> Option<f32> {
-    let (corner, size) = (window.inner_position().ok()?, window.inner_size().cast::<i32>());
-    let picture = Rect { corner: ivec2(corner.x, corner.y), size: ivec2(size.width, size.height) };
+    let picture = Rect::of(window.inner_position().ok()?, window.inner_size());
     let own = window_handle(window);
     let above = children(null_mut(), null_mut(), null()).take_while(|&other| other != own);
     Some(picture.share_covered_by(&Vec::from_iter(above.filter_map(opaque_rect))))

@@ -1,38 +1,26 @@
-//! A winit window on each monitor: the screensaver everywhere, and the wallpaper on Windows and
-//! macOS, whose own files put it in its place.
+//! A winit window on each monitor: the screensaver everywhere, and the wallpaper everywhere but on
+//! Wayland. Each platform's own file puts the window in its place.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use glam::{DVec2, dvec2};
+use glam::{DVec2, IVec2, dvec2};
 use winit::application::ApplicationHandler;
+use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopBuilder};
 use winit::keyboard::NamedKey;
 use winit::monitor::MonitorHandle;
-use winit::platform::pump_events::EventLoopExtPumpEvents;
+use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
 use winit::window::{Theme, Window, WindowAttributes, WindowId};
 
-#[cfg(target_os = "macos")]
-use super::macos as native;
-use super::monitors::Selection;
-#[cfg(windows)]
-use super::windows as native;
-use super::{Desktop, DesktopError, DisplayHandle, Screen, Waker};
-use crate::app::display;
+use super::coverage::{HIDDEN_SHARE, Rect};
+use super::monitors::{Monitor, Selection};
+use super::{Desktop, DisplayHandle, Role, Screen, Waker, native};
+use crate::app::{Failure, display};
 
 /// In pixels. A mouse that moves less has only been jogged.
 const REAL_MOVE: f64 = 10.0;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Kind {
-    Screensaver,
-    #[cfg(not(target_os = "linux"))]
-    Wallpaper,
-    /// Inside this window of the screensaver dialog.
-    #[cfg(windows)]
-    Preview(u64),
-}
 
 pub(crate) struct WinitWindows {
     handler: Handler,
@@ -40,39 +28,49 @@ pub(crate) struct WinitWindows {
 }
 
 struct Handler {
-    kind: Kind,
+    role: Role,
     selection: Selection,
     names: Vec<String>,
     placed: Vec<Placed>,
+    /// Other programs' windows, as of the last poll.
+    others: Vec<Rect>,
     /// winit opens windows and lists monitors only inside its loop.
     poll_is_due: bool,
     has_opened: bool,
-    goes_on: Result<bool, DesktopError>,
+    goes_on: Result<bool, Failure>,
 }
 
 struct Placed {
     window: Arc<Window>,
-    monitor: MonitorHandle,
+    monitor: Monitor,
+    /// In pixels. X11 cannot be asked, because a parent that closes takes the window with it.
+    size: [u32; 2],
     /// Read once, because Windows is slow to report the refresh rate.
     millihertz: Option<u32>,
-    hidden: bool,
+    /// What the last poll found, and what the system has reported.
+    covered: bool,
+    occluded: bool,
     awaits_redraw: bool,
     exposed: bool,
     first_cursor: Option<DVec2>,
 }
 
 impl WinitWindows {
-    pub(crate) fn open(kind: Kind, selection: Selection) -> Result<Self, DesktopError> {
-        let mut builder = EventLoop::builder();
-        #[cfg(target_os = "macos")]
-        native::configure(&mut builder, kind == Kind::Wallpaper);
-        let event_loop = display::event_loop(&mut builder).ok_or(DesktopError::NoDisplay)?;
-
+    pub(crate) fn open(
+        builder: &mut EventLoopBuilder<()>,
+        role: Role,
+        selection: Selection,
+    ) -> Result<Self, Failure> {
+        #[cfg(not(windows))]
+        native::configure(builder, role);
+        let event_loop = display::event_loop(builder)
+            .ok_or("there is no display to draw on: `liquide render --out demo.png` needs none")?;
         let handler = Handler {
-            kind,
+            role,
             selection,
             names: Vec::new(),
             placed: Vec::new(),
+            others: Vec::new(),
             poll_is_due: false,
             has_opened: false,
             goes_on: Ok(true),
@@ -82,65 +80,86 @@ impl WinitWindows {
         this.wait(Duration::ZERO)?;
         Ok(this)
     }
+
+    fn placed(&mut self, screen: u64) -> Option<&mut Placed> {
+        self.handler.placed.iter_mut().find(|placed| placed.window.id() == screen.into())
+    }
 }
 
 impl Handler {
-    fn poll(&mut self, event_loop: &ActiveEventLoop) -> Result<(), DesktopError> {
-        let mut monitors: Vec<_> = event_loop.available_monitors().collect();
-        monitors.retain(|monitor| self.selection.includes(&monitor.name().unwrap_or_default()));
-        #[cfg(windows)]
-        if let Kind::Preview(_) = self.kind {
-            monitors.truncate(1);
+    fn monitors(&self, event_loop: &ActiveEventLoop) -> Result<Vec<Monitor>, Failure> {
+        match self.role {
+            Role::InWindow(parent) => {
+                let missing = format!("there is no window with the id {parent:#x}");
+                let size = native::size_of_parent(parent).ok_or(missing)?;
+                let rect = Rect { corner: IVec2::ZERO, size };
+                Ok(vec![Monitor::within(event_loop, String::new(), rect)?])
+            }
+            #[cfg(target_os = "linux")]
+            Role::Wallpaper => native::monitors(event_loop),
+            _ => Ok(event_loop.available_monitors().map(Monitor::of).collect()),
         }
+    }
+
+    /// A monitor that has changed gets a new window.
+    fn poll(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Failure> {
+        let mut monitors = self.monitors(event_loop)?;
+        monitors.retain(|monitor| self.selection.includes(&monitor.name));
         self.placed.retain(|placed| monitors.contains(&placed.monitor));
         for monitor in monitors {
             if self.placed.iter().all(|placed| placed.monitor != monitor) {
                 let window = Arc::new(self.open_window(event_loop, &monitor)?);
                 self.has_opened = true;
                 self.placed.push(Placed {
+                    size: window.inner_size().into(),
                     window,
-                    millihertz: monitor.refresh_rate_millihertz(),
+                    millihertz: monitor.handle.refresh_rate_millihertz(),
                     monitor,
-                    hidden: false,
+                    covered: false,
+                    occluded: false,
                     awaits_redraw: false,
                     exposed: false,
                     first_cursor: None,
                 });
             }
         }
-        #[cfg(not(target_os = "linux"))]
-        for placed in self.placed.iter().filter(|_| self.kind == Kind::Wallpaper) {
-            native::follow_monitor(&placed.window, &placed.monitor);
-        }
+        let own: Vec<&Window> = self.placed.iter().map(|placed| &*placed.window).collect();
+        let is_wallpaper = self.role == Role::Wallpaper;
+        let others = if is_wallpaper { native::other_windows(&own)? } else { Some(Vec::new()) };
         #[cfg(windows)]
+        let others = others.filter(|_| !native::display_is_off());
         for placed in &mut self.placed {
-            placed.hidden = native::display_is_off()
-                || self.kind == Kind::Wallpaper && native::wallpaper_is_hidden(&placed.monitor);
+            #[cfg(not(target_os = "linux"))]
+            if is_wallpaper {
+                native::follow_monitor(&placed.window, &placed.monitor.handle);
+            }
+            let share = |others: &Vec<Rect>| placed.monitor.rect.share_covered_by(others);
+            placed.covered = others.as_ref().map_or(1.0, share) >= HIDDEN_SHARE;
         }
+        self.others = others.unwrap_or_default();
         Ok(())
     }
 
     fn open_window(
         &self,
         event_loop: &ActiveEventLoop,
-        monitor: &MonitorHandle,
-    ) -> Result<Window, DesktopError> {
+        monitor: &Monitor,
+    ) -> Result<Window, Failure> {
+        let Rect { corner, size } = monitor.rect;
         // Windows paints a new window white, so there it is shown after its first frame.
         let attributes = Window::default_attributes()
             .with_title("liquide")
             .with_decorations(false)
             .with_theme(Some(Theme::Dark))
-            .with_position(monitor.position())
-            .with_inner_size(monitor.size())
+            .with_position(PhysicalPosition::new(corner.x, corner.y))
+            .with_inner_size(PhysicalSize::new(size.x, size.y))
+            .with_active(self.role == Role::Screensaver)
             .with_visible(!cfg!(windows));
-        match self.kind {
-            Kind::Screensaver => open_screensaver(event_loop, attributes, monitor),
-            #[cfg(not(target_os = "linux"))]
-            Kind::Wallpaper => native::open_wallpaper(event_loop, attributes.with_active(false)),
-            #[cfg(windows)]
-            Kind::Preview(parent) => {
-                native::open_preview(event_loop, attributes.with_active(false), parent)
-            }
+        match self.role {
+            Role::Wallpaper => native::open_wallpaper(event_loop, attributes, monitor),
+            #[cfg(not(target_os = "macos"))]
+            Role::InWindow(parent) => native::open_child(event_loop, attributes, parent),
+            _ => open_screensaver(event_loop, attributes, &monitor.handle),
         }
     }
 }
@@ -149,7 +168,7 @@ fn open_screensaver(
     event_loop: &ActiveEventLoop,
     attributes: WindowAttributes,
     monitor: &MonitorHandle,
-) -> Result<Window, DesktopError> {
+) -> Result<Window, Failure> {
     #[cfg(target_os = "macos")]
     let window = native::open_screensaver(event_loop, attributes, monitor)?;
     #[cfg(not(target_os = "macos"))]
@@ -158,7 +177,7 @@ fn open_screensaver(
         let fullscreen = Some(Fullscreen::Borderless(Some(monitor.clone())));
         let attributes =
             attributes.with_fullscreen(fullscreen).with_window_level(WindowLevel::AlwaysOnTop);
-        event_loop.create_window(attributes).map_err(super::broken)?
+        event_loop.create_window(attributes)?
     };
     window.set_cursor_visible(false);
     Ok(window)
@@ -179,11 +198,6 @@ impl Placed {
                 let position = dvec2(position.x, position.y);
                 self.first_cursor.get_or_insert(position).distance(position) >= REAL_MOVE
             }
-            // A window that moves under a still mouse reports a move.
-            WindowEvent::Moved(_) | WindowEvent::Resized(_) => {
-                self.first_cursor = None;
-                false
-            }
             WindowEvent::Touch(_)
             | WindowEvent::MouseWheel { .. }
             | WindowEvent::CloseRequested => true,
@@ -194,7 +208,8 @@ impl Placed {
 
 impl ApplicationHandler for Handler {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        self.names = event_loop.available_monitors().filter_map(|monitor| monitor.name()).collect();
+        let monitors = self.monitors(event_loop).unwrap_or_default();
+        self.names = monitors.into_iter().map(|monitor| monitor.name).collect();
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
@@ -214,15 +229,23 @@ impl ApplicationHandler for Handler {
             return;
         };
         match event {
+            WindowEvent::RedrawRequested if std::mem::take(&mut placed.awaits_redraw) => {}
+            // With no compositor, another window's pixels stay until they are drawn over.
             WindowEvent::RedrawRequested => {
-                placed.exposed |= !std::mem::take(&mut placed.awaits_redraw)
+                placed.exposed = true;
+                placed.covered = false;
             }
-            WindowEvent::Occluded(occluded) => placed.hidden = occluded,
-            #[cfg(windows)]
-            WindowEvent::Destroyed if self.kind != Kind::Wallpaper => self.goes_on = Ok(false),
+            WindowEvent::Resized(size) => {
+                placed.size = size.into();
+                placed.first_cursor = None;
+            }
+            // A window that moves under a still mouse reports a move.
+            WindowEvent::Moved(_) => placed.first_cursor = None,
+            WindowEvent::Occluded(occluded) => placed.occluded = occluded,
+            WindowEvent::Destroyed if self.role != Role::Wallpaper => self.goes_on = Ok(false),
             // Explorer takes the wallpaper with it when it restarts. The next poll opens another.
             WindowEvent::Destroyed => self.placed.retain(|placed| placed.window.id() != id),
-            _ if self.kind == Kind::Screensaver && placed.is_activity(&event) => {
+            _ if self.role == Role::Screensaver && placed.is_activity(&event) => {
                 self.goes_on = Ok(false)
             }
             _ => {}
@@ -244,15 +267,15 @@ impl Desktop for WinitWindows {
         Arc::new(move || _ = proxy.send_event(()))
     }
 
-    fn poll(&mut self) -> Result<(), DesktopError> {
+    fn poll(&mut self) -> Result<(), Failure> {
         self.handler.poll_is_due = true;
         self.waker()();
         Ok(())
     }
 
-    fn wait(&mut self, timeout: Duration) -> Result<bool, DesktopError> {
+    fn wait(&mut self, timeout: Duration) -> Result<bool, Failure> {
         let status = self.event_loop.pump_app_events(Some(timeout), &mut self.handler);
-        let exited = matches!(status, winit::platform::pump_events::PumpStatus::Exit(_));
+        let exited = matches!(status, PumpStatus::Exit(_));
         std::mem::replace(&mut self.handler.goes_on, Ok(true)).map(|goes_on| goes_on && !exited)
     }
 
@@ -260,28 +283,21 @@ impl Desktop for WinitWindows {
         let screen = |placed: &mut Placed| Screen {
             id: placed.window.id().into(),
             window: placed.window.clone(),
-            size: placed.window.inner_size().into(),
+            size: placed.size,
             scale_factor: placed.window.scale_factor(),
             millihertz: placed.millihertz,
-            visible: !placed.hidden && !placed.awaits_redraw,
+            visible: !placed.covered && !placed.occluded && !placed.awaits_redraw,
             exposed: std::mem::take(&mut placed.exposed),
         };
         self.handler.placed.iter_mut().map(screen).collect()
     }
 
-    /// The screensaver never asks, because a move ends it.
-    #[cfg(target_os = "linux")]
-    fn pointer(&self, _: u64) -> Option<[f32; 2]> {
-        None
-    }
-
-    #[cfg(not(target_os = "linux"))]
-    fn pointer(&self, screen: u64) -> Option<[f32; 2]> {
-        let placed =
-            self.handler.placed.iter().find(|placed| u64::from(placed.window.id()) == screen)?;
-        let (point, size) = (native::pointer(&placed.window)?, placed.window.inner_size());
-        let size = dvec2(size.width.into(), size.height.into());
-        (point.min_element() >= 0.0 && point.cmplt(size).all()).then(|| point.as_vec2().into())
+    fn pointer(&mut self, screen: u64) -> Option<[f32; 2]> {
+        let placed = self.placed(screen)?;
+        let (point, rect) = (native::pointer(&placed.window)?, placed.monitor.rect);
+        let on_desktop = rect.corner + point.floor().as_ivec2();
+        let is_covered = self.handler.others.iter().any(|other| other.contains(on_desktop));
+        (rect.contains(on_desktop) && !is_covered).then(|| point.as_vec2().into())
     }
 
     fn forget_frames(&mut self) {
@@ -291,14 +307,13 @@ impl Desktop for WinitWindows {
     }
 
     fn present(&mut self, screen: u64, present: Box<dyn FnOnce() + '_>) {
-        let placed =
-            self.handler.placed.iter_mut().find(|placed| u64::from(placed.window.id()) == screen);
-        let Some(placed) = placed else { return };
+        let is_screensaver = self.handler.role == Role::Screensaver;
+        let Some(placed) = self.placed(screen) else { return };
         placed.window.pre_present_notify();
         present();
         #[cfg(windows)]
-        native::show(&placed.window, self.handler.kind == Kind::Screensaver);
-        if !cfg!(windows) {
+        native::show(&placed.window, is_screensaver);
+        if cfg!(target_os = "linux") && is_screensaver {
             // Wayland answers only when it wants another frame.
             placed.awaits_redraw = true;
             placed.window.request_redraw();

@@ -5,7 +5,7 @@ mod login;
 
 use std::process::{Command, Stdio};
 
-pub(crate) use lock::{LockError, StopRequests, WallpaperLock};
+pub(crate) use lock::{is_asked_to_stop, is_running, take_over};
 
 use super::Failure;
 use super::listener::ignore_saved_microphone;
@@ -18,14 +18,10 @@ const DEFAULTS: [(&str, &str); 4] =
 /// Gives the wallpaper's own default to each setting that nobody has changed.
 pub(crate) fn use_wallpaper_defaults(settings: &mut Settings) {
     for (key, value) in DEFAULTS {
-        if is_unchanged(settings, key) {
+        if settings.get(key).ok() == Settings::default().get(key).ok() {
             settings.set(key, value).expect("each default is valid");
         }
     }
-}
-
-fn is_unchanged(settings: &Settings, key: &str) -> bool {
-    settings.get(key).ok() == Settings::default().get(key).ok()
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,7 +44,7 @@ pub(crate) fn carry_out(
     request: WallpaperRequest,
     report: impl Fn(WallpaperState),
 ) -> Result<(), Failure> {
-    let state = || WallpaperState { running: WallpaperLock::is_held(), at_login: login::is_set() };
+    let state = || WallpaperState { running: is_running(), at_login: login::is_set() };
     let done = match request {
         WallpaperRequest::Check => Ok(()),
         WallpaperRequest::Start(settings) => {
@@ -56,7 +52,7 @@ pub(crate) fn carry_out(
             // A wallpaper that replaces this one needs a moment to take the lock.
             run(*settings).inspect(|()| std::thread::sleep(std::time::Duration::from_millis(300)))
         }
-        WallpaperRequest::Stop => WallpaperLock::stop_holder().map(drop).map_err(Into::into),
+        WallpaperRequest::Stop => take_over().map(drop).map_err(Into::into),
         WallpaperRequest::AtLogin(on) => login::set(on)
             .map_err(|cause| format!("cannot change what starts at login: {cause}").into()),
     };

@@ -31,7 +31,8 @@ use smithay_client_toolkit::{
 };
 
 use super::monitors::Selection;
-use super::{Desktop, DesktopError, DisplayHandle, Screen, Waker, broken};
+use super::{Desktop, DisplayHandle, Screen, Waker, unsupported};
+use crate::app::Failure;
 use handles::{Display, Window};
 use pointer::Seats;
 pub(crate) use pointer::desktop_ignores_clicks;
@@ -75,28 +76,25 @@ struct Placed {
 }
 
 impl Wayland {
-    pub(crate) fn open(selection: Selection, takes_pointer: bool) -> Result<Self, DesktopError> {
-        let connection = Connection::connect_to_env().map_err(broken)?;
-        let (globals, mut event_queue) = registry_queue_init(&connection).map_err(broken)?;
+    pub(crate) fn open(selection: Selection, takes_pointer: bool) -> Result<Self, Failure> {
+        let connection = Connection::connect_to_env()?;
+        let (globals, mut event_queue) = registry_queue_init(&connection)?;
         let queue = event_queue.handle();
-        let unsupported =
-            DesktopError::Unsupported("this Wayland desktop, like GNOME's, has no layer shell");
+        let no_shell = unsupported("this Wayland desktop, like GNOME's, has no layer shell");
         let mut state = State {
             placed: Vec::new(),
-            shell: LayerShell::bind(&globals, &queue).map_err(|_| unsupported)?,
+            shell: LayerShell::bind(&globals, &queue).map_err(|_| no_shell)?,
             toplevels: Toplevels::watch(&globals, &queue),
             seats: Seats::bind(&globals, &queue)?,
             registry: RegistryState::new(&globals),
             outputs: OutputState::new(&globals, &queue),
-            compositor: CompositorState::bind(&globals, &queue).map_err(broken)?,
+            compositor: CompositorState::bind(&globals, &queue)?,
             viewporter: globals.bind(&queue, 1..=1, ()).ok(),
         };
         // For the outputs' names.
-        event_queue.roundtrip(&mut state).map_err(broken)?;
-        let events = EventLoop::try_new().map_err(broken)?;
-        WaylandSource::new(connection.clone(), event_queue)
-            .insert(events.handle())
-            .map_err(broken)?;
+        event_queue.roundtrip(&mut state)?;
+        let events = EventLoop::try_new()?;
+        WaylandSource::new(connection.clone(), event_queue).insert(events.handle())?;
         Ok(Self {
             state,
             events,
@@ -108,7 +106,7 @@ impl Wayland {
         })
     }
 
-    fn place(&mut self, output: WlOutput) -> Result<(), DesktopError> {
+    fn place(&mut self, output: WlOutput) -> Result<(), Failure> {
         let State { compositor, shell, viewporter, placed, .. } = &mut self.state;
         // Plasma's own desktop is in the background layer, and stays above all else there.
         let on_plasma = std::env::var("XDG_CURRENT_DESKTOP").is_ok_and(|name| name.contains("KDE"));
@@ -116,8 +114,8 @@ impl Wayland {
         let surface = compositor.create_surface(&self.queue);
         let viewport =
             viewporter.as_ref().map(|global| global.get_viewport(&surface, &self.queue, ()));
-        let nothing = Region::new(compositor).map_err(broken)?;
-        let everything = Region::new(compositor).map_err(broken)?;
+        let nothing = Region::new(compositor)?;
+        let everything = Region::new(compositor)?;
         everything.add(0, 0, i32::MAX, i32::MAX);
         if !self.takes_pointer {
             surface.set_input_region(Some(nothing.wl_region()));
@@ -204,7 +202,7 @@ impl Desktop for Wayland {
         Arc::new(move || signal.wakeup())
     }
 
-    fn poll(&mut self) -> Result<(), DesktopError> {
+    fn poll(&mut self) -> Result<(), Failure> {
         let bare = self.outputs().filter(|(output, name)| {
             self.selection.includes(name)
                 && self.state.placed.iter().all(|placed| placed.output != *output)
@@ -213,8 +211,9 @@ impl Desktop for Wayland {
         bare.into_iter().try_for_each(|(output, _)| self.place(output))
     }
 
-    fn wait(&mut self, timeout: Duration) -> Result<bool, DesktopError> {
-        self.events.dispatch(timeout, &mut self.state).map_err(broken)?;
+    fn wait(&mut self, timeout: Duration) -> Result<bool, Failure> {
+        let dispatched = self.events.dispatch(timeout, &mut self.state);
+        dispatched.map_err(|error| format!("the connection to the desktop failed: {error}"))?;
         Ok(true)
     }
 
@@ -226,7 +225,7 @@ impl Desktop for Wayland {
         placed.iter_mut().filter_map(screen).collect()
     }
 
-    fn pointer(&self, screen: u64) -> Option<[f32; 2]> {
+    fn pointer(&mut self, screen: u64) -> Option<[f32; 2]> {
         let placed = self.state.placed.iter().find(|placed| placed.id == screen)?;
         let sizes = [placed.size(&self.state.outputs.info(&placed.output)?)?, placed.logical_size?];
         let [size, logical] = sizes.map(|size| UVec2::from(size).as_dvec2());

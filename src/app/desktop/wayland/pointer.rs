@@ -13,7 +13,7 @@ use smithay_client_toolkit::shm::{Shm, ShmHandler};
 use smithay_client_toolkit::{delegate_pointer, delegate_seat, delegate_shm};
 
 use super::State;
-use crate::app::desktop::{DesktopError, broken};
+use crate::app::Failure;
 
 /// Whether the compositor is a tiling one, with no icons and no menu on the desktop, so that a click
 /// there is not missed.
@@ -31,11 +31,8 @@ pub(crate) struct Seats {
 }
 
 impl Seats {
-    pub(super) fn bind(
-        globals: &GlobalList,
-        queue: &QueueHandle<State>,
-    ) -> Result<Self, DesktopError> {
-        let shm = Shm::bind(globals, queue).map_err(broken)?;
+    pub(super) fn bind(globals: &GlobalList, queue: &QueueHandle<State>) -> Result<Self, Failure> {
+        let shm = Shm::bind(globals, queue)?;
         Ok(Self { state: SeatState::new(globals, queue), shm, pointers: Vec::new() })
     }
 }

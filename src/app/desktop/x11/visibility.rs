@@ -1,17 +1,18 @@
 //! What hides a window under X11. The server's own visibility events are no use, because a
 //! compositor makes every window count as visible.
 
+use winit::window::Window;
 use x11rb::errors::ReplyError;
-use x11rb::protocol::xproto::{ConnectionExt as _, MapState, WindowClass};
+use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, MapState, WindowClass};
 use x11rb::protocol::{dpms, screensaver};
 
-use super::ALL_WORKSPACES;
-use super::server::Server;
+use super::{ALL_WORKSPACES, Server, id_of};
+use crate::app::Failure;
 use crate::app::desktop::coverage::Rect;
 
 /// The other programs' windows that are on screen.
 #[derive(Default)]
-pub(crate) struct Others {
+pub(super) struct Others {
     /// All but desktop windows. A screen locker's is among them.
     pub rects: Vec<Rect>,
     /// Whether the active window is fullscreen.
@@ -21,8 +22,8 @@ pub(crate) struct Others {
 }
 
 impl Others {
-    pub(crate) fn find(server: &Server, ignored: &[u32]) -> Result<Self, ReplyError> {
-        let Server { connection, atoms, root, .. } = server;
+    pub(super) fn find(server: &Server, ignored: &[u32]) -> Result<Self, ReplyError> {
+        let Server { connection, atoms, root } = server;
         let of_root = |name| server.property(*root, name);
         let has_manager = !of_root(atoms._NET_SUPPORTED)?.is_empty();
         let workspace = of_root(atoms._NET_CURRENT_DESKTOP)?;
@@ -49,9 +50,7 @@ impl Others {
                 .any(|number| *number != ALL_WORKSPACES && workspace != [*number]);
             if of_window(atoms._NET_WM_WINDOW_TYPE)?.contains(&atoms._NET_WM_WINDOW_TYPE_DESKTOP) {
                 // Another monitor's wallpaper refuses the focus, and icons do not.
-                let takes_focus = of_window(x11rb::protocol::xproto::AtomEnum::WM_HINTS.into())?
-                    .get(1)
-                    != Some(&0);
+                let takes_focus = of_window(AtomEnum::WM_HINTS.into())?.get(1) != Some(&0);
                 others.has_opaque_desktop |=
                     takes_focus && connection.get_geometry(window)?.reply()?.depth < 32;
             } else if !(elsewhere
@@ -82,8 +81,17 @@ impl Others {
     }
 }
 
-/// The share of `window` that the windows above it hide.
-pub(crate) fn covered_share(server: &Server, window: u32) -> Option<f32> {
+/// What covers the wallpaper's `own` windows. `None` if all of them must pause.
+pub(crate) fn other_windows(own: &[&Window]) -> Result<Option<Vec<Rect>>, Failure> {
+    let server = Server::get()?;
+    let own: Vec<_> = own.iter().map(|window| id_of(window)).collect();
+    let others = Others::find(server, &own)?;
+    Ok((!others.has_fullscreen && !is_blank(server)).then_some(others.rects))
+}
+
+/// The share of the window with this id that the windows above it hide.
+pub(crate) fn covered_share(window: u32) -> Option<f32> {
+    let server = Server::get().ok()?;
     // The root's children are listed from the bottom.
     let mut beneath = server.connection.query_tree(server.root).ok()?.reply().ok()?.children;
     let own = top_level_of(server, window)?;
@@ -105,11 +113,9 @@ fn top_level_of(server: &Server, window: u32) -> Option<u32> {
 }
 
 /// Whether the server has blanked the screen or switched it off. It may lack either extension.
-pub(crate) fn is_blank(server: &Server) -> bool {
-    let connection = server.connection.as_ref();
-    let saver = screensaver::query_info(connection, server.root)
-        .ok()
-        .and_then(|cookie| cookie.reply().ok());
+fn is_blank(Server { connection, root, .. }: &Server) -> bool {
+    let saver =
+        screensaver::query_info(connection, *root).ok().and_then(|cookie| cookie.reply().ok());
     let power = dpms::info(connection).ok().and_then(|cookie| cookie.reply().ok());
     saver.is_some_and(|saver| saver.state == u8::from(screensaver::State::ON))
         || power.is_some_and(|power| power.state && power.power_level != dpms::DPMSMode::ON)
