@@ -2,17 +2,21 @@
 
 use winit::event_loop::{DeviceEvents, EventLoop, EventLoopBuilder};
 
-/// `None` if there is no display.
-pub(crate) fn event_loop<T>(builder: &mut EventLoopBuilder<T>) -> Option<EventLoop<T>> {
+pub(crate) fn event_loop<T>(
+    builder: &mut EventLoopBuilder<T>,
+) -> Result<EventLoop<T>, &'static str> {
     // winit gets one attempt in a process, and uses Wayland whenever WAYLAND_DISPLAY is set.
     #[cfg(target_os = "linux")]
     if !wayland_answers() {
         winit::platform::x11::EventLoopBuilderExtX11::with_x11(builder);
     }
-    let event_loop = builder.build().inspect_err(|error| log::info!("{error}")).ok()?;
+    let event_loop = builder.build().map_err(|error| {
+        log::info!("{error}");
+        "there is no display to open a window on: `liquide render --out demo.png` needs none"
+    })?;
     // Otherwise a mouse move anywhere on the desktop would wake the process.
     event_loop.listen_device_events(DeviceEvents::Never);
-    Some(event_loop)
+    Ok(event_loop)
 }
 
 /// In tmux or over ssh, WAYLAND_DISPLAY often names a compositor that has gone.

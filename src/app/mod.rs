@@ -12,6 +12,7 @@
 //! | `listener` | Listens to a sound device on another thread, and reports what it has `Heard`. |
 //! | `speaker` | Plays a song on another thread, and reports what it has `Played`. |
 //! | `display`, `surface` | What both shells need to put frames on a screen. |
+//! | `worker` | A thread that takes requests in order. |
 
 mod desktop;
 mod display;
@@ -28,11 +29,12 @@ mod surface;
 mod ui;
 pub(crate) mod wallpaper;
 mod window;
+mod worker;
 
 pub(crate) use desktop::run as run_on_desktop;
 pub(crate) use desktop::{Role, can_follow_pointer};
 pub(crate) use listener::ignore_saved_microphone;
-pub(crate) use storage::{Gallery, GalleryEntry, GalleryError, StateFile};
+pub(crate) use storage::{Gallery, GalleryEntry, StateFile};
 pub(crate) use window::{Launch, run};
 
 /// How long a sound device may take to open.

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::arguments::Render;
 use super::{Outcome, open_scene};
-use crate::app::{Gallery, GalleryError, platform};
+use crate::app::{Gallery, platform};
 use crate::engine::Checkpoint;
 use crate::export::{
     self, Camera, ExportError, Fingerprint, Format, Options, Output, Source, print_size,
@@ -78,7 +78,9 @@ fn render_canvas(
     mut options: Options,
 ) -> Outcome {
     let gallery = Gallery::usual();
-    let id = id.or_else(|| gallery.newest_lasting()).ok_or(GalleryError::NoneLasting)?;
+    let id = id.or_else(|| gallery.newest_lasting()).ok_or(
+        "the gallery has no lasting picture: draw one first, as in `liquide --preset draw`",
+    )?;
     let (path, canvas) = (gallery.canvas(id), gallery.open(id)?.picture);
     let Checkpoint { size: played, ref settings, .. } = canvas.checkpoint;
     let gpu = open_gpu(settings)?;

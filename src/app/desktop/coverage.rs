@@ -1,7 +1,9 @@
 //! How much of a rectangle other windows hide. macOS and Wayland say so themselves.
 
 use glam::{IVec2, ivec2};
+use wgpu::rwh::{self, HasWindowHandle};
 use winit::dpi::{PhysicalPosition, PhysicalSize};
+use winit::window::Window;
 
 /// A wallpaper counts as hidden from this share. Under a maximised window, a panel's strip is all
 /// that could show.
@@ -36,6 +38,19 @@ impl Rect {
         let hidden = points.filter(|&point| windows.iter().any(|window| window.contains(point)));
         hidden.count() as f32 / (SAMPLES * SAMPLES) as f32
     }
+}
+
+/// Whether other windows wholly cover `window`. Windows never reports that, and nor does X11 under
+/// a compositor, so they are asked.
+pub(crate) fn is_covered(window: &Window) -> bool {
+    let share: Option<f32> = match window.window_handle().map(rwh::RawWindowHandle::from) {
+        #[cfg(target_os = "linux")]
+        Ok(rwh::RawWindowHandle::Xlib(handle)) => super::x11::covered_share(handle.window as u32),
+        #[cfg(windows)]
+        Ok(_) => super::windows::covered_share(window),
+        _ => None,
+    };
+    share == Some(1.0)
 }
 
 #[test]

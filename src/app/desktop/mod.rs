@@ -2,7 +2,6 @@
 //! and [`Show`] plays the fluid on its screens.
 
 mod coverage;
-mod coverage_watcher;
 #[cfg(target_os = "macos")]
 mod macos;
 mod monitors;
@@ -31,7 +30,7 @@ use super::surface::WindowHandle;
 use crate::app::{Failure, platform, wallpaper};
 use crate::gpu::DisplayHandle;
 use crate::settings::{Audio, Machine, Settings};
-pub(crate) use coverage_watcher::CoverageWatcher;
+pub(crate) use coverage::is_covered;
 #[cfg(target_os = "macos")]
 use macos as native;
 use monitors::Selection;
@@ -41,7 +40,7 @@ use winit_windows::WinitWindows;
 use x11 as native;
 
 /// How often the desktop is asked what no event tells, such as whether a screen is covered.
-const POLL_INTERVAL: Duration = Duration::from_secs(1);
+pub(crate) const POLL_INTERVAL: Duration = Duration::from_secs(1);
 const POLLS_PER_BATTERY_CHECK: u64 = 5;
 
 #[derive(Clone, Copy, PartialEq)]

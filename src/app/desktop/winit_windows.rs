@@ -63,8 +63,7 @@ impl WinitWindows {
     ) -> Result<Self, Failure> {
         #[cfg(not(windows))]
         native::configure(builder, role);
-        let event_loop = display::event_loop(builder)
-            .ok_or("there is no display to draw on: `liquide render --out demo.png` needs none")?;
+        let event_loop = display::event_loop(builder)?;
         let handler = Handler {
             role,
             selection,

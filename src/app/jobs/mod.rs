@@ -30,8 +30,9 @@ pub(crate) use takes::TakeRequest;
 pub(crate) use title::{Draft, PictureFile, TitleSource, draw_word};
 
 use super::Failure;
-use super::storage::{BatchWriter, Edit, Files, GalleryEntry, Paths, StateChange, Stored, Written};
+use super::storage::{Edit, Files, GalleryEntry, Paths, StateChange, Stored, Written};
 use super::wallpaper::{self, WallpaperRequest};
+use super::worker::Worker;
 use crate::export;
 use crate::files::{self, Staging};
 use crate::gpu::Readback;
@@ -73,9 +74,9 @@ pub(crate) enum Job {
 /// Every method returns at once, and an [`Outcome`] follows. Call [`Jobs::finish`] before the program ends.
 pub(crate) struct Jobs {
     pub paths: Paths,
-    pub files: BatchWriter<Edit, Files>,
-    pub gallery: BatchWriter<GalleryRequest, GalleryWriter>,
-    pub takes: BatchWriter<TakeRequest, TakeWriter>,
+    pub files: Worker<Edit, Files>,
+    pub gallery: Worker<GalleryRequest, GalleryWriter>,
+    pub takes: Worker<TakeRequest, TakeWriter>,
     pub preset_thumbnails: Thumbnails<Preset>,
     pub gallery_thumbnails: Thumbnails<GalleryEntry>,
     report: Report,
@@ -113,9 +114,9 @@ impl Jobs {
             backup: None,
         };
         let jobs = Self {
-            files: BatchWriter::spawn(BATCH_TIME, files, Files::write),
-            gallery: BatchWriter::spawn(Duration::ZERO, gallery_writer, GalleryWriter::carry_out),
-            takes: BatchWriter::spawn(Duration::ZERO, take_writer, TakeWriter::carry_out),
+            files: Worker::spawn(BATCH_TIME, files, Files::write),
+            gallery: Worker::spawn(Duration::ZERO, gallery_writer, GalleryWriter::carry_out),
+            takes: Worker::spawn(Duration::ZERO, take_writer, TakeWriter::carry_out),
             outbox,
             preset_thumbnails: Thumbnails::of_presets(paths.thumbnails.clone(), report.clone()),
             gallery_thumbnails: Thumbnails::of_gallery(gallery.clone(), report.clone()),

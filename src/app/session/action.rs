@@ -113,15 +113,32 @@ pub(crate) enum PictureUse {
 /// An action on the window or its panels. The session returns it as an [`Effect`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum WindowAction {
-    ToggleSettings,
-    ToggleHelp,
-    ToggleGallery,
-    OpenBin,
-    AskForWord,
-    AskHowToFilm,
-    AskHowToFilmSong,
+    Open(Popup),
+    Toggle(Popup),
     ToggleFullscreen,
     LeaveFullscreen,
+    Quit,
+}
+
+/// What can be open besides the bar. Only one is, to leave room for the canvas.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Popup {
+    Presets,
+    Gallery,
+    Bin,
+    Material,
+    Mode,
+    Brush,
+    Colour,
+    More,
+    Settings,
+    Help,
+    Word,
+    Shape,
+    Export,
+    Film,
+    Music,
+    FilmSong,
     Quit,
 }
 

@@ -33,7 +33,7 @@ mod tests;
 use std::time::Duration;
 
 pub(crate) use action::{
-    Action, Effect, Notice, PictureUse, Placement, PresetAction, SongAction, TitleAction,
+    Action, Effect, Notice, PictureUse, Placement, Popup, PresetAction, SongAction, TitleAction,
     WindowAction,
 };
 pub(crate) use status::{GalleryStatus, PresetEntry, Progress, SongStatus, Status, Thumbnail};

@@ -2,7 +2,7 @@
 
 use std::path::{self, PathBuf};
 
-use super::gallery::{Gallery, GalleryError, OpenedPicture};
+use super::gallery::{Gallery, OpenedPicture};
 use super::own_values::{self, OwnValueChange};
 use super::paths::Paths;
 use super::state::{State, StateChange, StateFile};
@@ -27,7 +27,7 @@ impl Stored {
 
     /// Continues the picture that was last on screen, unless `flags` name another preset or
     /// would spoil it.
-    pub(crate) fn reopen(&mut self, gallery: &Gallery, flags: &Patch) -> Result<(), GalleryError> {
+    pub(crate) fn reopen(&mut self, gallery: &Gallery, flags: &Patch) -> Result<(), String> {
         let mut asked = Settings::default();
         asked.apply(flags);
         let plays_by_itself = asked.ambient || asked.machine.audio != Audio::Off;

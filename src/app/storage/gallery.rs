@@ -66,18 +66,6 @@ impl fmt::Debug for OpenedPicture {
     }
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum GalleryError {
-    #[error("the gallery has no lasting picture: draw one first, as in `liquide --preset draw`")]
-    NoneLasting,
-    #[error("the gallery has no picture {0}: `liquide gallery` lists them")]
-    Missing(u32),
-    #[error("cannot read {}: {}", .0.display(), .1)]
-    Unreadable(PathBuf, io::Error),
-    #[error("cannot open {}: {}", .0.display(), .1)]
-    Invalid(PathBuf, CanvasError),
-}
-
 #[derive(Clone)]
 pub(crate) struct Gallery(pub PathBuf);
 
@@ -125,8 +113,9 @@ impl Gallery {
         if is_current || !self.0.is_dir() { Ok(()) } else { files::replace(&path, text.as_bytes()) }
     }
 
-    pub(crate) fn open(&self, id: u32) -> Result<OpenedPicture, GalleryError> {
-        let written = self.written(id).ok_or(GalleryError::Missing(id))?;
+    pub(crate) fn open(&self, id: u32) -> Result<OpenedPicture, String> {
+        let missing = format!("the gallery has no picture {id}: `liquide gallery` lists them");
+        let written = self.written(id).ok_or(missing)?;
         Ok(OpenedPicture { id, written, picture: self.read(id, StoredPicture::decode)? })
     }
 
@@ -134,11 +123,11 @@ impl Gallery {
         &self,
         id: u32,
         decode: impl FnOnce(&[u8]) -> Result<T, CanvasError>,
-    ) -> Result<T, GalleryError> {
+    ) -> Result<T, String> {
         let path = self.canvas(id);
         let file =
-            fs::read(&path).map_err(|cause| GalleryError::Unreadable(path.clone(), cause))?;
-        decode(&file).map_err(|cause| GalleryError::Invalid(path, cause))
+            fs::read(&path).map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
+        decode(&file).map_err(|cause| format!("cannot open {}: {cause}", path.display()))
     }
 
     /// Stores a new picture, and returns its id.

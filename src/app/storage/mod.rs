@@ -2,7 +2,6 @@
 //! gallery. They are read at the start, and then written on other threads, so that no frame waits
 //! for a disk.
 
-mod batch_writer;
 mod files;
 mod gallery;
 mod own_values;
@@ -10,9 +9,8 @@ mod paths;
 mod state;
 mod take_backup;
 
-pub(crate) use batch_writer::BatchWriter;
 pub(crate) use files::{Edit, Files, PresetEdit, Stored, Written};
-pub(crate) use gallery::{Gallery, GalleryEntry, GalleryError, Mark, OpenedPicture};
+pub(crate) use gallery::{Gallery, GalleryEntry, Mark, OpenedPicture};
 pub(crate) use own_values::{BACKGROUNDS, OwnValues, SWATCHES, swatch};
 pub(crate) use paths::Paths;
 pub(crate) use state::{State, StateChange, StateFile};

@@ -133,7 +133,7 @@ fn banners(
         Banner { buttons, ..Banner::new("Walls", []) }
     });
     let film = (offers_film && !offers.film_is_accepted).then(|| {
-        let yes = Action::Window(WindowAction::AskHowToFilm);
+        let yes = Action::Window(WindowAction::Open(Popup::Film));
         Banner::new("Film it?", [("Yes", yes), ("Not now", Action::DeclineFilm)])
     });
     let file = offers.file.as_ref().map(|(kind, path, _)| {
@@ -147,7 +147,7 @@ fn banners(
         Banner::new(format!("Saved the {noun} {name}"), buttons)
     });
     let bin = (offers.bin != Timeout::Over).then(|| {
-        let open = Action::Window(WindowAction::OpenBin);
+        let open = Action::Window(WindowAction::Open(Popup::Bin));
         Banner::new("Your picture is in the gallery's bin", [("Open the bin", open)])
     });
     let quitting = is_quitting.then(|| {

@@ -6,7 +6,7 @@ use egui::{Rangef, Ui};
 
 use super::slider::time_slider;
 use super::style::GAP;
-use super::{Frame, icons, widgets};
+use super::{Frame, Popup, icons, widgets};
 use crate::app::jobs::{Export, FilmChoice, FilmFormat, FilmSize};
 use crate::app::session::{Action, SongAction, Status, WindowAction};
 
@@ -36,7 +36,7 @@ pub(crate) fn show(frame: &mut Frame<'_>, room: Rangef) {
         None => ("Record", "Start a take, to film or replay later"),
         Some(_) => ("Stop recording", "Save the take"),
     };
-    let ask_how_to_film = Action::Window(WindowAction::AskHowToFilm);
+    let ask_how_to_film = Action::Window(WindowAction::Open(Popup::Film));
     let rows = [
         (icons::SAVE, "Save", "The picture, as it is on screen", None, Action::SavePicture),
         (
@@ -51,7 +51,7 @@ pub(crate) fn show(frame: &mut Frame<'_>, room: Rangef) {
         (icons::FILM, "Film take", "A video of the last take, up to 4K", no_film, ask_how_to_film),
     ];
     let film_song = status.song.as_ref().map(|_| {
-        let ask = Action::Window(WindowAction::AskHowToFilmSong);
+        let ask = Action::Window(WindowAction::Open(Popup::FilmSong));
         (icons::MUSIC, "Film song", "A music video, with the song's sound", None, ask)
     });
     frame.sheet("Export", 300.0, room, |ui, actions| {

@@ -8,7 +8,7 @@ use egui::{Align, Color32, Id, Rangef, Rect, RichText, Role, Ui, UiBuilder, vec2
 use super::icons::{self, Icon};
 use super::style::{ALERT, DIM_TEXT, GAP, TOUCH_TARGET};
 use super::tiles::{self, Textures};
-use super::{Frame, widgets};
+use super::{Frame, Popup, widgets};
 use crate::app::session::{
     Action, GalleryAction, GalleryEntry, GalleryStatus, Thumbnail, WindowAction,
 };
@@ -78,11 +78,14 @@ impl Gallery {
         };
         let (title, buttons) = if is_bin {
             let empty = ("Empty the bin", vec![Action::Gallery(GalleryAction::EmptyBin)]);
-            let back = ("Gallery", vec![Action::Window(WindowAction::ToggleGallery)]);
+            let back = ("Gallery", vec![Action::Window(WindowAction::Toggle(Popup::Gallery))]);
             ("Bin", if entries.is_empty() { vec![back] } else { vec![empty, back] })
         } else {
             let new = vec![Action::Back, Action::Gallery(GalleryAction::New)];
-            ("Gallery", vec![("New", new), (&bin, vec![Action::Window(WindowAction::OpenBin)])])
+            (
+                "Gallery",
+                vec![("New", new), (&bin, vec![Action::Window(WindowAction::Open(Popup::Bin))])],
+            )
         };
         frame.sheet_with_buttons(title, buttons, WIDTH, room, |ui, actions| {
             if is_new_page {

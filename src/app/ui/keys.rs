@@ -1,11 +1,10 @@
 //! The one table of keyboard shortcuts. The window and the help panel both read it.
 
+use super::Popup;
 use crate::app::session::Action::{self, *};
 use crate::app::session::GalleryAction;
 use crate::app::session::PresetAction::{Next, Previous};
-use crate::app::session::WindowAction::{
-    AskForWord, Quit, ToggleFullscreen, ToggleGallery, ToggleHelp, ToggleSettings,
-};
+use crate::app::session::WindowAction::{Open, Quit, Toggle, ToggleFullscreen};
 use crate::settings::Mode::{Bloom, Flow, Swirl, Zen};
 use Key::{Command, CommandShifted, Plain, Shifted};
 
@@ -55,9 +54,9 @@ shortcuts! {
     "W", "Walls", [Plain('w') => ToggleWalls];
     "A", "Ambient", [Plain('a') => ToggleAmbient];
     "U", "Dance to music", [Plain('u') => ToggleMusic];
-    "T", "Type a word", [Plain('t') => Window(AskForWord)];
+    "T", "Type a word", [Plain('t') => Window(Open(Popup::Word))];
     "C", "Clear", [Plain('c') => Clear];
-    "G", "Gallery", [Plain('g') => Window(ToggleGallery)];
+    "G", "Gallery", [Plain('g') => Window(Toggle(Popup::Gallery))];
     "Ctrl+N", "New picture", [Command('n') => Gallery(GalleryAction::New)];
     "Ctrl+Z", "Undo", [Command('z') => Undo];
     "Ctrl+Y", "Redo, as does Ctrl+Shift+Z", [Command('y') => Redo, CommandShifted('z') => Redo];
@@ -67,8 +66,8 @@ shortcuts! {
     "V", "Save the last 15 s as a video", [Plain('v') => SaveClip];
     "R", "Record a take", [Plain('r') => ToggleRecording];
     "L", "Lock; hold it to unlock", [Plain('l') => Lock];
-    "Tab", "Settings", [Key::Tab => Window(ToggleSettings)];
-    "H", "This list", [Plain('h') => Window(ToggleHelp), Plain('?') => Window(ToggleHelp)];
+    "Tab", "Settings", [Key::Tab => Window(Toggle(Popup::Settings))];
+    "H", "This list", [Plain('h') => Window(Toggle(Popup::Help)), Plain('?') => Window(Toggle(Popup::Help))];
     "Arrows", "Move between the controls", [];
     "F", "Fullscreen", [Plain('f') => Window(ToggleFullscreen), Key::F11 => Window(ToggleFullscreen)];
     "Esc", "Back, or leave fullscreen", [Key::Escape => Back];

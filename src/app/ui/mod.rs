@@ -34,7 +34,7 @@ use egui::{Align2, Context, Pos2, Rangef, Rect, ScrollArea, Vec2, pos2};
 pub(crate) use style::{set_style, system_fonts};
 
 use super::jobs::FilmChoice;
-use super::session::{Action, Notice, Status, WindowAction};
+use super::session::{Action, Notice, Popup, Status, WindowAction};
 use banners::Offers;
 use bar::Bar;
 use gallery::Gallery;
@@ -57,28 +57,6 @@ const ROOM_FOR_BAR_AND_POPUP: f32 = 380.0;
 /// The most that the controls can be zoomed and still fit a window of this logical size.
 pub(crate) fn largest_zoom(window: Vec2) -> f32 {
     (window / SMALLEST_WINDOW).min_elem()
-}
-
-/// What can be open besides the bar. Only one is, to leave room for the canvas.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Popup {
-    Presets,
-    Gallery,
-    Bin,
-    Material,
-    Mode,
-    Brush,
-    Colour,
-    More,
-    Settings,
-    Help,
-    Word,
-    Shape,
-    Export,
-    Film,
-    Music,
-    FilmSong,
-    Quit,
 }
 
 #[derive(Default)]
@@ -150,15 +128,10 @@ impl Controls {
     /// Performs an action that opens or closes a popup. Returns false for any other.
     pub(crate) fn perform(&mut self, action: &Action) -> bool {
         match action {
-            Action::Window(WindowAction::ToggleSettings) => self.toggle(Popup::Settings),
-            Action::Window(WindowAction::ToggleHelp) => self.toggle(Popup::Help),
-            Action::Window(WindowAction::ToggleGallery) => self.toggle(Popup::Gallery),
-            Action::Window(WindowAction::OpenBin) => self.popup = Some(Popup::Bin),
-            Action::Window(WindowAction::AskForWord) => self.popup = Some(Popup::Word),
-            Action::Window(WindowAction::AskHowToFilm) => self.popup = Some(Popup::Film),
-            Action::Window(WindowAction::AskHowToFilmSong) => {
-                self.popup = Some(Popup::FilmSong);
-                self.stretch = None;
+            Action::Window(WindowAction::Toggle(popup)) => self.toggle(*popup),
+            Action::Window(WindowAction::Open(popup)) => {
+                self.popup = Some(*popup);
+                self.stretch.take_if(|_| *popup == Popup::FilmSong);
             }
             Action::Back if self.popup.is_some() => self.popup = None,
             _ => return false,

@@ -27,7 +27,7 @@ pub(crate) fn show(
     counter: Option<&Counter>,
 ) -> Option<Popup> {
     use Effect::{Once, Opens, Repeatable};
-    use WindowAction::{AskForWord, ToggleFullscreen, ToggleSettings};
+    use WindowAction::{Open, Toggle, ToggleFullscreen};
     let Status { settings, paused, .. } = frame.status;
     let has_music = settings.machine.audio != Audio::Off || frame.status.song.is_some();
     let tiles: [_; 12] = [
@@ -36,12 +36,12 @@ pub(crate) fn show(
         (icons::MUSIC, "Music", Some(has_music), Opens(Popup::Music)),
         (icons::PAUSE, "Pause", Some(*paused), Once(Action::TogglePause)),
         (icons::PHOTO, "Melt a photo", None, Once(Action::Job(Job::ChoosePhoto))),
-        (icons::WORD, "Word", None, Once(Action::Window(AskForWord))),
+        (icons::WORD, "Word", None, Once(Action::Window(Open(Popup::Word)))),
         (icons::SHAPE, "Shape", None, Opens(Popup::Shape)),
         (icons::EXPORT, "Export", None, Opens(Popup::Export)),
         (icons::LOCK, "Lock", None, Once(Action::Lock)),
         (icons::FULLSCREEN, "Fullscreen", None, Once(Action::Window(ToggleFullscreen))),
-        (icons::SETTINGS, "Settings", None, Once(Action::Window(ToggleSettings))),
+        (icons::SETTINGS, "Settings", None, Once(Action::Window(Toggle(Popup::Settings)))),
         (icons::QUIT, "Quit", None, Opens(Popup::Quit)),
     ];
     let from_bar = bar::left_out(frame)

@@ -5,7 +5,7 @@ use egui::{Align2, Rangef, ScrollArea, Ui, pos2};
 use super::colours::ColourEditor;
 use super::slider::{Scale, slider};
 use super::style::GAP;
-use super::{Frame, widgets};
+use super::{Frame, Popup, widgets};
 use crate::app::session::{Action, Job, Status, WindowAction};
 use crate::app::wallpaper::{WallpaperRequest, WallpaperState};
 use crate::settings::{Flag, Group, Setting, Settings, Shape, Slot, Symmetry};
@@ -91,7 +91,7 @@ impl Panel {
             wallpaper_controls(ui, status, actions);
         }
         if group == Group::System && widgets::button(ui, "List the keys") {
-            actions.push(Action::Window(WindowAction::ToggleHelp));
+            actions.push(Action::Window(WindowAction::Toggle(Popup::Help)));
         }
         let heading = match group {
             Group::EachMode => Some(Group::Mode),

@@ -6,7 +6,7 @@ use egui::{Align2, Rangef, ScrollArea, Ui};
 
 use super::slider::time_slider;
 use super::style::{GAP, TOUCH_TARGET};
-use super::{Frame, icons, widgets};
+use super::{Frame, Popup, icons, widgets};
 use crate::app::session::{Action, Job, SongAction, SongStatus, Status, WindowAction};
 use crate::settings::Audio;
 
@@ -81,7 +81,7 @@ impl SongCard {
                 false => ("Play", Action::Song(SongAction::Play)),
             },
             (if status.recorded.is_some() { "Stop" } else { "Record" }, Action::ToggleRecording),
-            ("Film", Action::Window(WindowAction::AskHowToFilmSong)),
+            ("Film", Action::Window(WindowAction::Open(Popup::FilmSong))),
             ("Close", Action::Song(SongAction::Close)),
         ];
         let width = (ui.available_width() / 4.0).floor();

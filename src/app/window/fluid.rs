@@ -1,22 +1,22 @@
 //! The window while the fluid runs in it: events go to the session, and frames to the surface.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use egui_winit::accesskit_winit;
 use winit::event::{KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::keyboard::{Key, NamedKey};
 
 use super::graphics::{Faults, Graphics};
-use super::native::{NativeWindow, WindowGeometry};
+use super::native::NativeWindow;
 use super::overlay::{Content, Overlay};
 use super::readout::Readout;
 use super::{UserEvent, input, now};
-use crate::app::jobs::{Job, Outcome};
-use crate::app::listener::Heard;
+use crate::app::jobs::Job;
+use crate::app::listener::Listener;
 use crate::app::platform;
 use crate::app::session::{Action, Effect, Session, Startup};
-use crate::app::speaker::Played;
+use crate::app::speaker::Speaker;
 use crate::app::surface::{Acquired, FrameTimer, RETRY_INTERVAL, drawable_size};
 use crate::engine::Event;
 use crate::gpu::{GpuError, Target};
@@ -25,10 +25,15 @@ pub(crate) struct FluidView {
     pub(super) session: Session,
     pub(super) graphics: Graphics,
     overlay: Overlay,
-    window: NativeWindow,
+    pub(super) window: NativeWindow,
     pub(super) timer: FrameTimer,
     readout: Readout,
     faults: Faults,
+    listener: Option<Listener>,
+    speaker: Option<Speaker>,
+    proxy: EventLoopProxy<UserEvent>,
+    /// winit sends one event for each file of a drop.
+    dropped_files: Vec<PathBuf>,
 }
 
 impl FluidView {
@@ -40,57 +45,77 @@ impl FluidView {
         proxy: EventLoopProxy<UserEvent>,
     ) -> Result<Self, GpuError> {
         let graphics =
-            Graphics::open(event_loop, window.winit(), startup.stored.settings.machine.gpu)?;
+            Graphics::open(event_loop, &window.winit, startup.stored.settings.machine.gpu)?;
         let limit = graphics.gpu.texture_limit();
         let size = drawable_size(window.size(), limit).unwrap_or([1, 1]);
         let mut view = Self {
             session: Session::new(&graphics.gpu, size, startup),
             graphics,
-            overlay: Overlay::new(event_loop, window.winit(), limit, proxy),
+            overlay: Overlay::new(event_loop, &window.winit, limit, proxy.clone()),
             window,
             timer: FrameTimer::default(),
             readout: Readout::default(),
             faults: Faults::default(),
+            listener: None,
+            speaker: None,
+            proxy,
+            dropped_files: Vec::new(),
         };
         view.session.player.set_refresh_rate(None);
-        view.follow_monitor();
-        view.window.winit().set_visible(true);
+        view.window.follow(event_loop, &mut view.session);
+        view.window.winit.set_visible(true);
         view.timer.request(now());
         Ok(view)
     }
 
     pub(crate) fn handle(&mut self, event: &WindowEvent) {
         let drawing = self.session.player.is_drawing();
-        let on_control = self.overlay.handle(self.window.winit(), event, drawing);
+        let on_control = self.overlay.handle(&self.window.winit, event, drawing);
         if let Some(input) = input::pointer(event) {
             // Under the lock, even a touch on the padlock paints.
             self.session.player.add_input(input, on_control && !self.session.player.is_locked());
         }
-        if matches!(event, WindowEvent::Touch(_)) && platform::takes_drags_of_three_fingers() {
-            self.session.warn_of_system_gestures();
-        }
-        if *event == WindowEvent::Focused(false) {
-            self.overlay.controls_mut().hold_unlock_key(false);
+        match event {
+            WindowEvent::Touch(_) if platform::takes_drags_of_three_fingers() => {
+                self.session.warn_of_system_gestures()
+            }
+            WindowEvent::Focused(false) => self.overlay.controls_mut().hold_unlock_key(false),
+            WindowEvent::DroppedFile(path) => self.dropped_files.push(path.clone()),
+            _ => {}
         }
         self.window.handle(event);
     }
 
-    /// Tab and Space are shortcuts except while a control has the focus, and so are the other keys
-    /// except while a name is being typed.
-    pub(crate) fn controls_want(&self, key: &KeyEvent) -> bool {
-        match key.logical_key {
+    /// Returns whether the key is for the controls: it is no shortcut, and they are not locked.
+    pub(crate) fn handle_key(
+        &mut self,
+        key: &KeyEvent,
+        shortcut: Option<Action>,
+        pressed: bool,
+    ) -> bool {
+        // Tab and Space are shortcuts except while a control has the focus, and so are the other
+        // keys except while a name is being typed.
+        let controls_want = match key.logical_key {
             Key::Named(NamedKey::Tab | NamedKey::Space) => self.overlay.has_focus(),
             Key::Named(NamedKey::Escape) => false,
             _ => self.overlay.is_typing(),
+        };
+        let is_locked = self.session.player.is_locked();
+        match shortcut.filter(|_| pressed) {
+            // Every key makes a burst. Holding the lock's own key unlocks, unless another key moves.
+            shortcut if is_locked && !key.repeat => {
+                self.overlay.controls_mut().hold_unlock_key(shortcut == Some(Action::Lock));
+                if pressed {
+                    self.perform(Action::Burst);
+                }
+            }
+            Some(action) if !controls_want && !key.repeat => {
+                self.perform(Action::NoteControlsUsed);
+                self.perform(action);
+            }
+            shortcut => return !is_locked && (shortcut.is_none() || controls_want),
         }
-    }
-
-    /// Every key makes a burst. Holding the lock's own key unlocks, unless another key moves.
-    pub(crate) fn handle_locked_key(&mut self, usual_action: Option<Action>, pressed: bool) {
-        self.overlay.controls_mut().hold_unlock_key(pressed && usual_action == Some(Action::Lock));
-        if pressed {
-            self.perform(Action::Burst);
-        }
+        false
     }
 
     pub(crate) fn perform(&mut self, action: Action) {
@@ -99,31 +124,37 @@ impl FluidView {
         }
     }
 
-    pub(crate) fn handle_outcome(&mut self, outcome: Outcome) {
-        self.overlay.invalidate();
-        self.session.handle_outcome(outcome);
-    }
-
-    pub(crate) fn hear(&mut self, heard: Heard) {
-        if self.session.hear(heard) && !self.window.is_hidden() {
+    pub(crate) fn receive(&mut self, message: UserEvent) {
+        let mut needs_frame = false;
+        match message {
+            UserEvent::Outcome(outcome) => {
+                self.overlay.invalidate();
+                self.session.handle_outcome(outcome);
+            }
+            UserEvent::Heard(heard) => needs_frame = self.session.hear(heard),
+            UserEvent::Played(run, played) => needs_frame = self.session.follow_song(run, played),
+            UserEvent::Accessibility(event) => {
+                self.overlay.handle_accessibility(event.window_event)
+            }
+            UserEvent::Alarm | UserEvent::Quit => {}
+        }
+        if needs_frame && !self.window.is_hidden() {
             self.timer.request(now());
         }
-    }
-
-    pub(crate) fn follow_song(&mut self, run: u64, played: Played) {
-        if self.session.follow_song(run, played) && !self.window.is_hidden() {
-            self.timer.request(now());
-        }
-    }
-
-    pub(crate) fn handle_accessibility(&mut self, event: accesskit_winit::WindowEvent) {
-        self.overlay.handle_accessibility(event);
     }
 
     /// Call after each batch of events. Returns the time to wake at, or `None` to sleep.
     pub(crate) fn finish_batch(&mut self, event_loop: &ActiveEventLoop) -> Option<Duration> {
-        if let Some(paths) = self.window.take_dropped_files() {
-            self.perform(Action::Job(Job::Open(paths)));
+        Listener::update(&mut self.listener, &self.session.settings().machine, || {
+            let proxy = self.proxy.clone();
+            move |heard| _ = proxy.send_event(UserEvent::Heard(heard))
+        });
+        Speaker::update(&mut self.speaker, self.session.song_to_play(), || {
+            let proxy = self.proxy.clone();
+            move |run, played| _ = proxy.send_event(UserEvent::Played(run, played))
+        });
+        if !self.dropped_files.is_empty() {
+            self.session.perform(Action::Job(Job::Open(std::mem::take(&mut self.dropped_files))));
         }
         if self.session.flush_input(now()) {
             self.timer.request(now());
@@ -138,18 +169,17 @@ impl FluidView {
                 Effect::Window(action) => self.window.perform(event_loop, action),
             }
         }
-        self.window.keep_screen_on(event_loop, self.session.plays_by_itself());
-        if self.window.watch_coverage(self.session.plays_by_itself(), now()) {
+        if self.window.follow(event_loop, &mut self.session) {
             self.timer.request(now());
         }
         if let Some(due) = self.overlay.take_frame_request() {
             self.timer.request(due);
         }
         if self.timer.take_due(&self.session.player, now()) {
-            self.window.winit().request_redraw();
+            self.window.winit.request_redraw();
         }
         let frame_due = self.timer.deadline(&self.session.player);
-        frame_due.into_iter().chain(self.window.coverage_due()).min()
+        frame_due.into_iter().chain(self.window.deadline()).min()
     }
 
     /// Does one half of a frame. After an error, call [`FluidView::recover`].
@@ -160,10 +190,9 @@ impl FluidView {
     pub(crate) fn redraw(&mut self) -> Result<(), GpuError> {
         match self.graphics.acquired.take() {
             None => {
-                self.follow_monitor();
                 self.graphics.acquired = self.acquire()?;
                 if self.graphics.acquired.is_some() {
-                    self.window.winit().request_redraw();
+                    self.window.winit.request_redraw();
                 }
                 Ok(())
             }
@@ -176,13 +205,6 @@ impl FluidView {
                 self.graphics.surface.discard(outdated);
                 self.acquire()?.map_or(Ok(()), |frame| self.draw(frame))
             }
-        }
-    }
-
-    fn follow_monitor(&mut self) {
-        if let Some((monitor, millihertz)) = self.window.poll_monitor(now()) {
-            self.session.player.set_monitor(monitor);
-            self.session.player.set_refresh_rate(millihertz);
         }
     }
 
@@ -203,7 +225,7 @@ impl FluidView {
         let now = now();
         let size = [frame.texture.width(), frame.texture.height()];
         let fits = self.graphics.surface.fits(&frame, self.window.size());
-        if fits && self.window.take_settled_resize(now) {
+        if fits && self.window.resize_settles.take_if(|settles| *settles <= now).is_some() {
             self.session.player.send(Event::Resize(size));
         }
         if self.window.may_be_throttled(now) || self.graphics.precompiler.is_busy() {
@@ -220,12 +242,12 @@ impl FluidView {
             .player
             .draw_beneath(Target { view: &view }, |pass| self.graphics.painter.paint(pass));
         self.graphics.gpu.check()?;
-        self.window.winit().pre_present_notify();
+        self.window.winit.pre_present_notify();
         self.graphics.surface.present(frame);
         self.graphics.precompiler.request(self.session.settings());
 
         let next =
-            if self.session.player.is_running() { Some(now) } else { self.window.resize_settles() };
+            if self.session.player.is_running() { Some(now) } else { self.window.resize_settles };
         if let Some(next) = next {
             self.timer.request(next);
         }
@@ -238,11 +260,10 @@ impl FluidView {
     /// Returns the actions that the user triggered in the controls.
     fn update_controls(&mut self, size: [u32; 2]) -> Result<Vec<Action>, GpuError> {
         let status = self.session.status();
-        self.window.set_title(status.settings.mode);
         let readout = status.settings.machine.readout;
         let readout = readout.then(|| self.readout.line(&self.session, &self.graphics.gpu));
         let content = Content { status, readout, size };
-        let Some((meshes, actions)) = self.overlay.update(self.window.winit(), content) else {
+        let Some((meshes, actions)) = self.overlay.update(&self.window.winit, content) else {
             return Ok(Vec::new());
         };
         self.graphics.painter.upload(meshes).map(|()| actions)
@@ -259,7 +280,7 @@ impl FluidView {
         let session = self.session.on_new_device(|| {
             drop(self.graphics);
             self.faults.tolerate(fault, now())?;
-            let graphics = Graphics::open(event_loop, self.window.winit(), preference)?;
+            let graphics = Graphics::open(event_loop, &self.window.winit, preference)?;
             Ok(reopened.insert(graphics).gpu.clone())
         })?;
         let mut graphics = reopened.expect("the session has its device");
@@ -270,7 +291,10 @@ impl FluidView {
         Ok(Self { session, graphics, ..self })
     }
 
-    pub(crate) fn geometry(&self) -> WindowGeometry {
-        self.window.geometry()
+    /// Returns once all is on disk, and makes no call to the window system, which may have
+    /// ended. The program must end after this.
+    pub(crate) fn finish(&mut self) {
+        self.speaker = None;
+        self.session.finish();
     }
 }

@@ -2,12 +2,10 @@
 //! picture where no GPU can run it.
 
 mod alarm;
-mod ending;
 mod fluid;
 mod graphics;
 mod inhibitor;
 mod input;
-mod monitor;
 mod native;
 mod overlay;
 mod painter;
@@ -17,26 +15,28 @@ mod still;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
 
+use std::cell::RefCell;
 use std::hash::{BuildHasher, RandomState};
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use egui_winit::accesskit_winit;
 use winit::application::ApplicationHandler;
-use winit::event::{KeyEvent, WindowEvent};
+use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::keyboard::ModifiersState;
 use winit::window::WindowId;
 
-use super::display;
 use super::jobs::{Job, Jobs, Outcome};
-use super::listener::{Heard, Listener};
-use super::session::{Action, Startup, Status, WindowAction};
-use super::speaker::{Played, Speaker};
+use super::listener::Heard;
+use super::session::{Action, Popup, Startup, Status, WindowAction};
+use super::speaker::Played;
 use super::storage::{OpenedPicture, Paths, Stored};
 use super::ui::keys;
-use crate::app::platform;
+use super::{Failure, display, platform};
 use crate::gpu::GpuError;
 use crate::scene::Scene;
 use crate::settings::{Patch, Preset};
@@ -69,20 +69,6 @@ pub(crate) struct Launch {
     pub scene: Option<Scene>,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum AppError {
-    #[error("there is no display to open a window on: `liquide render --out demo.png` needs none")]
-    NoDisplay,
-    #[error("cannot open a window: {0}")]
-    Window(#[from] winit::error::OsError),
-    #[error("the window's connection broke: {0}")]
-    Connection(#[from] winit::error::EventLoopError),
-    #[error("cannot draw in the window: {0}")]
-    Still(#[from] softbuffer::SoftBufferError),
-    #[error("cannot listen for Ctrl+C: {0}")]
-    Signal(#[from] ctrlc::Error),
-}
-
 /// The moment that [`now`] counts from.
 static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
 
@@ -91,14 +77,29 @@ fn now() -> Duration {
     EPOCH.elapsed()
 }
 
-/// Opens the window, and returns when it is closed.
-pub(crate) fn run(launch: Launch) -> Result<(), AppError> {
-    let event_loop =
-        display::event_loop(&mut EventLoop::with_user_event()).ok_or(AppError::NoDisplay)?;
+/// Opens the window, and returns when it is closed. The user's work is saved however it ends.
+pub(crate) fn run(launch: Launch) -> Result<(), Failure> {
+    let event_loop = display::event_loop(&mut EventLoop::with_user_event())?;
     let proxy = event_loop.create_proxy();
     platform::on_interrupt(move || _ = proxy.send_event(UserEvent::Quit))?;
-    let app = App::new(launch, event_loop.create_proxy());
-    ending::run_to_the_end(event_loop, app)
+    // winit reports a quit, but not the X server's end or Windows' shutdown. Those come as
+    // callbacks from inside its loop, so the app is shared with them.
+    let app = Rc::new(RefCell::new(App::new(launch, event_loop.create_proxy())));
+    let shared = Rc::downgrade(&app);
+    // If it is in the middle of an event, the picture stays as it last rested.
+    platform::on_desktop_end(move || {
+        if let Some(app) = shared.upgrade()
+            && let Ok(mut app) = app.try_borrow_mut()
+        {
+            app.save_everything();
+        }
+    });
+    // winit panics if the X server ends during one of its requests.
+    let ended = panic::catch_unwind(AssertUnwindSafe(|| event_loop.run_app(&mut &*app)));
+    let mut app = app.borrow_mut();
+    app.save_everything();
+    ended.unwrap_or_else(|panic| panic::resume_unwind(panic))?;
+    std::mem::replace(&mut app.result, Ok(()))
 }
 
 /// What other threads send to the event loop.
@@ -130,13 +131,11 @@ enum WindowContent {
 /// Routes winit's events and other threads' reports to the view.
 struct App {
     view: WindowContent,
-    listener: Option<Listener>,
-    speaker: Option<Speaker>,
     proxy: EventLoopProxy<UserEvent>,
     /// Only Windows needs one.
     alarm: Option<Alarm>,
     modifiers: ModifiersState,
-    result: Result<(), AppError>,
+    result: Result<(), Failure>,
 }
 
 impl App {
@@ -162,8 +161,6 @@ impl App {
         let startup = Startup { jobs, stored, seed };
         Self {
             view: WindowContent::Unopened(Box::new((launch, startup))),
-            listener: None,
-            speaker: None,
             alarm: cfg!(windows).then(|| alarm(proxy.clone())),
             proxy,
             modifiers: ModifiersState::empty(),
@@ -176,7 +173,7 @@ impl App {
         event_loop: &ActiveEventLoop,
         Launch { size, fullscreen, lock, open_settings, file, is_photo, scene, .. }: Launch,
         startup: Startup,
-    ) -> Result<WindowContent, AppError> {
+    ) -> Result<WindowContent, Failure> {
         let Stored { settings, state, .. } = &startup.stored;
         let mode = settings.mode;
         let drops = state.drops;
@@ -192,7 +189,7 @@ impl App {
             }
         };
         match scene {
-            Some(scene) => view.handle_outcome(Outcome::Scene(Box::new(scene))),
+            Some(scene) => view.session.handle_outcome(Outcome::Scene(Box::new(scene))),
             None if file.is_none() => view.session.player.opening_burst(),
             None => {}
         }
@@ -201,7 +198,7 @@ impl App {
             view.perform(Action::Job(job));
         }
         if open_settings {
-            view.perform(Action::Window(WindowAction::ToggleSettings));
+            view.perform(Action::Window(WindowAction::Open(Popup::Settings)));
         }
         if lock {
             view.perform(Action::Lock);
@@ -213,7 +210,7 @@ impl App {
     fn change_view(
         &mut self,
         event_loop: &ActiveEventLoop,
-        next: impl FnOnce(&Self, WindowContent) -> Result<WindowContent, AppError>,
+        next: impl FnOnce(&Self, WindowContent) -> Result<WindowContent, Failure>,
     ) {
         let old = std::mem::replace(&mut self.view, WindowContent::Closed);
         match next(self, old) {
@@ -228,7 +225,7 @@ impl App {
                 view.redraw().unwrap_or_else(|fault| self.recover(event_loop, fault));
             }
             WindowContent::Still(view) => {
-                view.redraw().unwrap_or_else(|error| self.fail(event_loop, error.into()));
+                view.redraw().unwrap_or_else(|error| self.fail(event_loop, error));
             }
             WindowContent::Unopened(_) | WindowContent::Closed => {}
         }
@@ -238,7 +235,7 @@ impl App {
     fn recover(&mut self, event_loop: &ActiveEventLoop, fault: GpuError) {
         self.change_view(event_loop, |_, view| {
             let WindowContent::Fluid(view) = view else { return Ok(view) };
-            let geometry = view.geometry();
+            let geometry = view.window.geometry();
             let Status { settings, drops, locked, .. } = view.session.status();
             match view.recover(event_loop, fault) {
                 Ok(view) => Ok(WindowContent::Fluid(Box::new(view))),
@@ -250,57 +247,12 @@ impl App {
         });
     }
 
-    /// Returns whether the key is for the controls: it is no shortcut, and they are not locked.
-    fn handle_key(
-        &mut self,
-        event_loop: &ActiveEventLoop,
-        event: &KeyEvent,
-        synthetic: bool,
-    ) -> bool {
-        let key = input::key(&event.logical_key, event.physical_key, self.modifiers);
-        let pressed = event.state.is_pressed() && !synthetic;
-        if let WindowContent::Fluid(view) = &mut self.view
-            && view.session.player.is_locked()
-        {
-            if !event.repeat {
-                view.handle_locked_key(key.and_then(keys::action), pressed);
-            }
-            return false;
-        }
-        let Some(action) = key.and_then(keys::action).filter(|_| pressed) else { return true };
-        match &mut self.view {
-            WindowContent::Fluid(view) if view.controls_want(event) => return true,
-            _ if event.repeat => {}
-            WindowContent::Fluid(view) => {
-                view.perform(Action::NoteControlsUsed);
-                view.perform(action);
-            }
-            WindowContent::Still(view) => view.perform(event_loop, action),
-            WindowContent::Unopened(_) | WindowContent::Closed => {}
-        }
-        false
-    }
-
     /// Finishes a batch of events, and sets the timer. With no deadline, the process sleeps until
     /// the next event.
     fn schedule(&mut self, event_loop: &ActiveEventLoop) {
         let deadline = match &mut self.view {
-            WindowContent::Fluid(view) => {
-                Listener::update(&mut self.listener, &view.session.settings().machine, || {
-                    let proxy = self.proxy.clone();
-                    move |heard| _ = proxy.send_event(UserEvent::Heard(heard))
-                });
-                Speaker::update(&mut self.speaker, view.session.song_to_play(), || {
-                    let proxy = self.proxy.clone();
-                    move |run, played| _ = proxy.send_event(UserEvent::Played(run, played))
-                });
-                view.finish_batch(event_loop)
-            }
-            _ => {
-                self.listener = None;
-                self.speaker = None;
-                None
-            }
+            WindowContent::Fluid(view) => view.finish_batch(event_loop),
+            _ => None,
         };
         let wait_until = |deadline| ControlFlow::WaitUntil(*EPOCH + deadline);
         event_loop.set_control_flow(deadline.map_or(ControlFlow::Wait, wait_until));
@@ -309,15 +261,13 @@ impl App {
         }
     }
 
-    /// Returns once all is on disk, and makes no call to the window system, which may have
-    /// ended. The program must end after this.
     fn save_everything(&mut self) {
         if let WindowContent::Fluid(view) = &mut self.view {
-            view.session.finish();
+            view.finish();
         }
     }
 
-    fn fail(&mut self, event_loop: &ActiveEventLoop, error: AppError) {
+    fn fail(&mut self, event_loop: &ActiveEventLoop, error: Failure) {
         self.result = Err(error);
         event_loop.exit();
     }
@@ -327,67 +277,67 @@ fn alarm(proxy: EventLoopProxy<UserEvent>) -> Alarm {
     Alarm::spawn(move || _ = proxy.send_event(UserEvent::Alarm))
 }
 
-impl ApplicationHandler<UserEvent> for App {
+impl ApplicationHandler<UserEvent> for &RefCell<App> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        self.change_view(event_loop, |app, view| match view {
+        self.borrow_mut().change_view(event_loop, |app, view| match view {
             WindowContent::Unopened(unopened) => app.open(event_loop, unopened.0, unopened.1),
             open => Ok(open),
         });
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, message: UserEvent) {
-        match (message, &mut self.view) {
+        let app = &mut *self.borrow_mut();
+        match (message, &mut app.view) {
             (UserEvent::Quit, _) => event_loop.exit(),
-            (UserEvent::Alarm, _) => self.schedule(event_loop),
-            (UserEvent::Outcome(outcome), WindowContent::Fluid(view)) => {
-                view.handle_outcome(outcome)
-            }
-            (UserEvent::Heard(heard), WindowContent::Fluid(view)) => view.hear(heard),
-            (UserEvent::Played(run, played), WindowContent::Fluid(view)) => {
-                view.follow_song(run, played)
-            }
-            (UserEvent::Accessibility(event), WindowContent::Fluid(view)) => {
-                view.handle_accessibility(event.window_event)
-            }
+            (UserEvent::Alarm, _) => app.schedule(event_loop),
+            (message, WindowContent::Fluid(view)) => view.receive(message),
             _ => {}
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        match &event {
-            WindowEvent::CloseRequested => match &mut self.view {
-                WindowContent::Fluid(view) => view.session.quit(),
-                _ => event_loop.exit(),
-            },
-            WindowEvent::RedrawRequested => {
-                self.redraw(event_loop);
-                // In Windows' modal loop, `about_to_wait` is never called.
-                return self.schedule(event_loop);
-            }
-            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
-            WindowEvent::KeyboardInput { event: key, is_synthetic, .. }
-                if !self.handle_key(event_loop, key, *is_synthetic) =>
-            {
-                return;
-            }
-            _ => {}
+        let app = &mut *self.borrow_mut();
+        if let WindowEvent::ModifiersChanged(modifiers) = event {
+            app.modifiers = modifiers.state();
         }
-        match &mut self.view {
-            WindowContent::Fluid(view) => view.handle(&event),
-            WindowContent::Still(view) => view.handle(&event),
-            WindowContent::Unopened(_) | WindowContent::Closed => {}
+        match (&event, &mut app.view) {
+            (WindowEvent::CloseRequested, WindowContent::Fluid(view)) => view.session.quit(),
+            (WindowEvent::CloseRequested, _) => event_loop.exit(),
+            (WindowEvent::RedrawRequested, _) => {
+                app.redraw(event_loop);
+                // In Windows' modal loop, `about_to_wait` is never called.
+                app.schedule(event_loop);
+            }
+            (WindowEvent::KeyboardInput { event: key, is_synthetic, .. }, view) => {
+                let typed = input::key(&key.logical_key, key.physical_key, app.modifiers);
+                let pressed = key.state.is_pressed() && !is_synthetic;
+                match (view, typed.and_then(keys::action)) {
+                    (WindowContent::Fluid(view), shortcut) => {
+                        if view.handle_key(key, shortcut, pressed) {
+                            view.handle(&event);
+                        }
+                    }
+                    (WindowContent::Still(view), Some(action)) if pressed && !key.repeat => {
+                        view.perform(event_loop, action)
+                    }
+                    _ => {}
+                }
+            }
+            (_, WindowContent::Fluid(view)) => view.handle(&event),
+            (_, WindowContent::Still(view)) => view.handle(&event),
+            _ => {}
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        self.schedule(event_loop);
+        self.borrow_mut().schedule(event_loop);
     }
 
     /// Finishes writing, and drops the surface while the display's connection is open. On macOS,
     /// quitting from the menu ends the process as soon as this returns.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.speaker = None;
-        self.save_everything();
-        self.view = WindowContent::Closed;
+        let app = &mut *self.borrow_mut();
+        app.save_everything();
+        app.view = WindowContent::Closed;
     }
 }

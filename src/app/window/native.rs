@@ -1,6 +1,5 @@
 //! The winit window itself: its size, title, monitor and visibility.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,10 +10,9 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Icon, Theme, Window};
 
 use super::inhibitor::Inhibitor;
-use super::monitor::MonitorTracker;
 use super::now;
-use crate::app::desktop::CoverageWatcher;
-use crate::app::session::WindowAction;
+use crate::app::desktop::{POLL_INTERVAL, is_covered};
+use crate::app::session::{Session, WindowAction};
 use crate::player::Monitor;
 use crate::settings::Mode;
 
@@ -37,16 +35,20 @@ pub(crate) struct WindowGeometry {
 }
 
 pub(crate) struct NativeWindow {
-    window: Arc<Window>,
+    pub winit: Arc<Window>,
+    /// When the resize that is under way will count as settled.
+    pub resize_settles: Option<Duration>,
+    /// No event announces a cover or a new refresh rate, and on Wayland none announces a move. So
+    /// they are read at the first chance from this time on.
+    next_poll: Duration,
     titled_mode: Mode,
-    monitor: MonitorTracker,
+    /// With its refresh rate in millihertz.
+    monitor: Option<(Monitor, Option<u32>)>,
     inhibitor: Inhibitor,
     focused: bool,
     occluded: bool,
-    coverage: CoverageWatcher,
+    covered: bool,
     moving_until: Duration,
-    resize_settles: Option<Duration>,
-    dropped_files: Vec<PathBuf>,
 }
 
 impl NativeWindow {
@@ -73,114 +75,106 @@ impl NativeWindow {
         #[cfg(windows)]
         crate::app::platform::disable_touch_effects(&window);
         Ok(Self {
-            window,
+            winit: window,
+            resize_settles: None,
+            next_poll: Duration::ZERO,
             titled_mode: mode,
-            monitor: MonitorTracker::default(),
+            monitor: None,
             inhibitor: Inhibitor::default(),
             focused: true,
             occluded: false,
-            coverage: CoverageWatcher::default(),
+            covered: false,
             moving_until: Duration::ZERO,
-            resize_settles: None,
-            dropped_files: Vec::new(),
         })
-    }
-
-    pub(crate) fn winit(&self) -> &Arc<Window> {
-        &self.window
     }
 
     pub(crate) fn handle(&mut self, event: &WindowEvent) {
         match *event {
             WindowEvent::Resized(_) => {
                 self.resize_settles = Some(now() + SETTLING_TIME);
-                self.note_move();
+                self.moving_until = now() + MOVE_TIME;
             }
-            WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => self.note_move(),
-            WindowEvent::Focused(focused) => {
-                self.focused = focused;
-                self.coverage.invalidate();
+            WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => {
+                self.moving_until = now() + MOVE_TIME
             }
-            WindowEvent::CursorEntered { .. } => self.coverage.invalidate(),
+            WindowEvent::Focused(focused) => self.focused = focused,
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
-            WindowEvent::DroppedFile(ref path) => self.dropped_files.push(path.clone()),
-            _ => {}
+            WindowEvent::CursorEntered { .. } => {}
+            _ => return,
+        }
+        self.next_poll = Duration::ZERO;
+    }
+
+    /// Call after each batch of events. Returns true when the window has just been uncovered.
+    pub(crate) fn follow(&mut self, event_loop: &ActiveEventLoop, session: &mut Session) -> bool {
+        let mode = session.settings().mode;
+        if std::mem::replace(&mut self.titled_mode, mode) != mode {
+            self.winit.set_title(&title(mode));
+        }
+        // A cover matters only while the fluid would otherwise draw for nobody.
+        let is_playing = session.plays_by_itself() && !self.is_reported_hidden();
+        let was_covered = self.covered;
+        self.covered &= is_playing;
+        if self.next_poll <= now() {
+            self.covered = is_playing && is_covered(&self.winit);
+            self.next_poll = now() + POLL_INTERVAL;
+            self.follow_monitor(session);
+        } else if self.monitor.is_none() {
+            // Wayland names the first monitor only after the first frame.
+            self.follow_monitor(session);
+        }
+        self.inhibitor.set(event_loop, is_playing && !self.covered && self.is_fullscreen());
+        was_covered && !self.covered
+    }
+
+    fn follow_monitor(&mut self, Session { player, .. }: &mut Session) {
+        let Some(handle) = self.winit.current_monitor() else { return };
+        let monitor = Monitor { size: handle.size().into(), scale_factor: handle.scale_factor() };
+        let millihertz = handle.refresh_rate_millihertz();
+        if self.monitor.replace((monitor, millihertz)) != self.monitor {
+            log::info!(
+                "{monitor:?} refreshes at {} Hz",
+                f64::from(millihertz.unwrap_or(0)) / 1000.0
+            );
+            player.set_monitor(monitor);
+            player.set_refresh_rate(millihertz);
         }
     }
 
-    fn note_move(&mut self) {
-        self.moving_until = now() + MOVE_TIME;
-        self.monitor.invalidate();
+    /// When a covered window must [`follow`](Self::follow) again, because no frame will come.
+    pub(crate) fn deadline(&self) -> Option<Duration> {
+        self.covered.then_some(self.next_poll)
     }
 
     pub(crate) fn perform(&self, event_loop: &ActiveEventLoop, action: WindowAction) {
         match action {
             WindowAction::ToggleFullscreen if !self.is_fullscreen() => {
-                self.window.set_fullscreen(Some(Fullscreen::Borderless(None)));
+                self.winit.set_fullscreen(Some(Fullscreen::Borderless(None)));
             }
             WindowAction::ToggleFullscreen | WindowAction::LeaveFullscreen => {
-                self.window.set_fullscreen(None);
+                self.winit.set_fullscreen(None);
             }
             WindowAction::Quit => event_loop.exit(),
             // The controls perform these, in a window that has controls.
-            WindowAction::ToggleSettings
-            | WindowAction::ToggleHelp
-            | WindowAction::ToggleGallery
-            | WindowAction::OpenBin
-            | WindowAction::AskForWord
-            | WindowAction::AskHowToFilm
-            | WindowAction::AskHowToFilmSong => {}
-        }
-    }
-
-    pub(crate) fn set_title(&mut self, mode: Mode) {
-        if std::mem::replace(&mut self.titled_mode, mode) != mode {
-            self.window.set_title(&title(mode));
+            WindowAction::Open(_) | WindowAction::Toggle(_) => {}
         }
     }
 
     /// In pixels.
     pub(crate) fn size(&self) -> [u32; 2] {
-        self.window.inner_size().into()
-    }
-
-    /// When the resize that is under way will count as settled.
-    pub(crate) fn resize_settles(&self) -> Option<Duration> {
-        self.resize_settles
-    }
-
-    /// Returns true once for each resize, when it has settled.
-    pub(crate) fn take_settled_resize(&mut self, now: Duration) -> bool {
-        self.resize_settles.take_if(|settles| *settles <= now).is_some()
-    }
-
-    /// winit sends one event for each file of a drop, so call this after the batch of events.
-    pub(crate) fn take_dropped_files(&mut self) -> Option<Vec<PathBuf>> {
-        Some(std::mem::take(&mut self.dropped_files)).filter(|paths| !paths.is_empty())
-    }
-
-    /// Checks whether other windows cover it, while it is `playing` by itself. Returns true when it
-    /// has just been uncovered.
-    pub(crate) fn watch_coverage(&mut self, playing: bool, now: Duration) -> bool {
-        let watches = playing && !self.is_reported_hidden();
-        self.coverage.update(watches.then_some(&self.window), now)
-    }
-
-    /// When to call [`NativeWindow::watch_coverage`] again, while no frame will.
-    pub(crate) fn coverage_due(&self) -> Option<Duration> {
-        self.coverage.deadline()
+        self.winit.inner_size().into()
     }
 
     pub(crate) fn is_hidden(&self) -> bool {
-        self.coverage.is_covered() || self.is_reported_hidden()
+        self.covered || self.is_reported_hidden()
     }
 
     fn is_reported_hidden(&self) -> bool {
-        self.occluded || self.window.is_minimized() == Some(true)
+        self.occluded || self.winit.is_minimized() == Some(true)
     }
 
-    pub(crate) fn is_fullscreen(&self) -> bool {
-        self.window.fullscreen().is_some()
+    fn is_fullscreen(&self) -> bool {
+        self.winit.fullscreen().is_some()
     }
 
     pub(crate) fn geometry(&self) -> WindowGeometry {
@@ -188,20 +182,10 @@ impl NativeWindow {
         WindowGeometry { size, fullscreen: self.is_fullscreen() }
     }
 
-    /// Returns the window's monitor and its refresh rate in millihertz, if they have changed.
-    pub(crate) fn poll_monitor(&mut self, now: Duration) -> Option<(Monitor, Option<u32>)> {
-        self.monitor.poll(&self.window, now)
-    }
-
     /// Whether the window system may be delaying frames: the window is being moved or resized, or
     /// is behind a dialog or another window.
     pub(crate) fn may_be_throttled(&self, now: Duration) -> bool {
         !self.focused || now < self.moving_until
-    }
-
-    /// Keeps the screen from blanking while `playing`, if the window is fullscreen and visible.
-    pub(crate) fn keep_screen_on(&mut self, event_loop: &ActiveEventLoop, playing: bool) {
-        self.inhibitor.set(event_loop, playing && self.is_fullscreen() && !self.is_hidden());
     }
 }
 

@@ -7,15 +7,13 @@ use egui::epaint::text::{FontDefinitions, Fonts, TextOptions};
 use egui::{Color32, FontId, Vec2};
 use image::imageops::{self, FilterType};
 use image::{Rgb, RgbImage};
-use softbuffer::SoftBufferError;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use super::AppError;
 use super::native::{NativeWindow, WindowGeometry};
 use crate::app::session::{Action, WindowAction};
-use crate::app::ui;
+use crate::app::{Failure, ui};
 use crate::gpu::GpuError;
 use crate::settings::Mode;
 
@@ -41,16 +39,16 @@ impl StillView {
         reason: &GpuError,
         drops: u64,
         locked: bool,
-    ) -> Result<Box<Self>, AppError> {
+    ) -> Result<Box<Self>, Failure> {
         log::warn!("showing a still picture, because {reason}");
         let window = NativeWindow::open(event_loop, geometry, mode)?;
-        window.winit().set_visible(true);
-        window.winit().request_redraw();
-        let context = softbuffer::Context::new(window.winit().clone())?;
+        window.winit.set_visible(true);
+        window.winit.request_redraw();
+        let context = softbuffer::Context::new(window.winit.clone())?;
         let still = image::load_from_memory(include_bytes!("../../../assets/preview.jpg"));
         Ok(Box::new(Self {
             locked,
-            surface: softbuffer::Surface::new(&context, window.winit().clone())?,
+            surface: softbuffer::Surface::new(&context, window.winit.clone())?,
             window,
             still: still.expect("the built-in picture decodes").into_rgb8(),
             caption: format!("A still picture, because {reason}.\nDrops: {drops}"),
@@ -59,7 +57,7 @@ impl StillView {
 
     pub(crate) fn handle(&self, event: &WindowEvent) {
         if let WindowEvent::Resized(_) = event {
-            self.window.winit().request_redraw();
+            self.window.winit.request_redraw();
         }
     }
 
@@ -73,8 +71,8 @@ impl StillView {
         }
     }
 
-    pub(crate) fn redraw(&mut self) -> Result<(), SoftBufferError> {
-        let window = self.window.winit();
+    pub(crate) fn redraw(&mut self) -> Result<(), Failure> {
+        let window = &self.window.winit;
         let size = window.inner_size();
         let Some(width) = NonZeroU32::new(size.width) else { return Ok(()) };
         let Some(height) = NonZeroU32::new(size.height) else { return Ok(()) };
@@ -86,7 +84,7 @@ impl StillView {
             *out = u32::from_be_bytes([0, red, green, blue]);
         }
         window.pre_present_notify();
-        buffer.present()
+        Ok(buffer.present()?)
     }
 }
 

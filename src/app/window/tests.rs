@@ -35,20 +35,21 @@ fn wait_until(mut done: impl FnMut() -> bool) {
 /// The whole app, with an event loop that the test pumps.
 struct Pumped {
     event_loop: EventLoop<UserEvent>,
-    app: App,
+    app: RefCell<App>,
 }
 
 impl Pumped {
     fn open(event_loop: EventLoop<UserEvent>) -> Self {
         let flags = Patch::of_flags(&[("idle_after", "0.5")]);
         let launch = Launch { size: Some([96, 64]), flags, ..Launch::default() };
-        let mut pumped = Self { app: App::new(launch, event_loop.create_proxy()), event_loop };
-        pumped.run_until(|pumped| matches!(pumped.app.view, WindowContent::Fluid(_)));
+        let mut pumped =
+            Self { app: App::new(launch, event_loop.create_proxy()).into(), event_loop };
+        pumped.run_until(|pumped| matches!(pumped.app.get_mut().view, WindowContent::Fluid(_)));
         pumped
     }
 
     fn fluid(&mut self) -> &mut FluidView {
-        let WindowContent::Fluid(view) = &mut self.app.view else {
+        let WindowContent::Fluid(view) = &mut self.app.get_mut().view else {
             panic!("the fluid is not running")
         };
         view
@@ -56,7 +57,7 @@ impl Pumped {
 
     fn run_until(&mut self, done: impl Fn(&mut Self) -> bool) {
         wait_until(|| {
-            self.event_loop.pump_app_events(Some(Duration::from_millis(20)), &mut self.app);
+            self.event_loop.pump_app_events(Some(Duration::from_millis(20)), &mut &self.app);
             done(self)
         });
     }
@@ -83,7 +84,7 @@ fn a_lost_surface_and_a_lost_device_recover_until_the_still_picture_takes_over()
         }
         pumped.fluid().graphics.gpu.device.destroy();
         pumped.fluid().perform(Action::Burst);
-        pumped.run_until(|pumped| matches!(pumped.app.view, WindowContent::Still(_)));
+        pumped.run_until(|pumped| matches!(pumped.app.get_mut().view, WindowContent::Still(_)));
     });
 }
 
@@ -109,8 +110,8 @@ fn a_lasting_picture_outlives_two_lost_devices_and_stays_on_disk_after_the_third
             assert!(pixels(&mut pumped).unwrap() == picture);
         }
         lose_device(&mut pumped);
-        pumped.run_until(|pumped| matches!(pumped.app.view, WindowContent::Still(_)));
-        pumped.app.save_everything();
+        pumped.run_until(|pumped| matches!(pumped.app.get_mut().view, WindowContent::Still(_)));
+        pumped.app.get_mut().save_everything();
 
         let gallery = Gallery::usual();
         let stored = gallery.open(gallery.picture_to_reopen().unwrap()).unwrap().picture;
@@ -167,7 +168,7 @@ fn the_torchs_pipelines_are_compiled_before_it_is_lit() {
 
 /// Passes on only what Windows does while the user moves or resizes the window.
 struct ModalLoop<'a> {
-    app: &'a mut App,
+    app: &'a RefCell<App>,
     alarm_rang: bool,
     frames_after_an_alarm: u32,
 }
@@ -192,15 +193,14 @@ impl ApplicationHandler<UserEvent> for ModalLoop<'_> {
 fn the_alarm_keeps_frames_coming_in_a_modal_loop() {
     on_a_display(|event_loop| {
         let mut pumped = Pumped::open(event_loop);
-        pumped.app.alarm = Some(alarm(pumped.event_loop.create_proxy()));
+        pumped.app.get_mut().alarm = Some(alarm(pumped.event_loop.create_proxy()));
         // With so low a limit, each frame waits for a timer, even on a slow machine.
         let mut settings = pumped.fluid().session.status().settings;
         settings.machine.max_fps = 2;
         settings.ambient = true;
         pumped.fluid().perform(Action::SetSettings(Box::new(settings)));
         pumped.run_until(|_| true);
-        let mut modal =
-            ModalLoop { app: &mut pumped.app, alarm_rang: false, frames_after_an_alarm: 0 };
+        let mut modal = ModalLoop { app: &pumped.app, alarm_rang: false, frames_after_an_alarm: 0 };
         wait_until(|| {
             pumped.event_loop.pump_app_events(Some(Duration::from_millis(20)), &mut modal);
             modal.frames_after_an_alarm == 3

@@ -230,7 +230,7 @@ fn clear_offers_the_bin_until_a_stroke_an_undo_or_the_gallery() {
         assert!(!shows(&rig, "Open the bin"));
     }
     clear(&mut rig);
-    rig.state_mut().controls.perform(&Action::Window(WindowAction::ToggleGallery));
+    rig.state_mut().controls.perform(&Action::Window(WindowAction::Toggle(Popup::Gallery)));
     rig.state_mut().controls.show_notice(Notice::Binned);
     rig.run_steps(2);
     assert!(shows(&rig, "Moved to the bin") && !shows(&rig, "Open the bin"));
