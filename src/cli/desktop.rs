@@ -32,7 +32,7 @@ pub(crate) fn screensaver(Screensaver { window_id, overrides, .. }: Screensaver)
 fn settings(mut flags: Patch, is_wallpaper: bool) -> Outcome<Settings> {
     let mut presets = presets::read();
     presets::resolve_flag(&mut flags, &mut presets)?;
-    let path = std::path::absolute(SettingsFile::default_path().unwrap_or_default());
+    let path = std::path::absolute(app::Paths::usual().settings);
     let (_, mut settings, warnings) =
         SettingsFile::open(path.unwrap_or_default(), &flags, &mut presets);
     for warning in warnings {

@@ -2,8 +2,7 @@
 
 mod arguments;
 mod desktop;
-mod gallery;
-mod info;
+mod listings;
 #[cfg(test)]
 mod packaged;
 mod presets;
@@ -15,15 +14,14 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::app::{self, Gallery};
+use crate::app::{self, Gallery, Paths};
 use crate::export::{bench, check};
 use crate::gpu::{Gpu, GpuError};
 use crate::scene::{DEMO, EMPTY, Overrides, Scene};
-use crate::settings::PresetFolder;
 use crate::settings::path::expand_home;
 use arguments::{Arguments, Command, Filming, Printing, Window};
 
-type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+type Outcome<T = ()> = Result<T, app::Failure>;
 
 /// The whole program. Wrong usage exits with 2, and any other failure with 1.
 pub fn main() -> ExitCode {
@@ -50,18 +48,14 @@ fn run(Arguments { command, file, window }: Arguments) -> Outcome {
         Some(Command::Bench { filming, printing }) => {
             let (scene, size) = open_scene(&filming, DEMO)?;
             let report = bench::run(&Gpu::headless(scene.settings.machine.gpu)?, &scene, size)?;
-            print(&report, printing)
+            print((&report, &report), printing)
         }
-        Some(Command::Gallery(printing)) => {
-            print(&gallery::Listing(Gallery::usual().entries()), printing)
-        }
-        Some(Command::Presets(printing)) => {
-            print(&presets::Listing::of(&presets::read()), printing)
-        }
-        Some(Command::Info(printing)) => print(&info::gather(), printing),
+        Some(Command::Gallery(printing)) => print(listings::gallery(), printing),
+        Some(Command::Presets(printing)) => print(listings::presets(&presets::read()), printing),
+        Some(Command::Info(printing)) => print(listings::info(), printing),
         Some(Command::Check(printing)) => {
-            let report = check::run(info::saved_settings().machine.gpu)?;
-            print(&report, printing)?;
+            let report = check::run(listings::saved_gpu_preference())?;
+            print((&report, &report), printing)?;
             match report.adapter {
                 None => Err(GpuError::NoAdapter.into()),
                 Some(_) if report.passed => Ok(()),
@@ -80,13 +74,13 @@ fn run(Arguments { command, file, window }: Arguments) -> Outcome {
 
 fn open_window(window: Window, file: Option<PathBuf>, scene: Option<PathBuf>) -> Outcome {
     // The window reads the presets again, and shows their faults itself.
-    let (mut flags, (mut presets, _)) = (window.flags(), PresetFolder::usual().read());
+    let (mut flags, (mut presets, _)) = (window.flags(), Paths::usual().presets.read());
     let preset = presets::resolve_flag(&mut flags, &mut presets)?;
     let overrides = Overrides { presets: &presets, ..Overrides::flags(&flags) };
     let scene = scene.map(|path| Scene::open(&path, &overrides)).transpose()?;
     let picture = window.canvas.map(|id| Gallery::usual().open(id)).transpose()?;
     let Window { size, fullscreen, lock, fresh, open_settings, seed, image, config, .. } = window;
-    Ok(app::run(app::Launch {
+    app::run(app::Launch {
         config,
         flags,
         preset,
@@ -100,7 +94,7 @@ fn open_window(window: Window, file: Option<PathBuf>, scene: Option<PathBuf>) ->
         is_photo: image.is_some(),
         file: file.or(image),
         scene,
-    })?)
+    })
 }
 
 /// The scene, and the size to film it at. `default` is the text of the one to use if none is given.
@@ -120,8 +114,7 @@ fn open_scene(filming: &Filming, default: &str) -> Outcome<(Scene, [u32; 2])> {
     Ok((scene, size))
 }
 
-fn print(report: &(impl serde::Serialize + std::fmt::Display), printing: Printing) -> Outcome {
-    let text =
-        if printing.json { serde_json::to_string_pretty(report)? } else { report.to_string() };
+fn print((text, json): (impl ToString, impl serde::Serialize), printing: Printing) -> Outcome {
+    let text = if printing.json { serde_json::to_string_pretty(&json)? } else { text.to_string() };
     Ok(writeln!(io::stdout(), "{text}")?)
 }

@@ -1,45 +1,14 @@
-//! `liquide presets`, and finding the preset that `--preset` names.
-
-use std::fmt;
+//! Reading the presets, and finding the preset that `--preset` names.
 
 use clap::error::ErrorKind;
-use serde::Serialize;
 
+use crate::app::Paths;
 use crate::settings::path::expand_home;
-use crate::settings::{Origin, Patch, Preset, PresetError, PresetFolder, Presets};
-
-#[derive(Serialize)]
-pub(crate) struct Listing(Vec<Entry>);
-
-#[derive(Serialize)]
-struct Entry {
-    name: String,
-    about: String,
-    built_in: bool,
-}
-
-impl Listing {
-    pub(crate) fn of(presets: &Presets) -> Self {
-        let entry = |preset: &Preset| Entry {
-            name: preset.name().into(),
-            about: preset.about.clone(),
-            built_in: preset.origin == Origin::BuiltIn,
-        };
-        Self(presets.all().iter().map(entry).collect())
-    }
-}
-
-impl fmt::Display for Listing {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(
-            &self.0.iter().map(|entry| entry.name.as_str()).collect::<Vec<_>>().join("\n"),
-        )
-    }
-}
+use crate::settings::{Origin, Patch, Preset, PresetError, Presets};
 
 /// The built-in presets and the user's. Faults in their files are printed as warnings.
 pub(crate) fn read() -> Presets {
-    let (presets, problems) = PresetFolder::usual().read();
+    let (presets, problems) = Paths::usual().presets.read();
     for problem in &problems {
         log::warn!("{problem}");
     }

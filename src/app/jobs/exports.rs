@@ -82,7 +82,7 @@ impl ExportJob {
     }
 
     pub(crate) fn save(&self, file: Vec<u8>) {
-        self.outbox.save(NewFile::Export(self.kind, file));
+        (self.report)(self.outbox.save(NewFile::Export(self.kind, file)));
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {

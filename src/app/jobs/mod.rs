@@ -11,7 +11,7 @@ mod outbox;
 mod outcome;
 mod print;
 mod takes;
-mod thumbnails;
+pub(crate) mod thumbnails;
 mod title;
 
 use std::collections::BTreeMap;
@@ -24,13 +24,13 @@ use std::time::Duration;
 pub(crate) use clip::clip;
 pub(crate) use film::{FilmChoice, FilmFormat, FilmSize, SongFilm, film, film_song};
 pub(crate) use gallery::{GalleryAction, GalleryRequest};
-pub(crate) use outcome::{Export, ExportEvent, GalleryListing, Outcome};
+pub(crate) use outcome::{Export, ExportEvent, GalleryListing, Outcome, Subject, Thumbnail};
 pub(crate) use print::print;
 pub(crate) use takes::TakeRequest;
 pub(crate) use title::{Draft, PictureFile, TitleSource, draw_word};
 
 use super::Failure;
-use super::storage::{Edit, Files, GalleryEntry, Paths, StateChange, Stored, Written};
+use super::storage::{Edit, Files, Paths, Stored, Written};
 use super::wallpaper::{self, WallpaperRequest};
 use super::worker::Worker;
 use crate::export;
@@ -38,7 +38,7 @@ use crate::files::{self, Staging};
 use crate::gpu::Readback;
 use crate::media::audio::Track;
 use crate::settings::{Patch, Preset, numbered};
-use chooser::Chooser;
+use chooser::{PICTURE_EXTENSIONS, SONG_EXTENSIONS};
 use exports::ExportJob;
 use gallery::GalleryWriter;
 use outbox::{NewFile, Outbox};
@@ -77,8 +77,7 @@ pub(crate) struct Jobs {
     pub files: Worker<Edit, Files>,
     pub gallery: Worker<GalleryRequest, GalleryWriter>,
     pub takes: Worker<TakeRequest, TakeWriter>,
-    pub preset_thumbnails: Thumbnails<Preset>,
-    pub gallery_thumbnails: Thumbnails<GalleryEntry>,
+    pub thumbnails: Thumbnails,
     report: Report,
     outbox: Outbox,
     /// The latest of each kind, which may have ended.
@@ -118,8 +117,7 @@ impl Jobs {
             gallery: Worker::spawn(Duration::ZERO, gallery_writer, GalleryWriter::carry_out),
             takes: Worker::spawn(Duration::ZERO, take_writer, TakeWriter::carry_out),
             outbox,
-            preset_thumbnails: Thumbnails::of_presets(paths.thumbnails.clone(), report.clone()),
-            gallery_thumbnails: Thumbnails::of_gallery(gallery.clone(), report.clone()),
+            thumbnails: Thumbnails::new(report.clone()),
             exports: BTreeMap::new(),
             awaited: Vec::new(),
             report,
@@ -145,6 +143,7 @@ impl Jobs {
     /// Call on the main thread, because macOS opens dialogs only there.
     pub(crate) fn run(&mut self, job: Job) {
         let outbox = self.outbox.clone();
+        let choose_picture = |title| chooser::for_file(title, "Pictures", &PICTURE_EXTENSIONS);
         match job {
             Job::Open(paths) => {
                 let presets = self.paths.presets.clone();
@@ -158,22 +157,25 @@ impl Jobs {
                     Ok(::open::that_detached(&path).map_err(failed)?)
                 })
             }
-            Job::ChoosePhoto => self.when_chosen(Chooser::for_picture("Melt a photo"), open::photo),
-            Job::ChooseLogo => self.when_chosen(Chooser::for_picture("Choose a logo"), |path| {
+            Job::ChoosePhoto => self.when_chosen(choose_picture("Melt a photo"), open::photo),
+            Job::ChooseLogo => self.when_chosen(choose_picture("Choose a logo"), |path| {
                 open::logo(PictureFile::open(path)?)
             }),
             Job::ChooseSong => {
-                self.when_chosen(Chooser::for_song(), |path| Ok(open::song(Track::open(&path)?)))
+                let chooser =
+                    chooser::for_file("Open a song", "Songs and videos", &SONG_EXTENSIONS);
+                self.when_chosen(chooser, |path| Ok(open::song(Track::open(&path)?)))
             }
             Job::ChooseBackground => self
-                .when_chosen(Chooser::for_picture("Choose a background"), |path| {
+                .when_chosen(choose_picture("Choose a background"), |path| {
                     Ok(Outcome::BackgroundChosen(path))
                 }),
-            Job::RetrySaving => self.make_awaited(move || outbox.retry()),
-            Job::DiscardUnsaved => self.make_awaited(move || outbox.discard()),
-            Job::SaveElsewhere => self.when_chosen(Chooser::for_folder("Save in"), move |folder| {
-                Ok(outbox.retry_in(folder))
-            }),
+            Job::RetrySaving => self.make_awaited(move || Ok(outbox.retry())),
+            Job::DiscardUnsaved => self.make_awaited(move || Ok(outbox.discard())),
+            Job::SaveElsewhere => {
+                let chooser = rfd::AsyncFileDialog::new().set_title("Save in").pick_folder();
+                self.when_chosen(chooser, move |folder| Ok(outbox.retry_in(folder)))
+            }
             Job::CancelExport(kind) => self.stop_export(kind, true),
             Job::HurryPrint => self.stop_export(Export::Print, false),
             Job::Wallpaper(request) => {
@@ -196,32 +198,30 @@ impl Jobs {
     ) {
         let job = Arc::new(ExportJob::new(kind, self.report.clone(), self.outbox.clone()));
         self.exports.insert(kind, job.clone());
-        self.spawn_awaited(move |_| {
-            job.report(match work(&job) {
+        self.make_awaited(move || {
+            let end = match work(&job) {
                 Ok(()) => ExportEvent::Finished,
                 Err(_) if job.is_cancelled() => ExportEvent::Cancelled,
                 Err(error) => ExportEvent::Failed(error.to_string()),
-            });
-            Ok(())
+            };
+            Ok(Outcome::Export(kind, end))
         });
     }
 
     pub(crate) fn save_picture(&mut self, pixels: Readback, size: [u32; 2]) {
         let outbox = self.outbox.clone();
-        self.spawn_awaited(move |_| {
-            outbox.save(NewFile::Picture(export::png(&pixels.wait()?, size)?));
-            Ok(())
+        self.make_awaited(move || {
+            Ok(outbox.save(NewFile::Picture(export::png(&pixels.wait()?, size)?)))
         });
     }
 
     /// Saves a copy in the folder for pictures.
     pub(crate) fn share_preset(&mut self, preset: Preset) {
         let folder = self.paths.pictures.clone();
-        self.spawn_awaited(move |report| {
+        self.make_awaited(move || {
             let name = |number| format!("{}.toml", numbered(preset.name(), number));
             let saved = files::save_new(&folder, name, preset.text().as_bytes());
-            report(Outcome::Saved(saved.map_err(export::writing(&folder))?));
-            Ok(())
+            Ok(Outcome::Saved(saved.map_err(export::writing(&folder))?))
         });
     }
 
@@ -231,8 +231,7 @@ impl Jobs {
         for (&kind, job) in &self.exports {
             job.stop(kind != Export::Print);
         }
-        self.preset_thumbnails.finish();
-        self.gallery_thumbnails.finish();
+        self.thumbnails.finish();
         for thread in self.awaited.drain(..) {
             _ = thread.join();
         }
@@ -241,8 +240,8 @@ impl Jobs {
         let rescued = self.outbox.rescue(pictures, &self.paths.fallbacks);
         if !rescued.is_empty() {
             // A program that was started from the desktop has no terminal, so the next run says where.
-            let paths = rescued.iter().map(|path| path.display().to_string()).collect();
-            self.files.send(Edit::State(StateChange::Rescued(paths)));
+            let paths: Vec<_> = rescued.iter().map(|path| path.display().to_string()).collect();
+            self.files.send(Edit::State(Box::new(move |state| state.rescued.clone_from(&paths))));
         }
         self.files.finish();
     }
@@ -264,25 +263,18 @@ impl Jobs {
         })
     }
 
-    /// Starts a job that quitting waits for.
-    fn spawn_awaited(&mut self, job: impl FnOnce(&Report) -> Result<(), Failure> + Send + 'static) {
+    /// Like [`Jobs::make`], but quitting waits for it.
+    fn make_awaited(&mut self, make: impl FnOnce() -> Result<Outcome, Failure> + Send + 'static) {
         self.awaited.retain(|thread| !thread.is_finished());
-        self.awaited.push(self.spawn(job));
-    }
-
-    fn make_awaited(&mut self, make: impl FnOnce() -> Outcome + Send + 'static) {
-        self.spawn_awaited(move |report| {
-            report(make());
-            Ok(())
-        });
+        self.awaited.push(self.spawn(move |report| make().map(&**report)));
     }
 
     fn when_chosen(
         &self,
-        chooser: Chooser,
+        chooser: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static,
         make: impl FnOnce(PathBuf) -> Result<Outcome, Failure> + Send + 'static,
     ) {
-        self.make(move || chooser.wait()?.map_or(Ok(Outcome::NothingChosen), make));
+        self.make(move || chooser::wait(chooser)?.map_or(Ok(Outcome::NothingChosen), make));
     }
 }
 

@@ -27,7 +27,8 @@ pub(crate) fn open_one(
             Ok(opened) => {
                 report(opened);
                 if files > 1 {
-                    report(Outcome::OpenedOneOf { path, files });
+                    let name = path.file_name().unwrap_or_default().display();
+                    report(Outcome::Info(format!("Opened {name}, of {files} files")));
                 }
                 return Ok(());
             }

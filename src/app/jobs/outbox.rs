@@ -34,9 +34,9 @@ impl Outbox {
         Self { queue: Arc::new(Mutex::new(Queue { folder, waiting: Vec::new() })), report }
     }
 
-    pub(crate) fn save(&self, file: NewFile) {
+    pub(crate) fn save(&self, file: NewFile) -> Outcome {
         self.queue().waiting.push(file);
-        (self.report)(self.retry());
+        self.retry()
     }
 
     /// Returns how many files still wait.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use image::RgbaImage;
 
@@ -20,11 +21,7 @@ pub(crate) type Report = Arc<dyn Fn(Outcome) + Send + Sync>;
 #[derive(Debug)]
 pub(crate) enum Outcome {
     Problem(String),
-    /// Several files were offered, and this is the one that opened.
-    OpenedOneOf {
-        path: PathBuf,
-        files: usize,
-    },
+    Info(String),
     Photo(Arc<Picture>),
     /// A picture that came with no word of what it is for, and that does not look like a logo.
     Picture(PictureFile),
@@ -37,8 +34,7 @@ pub(crate) enum Outcome {
     Scene(Box<Scene>),
     /// A preset's file was opened. It is not yet one of the user's own.
     Preset(Box<Preset>),
-    /// A preset's name, and its picture unless that could not be made.
-    Thumbnail(String, Option<Arc<RgbaImage>>),
+    Thumbnail(Subject, Thumbnail),
     Backdrop(PathBuf, Arc<Picture>),
     BackgroundChosen(PathBuf),
     NothingChosen,
@@ -52,7 +48,6 @@ pub(crate) enum Outcome {
     TakeRecovered(PathBuf),
     Opened(Box<OpenedPicture>),
     Gallery(GalleryListing),
-    GalleryThumbnail(GalleryEntry, Option<Arc<RgbaImage>>),
     /// How many pictures and takes are waiting because they could not be written.
     Unsaved {
         files: usize,
@@ -69,6 +64,22 @@ pub(crate) struct GalleryListing {
     pub ids: BTreeMap<u64, u32>,
     /// Why changes cannot be kept.
     pub problem: Option<String>,
+}
+
+/// What a thumbnail shows.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Subject {
+    Preset(String),
+    /// A picture of the gallery, as it was written at this time.
+    Picture(u32, SystemTime),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Thumbnail {
+    NotRequested,
+    Requested,
+    Failed,
+    Ready(Arc<RgbaImage>),
 }
 
 /// One of each kind may be under way at a time.

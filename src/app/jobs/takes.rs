@@ -44,10 +44,10 @@ impl TakeWriter {
                 }
                 TakeRequest::Save(take) => {
                     let backup = self.backup.take();
-                    match take.wait() {
+                    (self.report)(match take.wait() {
                         Ok(take) => self.outbox.save(NewFile::Take(take_text(&take), backup)),
-                        Err(error) => (self.report)(Outcome::Problem(error.to_string())),
-                    }
+                        Err(error) => Outcome::Problem(error.to_string()),
+                    });
                 }
             }
         }

@@ -1,22 +1,15 @@
 //! The gallery as the controls show it, and what the user does with its pictures.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
-use image::RgbaImage;
-
 use super::action::Notice;
 use super::host::Host;
-use super::status::{GalleryStatus, Thumbnail};
-use crate::app::jobs::{GalleryAction, GalleryListing, GalleryRequest};
+use super::status::GalleryStatus;
+use crate::app::jobs::{GalleryAction, GalleryListing, GalleryRequest, Subject, thumbnails};
 use crate::app::storage::GalleryEntry;
 use crate::player::{GalleryChange, Player};
 
 #[derive(Default)]
 pub(crate) struct GalleryView {
     pub listing: Option<GalleryListing>,
-    /// Those that are in view, each with the entry that it shows.
-    thumbnails: BTreeMap<u32, (GalleryEntry, Thumbnail)>,
 }
 
 /// Passes on what the player wants stored. Returns whether a picture went to the bin.
@@ -33,12 +26,10 @@ pub(crate) fn autosave(player: &mut Player, host: &mut Host) -> bool {
 }
 
 impl GalleryView {
-    pub(crate) fn status(&self, player: &Player) -> GalleryStatus {
-        let thumbnails =
-            self.thumbnails.iter().map(|(&id, (_, thumbnail))| (id, thumbnail.clone()));
+    pub(crate) fn status(&self, player: &Player, host: &Host) -> GalleryStatus {
         GalleryStatus {
             entries: self.listing.as_ref().map(|listing| listing.entries.clone()),
-            thumbnails: thumbnails.collect(),
+            thumbnails: host.jobs.thumbnails.of_gallery(),
             on_screen: self.on_screen(player),
             problem: self.listing.as_ref().and_then(|listing| listing.problem.clone()),
         }
@@ -56,7 +47,7 @@ impl GalleryView {
 
     pub(crate) fn perform(&mut self, action: GalleryAction, player: &mut Player, host: &mut Host) {
         if let GalleryAction::LoadThumbnails(ids) = action {
-            return host.jobs.gallery_thumbnails.make_only(self.request_thumbnails(&ids));
+            return self.load_thumbnails(&ids, host);
         }
         player.save_if_lasting();
         autosave(player, host);
@@ -69,32 +60,19 @@ impl GalleryView {
         host.jobs.gallery.send(GalleryRequest::Action(action));
     }
 
-    pub(crate) fn set_thumbnail(&mut self, entry: &GalleryEntry, picture: Option<Arc<RgbaImage>>) {
-        if let Some((wanted, thumbnail)) = self.thumbnails.get_mut(&entry.id)
-            && wanted.written == entry.written
-        {
-            *thumbnail = picture.map_or(Thumbnail::Failed, Thumbnail::Ready);
+    /// Asks for the thumbnails of `ids`, and forgets those of all other pictures.
+    fn load_thumbnails(&self, ids: &[u32], Host { jobs, .. }: &mut Host) {
+        let listed = self.listing.iter().flat_map(|listing| listing.entries.iter());
+        let entries = listed.filter(|entry| ids.contains(&entry.id));
+        let subject = |entry: &GalleryEntry| Subject::Picture(entry.id, entry.written);
+        let wanted: Vec<_> = entries.clone().map(subject).collect();
+        jobs.thumbnails
+            .give_up(|known, _| matches!(known, Subject::Picture(..)) && !wanted.contains(known));
+        for entry in entries {
+            let (entry, gallery) = (entry.clone(), jobs.paths.gallery.clone());
+            jobs.thumbnails.request(subject(&entry), move |gpu, _| {
+                thumbnails::of_entry(&entry, &gallery, gpu)
+            });
         }
-    }
-
-    /// Whether a thumbnail is being made, which shares the GPU.
-    pub(crate) fn is_busy(&self) -> bool {
-        self.thumbnails.values().any(|(_, thumbnail)| *thumbnail == Thumbnail::Requested)
-    }
-
-    /// Forgets all thumbnails but those of `ids`. Returns the entries that have none yet.
-    fn request_thumbnails(&mut self, ids: &[u32]) -> Vec<GalleryEntry> {
-        let (mut before, mut missing) = (std::mem::take(&mut self.thumbnails), Vec::new());
-        let entries = self.listing.iter().flat_map(|listing| listing.entries.iter());
-        for entry in entries.filter(|entry| ids.contains(&entry.id)) {
-            let current =
-                before.remove(&entry.id).filter(|(shown, _)| shown.written == entry.written);
-            let (entry, thumbnail) = current.unwrap_or((entry.clone(), Thumbnail::Requested));
-            if thumbnail == Thumbnail::Requested {
-                missing.push(entry.clone());
-            }
-            self.thumbnails.insert(entry.id, (entry, thumbnail));
-        }
-        missing
     }
 }

@@ -2,14 +2,23 @@
 
 use super::action::{Effect, Notice, WindowAction};
 use crate::app::jobs::Jobs;
+use crate::app::storage::{Edit, State};
 
 pub(crate) struct Host {
     pub jobs: Jobs,
+    /// This session's copy of the state file.
+    pub state: State,
     /// For the window to carry out, in order.
     pub effects: Vec<Effect>,
 }
 
 impl Host {
+    /// Changes both the copy and the file.
+    pub(crate) fn change_state(&mut self, change: impl Fn(&mut State) + Send + 'static) {
+        change(&mut self.state);
+        self.jobs.files.send(Edit::State(Box::new(change)));
+    }
+
     pub(crate) fn show(&mut self, notice: Notice) {
         self.effects.push(Effect::Show(notice));
     }

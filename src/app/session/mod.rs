@@ -3,12 +3,12 @@
 //!
 //! | part | job |
 //! | --- | --- |
-//! | `preferences`, `presets` | The settings and the state on disk, and the presets. |
+//! | `preferences`, `presets` | Changes of the settings, and the presets. |
 //! | `gallery` | The stored pictures. |
 //! | `takes`, `exports` | Recording, and saving pictures, clips, prints and films. |
 //! | `music` | Listening, and the song that is open. |
 //! | `placing` | Words, logos and dropped photos. |
-//! | `host` | Background jobs, and the [`Effect`]s for the window. |
+//! | `host` | Background jobs, the state file, and the [`Effect`]s for the window. |
 //!
 //! A session reads no clock, and touches files only through its jobs. Its owner does this:
 //!
@@ -36,9 +36,9 @@ pub(crate) use action::{
     Action, Effect, Notice, PictureUse, Placement, Popup, PresetAction, SongAction, TitleAction,
     WindowAction,
 };
-pub(crate) use status::{GalleryStatus, PresetEntry, Progress, SongStatus, Status, Thumbnail};
+pub(crate) use status::{GalleryStatus, PresetEntry, Progress, SongStatus, Status};
 
-pub(crate) use super::jobs::{GalleryAction, Job};
+pub(crate) use super::jobs::{GalleryAction, Job, Thumbnail};
 pub(crate) use super::storage::GalleryEntry;
 pub(crate) use crate::player::PlaybackPhase;
 
@@ -46,17 +46,16 @@ use super::jobs::{GalleryRequest, Jobs};
 use super::listener::Heard;
 use super::reward::DropReward;
 use super::speaker::{Played, Run};
-use super::storage::{OpenedPicture, StateChange, Stored};
+use super::storage::{OpenedPicture, Stored};
 use super::wallpaper::WallpaperState;
 use crate::gpu::{Gpu, GpuError};
 use crate::player::Player;
-use crate::settings::{Audio, Settings};
+use crate::settings::{Audio, Background, Settings};
 use exports::Exports;
 use gallery::GalleryView;
 use host::Host;
 use music::SongPlayer;
 use placing::Placing;
-use preferences::Preferences;
 use presets::Library;
 use takes::Takes;
 
@@ -71,7 +70,8 @@ pub(crate) struct Startup {
 pub(crate) struct Session {
     pub player: Player,
     host: Host,
-    preferences: Preferences,
+    /// The user's background whose picture the engine has, or has been sent for. A scene replaces it.
+    loaded_background: Option<Background>,
     library: Library,
     gallery: GalleryView,
     takes: Takes,
@@ -89,11 +89,12 @@ impl Session {
         let mut player = Player::new(gpu, size, settings.clone(), seed);
         player.note_last_run(state.ended_on_touch);
         player.autosave();
+        let host = Host { jobs, state, effects: Vec::new() };
         let mut session = Self {
             player,
-            host: Host { jobs, effects: Vec::new() },
-            preferences: Preferences::new(state),
-            library: Library::new(presets),
+            library: Library::new(presets, &host),
+            host,
+            loaded_background: None,
             gallery: GalleryView::default(),
             takes: Takes::default(),
             exports: Exports::default(),
@@ -105,10 +106,10 @@ impl Session {
         if let Some(picture) = picture {
             session.open_picture(picture, settings);
         }
-        let rescued = session.preferences.state.rescued.join(", ");
+        let rescued = session.host.state.rescued.join(", ");
         if !rescued.is_empty() {
             session.host.problem(format!("What could not be saved last time is in {rescued}"));
-            session.preferences.change_state(StateChange::Rescued(Vec::new()), &session.host);
+            session.host.change_state(|state| state.rescued.clear());
         }
         session
     }
@@ -124,7 +125,7 @@ impl Session {
         let earns = !self.player.is_paused() && !self.player.is_locked();
         let dragged = self.player.take_dragged();
         if earns && self.reward.drag(dragged, now) {
-            self.preferences.change_state(StateChange::Drop, &self.host);
+            self.host.change_state(|state| state.drops = state.drops.saturating_add(1));
         }
         was_pressed || self.player.has_queued_strokes()
     }
@@ -133,9 +134,12 @@ impl Session {
     fn queue_strokes(&mut self) -> bool {
         let Some(by_finger) = self.player.queue_strokes() else { return false };
         self.takes.offers_film = false;
-        let state = &self.preferences.state;
+        let state = &self.host.state;
         if !self.player.is_locked() && (!state.has_played || state.ended_on_touch != by_finger) {
-            self.preferences.change_state(StateChange::Played { by_finger }, &self.host);
+            self.host.change_state(move |state| {
+                state.has_played = true;
+                state.ended_on_touch = by_finger;
+            });
         }
         true
     }
@@ -144,7 +148,7 @@ impl Session {
     pub(crate) fn finish_batch(&mut self) -> Vec<Effect> {
         let Self { player, host, .. } = self;
         self.music.follow_setting(player.settings().machine.audio);
-        self.preferences.load_background(player, host);
+        preferences::load_background(&mut self.loaded_background, player, host);
         self.takes.update(self.music.run(), player, host);
         gallery::autosave(player, host);
         std::mem::take(&mut host.effects)
@@ -154,7 +158,7 @@ impl Session {
     pub(crate) fn refresh(&mut self, now: Duration) {
         self.flush_input(now);
         // An export or a thumbnail shares the GPU.
-        if !self.exports.under_way.is_empty() || self.library.is_busy() || self.gallery.is_busy() {
+        if !self.exports.under_way.is_empty() || self.host.jobs.thumbnails.is_busy() {
             self.player.excuse_late_frame();
         }
         self.player.refresh(now);
@@ -180,7 +184,7 @@ impl Session {
 
     /// Says where the switch is, once. The lock saves nothing, so under it that is once in a run.
     pub(crate) fn warn_of_system_gestures(&mut self) {
-        if std::mem::replace(&mut self.preferences.state.knows_system_gestures, true) {
+        if std::mem::replace(&mut self.host.state.knows_system_gestures, true) {
             return;
         }
         self.host.problem(
@@ -188,7 +192,7 @@ impl Session {
              turn them off in its Settings > Bluetooth & devices > Touch",
         );
         if !self.player.is_locked() {
-            self.preferences.change_state(StateChange::ToldOfSystemGestures, &self.host);
+            self.host.change_state(|state| state.knows_system_gestures = true);
         }
     }
 
@@ -202,7 +206,7 @@ impl Session {
             self.host.info("Music is off, so that it leaves your picture alone");
         }
         if picture.checkpoint.backdrop.is_some() {
-            self.preferences.note_background_loaded(&picture.checkpoint.settings.background);
+            self.loaded_background = Some(picture.checkpoint.settings.background.clone());
         }
         self.player.open(picture, settings);
         let picture = self.player.picture();
@@ -251,13 +255,12 @@ impl Session {
     }
 
     pub(crate) fn status(&self) -> Status {
-        let (player, journal, state) =
-            (&self.player, self.player.journal(), &self.preferences.state);
+        let (player, journal, state) = (&self.player, self.player.journal(), &self.host.state);
         Status {
             settings: self.settings().clone(),
             untweaked: self.library.preset_of(player.settings()).settings.clone(),
             presets: self.library.entries.clone(),
-            gallery: self.gallery.status(player),
+            gallery: self.gallery.status(player, &self.host),
             own_values: state.own.clone(),
             can_undo_reset: state.before_reset.contains_key(&player.settings().preset),
             drops: state.drops,

@@ -1,31 +1,27 @@
 //! Choosing, saving and sharing presets. Each keeps the user's changes to it, so that trying
 //! another loses nothing.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
-
-use image::RgbaImage;
 
 use super::action::PresetAction;
 use super::host::Host;
-use super::preferences::Preferences;
-use super::status::{PresetEntry, Thumbnail};
+use super::preferences;
+use super::status::PresetEntry;
+use crate::app::jobs::{Subject, Thumbnail, thumbnails};
 use crate::app::storage::{Edit, PresetEdit};
 use crate::player::Player;
 use crate::settings::{Background, DEFAULT_PRESET, Origin, Preset, Presets, Settings, check_name};
 
-/// The presets and their pictures.
 pub(crate) struct Library {
     pub presets: Presets,
-    thumbnails: BTreeMap<String, Thumbnail>,
-    /// The same, in the form that the controls take.
+    /// The same with their thumbnails, in the form that the controls take.
     pub entries: Arc<[PresetEntry]>,
 }
 
 impl Library {
-    pub(crate) fn new(presets: Presets) -> Self {
-        let mut library = Self { presets, thumbnails: BTreeMap::new(), entries: Arc::default() };
-        library.update_entries();
+    pub(crate) fn new(presets: Presets, host: &Host) -> Self {
+        let mut library = Self { presets, entries: Arc::default() };
+        library.update_entries(host);
         library
     }
 
@@ -41,27 +37,19 @@ impl Library {
         }
     }
 
-    pub(crate) fn perform(
-        &mut self,
-        action: PresetAction,
-        preferences: &mut Preferences,
-        player: &mut Player,
-        host: &mut Host,
-    ) {
+    pub(crate) fn perform(&mut self, action: PresetAction, player: &mut Player, host: &mut Host) {
         let name = player.settings().preset.clone();
         let index = self.entries.iter().position(|entry| entry.name == name).unwrap_or(0);
         let after =
             |places: usize| self.entries[(index + places) % self.entries.len()].name.clone();
         match action {
-            PresetAction::Next => self.choose(&after(1), preferences, player, host),
-            PresetAction::Previous => {
-                self.choose(&after(self.entries.len() - 1), preferences, player, host)
-            }
-            PresetAction::Choose(name) => self.choose(&name, preferences, player, host),
+            PresetAction::Next => self.choose(&after(1), player, host),
+            PresetAction::Previous => self.choose(&after(self.entries.len() - 1), player, host),
+            PresetAction::Choose(name) => self.choose(&name, player, host),
             PresetAction::SaveAs(name) => {
                 let lost_image =
                     matches!(player.settings_in_force().background, Background::Image(_));
-                self.add(Preset::of(&name, player.settings_in_force()), preferences, player, host);
+                self.add(Preset::of(&name, player.settings_in_force()), player, host);
                 if lost_image {
                     host.info("A preset cannot hold a picture, so its background is black");
                 }
@@ -82,36 +70,26 @@ impl Library {
         }
     }
 
-    fn choose(
-        &mut self,
-        name: &str,
-        preferences: &mut Preferences,
-        player: &mut Player,
-        host: &mut Host,
-    ) {
+    fn choose(&mut self, name: &str, player: &mut Player, host: &mut Host) {
         self.remember_tweaks(player.settings());
         let Ok(Preset { settings: look, tweaked, about, .. }) = self.presets.find(name) else {
             return;
         };
         let name = &look.preset;
         host.brief(if about.is_empty() { name.clone() } else { format!("{name}: {about}") });
-        preferences.edit(player, host, |settings| settings.adopt(tweaked.as_ref().unwrap_or(look)));
+        preferences::edit(player, host, |settings| {
+            settings.adopt(tweaked.as_ref().unwrap_or(look))
+        });
     }
 
     /// Asks for a new or dropped preset to be saved under a free name. It joins the list only once
     /// its file exists. One that is already there is only chosen.
-    pub(crate) fn add(
-        &mut self,
-        mut preset: Preset,
-        preferences: &mut Preferences,
-        player: &mut Player,
-        host: &mut Host,
-    ) {
+    pub(crate) fn add(&mut self, mut preset: Preset, player: &mut Player, host: &mut Host) {
         let is_same = |known: &Preset| {
             known.origin != Origin::Flag && known.settings.changes_from(&preset.settings).is_empty()
         };
         if self.presets.find(preset.name()).is_ok_and(is_same) {
-            return self.choose(preset.name(), preferences, player, host);
+            return self.choose(preset.name(), player, host);
         }
         let wanted = Some(preset.name().trim()).filter(|name| check_name(name).is_ok());
         preset.rename(&self.presets.free_name(wanted.unwrap_or("shared")));
@@ -119,25 +97,19 @@ impl Library {
     }
 
     /// Call once `edit` has been made on disk.
-    pub(crate) fn follow(
-        &mut self,
-        edit: PresetEdit,
-        preferences: &mut Preferences,
-        player: &mut Player,
-        host: &mut Host,
-    ) {
+    pub(crate) fn follow(&mut self, edit: PresetEdit, player: &mut Player, host: &mut Host) {
         match edit {
             PresetEdit::Add(preset) => {
-                self.replace(preset.name(), Some(&preset));
-                self.choose(preset.name(), preferences, player, host);
+                self.replace(preset.name(), Some(&preset), host);
+                self.choose(preset.name(), player, host);
             }
             PresetEdit::Rename { from, to } => {
                 let Ok(mut preset) = self.presets.find(&from).cloned() else { return };
                 preset.rename(&to);
-                self.replace(&from, Some(&preset));
-                let before_reset = preferences.state.before_reset.get(&from).cloned();
-                preferences.set_before_reset(&from, toml::Table::new(), host);
-                preferences.set_before_reset(&to, before_reset.unwrap_or_default(), host);
+                self.replace(&from, Some(&preset), host);
+                let before_reset = host.state.before_reset.get(&from).cloned();
+                preferences::set_before_reset(&from, toml::Table::new(), host);
+                preferences::set_before_reset(&to, before_reset.unwrap_or_default(), host);
                 if player.settings().preset == from {
                     player.edit_settings(|settings| settings.preset.clone_from(&to));
                 }
@@ -145,56 +117,46 @@ impl Library {
             }
             PresetEdit::Delete(name) => {
                 if player.settings().preset == name {
-                    self.choose(DEFAULT_PRESET, preferences, player, host);
+                    self.choose(DEFAULT_PRESET, player, host);
                 }
-                self.replace(&name, None);
-                preferences.set_before_reset(&name, toml::Table::new(), host);
+                self.replace(&name, None, host);
+                preferences::set_before_reset(&name, toml::Table::new(), host);
                 host.brief(format!("Deleted {name}"));
             }
         }
     }
 
-    fn replace(&mut self, name: &str, new: Option<&Preset>) {
-        self.thumbnails.remove(name);
+    fn replace(&mut self, name: &str, new: Option<&Preset>, host: &mut Host) {
+        host.jobs.thumbnails.give_up(|subject, _| *subject == Subject::Preset(name.into()));
         self.presets.remove(name);
         if let Some(preset) = new {
             self.presets.insert(preset.clone());
         }
-        self.update_entries();
+        self.update_entries(host);
     }
 
     /// Asks for those pictures of `names` that are missing, and gives up any others.
     pub(crate) fn load_thumbnails(&mut self, names: &[String], host: &mut Host) {
-        self.thumbnails.retain(|_, thumbnail| *thumbnail != Thumbnail::Requested);
-        let missing = names.iter().filter(|name| !self.thumbnails.contains_key(*name));
-        let presets: Vec<Preset> =
-            missing.flat_map(|name| self.presets.find(name).cloned()).collect();
-        self.thumbnails
-            .extend(presets.iter().map(|preset| (preset.name().into(), Thumbnail::Requested)));
-        self.update_entries();
-        host.jobs.preset_thumbnails.make_only(presets);
+        host.jobs.thumbnails.give_up(|subject, thumbnail| {
+matches!((subject, thumbnail), (Subject::Preset(name), Thumbnail::Requested) if !names.contains(name))
+});
+        for preset in names.iter().flat_map(|name| self.presets.find(name).cloned()) {
+            let cache = host.jobs.paths.thumbnails.clone();
+            host.jobs
+                .thumbnails
+                .request(Subject::Preset(preset.name().into()), move |gpu, cancel| {
+                    thumbnails::of_preset(&preset, cache.as_deref(), gpu, cancel)
+                });
+        }
+        self.update_entries(host);
     }
 
-    pub(crate) fn set_thumbnail(&mut self, name: String, picture: Option<Arc<RgbaImage>>) {
-        self.thumbnails.insert(name, picture.map_or(Thumbnail::Failed, Thumbnail::Ready));
-        self.update_entries();
-    }
-
-    /// Whether a thumbnail is being made, which shares the GPU.
-    pub(crate) fn is_busy(&self) -> bool {
-        self.entries.iter().any(|entry| entry.thumbnail == Thumbnail::Requested)
-    }
-
-    fn update_entries(&mut self) {
+    pub(crate) fn update_entries(&mut self, host: &Host) {
         let entry = |preset: &Preset| PresetEntry {
             name: preset.name().into(),
             about: preset.about.clone(),
             origin: preset.origin,
-            thumbnail: self
-                .thumbnails
-                .get(preset.name())
-                .cloned()
-                .unwrap_or(Thumbnail::NotRequested),
+            thumbnail: host.jobs.thumbnails.get(&Subject::Preset(preset.name().into())),
         };
         self.entries = self.presets.all().iter().map(entry).collect();
     }

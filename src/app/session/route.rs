@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use super::action::{Action, PictureUse, SongAction, WindowAction};
-use super::{Placing, Session, gallery, placing};
+use super::{Placing, Session, gallery, placing, preferences};
 use crate::app::jobs::{Export, ExportEvent, Outcome, TitleSource, draw_word};
-use crate::app::storage::{StateChange, Written};
+use crate::app::storage::Written;
 use crate::engine::{Event, Tool, WALL_RADIUS};
 use crate::export::print_size;
 use crate::player::UndoPoint;
-use crate::scene::Scene;
 use crate::settings::{Audio, Background, Brush, Settings};
 
 /// The choice after `current`, or the first if there is none after it.
@@ -33,14 +32,13 @@ impl Session {
         if let Some(reason) = export.and_then(|kind| self.status().why_not(kind)) {
             return self.host.brief(reason);
         }
-        let Self { player, host, preferences, exports, takes, .. } = self;
+        let Self { player, host, exports, takes, .. } = self;
         // A key steps on from the user's own value, even while a scene has another.
-        let (user, own, is_painting) =
-            (player.settings(), &preferences.state.own, player.tool().stirs());
+        let (user, is_painting) = (player.settings(), player.tool().stirs());
         match action {
             Action::SetMode(mode) => {
                 host.brief(mode.to_string());
-                preferences.edit(player, host, |settings| settings.mode = mode);
+                preferences::edit(player, host, |settings| settings.mode = mode);
             }
             Action::NextFlame => {
                 let flame = user.flame.next();
@@ -48,15 +46,15 @@ impl Session {
             }
             Action::SetFlame(flame) => {
                 host.brief(format!("Flame: {flame}"));
-                preferences.edit(player, host, |settings| settings.flame = flame);
+                preferences::edit(player, host, |settings| settings.flame = flame);
             }
             Action::NextPalette => {
-                let palette = next_in(&own.palettes(user), &user.palette);
+                let palette = next_in(&host.state.own.palettes(user), &user.palette);
                 host.brief(format!("Palette: {}", palette.name().unwrap_or("your own")));
                 self.perform(Action::SetPalette(palette));
             }
             Action::SetPalette(palette) => {
-                preferences.edit(player, host, |settings| settings.palette = palette.clone())
+                preferences::edit(player, host, |settings| settings.palette = palette.clone())
             }
             Action::NextBrush => {
                 let brush = next_in(&Brush::ALL, &user.brush);
@@ -65,17 +63,17 @@ impl Session {
             Action::SetBrush(brush) => {
                 player.set_tool(Tool::Paint);
                 host.brief(format!("{brush}: {}", brush.about()));
-                preferences.edit(player, host, |settings| settings.brush = brush);
+                preferences::edit(player, host, |settings| settings.brush = brush);
             }
             Action::NextSymmetry => {
-                let symmetry = next_in(&own.symmetries(user), &user.symmetry);
+                let symmetry = next_in(&host.state.own.symmetries(user), &user.symmetry);
                 host.brief(format!("Symmetry: {symmetry}"));
-                preferences.edit(player, host, |settings| settings.symmetry = symmetry);
+                preferences::edit(player, host, |settings| settings.symmetry = symmetry);
             }
             Action::ToggleAmbient => {
                 let is_on = !user.ambient;
                 host.brief(if is_on { "Ambient: on" } else { "Ambient: off" });
-                preferences.edit(player, host, |settings| settings.ambient = is_on);
+                preferences::edit(player, host, |settings| settings.ambient = is_on);
             }
             Action::ToggleMusic => {
                 let (audio, text) = match user.machine.audio {
@@ -83,12 +81,12 @@ impl Session {
                     _ => (Audio::Off, "Music: off"),
                 };
                 host.brief(text);
-                preferences.edit(player, host, |settings| settings.machine.audio = audio);
+                preferences::edit(player, host, |settings| settings.machine.audio = audio);
             }
-            Action::SetSettings(settings) => preferences.set(&settings, player, host),
-            Action::ResetSettings(settings) => preferences.reset(&settings, player, host),
-            Action::UndoReset => preferences.undo_reset(player, host),
-            Action::Preset(action) => self.library.perform(action, preferences, player, host),
+            Action::SetSettings(settings) => preferences::set(&settings, player, host),
+            Action::ResetSettings(settings) => preferences::reset(&settings, player, host),
+            Action::UndoReset => preferences::undo_reset(player, host),
+            Action::Preset(action) => self.library.perform(action, player, host),
             Action::Gallery(action) => {
                 if self.gallery.starts_new_picture(&action, player) {
                     self.end_play();
@@ -164,8 +162,8 @@ impl Session {
             Action::Back if !is_painting => player.set_tool(Tool::Paint),
             Action::Back if player.playback_phase().is_some() => player.leave_scene(),
             Action::Back => host.window(WindowAction::LeaveFullscreen),
-            Action::NoteControlsUsed if preferences.state.has_used_controls => {}
-            Action::NoteControlsUsed => preferences.change_state(StateChange::UsedControls, host),
+            Action::NoteControlsUsed if host.state.has_used_controls => {}
+            Action::NoteControlsUsed => host.change_state(|state| state.has_used_controls = true),
             Action::Lock => {
                 takes.end(player, host);
                 self.placing = Placing::default();
@@ -187,7 +185,7 @@ impl Session {
 
     pub(crate) fn handle_outcome(&mut self, outcome: Outcome) {
         self.queue_strokes();
-        let Self { player, host, preferences, library, exports, takes, .. } = self;
+        let Self { player, host, library, exports, takes, .. } = self;
         let can_film = !exports.under_way.contains_key(&Export::Film);
         match outcome {
             Outcome::Title(_)
@@ -198,10 +196,7 @@ impl Session {
             Outcome::Problem(problem) | Outcome::Written(Written::Problem(problem)) => {
                 host.problem(problem)
             }
-            Outcome::OpenedOneOf { path, files } => {
-                let name = path.file_name().unwrap_or_default().display();
-                host.info(format!("Opened {name}, of {files} files"));
-            }
+            Outcome::Info(text) => host.info(text),
             Outcome::Photo(picture) => player.send(Event::Photo(picture)),
             Outcome::Picture(file) => self.placing.lay_photo(file, player),
             Outcome::Title(draft) => self.placing.draft = Some(draft),
@@ -210,17 +205,21 @@ impl Session {
                 self.music.has_ffmpeg = has_ffmpeg;
                 self.music.open(Some(track), player);
             }
-            Outcome::Scene(scene) => self.play_scene(*scene),
-            Outcome::Preset(preset) => library.add(*preset, preferences, player, host),
-            Outcome::Written(Written::Presets(edit)) => {
-                library.follow(edit, preferences, player, host)
+            Outcome::Scene(scene) => {
+                self.end_play();
+                self.player.play_scene(scene.play());
             }
+            Outcome::Preset(preset) => library.add(*preset, player, host),
+            Outcome::Written(Written::Presets(edit)) => library.follow(edit, player, host),
             Outcome::Written(Written::State(state)) => {
-                preferences.state.drops = preferences.state.drops.max(state.drops);
-                preferences.state.own = state.own;
+                host.state.drops = host.state.drops.max(state.drops);
+                host.state.own = state.own;
             }
-            Outcome::Thumbnail(name, picture) => library.set_thumbnail(name, picture),
-            Outcome::BackgroundChosen(path) => preferences.edit(player, host, |settings| {
+            Outcome::Thumbnail(subject, thumbnail) => {
+                host.jobs.thumbnails.set(&subject, thumbnail);
+                library.update_entries(host);
+            }
+            Outcome::BackgroundChosen(path) => preferences::edit(player, host, |settings| {
                 settings.background = Background::Image(path.clone())
             }),
             Outcome::NothingChosen => host.brief("Nothing chosen"),
@@ -247,9 +246,6 @@ impl Session {
                 self.open_picture(*opened, settings);
             }
             Outcome::Gallery(listing) => self.gallery.listing = Some(listing),
-            Outcome::GalleryThumbnail(entry, picture) => {
-                self.gallery.set_thumbnail(&entry, picture)
-            }
             Outcome::Unsaved { files } => exports.unsaved = files,
             Outcome::Export(kind, event) => {
                 // Another size or format may still work.
@@ -260,11 +256,6 @@ impl Session {
             }
             Outcome::Wallpaper(state) => self.wallpaper = state,
         }
-    }
-
-    fn play_scene(&mut self, scene: Scene) {
-        self.end_play();
-        self.player.play_scene(scene.play());
     }
 
     fn undo(&mut self) {
@@ -305,6 +296,6 @@ impl Session {
         if earlier.machine.audio != Audio::Off {
             before.machine.audio = after.machine.audio;
         }
-        self.preferences.save(&before.clone(), [before, after.clone()], host);
+        preferences::save(&before.clone(), [before, after.clone()], host);
     }
 }

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use image::RgbaImage;
-
-use crate::app::jobs::{Draft, Export};
+use crate::app::jobs::{Draft, Export, Thumbnail};
 use crate::app::storage::{GalleryEntry, OwnValues};
 use crate::app::wallpaper::WallpaperState;
 use crate::engine::Tool;
@@ -120,14 +118,6 @@ pub(crate) struct PresetEntry {
     pub about: String,
     pub origin: Origin,
     pub thumbnail: Thumbnail,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Thumbnail {
-    NotRequested,
-    Requested,
-    Failed,
-    Ready(Arc<RgbaImage>),
 }
 
 /// How far an export has come.

@@ -3,7 +3,7 @@
 use std::path::{self, PathBuf};
 
 use super::gallery::{Gallery, OpenedPicture};
-use super::own_values::{self, OwnValueChange};
+use super::own_values;
 use super::paths::Paths;
 use super::state::{State, StateChange, StateFile};
 use crate::app::Failure;
@@ -173,9 +173,9 @@ impl Files {
             let (mut presets, _) = self.presets.read();
             let flags = Patch::of_preset(&before.preset);
             let (_, in_file, _) = SettingsFile::open(&self.settings_path, &flags, &mut presets);
-            state.extend(
-                own_values::overwritten(&in_file, change).into_iter().map(StateChange::OwnValue),
-            );
+            for own in own_values::overwritten(&in_file, change) {
+                state.push(Box::new(move |state| state.own.apply(&own)));
+            }
         }
         // The state goes first, so that a value is set aside before it is overwritten.
         if !state.is_empty() {
@@ -188,10 +188,9 @@ impl Files {
 
     fn write_settings(&mut self, mut changes: Vec<[Settings; 2]>) {
         // A value that could not be set aside stays in the settings file.
-        for unsaved in &self.unsaved_state {
-            let StateChange::OwnValue(OwnValueChange::SetAside { key, .. }) = unsaved else {
-                continue;
-            };
+        let mut unsaved = State::default();
+        self.unsaved_state.iter().for_each(|change| change(&mut unsaved));
+        for key in unsaved.own.keys() {
             for [before, after] in &mut changes {
                 _ = before.get(key).and_then(|value| after.set(key, &value));
             }

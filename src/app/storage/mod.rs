@@ -13,5 +13,5 @@ pub(crate) use files::{Edit, Files, PresetEdit, Stored, Written};
 pub(crate) use gallery::{Gallery, GalleryEntry, Mark, OpenedPicture};
 pub(crate) use own_values::{BACKGROUNDS, OwnValues, SWATCHES, swatch};
 pub(crate) use paths::Paths;
-pub(crate) use state::{State, StateChange, StateFile};
+pub(crate) use state::{State, StateFile};
 pub(crate) use take_backup::TakeBackup;

@@ -174,7 +174,7 @@ impl OwnValues {
         KINDS.iter().filter(changed).filter_map(change).collect()
     }
 
-    pub(super) fn apply(&mut self, change: &OwnValueChange) {
+    pub(crate) fn apply(&mut self, change: &OwnValueChange) {
         match change {
             OwnValueChange::SetAside { key, value } => {
                 let values = self.0.entry((*key).into()).or_default();
@@ -189,6 +189,10 @@ impl OwnValues {
                 }
             }
         }
+    }
+
+    pub(super) fn keys(&self) -> impl Iterator<Item = &String> {
+        self.0.keys()
     }
 
     pub(super) fn is_empty(&self) -> bool {

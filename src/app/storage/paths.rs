@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::gallery::Gallery;
-use super::state::StateFile;
-use crate::settings::{PresetFolder, SettingsFile};
+use crate::settings::PresetFolder;
 
 pub(crate) struct Paths {
     pub settings: PathBuf,
@@ -23,12 +22,15 @@ impl Paths {
     /// The platform's usual places. With no home folder they are empty, and nothing is remembered.
     pub(crate) fn usual() -> Self {
         let pictures = dirs::picture_dir().or_else(|| Some(dirs::home_dir()?.join("Pictures")));
+        let own =
+            |folder: Option<PathBuf>, name| folder.map(|folder| folder.join("liquide").join(name));
         Self {
-            settings: SettingsFile::default_path().unwrap_or_default(),
-            state: StateFile::default_path().unwrap_or_default(),
-            presets: PresetFolder::usual(),
+            settings: own(dirs::config_dir(), "settings.toml").unwrap_or_default(),
+            state: own(dirs::state_dir().or_else(dirs::data_local_dir), "state.toml")
+                .unwrap_or_default(),
+            presets: PresetFolder(own(dirs::config_dir(), "presets").unwrap_or_default()),
             gallery: Gallery::usual(),
-            thumbnails: dirs::cache_dir().map(|cache| cache.join("liquide").join("thumbnails")),
+            thumbnails: own(dirs::cache_dir(), "thumbnails"),
             pictures: pictures.unwrap_or_default(),
             fallbacks: [dirs::home_dir(), dirs::data_local_dir(), Some(std::env::temp_dir())]
                 .into_iter()

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::own_values::{OwnValueChange, OwnValues};
+use super::own_values::OwnValues;
 use crate::files::{self, Lock};
 use crate::settings::{ReadError, read_text};
 
@@ -41,44 +41,11 @@ pub(crate) struct State {
 }
 
 /// The file is updated by changes and not by totals, so that two windows can both add to it.
-#[derive(Clone, Debug)]
-pub(crate) enum StateChange {
-    Drop,
-    Played { by_finger: bool },
-    UsedControls,
-    ToldOfSystemGestures,
-    Rescued(Vec<String>),
-    OwnValue(OwnValueChange),
-    BeforeReset { preset: String, settings: toml::Table },
-}
-
-impl State {
-    pub(crate) fn apply(&mut self, change: &StateChange) {
-        match change {
-            StateChange::Drop => self.drops = self.drops.saturating_add(1),
-            StateChange::Played { by_finger } => {
-                self.has_played = true;
-                self.ended_on_touch = *by_finger;
-            }
-            StateChange::Rescued(paths) => self.rescued.clone_from(paths),
-            StateChange::OwnValue(change) => self.own.apply(change),
-            StateChange::UsedControls => self.has_used_controls = true,
-            StateChange::ToldOfSystemGestures => self.knows_system_gestures = true,
-            StateChange::BeforeReset { preset, settings } => {
-                self.before_reset.insert(preset.clone(), settings.clone());
-                self.before_reset.retain(|_, settings| !settings.is_empty());
-            }
-        }
-    }
-}
+pub(crate) type StateChange = Box<dyn Fn(&mut State) + Send>;
 
 pub(crate) struct StateFile(pub PathBuf);
 
 impl StateFile {
-    pub(crate) fn default_path() -> Option<PathBuf> {
-        Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("liquide").join("state.toml"))
-    }
-
     /// A file that is missing or unreadable counts as a fresh start, and is left alone.
     pub(crate) fn read(&self) -> State {
         self.load().unwrap_or_default()
@@ -104,7 +71,7 @@ impl StateFile {
         };
         state.version = state.version.max(VERSION);
         for change in changes {
-            state.apply(change);
+            change(&mut state);
         }
         files::replace(&self.0, toml::to_string(&state).map_err(io::Error::other)?.as_bytes())?;
         Ok((state, aside))
@@ -119,6 +86,10 @@ impl StateFile {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn one_drop() -> StateChange {
+        Box::new(|state| state.drops += 1)
+    }
 
     fn file_holding(text: impl AsRef<[u8]>) -> (tempfile::TempDir, StateFile) {
         let folder = tempfile::tempdir().unwrap();
@@ -157,9 +128,7 @@ mod tests {
         let (_folder, file) = file_holding("version = 1\ndrops = 5");
         std::thread::scope(|scope| {
             for _ in 0..2 {
-                scope.spawn(|| {
-                    (0..20).for_each(|_| drop(file.update(&[StateChange::Drop]).unwrap()))
-                });
+                scope.spawn(|| (0..20).for_each(|_| drop(file.update(&[one_drop()]).unwrap())));
             }
         });
         assert_eq!(file.read().drops, 45);
@@ -168,7 +137,7 @@ mod tests {
     #[test]
     fn each_unreadable_file_is_set_aside_whole() {
         let (_folder, file) = file_holding("drops = oops");
-        let (state, first) = file.update(&[StateChange::Drop]).unwrap();
+        let (state, first) = file.update(&[one_drop()]).unwrap();
         fs::write(&file.0, b"\xff\xfe").unwrap();
         let (_, second) = file.update(&[]).unwrap();
         assert_eq!(state.drops, 1);
@@ -179,7 +148,7 @@ mod tests {
     #[test]
     fn a_later_release_keeps_its_version_and_its_keys() {
         let (_folder, file) = file_holding("version = 3\ndrops = 7\nstreak = 3");
-        file.update(&[StateChange::Drop]).unwrap();
+        file.update(&[one_drop()]).unwrap();
         let text = fs::read_to_string(&file.0).unwrap();
         assert!(
             ["version = 3", "drops = 8", "streak = 3"].iter().all(|line| text.contains(line)),

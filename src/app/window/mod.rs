@@ -311,16 +311,16 @@ impl ApplicationHandler<UserEvent> for &RefCell<App> {
             (WindowEvent::KeyboardInput { event: key, is_synthetic, .. }, view) => {
                 let typed = input::key(&key.logical_key, key.physical_key, app.modifiers);
                 let pressed = key.state.is_pressed() && !is_synthetic;
-                match (view, typed.and_then(keys::action)) {
-                    (WindowContent::Fluid(view), shortcut) => {
-                        if view.handle_key(key, shortcut, pressed) {
-                            view.handle(&event);
-                        }
-                    }
-                    (WindowContent::Still(view), Some(action)) if pressed && !key.repeat => {
-                        view.perform(event_loop, action)
-                    }
-                    _ => {}
+                let shortcut = typed.and_then(keys::action);
+                if let WindowContent::Fluid(view) = view
+                    && view.handle_key(key, shortcut.clone(), pressed)
+                {
+                    view.handle(&event);
+                } else if let (WindowContent::Still(view), Some(action)) = (view, shortcut)
+                    && pressed
+                    && !key.repeat
+                {
+                    view.perform(event_loop, action);
                 }
             }
             (_, WindowContent::Fluid(view)) => view.handle(&event),

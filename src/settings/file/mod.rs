@@ -48,10 +48,6 @@ pub(crate) enum FileError {
 }
 
 impl SettingsFile {
-    pub(crate) fn default_path() -> Option<PathBuf> {
-        Some(dirs::config_dir()?.join("liquide").join("settings.toml"))
-    }
-
     /// Returns the settings to start with (the flags, over the file, over the defaults), and a
     /// warning for each thing that was skipped. A missing file is not an error. Each of `presets`
     /// is given the user's changes to it.

@@ -92,12 +92,6 @@ impl Preset {
 pub(crate) struct PresetFolder(pub PathBuf);
 
 impl PresetFolder {
-    /// With no home folder its path is empty, and it holds nothing.
-    pub(crate) fn usual() -> Self {
-        let folder = dirs::config_dir().map(|config| config.join("liquide").join("presets"));
-        Self(folder.unwrap_or_default())
-    }
-
     /// The built-in presets and those in the folder, and a report on each thing that was skipped.
     pub(crate) fn read(&self) -> (Presets, Vec<String>) {
         let mut presets = Presets::built_in().clone();

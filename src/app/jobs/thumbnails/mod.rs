@@ -1,121 +1,97 @@
-//! A queue of thumbnails that the controls are waiting for. One thread makes them in turn, and ends
-//! when none is left.
+//! The thumbnails that the controls have asked for. One thread makes them in turn.
 
 mod picture;
 
-use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use image::RgbaImage;
 
-use super::outcome::{Outcome, Report};
+use super::outcome::{Outcome, Report, Subject, Thumbnail};
 use crate::app::Failure;
-use crate::app::storage::{Gallery, GalleryEntry};
-use crate::settings::Preset;
+use crate::app::worker::Worker;
 use picture::LazyGpu;
+pub(crate) use picture::{of_entry, of_preset};
+
+/// Requests that come this close together share one device.
+const PAUSE: Duration = Duration::from_millis(5);
 
 /// Makes one thumbnail, unless the flag cancels it.
-type Make<Subject> = Arc<dyn Fn(&Subject, &mut LazyGpu, &AtomicBool) -> Outcome + Send + Sync>;
+type Make = Box<dyn FnOnce(&mut LazyGpu, &AtomicBool) -> Result<RgbaImage, Failure> + Send>;
 
-pub(crate) struct Thumbnails<Subject> {
-    make: Make<Subject>,
-    report: Report,
-    queue: Arc<Mutex<Queue<Subject>>>,
-    threads: Vec<JoinHandle<()>>,
+pub(crate) struct Thumbnails {
+    /// Each has the flag that cancels its making.
+    known: BTreeMap<Subject, (Thumbnail, Arc<AtomicBool>)>,
+    worker: Worker<(Subject, Make, Arc<AtomicBool>), Report>,
 }
 
-struct Queue<Subject> {
-    waiting: VecDeque<Subject>,
-    /// The one that is being made, and the flag that cancels it.
-    current: Option<(Subject, Arc<AtomicBool>)>,
-    has_thread: bool,
-}
+impl Thumbnails {
+    pub(crate) fn new(report: Report) -> Self {
+        Self { known: BTreeMap::new(), worker: Worker::spawn(PAUSE, report, make_all) }
+    }
 
-impl Thumbnails<Preset> {
-    pub(crate) fn of_presets(cache: Option<PathBuf>, report: Report) -> Self {
-        let make: Make<Preset> = Arc::new(move |preset, gpu, cancel| {
-            let made = picture::of_preset(preset, cache.as_deref(), gpu, cancel);
-            Outcome::Thumbnail(preset.name().into(), unless_failed(made, cancel))
+    pub(crate) fn get(&self, subject: &Subject) -> Thumbnail {
+        self.known.get(subject).map_or(Thumbnail::NotRequested, |(thumbnail, _)| thumbnail.clone())
+    }
+
+    /// The gallery's, by their ids.
+    pub(crate) fn of_gallery(&self) -> BTreeMap<u32, Thumbnail> {
+        let pictures = self.known.iter().filter_map(|(subject, (thumbnail, _))| match subject {
+            Subject::Picture(id, _) => Some((*id, thumbnail.clone())),
+            Subject::Preset(_) => None,
         });
-        Self::new(make, report)
+        pictures.collect()
     }
-}
 
-impl Thumbnails<GalleryEntry> {
-    pub(crate) fn of_gallery(gallery: Gallery, report: Report) -> Self {
-        let make: Make<GalleryEntry> = Arc::new(move |entry, gpu, cancel| {
-            let made = picture::of_entry(entry, &gallery, gpu);
-            Outcome::GalleryThumbnail(entry.clone(), unless_failed(made, cancel))
+    /// Takes a report, unless its subject was given up meanwhile.
+    pub(crate) fn set(&mut self, subject: &Subject, made: Thumbnail) {
+        if let Some((thumbnail, _)) = self.known.get_mut(subject) {
+            *thumbnail = made;
+        }
+    }
+
+    /// Whether one is being made, which shares the GPU.
+    pub(crate) fn is_busy(&self) -> bool {
+        self.known.values().any(|(thumbnail, _)| *thumbnail == Thumbnail::Requested)
+    }
+
+    /// Does nothing if `subject` has been asked for already.
+    pub(crate) fn request(
+        &mut self,
+        subject: Subject,
+        make: impl FnOnce(&mut LazyGpu, &AtomicBool) -> Result<RgbaImage, Failure> + Send + 'static,
+    ) {
+        self.known.entry(subject.clone()).or_insert_with(|| {
+            let cancel = Arc::<AtomicBool>::default();
+            self.worker.send((subject, Box::new(make), cancel.clone()));
+            (Thumbnail::Requested, cancel)
         });
-        Self::new(make, report)
-    }
-}
-
-fn unless_failed(made: Result<RgbaImage, Failure>, cancel: &AtomicBool) -> Option<Arc<RgbaImage>> {
-    if let (Err(error), false) = (&made, cancel.load(Ordering::Relaxed)) {
-        log::warn!("no thumbnail: {error}");
-    }
-    made.ok().map(Arc::new)
-}
-
-impl<Subject: Clone + PartialEq + Send + 'static> Thumbnails<Subject> {
-    fn new(make: Make<Subject>, report: Report) -> Self {
-        let queue = Queue { waiting: VecDeque::new(), current: None, has_thread: false };
-        Self { make, report, queue: Arc::new(Mutex::new(queue)), threads: Vec::new() }
     }
 
-    /// Replaces the queue with `subjects`. One that is under way goes on only if it is among them.
-    pub(crate) fn make_only(&mut self, mut subjects: Vec<Subject>) {
-        let mut queue = lock(&self.queue);
-        if let Some((_, cancel)) = queue.current.take_if(|(current, _)| !subjects.contains(current))
-        {
-            cancel.store(true, Ordering::Relaxed);
-        }
-        if let Some((current, _)) = &queue.current {
-            subjects.retain(|subject| subject != current);
-        }
-        queue.waiting = subjects.into();
-        if !queue.has_thread && !queue.waiting.is_empty() {
-            queue.has_thread = true;
-            let (queue, make, report) =
-                (self.queue.clone(), self.make.clone(), self.report.clone());
-            self.threads.retain(|thread| !thread.is_finished());
-            self.threads.push(thread::spawn(move || work(&queue, &make, &report)));
-        }
+    pub(crate) fn give_up(&mut self, is_unwanted: impl Fn(&Subject, &Thumbnail) -> bool) {
+        let unwanted =
+            self.known.extract_if(.., |subject, (thumbnail, _)| is_unwanted(subject, thumbnail));
+        unwanted.for_each(|(_, (_, cancel))| cancel.store(true, Ordering::Relaxed));
     }
 
     /// Cancels everything, and waits, because a driver may crash if its process ends during a call.
     pub(crate) fn finish(&mut self) {
-        self.make_only(Vec::new());
-        for thread in self.threads.drain(..) {
-            _ = thread.join();
-        }
+        self.give_up(|_, _| true);
+        self.worker.finish();
     }
 }
 
-impl<Subject: Clone> Queue<Subject> {
-    fn start_next(&mut self) -> Option<(Subject, Arc<AtomicBool>)> {
-        self.current = self.waiting.pop_front().map(|subject| (subject, Arc::default()));
-        self.has_thread = self.current.is_some();
-        self.current.clone()
-    }
-}
-
-fn work<Subject: Clone>(queue: &Mutex<Queue<Subject>>, make: &Make<Subject>, report: &Report) {
+fn make_all(report: &mut Report, requests: Vec<(Subject, Make, Arc<AtomicBool>)>) {
     let mut gpu = LazyGpu::default();
-    loop {
-        let Some((subject, cancel)) = lock(queue).start_next() else { return };
-        let outcome = make(&subject, &mut gpu, &cancel);
-        // A request that follows the report must not take this one for one that is still to come.
-        if lock(queue).current.take().is_some() {
-            report(outcome);
-        }
+    for (subject, make, cancel) in requests {
+        let is_wanted = || !cancel.load(Ordering::Relaxed);
+        let Some(made) = is_wanted().then(|| make(&mut gpu, &cancel)).filter(|_| is_wanted())
+        else {
+            continue;
+        };
+        let made = made.inspect_err(|error| log::warn!("no thumbnail: {error}")).map(Arc::new);
+        report(Outcome::Thumbnail(subject, made.map_or(Thumbnail::Failed, Thumbnail::Ready)));
     }
-}
-
-fn lock<Subject>(queue: &Mutex<Queue<Subject>>) -> MutexGuard<'_, Queue<Subject>> {
-    queue.lock().unwrap_or_else(PoisonError::into_inner)
 }

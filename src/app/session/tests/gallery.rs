@@ -435,7 +435,7 @@ fn a_thumbnail_shows_the_picture_and_is_made_again_when_that_changes() {
     for _ in 0..2 {
         run.list();
         run.perform(Action::Gallery(GalleryAction::LoadThumbnails(vec![1])));
-        run.wait(|run| !run.session.gallery.is_busy());
+        run.wait(|run| !run.session.host.jobs.thumbnails.is_busy());
         let status = run.session.status().gallery;
         let Thumbnail::Ready(picture) = &status.thumbnails[&1] else { panic!("{status:?}") };
         assert_eq!((picture.dimensions(), status.on_screen), ((320, 213), Some(1)));

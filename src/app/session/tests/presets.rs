@@ -145,7 +145,7 @@ fn every_preset_gets_a_thumbnail_unlike_the_others() {
     run.save_as("mine");
     let built_in = Presets::built_in().all().iter().map(|preset| preset.name());
     run.load_thumbnails(&built_in.chain(["mine"]).collect::<Vec<_>>());
-    run.wait(|run| !run.session.library.is_busy());
+    run.wait(|run| !run.session.host.jobs.thumbnails.is_busy());
     let presets = run.session.status().presets;
     let pictures = presets
         .iter()
@@ -175,7 +175,7 @@ fn a_thumbnail_that_is_given_up_is_not_made_and_one_that_is_made_serves_the_next
     run.save_as("seen");
     run.load_thumbnails(&["unseen"]);
     run.load_thumbnails(&["seen"]);
-    run.wait(|run| !run.session.library.is_busy());
+    run.wait(|run| !run.session.host.jobs.thumbnails.is_busy());
     assert_eq!(run.thumbnail("unseen"), Thumbnail::NotRequested);
     run.quit();
 
@@ -184,7 +184,7 @@ fn a_thumbnail_that_is_given_up_is_not_made_and_one_that_is_made_serves_the_next
     image::RgbImage::new(3, 2).save(only.path()).unwrap();
     let mut run = Run::at(home.path());
     run.load_thumbnails(&["seen"]);
-    run.wait(|run| !run.session.library.is_busy());
+    run.wait(|run| !run.session.host.jobs.thumbnails.is_busy());
     assert!(matches!(run.thumbnail("seen"), Thumbnail::Ready(picture) if picture.width() == 3));
 }
 
