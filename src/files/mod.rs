@@ -32,7 +32,7 @@ pub(crate) fn save_new(
 
 /// Moves `file` to the first free `path`, and returns that.
 pub(crate) fn move_to_free_name(file: &Path, path: impl Fn(u32) -> PathBuf) -> io::Result<PathBuf> {
-    claim_first_free(path, |free| move_to_new(file, free))
+    claim_first_free(|number| move_to_new(file, &path(number)).map(|()| path(number)))
 }
 
 /// Like a rename, but it never replaces a file, whenever that appeared.
@@ -45,18 +45,11 @@ pub(crate) fn move_to_new(file: &Path, new: &Path) -> io::Result<()> {
     })
 }
 
-/// Tries `claim` on each `candidate`, numbered from 1, until one does not exist already.
-pub(crate) fn claim_first_free<T>(
-    candidate: impl Fn(u32) -> T,
-    claim: impl Fn(&T) -> io::Result<()>,
-) -> io::Result<T> {
-    for candidate in (1..=u32::MAX).map(candidate) {
-        match claim(&candidate) {
-            Err(taken) if taken.kind() == io::ErrorKind::AlreadyExists => {}
-            outcome => return outcome.map(|()| candidate),
-        }
-    }
-    Err(io::ErrorKind::AlreadyExists.into())
+/// Tries `claim` with each number from 1, until what it would make does not exist already.
+pub(crate) fn claim_first_free<T>(claim: impl Fn(u32) -> io::Result<T>) -> io::Result<T> {
+    let is_taken = |error: &io::Error| error.kind() == io::ErrorKind::AlreadyExists;
+    let free = (1..=u32::MAX).map(claim).find(|outcome| !outcome.as_ref().is_err_and(is_taken));
+    free.unwrap_or(Err(io::ErrorKind::AlreadyExists.into()))
 }
 
 /// Makes a folder, and any that are missing above it, for this user alone.

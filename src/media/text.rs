@@ -35,20 +35,6 @@ const TRIAL_SIDE: f64 = 2048.0;
 /// The part of a palette's loop that runs across words with no colour of their own.
 const PALETTE_SPAN: std::ops::Range<f32> = 0.55..1.05;
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum TextError {
-    #[error("cannot read the font {path}: {cause}")]
-    Font { path: String, cause: String },
-    #[error("there is no font file {path}, and no installed font family named {name:?}")]
-    NoSuchFont { path: String, name: String },
-    #[error("{font} has no glyph for {characters}: give a `font` that has")]
-    MissingGlyphs { font: String, characters: String },
-    #[error("the text has nothing to see")]
-    Blank,
-    #[error("the text is longer than the limit of {MOST_CHARACTERS} characters")]
-    TooLong,
-}
-
 /// The built-in typefaces.
 #[derive(Clone, Copy)]
 pub(crate) enum Face {
@@ -89,21 +75,22 @@ impl Font {
     }
 
     /// The file at `path` if there is one, or else the installed family that is called `name`.
-    pub(crate) fn find(path: &Path, name: &str) -> Result<Self, TextError> {
+    pub(crate) fn find(path: &Path, name: &str) -> Result<Self, String> {
         if path.is_file() {
             return Self::open(path);
         }
         let mut font = Self::of(Blob::new(Arc::new(UBUNTU_LIGHT)), true);
         let family = font.context.collection.family_by_name(name).ok_or_else(|| {
-            TextError::NoSuchFont { path: path.display().to_string(), name: name.into() }
+            let path = path.display();
+            format!("there is no font file {path}, and no installed font family named {name:?}")
         })?;
         Ok(Self { families: vec![named(family.name())], name: family.name().into(), ..font })
     }
 
     /// Only this file, so that a film is the same on every machine.
-    fn open(path: &Path) -> Result<Self, TextError> {
+    fn open(path: &Path) -> Result<Self, String> {
         let name = path.display().to_string();
-        let unreadable = |cause: String| TextError::Font { path: name.clone(), cause };
+        let unreadable = |cause: String| format!("cannot read the font {name}: {cause}");
         let mut bytes = Vec::new();
         let read = File::open(path)
             .and_then(|file| file.take(LARGEST_FONT_MIB << 20).read_to_end(&mut bytes));
@@ -137,9 +124,11 @@ impl Font {
     }
 
     /// Lines break only where `text` does, and are centred.
-    pub(crate) fn lay_out(&mut self, text: &str) -> Result<Text, TextError> {
+    pub(crate) fn lay_out(&mut self, text: &str) -> Result<Text, String> {
         if text.chars().count() > MOST_CHARACTERS {
-            return Err(TextError::TooLong);
+            return Err(format!(
+                "the text is longer than the limit of {MOST_CHARACTERS} characters"
+            ));
         }
         let text = text.replace('\t', " ");
         let lines: Vec<_> = text.trim().lines().collect();
@@ -161,10 +150,8 @@ impl Font {
                 .iter()
                 .take(8)
                 .map(|&character| format!("{character:?} (U+{:04X})", u32::from(character)));
-            return Err(TextError::MissingGlyphs {
-                font: self.name.clone(),
-                characters: named.collect::<Vec<_>>().join(", "),
-            });
+            let (font, characters) = (&self.name, named.collect::<Vec<_>>().join(", "));
+            return Err(format!("{font} has no glyph for {characters}: give a `font` that has"));
         }
         Text::of(&layouts)
     }
@@ -229,7 +216,7 @@ pub(crate) struct Text {
 }
 
 impl Text {
-    fn of(lines: &[Layout<()>]) -> Result<Self, TextError> {
+    fn of(lines: &[Layout<()>]) -> Result<Self, String> {
         let mut runs = Vec::new();
         let mut top = 0.0;
         let mut width = 0.0_f32;
@@ -257,7 +244,8 @@ impl Text {
         let inked = trial.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0);
         let pixels =
             inked.map(|(x, y, _)| Rect::from_origin_size((f64::from(x), f64::from(y)), (1.0, 1.0)));
-        let ink = pixels.reduce(|all, pixel| all.union(pixel)).ok_or(TextError::Blank)?;
+        let ink =
+            pixels.reduce(|all, pixel| all.union(pixel)).ok_or("the text has nothing to see")?;
         // The margin keeps a long line off the canvas's sides.
         text.bounds = ink.scale_from_origin(scale.recip()).inflate(0.04 * ink.width() / scale, 0.0)
             + padded.origin().to_vec2();
@@ -391,19 +379,19 @@ mod tests {
         let file = Path::new("/usr/share/fonts/truetype/noto/NotoSerif-Regular.ttf");
         let expected = pixels(&mut Font::open(file).unwrap(), "Nova");
         assert!(pixels(&mut find("noto serif").unwrap(), "Nova") == expected);
-        let error = find("No Such Sans").err().unwrap().to_string();
+        let error = find("No Such Sans").err().unwrap();
         assert!(error.contains("no installed font family named \"No Such Sans\""), "{error}");
     }
 
     #[test]
     fn what_is_missing_is_named() {
-        let error = |text: &str| own_font().lay_out(text).unwrap_err().to_string();
+        let error = |text: &str| own_font().lay_out(text).unwrap_err();
         assert!(error("a 水").contains("'水' (U+6C34)"));
         assert!(
             error(" \n ").contains("nothing to see") && error(&"a".repeat(1001)).contains("1000")
         );
         for (path, cause) in [("no-such.ttf", "no-such.ttf"), ("Cargo.toml", "not a TrueType")] {
-            assert!(Font::open(Path::new(path)).err().unwrap().to_string().contains(cause));
+            assert!(Font::open(Path::new(path)).err().unwrap().contains(cause));
         }
     }
 

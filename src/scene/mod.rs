@@ -126,36 +126,22 @@ struct Point {
     pressure: f32,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum SceneError {
-    #[error(transparent)]
-    Unreadable(#[from] ReadError),
-    #[error(
-        "{} is not a scene: a scene is a TOML text file. To film a song, use `liquide render --audio`",
-        .0.display()
-    )]
-    Binary(PathBuf),
-    #[error("{}: {problem}", path.display())]
-    Invalid { path: PathBuf, problem: String },
-    #[error("{0}")]
-    Overrides(String),
-}
-
 impl Scene {
-    pub(crate) fn open(path: &Path, overrides: &Overrides<'_>) -> Result<Self, SceneError> {
+    pub(crate) fn open(path: &Path, overrides: &Overrides<'_>) -> Result<Self, String> {
         let text = read_text(path, LARGEST).map_err(|error| match error {
-            ReadError::Binary(path) => SceneError::Binary(path),
-            error => error.into(),
-        })?;
+            ReadError::Binary(_) => format!(
+"{} is not a scene: a scene is a TOML text file. To film a song, use `liquide render --audio`", path.display()),
+error => error.to_string(),
+})?;
         let mut scene = format::parse(&text, path.parent().unwrap_or(path), overrides)
-            .map_err(|problem| SceneError::Invalid { path: path.into(), problem })?;
+            .map_err(|problem| format!("{}: {problem}", path.display()))?;
         scene.source_files.push(path.into());
         Ok(scene)
     }
 
     /// Like [`Scene::open`], for a scene that is part of the program.
-    pub(crate) fn embedded(text: &str, overrides: &Overrides<'_>) -> Result<Self, SceneError> {
-        format::parse(text, Path::new(""), overrides).map_err(SceneError::Overrides)
+    pub(crate) fn embedded(text: &str, overrides: &Overrides<'_>) -> Result<Self, String> {
+        format::parse(text, Path::new(""), overrides)
     }
 
     #[cfg(test)]

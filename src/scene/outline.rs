@@ -13,18 +13,11 @@ use crate::settings::toml_problem;
 /// Bytes of a long array that are parsed at a time.
 const BATCH: usize = 1 << 16;
 
-/// A scene's sections, sorted by kind. Only the lexer has run: errors are found by [`Part::parse`].
-pub(crate) struct Outline<'a> {
-    text: &'a str,
-    /// All that is neither a stroke nor an event.
-    head: Vec<Section>,
-    strokes: Vec<Section>,
-    events: Vec<Section>,
-}
-
 /// The text from one `[header]` to the next.
-struct Section {
+struct Section<'a> {
     range: Range<usize>,
+    /// The first key of its header.
+    key: &'a str,
     /// Whether its header is like `[[event]]`, and not like `[event.settings]`.
     starts_table: bool,
 }
@@ -35,57 +28,39 @@ pub(crate) struct Part<'a> {
     ranges: Vec<Range<usize>>,
 }
 
-impl<'a> Outline<'a> {
-    pub(crate) fn new(text: &'a str) -> Self {
-        let mut outline = Self { text, head: Vec::new(), strokes: Vec::new(), events: Vec::new() };
-        let (mut start, mut previous) = (0, TokenKind::Newline);
-        for Token { kind, range, depth } in tokens(text, 0..text.len()) {
-            if (previous, kind, depth) == (TokenKind::Newline, TokenKind::LeftSquareBracket, 0) {
-                outline.add(start..range.start);
-                start = range.start;
-            }
-            previous = kind;
-        }
-        outline.add(start..text.len());
-        outline
-    }
-
-    fn add(&mut self, range: Range<usize>) {
-        let text = self.text[range.clone()].strip_prefix('[');
-        let header = text.and_then(|text| text.split(']').next()).unwrap_or_default();
+/// Only the lexer runs: errors are found by [`Part::parse`].
+fn sections(text: &str) -> impl Iterator<Item = Section<'_>> {
+    let (mut start, mut previous) = (0, TokenKind::Newline);
+    let headers = tokens(text, 0..text.len()).filter_map(move |Token { kind, range, depth }| {
+        let starts_line = std::mem::replace(&mut previous, kind) == TokenKind::Newline;
+        (starts_line && kind == TokenKind::LeftSquareBracket && depth == 0).then_some(range.start)
+    });
+    headers.chain([text.len()]).map(move |end| {
+        let range = std::mem::replace(&mut start, end)..end;
+        let header = text[range.clone()].strip_prefix('[').and_then(|text| text.split(']').next());
+        let header = header.unwrap_or_default();
         let key = header.split('.').next().unwrap_or_default();
-        let sections = match key.trim_matches(['[', ' ', '\t', '"', '\'']) {
-            "stroke" => &mut self.strokes,
-            "event" => &mut self.events,
-            _ => &mut self.head,
-        };
-        sections.push(Section { range, starts_table: key == header && header.starts_with('[') });
-    }
+        let starts_table = key == header && header.starts_with('[');
+        Section { range, key: key.trim_matches(['[', ' ', '\t', '"', '\'']), starts_table }
+    })
+}
 
-    pub(crate) fn head(&self) -> Part<'a> {
-        self.part(&self.head)
-    }
+/// All that is neither a stroke nor an event.
+pub(crate) fn head(text: &str) -> Part<'_> {
+    let head = sections(text).filter(|section| !["stroke", "event"].contains(&section.key));
+    Part { text, ranges: head.map(|section| section.range).collect() }
+}
 
-    /// Each `[[stroke]]` table.
-    pub(crate) fn strokes(&self) -> impl Iterator<Item = Part<'a>> {
-        self.tables(&self.strokes)
-    }
-
-    /// Each `[[event]]` table, with its sub-tables.
-    pub(crate) fn events(&self) -> impl Iterator<Item = Part<'a>> {
-        self.tables(&self.events)
-    }
-
-    fn tables(&self, sections: &[Section]) -> impl Iterator<Item = Part<'a>> {
-        sections.chunk_by(|_, next| !next.starts_table).map(|table| self.part(table))
-    }
-
-    fn part(&self, sections: &[Section]) -> Part<'a> {
-        Part {
-            text: self.text,
-            ranges: sections.iter().map(|section| section.range.clone()).collect(),
+/// Each `[[key]]` table, with its sub-tables.
+pub(crate) fn tables<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = Part<'a>> {
+    let mut sections = sections(text).filter(move |section| section.key == key).peekable();
+    std::iter::from_fn(move || {
+        let mut ranges = vec![sections.next()?.range];
+        while let Some(inner) = sections.next_if(|section| !section.starts_table) {
+            ranges.push(inner.range);
         }
-    }
+        Some(Part { text, ranges })
+    })
 }
 
 impl Part<'_> {

@@ -100,8 +100,7 @@ impl Scene {
         let [width, height] = size.map(|side| side as f32);
         // Heights are shares of the film's. The logo stands over the words, and the pair is centred.
         let (short_side, room) = (width.min(height) / height, NAME_WIDTH * width / height);
-        let text = words.map(|words| Font::built_in(Face::Bold).lay_out(words));
-        let text = text.transpose().map_err(|error| error.to_string())?;
+        let text = words.map(|words| Font::built_in(Face::Bold).lay_out(words)).transpose()?;
         let lines = words.map_or(0, |words| words.trim().lines().count()) as f32;
         let text_height = text.as_ref().map_or(0.0, |text| {
             (short_side * (NAME_LINE * lines).min(0.4)).min(room / text.aspect())
@@ -166,10 +165,10 @@ impl Fonts {
         let font = match self.0.entry(font.as_ref().map(|(path, _)| path.clone())) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(match font {
-                Some((path, name)) => Font::find(&path, name).map_err(|error| error.to_string())?,
+                Some((path, name)) => Font::find(&path, name)?,
                 None => Font::built_in(default),
             }),
         };
-        font.lay_out(text).map_err(|error| error.to_string())
+        font.lay_out(text)
     }
 }

@@ -85,8 +85,6 @@ trait Desktop {
     /// For the GL backend, which needs it before there is a window.
     fn display(&self) -> DisplayHandle;
 
-    fn monitor_names(&self) -> Vec<String>;
-
     fn waker(&self) -> Waker;
 
     /// Follows the monitors, and checks what covers them. It is called every [`POLL_INTERVAL`], and
@@ -133,9 +131,9 @@ pub(crate) fn run(role: Role, monitors: Vec<String>, settings: Settings) -> Resu
     let mut desktop: Box<dyn Desktop> = match role {
         #[cfg(target_os = "linux")]
         Role::Wallpaper if super::display::wayland_answers() => {
-            Box::new(wayland::Wayland::open(selection.clone(), machine.hover)?)
+            Box::new(wayland::Wayland::open(selection, machine.hover)?)
         }
-        _ => Box::new(WinitWindows::open(&mut EventLoop::builder(), role, selection.clone())?),
+        _ => Box::new(WinitWindows::open(&mut EventLoop::builder(), role, selection)?),
     };
     let mut show = Show::new(settings);
     let (sender, messages) = mpsc::channel();
@@ -147,14 +145,10 @@ pub(crate) fn run(role: Role, monitors: Vec<String>, settings: Settings) -> Resu
     let quit = send.clone();
     platform::on_interrupt(move || quit(ThreadEvent::Quit))?;
     // The lock is taken only now, so that a start that fails leaves the running wallpaper alone.
-    let _lock = if role == Role::Wallpaper {
-        selection.check(&desktop.monitor_names())?;
-        let lock = wallpaper::take_over()?;
+    let lock = (role == Role::Wallpaper).then(wallpaper::take_over).transpose()?;
+    if lock.is_some() {
         spawn_watcher(!machine.wallpaper_on_battery, send.clone());
-        Some(lock)
-    } else {
-        None
-    };
+    }
 
     let start = Instant::now();
     let mut next_poll = Duration::ZERO;

@@ -35,7 +35,7 @@ impl Monitor {
 }
 
 /// Monitors by name. With no names it is all of them.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Selection(pub Vec<String>);
 
 /// Windows' names are like `\\.\DISPLAY1`, and people type only the end.

@@ -30,7 +30,6 @@ pub(crate) struct WinitWindows {
 struct Handler {
     role: Role,
     selection: Selection,
-    names: Vec<String>,
     placed: Vec<Placed>,
     /// Other programs' windows, as of the last poll.
     others: Vec<Rect>,
@@ -67,7 +66,6 @@ impl WinitWindows {
         let handler = Handler {
             role,
             selection,
-            names: Vec::new(),
             placed: Vec::new(),
             others: Vec::new(),
             poll_is_due: false,
@@ -75,7 +73,7 @@ impl WinitWindows {
             goes_on: Ok(true),
         };
         let mut this = Self { handler, event_loop };
-        // For the monitors' names.
+        // The first events check the selection.
         this.wait(Duration::ZERO)?;
         Ok(this)
     }
@@ -207,8 +205,10 @@ impl Placed {
 
 impl ApplicationHandler for Handler {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        let monitors = self.monitors(event_loop).unwrap_or_default();
-        self.names = monitors.into_iter().map(|monitor| monitor.name).collect();
+        self.goes_on = self.monitors(event_loop).and_then(|monitors| {
+            let names: Vec<_> = monitors.into_iter().map(|monitor| monitor.name).collect();
+            Ok(self.selection.check(&names).map(|()| true)?)
+        });
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
@@ -255,10 +255,6 @@ impl ApplicationHandler for Handler {
 impl Desktop for WinitWindows {
     fn display(&self) -> DisplayHandle {
         Box::new(self.event_loop.owned_display_handle())
-    }
-
-    fn monitor_names(&self) -> Vec<String> {
-        self.handler.names.clone()
     }
 
     fn waker(&self) -> Waker {

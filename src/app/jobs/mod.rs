@@ -4,6 +4,7 @@
 mod chooser;
 mod clip;
 mod exports;
+mod files;
 mod film;
 mod gallery;
 mod open;
@@ -22,24 +23,28 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 pub(crate) use clip::clip;
+pub(crate) use files::{Edit, Stored};
 pub(crate) use film::{FilmChoice, FilmFormat, FilmSize, SongFilm, film, film_song};
 pub(crate) use gallery::{GalleryAction, GalleryRequest};
-pub(crate) use outcome::{Export, ExportEvent, GalleryListing, Outcome, Subject, Thumbnail};
+pub(crate) use outcome::{
+    Export, ExportEvent, GalleryListing, Outcome, PresetEdit, Subject, Thumbnail,
+};
 pub(crate) use print::print;
 pub(crate) use takes::TakeRequest;
 pub(crate) use title::{Draft, PictureFile, TitleSource, draw_word};
 
 use super::Failure;
-use super::storage::{Edit, Files, Paths, Stored, Written};
+use super::storage::Paths;
 use super::wallpaper::{self, WallpaperRequest};
 use super::worker::Worker;
 use crate::export;
-use crate::files::{self, Staging};
+use crate::files::{Staging, save_new};
 use crate::gpu::Readback;
 use crate::media::audio::Track;
 use crate::settings::{Patch, Preset, numbered};
 use chooser::{PICTURE_EXTENSIONS, SONG_EXTENSIONS};
 use exports::ExportJob;
+use files::Files;
 use gallery::GalleryWriter;
 use outbox::{NewFile, Outbox};
 use outcome::Report;
@@ -99,10 +104,7 @@ impl Jobs {
             print_to_terminal(&outcome);
             report(outcome);
         });
-        let report_written = report.clone();
-        let (files, stored) = Files::open(&paths, flags, preset, move |written| {
-            report_written(Outcome::Written(written))
-        });
+        let (files, stored) = Files::open(&paths, flags, preset, report.clone());
         let (gallery, outbox) =
             (&paths.gallery, Outbox::new(paths.pictures.clone(), report.clone()));
         let gallery_writer = GalleryWriter::new(gallery.clone(), report.clone());
@@ -220,7 +222,7 @@ impl Jobs {
         let folder = self.paths.pictures.clone();
         self.make_awaited(move || {
             let name = |number| format!("{}.toml", numbered(preset.name(), number));
-            let saved = files::save_new(&folder, name, preset.text().as_bytes());
+            let saved = save_new(&folder, name, preset.text().as_bytes());
             Ok(Outcome::Saved(saved.map_err(export::writing(&folder))?))
         });
     }
@@ -282,7 +284,6 @@ impl Jobs {
 fn print_to_terminal(outcome: &Outcome) {
     match outcome {
         Outcome::Problem(problem)
-        | Outcome::Written(Written::Problem(problem))
         | Outcome::Export(_, ExportEvent::Failed(problem) | ExportEvent::Remark(problem)) => {
             log::warn!("{problem}")
         }

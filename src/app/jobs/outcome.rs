@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use image::RgbaImage;
 
 use super::title::{Draft, PictureFile};
-use crate::app::storage::{GalleryEntry, OpenedPicture, Written};
+use crate::app::storage::{GalleryEntry, OpenedPicture, State};
 use crate::app::wallpaper::WallpaperState;
 use crate::media::audio::Track;
 use crate::media::picture::Picture;
@@ -53,7 +53,10 @@ pub(crate) enum Outcome {
         files: usize,
     },
     Export(Export, ExportEvent),
-    Written(Written),
+    /// The state as it is now on disk, with other windows' changes.
+    State(State),
+    /// An edit has been made. A new preset may have another name than was asked for.
+    Presets(PresetEdit),
     Wallpaper(WallpaperState),
 }
 
@@ -64,6 +67,13 @@ pub(crate) struct GalleryListing {
     pub ids: BTreeMap<u64, u32>,
     /// Why changes cannot be kept.
     pub problem: Option<String>,
+}
+
+#[derive(Debug)]
+pub(crate) enum PresetEdit {
+    Add(Box<Preset>),
+    Rename { from: String, to: String },
+    Delete(String),
 }
 
 /// What a thumbnail shows.

@@ -1,8 +1,8 @@
 //! What a session's parts may ask of the world outside the player.
 
 use super::action::{Effect, Notice, WindowAction};
-use crate::app::jobs::Jobs;
-use crate::app::storage::{Edit, State};
+use crate::app::jobs::{Edit, Jobs};
+use crate::app::storage::State;
 
 pub(crate) struct Host {
     pub jobs: Jobs,

@@ -42,11 +42,11 @@ pub(crate) use super::jobs::{GalleryAction, Job, Thumbnail};
 pub(crate) use super::storage::GalleryEntry;
 pub(crate) use crate::player::PlaybackPhase;
 
-use super::jobs::{GalleryRequest, Jobs};
+use super::jobs::{GalleryRequest, Jobs, Stored};
 use super::listener::Heard;
 use super::reward::DropReward;
 use super::speaker::{Played, Run};
-use super::storage::{OpenedPicture, Stored};
+use super::storage::OpenedPicture;
 use super::wallpaper::WallpaperState;
 use crate::gpu::{Gpu, GpuError};
 use crate::player::Player;

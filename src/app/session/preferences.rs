@@ -4,8 +4,7 @@
 use std::sync::Arc;
 
 use super::host::Host;
-use crate::app::jobs::Outcome;
-use crate::app::storage::Edit;
+use crate::app::jobs::{Edit, Outcome};
 use crate::media::picture::Picture;
 use crate::player::Player;
 use crate::settings::{Background, Patch, Quality, Settings};

@@ -7,8 +7,7 @@ use super::action::PresetAction;
 use super::host::Host;
 use super::preferences;
 use super::status::PresetEntry;
-use crate::app::jobs::{Subject, Thumbnail, thumbnails};
-use crate::app::storage::{Edit, PresetEdit};
+use crate::app::jobs::{Edit, PresetEdit, Subject, Thumbnail, thumbnails};
 use crate::player::Player;
 use crate::settings::{Background, DEFAULT_PRESET, Origin, Preset, Presets, Settings, check_name};
 

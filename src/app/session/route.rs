@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::action::{Action, PictureUse, SongAction, WindowAction};
 use super::{Placing, Session, gallery, placing, preferences};
 use crate::app::jobs::{Export, ExportEvent, Outcome, TitleSource, draw_word};
-use crate::app::storage::Written;
 use crate::engine::{Event, Tool, WALL_RADIUS};
 use crate::export::print_size;
 use crate::player::UndoPoint;
@@ -193,9 +192,7 @@ impl Session {
             | Outcome::BackgroundChosen(_)
             | Outcome::Opened(_)
                 if player.is_locked() => {}
-            Outcome::Problem(problem) | Outcome::Written(Written::Problem(problem)) => {
-                host.problem(problem)
-            }
+            Outcome::Problem(problem) => host.problem(problem),
             Outcome::Info(text) => host.info(text),
             Outcome::Photo(picture) => player.send(Event::Photo(picture)),
             Outcome::Picture(file) => self.placing.lay_photo(file, player),
@@ -210,8 +207,8 @@ impl Session {
                 self.player.play_scene(scene.play());
             }
             Outcome::Preset(preset) => library.add(*preset, player, host),
-            Outcome::Written(Written::Presets(edit)) => library.follow(edit, player, host),
-            Outcome::Written(Written::State(state)) => {
+            Outcome::Presets(edit) => library.follow(edit, player, host),
+            Outcome::State(state) => {
                 host.state.drops = host.state.drops.max(state.drops);
                 host.state.own = state.own;
             }

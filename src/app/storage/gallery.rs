@@ -134,8 +134,8 @@ impl Gallery {
     pub(crate) fn add(&self, canvas: &[u8], is_lasting: bool) -> io::Result<u32> {
         files::create_private_folder(&self.0)?;
         let last = self.ids().max().unwrap_or(0);
-        let create = |id: &u32| fs::create_dir(self.folder(*id));
-        let id = files::claim_first_free(|number| last.wrapping_add(number), create)?;
+        let create = |id| fs::create_dir(self.folder(id)).map(|()| id);
+        let id = files::claim_first_free(|number| create(last.wrapping_add(number)))?;
         self.replace(id, canvas, is_lasting).inspect_err(|_| _ = self.delete_for_good(id))?;
         Ok(id)
     }

@@ -2,16 +2,14 @@
 //! gallery. They are read at the start, and then written on other threads, so that no frame waits
 //! for a disk.
 
-mod files;
 mod gallery;
 mod own_values;
 mod paths;
 mod state;
 mod take_backup;
 
-pub(crate) use files::{Edit, Files, PresetEdit, Stored, Written};
 pub(crate) use gallery::{Gallery, GalleryEntry, Mark, OpenedPicture};
-pub(crate) use own_values::{BACKGROUNDS, OwnValues, SWATCHES, swatch};
+pub(crate) use own_values::{BACKGROUNDS, OwnValues, SWATCHES, overwritten, swatch};
 pub(crate) use paths::Paths;
-pub(crate) use state::{State, StateFile};
+pub(crate) use state::{State, StateChange, StateFile};
 pub(crate) use take_backup::TakeBackup;

@@ -191,7 +191,7 @@ impl OwnValues {
         }
     }
 
-    pub(super) fn keys(&self) -> impl Iterator<Item = &String> {
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &String> {
         self.0.keys()
     }
 

@@ -20,13 +20,10 @@ impl TakeBackup {
     pub(crate) fn new(gallery: &Gallery) -> io::Result<Self> {
         let folder = &gallery.take_folders()[0];
         files::create_private_folder(folder)?;
-        let mut paths = (1..).map(|number| folder.join(format!("{PREFIX}{number}.toml")));
-        loop {
-            let path = paths.next().expect("the numbers do not end");
-            if let Some(backup) = Self::hold(path)?.filter(|backup| !backup.path.exists()) {
-                return Ok(backup);
-            }
-        }
+        files::claim_first_free(|number| {
+            let held = Self::hold(folder.join(format!("{PREFIX}{number}.toml")))?;
+            held.filter(|backup| !backup.path.exists()).ok_or(io::ErrorKind::AlreadyExists.into())
+        })
     }
 
     /// The copies of the takes that windows were recording when they died.

@@ -1,6 +1,7 @@
 //! Starting and stopping the wallpaper, which is a process of its own, from the window.
 
 mod lock;
+#[cfg_attr(windows, path = "login_windows.rs")]
 mod login;
 
 use std::process::{Command, Stdio};

@@ -30,11 +30,11 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy}
 use winit::keyboard::ModifiersState;
 use winit::window::WindowId;
 
-use super::jobs::{Job, Jobs, Outcome};
+use super::jobs::{Job, Jobs, Outcome, Stored};
 use super::listener::Heard;
 use super::session::{Action, Popup, Startup, Status, WindowAction};
 use super::speaker::Played;
-use super::storage::{OpenedPicture, Paths, Stored};
+use super::storage::{OpenedPicture, Paths};
 use super::ui::keys;
 use super::{Failure, display, platform};
 use crate::gpu::GpuError;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use egui::epaint::text::{FontDefinitions, Fonts, TextOptions};
 use egui::{Color32, FontId, Vec2};
-use image::imageops::{self, FilterType};
-use image::{Rgb, RgbImage};
+use image::imageops::FilterType;
+use image::{DynamicImage, Rgb, RgbImage};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
@@ -26,7 +26,7 @@ pub(crate) struct StillView {
     locked: bool,
     surface: softbuffer::Surface<Arc<Window>, Arc<Window>>,
     window: NativeWindow,
-    still: RgbImage,
+    still: DynamicImage,
     caption: String,
 }
 
@@ -50,7 +50,7 @@ impl StillView {
             locked,
             surface: softbuffer::Surface::new(&context, window.winit.clone())?,
             window,
-            still: still.expect("the built-in picture decodes").into_rgb8(),
+            still: still.expect("the built-in picture decodes"),
             caption: format!("A still picture, because {reason}.\nDrops: {drops}"),
         }))
     }
@@ -89,13 +89,8 @@ impl StillView {
 }
 
 /// The middle of `still`, scaled to fill `size` in its own proportions.
-fn cover(still: &RgbImage, [width, height]: [u32; 2]) -> RgbImage {
-    let scale = (still.width() as f32 / width as f32).min(still.height() as f32 / height as f32);
-    let [across, down] = [width, height].map(|side| ((side as f32 * scale) as u32).max(1));
-    let left = still.width().saturating_sub(across) / 2;
-    let top = still.height().saturating_sub(down) / 2;
-    let middle = imageops::crop_imm(still, left, top, across, down);
-    imageops::resize(&*middle, width, height, FilterType::Triangle)
+fn cover(still: &DynamicImage, [width, height]: [u32; 2]) -> RgbImage {
+    still.resize_to_fill(width, height, FilterType::Triangle).into_rgb8()
 }
 
 /// White text on a darkened band along the bottom, from the glyphs that egui rasterises.
@@ -139,7 +134,8 @@ mod tests {
     #[test]
     fn any_window_is_covered_from_the_middle_of_the_picture() {
         let still =
-            RgbImage::from_fn(90, 30, |x, _| Rgb([if (25..65).contains(&x) { 200 } else { 9 }; 3]));
+            RgbImage::from_fn(90, 30, |x, _| Rgb([if (25..65).contains(&x) { 200 } else { 9 }; 3]))
+                .into();
         assert!(cover(&still, [100, 100]).pixels().all(|pixel| pixel[0] == 200));
         for size in [[1, 1], [4000, 30], [3, 900]] {
             let mut picture = cover(&still, size);

@@ -1,6 +1,8 @@
 //! Tells music from silence and from steady noise, at any volume. Noise has no pitch and does not
 //! change; music has one or does the other.
 
+use bytemuck::Zeroable;
+
 use super::spectrum::{BINS, Spectrum};
 use super::{HOP, Mean, decibels};
 
@@ -23,6 +25,7 @@ const QUIETEST_HIT: f32 = 3e-7;
 /// A first hit with this many times more power in the bass than above is a drum, not hiss.
 const DRUM: f32 = 60.0;
 
+#[derive(Zeroable)]
 pub(crate) struct Gate {
     /// Each band's power over a moment, and over a second.
     means: [[Mean; 2]; 3],
@@ -35,18 +38,6 @@ pub(crate) struct Gate {
     open_for: f32,
 }
 
-impl Default for Gate {
-    fn default() -> Self {
-        Self {
-            means: [[Mean::default(); 2]; 3],
-            smoothed: [Mean::default(); BINS],
-            hops: 0,
-            peak: 0.0,
-            open_for: 0.0,
-        }
-    }
-}
-
 impl Gate {
     /// Returns whether there is music.
     pub(crate) fn advance(&mut self, spectrum: &Spectrum) -> bool {
@@ -57,7 +48,7 @@ impl Gate {
                 self.open_for = HOLD;
             }
             if self.hops > 0 {
-                *self = Self { open_for: self.open_for, ..Self::default() };
+                *self = Self { open_for: self.open_for, ..Self::zeroed() };
             }
         } else {
             self.hops = self.hops.saturating_add(1);

@@ -13,6 +13,8 @@ pub(crate) mod tests;
 #[cfg(feature = "app")]
 pub(crate) use song::{Song, Track};
 
+use bytemuck::Zeroable;
+
 use gate::Gate;
 use levels::Levels;
 use onsets::{Hits, Onsets};
@@ -102,10 +104,10 @@ impl Analyser {
             partial_frame: Vec::new(),
             frames: 0,
             spectrum: Spectrum::new(sample_rate),
-            gate: Gate::default(),
-            onsets: Onsets::default(),
+            gate: Gate::zeroed(),
+            onsets: Onsets::zeroed(),
             unreported: Hits::default(),
-            tempo: Tempo::default(),
+            tempo: Tempo::zeroed(),
             levels: Levels::default(),
             since_report: None,
         }
@@ -151,7 +153,7 @@ impl Analyser {
             // The next song starts afresh, so that its gain settles at once.
             let was_music = self.since_report.take().is_some();
             return was_music.then(|| {
-                self.tempo = Tempo::default();
+                self.tempo = Tempo::zeroed();
                 self.levels = Levels::default();
                 self.unreported = Hits::default();
                 Sound::default()
@@ -171,7 +173,7 @@ impl Analyser {
 
 /// An exponential moving average of one value a hop. It is a plain mean at first, so it needs no
 /// time to settle.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Zeroable)]
 struct Mean {
     value: f32,
     count: f32,

@@ -1,5 +1,7 @@
 //! Onset detection by spectral flux. It never looks ahead, so a hit is reported as it begins.
 
+use bytemuck::Zeroable;
+
 use super::spectrum::{MEL_BANDS, Spectrum};
 use super::{HOP, Mean, decibels};
 
@@ -30,6 +32,7 @@ pub(crate) struct Hits {
     pub novelty: f32,
 }
 
+#[derive(Zeroable)]
 pub(crate) struct Onsets {
     /// The smoothed bands of the last three hops, latest first.
     history: [[f32; MEL_BANDS]; 3],
@@ -39,19 +42,7 @@ pub(crate) struct Onsets {
     kicks: Trigger,
 }
 
-impl Default for Onsets {
-    fn default() -> Self {
-        Self {
-            history: [[0.0; MEL_BANDS]; 3],
-            power: Mean::default(),
-            flux: Mean::default(),
-            onsets: Trigger::default(),
-            kicks: Trigger::default(),
-        }
-    }
-}
-
-#[derive(Default)]
+#[derive(Zeroable)]
 struct Trigger {
     peak: f32,
     wait: f32,

@@ -3,6 +3,8 @@
 
 use std::ops::RangeInclusive;
 
+use bytemuck::Zeroable;
+
 use super::onsets::Hits;
 use super::{HOP, Mean};
 
@@ -19,6 +21,7 @@ const INERTIA: f32 = 0.92;
 /// The correlations between which the rhythm goes from unknown to certain.
 const CERTAINTY: [f32; 2] = [0.08, 0.2];
 
+#[derive(Zeroable)]
 pub(crate) struct Tempo {
     /// The novelty and the score have the latest hop first.
     novelty: [f32; KEPT],
@@ -26,17 +29,6 @@ pub(crate) struct Tempo {
     mean: Mean,
     /// By lag.
     autocorrelation: [f32; KEPT],
-}
-
-impl Default for Tempo {
-    fn default() -> Self {
-        Self {
-            novelty: [0.0; KEPT],
-            score: [0.0; KEPT],
-            mean: Mean::default(),
-            autocorrelation: [0.0; KEPT],
-        }
-    }
 }
 
 impl Tempo {

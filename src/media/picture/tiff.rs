@@ -5,7 +5,6 @@ use std::io::{Cursor, Read, Seek};
 
 use image::metadata::Orientation;
 use image::{ImageFormat, RgbaImage};
-use moxcms::CmsError;
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::{ByteOrder, SampleFormat, Tag};
 use tiff::{ColorType, TiffError, TiffUnsupportedError};
@@ -132,8 +131,14 @@ fn pixels(
             }
         }
         match (&model, &profile) {
-            (Model::Cmyk, _) => cmyk_to_rgb(&mut colours, profile.as_ref())?,
             (_, Some(profile)) => profile.apply(&mut colours)?,
+            // With no profile, the inks are taken to be ideal.
+            (Model::Cmyk, None) => {
+                for [colour @ .., black] in &mut colours {
+                    *colour =
+                        colour.map(|ink| (u32::from(!ink) * u32::from(!*black) / 65535) as u16);
+                }
+            }
             (_, None) => {}
         }
         for (x, (target, &[red, green, blue, _])) in targets.zip(&colours).enumerate() {
@@ -141,18 +146,6 @@ fn pixels(
         }
     }
     Ok(picture)
-}
-
-/// Replaces the first three samples of each pixel by its sRGB colour. With no profile, the inks are
-/// taken to be ideal.
-fn cmyk_to_rgb(pixels: &mut [[u16; 4]], profile: Option<&ToSrgb>) -> Result<(), CmsError> {
-    if let Some(profile) = profile {
-        return profile.apply(pixels);
-    }
-    for [colour @ .., black] in pixels {
-        *colour = colour.map(|ink| (u32::from(!ink) * u32::from(!*black) / 65535) as u16);
-    }
-    Ok(())
 }
 
 impl Model {

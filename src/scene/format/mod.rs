@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::Table;
 
-use super::outline::{Outline, Part};
+use super::outline::{self, Part};
 use super::pictures::Pictures;
 use super::stamps::Fonts;
 use super::{Change, Cue, EMBEDDED_BACKGROUND, LONGEST, LONGEST_SIDE, Music, Overrides, Scene};
@@ -59,8 +59,7 @@ struct OneEvent {
 /// Paths in the scene start from `folder`.
 pub(crate) fn parse(text: &str, folder: &Path, overrides: &Overrides<'_>) -> Result<Scene, String> {
     let Overrides { flags, presets, .. } = *overrides;
-    let outline = Outline::new(text);
-    let head = outline.head();
+    let head = outline::head(text);
     let mut batches = head.batches().map(|batch| parse_head(&batch)).peekable();
     let first = batches.peek().expect("there is always a batch").as_ref()?;
     let mut builder = Builder::new(first, folder, flags, presets)?;
@@ -78,11 +77,11 @@ pub(crate) fn parse(text: &str, folder: &Path, overrides: &Overrides<'_>) -> Res
         event.into_iter().try_for_each(|event| builder.add_event(event))?;
         stroke.into_iter().try_for_each(|stroke| builder.add_stroke([Ok(stroke)]))?;
     }
-    for table in outline.events() {
+    for table in outline::tables(text, "event") {
         let OneEvent { event: [event] } = table.parse()?;
         builder.add_event(event)?;
     }
-    for table in outline.strokes() {
+    for table in outline::tables(text, "stroke") {
         let parse = |batch: Part<'_>| batch.parse().map(|OneStroke { stroke: [stroke] }| stroke);
         builder.add_stroke(table.batches().map(parse))?;
     }

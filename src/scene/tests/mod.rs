@@ -48,7 +48,7 @@ fn take_of(settings: &Settings, commands: impl Iterator<Item = Command>) -> Stri
     })
 }
 
-fn open(bytes: &[u8]) -> Result<Scene, SceneError> {
+fn open(bytes: &[u8]) -> Result<Scene, String> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
     Scene::open(file.path(), &Overrides::none())
@@ -143,7 +143,7 @@ fn what_cannot_be_played_is_refused_by_name() {
         (with("[[stroke]]\ntool = \"saw\"\npoints = [[0, 0, 0]]"), "tool cannot be \"saw\""),
         (with("[[event]]\nat = 1\naction = \"bang\""), "the event at 1: action cannot be \"bang\""),
     ] {
-        let message = open(text.as_bytes()).unwrap_err().to_string();
+        let message = open(text.as_bytes()).unwrap_err();
         assert!(message.contains(expected), "{message}");
     }
 }
@@ -326,9 +326,8 @@ fn long_arrays_are_read_whole_and_in_small_batches_and_their_errors_name_the_lin
         (rows(|_| "  [1, 0.00001],\n".into()), rows(|x| format!("  [0, {x}, 0],\n")));
     let text =
         format!("{HEADER}steps = [\n{runs}]\n[[stroke]]\npoints = [\n{points}]\ntool = 'stir'");
-    let outline = outline::Outline::new(&text);
-    assert_eq!(outline.head().batches().count(), 3);
-    assert_eq!(outline.strokes().next().unwrap().batches().count(), 3);
+    assert_eq!(outline::head(&text).batches().count(), 3);
+    assert_eq!(outline::tables(&text, "stroke").next().unwrap().batches().count(), 3);
 
     let scene = Scene::from_text(&text);
     assert_eq!((scene.steps.unwrap().len(), scene.strokes[0].tool), (9000, Tool::Stir));
@@ -336,7 +335,7 @@ fn long_arrays_are_read_whole_and_in_small_batches_and_their_errors_name_the_lin
     for (wrong, expected) in
         [("[0, 8000 0]", "line 17008 ([0, 8000 0],)"), ("[-1, 0, 0]", "stroke 1: point 8001 of")]
     {
-        let message = open(text.replace("[0, 8000, 0]", wrong).as_bytes()).unwrap_err().to_string();
+        let message = open(text.replace("[0, 8000, 0]", wrong).as_bytes()).unwrap_err();
         assert!(message.contains(expected), "{message}");
     }
 }

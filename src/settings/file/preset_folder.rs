@@ -33,33 +33,23 @@ pub(crate) enum PresetError {
     Unwritable { verb: &'static str, path: PathBuf, cause: io::Error },
 }
 
-/// Why a preset cannot have a name. It must suit a file on every system, because presets are shared.
-#[derive(Debug, PartialEq, thiserror::Error)]
-pub(crate) enum NameError {
-    #[error("Type a name")]
-    Empty,
-    #[error("A name has at most {LONGEST_NAME} characters")]
-    TooLong,
-    #[error("A name cannot hold {0:?}")]
-    Character(char),
-    #[error("Windows keeps that name for a device")]
-    Reserved,
-}
-
-pub(crate) fn check_name(name: &str) -> Result<(), NameError> {
+/// Says why a preset cannot have `name`. It must suit a file on every system, because presets are shared.
+pub(crate) fn check_name(name: &str) -> Result<(), String> {
     let device = name.to_lowercase();
     let is_port =
         device.len() == 4 && ["com", "lpt"].contains(&device.trim_end_matches(char::is_numeric));
     let is_forbidden = |letter: &char| letter.is_control() || r#"<>:"/\|?*."#.contains(*letter);
-    match name.chars().find(is_forbidden) {
-        Some(character) => Err(NameError::Character(character)),
-        None if name.trim().is_empty() => Err(NameError::Empty),
-        None if name.chars().count() > LONGEST_NAME => Err(NameError::TooLong),
-        None if is_port || ["con", "prn", "aux", "nul"].contains(&&*device) => {
-            Err(NameError::Reserved)
+    Err(match name.chars().find(is_forbidden) {
+        Some(character) => format!("A name cannot hold {character:?}"),
+        None if name.trim().is_empty() => "Type a name".into(),
+        None if name.chars().count() > LONGEST_NAME => {
+            format!("A name has at most {LONGEST_NAME} characters")
         }
-        None => Ok(()),
-    }
+        None if is_port || ["con", "prn", "aux", "nul"].contains(&&*device) => {
+            "Windows keeps that name for a device".into()
+        }
+        None => return Ok(()),
+    })
 }
 
 impl Preset {

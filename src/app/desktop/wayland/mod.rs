@@ -8,13 +8,14 @@ mod toplevels;
 use std::sync::Arc;
 use std::time::Duration;
 
-use glam::{DVec2, UVec2};
+use glam::DVec2;
 use smithay_client_toolkit::compositor::{CompositorHandler, CompositorState, Region};
 use smithay_client_toolkit::output::{OutputHandler, OutputInfo, OutputState};
 use smithay_client_toolkit::reexports::calloop::EventLoop;
 use smithay_client_toolkit::reexports::calloop_wayland_source::WaylandSource;
 use smithay_client_toolkit::reexports::client::globals::registry_queue_init;
 use smithay_client_toolkit::reexports::client::protocol::wl_output::{Transform, WlOutput};
+use smithay_client_toolkit::reexports::client::protocol::wl_seat::WlSeat;
 use smithay_client_toolkit::reexports::client::protocol::wl_surface::WlSurface;
 use smithay_client_toolkit::reexports::client::{Connection, QueueHandle, delegate_noop};
 use smithay_client_toolkit::reexports::protocols::wp::viewporter::client::{
@@ -22,10 +23,12 @@ use smithay_client_toolkit::reexports::protocols::wp::viewporter::client::{
 };
 use smithay_client_toolkit::registry::{ProvidesRegistryState, RegistryState};
 use smithay_client_toolkit::seat::SeatState;
+use smithay_client_toolkit::seat::pointer::ThemedPointer;
 use smithay_client_toolkit::shell::WaylandSurface;
 use smithay_client_toolkit::shell::wlr_layer::{
     Anchor, Layer, LayerShell, LayerShellHandler, LayerSurface, LayerSurfaceConfigure,
 };
+use smithay_client_toolkit::shm::Shm;
 use smithay_client_toolkit::{
     delegate_compositor, delegate_layer, delegate_output, delegate_registry, registry_handlers,
 };
@@ -34,9 +37,7 @@ use super::monitors::Selection;
 use super::{Desktop, DisplayHandle, Screen, Waker, unsupported};
 use crate::app::Failure;
 use handles::{Display, Window};
-use pointer::Seats;
 pub(crate) use pointer::desktop_ignores_clicks;
-use toplevels::Toplevels;
 
 pub(crate) struct Wayland {
     state: State,
@@ -52,8 +53,12 @@ pub(crate) struct Wayland {
 /// What events change.
 struct State {
     placed: Vec<Placed>,
-    toplevels: Toplevels,
-    seats: Seats,
+    /// The windows that are both active and fullscreen.
+    fullscreen: Vec<toplevels::Handle>,
+    seats: SeatState,
+    pointers: Vec<(WlSeat, ThemedPointer)>,
+    /// For the cursor's picture, which the surface under it must give.
+    shm: Shm,
     registry: RegistryState,
     outputs: OutputState,
     compositor: CompositorState,
@@ -69,6 +74,7 @@ struct Placed {
     viewport: Option<WpViewport>,
     /// `None` until the compositor has given it.
     logical_size: Option<[u32; 2]>,
+    scale_factor: f64,
     /// In logical pixels, while it is over this surface.
     pointer: Option<DVec2>,
     awaits_callback: bool,
@@ -84,15 +90,20 @@ impl Wayland {
         let mut state = State {
             placed: Vec::new(),
             shell: LayerShell::bind(&globals, &queue).map_err(|_| no_shell)?,
-            toplevels: Toplevels::watch(&globals, &queue),
-            seats: Seats::bind(&globals, &queue)?,
+            fullscreen: Vec::new(),
+            seats: SeatState::new(&globals, &queue),
+            pointers: Vec::new(),
+            shm: Shm::bind(&globals, &queue)?,
             registry: RegistryState::new(&globals),
             outputs: OutputState::new(&globals, &queue),
             compositor: CompositorState::bind(&globals, &queue)?,
             viewporter: globals.bind(&queue, 1..=1, ()).ok(),
         };
+        // Version 2 added the fullscreen state.
+        _ = globals.bind::<toplevels::Manager, _, _>(&queue, 2..=3, ());
         // For the outputs' names.
         event_queue.roundtrip(&mut state)?;
+        selection.check(&state.outputs().map(|(_, name)| name).collect::<Vec<_>>())?;
         let events = EventLoop::try_new()?;
         WaylandSource::new(connection.clone(), event_queue).insert(events.handle())?;
         Ok(Self {
@@ -140,47 +151,38 @@ impl Wayland {
             output,
             viewport,
             logical_size: None,
+            scale_factor: 1.0,
             pointer: None,
             awaits_callback: false,
             exposed: false,
         });
         Ok(())
     }
+}
 
+impl State {
     fn outputs(&self) -> impl Iterator<Item = (WlOutput, String)> {
-        let outputs = &self.state.outputs;
-        outputs.outputs().filter_map(|output| {
-            Some((output.clone(), outputs.info(&output)?.name.unwrap_or_default()))
-        })
+        let name = |output: &WlOutput| Some(self.outputs.info(output)?.name.unwrap_or_default());
+        self.outputs.outputs().filter_map(move |output| Some((output.clone(), name(&output)?)))
     }
 }
 
 impl Placed {
-    /// In pixels.
-    fn size(&self, info: &OutputInfo) -> Option<[u32; 2]> {
-        let logical = self.logical_size?;
-        let mode = info.modes.iter().find(|mode| mode.current);
-        let size = mode.filter(|_| self.viewport.is_some()).map_or(logical, |mode| {
-            let [width, height] = <[i32; 2]>::from(mode.dimensions).map(i32::unsigned_abs);
-            // A mode's size is from before the output's rotation.
-            if (width > height) == (logical[0] > logical[1]) {
-                [width, height]
-            } else {
-                [height, width]
-            }
-        });
-        Some(size)
-    }
-
     fn screen(&mut self, info: &OutputInfo, paused: bool) -> Option<Screen> {
-        let logical = self.logical_size?;
-        let size = self.size(info)?;
+        let logical @ [width, height] = self.logical_size?;
         let mode = info.modes.iter().find(|mode| mode.current);
+        let pixels = mode.filter(|_| self.viewport.is_some()).map(|mode| mode.dimensions);
+        let mut size = pixels.map_or(logical, |(width, height)| [width as u32, height as u32]);
+        // A mode's size is from before the output's rotation.
+        if (size[0] > size[1]) != (width > height) {
+            size.reverse();
+        }
+        self.scale_factor = f64::from(size[0]) / f64::from(width);
         Some(Screen {
             id: self.id,
             window: self.window.clone(),
             size,
-            scale_factor: f64::from(size[0]) / f64::from(logical[0]),
+            scale_factor: self.scale_factor,
             millihertz: mode.map(|mode| mode.refresh_rate.unsigned_abs()),
             visible: !self.awaits_callback && !paused,
             exposed: std::mem::take(&mut self.exposed),
@@ -193,17 +195,13 @@ impl Desktop for Wayland {
         Box::new(self.display.clone())
     }
 
-    fn monitor_names(&self) -> Vec<String> {
-        self.outputs().map(|(_, name)| name).collect()
-    }
-
     fn waker(&self) -> Waker {
         let signal = self.events.get_signal();
         Arc::new(move || signal.wakeup())
     }
 
     fn poll(&mut self) -> Result<(), Failure> {
-        let bare = self.outputs().filter(|(output, name)| {
+        let bare = self.state.outputs().filter(|(output, name)| {
             self.selection.includes(name)
                 && self.state.placed.iter().all(|placed| placed.output != *output)
         });
@@ -218,18 +216,16 @@ impl Desktop for Wayland {
     }
 
     fn screens(&mut self) -> Vec<Screen> {
-        let State { placed, outputs, toplevels, .. } = &mut self.state;
+        let State { placed, outputs, fullscreen, .. } = &mut self.state;
         let screen = |placed: &mut Placed| {
-            placed.screen(&outputs.info(&placed.output)?, toplevels.has_fullscreen())
+            placed.screen(&outputs.info(&placed.output)?, !fullscreen.is_empty())
         };
         placed.iter_mut().filter_map(screen).collect()
     }
 
     fn pointer(&mut self, screen: u64) -> Option<[f32; 2]> {
         let placed = self.state.placed.iter().find(|placed| placed.id == screen)?;
-        let sizes = [placed.size(&self.state.outputs.info(&placed.output)?)?, placed.logical_size?];
-        let [size, logical] = sizes.map(|size| UVec2::from(size).as_dvec2());
-        Some((placed.pointer? * size / logical).as_vec2().into())
+        Some((placed.pointer? * placed.scale_factor).as_vec2().into())
     }
 
     fn forget_frames(&mut self) {

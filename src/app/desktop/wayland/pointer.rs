@@ -1,11 +1,10 @@
 //! The pointer. Wayland tells a surface where that is only if the surface also takes its clicks.
 
-use smithay_client_toolkit::reexports::client::globals::GlobalList;
 use smithay_client_toolkit::reexports::client::protocol::wl_pointer::WlPointer;
 use smithay_client_toolkit::reexports::client::protocol::wl_seat::WlSeat;
 use smithay_client_toolkit::reexports::client::{Connection, QueueHandle};
 use smithay_client_toolkit::seat::pointer::{
-    CursorIcon, PointerEvent, PointerEventKind, PointerHandler, ThemeSpec, ThemedPointer,
+    CursorIcon, PointerEvent, PointerEventKind, PointerHandler, ThemeSpec,
 };
 use smithay_client_toolkit::seat::{Capability, SeatHandler, SeatState};
 use smithay_client_toolkit::shell::WaylandSurface;
@@ -13,7 +12,6 @@ use smithay_client_toolkit::shm::{Shm, ShmHandler};
 use smithay_client_toolkit::{delegate_pointer, delegate_seat, delegate_shm};
 
 use super::State;
-use crate::app::Failure;
 
 /// Whether the compositor is a tiling one, with no icons and no menu on the desktop, so that a click
 /// there is not missed.
@@ -21,20 +19,6 @@ pub(crate) fn desktop_ignores_clicks() -> bool {
     let desktop = std::env::var("XDG_CURRENT_DESKTOP").unwrap_or_default().to_lowercase();
     std::env::var_os("SWAYSOCK").is_some()
         || desktop.split(':').any(|name| ["sway", "hyprland", "niri", "river"].contains(&name))
-}
-
-pub(crate) struct Seats {
-    state: SeatState,
-    /// For the cursor's picture, which the surface under it must give.
-    shm: Shm,
-    pointers: Vec<(WlSeat, ThemedPointer)>,
-}
-
-impl Seats {
-    pub(super) fn bind(globals: &GlobalList, queue: &QueueHandle<State>) -> Result<Self, Failure> {
-        let shm = Shm::bind(globals, queue)?;
-        Ok(Self { state: SeatState::new(globals, queue), shm, pointers: Vec::new() })
-    }
 }
 
 impl PointerHandler for State {
@@ -48,7 +32,7 @@ impl PointerHandler for State {
         for PointerEvent { surface, position, kind } in events {
             if let PointerEventKind::Enter { .. } = kind
                 && let Some((_, pointer)) =
-                    self.seats.pointers.iter().find(|(_, themed)| themed.pointer() == source)
+                    self.pointers.iter().find(|(_, themed)| themed.pointer() == source)
             {
                 // With no cursor theme, the cursor keeps the picture that it had.
                 _ = pointer.set_cursor(connection, CursorIcon::Default);
@@ -65,7 +49,7 @@ impl PointerHandler for State {
 
 impl SeatHandler for State {
     fn seat_state(&mut self) -> &mut SeatState {
-        &mut self.seats.state
+        &mut self.seats
     }
 
     fn new_capability(
@@ -78,10 +62,10 @@ impl SeatHandler for State {
         if capability != Capability::Pointer {
             return;
         }
-        let Seats { state, shm, pointers } = &mut self.seats;
+        let Self { seats, shm, pointers, .. } = self;
         let cursor = self.compositor.create_surface(queue);
         if let Ok(pointer) =
-            state.get_pointer_with_theme(queue, &seat, shm.wl_shm(), cursor, ThemeSpec::System)
+            seats.get_pointer_with_theme(queue, &seat, shm.wl_shm(), cursor, ThemeSpec::System)
         {
             pointers.push((seat, pointer));
         }
@@ -100,7 +84,7 @@ impl SeatHandler for State {
     }
 
     fn remove_seat(&mut self, _: &Connection, _: &QueueHandle<Self>, seat: WlSeat) {
-        self.seats.pointers.retain(|(other, _)| *other != seat);
+        self.pointers.retain(|(other, _)| *other != seat);
     }
 
     // The seat's capabilities follow.
@@ -109,7 +93,7 @@ impl SeatHandler for State {
 
 impl ShmHandler for State {
     fn shm_state(&mut self) -> &mut Shm {
-        &mut self.seats.shm
+        &mut self.shm
     }
 }
 

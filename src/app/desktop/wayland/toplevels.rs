@@ -1,31 +1,15 @@
 //! Whether a fullscreen program runs, on any output. It needs the wlr-foreign-toplevel protocol.
 //! Without that, only the output that the program is on pauses.
 
-use smithay_client_toolkit::reexports::client::globals::GlobalList;
 use smithay_client_toolkit::reexports::client::{
     Connection, Dispatch, QueueHandle, event_created_child,
 };
-use smithay_client_toolkit::reexports::protocols_wlr::foreign_toplevel::v1::client::{
+pub(super) use smithay_client_toolkit::reexports::protocols_wlr::foreign_toplevel::v1::client::{
     zwlr_foreign_toplevel_handle_v1::{self as handle, ZwlrForeignToplevelHandleV1 as Handle},
     zwlr_foreign_toplevel_manager_v1::{self as manager, ZwlrForeignToplevelManagerV1 as Manager},
 };
 
 use super::State;
-
-/// The windows that are both active and fullscreen.
-pub(crate) struct Toplevels(Vec<Handle>);
-
-impl Toplevels {
-    pub(super) fn watch(globals: &GlobalList, queue: &QueueHandle<State>) -> Self {
-        // Version 2 added the fullscreen state.
-        _ = globals.bind::<Manager, _, _>(queue, 2..=3, ());
-        Self(Vec::new())
-    }
-
-    pub(crate) fn has_fullscreen(&self) -> bool {
-        !self.0.is_empty()
-    }
-}
 
 impl Dispatch<Manager, ()> for State {
     fn event(
@@ -60,9 +44,9 @@ impl Dispatch<Handle, ()> for State {
         };
         let has =
             |state: handle::State| states.as_chunks().0.contains(&(state as u32).to_ne_bytes());
-        this.toplevels.0.retain(|other| other != window);
+        this.fullscreen.retain(|other| other != window);
         if has(handle::State::Activated) && has(handle::State::Fullscreen) {
-            this.toplevels.0.push(window.clone());
+            this.fullscreen.push(window.clone());
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use std::path::{self, PathBuf};
 
-use super::gallery::{Gallery, OpenedPicture};
-use super::own_values;
-use super::paths::Paths;
-use super::state::{State, StateChange, StateFile};
+use super::outcome::{Outcome, PresetEdit, Report};
 use crate::app::Failure;
+use crate::app::storage::{
+    Gallery, OpenedPicture, Paths, State, StateChange, StateFile, overwritten,
+};
 use crate::settings::{Audio, Patch, Preset, PresetFolder, Presets, Settings, SettingsFile};
 
 /// What earlier runs left.
@@ -60,23 +60,6 @@ pub(crate) enum Edit {
     Presets(PresetEdit),
 }
 
-#[derive(Debug)]
-pub(crate) enum PresetEdit {
-    Add(Box<Preset>),
-    Rename { from: String, to: String },
-    Delete(String),
-}
-
-/// What came of an [`Edit`].
-#[derive(Debug)]
-pub(crate) enum Written {
-    Problem(String),
-    /// The state as it is now on disk, with other windows' changes.
-    State(State),
-    /// A new preset may have another name than was asked for.
-    Presets(PresetEdit),
-}
-
 /// A file that cannot be written is reported once, and not again until a write has succeeded.
 pub(crate) struct Files {
     settings: SettingsFile,
@@ -86,7 +69,7 @@ pub(crate) struct Files {
     state: StateFile,
     /// Changes that could not be written. They are tried again with the next ones.
     unsaved_state: Vec<StateChange>,
-    report: Box<dyn Fn(Written) + Send>,
+    report: Report,
 }
 
 impl Files {
@@ -96,7 +79,7 @@ impl Files {
         paths: &Paths,
         flags: &Patch,
         preset: Option<Preset>,
-        report: impl Fn(Written) + Send + 'static,
+        report: Report,
     ) -> (Self, Stored) {
         // A background's path is resolved against this one, and may be kept for later runs.
         let settings_path = path::absolute(&paths.settings).unwrap_or_default();
@@ -107,7 +90,7 @@ impl Files {
         let (settings_file, settings, warnings) =
             SettingsFile::open(&settings_path, flags, &mut presets);
         for problem in problems.into_iter().chain(warnings) {
-            report(Written::Problem(problem));
+            report(Outcome::Problem(problem));
         }
         let files = Self {
             settings: settings_file,
@@ -116,7 +99,7 @@ impl Files {
             presets: paths.presets.clone(),
             state: StateFile(paths.state.clone()),
             unsaved_state: Vec::new(),
-            report: Box::new(report),
+            report,
         };
         let state = files.state.read();
         (files, Stored { settings, presets, state, picture: None })
@@ -162,7 +145,7 @@ impl Files {
                 (edit, removed)
             }
         };
-        (self.report)(Written::Presets(done));
+        (self.report)(Outcome::Presets(done));
         Ok(settings_followed?)
     }
 
@@ -173,7 +156,7 @@ impl Files {
             let (mut presets, _) = self.presets.read();
             let flags = Patch::of_preset(&before.preset);
             let (_, in_file, _) = SettingsFile::open(&self.settings_path, &flags, &mut presets);
-            for own in own_values::overwritten(&in_file, change) {
+            for own in overwritten(&in_file, change) {
                 state.push(Box::new(move |state| state.own.apply(&own)));
             }
         }
@@ -209,7 +192,7 @@ impl Files {
         match self.state.update(&self.unsaved_state) {
             Ok((state, set_aside)) => {
                 self.unsaved_state.clear();
-                (self.report)(Written::State(state));
+                (self.report)(Outcome::State(state));
                 if let Some(path) = set_aside {
                     let path = path.display();
                     self.warn(format!("the Drops could not be read, so their file is now {path}"));
@@ -225,6 +208,6 @@ impl Files {
     }
 
     fn warn(&self, problem: String) {
-        (self.report)(Written::Problem(problem));
+        (self.report)(Outcome::Problem(problem));
     }
 }
