@@ -33,6 +33,7 @@ mod worker;
 
 pub(crate) use desktop::run as run_on_desktop;
 pub(crate) use desktop::{Role, can_follow_pointer};
+pub(crate) use jobs::Job;
 pub(crate) use listener::ignore_saved_microphone;
 pub(crate) use storage::{Gallery, Paths, StateFile};
 pub(crate) use window::{Launch, run};

@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::app::{self, Gallery, Paths};
+use crate::app::{self, Gallery, Job, Paths};
 use crate::export::{bench, check};
 use crate::gpu::{Gpu, GpuError};
 use crate::scene::{DEMO, EMPTY, Overrides, Scene};
@@ -91,8 +91,7 @@ fn open_window(window: Window, file: Option<PathBuf>, scene: Option<PathBuf>) ->
         seed,
         fresh,
         picture,
-        is_photo: image.is_some(),
-        file: file.or(image),
+        file: file.map(|path| Job::Open(vec![path])).or(image.map(Job::OpenPhoto)),
         scene,
     })
 }

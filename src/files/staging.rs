@@ -61,11 +61,6 @@ impl Staging {
         self.folder.path().join(name)
     }
 
-    /// The folder that the files are published in.
-    fn destination(&self) -> PathBuf {
-        self.folder.path().with_file_name("")
-    }
-
     /// Moves every file into the parent folder, in place of any that has its name.
     pub(crate) fn publish(self) -> io::Result<()> {
         self.move_files().map_err(|cause| self.keep(&cause))
@@ -107,7 +102,7 @@ impl Staging {
     fn move_files(&self) -> io::Result<()> {
         for entry in self.folder.path().read_dir()?.collect::<io::Result<Vec<_>>>()? {
             if entry.file_name() != LOCK {
-                let destination = self.destination().join(entry.file_name());
+                let destination = self.folder.path().with_file_name(entry.file_name());
                 retry_while_in_use(|| fs::rename(entry.path(), &destination))?;
             }
         }

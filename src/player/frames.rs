@@ -95,7 +95,7 @@ impl Player {
                 self.take_steps(tick);
             }
             if !self.is_running() {
-                self.grouping.note_rest();
+                self.grouping.changed_keys.clear();
             }
         }
         if !self.is_running() {
@@ -140,7 +140,7 @@ impl Player {
         if seconds > 0.0 {
             self.run(Command::Step(seconds));
             // Dye that a change of setting set moving was still made under the settings before it.
-            if !self.grouping.is_changing_settings() || self.engine().settings().ambient {
+            if self.grouping.changed_keys.is_empty() || self.engine().settings().ambient {
                 self.journal.picture.was_lasting = self.engine().is_lasting();
             }
         }

@@ -56,7 +56,7 @@ use quality::AutoQuality;
 use rest::Rest;
 use sheet::Sheet;
 use strokes::Strokes;
-use undo::{SettingsChange, UndoGrouping};
+use undo::UndoGrouping;
 
 /// Steps of ambient that make a still picture.
 const STILL_STEPS: u32 = 70;
@@ -333,18 +333,21 @@ impl Player {
     }
 
     fn set_settings(&mut self, settings: Settings) {
-        let change = SettingsChange::between(self.settings(), &settings);
-        if self.grouping.is_new(&change) {
+        let keys = undo::changed_keys(self.settings(), &settings);
+        let is_preset = keys == ["preset"];
+        if !keys.is_empty() && keys != self.grouping.changed_keys {
             // Another look may convert the dye, which loses a little of it.
             self.save_if_lasting();
-            self.grouping.add_settings_change(&change, &mut self.journal);
+            let undo_point = if is_preset { UndoPoint::Preset } else { UndoPoint::Setting };
+            self.grouping.add_undo_point(undo_point, &mut self.journal);
+            self.grouping.changed_keys = keys;
         }
         self.hears_music &= settings.machine.audio == self.settings().machine.audio;
         self.strokes.pointers.set_hover(settings.machine.hover);
         self.journal.settings = settings;
         // Old dye that was on its way out would otherwise be frozen on the preset's paper.
         let would_freeze = !self.holds_shape() && self.engine().would_last(self.settings());
-        if change.is_preset() && would_freeze && self.scene.is_none() {
+        if is_preset && would_freeze && self.scene.is_none() {
             self.clear_with(Event::ClearDye);
         }
         self.update_engine();

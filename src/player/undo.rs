@@ -8,7 +8,7 @@ use crate::settings::{Audio, Settings, TABLE};
 pub(crate) struct UndoGrouping {
     /// The settings that changed since the last undo point. More changes to the same ones join it,
     /// as when a slider is dragged or presets are tried in turn.
-    changed_keys: Vec<&'static str>,
+    pub changed_keys: Vec<&'static str>,
     /// Under the lock and during a scene, all that happens is one undo. This says whether it has its point yet.
     joined: Option<bool>,
     /// Whether the last undo point was a clear, so that another removes the walls too.
@@ -25,21 +25,6 @@ impl UndoGrouping {
         self.joined = self.joined.and(Some(true));
     }
 
-    /// Whether `change` needs an undo point, or joins the last.
-    pub(crate) fn is_new(&self, change: &SettingsChange) -> bool {
-        !change.0.is_empty() && change.0 != self.changed_keys
-    }
-
-    pub(crate) fn add_settings_change(&mut self, change: &SettingsChange, journal: &mut Journal) {
-        let undo_point = if change.is_preset() { UndoPoint::Preset } else { UndoPoint::Setting };
-        self.add_undo_point(undo_point, journal);
-        self.changed_keys.clone_from(&change.0);
-    }
-
-    pub(crate) fn is_changing_settings(&self) -> bool {
-        !self.changed_keys.is_empty()
-    }
-
     pub(crate) fn join_all(&mut self, is_on: bool) {
         self.joined = is_on.then_some(false);
     }
@@ -49,28 +34,16 @@ impl UndoGrouping {
         self.changed_keys.clear();
         self.has_just_cleared = false;
     }
-
-    pub(crate) fn note_rest(&mut self) {
-        self.changed_keys.clear();
-    }
 }
 
 /// The keys that differ and that an undo would change back. A change of preset is that key alone.
-pub(crate) struct SettingsChange(Vec<&'static str>);
-
-impl SettingsChange {
-    pub(crate) fn between(before: &Settings, after: &Settings) -> Self {
-        if before.preset != after.preset && before.look() != after.look() {
-            return Self(vec!["preset"]);
-        }
-        let changes = after.changes_from(before);
-        let changed = TABLE.iter().filter(|setting| setting.is_undoable() && changes.sets(setting));
-        Self(changed.map(|setting| setting.key).collect())
+pub(crate) fn changed_keys(before: &Settings, after: &Settings) -> Vec<&'static str> {
+    if before.preset != after.preset && before.look() != after.look() {
+        return vec!["preset"];
     }
-
-    pub(crate) fn is_preset(&self) -> bool {
-        self.0 == ["preset"]
-    }
+    let changes = after.changes_from(before);
+    let changed = TABLE.iter().filter(|setting| setting.is_undoable() && changes.sets(setting));
+    changed.map(|setting| setting.key).collect()
 }
 
 /// `current`, with the look of `earlier` and with nothing on that would set the fluid moving again.

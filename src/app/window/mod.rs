@@ -62,10 +62,8 @@ pub(crate) struct Launch {
     pub fresh: bool,
     /// A picture from the gallery, to start with.
     pub picture: Option<OpenedPicture>,
-    /// A file to open as if it were dropped on the window.
-    pub file: Option<PathBuf>,
-    /// The file is a photo to melt, even if it looks like a logo.
-    pub is_photo: bool,
+    /// Opens a file, or melts a photo.
+    pub file: Option<Job>,
     pub scene: Option<Scene>,
 }
 
@@ -171,7 +169,7 @@ impl App {
     fn open(
         &self,
         event_loop: &ActiveEventLoop,
-        Launch { size, fullscreen, lock, open_settings, file, is_photo, scene, .. }: Launch,
+        Launch { size, fullscreen, lock, open_settings, file, scene, .. }: Launch,
         startup: Startup,
     ) -> Result<WindowContent, Failure> {
         let Stored { settings, state, .. } = &startup.stored;
@@ -193,8 +191,7 @@ impl App {
             None if file.is_none() => view.session.player.opening_burst(),
             None => {}
         }
-        if let Some(path) = file {
-            let job = if is_photo { Job::OpenPhoto(path) } else { Job::Open(vec![path]) };
+        if let Some(job) = file {
             view.perform(Action::Job(job));
         }
         if open_settings {

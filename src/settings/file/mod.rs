@@ -20,7 +20,7 @@ use super::{DEFAULT_PRESET, Group, Origin, Patch, Presets, Setting, Settings};
 use crate::files::{self, Lock};
 use contents::{Contents, VERSION, is_same_name, look_owner};
 use edit::Editor;
-use text::{SyntaxError, parse_table};
+use text::parse_table;
 
 /// The limit on the file's size, in bytes.
 const LARGEST: u64 = 64 << 20;
@@ -40,7 +40,7 @@ pub(crate) enum FileError {
     #[error(transparent)]
     Unreadable(#[from] ReadError),
     #[error("{0}. No settings are read or saved until that is mended")]
-    NotToml(SyntaxError),
+    NotToml(String),
     #[error("cannot save the settings to {}: {}", path.display(), files::cause(cause))]
     Unwritable { path: PathBuf, cause: io::Error },
     #[error("cannot save this change to {}, because it would not read back the same", .0.display())]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::text::{ReadError, SyntaxError, parse_table, read_text};
+use super::text::{ReadError, parse_table, read_text};
 use crate::files;
 use crate::settings::presets::{free_name, read_look};
 use crate::settings::{Background, Origin, Preset, Presets, numbered};
@@ -19,8 +19,8 @@ const SCENE_KEYS: [&str; 6] = ["size", "duration", "seed", "settings", "stroke",
 pub(crate) enum PresetError {
     #[error(transparent)]
     Unreadable(#[from] ReadError),
-    #[error(transparent)]
-    NotToml(#[from] SyntaxError),
+    #[error("{0}")]
+    NotToml(String),
     #[error("{} is a scene, and not a preset", .0.display())]
     IsScene(PathBuf),
     #[error("{} sets nothing that liquide knows as part of a preset: {cause}", path.display())]
@@ -56,7 +56,7 @@ impl Preset {
     /// Also returns a report on each key that was passed over. A file from outside the folder of
     /// presets, which has [`Origin::Flag`], must set something.
     pub(crate) fn open(path: &Path, origin: Origin) -> Result<(Self, Vec<String>), PresetError> {
-        let table = parse_table(path, &read_text(path, LARGEST)?)?;
+        let table = parse_table(path, &read_text(path, LARGEST)?).map_err(PresetError::NotToml)?;
         if SCENE_KEYS.iter().any(|&key| table.contains_key(key)) {
             return Err(PresetError::IsScene(path.into()));
         }

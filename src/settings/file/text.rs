@@ -31,15 +31,6 @@ pub(crate) enum ReadError {
     OtherEncoding(PathBuf),
 }
 
-/// Where a file's text is not valid TOML, and why.
-#[derive(Debug, thiserror::Error)]
-#[error("{}, line {line}: {cause}", path.display())]
-pub(crate) struct SyntaxError {
-    path: PathBuf,
-    line: usize,
-    cause: String,
-}
-
 fn size_text(bytes: u64) -> String {
     if bytes < 1 << 20 { format!("{} KiB", bytes >> 10) } else { format!("{} MiB", bytes >> 20) }
 }
@@ -128,12 +119,11 @@ fn curly_string(opening: char, rest: &str) -> Option<(char, &str, &str)> {
     })
 }
 
-/// Parses `text`, which was read from `path`.
-pub(crate) fn parse_table(path: &Path, text: &str) -> Result<toml::Table, SyntaxError> {
-    text.parse().map_err(|error: toml::de::Error| SyntaxError {
-        path: path.into(),
-        line: line_of(text, error.span()),
-        cause: toml_problem(text, &error).into(),
+/// Parses `text`, which was read from `path`. An error says where it is not valid TOML, and why.
+pub(crate) fn parse_table(path: &Path, text: &str) -> Result<toml::Table, String> {
+    text.parse().map_err(|error: toml::de::Error| {
+        let line = line_of(text, error.span());
+        format!("{}, line {line}: {}", path.display(), toml_problem(text, &error))
     })
 }
 
