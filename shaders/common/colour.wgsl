@@ -24,13 +24,14 @@ fn shift_dim_hues(light: vec3f, level: f32) -> vec3f {
 const NIGHT = vec3f(0.0, 0.02, 1.0);
 
 // Keeps a hue, whose brightest channel is 1, from turning pastel as it mixes or dull as it dims. It
-// loses some of its grey, and turns towards blue as `level` falls from 1. A pale colour stays as it is.
-fn deepen(hue: vec3f, level: f32, amount: f32) -> vec3f {
+// loses some of its grey, and turns towards blue as `level` falls from 1. A pale colour stays as it is,
+// unless it is `mixed` from others.
+fn deepen(hue: vec3f, level: f32, mixed: f32, amount: f32) -> vec3f {
     let grey = min(hue.r, min(hue.g, hue.b));
-    let share = amount * saturate(1.8 - 2.2 * grey);
+    let share = amount * saturate(mix(1.8 - 2.2 * grey, 14.0 * (1.0 - grey), mixed));
     let dim = saturate(1.0 - level);
     let pure = hue - 0.85 * share * grey;
-    let deep = mix(pure, NIGHT, 0.4 * share * dim * dim);
+    let deep = mix(pure, NIGHT, share * (0.4 * dim * dim + 0.2 * mixed * grey));
     return deep / (brightest(deep) + 1e-6);
 }
 

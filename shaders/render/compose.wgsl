@@ -54,7 +54,9 @@ fn as_light(value: vec4f, facing: f32, around: f32, glowing: vec4f) -> vec4f {
     var hue = shift_dim_hues(value.rgb * per_peak, lit);
     var spill = vec3f(0.0);
     if DETAIL {
-        hue = deepen(hue, lit, vivid);
+        // Where opposite colours have mixed, no channel is near the dye's density.
+        let mixed = saturate(3.5 - 5.0 * peak / (MAX_DENSITY * value.a + 1e-6));
+        hue = deepen(hue, lit, mixed, vivid);
         // Cyan and green look brightest, and would lose their ridges first.
         hue *= 1.0 - 0.25 * vivid * saturate(hue.g - hue.r);
         let excess = vivid * max(exposure - 0.75, 0.0);

@@ -61,7 +61,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let level = mix(1.6, 0.8, vividness()) * sqrt(peak);
     let shifted = shift_dim_hues(exposed, level);
     let strongest = brightest(shifted);
-    let glow = saturate(to_display(strongest * deepen(shifted / (strongest + 1e-6), level, vividness())));
+    let glow = saturate(to_display(strongest * deepen(shifted / (strongest + 1e-6), level, 0.0, vividness())));
     let incandescence = saturate(1.5 * hot * sqrt(view.glow));
     textureStore(glow_out, id.xy, vec4f(glow, incandescence));
 }
