@@ -30,10 +30,11 @@ need_rust() {
     curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal --no-modify-path
 }
 
-# A linker, a C++ compiler for OpenH264, a Vulkan driver, and the libraries that the window loads as it opens.
+# A linker, a C++ compiler and an assembler for OpenH264, a Vulkan driver, and the libraries that the
+# window loads as it opens.
 # shellcheck disable=SC2034
-TOY_PACKAGES=(ca-certificates gcc g++ libc6-dev pkgconf libvulkan1 mesa-vulkan-drivers libx11-6 libx11-xcb1 libxcb1 libxcursor1
-    libxi6 libxkbcommon0 libxkbcommon-x11-0 libwayland-client0)
+TOY_PACKAGES=(ca-certificates gcc g++ nasm libc6-dev pkgconf libvulkan1 mesa-vulkan-drivers libx11-6 libx11-xcb1 libxcb1
+    libxcursor1 libxi6 libxkbcommon0 libxkbcommon-x11-0 libwayland-client0)
 # The GL backend, and the display servers, sound server and fonts that the tests run against.
 # shellcheck disable=SC2034
 TEST_PACKAGES=(libegl1 libegl-mesa0 libgl1-mesa-dri libgles2 ffmpeg procps xvfb xauth xdotool

@@ -36,6 +36,10 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - name: Install nasm, for OpenH264
+        run: |
+          choco install nasm --yes --no-progress
+          echo 'C:\Program Files\NASM' >>"$GITHUB_PATH"
       - run: choco install ffmpeg --yes --no-progress
       - run: cargo test --locked --no-fail-fast
 
@@ -71,6 +75,12 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - name: Install nasm, for OpenH264
+        run: |
+          choco install nasm --yes --no-progress
+          echo 'C:\Program Files\NASM' >>"$GITHUB_PATH"
+      # Without nasm, the build succeeds with a far slower H.264 encoder.
+      - run: nasm -v
       - run: cargo build --release --locked
       - name: Check that it imports no Visual C++ runtime
         run: |
@@ -88,6 +98,7 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: brew install nasm
       - run: packaging/macos/bundle
       - run: lipo target/liquide.app/Contents/MacOS/liquide -verify_arch arm64 x86_64
       - run: target/liquide.app/Contents/MacOS/liquide check
