@@ -57,6 +57,9 @@ mod files;
 pub use cli::main;
 pub use engine::{Engine, LONGEST_STEP, Look, STEP_SECONDS};
 pub use engine::{Event, Obstacle, Tool, stored::CanvasError};
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub use export::encode_frames;
 pub use gpu::{Gpu, Target};
 pub use media::audio::{Analyser, Sound};
 pub use media::picture::{Picture, PictureError};

@@ -1,15 +1,18 @@
 //! The loop that simulates and draws each frame of a film. It reports progress and can be cancelled.
 
+use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
+use std::thread;
 use std::time::Duration;
 
-use super::{Camera, ExportError, Options, Source};
+use super::parallel::{join, map_in_order};
+use super::{Camera, ExportError, Fingerprint, Frames, Options, Source};
 use crate::gpu::{Gpu, Readback};
 use crate::scene::{Laps, Scene};
 
-/// Frames on their way from the GPU to the encoder. It bounds the memory of a film of any length.
-const IN_FLIGHT: usize = 2;
+/// The most frames that are on their way to the encoder. More would only make cancelling slower.
+const IN_FLIGHT: usize = 4;
 /// For progress: the cost of only simulating or only encoding a frame, where doing both costs 1.
 const PART_OF_FRAME: f32 = 0.4;
 
@@ -21,10 +24,8 @@ pub(crate) struct FrameLoop<'a> {
     duration: Duration,
     /// For a loop, with the scene that every lap but the first plays.
     laps: Option<(Laps, Scene)>,
-    /// Work is counted in frames that are both simulated and encoded.
-    work_done: f32,
-    total_work: f32,
-    progress: &'a mut dyn FnMut(f32),
+    /// Takes more work that is done, counted in frames that are both simulated and encoded.
+    progress: Box<dyn FnMut(f32) + 'a>,
     cancel: &'a AtomicBool,
 }
 
@@ -33,7 +34,7 @@ impl<'a> FrameLoop<'a> {
         gpu: &Gpu,
         mut source: Source,
         options: &'a Options,
-        progress: &'a mut dyn FnMut(f32),
+        mut progress: impl FnMut(f32) + 'a,
         cancel: &'a AtomicBool,
     ) -> Result<Self, ExportError> {
         let (start, duration, fps) = (options.start, source.duration(), options.fps);
@@ -48,31 +49,24 @@ impl<'a> FrameLoop<'a> {
         let part_frames = frames * u64::from(other_passes) + fps.frames_in(start);
         let total_work = frames as f32 + PART_OF_FRAME * part_frames as f32;
         let camera = Camera::for_film(gpu, source, options)?;
-        Ok(Self {
-            camera,
-            frames,
-            options,
-            duration,
-            laps,
-            work_done: 0.0,
-            total_work,
-            progress,
-            cancel,
-        })
+        let mut work_done = 0.0;
+        let progress = Box::new(move |work| {
+            work_done += work;
+            progress(f32::min(work_done / total_work, 1.0));
+        });
+        Ok(Self { camera, frames, options, duration, laps, progress, cancel })
     }
 
     /// Plays what is not filmed: the time before the start, or a loop's earlier laps.
     pub(crate) fn warm_up(&mut self) -> Result<(), ExportError> {
         for frame in 0..self.options.fps.frames_in(self.options.start) {
-            self.advance_to_time(self.options.fps.duration_of(frame), PART_OF_FRAME)?;
+            self.camera.advance_unless(self.cancel, self.options.fps.duration_of(frame));
+            self.report(PART_OF_FRAME)?;
             self.camera.engine.gpu().finish()?;
         }
         let Some((Laps { settling, fading }, scene)) = self.laps.clone() else { return Ok(()) };
         for lap in 1..=settling + fading {
-            for frame in 1..=self.frames {
-                self.advance_to(frame, PART_OF_FRAME)?;
-                self.camera.engine.gpu().finish()?;
-            }
+            self.skip(1..=self.frames, PART_OF_FRAME)?;
             if lap == settling {
                 self.camera.save_loop_velocity();
             }
@@ -81,42 +75,79 @@ impl<'a> FrameLoop<'a> {
         Ok(())
     }
 
-    /// Gives each frame to `add`, on another thread.
-    pub(crate) fn run(
+    /// Films the frames for `encode`, which runs on another thread, and returns its outcome.
+    pub(super) fn run<Outcome: Send>(
         &mut self,
         only_last: bool,
-        mut add: impl FnMut(Vec<u8>) -> Result<(), ExportError> + Send,
-    ) -> Result<(), ExportError> {
-        let (options, drawn, cancel) = (self.options, self.camera.size, self.cancel);
-        let outcome = std::thread::scope(|scope| {
-            let (queue, queued) = mpsc::sync_channel::<Readback>(IN_FLIGHT);
+        encode: impl FnOnce(Frames) -> Outcome + Send,
+    ) -> Result<Outcome, ExportError> {
+        let (options, drawn) = (self.options, self.camera.size);
+        let first = if only_last { self.frames } else { 1 };
+        self.skip(1..=first - 1, 1.0)?;
+        let shoot = |this: &mut Self, frame| {
+            this.advance_to(frame, 1.0)?;
+            Ok(this.camera.shoot(options.transparent).read())
+        };
+        let download = |readback: Readback| {
+            let frame = options.frame(readback.wait()?, drawn);
+            match &options.expected {
+                Some(expected) if !expected.resembles(&Fingerprint::of(&frame, options)) => {
+                    Err(ExportError::Differs)
+                }
+                _ => Ok(frame),
+            }
+        };
+        self.pipe(first..=self.frames, shoot, download, encode)
+    }
+
+    /// Like [`Self::run`], but last frame first. `load` gets an earlier run's frame by its number.
+    pub(super) fn run_backwards<Outcome: Send>(
+        &mut self,
+        load: impl Fn(u64) -> Result<Vec<u8>, ExportError> + Send + Sync,
+        encode: impl FnOnce(Frames) -> Outcome + Send,
+    ) -> Result<Outcome, ExportError> {
+        let report = |this: &mut Self, frame| this.report(PART_OF_FRAME).map(|()| frame);
+        self.pipe((1..=self.frames).rev(), report, load, encode)
+    }
+
+    /// Calls `start` for each frame on this thread, `finish` for several at once, and `encode` on
+    /// another thread. An error in the first two ends the frames, and replaces `encode`'s outcome.
+    fn pipe<Started: Send, Outcome: Send>(
+        &mut self,
+        frames: impl Iterator<Item = u64>,
+        mut start: impl FnMut(&mut Self, u64) -> Result<Started, ExportError>,
+        finish: impl Fn(Started) -> Result<Vec<u8>, ExportError> + Send + Sync,
+        encode: impl FnOnce(Frames) -> Outcome + Send,
+    ) -> Result<Outcome, ExportError> {
+        let most_ahead = self.options.frames_in_memory().min(IN_FLIGHT);
+        let outcome = thread::scope(|scope| {
+            let (queue, started) = mpsc::sync_channel(0);
             let encoder = scope.spawn(move || {
-                let mut wanted = queued.into_iter().take_while(|_| !cancel.load(Ordering::Relaxed));
-                wanted.try_for_each(|readback| add(options.frame(readback.wait()?, drawn)))
+                map_in_order(started.into_iter(), most_ahead, finish, |finished| {
+                    let mut failure = Ok(());
+                    let until_failure = finished
+                        .map_while(|frame| frame.map_err(|error| failure = Err(error)).ok());
+                    let outcome = encode(&mut until_failure.fuse());
+                    failure.map(|()| outcome)
+                })
             });
-            for frame in 1..=self.frames {
-                self.advance_to(frame, 1.0)?;
-                if only_last && frame < self.frames {
-                    // With no readback to wait for, steps would queue up without limit.
-                    self.camera.engine.gpu().finish()?;
-                } else if queue.send(self.camera.shoot(options.transparent).read()).is_err() {
+            for frame in frames {
+                if queue.send(start(self, frame)?).is_err() {
                     break;
                 }
             }
             drop(queue);
-            encoder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            join(encoder)
         });
         self.unless_cancelled(outcome)
     }
 
-    /// Calls `work` once for each frame, as a second pass that only encodes.
-    pub(crate) fn for_each_frame_again(
-        &mut self,
-        mut work: impl FnMut() -> Result<(), ExportError>,
-    ) -> Result<(), ExportError> {
-        for _ in 0..self.frames {
-            self.report(PART_OF_FRAME);
-            self.unless_cancelled(work())?;
+    /// Simulates frames and does not draw them.
+    fn skip(&mut self, frames: RangeInclusive<u64>, work: f32) -> Result<(), ExportError> {
+        for frame in frames {
+            self.advance_to(frame, work)?;
+            // With no readback to wait for, steps would queue up without limit.
+            self.camera.engine.gpu().finish()?;
         }
         Ok(())
     }
@@ -136,17 +167,13 @@ impl<'a> FrameLoop<'a> {
             Some(_) => self.duration * frame as u32 / self.frames as u32,
             None => self.options.start + self.options.fps.duration_of(frame),
         };
-        self.advance_to_time(time, work)
-    }
-
-    fn advance_to_time(&mut self, time: Duration, work: f32) -> Result<(), ExportError> {
         self.camera.advance_unless(self.cancel, time);
-        self.report(work);
-        self.unless_cancelled(Ok(()))
+        self.report(work)
     }
 
-    fn report(&mut self, work: f32) {
-        self.work_done += work;
-        (self.progress)((self.work_done / self.total_work).min(1.0));
+    /// Reports progress, and fails if the film is cancelled.
+    fn report(&mut self, work: f32) -> Result<(), ExportError> {
+        (self.progress)(work);
+        self.unless_cancelled(Ok(()))
     }
 }

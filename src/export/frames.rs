@@ -1,33 +1,29 @@
 //! Frames on their way from the GPU to a file: straight RGBA, top row first.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::fs::{self, File};
+use std::io::{self, BufReader};
+use std::path::{Path, PathBuf};
 
-use glam::Vec4;
 use half::f16;
 use image::ImageDecoder;
 use image::codecs::png::PngDecoder;
 
-use super::Options;
+use super::parallel::map_in_order;
+use super::{Frames, Options};
 
 const INCHES_PER_METRE: f32 = 39.370_08;
+/// The bytes of frames that a stage of the pipeline may work ahead on.
+const STAGE_BYTES: usize = 150_000_000;
 
 impl Options {
-    /// The channels of a frame's pixel, from 0 to 255 at either depth.
-    pub(crate) fn levels(&self, frame: &[u8], pixel: usize) -> Vec4 {
-        Vec4::from_array(if self.high_bit_depth {
-            let channels: &[[u8; 2]] = frame.as_chunks().0;
-            [0, 1, 2, 3]
-                .map(|channel| f32::from(u16::from_ne_bytes(channels[4 * pixel + channel])) / 257.0)
-        } else {
-            frame.as_chunks::<4>().0[pixel].map(f32::from)
-        })
-    }
-
     pub(crate) fn pixel_bytes(&self) -> usize {
         if self.high_bit_depth { 8 } else { 4 }
+    }
+
+    /// How many frames a stage of the pipeline may work ahead on.
+    pub(crate) fn frames_in_memory(&self) -> usize {
+        STAGE_BYTES / (self.size[0] as usize * self.size[1] as usize * self.pixel_bytes())
     }
 
     /// Crops a frame from the middle of a picture of `drawn` pixels. With a high bit depth, it also
@@ -72,44 +68,22 @@ impl Options {
         writer.finish()?;
         Ok(file)
     }
-}
 
-/// The frames of a film that plays backwards. They wait in a file, so that memory does not grow
-/// with its length. There each frame is a PNG followed by its length.
-pub(crate) struct FrameStack<'a> {
-    file: File,
-    options: &'a Options,
-}
-
-impl<'a> FrameStack<'a> {
-    pub(crate) fn new(folder: &Path, options: &'a Options) -> io::Result<Self> {
-        Ok(Self { file: tempfile::tempfile_in(folder)?, options })
-    }
-
-    pub(crate) fn push(&mut self, frame: &[u8]) -> io::Result<()> {
-        let png = self.options.png(frame)?;
-        self.file.write_all(&png)?;
-        self.file.write_all(&(png.len() as u64).to_le_bytes())
-    }
-
-    pub(crate) fn pop(&mut self) -> io::Result<Vec<u8>> {
-        let length = self.take_tail(size_of::<u64>() as u64)?;
-        let png = self.take_tail(bytemuck::pod_read_unaligned::<u64>(&length).to_le())?;
-        let decoder = PngDecoder::new(Cursor::new(png)).map_err(io::Error::other)?;
-        let mut frame = vec![0; decoder.total_bytes() as usize];
-        decoder.read_image(&mut frame).map_err(io::Error::other)?;
-        Ok(frame)
-    }
-
-    /// Reads and removes the last `length` bytes, which frees disk space for the film.
-    fn take_tail(&mut self, length: u64) -> io::Result<Vec<u8>> {
-        let (start, mut tail) = (self.file.seek(SeekFrom::End(-(length as i64)))?, Vec::new());
-        self.file.read_to_end(&mut tail)?;
-        self.file.set_len(start).map(|()| tail)
+    /// Encodes `frames` in parallel, each to the `path` for its number. The first is 1.
+    pub(super) fn write_pngs(
+        &self,
+        frames: Frames,
+        path: impl Fn(u64) -> PathBuf + Sync,
+    ) -> io::Result<()> {
+        let write = |(frame, number): (Vec<u8>, u64)| fs::write(path(number), self.png(&frame)?);
+        map_in_order(frames.zip(1..), self.frames_in_memory(), write, |written| written.collect())
     }
 }
 
-/// Encodes RGBA8 pixels as a PNG file.
-pub(crate) fn png(pixels: &[u8], size: [u32; 2]) -> io::Result<Vec<u8>> {
-    Options::new(size).png(pixels)
+/// Reads a frame from a PNG, and deletes the file to free its disk space.
+pub(super) fn take_png(path: &Path) -> io::Result<Vec<u8>> {
+    let decoder = PngDecoder::new(BufReader::new(File::open(path)?)).map_err(io::Error::other)?;
+    let mut frame = vec![0; decoder.total_bytes() as usize];
+    decoder.read_image(&mut frame).map_err(io::Error::other)?;
+    fs::remove_file(path).map(|()| frame)
 }

@@ -9,6 +9,7 @@ mod frames;
 mod gif;
 mod opening;
 mod output;
+mod parallel;
 mod print;
 mod soundtrack;
 #[cfg(test)]
@@ -22,7 +23,6 @@ use std::{fs, io};
 
 pub(crate) use camera::{Camera, Source};
 pub(crate) use frame_rate::FrameRate;
-pub(crate) use frames::png;
 pub(crate) use opening::end_of_blank_opening;
 pub(crate) use output::{Format, Output};
 pub(crate) use print::{Fingerprint, print_size};
@@ -31,7 +31,6 @@ use crate::files::{self, Staging};
 use crate::gpu::{Gpu, GpuError};
 use crate::scene::{LoopError, Music};
 use frame_loop::FrameLoop;
-use frames::FrameStack;
 use soundtrack::Soundtrack;
 
 #[derive(Debug, thiserror::Error)]
@@ -78,7 +77,7 @@ pub(crate) struct Options {
     /// The scene is played up to this time, and filmed only from there. A loop is filmed whole.
     pub start: Duration,
     pub transparent: bool,
-    /// Whether a channel is a `u16`, in the machine's byte order, and not a `u8`.
+    /// Whether a channel is a little-endian `u16`, and not a `u8`.
     pub high_bit_depth: bool,
     pub looping: bool,
     pub reverse: bool,
@@ -100,14 +99,11 @@ impl Options {
     }
 }
 
-/// Takes frames and writes them to the staging folder.
-trait Sink: Send {
-    fn add(&mut self, frame: Vec<u8>) -> io::Result<()>;
+/// A film's frames, in order. They end early if the film fails or is cancelled.
+type Frames<'a> = &'a mut (dyn Iterator<Item = Vec<u8>> + Send);
 
-    fn finish(self: Box<Self>) -> io::Result<()> {
-        Ok(())
-    }
-}
+/// Writes a film's frames to its file or files.
+type Encoder<'a> = Box<dyn FnOnce(Frames) -> io::Result<()> + Send + 'a>;
 
 /// Plays `source` into `output`, which appears whole or not at all, and never in place of a file
 /// that the source was made from. `progress` is called with the share of the work that is done.
@@ -116,7 +112,7 @@ pub(crate) fn film(
     source: impl Into<Source>,
     output: &Output,
     options: &Options,
-    mut progress: impl FnMut(f32),
+    progress: impl FnMut(f32),
     cancel: &AtomicBool,
 ) -> Result<(), ExportError> {
     let source = source.into();
@@ -132,7 +128,7 @@ pub(crate) fn film(
         Source::Recording(_, file) => (None, file.as_slice().to_vec()),
     };
     let music = music.filter(|_| matches!(output.format, Format::Video(_)));
-    let mut frame_loop = FrameLoop::new(gpu, source, options, &mut progress, cancel)?;
+    let mut frame_loop = FrameLoop::new(gpu, source, options, progress, cancel)?;
     let count = frame_loop.frames;
 
     let staging = Staging::beside(&output.path).map_err(&failed)?;
@@ -146,23 +142,21 @@ pub(crate) fn film(
         if options.reverse { sound.reversed() } else { Ok(sound) }
     };
     let sound = frame_loop.unless_cancelled(music.map(decode).transpose().map_err(&failed))?;
-    let mut sink = output.sink(&staging, options, count, sound, cancel)?;
+    let file = staging.file(output.path.file_name().unwrap_or_default());
+    let encoder = output.encoder(file, options, count, sound, cancel)?;
 
     frame_loop.warm_up()?;
-    let mut add = |frame: Vec<u8>| match &options.expected {
-        Some(expected) if !expected.resembles(&Fingerprint::of(&frame, options)) => {
-            Err(ExportError::Differs)
-        }
-        _ => sink.add(frame).map_err(writing(&output.path)),
-    };
-    if options.reverse {
-        let mut stack = FrameStack::new(&staging.file(""), options).map_err(&failed)?;
-        frame_loop.run(false, |frame| stack.push(&frame).map_err(writing(&output.path)))?;
-        frame_loop.for_each_frame_again(|| add(stack.pop().map_err(&failed)?))?;
+    let encoded = if options.reverse {
+        // The frames wait on disk, so that memory does not grow with the film's length.
+        let folder = tempfile::tempdir_in(staging.file("")).map_err(&failed)?;
+        let path = |number: u64| folder.path().join(number.to_string());
+        frame_loop.run(false, |frames| options.write_pngs(frames, path))?.map_err(&failed)?;
+        let load = |number| frames::take_png(&path(number)).map_err(writing(&output.path));
+        frame_loop.run_backwards(load, encoder)?
     } else {
-        frame_loop.run(output.format == Format::Still, add)?;
-    }
-    frame_loop.unless_cancelled(sink.finish().map_err(&failed))?;
+        frame_loop.run(output.format == Format::Still, encoder)?
+    };
+    encoded.map_err(&failed)?;
 
     // A render can take hours, and files may have appeared since the first check.
     let stale_frames = output.check_overwrite(options, count, &inputs)?;
@@ -177,4 +171,13 @@ pub(crate) fn film(
     }
     staging.publish().map_err(&failed)?;
     stale_frames.iter().rev().try_for_each(fs::remove_file).map_err(failed)
+}
+
+/// Encodes RGBA8 `frames` in the format that `path` names. It is public for `benches/films.rs`.
+pub fn encode_frames(path: PathBuf, size: [u32; 2], frames: &[Vec<u8>]) -> Result<(), String> {
+    let (output, options) = (Output::new(path.clone())?, Options::new(size));
+    let cancel = AtomicBool::new(false);
+    let encoder = output.encoder(path, &options, frames.len() as u64, None, &cancel);
+    let encoder = encoder.map_err(|error| error.to_string())?;
+    encoder(&mut frames.iter().cloned()).map_err(|error| error.to_string())
 }

@@ -6,11 +6,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use super::gif::Gif;
 use super::soundtrack::Soundtrack;
 use super::video::{self, Container};
-use super::{ExportError, Options, Sink, writing};
-use crate::files::Staging;
+use super::{Encoder, ExportError, Options, gif, writing};
 use crate::fluid::Grid;
 
 /// The files of the velocity and of the dye.
@@ -147,23 +145,24 @@ impl Output {
         }
     }
 
-    pub(super) fn sink<'a>(
-        &self,
-        staging: &Staging,
+    /// Chooses the encoder for the staged `file`, so that a missing one is reported before any drawing.
+    pub(super) fn encoder<'a>(
+        &'a self,
+        file: PathBuf,
         options: &'a Options,
         frames: u64,
         sound: Option<Soundtrack>,
         cancel: &'a AtomicBool,
-    ) -> Result<Box<dyn Sink + 'a>, ExportError> {
-        let file = staging.file(self.path.file_name().unwrap_or_default());
-        Ok(match self.format.clone() {
-            Format::Gif => Box::new(
-                Gif::create(&file, options.size, options.fps).map_err(writing(&self.path))?,
-            ),
+    ) -> Result<Encoder<'a>, ExportError> {
+        Ok(match &self.format {
+            Format::Still => Box::new(move |frames| options.write_pngs(frames, |_| file.clone())),
+            Format::Frames(pattern) => Box::new(move |frames| {
+                options.write_pngs(frames, |number| file.with_file_name(pattern.name(number)))
+            }),
+            Format::Gif => Box::new(move |frames| gif::write(&file, options, frames)),
             Format::Video(container) => {
-                video::start(&file, &self.path, container, options, frames, sound, cancel)?
+                video::encoder(file, *container, options, frames, sound, cancel)?
             }
-            format => Box::new(Pngs { file, format, options, written: 0 }),
         })
     }
 }
@@ -197,23 +196,6 @@ pub(crate) fn save_field<const N: usize>(
     let mut file = [NUMPY_MAGIC, &NUMPY_HEADER_BYTES.to_le_bytes(), header.as_bytes()].concat();
     file.extend(cells.as_flattened().iter().flat_map(|value| value.to_le_bytes()));
     fs::write(path, file)
-}
-
-struct Pngs<'a> {
-    file: PathBuf,
-    format: Format,
-    options: &'a Options,
-    written: u64,
-}
-
-impl Sink for Pngs<'_> {
-    fn add(&mut self, frame: Vec<u8>) -> io::Result<()> {
-        self.written += 1;
-        if let Format::Frames(pattern) = &self.format {
-            self.file.set_file_name(pattern.name(self.written));
-        }
-        fs::write(&self.file, self.options.png(&frame)?)
-    }
 }
 
 #[test]

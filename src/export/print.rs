@@ -44,6 +44,7 @@ pub(crate) struct Fingerprint(Vec<Vec4>);
 impl Fingerprint {
     pub(crate) fn of(frame: &[u8], options: &Options) -> Self {
         let [width, height] = options.size.map(|side| side as usize);
+        let pixel_bytes = options.pixel_bytes();
         // Samples are at the same places in a picture of any size.
         let samples = |block: usize, side: usize| {
             let pixel = move |sample: usize| (2 * sample + 1) * side / (2 * BLOCKS * SAMPLES);
@@ -53,7 +54,7 @@ impl Fingerprint {
             let mut sum = Vec4::ZERO;
             for y in samples(block / BLOCKS, height) {
                 for x in samples(block % BLOCKS, width) {
-                    let pixel = options.levels(frame, y * width + x);
+                    let pixel = levels(&frame[(y * width + x) * pixel_bytes..][..pixel_bytes]);
                     sum += (pixel.truncate() * pixel.w / 255.0).extend(pixel.w);
                 }
             }
@@ -76,6 +77,11 @@ impl Fingerprint {
         let mean = self.0.iter().sum::<Vec4>() / self.0.len() as f32;
         self.0.iter().map(|&block| block - mean).collect()
     }
+}
+
+/// The channels of a `pixel` of either depth, from 0 to 255. A channel's high byte is its last.
+fn levels(pixel: &[u8]) -> Vec4 {
+    Vec4::from_array([1, 2, 3, 4].map(|channel| pixel[channel * pixel.len() / 4 - 1].into()))
 }
 
 #[test]

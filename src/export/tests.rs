@@ -9,17 +9,10 @@ fn steps(rest: &str) -> (f32, f32) {
     let text = format!("version = 4\nsize = [96, 96]\nduration = 2\nsteps = [[99, 0.05]]\n{rest}");
     let (gpu, cancel) = (crate::gpu::test_gpu(), AtomicBool::new(false));
     let options = Options { fps: FrameRate::whole(20), looping: true, ..Options::new([96, 96]) };
-    let (mut frames, mut progress) = (Vec::new(), |_| {});
     let mut frame_loop =
-        FrameLoop::new(&gpu, Scene::from_text(&text).into(), &options, &mut progress, &cancel)
-            .unwrap();
+        FrameLoop::new(&gpu, Scene::from_text(&text).into(), &options, |_| {}, &cancel).unwrap();
     frame_loop.warm_up().unwrap();
-    frame_loop
-        .run(false, |frame| {
-            frames.push(frame);
-            Ok(())
-        })
-        .unwrap();
+    let frames: Vec<_> = frame_loop.run(false, |frames| frames.collect()).unwrap();
     let step = |a: &Vec<u8>, b: &Vec<u8>| {
         a.iter().zip(b).map(|(a, b)| f32::from(a.abs_diff(*b))).sum::<f32>() / a.len() as f32
     };

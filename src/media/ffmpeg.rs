@@ -47,7 +47,7 @@ pub(crate) fn file(path: &Path) -> OsString {
 pub(crate) struct Process {
     pub child: Child,
     /// Collects ffmpeg's standard error, which would stall it if nobody read it.
-    pub log: Option<JoinHandle<String>>,
+    log: Option<JoinHandle<String>>,
 }
 
 impl Process {

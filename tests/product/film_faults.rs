@@ -79,7 +79,7 @@ fn a_signal_leaves_no_partial_file_and_keeps_the_old_one() {
 #[test]
 fn a_signal_does_not_wait_for_ffmpeg() {
     let home = Home::new();
-    let script = "case \"$*\" in *null*) exec ffmpeg \"$@\";; esac\n\
+    let script = "case \"$*\" in *null*|*-version*) exec ffmpeg \"$@\";; esac\n\
                   cat >/dev/null; touch bin/finishing; exec sleep 600";
     let mut render = render_with_ffmpeg(&home, script).spawn().unwrap();
     wait_until("ffmpeg has all the frames", || home.path("bin/finishing").exists());

@@ -213,7 +213,7 @@ impl Jobs {
     pub(crate) fn save_picture(&mut self, pixels: Readback, size: [u32; 2]) {
         let outbox = self.outbox.clone();
         self.make_awaited(move || {
-            Ok(outbox.save(NewFile::Picture(export::png(&pixels.wait()?, size)?)))
+            Ok(outbox.save(NewFile::Picture(export::Options::new(size).png(&pixels.wait()?)?)))
         });
     }
 

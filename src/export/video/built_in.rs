@@ -1,14 +1,17 @@
 //! MP4 with no ffmpeg: H.264 from the OpenH264 library, with the colours of ffmpeg's films.
+//!
+//! A film is cut into groups of frames that each start with a keyframe, and each group has its own
+//! encoder and thread. A group's length does not depend on the cores, so neither does the file.
 
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
+use std::iter;
 use std::num::NonZeroU32;
 use std::path::Path;
 
 use openh264::OpenH264API;
 use openh264::encoder::{
-    BitRate, Encoder, EncoderConfig, FrameRate, FrameType, IntraFramePeriod, QpRange,
-    RateControlMode, VuiConfig,
+    BitRate, Complexity, Encoder, EncoderConfig, FrameRate, QpRange, RateControlMode, VuiConfig,
 };
 use openh264::formats::YUVBuffer;
 use shiguredo_mp4::TrackKind;
@@ -16,7 +19,9 @@ use shiguredo_mp4::bitstream::h264::{self, H264NalUnitType, H264SampleEntryConfi
 use shiguredo_mp4::boxes::SampleEntry;
 use shiguredo_mp4::mux::{self, Mp4FileMuxer, Mp4FileMuxerOptions, Sample};
 
-use crate::export::{Options, Sink};
+use super::yuv420::{self, even};
+use crate::export::parallel::map_in_order;
+use crate::export::{Frames, Options};
 
 /// OpenH264's limits, in pixels: for any side, and for the short and the long one.
 const SHORTEST_SIDE: u32 = 16;
@@ -25,14 +30,14 @@ const LARGEST: [u32; 2] = [2160, 3840];
 const QUANTISER: u8 = 16;
 /// About what fluid takes at that quantiser. It only picks the H.264 level that is declared.
 const BITS_PER_PIXEL: f64 = 0.5;
-const SECONDS_BETWEEN_KEYFRAMES: f64 = 2.0;
+/// A group is at most this long, so that players can seek.
+const GROUP_SECONDS: f64 = 2.0;
+/// A group has at most this many pixels, at 1.5 bytes each: 30 frames of 1080p, in 93 MB.
+const GROUP_PIXELS: u32 = 30 * 1920 * 1080;
+/// The most groups that wait or are encoded while the oldest is finished. This bounds the memory.
+const GROUPS_AHEAD: usize = 5;
 /// The least number of ticks in a second. Editors can cut only on a tick.
 const LEAST_TIMESCALE: u32 = 10_000;
-
-/// BT.709's Y, Cb and Cr from red, green and blue, at limited range, in units of 1/65536.
-const TO_Y: [i32; 3] = [11_966, 40_254, 4_064];
-const TO_CB: [i32; 3] = [-6_596, -22_188, 28_784];
-const TO_CR: [i32; 3] = [28_784, -26_145, -2_639];
 
 /// The error states the limits.
 pub(crate) fn check_size(size: [u32; 2]) -> Result<(), String> {
@@ -46,146 +51,94 @@ pub(crate) fn check_size(size: [u32; 2]) -> Result<(), String> {
     ))
 }
 
-/// 4:2:0 needs even sides.
-fn even(size: [u32; 2]) -> [u32; 2] {
-    size.map(|side| side.next_multiple_of(2))
-}
+pub(super) fn write(
+    path: &Path,
+    options: &Options,
+    frame_count: u64,
+    frames: Frames,
+) -> io::Result<()> {
+    // With room for the index before the frames, a browser can play the file as it downloads.
+    let reserved_moov_box_size = mux::estimate_maximum_moov_box_size(&[frame_count as usize]);
+    let layout = Mp4FileMuxerOptions { reserved_moov_box_size, ..Mp4FileMuxerOptions::default() };
+    let mut muxer = Mp4FileMuxer::with_options(layout).map_err(io::Error::other)?;
+    let mut file = File::create(path)?;
+    file.write_all(muxer.initial_boxes_bytes())?;
 
-pub(crate) struct BuiltInVideo {
-    encoder: Encoder,
-    muxer: Mp4FileMuxer,
-    file: File,
-    size: [u32; 2],
-    /// Ticks in a second, and in a frame.
-    timescale: NonZeroU32,
-    frame_ticks: u32,
-    is_first_frame: bool,
-}
-
-impl BuiltInVideo {
-    pub(crate) fn create(
-        path: &Path,
-        &Options { size, fps, .. }: &Options,
-        frames: u64,
-    ) -> io::Result<Self> {
-        let pixel_rate = f64::from(size[0] * size[1]) * fps.per_second().min(60.0);
-        let keyframe_period = (SECONDS_BETWEEN_KEYFRAMES * fps.per_second()) as u32;
-        let config = EncoderConfig::new()
-            // This mode ignores the bit rate and keeps to the quantiser's range, so quality is constant.
-            .rate_control_mode(RateControlMode::Bufferbased)
-            .qp(QpRange::new(QUANTISER, QUANTISER))
-            .bitrate(BitRate::from_bps((BITS_PER_PIXEL * pixel_rate) as u32))
-            .max_frame_rate(FrameRate::from_hz(fps.per_second() as f32))
-            .intra_frame_period(IntraFramePeriod::from_num_frames(keyframe_period))
-            // These two are meant for calls. One drops frames, and the other freezes slow fades.
-            .skip_frames(false)
-            .background_detection(false)
-            .vui(VuiConfig::srgb().full_range(false));
-        let encoder = Encoder::with_api_config(OpenH264API::from_source(), config)
-            .map_err(io::Error::other)?;
-
-        // With room for the index before the frames, a browser can play the file as it downloads.
-        let reserved_moov_box_size = mux::estimate_maximum_moov_box_size(&[frames as usize]);
-        let options =
-            Mp4FileMuxerOptions { reserved_moov_box_size, ..Mp4FileMuxerOptions::default() };
-        let muxer = Mp4FileMuxer::with_options(options).map_err(io::Error::other)?;
-        let mut file = File::create(path)?;
-        file.write_all(muxer.initial_boxes_bytes())?;
-
-        let factor = LEAST_TIMESCALE.div_ceil(fps.frames);
-        let timescale = NonZeroU32::new(factor * fps.frames).ok_or(io::ErrorKind::InvalidInput)?;
-        let frame_ticks = factor * fps.seconds;
-        Ok(Self { encoder, muxer, file, size, timescale, frame_ticks, is_first_frame: true })
-    }
-}
-
-impl Sink for BuiltInVideo {
-    fn add(&mut self, frame: Vec<u8>) -> io::Result<()> {
-        let picture = to_yuv(frame.as_chunks().0, self.size);
-        let encoded = self.encoder.encode(&picture).map_err(io::Error::other)?;
-        let (stream, keyframe) = (encoded.to_vec(), encoded.frame_type() == FrameType::IDR);
-
-        // MP4 has the parameter sets once, in its index, and a length before each other unit.
-        let mut sample_entry = None;
-        if std::mem::take(&mut self.is_first_frame) {
-            let config = H264SampleEntryConfig { length_size: LengthSize::FourBytes };
-            let entry = h264::build_avc1_box_from_annexb(&stream, &config);
-            sample_entry = Some(SampleEntry::Avc1(entry.map_err(io::Error::other)?));
-        }
-        let mut data = Vec::new();
-        for unit in h264::parse_annexb_nal_units(&stream).map_err(io::Error::other)? {
-            if !matches!(unit.nal_unit_type, H264NalUnitType::Sps | H264NalUnitType::Pps) {
-                data.extend((unit.data.len() as u32).to_be_bytes());
-                data.extend(unit.data);
+    let Options { size: [width, height], fps, .. } = *options;
+    let length = (GROUP_PIXELS / (width * height)).min((GROUP_SECONDS * fps.per_second()) as u32);
+    let mut pictures = frames.map(|frame| yuv420::planes(frame, options));
+    let groups = iter::repeat_with(|| pictures.by_ref().take(length as usize).collect())
+        .take_while(|group: &Vec<_>| !group.is_empty());
+    let encode = |group| encode_group(group, options);
+    map_in_order(groups, GROUPS_AHEAD, encode, |groups| {
+        for group in groups {
+            for (index, stream) in group.map_err(io::Error::other)?.iter().enumerate() {
+                let sample = write_sample(&mut file, stream, index == 0, options)?;
+                muxer.append_sample(&sample).map_err(io::Error::other)?;
             }
         }
-        let sample = Sample {
-            track_kind: TrackKind::Video,
-            sample_entry,
-            keyframe,
-            timescale: self.timescale,
-            duration: self.frame_ticks,
-            composition_time_offset: None,
-            data_offset: self.file.stream_position()?,
-            data_size: data.len(),
-        };
-        self.file.write_all(&data)?;
-        self.muxer.append_sample(&sample).map_err(io::Error::other)
-    }
+        io::Result::Ok(())
+    })?;
 
-    fn finish(mut self: Box<Self>) -> io::Result<()> {
-        let boxes = self.muxer.finalize().map_err(io::Error::other)?;
-        for (offset, bytes) in boxes.offset_and_bytes_pairs() {
-            self.file.seek(SeekFrom::Start(offset))?;
-            self.file.write_all(bytes)?;
-        }
-        Ok(())
+    for (offset, bytes) in muxer.finalize().map_err(io::Error::other)?.offset_and_bytes_pairs() {
+        file.seek(SeekFrom::Start(offset))?;
+        file.write_all(bytes)?;
     }
+    Ok(())
 }
 
-/// Converts RGBA to planar 4:2:0. An odd side repeats its last row or column. The `openh264` crate's
-/// own conversion is BT.601, which would shift the colours.
-fn to_yuv(pixels: &[[u8; 4]], size: [u32; 2]) -> YUVBuffer {
-    let [width, height] = size.map(|side| side as usize);
-    let [even_width, even_height] = even(size).map(|side| side as usize);
-    let pixel = |x: usize, y: usize| {
-        let [red, green, blue, _] = pixels[y.min(height - 1) * width + x.min(width - 1)];
-        [i32::from(red), i32::from(green), i32::from(blue)]
+/// Returns each picture as an Annex B stream. The first is the only keyframe.
+fn encode_group(
+    pictures: Vec<Vec<u8>>,
+    &Options { size, fps, .. }: &Options,
+) -> Result<Vec<Vec<u8>>, openh264::Error> {
+    let pixel_rate = f64::from(size[0] * size[1]) * fps.per_second().min(60.0);
+    let config = EncoderConfig::new()
+        // This mode ignores the bit rate and keeps to the quantiser's range, so quality is constant.
+        .rate_control_mode(RateControlMode::Bufferbased)
+        .qp(QpRange::new(QUANTISER, QUANTISER))
+        .bitrate(BitRate::from_bps((BITS_PER_PIXEL * pixel_rate) as u32))
+        .max_frame_rate(FrameRate::from_hz(fps.per_second() as f32))
+        .scene_change_detect(false)
+        // This saves an eighth of the time, for 3% more bytes.
+        .complexity(Complexity::Low)
+        // These two are meant for calls. One drops frames, and the other freezes slow fades.
+        .skip_frames(false)
+        .background_detection(false)
+        .vui(VuiConfig::srgb().full_range(false));
+    let mut encoder = Encoder::with_api_config(OpenH264API::from_source(), config)?;
+    let [width, height] = even(size).map(|side| side as usize);
+    let encode = |planes| Ok(encoder.encode(&YUVBuffer::from_vec(planes, width, height))?.to_vec());
+    pictures.into_iter().map(encode).collect()
+}
+
+/// Appends a picture's Annex B `stream` to the file, and returns its entry for the index.
+fn write_sample(
+    file: &mut File,
+    stream: &[u8],
+    keyframe: bool,
+    &Options { fps, .. }: &Options,
+) -> io::Result<Sample> {
+    // MP4 has the parameter sets once, in its index, and a length before each other unit.
+    let config = H264SampleEntryConfig { length_size: LengthSize::FourBytes };
+    let entry = keyframe.then(|| h264::build_avc1_box_from_annexb(stream, &config));
+    let mut data = Vec::new();
+    for unit in h264::parse_annexb_nal_units(stream).map_err(io::Error::other)? {
+        if !matches!(unit.nal_unit_type, H264NalUnitType::Sps | H264NalUnitType::Pps) {
+            data.extend((unit.data.len() as u32).to_be_bytes());
+            data.extend(unit.data);
+        }
+    }
+    let factor = LEAST_TIMESCALE.div_ceil(fps.frames);
+    let sample = Sample {
+        track_kind: TrackKind::Video,
+        sample_entry: entry.transpose().map_err(io::Error::other)?.map(SampleEntry::Avc1),
+        keyframe,
+        timescale: NonZeroU32::new(factor * fps.frames).ok_or(io::ErrorKind::InvalidInput)?,
+        duration: factor * fps.seconds,
+        composition_time_offset: None,
+        data_offset: file.stream_position()?,
+        data_size: data.len(),
     };
-    let dot = |a: [i32; 3], b: [i32; 3]| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-
-    let area = even_width * even_height;
-    let mut planes = vec![0; area * 3 / 2];
-    let (luma, chroma) = planes.split_at_mut(area);
-    let (cb, cr) = chroma.split_at_mut(area / 4);
-    for top in (0..even_height).step_by(2) {
-        for left in (0..even_width).step_by(2) {
-            let mut sum = [0; 3];
-            for (x, y) in [(left, top), (left + 1, top), (left, top + 1), (left + 1, top + 1)] {
-                let rgb = pixel(x, y);
-                luma[y * even_width + x] = (16 + ((dot(TO_Y, rgb) + (1 << 15)) >> 16)) as u8;
-                sum = [sum[0] + rgb[0], sum[1] + rgb[1], sum[2] + rgb[2]];
-            }
-            // The two further bits of the shift divide the sum by four.
-            let block = top / 2 * (even_width / 2) + left / 2;
-            cb[block] = (128 + ((dot(TO_CB, sum) + (1 << 17)) >> 18)) as u8;
-            cr[block] = (128 + ((dot(TO_CR, sum) + (1 << 17)) >> 18)) as u8;
-        }
-    }
-    YUVBuffer::from_vec(planes, even_width, even_height)
-}
-
-#[test]
-fn the_primaries_have_the_values_of_bt_709_colour_bars() {
-    use openh264::formats::YUVSource;
-    for (rgb, expected) in [
-        ([0, 0, 0], [16, 128, 128]),
-        ([255, 255, 255], [235, 128, 128]),
-        ([255, 0, 0], [63, 102, 240]),
-        ([0, 255, 0], [173, 42, 26]),
-        ([0, 0, 255], [32, 240, 118]),
-    ] {
-        let yuv = to_yuv(&[[rgb[0], rgb[1], rgb[2], 255]], [1, 1]);
-        assert_eq!([yuv.y()[3], yuv.u()[0], yuv.v()[0]], expected);
-    }
+    file.write_all(&data).map(|()| sample)
 }

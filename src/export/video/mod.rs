@@ -2,15 +2,14 @@
 
 mod built_in;
 mod external;
+mod yuv420;
 
-use std::io;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
 use super::soundtrack::Soundtrack;
-use super::{ExportError, Options, Sink, writing};
-use built_in::BuiltInVideo;
-use external::FfmpegVideo;
+use super::{Encoder, ExportError, Options};
+use crate::media::ffmpeg;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Container {
@@ -20,31 +19,28 @@ pub(crate) enum Container {
     ProRes,
 }
 
-/// Starts a video in the staged `file`. Errors name `destination`, which is the path that users know.
-pub(crate) fn start<'a>(
-    file: &Path,
-    destination: &Path,
+/// Chooses the encoder for a video of `frame_count` frames.
+pub(super) fn encoder<'a>(
+    file: PathBuf,
     container: Container,
-    options: &Options,
-    frames: u64,
+    options: &'a Options,
+    frame_count: u64,
     sound: Option<Soundtrack>,
     cancel: &'a AtomicBool,
-) -> Result<Box<dyn Sink + 'a>, ExportError> {
-    let has_sound = sound.is_some();
-    match FfmpegVideo::start(file, container, options, sound, cancel) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-        video => return Ok(Box::new(video.map_err(writing(destination))?)),
+) -> Result<Encoder<'a>, ExportError> {
+    if ffmpeg::is_installed() {
+        return Ok(Box::new(move |frames| {
+            external::write(&file, container, options, sound, frames, cancel)
+        }));
     }
-    let problem = if has_sound {
+    let problem = if sound.is_some() {
         "a video with music needs it: install it".into()
     } else if container != Container::Mp4 {
         "this format needs it: install it, or choose MP4".into()
     } else if let Err(limits) = built_in::check_size(options.size) {
         format!("without it {limits}: install it, or choose another size")
     } else {
-        return Ok(Box::new(
-            BuiltInVideo::create(file, options, frames).map_err(writing(destination))?,
-        ));
+        return Ok(Box::new(move |frames| built_in::write(&file, options, frame_count, frames)));
     };
     Err(ExportError::NoFfmpeg(problem))
 }
