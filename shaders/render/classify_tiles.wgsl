@@ -14,7 +14,7 @@ override EXACT: bool = false;
 @group(0) @binding(5) var glow: texture_2d<f32>;
 @group(0) @binding(6) var tiles_out: texture_storage_2d<rgba8uint, write>;
 
-// The error that is allowed in the glow, as a display value.
+// The brightest glow that may be left out, as a display value.
 const TOLERANCE = 0.5 / 255.0;
 // A mean density that shows as under half a level, even if it all lies in a line one texel wide.
 const NO_DYE = 2e-5;
@@ -25,7 +25,7 @@ const WIDEST_SEARCH = 32;
 
 // A workgroup takes this many tiles each way, which is also the side of the largest square.
 const GROUP = 8u;
-var<workgroup> sides: array<vec4u, GROUP * GROUP>;
+var<workgroup> sides: array<vec3u, GROUP * GROUP>;
 
 // A rectangle in uv.
 struct Bounds {
@@ -52,11 +52,7 @@ fn displace(bounds: Bounds, field: texture_2d<f32>, scale: vec4f) -> Bounds {
 
 // Follows the tile back to the dye's texture, as compose.wgsl follows each of its pixels.
 fn may_have_dye(tile: Bounds) -> bool {
-    var source = tile;
-    if BETWEEN_STEPS {
-        source = displace(source, current, -view.ahead.xyxy);
-    }
-    source = displace(source, map, vec4f(1.0, 1.0, 0.0, 0.0));
+    let source = displace(tile, map, vec4f(1.0, 1.0, 0.0, 0.0));
 
     // A margin of one texel covers the dye's filters, and the edge of ink that is fresh.
     let size = vec2f(textureDimensions(mean_dye));
@@ -73,44 +69,28 @@ fn may_have_dye(tile: Bounds) -> bool {
     return found;
 }
 
-fn glow_at(uv: vec2f) -> vec3f {
-    return bilinear(glow, at_last_step(current, uv)).rgb;
-}
-
-// The greatest error of the glow when it is left out, and when it is interpolated from the corners.
-fn glow_errors(tile: Bounds) -> vec2f {
-    let top_left = glow_at(tile.low);
-    let top_right = glow_at(vec2f(tile.high.x, tile.low.y));
-    let bottom_left = glow_at(vec2f(tile.low.x, tile.high.y));
-    let bottom_right = glow_at(tile.high);
-
-    // Both errors are bilinear between the glow's texels, so they peak on those or on the tile's edges.
+// The glow is bilinear, so it peaks on one of the texels that the tile's samples touch.
+fn may_glow(tile: Bounds) -> bool {
     let size = vec2f(textureDimensions(glow));
-    let first = floor(tile.low * size - 0.5) + 0.5;
-    let last = ceil(tile.high * size - 0.5) + 0.5;
-    var errors = vec2f(0.0);
-    for (var y = first.y; y <= last.y; y += 1.0) {
-        for (var x = first.x; x <= last.x; x += 1.0) {
-            let uv = clamp(vec2f(x, y) / size, tile.low, tile.high);
-            let share = (uv - tile.low) / (tile.high - tile.low);
-            let interpolated = mix(mix(top_left, top_right, share.x), mix(bottom_left, bottom_right, share.x), share.y);
-            let sampled = glow_at(uv);
-            errors = max(errors, vec2f(brightest(sampled), brightest(abs(sampled - interpolated))));
+    let last = vec2i(ceil(tile.high * size - 0.5));
+    var most = vec4f(0.0);
+    for (var y = i32(tile.low.y * size.y - 0.5); y <= last.y; y++) {
+        for (var x = i32(tile.low.x * size.x - 0.5); x <= last.x; x++) {
+            most = max(most, texel(glow, vec2i(x, y)));
         }
     }
-    // Two triangles differ from bilinear interpolation by up to a quarter of its cross term.
-    return errors + vec2f(0.0, 0.25 * brightest(abs(top_left - top_right - bottom_left + bottom_right)));
+    return brightest(most.rgb) > TOLERANCE;
 }
 
 // Whether the tile is in each list.
-fn classify(tile: Bounds) -> vec4<bool> {
-    if EXACT || any(view.tile * view.extent > vec2f(LARGEST_TILE)) || may_have_dye(tile) {
-        return vec4(true, false, false, true);
+fn classify(tile: Bounds) -> vec3<bool> {
+    var before = tile;
+    if BETWEEN_STEPS {
+        before = displace(tile, current, -view.ahead.xyxy);
     }
-    let errors = glow_errors(tile);
-    let is_drawn = !CLEARED || errors.x > TOLERANCE;
-    let is_smooth = errors.y <= TOLERANCE;
-    return vec4(false, is_drawn && !is_smooth, is_drawn && is_smooth, is_drawn);
+    let is_dyed = EXACT || any(view.tile * view.extent > vec2f(LARGEST_TILE)) || may_have_dye(before);
+    let is_drawn = is_dyed || !CLEARED || may_glow(before);
+    return vec3(is_dyed, is_drawn && !is_dyed, is_drawn);
 }
 
 @compute @workgroup_size(GROUP, GROUP)
@@ -121,14 +101,14 @@ fn main(
 ) {
     let is_inside = all(id.xy < textureDimensions(tiles_out));
     // A tile outside the picture has no area, so it may be part of any square.
-    var listed = vec4(true);
+    var listed = vec3(true);
     if is_inside {
         listed = classify(Bounds(vec2f(id.xy) * view.tile, min(vec2f(id.xy + 1u) * view.tile, vec2f(1.0))));
     }
 
     // Four squares of a list merge into one, as in a quadtree. Pixels are shaded in blocks, and a block
     // on a triangle's edge is shaded twice, so large triangles are cheaper.
-    var side = vec4u(listed);
+    var side = vec3u(listed);
     for (var half = 1u; half < GROUP; half *= 2u) {
         sides[index] = side;
         workgroupBarrier();
@@ -136,11 +116,10 @@ fn main(
         let top = corner.y * GROUP + corner.x;
         let bottom = top + half * GROUP;
         let smallest = min(min(sides[top], sides[top + half]), min(sides[bottom], sides[bottom + half]));
-        side = select(side, vec4u(select(0u, 2u * half, index == top)), smallest == vec4u(half));
+        side = select(side, vec3u(select(0u, 2u * half, index == top)), smallest == vec3u(half));
         workgroupBarrier();
     }
     if is_inside {
-        // A smooth tile stays apart, because its glow comes from its own corners.
-        textureStore(tiles_out, id.xy, vec4u(side.xy, u32(listed.z), side.w));
+        textureStore(tiles_out, id.xy, vec4u(side, 0u));
     }
 }

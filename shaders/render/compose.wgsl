@@ -4,9 +4,8 @@
 #import render/layers
 #import render/tiles
 
-// Each switch picks a list of tiles that have no dye. With neither, the shader draws the dyed ones.
-override GLOWING: bool = false;
-override SMOOTH: bool = false;
+// Draws the tiles that have no dye, in place of those that may.
+override UNDYED: bool = false;
 // The dye darkens a light background instead of shining on a dark one.
 override INK: bool = false;
 override DETAIL: bool = false;
@@ -89,12 +88,7 @@ fn as_ink(value: vec4f, facing: f32, around: f32) -> vec4f {
 
 @vertex
 fn cover_tiles(@builtin(vertex_index) index: u32) -> Pixel {
-    let list = select(select(DYED_TILES, GLOWING_TILES, GLOWING), SMOOTH_TILES, SMOOTH);
-    var vertex = tile_vertex(tiles, list, index);
-    if SMOOTH {
-        vertex.glow = bilinear(glow, at_last_step(current, vertex.uv)).rgb;
-    }
-    return vertex;
+    return tile_vertex(tiles, select(DYED_TILES, UNDYED_TILES, UNDYED), index);
 }
 
 @fragment
@@ -106,14 +100,12 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     let facing = select(0.0, mapped.z, DETAIL || view.shading > 0.0);
 
     var glowing = vec4f(0.0);
-    if SMOOTH {
-        glowing = vec4f(pixel.glow, 0.0);
-    } else if !INK {
+    if !INK {
         glowing = bilinear(glow, uv);
     }
 
     var layer: vec4f;
-    if GLOWING || SMOOTH {
+    if UNDYED {
         layer = screen_blend(vec3f(0.0), glowing.rgb);
     } else if INK {
         layer = as_ink(carried(dye, source) * view.fade, facing, mapped.w);

@@ -1,5 +1,5 @@
 // The picture is divided into tiles, and each is drawn by the cheapest shader that gives its pixels.
-// classify_tiles.wgsl writes four lists of tiles, one in each channel of a texture. A texel holds the
+// classify_tiles.wgsl writes three lists of tiles, one in each channel of a texture. A texel holds the
 // side, in tiles, of the square that has its top left corner there, or 0 if none has.
 
 #import common/quad
@@ -11,18 +11,14 @@ override BETWEEN_STEPS: bool = false;
 
 // Tiles that may have dye.
 const DYED_TILES = 0u;
-// Tiles with no dye, whose glow must be sampled for each pixel.
-const GLOWING_TILES = 1u;
-// Tiles with no dye, whose glow can be interpolated from their corners.
-const SMOOTH_TILES = 2u;
-// All of those. Any other tile is left as the render pass cleared it.
-const DRAWN_TILES = 3u;
+// Tiles with no dye, which have a glow or a layer behind.
+const UNDYED_TILES = 1u;
+// Both of those. Any other tile is left as the render pass cleared it.
+const DRAWN_TILES = 2u;
 
 struct Pixel {
     @builtin(position) position: vec4f,
     @location(0) uv: vec2f,
-    // Only smooth tiles have this.
-    @location(1) glow: vec3f,
 }
 
 // A vertex of a list's mesh. Each tile has two triangles, which have no area unless a square
@@ -33,7 +29,7 @@ fn tile_vertex(tiles: texture_2d<u32>, list: u32, index: u32) -> Pixel {
     let corner = quad_corner(index % 3u + index / 3u % 2u);
     let side = f32(textureLoad(tiles, tile, 0)[list]);
     let uv = min((vec2f(tile) + side * corner) * view.tile, vec2f(1.0));
-    return Pixel(to_clip_space(uv), uv, vec3f(0.0));
+    return Pixel(to_clip_space(uv), uv);
 }
 
 // Where the fluid that is shown at `uv` was at the last step.

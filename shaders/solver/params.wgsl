@@ -43,6 +43,12 @@ struct Params {
     // How many mirrors the eddies' symmetry has.
     mirrors: f32,
     veil: f32,
+    // The run of the sparks' ring that may be alive, and the seconds within which all must die.
+    first_spark: u32,
+    spark_count: u32,
+    spark_deadline: f32,
+    // Where the bins of splat_forces.wgsl start in the segments' buffer, in words.
+    first_bin: u32,
 }
 
 @group(0) @binding(1) var<uniform> params: Params;

@@ -18,6 +18,7 @@ override RISE: bool = false;
 // Velocity in xy and heat in z.
 @group(0) @binding(7) var push_out: texture_storage_2d<rgba16float, write>;
 // The segments are divided into 32 equal runs. Each workgroup has a bit for each run that may reach it.
+// This is the segments' buffer again.
 @group(0) @binding(8) var<storage> bins: array<u32>;
 
 fn reaches(source: vec2f, place: vec2f) -> bool {
@@ -39,7 +40,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
     let place = (vec2f(id.xy) + 0.5) / params.cells_per_side;
     var push = vec2f(0.0);
     var heat = 0.0;
-    let bin = bins[group.y * (u32(params.cells.x) / 8u) + group.x];
+    let bin = bins[params.first_bin + group.y * (u32(params.cells.x) / 8u) + group.x];
     for (var index = next_in(bin, 0u); index < params.segment_count; index = next_in(bin, index + 1u)) {
         let segment = segments[index];
         let nearest = nearest_on(segment, place);

@@ -5,28 +5,19 @@
 
 override WALLS: bool = false;
 
-// The run of the ring buffer that may be alive.
-struct Live {
-    first: u32,
-    count: u32,
-    // Seconds within which all must have died.
-    deadline: f32,
-}
-
-@group(0) @binding(2) var<uniform> live: Live;
-@group(0) @binding(3) var current: texture_2d<f32>;
-@group(0) @binding(4) var wall_distance: texture_2d<f32>;
-@group(0) @binding(5) var<storage, read_write> sparks: array<Spark>;
+@group(0) @binding(2) var current: texture_2d<f32>;
+@group(0) @binding(3) var wall_distance: texture_2d<f32>;
+@group(0) @binding(4) var<storage, read_write> sparks: array<Spark>;
 
 // Per second.
 const DRAG = 2.2;
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= live.count {
+    if id.x >= params.spark_count {
         return;
     }
-    let slot = (live.first + id.x) % arrayLength(&sparks);
+    let slot = (params.first_spark + id.x) % arrayLength(&sparks);
     var spark = sparks[slot];
     let to_uv = params.seconds / params.extent;
     // A spark is born on its stroke and moves out, so that it cannot be born beyond a wall.
@@ -40,7 +31,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     spark.velocity = flow + spark.drift;
     let end = start + spark.velocity * to_uv;
 
-    let hurried = (1.0 - spark.age) / max(live.deadline, params.seconds);
+    let hurried = (1.0 - spark.age) / max(params.spark_deadline, params.seconds);
     spark.age += max(spark.ageing, hurried) * params.seconds;
     if WALLS && free_share(wall_distance, spark.position * params.cells, end * params.cells) < 1.0 {
         spark.age = 1.0;

@@ -96,7 +96,10 @@ impl Engine {
             detail: settings.detail,
             sunrays: settings.sunrays,
             stamps: &self.canvas.stamps.to_draw(),
-            upscale: settings.machine.quality == Quality::Light && !enlarged,
+            // On a GPU the second pass costs more than it saves.
+            upscale: settings.machine.quality == Quality::Light
+                && !enlarged
+                && self.gpu().is_software(),
             enlarged,
         };
         self.fluid.draw(&mut self.encoder, &options, target);

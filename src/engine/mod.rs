@@ -140,7 +140,8 @@ impl Engine {
     }
 
     /// Lets `seconds` pass, at most [`LONGEST_STEP`]. The fluid's own clock gains that times the
-    /// `speed` setting. It never waits for the GPU.
+    /// `speed` setting. It never waits for the GPU, and its commands are submitted with those of the
+    /// next draw, step or event.
     pub fn step(&mut self, seconds: f32) {
         self.step_guided(seconds, None);
     }
@@ -160,12 +161,13 @@ impl Engine {
             self.upload_walls();
             self.update_mixing();
             self.fluid.step(&mut self.encoder, &forces);
-            self.encoder.submit();
+            self.encoder.defer();
         }
     }
 
     fn upload_walls(&mut self) {
         if std::mem::take(&mut self.walls_changed) {
+            self.encoder.gpu.flush();
             let mut walls = self.canvas.walls.with_disc(tunnel::DISC_CENTRE, self.settings.disc);
             let (stamps, extent) = (&self.canvas.stamps, self.fluid.solver.layout.extent());
             if stamps.solids().next().is_some() {

@@ -10,9 +10,6 @@ use crate::export::Camera;
 use crate::gpu::{Gpu, GpuError, Meter, StageTimer};
 use crate::scene::Scene;
 
-/// The frames over which the CPU's time is measured.
-const CPU_FRAMES: usize = 30;
-
 /// Every figure for a frame is a mean over all frames, so that work done every few steps counts,
 /// unless it says otherwise.
 #[derive(Debug, Serialize)]
@@ -67,18 +64,26 @@ fn as_map<S: Serializer>(stages: &[(&'static str, f64)], serializer: S) -> Resul
     serializer.collect_map(stages.iter().copied())
 }
 
-/// Each frame's time, and how many bind groups had been made by its end.
-fn play(gpu: &Gpu, camera: &mut Camera) -> Result<(Vec<Duration>, Vec<u64>), GpuError> {
-    let (mut times, mut creations) = (Vec::new(), Vec::new());
+struct Frame {
+    /// From its start until it was submitted, and until the GPU was done.
+    cpu_time: Duration,
+    time: Duration,
+    /// How many bind groups had been made by its end.
+    creations: u64,
+}
+
+fn play(gpu: &Gpu, camera: &mut Camera) -> Result<Vec<Frame>, GpuError> {
+    let mut frames = Vec::new();
     loop {
         let started = Instant::now();
         if !camera.take_step() {
-            return Ok((times, creations));
+            return Ok(frames);
         }
         camera.shoot(false);
+        let cpu_time = started.elapsed();
         gpu.finish()?;
-        times.push(started.elapsed());
-        creations.push(camera.engine.encoder().creations());
+        let creations = camera.engine.encoder().creations();
+        frames.push(Frame { cpu_time, time: started.elapsed(), creations });
     }
 }
 
@@ -91,25 +96,6 @@ fn play_in_stages(gpu: &Gpu, mut camera: Camera) -> Result<(StageTimer, u64), Gp
         tile_bytes += camera.engine.read_tile_bytes()?;
     }
     Ok((camera.engine.encoder().timer.take().expect("it was just set"), tile_bytes))
-}
-
-/// The CPU's time for each of the first frames. The GPU is idle as the step and the draw begin,
-/// because a software one would take the CPU's cores.
-fn play_for_cpu(gpu: &Gpu, mut camera: Camera) -> Result<Vec<Duration>, GpuError> {
-    let mut times = Vec::new();
-    while times.len() < CPU_FRAMES {
-        let started = Instant::now();
-        if !camera.take_step() {
-            break;
-        }
-        let stepping = started.elapsed();
-        gpu.finish()?;
-        let started = Instant::now();
-        camera.shoot(false);
-        times.push(stepping + started.elapsed());
-        gpu.finish()?;
-    }
-    Ok(times)
 }
 
 /// A camera that has drawn one empty frame, by which its textures are in use.
@@ -129,11 +115,10 @@ pub(crate) fn run(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Report, Gp
 
     // Some drivers finish compiling only at first use, so the frames are timed in the last run.
     let (timer, tile_bytes) = play_in_stages(gpu, camera)?;
-    let cpu_times = play_for_cpu(gpu, warm_camera(gpu, scene, size)?)?;
     let mut camera = warm_camera(gpu, scene, size)?;
-    let (times, creations) = play(gpu, &mut camera)?;
+    let played = play(gpu, &mut camera)?;
 
-    let (frames, meter) = (times.len(), camera.engine.encoder().meter);
+    let (frames, meter) = (played.len(), camera.engine.encoder().meter);
     let mut totals: Vec<(&str, Duration)> = Vec::new();
     for &(stage, time) in &timer.laps {
         match totals.iter_mut().find(|(listed, _)| *listed == stage) {
@@ -146,16 +131,17 @@ pub(crate) fn run(gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Report, Gp
         adapter: gpu.name(),
         size,
         frames,
-        frame_ms: Spread::of(times),
+        frame_ms: Spread::of(played.iter().map(|frame| frame.time).collect()),
         first_frame_ms: milliseconds(first_frame),
-        cpu_us: (1000.0 * Spread::of(cpu_times).median).round(),
+        cpu_us: (1000.0 * Spread::of(played.iter().map(|frame| frame.cpu_time).collect()).median)
+            .round(),
         passes_per_frame: meter.passes as f64 / frames as f64,
         stages_ms: totals.into_iter().map(mean).collect(),
         stages_timed_by: timer.method(),
         gpu_bytes: camera.engine.gpu_bytes(),
         bytes_per_frame: (meter.bytes_moved + tile_bytes) / frames as u64,
         floor_bytes: 2 * camera.engine.dye_bytes() + 4 * u64::from(size[0] * size[1]),
-        creations: creations[frames - 1] - creations[frames / 2],
+        creations: played[frames - 1].creations - played[frames / 2].creations,
     })
 }
 

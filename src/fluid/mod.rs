@@ -47,8 +47,9 @@ impl Fluid {
     /// Records stages 1 to 4.
     pub(crate) fn step(&mut self, encoder: &mut Encoder, forces: &Forces) {
         let Self { solver, sparks, stamps, renderer } = self;
-        solver.upload(&encoder.gpu, forces);
-        sparks.upload(&encoder.gpu, forces);
+        encoder.gpu.flush();
+        let live_sparks = sparks.upload(&encoder.gpu, forces);
+        solver.upload(&encoder.gpu, forces, live_sparks);
 
         encoder.stage("advect_velocity", |encoder| solver.advect_velocity(encoder));
         encoder.stage("confine_vorticity", |encoder| solver.confine_vorticity(encoder));

@@ -53,6 +53,7 @@ impl Gpu {
 
     /// Waits until the GPU has done all that was submitted.
     pub(crate) fn finish(&self) -> Result<(), GpuError> {
+        self.flush();
         self.wait_for(None)
     }
 

@@ -221,9 +221,16 @@ impl Encoder {
     }
 
     pub(crate) fn submit(&mut self) {
+        self.defer();
+        self.gpu.flush();
+    }
+
+    /// Leaves what has been recorded for the device's next submit, whoever makes it. A submit is the
+    /// CPU's slowest call, and this lets a step share one with its picture.
+    pub(crate) fn defer(&mut self) {
         self.pass = None;
         if let Some(commands) = self.commands.take() {
-            self.gpu.queue.submit([commands.finish()]);
+            self.gpu.deferred().push(commands.finish());
         }
         self.bind_groups.evict_orphans();
     }

@@ -15,7 +15,7 @@ mod timer;
 #[cfg(test)]
 pub(crate) mod validation;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 #[cfg(test)]
 pub(crate) use adapter::test_gpu;
@@ -40,6 +40,8 @@ pub struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     pipelines: Arc<pipeline::Pipelines>,
+    /// Commands that go to the queue ahead of the next ones. See [`Encoder::defer`].
+    deferred: Arc<Mutex<Vec<wgpu::CommandBuffer>>>,
     /// The first thing that went wrong; later errors only follow from it.
     fault: Arc<OnceLock<String>>,
 }
@@ -48,7 +50,26 @@ impl Gpu {
     /// Borrows a program's own device. It needs compute shaders and
     /// [`wgpu::Limits::downlevel_defaults`], and no optional feature.
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        Self { device, queue, pipelines: Arc::default(), fault: Arc::default() }
+        let (pipelines, deferred, fault) = Default::default();
+        Self { device, queue, pipelines, deferred, fault }
+    }
+
+    /// Submits the deferred commands, and then `commands`.
+    fn submit(&self, commands: wgpu::CommandBuffer) -> wgpu::SubmissionIndex {
+        self.queue.submit(self.deferred().drain(..).chain([commands]))
+    }
+
+    /// Submits the deferred commands. Call it before writing to a buffer or a texture that they use,
+    /// because a write takes effect ahead of the next submit.
+    pub(crate) fn flush(&self) {
+        let mut deferred = self.deferred();
+        if !deferred.is_empty() {
+            self.queue.submit(deferred.drain(..));
+        }
+    }
+
+    fn deferred(&self) -> MutexGuard<'_, Vec<wgpu::CommandBuffer>> {
+        self.deferred.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Submits some commands on their own, ahead of any that an [`Encoder`] still holds.
@@ -56,7 +77,7 @@ impl Gpu {
         let mut commands =
             self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
         record(&mut commands);
-        self.queue.submit([commands.finish()])
+        self.submit(commands.finish())
     }
 
     pub(crate) fn is_software(&self) -> bool {

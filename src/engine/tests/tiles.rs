@@ -44,8 +44,8 @@ impl Harness {
         picture.read().wait().unwrap()
     }
 
-    /// The shares of dyed, glowing, smooth and drawn tiles in the last frame.
-    fn tile_shares(&self) -> [f64; 4] {
+    /// The shares of dyed, undyed and drawn tiles in the last frame.
+    fn tile_shares(&self) -> [f64; 3] {
         self.engine.fluid.renderer.tiles().read_shares(self.engine.gpu()).unwrap()
     }
 
@@ -117,9 +117,9 @@ fn tiles_give_the_same_picture_with_every_layer() {
 fn an_empty_canvas_draws_no_tile_and_a_short_stroke_few() {
     let mut harness = Harness::new([1280, 720], &[]);
     harness.run(1).picture();
-    assert_eq!(harness.tile_shares(), [0.0; 4]);
+    assert_eq!(harness.tile_shares(), [0.0; 3]);
     harness.flick().picture();
-    let shares @ [dyed, glowing, smooth, drawn] = harness.tile_shares();
-    assert!(dyed < 0.25 && glowing > 0.0 && smooth > 0.03 && drawn < 0.7, "{shares:?}");
-    assert!((dyed + glowing + smooth - drawn).abs() < 1e-6);
+    let shares @ [dyed, undyed, drawn] = harness.tile_shares();
+    assert!(dyed < 0.25 && undyed > 0.03 && drawn < 0.7, "{shares:?}");
+    assert!((dyed + undyed - drawn).abs() < 1e-6);
 }

@@ -217,17 +217,16 @@ impl DyeRenderer {
         encoder.clear(target);
         let surface = self.surface.as_ref();
         let glow = options.glows().then_some(self.glow.latest());
-        let lists: &[_] = match (surface, glow) {
-            (Some(_), _) => &[TileList::Drawn],
-            (None, Some(_)) => &[TileList::Dyed, TileList::Glowing, TileList::Smooth],
-            (None, None) => &[TileList::Dyed, TileList::Smooth],
+        let lists: &[_] = if surface.is_some() {
+            &[TileList::Drawn]
+        } else {
+            &[TileList::Dyed, TileList::Undyed]
         };
         for &list in lists {
-            let reads_dye = matches!(list, TileList::Dyed | TileList::Drawn);
+            let reads_dye = list != TileList::Undyed;
             let reads_map = reads_dye || photo.is_some();
             let kernel = options.liquid.map_or(shader!("render/compose"), Liquid::shader).with([
-                ("GLOWING", list == TileList::Glowing),
-                ("SMOOTH", list == TileList::Smooth),
+                ("UNDYED", !reads_dye),
                 ("INK", options.ink && surface.is_none()),
                 ("DETAIL", options.detail > 0.0 && surface.is_none()),
                 ("STAMPS", surface.is_some_and(Surface::has_stamps)),

@@ -1,4 +1,4 @@
-//! The glow (bloom): a close halo and a wide skirt from two small levels, and sunrays on top.
+//! The glow (bloom): a close halo and a wide skirt, and sunrays on top.
 
 use glam::UVec2;
 use wgpu::TextureFormat::Rgba16Float;
@@ -6,15 +6,14 @@ use wgpu::TextureFormat::Rgba16Float;
 use crate::fluid::solver::{Layout, Solver};
 use crate::gpu::{Bind, Encoder, Gpu, Texture, Viewport, shader};
 
-/// Texels across the short side of each level. They fix the glow's width at every quality.
+/// Texels across the short side of the glow and of its rays. They fix the glow's width at every quality.
 const NEAR: u32 = 64;
-const FAR: u32 = 16;
 const RAYS: u32 = 192;
+/// The texels, each way, that a workgroup of glow_merge.wgsl writes.
+const TILE: u32 = 16;
 
 pub(crate) struct Glow {
     near: Texture,
-    far: Texture,
-    skirt: Texture,
     merged: Texture,
     /// The merged glow with its rays, while sunrays are on.
     rayed: Option<Texture>,
@@ -23,12 +22,9 @@ pub(crate) struct Glow {
 
 impl Glow {
     pub(crate) fn new(gpu: &Gpu, layout: &Layout) -> Self {
-        let level = |label, count| Texture::storage(gpu, label, layout.lattice(count), Rgba16Float);
         Self {
             near: Texture::blendable(gpu, "near glow", layout.lattice(NEAR)),
-            far: level("far glow", FAR),
-            skirt: level("skirt", FAR),
-            merged: level("glow", NEAR),
+            merged: Texture::storage(gpu, "glow", layout.lattice(NEAR), Rgba16Float),
             rayed: None,
             rayed_size: layout.lattice(RAYS),
         }
@@ -48,20 +44,13 @@ impl Glow {
         sunrays: bool,
         add_stamps: impl FnOnce(&mut Encoder, Viewport<'_>),
     ) {
-        let Self { near, far, skirt, merged, .. } = &*self;
+        let Self { near, merged, .. } = &*self;
         let map = encoder.optional(solver.flow_map());
         let binds = [view.clone(), solver.mean_dye.latest().read(), map, near.write()];
         encoder.dispatch(shader!("render/glow_prefilter"), &binds, near.size());
         add_stamps(encoder, near.target().into());
-        encoder.dispatch(
-            shader!("render/glow_downsample"),
-            &[near.read(), far.write()],
-            far.size(),
-        );
-        encoder.dispatch(shader!("render/glow_blur"), &[far.read(), skirt.write()], skirt.size());
-        let binds =
-            [view.clone(), near.read(), skirt.read(), solver.velocity().read(), merged.write()];
-        encoder.dispatch(shader!("render/glow_merge"), &binds, merged.size());
+        let binds = [view.clone(), near.read(), solver.velocity().read(), merged.write()];
+        encoder.dispatch_tiles(shader!("render/glow_merge"), &binds, merged.size(), TILE);
 
         self.rayed.take_if(|_| !sunrays);
         if sunrays {

@@ -13,15 +13,14 @@ const TILE: u32 = 32;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum TileList {
     Dyed,
-    Glowing,
-    Smooth,
+    Undyed,
     Drawn,
 }
 
 pub(crate) struct Tiles {
     lists: Texture,
     /// The bytes that this frame's draws of each list would sample, if it held every tile.
-    sampled_bytes: [u64; 4],
+    sampled_bytes: [u64; 3],
 }
 
 impl Tiles {
@@ -32,7 +31,7 @@ impl Tiles {
 
     pub(crate) fn new(gpu: &Gpu, size: UVec2) -> Self {
         let lists = Texture::storage(gpu, "tiles", count_in(size), Rgba8Uint);
-        Self { lists, sampled_bytes: [0; 4] }
+        Self { lists, sampled_bytes: [0; 3] }
     }
 
     pub(crate) fn fits(&self, size: UVec2) -> bool {
@@ -41,7 +40,7 @@ impl Tiles {
 
     /// Runs the shader that writes the lists. They are bound after `binds`.
     pub(crate) fn classify(&mut self, encoder: &mut Encoder, kernel: Kernel, binds: &[Bind]) {
-        self.sampled_bytes = [0; 4];
+        self.sampled_bytes = [0; 3];
         encoder.dispatch(kernel, &[binds, &[self.lists.write()]].concat(), self.lists.size());
     }
 
@@ -68,10 +67,10 @@ fn count_in(size: UVec2) -> UVec2 {
 /// Benchmarks and tests read the lists back. A frame never does.
 impl Tiles {
     /// The share of the tiles that is in each list.
-    pub(crate) fn read_shares(&self, gpu: &Gpu) -> Result<[f64; 4], GpuError> {
+    pub(crate) fn read_shares(&self, gpu: &Gpu) -> Result<[f64; 3], GpuError> {
         let texels = Readback::start(gpu, &self.lists).wait()?;
         let size = self.lists.size();
-        let mut shares = [0.0; 4];
+        let mut shares = [0.0; 3];
         for (index, sides) in (0..).zip(texels.chunks_exact(4)) {
             let room = size - UVec2::new(index % size.x, index / size.x);
             for (share, &side) in shares.iter_mut().zip(sides) {

@@ -45,7 +45,7 @@ impl Solver {
                 encoder.optional(self.buoyant.then_some(self.mean_dye.latest())),
                 encoder.optional(self.flow_map().filter(|_| self.buoyant)),
                 self.push.write(),
-                self.segment_bins.bind(),
+                self.segments.bind(),
             ],
             self.layout.cells,
         );

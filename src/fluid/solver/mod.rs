@@ -24,6 +24,7 @@ use crate::gpu::{Bind, Field, Gpu, List, Texture, Uniform};
 use advect_dye::{Ink, MAX_WAITING_DROPS};
 use params::Params;
 use project::Multigrid;
+use segment_bins::{bin_segments, pack_bins};
 
 /// Enough for 32 quick pointers with twelve arms each.
 const MAX_SEGMENTS: usize = 32 * 16 * 12;
@@ -61,8 +62,8 @@ pub(crate) struct Solver {
     confinement_force: Texture,
     multigrid: Multigrid,
     params: Uniform<Params>,
+    /// A step's segments, and then their bins.
     segments: List<Segment>,
-    segment_bins: List<u32>,
     torches: List<Torch>,
     drops: List<MarblingDrop>,
 
@@ -101,10 +102,9 @@ impl Solver {
             ),
             multigrid: Multigrid::new(gpu, layout.cells),
             params: Uniform::new(gpu),
-            segments: List::new(gpu, MAX_SEGMENTS),
-            segment_bins: List::new(
+            segments: List::new(
                 gpu,
-                (layout.cells / segment_bins::BIN).element_product() as usize,
+                MAX_SEGMENTS + pack_bins(&bin_segments(&[], layout.cells)).len(),
             ),
             torches: List::new(gpu, MAX_TORCHES),
             drops: List::new(gpu, MAX_DROPS),

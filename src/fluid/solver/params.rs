@@ -1,12 +1,14 @@
 //! The numbers that every stage of one step shares.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat2, Vec2};
 
-use super::Solver;
 use super::advect_dye::{Ink, Written};
-use super::segment_bins::bin_segments;
-use crate::fluid::{EDDY_LIFE, Forces, Marks, WALL_RADIUS};
+use super::segment_bins::{bin_segments, pack_bins};
+use super::{MAX_SEGMENTS, Solver};
+use crate::fluid::{EDDY_LIFE, Forces, Marks, Segment, WALL_RADIUS};
 use crate::gpu::Gpu;
 
 /// Turns `curl` into an acceleration, in short sides a second for each unit of vorticity.
@@ -53,12 +55,16 @@ pub(crate) struct Params {
     turbulence: f32,
     mirrors: f32,
     veil: f32,
+    first_spark: u32,
+    spark_count: u32,
+    spark_deadline: f32,
+    first_bin: u32,
     padding: Vec2,
 }
 
 impl Solver {
     /// Sends a step's forces to the GPU, ahead of its stages.
-    pub(crate) fn upload(&mut self, gpu: &Gpu, forces: &Forces) {
+    pub(crate) fn upload(&mut self, gpu: &Gpu, forces: &Forces, live_sparks: Range<u32>) {
         let Forces { seconds, wind, symmetry, viscosity, .. } = *forces;
         let kept = |rate: f32| 1.0 / (1.0 + rate * seconds);
         self.is_empty = false;
@@ -70,17 +76,17 @@ impl Solver {
         self.walls_drain = forces.walls_drain;
         let Marks { segments, pen_lines, bleeds, erasures, .. } = &forces.marks;
         self.pushed = self.burning || self.buoyant || !segments.is_empty();
+        let mut list = [&segments[..], pen_lines, bleeds, erasures].concat();
+        list.truncate(MAX_SEGMENTS);
         let written = Written {
-            segments: self
-                .segments
-                .write(gpu, &[&segments[..], pen_lines, bleeds, erasures].concat()),
+            segments: list.len() as u32,
             torches: self.torches.write(gpu, &forces.torches),
         };
-        let segment_count = written.segments.min(segments.len() as u32);
-        if segment_count > 0 {
-            let bins = bin_segments(&segments[..segment_count as usize], self.layout.cells);
-            self.segment_bins.write(gpu, &bins);
+        let pushing = &segments[..segments.len().min(MAX_SEGMENTS)];
+        if self.pushed {
+            list.extend(pack_bins(&bin_segments(pushing, self.layout.cells)));
         }
+        self.segments.write(gpu, &list);
         self.ink = Ink::new(forces, written, self.layout.extent().element_product());
 
         self.schedule.begin_step(
@@ -118,7 +124,11 @@ impl Solver {
             eddy_clock: forces.eddy_clock,
             eddy_life: EDDY_LIFE,
             mirrors: forces.mirrors as f32,
-            segment_count,
+            first_spark: live_sparks.start,
+            spark_count: live_sparks.len() as u32,
+            spark_deadline: forces.spark_deadline,
+            first_bin: written.segments * (size_of::<Segment>() / size_of::<u32>()) as u32,
+            segment_count: pushing.len() as u32,
             torch_count: written.torches,
             drop_count: self.drops.write(gpu, &self.waiting_drops),
             buoyancy: forces.rise * BUOYANCY_PER_RISE,
@@ -178,7 +188,11 @@ fn params_matches_its_shader() {
             eddy_life,
             turbulence,
             mirrors,
-            veil
+            veil,
+            first_spark,
+            spark_count,
+            spark_deadline,
+            first_bin
         }
     );
 }

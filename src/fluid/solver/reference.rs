@@ -135,7 +135,7 @@ impl Bench {
             viscosity: 1.0,
             ..Forces::default()
         };
-        self.solver.upload(&self.encoder.gpu, &forces);
+        self.solver.upload(&self.encoder.gpu, &forces, 0..0);
         stage(&mut self.solver, &mut self.encoder);
         self.encoder.submit();
     }

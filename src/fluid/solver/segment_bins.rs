@@ -6,7 +6,7 @@ use glam::{UVec2, Vec2};
 use crate::fluid::Segment;
 
 /// The cells, each way, of one workgroup.
-pub(crate) const BIN: u32 = 8;
+const BIN: u32 = 8;
 /// In brush radii, as in shaders/solver/segment.wgsl.
 const REACH: f32 = 3.0;
 
@@ -29,6 +29,11 @@ pub(crate) fn bin_segments(segments: &[Segment], cells: UVec2) -> Vec<u32> {
         }
     }
     masks
+}
+
+/// The bins' bytes in the form of segments, so that one write to one buffer sends both.
+pub(crate) fn pack_bins(masks: &[u32]) -> Vec<Segment> {
+    bytemuck::pod_collect_to_vec(masks)
 }
 
 #[test]

@@ -82,6 +82,7 @@ impl Solver {
 
     /// Takes the fields of a snapshot of any size. The default snapshot is only for a new solver.
     pub(crate) fn restore(&mut self, encoder: &mut Encoder, snapshot: &Snapshot) {
+        encoder.gpu.flush();
         let [.., flow_map, photo] = &snapshot.fields;
         self.displaced = flow_map.is_some();
         self.pigments = snapshot.pigments;

@@ -3,12 +3,13 @@
 
 mod ring;
 
-use bytemuck::{Pod, Zeroable};
+use std::ops::Range;
+
 use glam::uvec2;
 
 use super::solver::Solver;
 use super::{Forces, Spark};
-use crate::gpu::{Bind, Encoder, Gpu, List, Uniform, Viewport, shader};
+use crate::gpu::{Bind, Encoder, Gpu, List, Viewport, shader};
 use ring::Ring;
 
 /// In simulated seconds.
@@ -18,55 +19,39 @@ const WORKGROUP: u32 = 64;
 /// The share of the picture that a typical streak covers, for the meter.
 const COVERAGE: f32 = 2e-5;
 
-/// See shaders/sparks/advect.wgsl.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Live {
-    first: u32,
-    count: u32,
-    deadline: f32,
-}
-
 /// The sparks on a canvas. It holds no GPU memory until one is born.
 #[derive(Default)]
 pub(crate) struct Sparks {
     ring: Ring,
-    buffers: Option<(List<Spark>, Uniform<Live>)>,
+    list: Option<List<Spark>>,
 }
 
 impl Sparks {
-    /// Adds a step's new sparks.
-    pub(crate) fn upload(&mut self, gpu: &Gpu, forces: &Forces) {
-        let Forces { seconds, new_sparks: ref births, spark_deadline: deadline, .. } = *forces;
-        self.ring.age(seconds, MAX_SPARK_LIFE);
+    /// Adds a step's new sparks, and returns the slots that may be alive. They wrap round the ring.
+    pub(crate) fn upload(&mut self, gpu: &Gpu, forces: &Forces) -> Range<u32> {
+        let births = &forces.new_sparks;
+        self.ring.age(forces.seconds, MAX_SPARK_LIFE);
         if births.is_empty() && self.ring.is_empty() {
-            return;
+            return 0..0;
         }
-        let create = || (List::new(gpu, ring::CAPACITY as usize), Uniform::new(gpu));
-        let (list, live) = self.buffers.get_or_insert_with(create);
+        let list = self.list.get_or_insert_with(|| List::new(gpu, ring::CAPACITY as usize));
         let mut unwritten = &births[..];
         for slots in self.ring.push(births.len()) {
             let (part, rest) = unwritten.split_at(slots.len());
             list.write_at(gpu, slots.start, part);
             unwritten = rest;
         }
-        live.write(gpu, &Live { first: self.ring.first(), count: self.ring.len(), deadline });
+        self.ring.first()..self.ring.first() + self.ring.len()
     }
 
     pub(crate) fn advect(&self, encoder: &mut Encoder, solver: &Solver) {
-        let Some((list, live)) = self.buffers.as_ref().filter(|_| !self.ring.is_empty()) else {
+        let Some(list) = self.list.as_ref().filter(|_| !self.ring.is_empty()) else {
             return;
         };
         let walls = solver.wall_distance.as_ref();
         encoder.dispatch_tiles(
             shader!("sparks/advect").with([("WALLS", walls.is_some())]),
-            &[
-                solver.params(),
-                live.bind(),
-                solver.current.read(),
-                encoder.optional(walls),
-                list.bind_mut(),
-            ],
+            &[solver.params(), solver.current.read(), encoder.optional(walls), list.bind_mut()],
             uvec2(self.ring.len(), 1),
             WORKGROUP,
         );
@@ -74,7 +59,7 @@ impl Sparks {
 
     /// Draws them as light, or as `ink` on a light background.
     pub(crate) fn draw(&self, encoder: &mut Encoder, view: &Bind, ink: bool, target: Viewport<'_>) {
-        let Some((list, _)) = &self.buffers else { return };
+        let Some(list) = &self.list else { return };
         for slots in self.ring.live() {
             let coverage = COVERAGE * slots.len() as f32;
             let kernel = shader!("sparks/draw").with([("INK", ink)]);
@@ -90,11 +75,8 @@ impl Sparks {
 }
 
 #[test]
-fn spark_and_live_match_their_shaders() {
-    use crate::gpu::validation::{assert_instance, assert_layout};
-
-    assert_layout!(shader!("sparks/advect"), Live { first, count, deadline });
-    assert_instance!(
+fn spark_matches_its_shader() {
+    crate::gpu::validation::assert_instance!(
         shader!("sparks/spark"),
         Spark { position, velocity, drift, age, ageing, colour, twinkle_phase }
     );

@@ -55,6 +55,7 @@ impl Solver {
         if self.waiting_drops.is_empty() {
             return read(self, encoder);
         }
+        encoder.gpu.flush();
         // The step's own numbers would round otherwise than those of a restored fluid.
         self.params.write(&encoder.gpu, &self.standstill());
         let before = (self.waiting_drops.clone(), self.schedule, self.displaced);

@@ -3,7 +3,6 @@
 
 use std::f32::consts::PI;
 
-use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec4, uvec2};
 use wgpu::TextureFormat::{R8Uint, R32Float};
 
@@ -16,32 +15,21 @@ const PRESSURE_PASSES: u32 = 16;
 /// The most cells across the coarsest level's short side.
 const COARSEST: u32 = 8;
 /// The cells, each way, that a workgroup of divergence.wgsl and of relax.wgsl writes.
-const DIVERGENCE_TILE: u32 = 32;
-const RELAX_TILE: u32 = 32;
+const TILE: u32 = 32;
 
-/// See shaders/solver/project/levels.wgsl.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Level {
-    weights: Vec4,
-    size: UVec2,
-    index: u32,
-    padding: u32,
-}
-
-/// What one level holds on the GPU.
-struct LevelData {
-    constants: Uniform<Level>,
+/// The textures of the finest level, or of all the coarser ones.
+struct Grids {
+    divergence: Texture,
     openings: Texture,
+    /// Of the coarser levels, only the first's.
     pressure: Texture,
 }
 
 pub(crate) struct Multigrid {
-    /// Finest first.
-    levels: Vec<LevelData>,
-    divergence: Texture,
-    /// The divergence of every coarser level.
-    stack: Texture,
+    /// See shaders/solver/project/relax.wgsl.
+    weights: Uniform<[Vec4; 6]>,
+    fine: Grids,
+    coarse: Grids,
     inverse: Texture,
     edge_shares: [f32; 2],
 }
@@ -58,25 +46,22 @@ impl Multigrid {
     pub(crate) fn new(gpu: &Gpu, cells: UVec2) -> Self {
         let halve = |&size: &UVec2| (size.min_element() > COARSEST).then_some((size + 1) / 2);
         let sizes: Vec<UVec2> = std::iter::successors(Some(cells), halve).collect();
-        let relaxed = sizes.len() as u32 - 1;
-        let level = |(index, &size): (u32, &UVec2)| {
-            // Finer levels get any odd sweeps.
-            let sweeps = (PRESSURE_PASSES - 1 - index).div_ceil(relaxed);
-            let constants = Uniform::new(gpu);
-            constants
-                .write(gpu, &Level { weights: chebyshev_weights(sweeps), size, index, padding: 0 });
-            LevelData {
-                constants,
-                openings: Texture::sampled(gpu, "openings", size, R8Uint),
-                pressure: Texture::storage(gpu, "pressure", size, R32Float),
-            }
+        let coarsest = sizes.len() as u32 - 1;
+        let stack = cells.map(|side| side.next_multiple_of(TILE)) / uvec2(2, 1);
+        // Finer levels get any odd sweeps.
+        let sweeps = |level: usize| (PRESSURE_PASSES - 1 - level as u32).div_ceil(coarsest);
+        let weights = Uniform::new(gpu);
+        weights.write(gpu, &std::array::from_fn(|level| chebyshev_weights(sweeps(level))));
+        let grids = |size, pressure_size| Grids {
+            divergence: Texture::storage(gpu, "divergence", size, R32Float),
+            openings: Texture::sampled(gpu, "openings", size, R8Uint),
+            pressure: Texture::storage(gpu, "pressure", pressure_size, R32Float),
         };
-        let padded = cells.map(|side| side.next_multiple_of(DIVERGENCE_TILE));
-        let unknowns = sizes[relaxed as usize].element_product();
+        let unknowns = sizes[coarsest as usize].element_product();
         let mut multigrid = Self {
-            levels: (0..).zip(&sizes).map(level).collect(),
-            divergence: Texture::storage(gpu, "divergence", cells, R32Float),
-            stack: Texture::storage(gpu, "divergence stack", padded / uvec2(2, 1), R32Float),
+            weights,
+            fine: grids(cells, cells),
+            coarse: grids(stack, sizes[1]),
             inverse: Texture::sampled(gpu, "coarsest inverse", UVec2::splat(unknowns), R32Float),
             edge_shares: [1.0; 2],
         };
@@ -86,23 +71,33 @@ impl Multigrid {
 
     /// Puts walls into every level: wherever `fluid`, row by row on the finest, is false.
     pub(crate) fn set_fluid_cells(&mut self, gpu: &Gpu, fluid: &[bool]) {
-        let mut openings = Openings::new(self.divergence.size(), fluid);
+        let mut openings = Openings::new(self.fine.openings.size(), fluid);
         self.edge_shares = openings.edge_shares();
-        for level in &self.levels[..self.levels.len() - 1] {
-            level.openings.upload(gpu, &openings.cells);
+        self.fine.openings.upload(gpu, &openings.cells);
+        let stack_size = self.coarse.openings.size();
+        let mut stack = vec![0; stack_size.element_product() as usize];
+        let mut rows_left = stack_size.y;
+        while openings.size.min_element() > COARSEST as i32 {
             openings = openings.coarser();
+            let rows =
+                stack.chunks_mut(stack_size.x as usize).skip((stack_size.y - rows_left) as usize);
+            for (row, cells) in rows.zip(openings.cells.chunks(openings.size.x as usize)) {
+                row[..cells.len()].copy_from_slice(cells);
+            }
+            rows_left /= 2;
         }
+        self.coarse.openings.upload(gpu, &stack);
         self.inverse.upload(gpu, &coarsest::inverse(&openings));
     }
 
     /// The finest level's open faces.
     pub(crate) fn openings(&self) -> Bind {
-        self.levels[0].openings.read()
+        self.fine.openings.read()
     }
 
     /// The finest level's divergence.
     pub(crate) fn divergence(&self) -> &Texture {
-        &self.divergence
+        &self.fine.divergence
     }
 
     /// See [`Openings::edge_shares`].
@@ -112,52 +107,31 @@ impl Multigrid {
 
     /// Records the passes, and returns the pressure whose gradient is the divergent part of `velocity`.
     pub(crate) fn solve(&self, encoder: &mut Encoder, params: Bind, velocity: &Texture) -> Bind {
+        let Self { fine, coarse, .. } = self;
         encoder.dispatch_tiles(
             shader!("solver/project/divergence"),
             &[
                 params,
                 velocity.read(),
                 self.openings(),
-                self.divergence.write(),
-                self.stack.write(),
+                fine.divergence.write(),
+                coarse.divergence.write(),
             ],
             velocity.size(),
-            DIVERGENCE_TILE,
+            TILE,
         );
-        let coarsest = &self.levels[self.levels.len() - 1];
-        encoder.dispatch(
-            shader!("solver/project/solve_coarsest"),
-            &[
-                coarsest.constants.bind(),
-                self.stack.read(),
-                self.inverse.read(),
-                coarsest.pressure.write(),
-            ],
-            coarsest.pressure.size(),
-        );
-        for (index, [level, coarser]) in self.levels.array_windows().enumerate().rev() {
-            let divergence = if index == 0 { &self.divergence } else { &self.stack };
-            encoder.dispatch_tiles(
-                shader!("solver/project/relax"),
-                &[
-                    level.constants.bind(),
-                    divergence.read(),
-                    level.openings.read(),
-                    coarser.pressure.read(),
-                    level.pressure.write(),
-                ],
-                level.pressure.size(),
-                RELAX_TILE,
-            );
+        let passes = [(false, coarse, &self.inverse), (true, fine, &coarse.pressure)];
+        for (finest, Grids { divergence, openings, pressure }, start) in passes {
+            let kernel = shader!("solver/project/relax").with([("FINEST", finest)]);
+            let binds = [
+                self.weights.bind(),
+                divergence.read(),
+                openings.read(),
+                start.read(),
+                pressure.write(),
+            ];
+            encoder.dispatch_tiles(kernel, &binds, pressure.size(), TILE);
         }
-        self.levels[0].pressure.read()
+        fine.pressure.read()
     }
-}
-
-#[test]
-fn level_matches_its_shader() {
-    crate::gpu::validation::assert_layout!(
-        shader!("solver/project/levels"),
-        Level { weights, size, index }
-    );
 }
