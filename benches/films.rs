@@ -57,8 +57,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             unsafe { env::set_var("PATH", "") };
         }
         let output = tempfile::tempdir()?;
+        let frames = frames.clone();
         let start = Instant::now();
-        if let Err(error) = liquide::encode_frames(output.path().join(file), size, &frames) {
+        if let Err(error) = liquide::encode_frames(output.path().join(file), size, frames) {
             println!("{name:<16}{error}");
             continue;
         }

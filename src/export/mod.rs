@@ -174,10 +174,10 @@ pub(crate) fn film(
 }
 
 /// Encodes RGBA8 `frames` in the format that `path` names. It is public for `benches/films.rs`.
-pub fn encode_frames(path: PathBuf, size: [u32; 2], frames: &[Vec<u8>]) -> Result<(), String> {
+pub fn encode_frames(path: PathBuf, size: [u32; 2], frames: Vec<Vec<u8>>) -> Result<(), String> {
     let (output, options) = (Output::new(path.clone())?, Options::new(size));
     let cancel = AtomicBool::new(false);
     let encoder = output.encoder(path, &options, frames.len() as u64, None, &cancel);
     let encoder = encoder.map_err(|error| error.to_string())?;
-    encoder(&mut frames.iter().cloned()).map_err(|error| error.to_string())
+    encoder(&mut frames.into_iter()).map_err(|error| error.to_string())
 }
