@@ -7,7 +7,7 @@ use glam::{UVec2, uvec2};
 use super::exports::ExportJob;
 use super::outcome::ExportEvent;
 use crate::app::Failure;
-use crate::engine::{Command, Event, Recording};
+use crate::engine::{Command, Event};
 use crate::export::{self, FrameRate, Options};
 use crate::gpu::Gpu;
 use crate::player::Download;
@@ -20,7 +20,7 @@ const FPS: FrameRate = FrameRate::whole(30);
 /// Returns the MP4 file.
 pub(crate) fn clip(
     job: &ExportJob,
-    recording: Download<Recording>,
+    recording: Download,
     lead_in: Duration,
 ) -> Result<Vec<u8>, Failure> {
     let recording = recording.wait()?;

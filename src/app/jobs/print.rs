@@ -3,7 +3,6 @@
 use super::exports::ExportJob;
 use super::outcome::ExportEvent;
 use crate::app::Failure;
-use crate::engine::Recording;
 use crate::export::{ExportError, Fingerprint, Options};
 use crate::gpu::{Gpu, Readback};
 use crate::player::Download;
@@ -11,7 +10,7 @@ use crate::player::Download;
 /// Returns the PNG file. If the replay is stopped, fails or differs, that is the `enlargement`.
 pub(crate) fn print(
     job: &ExportJob,
-    recording: Download<Recording>,
+    recording: Download,
     enlargement: Readback,
     size: [u32; 2],
 ) -> Result<Vec<u8>, Failure> {

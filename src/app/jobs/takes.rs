@@ -7,15 +7,14 @@ use super::outbox::{NewFile, Outbox};
 use super::outcome::{Outcome, Report};
 use crate::app::Failure;
 use crate::app::storage::{Gallery, TakeBackup};
-use crate::engine::Recording;
 use crate::files;
 use crate::player::Download;
 use crate::scene::take_text;
 
 pub(crate) enum TakeRequest {
     /// The take so far. There is none if all of it was undone.
-    BackUp(Option<Download<Recording>>),
-    Save(Download<Recording>),
+    BackUp(Option<Download>),
+    Save(Download),
 }
 
 pub(crate) struct TakeWriter {
@@ -53,7 +52,7 @@ impl TakeWriter {
         }
     }
 
-    fn back_up(&mut self, take: Download<Recording>) -> Result<(), Failure> {
+    fn back_up(&mut self, take: Download) -> Result<(), Failure> {
         let text = take_text(&take.wait()?);
         let mut write = || {
             let backup = self.backup.take().map_or_else(|| TakeBackup::new(&self.gallery), Ok)?;

@@ -117,8 +117,8 @@ impl Picture {
     }
 
     /// The same picture in less memory: it is decoded again whenever its pixels are needed.
-    pub(crate) fn compressed(self) -> Self {
-        Self { pixels: None, ..self }
+    pub(crate) fn compressed(&self) -> Self {
+        Self { file: self.file.clone(), pixels: None, ..*self }
     }
 
     pub(crate) fn pixels(&self) -> Cow<'_, RgbaImage> {

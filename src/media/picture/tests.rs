@@ -72,7 +72,7 @@ fn assert_is_card(picture: &Picture, what: &str) {
 fn assert_embeds_cleanly(picture: &Picture) {
     assert!(!picture.file().windows(SECRET.len()).any(|bytes| bytes == SECRET));
     assert!(Picture::embedded(picture.file()).unwrap() == *picture);
-    assert!(picture.clone().compressed() == *picture);
+    assert!(picture.compressed() == *picture);
 }
 
 #[test]

@@ -71,7 +71,7 @@ pub(crate) struct Chapter {
     pub starts_take: bool,
     pub in_clips: InClips,
     pub is_provisional: bool,
-    pub commands: Vec<Command>,
+    pub commands: Arc<Vec<Command>>,
     pub steps: u32,
     pub seconds: f32,
     /// The RAM that its commands take.
@@ -93,7 +93,7 @@ impl Chapter {
             starts_take: false,
             in_clips: InClips::Always,
             is_provisional: false,
-            commands: Vec::new(),
+            commands: Arc::default(),
             steps: 0,
             seconds: 0.0,
             bytes: 2 * size_of::<Self>(),
@@ -101,8 +101,14 @@ impl Chapter {
     }
 
     pub(crate) fn push(&mut self, mut command: Command) {
+        self.admit(&mut command);
+        Arc::make_mut(&mut self.commands).push(command);
+    }
+
+    /// Adds `command` to the chapter's totals, and compresses its picture.
+    pub(super) fn admit(&mut self, command: &mut Command) {
         self.bytes += size_of::<Command>();
-        match &mut command {
+        match command {
             Command::Step(seconds) => {
                 self.steps += 1;
                 self.seconds += *seconds;
@@ -121,7 +127,6 @@ impl Chapter {
             Command::Load(saved) => self.bytes += saved.0.fields.byte_count(),
             _ => {}
         }
-        self.commands.push(command);
     }
 
     /// The size of its checkpoint. That of an empty canvas is 0.
@@ -150,9 +155,5 @@ impl Chapter {
 
 /// Only the app can decode a picture again.
 pub(crate) fn compressed(picture: &Arc<Picture>) -> Arc<Picture> {
-    if cfg!(feature = "app") {
-        Arc::new(Picture::clone(picture).compressed())
-    } else {
-        picture.clone()
-    }
+    if cfg!(feature = "app") { Arc::new(picture.compressed()) } else { picture.clone() }
 }

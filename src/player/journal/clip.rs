@@ -1,9 +1,10 @@
 //! What a clip shows: the last seconds of motion, and nothing that has been taken off the canvas.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Author, Chapter, InClips, Journal};
-use crate::engine::{Command, Event, Recording};
+use crate::engine::{Command, Event};
 use crate::player::download::Download;
 
 /// The length of a clip, in seconds of steps.
@@ -33,7 +34,7 @@ impl Journal {
     }
 
     /// A recording that ends with the clip, and how much of it comes before the clip.
-    pub(crate) fn clip(&self) -> (Download<Recording>, Duration) {
+    pub(crate) fn clip(&self) -> (Download, Duration) {
         let path = self.clip_path();
         // The earliest step is played and not filmed, so that no frame shows what came before a cut.
         let steps: Vec<(usize, f32)> = clip_steps(&path).collect();
@@ -43,12 +44,12 @@ impl Journal {
         };
         let start = path[..=first].iter().rposition(|(chapter, _)| chapter.checkpoint.is_some());
         let path = &path[start.expect("the first chapter has a checkpoint")..];
-        let commands: Vec<Command> =
-            path.iter().flat_map(|(_, commands)| commands.to_vec()).collect();
-        let unfilmed = commands.iter().filter_map(seconds_of).rev().skip(filmed);
-        let lead_in = unfilmed.map(Duration::from_secs_f32).sum();
-        let start = *path[0].0.checkpoint.clone().expect("it was just found");
-        (Download::new(self.engine.gpu(), Recording { start, commands }), lead_in)
+        let commands = path.iter().flat_map(|(_, commands)| commands.iter());
+        let unfilmed = commands.filter_map(seconds_of).rev().skip(filmed);
+        let start = path[0].0.checkpoint.clone().expect("it was just found");
+        let chapters = path.iter().map(|(_, commands)| Arc::new(commands.to_vec())).collect();
+        let download = Download { gpu: self.engine.gpu().clone(), start, chapters };
+        (download, unfilmed.map(Duration::from_secs_f32).sum())
     }
 
     /// The chapters that lead to the clip's end, each with its commands that count. That end is the

@@ -23,7 +23,7 @@ use std::sync::Arc;
 
 pub(crate) use chapter::{Author, PictureState, UndoPoint};
 
-use crate::engine::{Command, Engine, Event, StoredPicture};
+use crate::engine::{Command, Engine, Event, Recording, StoredPicture};
 use crate::gpu::Gpu;
 use crate::media::picture::Picture;
 use crate::settings::Settings;
@@ -76,12 +76,12 @@ impl Journal {
     pub(crate) fn load(&mut self, StoredPicture { checkpoint, history }: StoredPicture) {
         self.engine = Engine::from_checkpoint(self.engine.gpu(), &checkpoint);
         self.forget();
-        if let Some(history) = history {
-            self.chapters[0].checkpoint = Some(Box::new(history.start));
-            self.chapters[0].in_clips = InClips::Never;
-            for command in &history.commands {
-                self.record(command);
-            }
+        if let Some(Recording { start, mut commands }) = history {
+            let first = &mut self.chapters[0];
+            commands.iter_mut().for_each(|command| first.admit(command));
+            first.commands = Arc::new(commands);
+            first.checkpoint = Some(Box::new(start));
+            first.in_clips = InClips::Never;
             self.add_checkpoint();
         }
         self.chapters[self.present].download(self.engine.gpu());
@@ -153,7 +153,7 @@ impl Journal {
         self.free_downloaded_textures();
         let checkpoint = wants_checkpoint.then(|| self.engine.checkpoint());
         let finished = &mut self.chapters[self.present];
-        finished.commands.shrink_to_fit();
+        Arc::make_mut(&mut finished.commands).shrink_to_fit();
         let chapter = Chapter {
             undo_point,
             is_provisional: finished.is_provisional,

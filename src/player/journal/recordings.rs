@@ -1,7 +1,7 @@
 //! The parts of the journal that takes, prints and the gallery's pictures are made from.
 
 use super::{Chapter, Journal, PictureState};
-use crate::engine::{Checkpoint, Command, LONGEST_RECORDING, Recording, StoredPicture};
+use crate::engine::{Checkpoint, Command, LONGEST_RECORDING};
 use crate::player::download::{CanvasDownload, Download};
 use crate::settings::Settings;
 
@@ -19,14 +19,6 @@ fn is_restart(chapter: &Chapter) -> bool {
     chapter.checkpoint.is_some() && matches!(chapter.commands.first(), Some(Command::Restart(_)))
 }
 
-fn recording_of(chapters: &[Chapter]) -> Recording {
-    let start = *chapters[0].checkpoint.clone().expect("a recording starts at a checkpoint");
-    Recording {
-        start,
-        commands: chapters.iter().flat_map(|chapter| chapter.commands.clone()).collect(),
-    }
-}
-
 fn seconds_of(chapters: &[Chapter]) -> f32 {
     chapters.iter().map(|chapter| chapter.seconds).sum()
 }
@@ -37,6 +29,14 @@ fn fit_in_scene(chapters: &[Chapter]) -> bool {
 }
 
 impl Journal {
+    fn download(&self, chapters: &[Chapter]) -> Download {
+        Download {
+            gpu: self.engine.gpu().clone(),
+            start: chapters[0].checkpoint.clone().expect("a recording starts at a checkpoint"),
+            chapters: chapters.iter().map(|chapter| chapter.commands.clone()).collect(),
+        }
+    }
+
     /// Makes the present chapter, which must be a restart, the first of a take.
     pub(crate) fn start_take(&mut self) {
         self.forget_undone();
@@ -66,13 +66,13 @@ impl Journal {
     }
 
     /// The take so far, without what was undone. There is none until something has moved.
-    pub(crate) fn take(&self) -> Option<Download<Recording>> {
+    pub(crate) fn take(&self) -> Option<Download> {
         let chapters = self.take_chapters().filter(|chapters| seconds_of(chapters) > 0.0)?;
-        Some(Download::new(self.engine.gpu(), recording_of(chapters)))
+        Some(self.download(chapters))
     }
 
     /// The commands that drew everything still visible, or as many of them as are left.
-    pub(crate) fn for_print(&self) -> Download<Recording> {
+    pub(crate) fn for_print(&self) -> Download {
         let has_faded = |checkpoint: &Checkpoint| {
             !self.engine.has_photo()
                 && self.engine.canvas().faded - checkpoint.saved.canvas.faded > UNSEEN.ln()
@@ -84,7 +84,7 @@ impl Journal {
         };
         let past = &self.chapters[..=self.present];
         let start = past.iter().rposition(is_early_enough).unwrap_or(0);
-        Download::new(self.engine.gpu(), recording_of(&past[start..]))
+        self.download(&past[start..])
     }
 
     /// Starts to copy the picture to RAM, in the look that it was drawn in.
@@ -97,20 +97,21 @@ impl Journal {
                 && chapter.checkpoint.as_ref().is_some_and(|at| at.settings.looks_like(look))
         };
         let end = self.chapters[..=self.present].iter().rposition(is_exact).unwrap_or(self.present);
-        let mut checkpoint = self.chapters[end].download(self.engine.gpu())?.clone();
+        let mut checkpoint = Box::new(self.chapters[end].download(self.engine.gpu())?.clone());
         checkpoint.settings = Settings { machine: checkpoint.settings.machine, ..look.clone() };
         // Only the app can write a history as text.
-        let history = cfg!(feature = "app").then(|| history_in(&self.chapters[..end])).flatten();
-        let history = history.filter(|_| !self.chapters[end].follows_gap);
-        Some(CanvasDownload::new(self.engine.gpu(), StoredPicture { checkpoint, history }))
+        let has_history = cfg!(feature = "app") && !self.chapters[end].follows_gap;
+        let history = history_in(&self.chapters[..end]).filter(|_| has_history);
+        let history = history.map(|chapters| self.download(chapters));
+        Some(CanvasDownload { gpu: self.engine.gpu().clone(), checkpoint, history })
     }
 }
 
-/// The commands since the last clear, or else since the earliest restart, if a scene can hold them.
-fn history_in(chapters: &[Chapter]) -> Option<Recording> {
+/// The chapters since the last clear, or else since the earliest restart, if a scene can hold them.
+fn history_in(chapters: &[Chapter]) -> Option<&[Chapter]> {
     let unbroken = chapters.iter().rposition(|chapter| chapter.follows_gap).unwrap_or(0);
     let restarts = (unbroken..chapters.len()).filter(|&index| is_restart(&chapters[index]));
     let after_clear = restarts.clone().rfind(|&index| starts_empty(&chapters[index]));
     let mut candidates = after_clear.into_iter().chain(restarts).map(|start| &chapters[start..]);
-    candidates.find(|chapters| fit_in_scene(chapters)).map(recording_of)
+    candidates.find(|chapters| fit_in_scene(chapters))
 }

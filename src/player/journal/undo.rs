@@ -34,7 +34,7 @@ impl Journal {
         let is_slow = |command: &Command| {
             matches!(command, Command::Step(_) | Command::Event(Event::Photo(_)))
         };
-        !since.iter().flat_map(|chapter| &chapter.commands).any(is_slow)
+        !since.iter().flat_map(|chapter| chapter.commands.iter()).any(is_slow)
     }
 
     /// The user's settings as they were at the moment that the last undo or redo went to.

@@ -47,7 +47,7 @@ impl Harness {
         let canvas = Offscreen::new(self.player.engine().gpu(), self.player.size()).unwrap();
         self.player.draw(canvas.target());
         let plays =
-            |take: Download<_>| last_frame(Scene::from_text(&take_text(&take.wait().unwrap())));
+            |take: Download| last_frame(Scene::from_text(&take_text(&take.wait().unwrap())));
         take.is_none_or(|take| plays(take) == canvas.read().wait().unwrap())
     }
 }
