@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::arguments::Render;
 use super::{Outcome, open_scene};
 use crate::app::{Gallery, platform};
-use crate::engine::Checkpoint;
+use crate::engine::{Checkpoint, Recording};
 use crate::export::{
     self, Camera, ExportError, Fingerprint, Format, Options, Output, Source, print_size,
 };
@@ -81,12 +81,12 @@ fn render_canvas(
     let id = id.or_else(|| gallery.newest_lasting()).ok_or(
         "the gallery has no lasting picture: draw one first, as in `liquide --preset draw`",
     )?;
-    let (path, canvas) = (gallery.canvas(id), gallery.open(id)?.picture);
+    let (path, canvas) = (gallery.canvas(id), gallery.open(id)?);
     let Checkpoint { size: played, ref settings, .. } = canvas.checkpoint;
     let gpu = open_gpu(settings)?;
     let source_of = |recording| Source::Recording(Box::new(recording), Some(path.clone()));
-    let still = source_of(canvas.still());
-    let history = canvas.history.map(source_of);
+    let still = source_of(Recording::still(canvas.checkpoint));
+    let history = Recording::from_history(&canvas.history).map(source_of);
     options.size = size.unwrap_or(played);
     options.keeps_shape = true;
     if out.format == Format::Still {

@@ -14,8 +14,8 @@ use crate::gpu::{GpuError, Offscreen, Readback, Target, Viewport};
 use crate::playback::ClearedCanvas;
 use crate::settings::Quality;
 
-/// How many steps of an undo's rebuild one frame takes, on a GPU and on a software adapter.
-const REBUILD_STEPS: [u32; 2] = [120, 20];
+/// How many steps of an undo's rebuild one frame takes. The CPU records them well within a refresh.
+const REBUILD_STEPS: u32 = 20;
 /// The colour round a canvas that does not fill the window. It sets off both black and paper.
 const MARGIN: wgpu::Color = wgpu::Color { r: 0.11, g: 0.11, b: 0.125, a: 1.0 };
 
@@ -82,7 +82,7 @@ impl Player {
     /// Moves the fluid on to `now`, whatever the frame limit.
     pub(crate) fn advance(&mut self, now: Duration) {
         if self.journal.is_rebuilding() && !self.strokes.has_queued() {
-            self.continue_rebuild(REBUILD_STEPS[usize::from(self.engine().gpu().is_software())]);
+            self.continue_rebuild(REBUILD_STEPS);
             return self.stop_clock();
         }
         self.continue_rebuild(u32::MAX);

@@ -1,8 +1,8 @@
 //! Going from one picture to another, and giving out pictures to store.
 
-use super::{CanvasDownload, GalleryChange, Player};
+use super::{CanvasDownload, Download, GalleryChange, Player};
 use crate::engine::stored::{CanvasError, SectionReader};
-use crate::engine::{Command, Event, StoredPicture};
+use crate::engine::{Checkpoint, Command, Event, Recording};
 use crate::gpu::Gpu;
 use crate::settings::Settings;
 
@@ -82,23 +82,36 @@ impl Player {
         let checkpoint = SectionReader::new(bytes)?.checkpoint()?;
         let mut settings = self.settings().clone();
         settings.adopt(&checkpoint.settings);
-        self.open(StoredPicture { checkpoint, history: None }, settings);
+        self.open(&checkpoint, settings);
         Ok(())
     }
 
     /// Like [`Player::load_canvas`]. `settings` become the user's, and should have the picture's look.
-    pub(crate) fn open(&mut self, picture: StoredPicture, settings: Settings) {
+    pub(crate) fn open(&mut self, checkpoint: &Checkpoint, settings: Settings) {
         self.end_strokes();
         self.autosave.save_before_leaving(&mut self.journal);
         self.leave_scene();
         self.journal.settings = settings;
-        self.journal.load(picture);
+        self.journal.load(checkpoint);
         self.autosave.start_journal(true, &mut self.journal);
         self.run(Command::Restart(self.seed.into()));
         self.update_engine();
         self.come_to_rest();
         self.is_paused = false;
         self.hears_music = false;
+    }
+
+    /// Call after [`Player::open`], with a way to `read` how that picture was made.
+    pub(crate) fn read_history(
+        &mut self,
+        read: impl FnOnce() -> Option<Recording> + Send + 'static,
+    ) {
+        self.journal.read_history(read);
+    }
+
+    pub(crate) fn for_print(&mut self) -> Download {
+        self.catch_up();
+        self.journal.for_print()
     }
 
     /// Goes on after a lost device, with the one from `open`. A lasting picture comes back. In place

@@ -24,9 +24,9 @@ pub(crate) fn decode(file: &[u8]) -> Result<SavedCanvas, CanvasError> {
     read(file, Reader::canvas)
 }
 
-/// The checkpoint of a gallery's picture, without the time that reading its history takes.
-pub(crate) fn decode_checkpoint(file: &[u8]) -> Result<Checkpoint, CanvasError> {
-    read(file, Reader::checkpoint)
+/// A gallery's picture, and the text of its history.
+pub(crate) fn decode_picture(file: &[u8]) -> Result<(Checkpoint, String), CanvasError> {
+    read(file, |reader| Ok((reader.checkpoint()?, reader.text()?)))
 }
 
 pub(super) fn write(add_sections: impl FnOnce(&mut SectionWriter<GzEncoder<Vec<u8>>>)) -> Vec<u8> {
@@ -37,7 +37,7 @@ pub(super) fn write(add_sections: impl FnOnce(&mut SectionWriter<GzEncoder<Vec<u
 }
 
 /// A wrong checksum comes before any error of `take_sections`, which only follows from it.
-pub(super) fn read<'a, T>(
+fn read<'a, T>(
     file: &'a [u8],
     take_sections: impl FnOnce(&mut Reader<'a>) -> Result<T, CanvasError>,
 ) -> Result<T, CanvasError> {

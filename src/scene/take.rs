@@ -7,7 +7,6 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 
 use super::pictures::EMBEDDED;
 use super::{EMBEDDED_BACKGROUND, LONGEST_SIDE, Overrides, Scene, VERSION, canvas_file};
-use crate::engine::stored::CanvasError;
 use crate::engine::{
     Checkpoint, Command, Event, Obstacle, Recording, SavedCanvas, StoredPicture, Tool,
 };
@@ -43,26 +42,22 @@ impl StoredPicture {
             writer.bytes(self.history.as_ref().map(history_text).unwrap_or_default().as_bytes());
         })
     }
-
-    pub(crate) fn decode(file: &[u8]) -> Result<Self, CanvasError> {
-        let (checkpoint, take) =
-            canvas_file::read(file, |reader| Ok((reader.checkpoint()?, reader.text()?)))?;
-        // The picture matters more than its history, so it opens even if that does not.
-        let history = Scene::embedded(&take, &Overrides::none()).ok().map(recording_of);
-        Ok(Self { checkpoint, history })
-    }
-
-    /// The picture alone, as a recording with no steps.
-    pub(crate) fn still(&self) -> Recording {
-        Recording { start: self.checkpoint.clone(), commands: vec![Command::Restart(0)] }
-    }
 }
 
-fn recording_of(take: Scene) -> Recording {
-    let start = Checkpoint::of(take.size, take.settings.clone(), SavedCanvas::default());
-    let mut commands = vec![Command::Restart(take.seed)];
-    commands.extend(take.play().filter(|command| *command != Command::Step(0.0)));
-    Recording { start, commands }
+impl Recording {
+    /// The picture alone, with no steps.
+    pub(crate) fn still(start: Checkpoint) -> Self {
+        Self { start, commands: vec![Command::Restart(0)] }
+    }
+
+    /// Reads a gallery's history. A picture opens even if that does not, so there is no error.
+    pub(crate) fn from_history(text: &str) -> Option<Self> {
+        let take = Scene::embedded(text, &Overrides::none()).ok()?;
+        let start = Checkpoint::of(take.size, take.settings.clone(), SavedCanvas::default());
+        let mut commands = vec![Command::Restart(take.seed)];
+        commands.extend(take.play().filter(|command| *command != Command::Step(0.0)));
+        Some(Self { start, commands })
+    }
 }
 
 fn write(recording: &Recording, commands: &[Command]) -> String {

@@ -35,7 +35,7 @@ impl Stored {
             return Ok(());
         };
         let opened = gallery.open(id)?;
-        let checkpoint = &opened.picture.checkpoint;
+        let checkpoint = &opened.checkpoint;
         let has_preset =
             flags.preset().is_none() || checkpoint.settings.preset == self.settings.preset;
         if has_preset && checkpoint.saved.is_lasting(&self.settings_for(&opened, flags)) {

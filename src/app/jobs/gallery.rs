@@ -6,10 +6,10 @@ use std::time::SystemTime;
 
 use super::outcome::{GalleryListing, Outcome, Report};
 use crate::app::storage::{Gallery, Mark};
-use crate::engine::StoredPicture;
+use crate::engine::Recording;
 use crate::files;
 use crate::player::GalleryChange;
-use crate::scene::take_text;
+use crate::scene::{canvas_file, take_text};
 
 /// What the user does in the gallery. Each number is a picture's id.
 #[derive(Clone, Debug, PartialEq)]
@@ -111,8 +111,8 @@ impl GalleryWriter {
     pub(crate) fn rescue(&mut self) -> Vec<String> {
         _ = self.write_unwritten();
         let kept = std::mem::take(&mut self.unwritten).into_values().filter(|file| !file.is_binned);
-        let pictures = kept.filter_map(|file| StoredPicture::decode(&file.canvas).ok());
-        pictures.map(|picture| take_text(&picture.still())).collect()
+        let pictures = kept.filter_map(|file| canvas_file::decode_picture(&file.canvas).ok());
+        pictures.map(|(checkpoint, _)| take_text(&Recording::still(checkpoint))).collect()
     }
 
     fn perform(&self, action: GalleryAction) -> io::Result<()> {

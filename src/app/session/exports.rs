@@ -91,7 +91,7 @@ impl Exports {
             Ok(enlargement) => enlargement,
             Err(error) => return host.problem(error),
         };
-        let recording = player.journal().for_print();
+        let recording = player.for_print();
         self.under_way.insert(Export::Print, Progress::default());
         host.jobs.export(Export::Print, move |job| {
             jobs::print(job, recording, enlargement, size).map(|file| job.save(file))

@@ -48,6 +48,7 @@ use super::reward::DropReward;
 use super::speaker::{Played, Run};
 use super::storage::OpenedPicture;
 use super::wallpaper::WallpaperState;
+use crate::engine::Recording;
 use crate::gpu::{Gpu, GpuError};
 use crate::player::Player;
 use crate::settings::{Audio, Background, Settings};
@@ -199,16 +200,17 @@ impl Session {
     /// Shows a stored picture, at rest. `settings` have its look, which is not written to the settings file.
     fn open_picture(
         &mut self,
-        OpenedPicture { id, written, picture }: OpenedPicture,
+        OpenedPicture { id, written, checkpoint, history }: OpenedPicture,
         mut settings: Settings,
     ) {
         if std::mem::replace(&mut settings.machine.audio, Audio::Off) != Audio::Off {
             self.host.info("Music is off, so that it leaves your picture alone");
         }
-        if picture.checkpoint.backdrop.is_some() {
-            self.loaded_background = Some(picture.checkpoint.settings.background.clone());
+        if checkpoint.backdrop.is_some() {
+            self.loaded_background = Some(checkpoint.settings.background.clone());
         }
-        self.player.open(picture, settings);
+        self.player.open(&checkpoint, settings);
+        self.player.read_history(move || Recording::from_history(&history));
         let picture = self.player.picture();
         self.host.jobs.gallery.send(GalleryRequest::Adopt { picture, id, written });
     }

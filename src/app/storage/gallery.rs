@@ -9,9 +9,9 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 use std::{fmt, io};
 
-use crate::engine::StoredPicture;
-use crate::engine::stored::CanvasError;
+use crate::engine::Checkpoint;
 use crate::files;
+use crate::scene::canvas_file;
 use crate::settings::{Presets, Settings};
 
 const CANVAS: &str = "canvas.gz";
@@ -44,14 +44,16 @@ pub(crate) enum Mark {
 pub(crate) struct OpenedPicture {
     pub id: u32,
     pub written: SystemTime,
-    pub picture: StoredPicture,
+    pub checkpoint: Checkpoint,
+    /// How it was made, as a take. A long one is slow to parse.
+    pub history: String,
 }
 
 impl OpenedPicture {
     /// The `user`'s settings with the picture's look, and with nothing on that would set it moving.
     pub(crate) fn settings(&self, user: &Settings, presets: &Presets) -> Settings {
         let mut settings = Settings { ambient: false, ..user.clone() };
-        settings.adopt(&self.picture.checkpoint.settings);
+        settings.adopt(&self.checkpoint.settings);
         // The picture's preset may have been renamed or deleted since.
         if presets.find(&settings.preset).is_err() {
             settings.preset.clone_from(&user.preset);
@@ -99,8 +101,10 @@ impl Gallery {
 
     /// The picture that was on screen when the last window ended, if that was lasting.
     pub(crate) fn picture_to_reopen(&self) -> Option<u32> {
+        let is_kept =
+            |&id: &u32| self.written(id).is_some() && self.marked(id, Mark::Binned).is_none();
         match fs::read_to_string(self.0.join(REOPEN)) {
-            Ok(text) => text.parse().ok().filter(|&id| self.is_out_of_bin(id)),
+            Ok(text) => text.parse().ok().filter(is_kept),
             // Release 0.1 wrote no such file, and opened the newest.
             Err(_) => self.newest_lasting(),
         }
@@ -116,18 +120,12 @@ impl Gallery {
     pub(crate) fn open(&self, id: u32) -> Result<OpenedPicture, String> {
         let missing = format!("the gallery has no picture {id}: `liquide gallery` lists them");
         let written = self.written(id).ok_or(missing)?;
-        Ok(OpenedPicture { id, written, picture: self.read(id, StoredPicture::decode)? })
-    }
-
-    pub(crate) fn read<T>(
-        &self,
-        id: u32,
-        decode: impl FnOnce(&[u8]) -> Result<T, CanvasError>,
-    ) -> Result<T, String> {
         let path = self.canvas(id);
         let file =
             fs::read(&path).map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
-        decode(&file).map_err(|cause| format!("cannot open {}: {cause}", path.display()))
+        let (checkpoint, history) = canvas_file::decode_picture(&file)
+            .map_err(|cause| format!("cannot open {}: {cause}", path.display()))?;
+        Ok(OpenedPicture { id, written, checkpoint, history })
     }
 
     /// Stores a new picture, and returns its id.
@@ -215,10 +213,6 @@ impl Gallery {
 
     fn ids(&self) -> impl Iterator<Item = u32> {
         files::list(&self.0).filter_map(|folder| folder.file_name()?.to_str()?.parse().ok())
-    }
-
-    fn is_out_of_bin(&self, id: u32) -> bool {
-        self.written(id).is_some() && self.marked(id, Mark::Binned).is_none()
     }
 
     /// When the mark was set, if it is.

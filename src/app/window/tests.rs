@@ -114,11 +114,11 @@ fn a_lasting_picture_outlives_two_lost_devices_and_stays_on_disk_after_the_third
         pumped.app.get_mut().save_everything();
 
         let gallery = Gallery::usual();
-        let stored = gallery.open(gallery.picture_to_reopen().unwrap()).unwrap().picture;
+        let stored = gallery.open(gallery.picture_to_reopen().unwrap()).unwrap();
         let size = stored.checkpoint.size;
         let settings = stored.checkpoint.settings.clone();
         let mut player = Player::new(&gpu::test_gpu(), size, settings.clone(), 1);
-        player.open(stored, settings);
+        player.open(&stored.checkpoint, settings);
         assert!(player.capture().unwrap().wait().unwrap() == picture);
     });
 }

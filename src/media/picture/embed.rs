@@ -64,13 +64,13 @@ pub(crate) fn encoded(pixels: RgbaImage, allow_loss: bool) -> Result<Picture, Ca
     if as_jpeg {
         decoded(file)
     } else {
-        Ok(Picture { file, pixels: Some(pixels), whole_mean: None })
+        Ok(Picture { file: file.into(), pixels: Some(pixels), whole_mean: None })
     }
 }
 
 fn decoded(file: Vec<u8>) -> Result<Picture, Cause> {
     let pixels = Source::open(Cursor::new(&file))?.into_pixels()?;
-    Ok(Picture { file, pixels: Some(pixels), whole_mean: None })
+    Ok(Picture { file: file.into(), pixels: Some(pixels), whole_mean: None })
 }
 
 pub(crate) fn png(pixels: &RgbaImage) -> ImageResult<Vec<u8>> {

@@ -18,6 +18,7 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Seek};
 use std::path::Path;
+use std::sync::Arc;
 
 use image::RgbaImage;
 
@@ -32,7 +33,7 @@ pub(crate) use svg::Svg;
 pub struct Picture {
     /// A PNG or JPEG that decodes to exactly this picture and has none of its source's metadata.
     /// A take embeds this file.
-    file: Vec<u8>,
+    file: Arc<[u8]>,
     /// `None` after [`Picture::compressed`].
     pixels: Option<RgbaImage>,
     /// For a crop of a background: the mean colour of the whole, which shapes the look of the dye.
@@ -106,7 +107,7 @@ impl Picture {
     pub(crate) fn of(mut pixels: RgbaImage) -> Self {
         alpha::erase_hidden_colour(&mut pixels);
         Self {
-            file: embed::png(&pixels).expect("PNG takes any RGBA picture"),
+            file: embed::png(&pixels).expect("PNG takes any RGBA picture").into(),
             pixels: Some(pixels),
             whole_mean: None,
         }

@@ -101,14 +101,8 @@ impl Chapter {
     }
 
     pub(crate) fn push(&mut self, mut command: Command) {
-        self.admit(&mut command);
-        Arc::make_mut(&mut self.commands).push(command);
-    }
-
-    /// Adds `command` to the chapter's totals, and compresses its picture.
-    pub(super) fn admit(&mut self, command: &mut Command) {
         self.bytes += size_of::<Command>();
-        match command {
+        match &mut command {
             Command::Step(seconds) => {
                 self.steps += 1;
                 self.seconds += *seconds;
@@ -127,6 +121,7 @@ impl Chapter {
             Command::Load(saved) => self.bytes += saved.0.fields.byte_count(),
             _ => {}
         }
+        Arc::make_mut(&mut self.commands).push(command);
     }
 
     /// The size of its checkpoint. That of an empty canvas is 0.

@@ -20,12 +20,12 @@ mod recordings;
 mod undo;
 
 use std::sync::Arc;
+use std::thread::{self, JoinHandle};
 
 pub(crate) use chapter::{Author, PictureState, UndoPoint};
 
-use crate::engine::{Command, Engine, Event, Recording, StoredPicture};
+use crate::engine::{Checkpoint, Command, Engine, Event, Recording};
 use crate::gpu::Gpu;
-use crate::media::picture::Picture;
 use crate::settings::Settings;
 use chapter::{Chapter, InClips, compressed};
 use undo::Rebuild;
@@ -41,6 +41,8 @@ pub(crate) struct Journal {
     /// After an undo that has no checkpoint of its own, this is on its way to replace `engine`.
     rebuild: Option<Rebuild>,
     chapters: Vec<Chapter>,
+    /// The chapter from before a loaded picture, until a print or a save first needs it.
+    history: Option<JoinHandle<Option<Chapter>>>,
     /// The index of the chapter that is being written.
     present: usize,
     revision: u64,
@@ -58,6 +60,7 @@ impl Journal {
             engine,
             rebuild: None,
             chapters,
+            history: None,
             present: 0,
             revision: 0,
             is_on: true,
@@ -68,23 +71,37 @@ impl Journal {
     pub(crate) fn forget(&mut self) {
         self.chapters =
             vec![Chapter::new(&self.settings, &self.picture, Some(self.engine.checkpoint()))];
+        self.history = None;
         self.present = 0;
         self.revision += 1;
     }
 
-    /// Replaces the engine and the chapters. `history` is how the picture was made, for a print.
-    pub(crate) fn load(&mut self, StoredPicture { checkpoint, history }: StoredPicture) {
-        self.engine = Engine::from_checkpoint(self.engine.gpu(), &checkpoint);
+    /// Replaces the engine and the chapters.
+    pub(crate) fn load(&mut self, checkpoint: &Checkpoint) {
+        self.engine = Engine::from_checkpoint(self.engine.gpu(), checkpoint);
         self.forget();
-        if let Some(Recording { start, mut commands }) = history {
-            let first = &mut self.chapters[0];
-            commands.iter_mut().for_each(|command| first.admit(command));
-            first.commands = Arc::new(commands);
-            first.checkpoint = Some(Box::new(start));
-            first.in_clips = InClips::Never;
-            self.add_checkpoint();
+        self.chapters[0].download(self.engine.gpu());
+    }
+
+    /// Starts to `read` how the loaded picture was made, on another thread, because that is slow.
+    pub(crate) fn read_history(
+        &mut self,
+        read: impl FnOnce() -> Option<Recording> + Send + 'static,
+    ) {
+        let mut chapter = Chapter::new(&self.chapters[0].settings, &self.chapters[0].picture, None);
+        self.history = Some(thread::spawn(move || {
+            let Recording { start, commands } = read()?;
+            commands.into_iter().for_each(|command| chapter.push(command));
+            Some(Chapter { checkpoint: Some(Box::new(start)), in_clips: InClips::Never, ..chapter })
+        }));
+    }
+
+    /// Waits for [`Journal::read_history`], and makes its result the first chapter.
+    fn join_history(&mut self) {
+        if let Some(Ok(Some(chapter))) = self.history.take().map(JoinHandle::join) {
+            self.chapters.insert(0, chapter);
+            self.present += 1;
         }
-        self.chapters[self.present].download(self.engine.gpu());
     }
 
     pub(crate) fn switch_off(&mut self) {
@@ -133,11 +150,8 @@ impl Journal {
     fn compress_backdrops(&mut self) {
         let checkpoints =
             self.chapters.iter_mut().filter_map(|chapter| chapter.checkpoint.as_mut());
-        let mut last: Option<[Arc<Picture>; 2]> = None;
         for backdrop in checkpoints.filter_map(|checkpoint| checkpoint.backdrop.as_mut()) {
-            last.take_if(|[original, _]| !Arc::ptr_eq(original, backdrop));
-            *backdrop =
-                last.get_or_insert_with(|| [backdrop.clone(), compressed(backdrop)])[1].clone();
+            *backdrop = compressed(backdrop);
         }
     }
 
@@ -196,6 +210,7 @@ impl Journal {
 
     /// Returns whether the present can still be reached.
     fn drop_what_needs_the_gpu(&mut self) -> bool {
+        self.join_history();
         self.forget_undone();
         self.free_downloaded_textures();
         let mut is_reachable = false;

@@ -72,7 +72,8 @@ impl Journal {
     }
 
     /// The commands that drew everything still visible, or as many of them as are left.
-    pub(crate) fn for_print(&self) -> Download {
+    pub(crate) fn for_print(&mut self) -> Download {
+        self.join_history();
         let has_faded = |checkpoint: &Checkpoint| {
             !self.engine.has_photo()
                 && self.engine.canvas().faded - checkpoint.saved.canvas.faded > UNSEEN.ln()
@@ -89,6 +90,7 @@ impl Journal {
 
     /// Starts to copy the picture to RAM, in the look that it was drawn in.
     pub(crate) fn download_picture(&mut self) -> Option<CanvasDownload> {
+        self.join_history();
         self.add_checkpoint();
         // Another look may have converted the dye, so a checkpoint from before it is more exact.
         let PictureState { version, look, .. } = &self.picture;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::*;
-use crate::engine::{StoredPicture, Tool};
+use crate::engine::{Recording, StoredPicture, Tool};
 use crate::export::{Camera, Source};
 use crate::gpu::{Offscreen, test_gpu};
 use crate::media::picture::Picture;
@@ -107,7 +107,9 @@ impl Harness {
         self.player =
             Player::new(self.player.engine().gpu(), self.player.window, settings.clone(), 9);
         if let Some(file) = file {
-            self.player.open(StoredPicture::decode(&file).unwrap(), settings);
+            let (checkpoint, history) = crate::scene::canvas_file::decode_picture(&file).unwrap();
+            self.player.open(&checkpoint, settings);
+            self.player.read_history(move || Recording::from_history(&history));
         }
     }
 }
@@ -284,7 +286,7 @@ fn a_clip_and_a_print_end_on_the_picture_even_after_an_undo_and_a_restart() {
     let mut harness = Harness::paper();
     harness.stroke(1).send(Event::Clear).stroke(2).stroke(3).undo().restart();
     let picture = harness.stroke(4).pixels();
-    let print = harness.player.journal().for_print().wait().unwrap();
+    let print = harness.player.for_print().wait().unwrap();
     assert_eq!(print.start.saved.fields.byte_count(), 0, "it starts from clean paper");
     assert!(last_frame(print) == picture);
     assert!(last_frame(harness.player.journal().clip().0.wait().unwrap()) == picture);

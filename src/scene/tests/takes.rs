@@ -124,7 +124,7 @@ fn the_gallery_keeps_the_mean_of_a_cropped_background() {
     let mut checkpoint = Checkpoint::of(SIZE, settings, SavedCanvas::default());
     checkpoint.backdrop = picture().cropped_to_cover(&[SIZE]).map(Arc::new);
     let file = StoredPicture { checkpoint, history: None }.encode();
-    let reopened = canvas_file::decode_checkpoint(&file).unwrap().backdrop.unwrap();
+    let reopened = canvas_file::decode_picture(&file).unwrap().0.backdrop.unwrap();
     assert_eq!(reopened.mean(), picture().mean());
 }
 

@@ -18,7 +18,7 @@ use crate::export::{Camera, ExportError};
 use crate::files;
 use crate::gpu::{Gpu, GpuError, Offscreen};
 use crate::media::picture::shrink;
-use crate::scene::{Overrides, Scene, canvas_file};
+use crate::scene::{Overrides, Scene};
 use crate::settings::{Brush, GpuPreference, Origin, Preset, Quality, fitted, with_built_in_names};
 
 const SIZE: [u32; 2] = [320, 180];
@@ -77,7 +77,7 @@ pub(crate) fn of_entry(
     {
         return Ok(cached.into_rgba8());
     }
-    let (checkpoint, gpu) = (gallery.read(entry.id, canvas_file::decode_checkpoint)?, gpu.get()?);
+    let (checkpoint, gpu) = (gallery.open(entry.id)?.checkpoint, gpu.get()?);
     // It is drawn large and then shrunk, or thin lines would break up.
     let size = fitted(UVec2::from(checkpoint.size).as_vec2(), UVec2::splat(3 * SIZE[0]));
     let target = Offscreen::new(gpu, size.into())?;

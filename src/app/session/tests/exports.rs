@@ -58,7 +58,7 @@ fn a_replay_that_ends_on_another_picture_gives_the_enlargement_and_says_why() {
     let enlargement = run.session.player.capture_enlarged(PRINT).unwrap();
     let shown = run.enlargement();
     run.perform(Action::Clear);
-    let recording = run.session.player.journal().for_print();
+    let recording = run.session.player.for_print();
     run.session.exports.under_way.insert(Export::Print, Progress::default());
     run.session.host.jobs.export(Export::Print, move |job| {
         crate::app::jobs::print(job, recording, enlargement, PRINT).map(|file| job.save(file))

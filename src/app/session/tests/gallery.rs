@@ -52,7 +52,7 @@ pub(crate) fn stored(home: &Path) -> Vec<(Vec<u8>, bool)> {
     let (gpu, mut entries) = (test_gpu(), gallery.entries());
     entries.sort_by_key(|entry| entry.id);
     let draw = |entry: &GalleryEntry| {
-        let checkpoint = gallery.open(entry.id).unwrap().picture.checkpoint;
+        let checkpoint = gallery.open(entry.id).unwrap().checkpoint;
         let target = Offscreen::new(&gpu, checkpoint.size).unwrap();
         Engine::from_checkpoint(&gpu, &checkpoint).draw(target.target(), Look::default());
         (target.read().wait().unwrap(), entry.removed.is_some())
@@ -562,7 +562,7 @@ fn the_first_versions_canvas_shows_its_line_and_its_word_on_its_background() {
     let file = include_bytes!("../../../../tests/fixtures/canvas-v1.gz");
     fs::write(canvas(home.path()), file).unwrap();
     let mut run = Run::at(home.path());
-    let history = run.session.player.journal().for_print().wait().unwrap();
+    let history = run.session.player.for_print().wait().unwrap();
     assert!(history.commands.iter().any(|command| matches!(command, Command::Step(_))));
     assert_eq!((run.setting("preset"), run.setting("bleed")), ("ink".into(), "0.0".into()));
     assert_shows_the_fixtures_picture(&run.pixels());

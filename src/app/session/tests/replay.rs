@@ -160,6 +160,6 @@ fn a_scenes_undo_is_played_as_in_its_film_and_the_journal_can_replay_it() {
     play_to_the_end(&mut run);
     let (dye, pixels) = last_frame(take.into());
     assert!(dye.as_flattened().iter().sum::<f32>() > 1000.0 && pixels == run.pixels());
-    let print = run.session.player.journal().for_print().wait().unwrap();
+    let print = run.session.player.for_print().wait().unwrap();
     assert!(last_frame(print.into()).0 == dye);
 }
