@@ -192,12 +192,8 @@ impl Player {
     /// Like [`Player::draw`], with premultiplied alpha in place of the background colour.
     pub fn draw_transparent(&mut self, target: Target<'_>) {
         let viewport = self.viewport(target);
-        self.journal.engine_to_draw().draw_beneath(
-            viewport,
-            self.ahead,
-            Alpha::Premultiplied,
-            |_| {},
-        );
+        let engine = self.journal.engine_to_draw();
+        engine.draw_beneath(viewport, self.ahead, Alpha::Premultiplied, |_| {});
     }
 
     /// Draws the picture, and then `overlay` in the same render pass.

@@ -118,10 +118,8 @@ impl Compiler {
     fn upcoming(&self) -> (f32, Duration) {
         let ordinary = 1.0 / STEPS_A_SECOND as f32;
         let Some(runs) = &self.recorded_steps else {
-            return (
-                ordinary,
-                Duration::from_secs(u64::from(self.steps_taken) + 1) / STEPS_A_SECOND,
-            );
+            let end = Duration::from_secs(u64::from(self.steps_taken) + 1) / STEPS_A_SECOND;
+            return (ordinary, end);
         };
         let seconds = runs.front().map_or(ordinary, |&(_, seconds)| seconds);
         (seconds, self.now + Duration::from_secs_f32(seconds))

@@ -192,11 +192,8 @@ impl TakeWriter {
         while let Some((&pointer, _)) = self.down.first_key_value() {
             self.release(pointer);
         }
-        let steps: String = self
-            .steps
-            .iter()
-            .map(|(count, seconds)| format!("  [{count}, {seconds}],\n"))
-            .collect();
+        let row = |(count, seconds): &(u32, f32)| format!("  [{count}, {seconds}],\n");
+        let steps: String = self.steps.iter().map(row).collect();
         // It states every setting, so that no later change of a default can alter it.
         let settings = self
             .opening_settings

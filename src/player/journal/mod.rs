@@ -140,19 +140,14 @@ impl Journal {
             Command::Event(Event::Sound(_) | Event::Obstacles(_)) | Command::Restart(_) => {}
             _ => self.revision += 1,
         }
+        // Checkpoints share the backdrop in force. Once it is replaced, its pixels need not stay.
         if let Command::Event(Event::Backdrop(_)) = command {
-            self.compress_backdrops();
+            let checkpoints = self.chapters.iter_mut().flat_map(|chapter| &mut chapter.checkpoint);
+            for backdrop in checkpoints.flat_map(|checkpoint| &mut checkpoint.backdrop) {
+                *backdrop = compressed(backdrop);
+            }
         }
         self.chapters[self.present].push(command.clone());
-    }
-
-    /// Checkpoints share the backdrop in force. Once it is replaced, its pixels need not stay.
-    fn compress_backdrops(&mut self) {
-        let checkpoints =
-            self.chapters.iter_mut().filter_map(|chapter| chapter.checkpoint.as_mut());
-        for backdrop in checkpoints.filter_map(|checkpoint| checkpoint.backdrop.as_mut()) {
-            *backdrop = compressed(backdrop);
-        }
     }
 
     /// Begins a chapter that has a checkpoint, and is no undo point.

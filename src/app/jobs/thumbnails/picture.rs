@@ -88,10 +88,8 @@ pub(crate) fn of_entry(
     if gallery.written(entry.id).is_some()
         && files::replace(&path, &encode(picture.clone())?).is_ok()
     {
-        _ = File::options()
-            .write(true)
-            .open(path)
-            .and_then(|file| file.set_modified(entry.written));
+        let file = File::options().write(true).open(path);
+        _ = file.and_then(|file| file.set_modified(entry.written));
     }
     Ok(picture)
 }
