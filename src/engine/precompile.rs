@@ -5,10 +5,11 @@ use glam::UVec2;
 use super::fire::Fire;
 use super::{Engine, Event, LONGEST_STEP, Look, Tool};
 use crate::gpu::{Gpu, Texture};
+use crate::media::picture::Picture;
 use crate::settings::{Audio, Flame, FlameView, Material, Quality, Settings, Symmetry};
 
 /// Compiles what play from `settings` could need next, for targets of `format`: strokes, sparks,
-/// the torch, walls, symmetry, both kinds of advection and the other materials, at every quality.
+/// the torch, walls, symmetry, both kinds of advection, a photo, a large picture and the other materials, at every quality.
 /// It submits nothing, so any thread may call it.
 pub(crate) fn precompile(gpu: &Gpu, format: wgpu::TextureFormat, settings: &Settings) {
     let mut settings = settings.with_quality(Quality::Light);
@@ -49,6 +50,13 @@ pub(crate) fn precompile(gpu: &Gpu, format: wgpu::TextureFormat, settings: &Sett
         draw(&mut engine);
     }
     engine.apply(Event::Resize([2, 1]));
+    engine.apply(Event::Clear);
+    engine.draw_enlarged(targets[2].target());
+    let photo = Picture::from_rgba([1, 1], vec![255; 4]).expect("it has one pixel");
+    engine.apply(Event::Photo(photo.into()));
+    engine.settings = settings.clone();
+    engine.step(LONGEST_STEP);
+    draw(&mut engine);
 
     // The other materials come last, because they are the least likely to be needed soon.
     engine.apply(Event::Clear);

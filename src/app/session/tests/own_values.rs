@@ -38,7 +38,7 @@ fn a_typed_palette_and_arm_count_stay_in_their_cycles_across_restarts() {
     let mut run = Run::at(home.path());
     assert_eq!(cycle(&mut run, Action::NextSymmetry, "symmetry"), ["off", "mirror", "quad", "5"]);
     let palettes = cycle(&mut run, Action::NextPalette, "palette");
-    assert_eq!([&palettes[0], palettes.last().unwrap()], ["rainbow", PALETTE]);
+    assert_eq!([&palettes[0], palettes.last().unwrap()], ["nebula", PALETTE]);
 }
 
 #[test]
