@@ -244,7 +244,7 @@ settings! {
 
     [each mode]
     // The defaults are for flow, bloom, swirl and zen.
-    dye_dissipation = [0.53, 0.04, 0.27, 1.2], Number(0.0..=20.0), "Fade",
+    dye_dissipation = [0.53, 0.04, 0.3, 1.2], Number(0.0..=20.0), "Fade",
         "How quickly colour fades: at 1, about a third is left after a second.";
     velocity_dissipation = [0.25, 1.0, 0.05, 1.2], Number(0.0..=20.0), "Drag",
         "How quickly motion dies away: at 0, the fluid coasts on.";

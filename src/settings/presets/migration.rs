@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use toml::{Table, Value};
 
 use super::{Origin, Preset, Presets, VERSION};
-use crate::settings::{Palette, Physics, Settings};
+use crate::settings::{Mode, Palette, Physics, Settings};
 
 impl Settings {
     /// The values that a preset of this version has for the keys that it leaves out.
@@ -17,7 +17,8 @@ impl Settings {
             settings.detail = 0.0;
             settings.veil = 0.0;
             settings.modes = settings.modes.map(|mode| Physics { turbulence: 0.0, ..mode });
-            settings.modes[0].dye_dissipation = 0.6;
+            settings.modes[Mode::Flow as usize].dye_dissipation = 0.6;
+            settings.modes[Mode::Swirl as usize].dye_dissipation = 0.27;
         }
         if version < 2 {
             let numbers = [
