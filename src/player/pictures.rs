@@ -2,7 +2,7 @@
 
 use super::{CanvasDownload, Download, GalleryChange, Player};
 use crate::engine::stored::{CanvasError, SectionReader};
-use crate::engine::{Checkpoint, Command, Event, Recording};
+use crate::engine::{Checkpoint, Command, Event};
 use crate::gpu::Gpu;
 use crate::settings::Settings;
 
@@ -102,9 +102,10 @@ impl Player {
     }
 
     /// Call after [`Player::open`], with a way to `read` how that picture was made.
+    #[cfg(feature = "app")]
     pub(crate) fn read_history(
         &mut self,
-        read: impl FnOnce() -> Option<Recording> + Send + 'static,
+        read: impl FnOnce() -> Option<crate::engine::Recording> + Send + 'static,
     ) {
         self.journal.read_history(read);
     }

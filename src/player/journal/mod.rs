@@ -20,7 +20,7 @@ mod recordings;
 mod undo;
 
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 
 pub(crate) use chapter::{Author, PictureState, UndoPoint};
 
@@ -84,12 +84,13 @@ impl Journal {
     }
 
     /// Starts to `read` how the loaded picture was made, on another thread, because that is slow.
+    #[cfg(feature = "app")]
     pub(crate) fn read_history(
         &mut self,
         read: impl FnOnce() -> Option<Recording> + Send + 'static,
     ) {
         let mut chapter = Chapter::new(&self.chapters[0].settings, &self.chapters[0].picture, None);
-        self.history = Some(thread::spawn(move || {
+        self.history = Some(std::thread::spawn(move || {
             let Recording { start, commands } = read()?;
             commands.into_iter().for_each(|command| chapter.push(command));
             Some(Chapter { checkpoint: Some(Box::new(start)), in_clips: InClips::Never, ..chapter })
