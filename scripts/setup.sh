@@ -39,4 +39,5 @@ TOY_PACKAGES=(ca-certificates gcc g++ nasm libc6-dev pkgconf libvulkan1 mesa-vul
 # shellcheck disable=SC2034
 TEST_PACKAGES=(libegl1 libegl-mesa0 libgl1-mesa-dri libgles2 ffmpeg procps xvfb xauth xdotool
     xserver-xorg-core xserver-xorg-video-dummy openbox weston sway grim xscreensaver x11-utils
-    x11-xserver-utils libfontconfig1 fonts-noto-cjk fonts-noto-core pulseaudio pulseaudio-utils)
+    x11-xserver-utils libfontconfig1 fonts-noto-cjk fonts-noto-core fonts-dejavu-core fonts-dejavu-extra
+    pulseaudio pulseaudio-utils)

@@ -21,7 +21,7 @@ pub(crate) fn dye_stays(settings: &Settings) -> bool {
 pub(crate) struct Canvas {
     pub walls: Walls,
     pub stamps: Stamps,
-    /// Whether a stroke, a torch, a photo or a stamp has touched it.
+    /// Whether a stroke, a torch, a photo or a dissolving stamp has left dye on it.
     pub is_marked: bool,
     pub inked: Inked,
     /// The steps that it has taken.
@@ -39,7 +39,7 @@ impl Canvas {
     }
 
     pub(crate) fn is_blank(&self) -> bool {
-        !self.is_marked && self.walls.is_empty()
+        !self.is_marked && self.walls.is_empty() && self.stamps.0.is_empty()
     }
 
     /// Whether its dye, its walls or its stamps would stay under `settings`.

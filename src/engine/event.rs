@@ -94,6 +94,7 @@ pub enum Event {
         /// Its centre.
         position: [f32; 2],
         /// A share of the canvas's height, up to 1. It is less if the title would be too wide.
+        /// At 0 nothing is laid, and the titles at `position` are removed.
         height: f32,
         /// Seconds for which it stays whole. With infinity, it waits for a stroke or a burst.
         hold: f32,

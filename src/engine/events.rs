@@ -192,8 +192,11 @@ impl Engine {
         laid.stamp.opacity = if self.sources.clock.lap_seconds.is_some() { 0.0 } else { 1.0 };
         // It may be solid, or take the place of one that is.
         self.walls_changed = true;
-        self.canvas.stamps.add(laid);
-        self.canvas.is_marked = true;
+        if height == 0.0 {
+            self.canvas.stamps.0.retain(|other| other.stamp.centre != centre);
+        } else {
+            self.canvas.stamps.add(laid);
+        }
         self.fluid.renderer.invalidate();
         self.sources.settling = Settling::NEVER;
     }

@@ -32,7 +32,7 @@ use glam::UVec2;
 
 pub(crate) use crate::fluid::WALL_RADIUS;
 pub(crate) use ambient::lasting_fade;
-pub(crate) use canvas::{SavedCanvas, dye_stays};
+pub(crate) use canvas::{Canvas, SavedCanvas, dye_stays};
 pub(crate) use checkpoint::{Checkpoint, Recording, StoredPicture};
 pub(crate) use command::Command;
 pub use draw::Look;
@@ -67,7 +67,7 @@ pub struct Engine {
     size: UVec2,
     magnification: Magnification,
     fluid: Fluid,
-    canvas: canvas::Canvas,
+    canvas: Canvas,
     /// A frame may bring hundreds of wall events, so the walls are uploaded only before use.
     walls_changed: bool,
     sources: Sources,
@@ -132,7 +132,7 @@ impl Engine {
             size: size.into(),
             magnification,
             fluid: Fluid::new(gpu, layout),
-            canvas: canvas::Canvas::new(layout.cells),
+            canvas: Canvas::new(layout.cells),
             walls_changed: true,
             sources: Sources::new(seed),
             backdrop: None,
@@ -198,7 +198,7 @@ impl Engine {
         self.size.into()
     }
 
-    pub(crate) fn canvas(&self) -> &canvas::Canvas {
+    pub(crate) fn canvas(&self) -> &Canvas {
         &self.canvas
     }
 

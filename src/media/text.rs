@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use epaint_default_fonts::UBUNTU_LIGHT;
 use image::RgbaImage;
-use parley::fontique::{Blob, Collection, CollectionOptions, FontInfo, SourceCache};
+use parley::fontique::{Attributes, Blob, Collection, CollectionOptions, FontInfo, SourceCache};
 use parley::{
-    FontContext, FontData, FontFamilyName, FontWeight, GenericFamily, Layout, LayoutContext,
-    PositionedLayoutItem, StyleProperty,
+    FontContext, FontData, FontFamilyName, FontStyle, FontWeight, FontWidth, GenericFamily, Layout,
+    LayoutContext, PositionedLayoutItem, StyleProperty,
 };
 use vello_cpu::color::AlphaColor;
 use vello_cpu::kurbo::{Affine, Rect};
@@ -29,6 +29,11 @@ const LARGEST_FONT_MIB: u64 = 128;
 const MOST_SUBSTITUTES: usize = 16;
 /// Pixels to the em, as the text is laid out.
 const EM: f32 = 100.0;
+/// How much of a line's height has no ink.
+const LINE_GAP: f32 = 0.5 * EM;
+/// The names of the weights 100 to 900.
+const WEIGHTS: [&str; 9] =
+    ["thin", "extralight", "light", "regular", "medium", "semibold", "bold", "extrabold", "black"];
 /// In pixels: the longest side of a finished picture, and of the one that finds the ink's bounds.
 const LONGEST_SIDE: f64 = 8192.0;
 const TRIAL_SIDE: f64 = 2048.0;
@@ -45,8 +50,8 @@ pub(crate) enum Face {
 
 pub(crate) struct Font {
     context: FontContext,
-    /// The weight that is asked of each family.
-    weight: FontWeight,
+    /// The weight, the width and the slant that are asked of each family.
+    style: Attributes,
     /// In the order in which they are tried for each character.
     families: Vec<FontFamilyName<'static>>,
     /// Families that may take the place of the first, if it has only some letters of an alphabet.
@@ -62,7 +67,8 @@ impl Font {
             Face::Bold => (NOTO_SANS_BOLD, FontWeight::BOLD),
             Face::Light => (UBUNTU_LIGHT, FontWeight::NORMAL),
         };
-        let mut font = Self { weight, ..Self::of(Blob::new(Arc::new(file)), true) };
+        let mut font = Self::of(Blob::new(Arc::new(file)), true);
+        font.style.weight = weight;
         font.families.push(FontFamilyName::Generic(GenericFamily::SansSerif));
         let collection = &mut font.context.collection;
         let sans_serif = collection.generic_families(GenericFamily::SansSerif);
@@ -74,17 +80,26 @@ impl Font {
         Self { substitutes, name: "this system".into(), ..font }
     }
 
-    /// The file at `path` if there is one, or else the installed family that is called `name`.
-    pub(crate) fn find(path: &Path, name: &str) -> Result<Self, String> {
+    /// The file at `path` if there is one, or else the installed font that is called `name`. With
+    /// `falls_back`, the system's other fonts give the characters that an installed one lacks.
+    pub(crate) fn find(path: &Path, name: &str, falls_back: bool) -> Result<Self, String> {
         if path.is_file() {
             return Self::open(path);
         }
-        let mut font = Self::of(Blob::new(Arc::new(UBUNTU_LIGHT)), true);
-        let family = font.context.collection.family_by_name(name).ok_or_else(|| {
+        let missing = || {
             let path = path.display();
-            format!("there is no font file {path}, and no installed font family named {name:?}")
-        })?;
-        Ok(Self { families: vec![named(family.name())], name: family.name().into(), ..font })
+            format!("there is no font file {path}, and no installed font named {name:?}")
+        };
+        let (face, style) = installed_face(name).ok_or_else(missing)?;
+        let mut font = Self::of(face.load(None).ok_or_else(missing)?, falls_back);
+        // A collection's file has other families too.
+        font.families.retain(|family| {
+            let FontFamilyName::Named(family) = family else { return false };
+            let family = font.context.collection.family_by_name(family);
+            family
+                .is_some_and(|family| family.fonts().iter().any(|own| own.index() == face.index()))
+        });
+        Ok(Self { style, name: name.into(), ..font })
     }
 
     /// Only this file, so that a film is the same on every machine.
@@ -117,26 +132,30 @@ impl Font {
         Self {
             families: families.collect(),
             context: FontContext { collection, source_cache: SourceCache::default() },
-            weight: FontWeight::NORMAL,
+            style: Attributes::default(),
             substitutes: Vec::new(),
             name: String::new(),
         }
     }
 
-    /// Lines break only where `text` does, and are centred.
-    pub(crate) fn lay_out(&mut self, text: &str) -> Result<Text, String> {
+    /// Lines are centred, and break where `text` does. With the aspect of a box as `room`, they
+    /// also wrap where that gives the largest letters in that box.
+    pub(crate) fn lay_out(&mut self, text: &str, room: Option<f32>) -> Result<Text, String> {
         if text.chars().count() > MOST_CHARACTERS {
             return Err(format!(
                 "the text is longer than the limit of {MOST_CHARACTERS} characters"
             ));
         }
         let text = text.replace('\t', " ");
-        let lines: Vec<_> = text.trim().lines().collect();
-        let mut layouts = shape(&mut self.context, &self.families, self.weight, &lines);
+        let lines = match room {
+            Some(aspect) => self.wrap(text.trim(), aspect),
+            None => text.trim().lines().collect(),
+        };
+        let mut layouts = shape(&mut self.context, &self.families, self.style, &lines);
         if mixes_typefaces(&layouts, &lines) {
             let mut trials = self.substitutes.iter().map(|substitute| {
                 let families = [std::slice::from_ref(substitute), &self.families[1..]].concat();
-                shape(&mut self.context, &families, self.weight, &lines)
+                shape(&mut self.context, &families, self.style, &lines)
             });
             layouts = trials.find(|trial| !mixes_typefaces(trial, &lines)).unwrap_or(layouts);
         }
@@ -155,6 +174,78 @@ impl Font {
         }
         Text::of(&layouts)
     }
+
+    fn wrap<'a>(&mut self, text: &'a str, aspect: f32) -> Vec<&'a str> {
+        let mut layout = shape(&mut self.context, &self.families, self.style, &[text]).remove(0);
+        let (mut width, mut best_width, mut smallest_box) = (layout.width() + EM, None, f32::MAX);
+        while width > EM {
+            layout.break_all_lines(Some(width));
+            let box_height = (layout.width() / aspect).max(layout.height() - LINE_GAP);
+            // Of two that are as large, the narrower has the more even lines.
+            if box_height <= smallest_box {
+                smallest_box = box_height;
+                best_width = Some(width);
+            }
+            width *= 0.97;
+        }
+        layout.break_all_lines(best_width);
+        layout.lines().map(|line| text[line.text_range()].trim_end()).collect()
+    }
+}
+
+/// The aspect of the box that a title wraps in on a canvas of this size, where none is given.
+pub(crate) fn title_box([width, height]: [u32; 2]) -> f32 {
+    (2.2 * width as f32 / height as f32).max(1.8)
+}
+
+/// Finds a face by its family and then any style, as in "DejaVu Sans Condensed Bold". Also returns
+/// the style to ask of it, which a variable font needs.
+fn installed_face(name: &str) -> Option<(FontInfo, Attributes)> {
+    let mut collection = Collection::default();
+    let splits = name.rmatch_indices([' ', '-']).map(|(index, _)| &name[..index]);
+    let family =
+        [name].into_iter().chain(splits).find_map(|start| collection.family_by_name(start))?;
+    // Fontconfig gives the whole family for "DejaVu Sans Condensed", and for a translated name.
+    let (lower_case, family_name) = (name.to_lowercase(), family.name().to_lowercase());
+    let words = match lower_case.strip_prefix(&family_name) {
+        Some(words) => words,
+        None => collection.family_id(name).and(Some(""))?,
+    };
+    let wanted = style_named(words)?;
+    let face = family.match_font(wanted.width, wanted.style, wanted.weight, false)?;
+    let varies_to = |tag: &[u8; 4], value: f32| {
+        let mut axes = face.axes().iter();
+        axes.any(|axis| axis.tag.to_be_bytes() == *tag && (axis.min..=axis.max).contains(&value))
+    };
+    let has_weight = (face.weight().value() - wanted.weight.value()).abs() < 50.0
+        || varies_to(b"wght", wanted.weight.value());
+    // Many faces that are called condensed declare themselves semi-condensed.
+    let has_width = face.width() == wanted.width
+        || (face.width(), wanted.width) == (FontWidth::SEMI_CONDENSED, FontWidth::CONDENSED)
+        || varies_to(b"wdth", wanted.width.percentage());
+    let has_slant = (face.style() == FontStyle::Normal) == (wanted.style == FontStyle::Normal)
+        || face.has_italic_axis()
+        || face.has_slant_axis();
+    (words.is_empty() || (has_weight && has_width && has_slant)).then(|| (face.clone(), wanted))
+}
+
+/// `words` are in lower case. Returns `None` if one of them is no style.
+fn style_named(words: &str) -> Option<Attributes> {
+    let mut style = Attributes::default();
+    let words = words.replace('-', " ").replace("semi ", "semi").replace("extra ", "extra");
+    for word in words.split_whitespace() {
+        match (word, WEIGHTS.iter().position(|weight| *weight == word)) {
+            (_, Some(index)) => style.weight = FontWeight::new(100.0 * (index + 1) as f32),
+            ("book" | "roman", _) => {}
+            ("italic" | "oblique", _) => style.style = FontStyle::Italic,
+            ("narrow", _) => style.width = FontWidth::CONDENSED,
+            _ => {
+                let as_in_css = word.replace("semi", "semi-").replace("extra", "extra-");
+                style.width = FontWidth::parse_css(&as_in_css)?;
+            }
+        }
+    }
+    Some(style)
 }
 
 fn named(family: &str) -> FontFamilyName<'static> {
@@ -165,7 +256,7 @@ fn named(family: &str) -> FontFamilyName<'static> {
 fn shape(
     fonts: &mut FontContext,
     families: &[FontFamilyName<'static>],
-    weight: FontWeight,
+    style: Attributes,
     lines: &[&str],
 ) -> Vec<Layout<()>> {
     let mut context = LayoutContext::new();
@@ -173,7 +264,9 @@ fn shape(
     for line in lines {
         let mut builder = context.ranged_builder(fonts, line, 1.0, false);
         builder.push_default(StyleProperty::FontSize(EM));
-        builder.push_default(StyleProperty::FontWeight(weight));
+        builder.push_default(StyleProperty::FontWeight(style.weight));
+        builder.push_default(StyleProperty::FontWidth(style.width));
+        builder.push_default(StyleProperty::FontStyle(style.style));
         builder.push_default(families);
         let mut layout: Layout<()> = builder.build(line);
         layout.break_all_lines(None);
@@ -213,6 +306,7 @@ fn missing_characters(layout: &Layout<()>, text: &str) -> BTreeSet<char> {
 pub(crate) struct Text {
     runs: Vec<(FontData, Vec<i16>, Vec<Glyph>)>,
     bounds: Rect,
+    pub lines: usize,
 }
 
 impl Text {
@@ -238,7 +332,7 @@ impl Text {
         // Swashes and accents reach outside the lines' boxes.
         let padded =
             Rect::new(0.0, 0.0, 0.0, top.into()).inflate((0.5 * width + EM).into(), EM.into());
-        let mut text = Self { runs, bounds: padded };
+        let mut text = Self { runs, bounds: padded, lines: lines.len() };
         let scale = TRIAL_SIDE / padded.size().max_side();
         let trial = text.rasterised(scale, &[Colour::BLACK]);
         let inked = trial.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0);
@@ -312,7 +406,7 @@ mod tests {
     }
 
     fn pixels(font: &mut Font, text: &str) -> RgbaImage {
-        let picture = font.lay_out(text).unwrap().picture(100.0, None, &Palette::default());
+        let picture = font.lay_out(text, None).unwrap().picture(100.0, None, &Palette::default());
         picture.pixels().into_owned()
     }
 
@@ -343,16 +437,16 @@ mod tests {
     #[test]
     #[cfg(target_os = "linux")]
     fn a_line_from_right_to_left_does_not_turn_the_next_one_round() {
-        let text = Font::built_in(Face::Light).lay_out("سلام\nab!").unwrap();
+        let text = Font::built_in(Face::Light).lay_out("سلام\nab!", None).unwrap();
         let last_glyph = |text: &Text| text.runs.last().unwrap().2.last().unwrap().id;
-        assert_eq!(last_glyph(&text), last_glyph(&own_font().lay_out("!").unwrap()));
+        assert_eq!(last_glyph(&text), last_glyph(&own_font().lay_out("!", None).unwrap()));
     }
 
     #[test]
     #[cfg(target_os = "linux")]
     fn vietnamese_is_set_in_one_typeface_and_other_text_keeps_the_built_in_one() {
         let faces = |text| {
-            let text = Font::built_in(Face::Light).lay_out(text).unwrap();
+            let text = Font::built_in(Face::Light).lay_out(text, None).unwrap();
             text.runs.iter().map(|(face, ..)| face.data.len()).collect::<BTreeSet<_>>()
         };
         for text in ["Tiếng Việt\nnon", "Tie\u{302}\u{301}ng Vie\u{323}\u{302}t", "Ἐν ἀρχῇ"]
@@ -368,24 +462,64 @@ mod tests {
     fn a_collection_always_gives_its_first_face() {
         let path = Path::new("/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc");
         for _ in 0..4 {
-            assert_eq!(Font::open(path).unwrap().lay_out("直a").unwrap().runs[0].0.index, 0);
+            assert_eq!(Font::open(path).unwrap().lay_out("直a", None).unwrap().runs[0].0.index, 0);
         }
     }
 
     #[test]
     #[cfg(target_os = "linux")]
     fn an_installed_family_is_found_by_its_name_in_any_case() {
-        let find = |name| Font::find(Path::new(name), name);
+        let find = |name| Font::find(Path::new(name), name, false);
         let file = Path::new("/usr/share/fonts/truetype/noto/NotoSerif-Regular.ttf");
         let expected = pixels(&mut Font::open(file).unwrap(), "Nova");
         assert!(pixels(&mut find("noto serif").unwrap(), "Nova") == expected);
         let error = find("No Such Sans").err().unwrap();
-        assert!(error.contains("no installed font family named \"No Such Sans\""), "{error}");
+        assert!(error.contains("no installed font named \"No Such Sans\""), "{error}");
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn an_installed_font_is_found_by_its_style_and_is_never_another_face() {
+        let find = |name| Font::find(Path::new(name), name, false);
+        for (name, file) in [
+            ("DejaVu Sans", "DejaVuSans"),
+            ("DejaVu Serif Bold", "DejaVuSerif-Bold"),
+            ("DejaVu Sans Condensed", "DejaVuSansCondensed"),
+            ("dejavu sans condensed bold oblique", "DejaVuSansCondensed-BoldOblique"),
+            ("DejaVu Sans Extra Light", "DejaVuSans-ExtraLight"),
+            ("DejaVu Sans Mono Bold", "DejaVuSansMono-Bold"),
+        ] {
+            let file = format!("/usr/share/fonts/truetype/dejavu/{file}.ttf");
+            let expected = pixels(&mut Font::open(Path::new(&file)).unwrap(), "Harbour");
+            assert!(pixels(&mut find(name).unwrap(), "Harbour") == expected, "{name}");
+        }
+        for name in ["DejaVu Serif Black", "DejaVu Sans Mono Condensed", "DejaVu Sans Wavy"] {
+            assert!(find(name).is_err(), "{name}");
+        }
+        let face_of = |name| find(name).unwrap().lay_out("直", None).unwrap().runs[0].0.index;
+        assert_ne!(face_of("Noto Sans CJK SC"), face_of("Noto Sans CJK JP"));
+        assert!(find("DejaVu Serif").unwrap().lay_out("水", None).is_err());
+        let name = "DejaVu Serif";
+        assert!(Font::find(Path::new(name), name, true).unwrap().lay_out("水", None).is_ok());
+    }
+
+    #[test]
+    fn a_long_title_wraps_into_even_lines_and_a_short_one_does_not() {
+        let font = &mut Font::built_in(Face::Bold);
+        let [wide, tall] = [[1920, 1080], [1080, 1920]].map(title_box);
+        let long = "The Midnight Owls and Friends, Live at the Harbour Hall";
+        assert_eq!(font.wrap(long, wide).len(), 3);
+        let lines = font.wrap(long, tall);
+        assert!(lines.len() > 3 && lines.join(" ") == long, "{lines:?}");
+        assert_eq!(font.wrap("Night Owls", wide), ["Night Owls"]);
+        assert_eq!(font.wrap("Owls\r\n\nlive", wide), ["Owls", "", "live"]);
+        assert_eq!(font.wrap("Supercalifragilistic", tall).len(), 1);
+        assert!(font.lay_out(" ", Some(wide)).is_err());
     }
 
     #[test]
     fn what_is_missing_is_named() {
-        let error = |text: &str| own_font().lay_out(text).unwrap_err();
+        let error = |text: &str| own_font().lay_out(text, None).unwrap_err();
         assert!(error("a 水").contains("'水' (U+6C34)"));
         assert!(
             error(" \n ").contains("nothing to see") && error(&"a".repeat(1001)).contains("1000")
@@ -399,7 +533,7 @@ mod tests {
     #[cfg(target_os = "linux")]
     fn the_systems_fonts_give_other_scripts_and_arabic_letters_join() {
         let font = &mut Font::built_in(Face::Bold);
-        assert!(["水の流れ", "नमस्ते", "Привет"].iter().all(|text| font.lay_out(text).is_ok()));
+        assert!(["水の流れ", "नमस्ते", "Привет"].iter().all(|text| font.lay_out(text, None).is_ok()));
         let joined = pixels(font, "سلم");
         let gaps = (0..joined.width()).filter(|&x| (0..100).all(|y| joined[(x, y)][3] == 0));
         assert!(gaps.count() < joined.width() as usize / 11, "only the margins are empty");

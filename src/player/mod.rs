@@ -43,7 +43,7 @@ use playback::ScenePlayback;
 pub use pointers::{Button, Input, TouchPhase};
 pub use quality::Monitor;
 
-use crate::engine::{Command, Engine, Event, LONGEST_STEP, Obstacle, Tool, lasting_fade};
+use crate::engine::{Canvas, Command, Engine, Event, LONGEST_STEP, Obstacle, Tool, lasting_fade};
 use crate::gpu::Gpu;
 use crate::playback::{ClearedCanvases, Playback};
 use crate::settings::{Background, Brush, DebugView, FlameView, Presets, Quality, Settings, Shape};
@@ -165,6 +165,17 @@ impl Player {
                 self.add_undo_point_for(&event);
                 self.apply(event);
             }
+        }
+    }
+
+    /// Applies `titles` as one undo.
+    pub(crate) fn send_titles(&mut self, titles: Vec<Event>) {
+        self.catch_up();
+        if !titles.is_empty() {
+            self.add_undo_point(UndoPoint::Word);
+        }
+        for title in titles {
+            self.apply(title);
         }
     }
 
@@ -377,6 +388,26 @@ impl Player {
     /// A lasting picture is never stretched or made coarser, so changes to those wait until it is cleared.
     fn holds_shape(&self) -> bool {
         (self.engine().is_lasting() || self.journal.picture.was_lasting) && !self.is_unattended
+    }
+
+    /// Gives a lasting picture the shape in the settings, if only its titles last. Those are
+    /// refitted, and never stretched. Returns false if the picture keeps its shape.
+    pub(crate) fn reshape_under_titles(&mut self) -> bool {
+        let (engine, size) = (self.engine(), self.settings_in_force().shape.size_in(self.window));
+        if size == self.size() {
+            return true;
+        }
+        let canvas = Canvas { stamps: Default::default(), ..engine.canvas().clone() };
+        let looks = [engine.settings(), &self.journal.picture.look];
+        if engine.has_photo()
+            || self.follows_take()
+            || looks.iter().any(|look| canvas.is_lasting(look))
+        {
+            return false;
+        }
+        self.autosave.disturb(&mut self.journal);
+        self.apply(Event::Resize(size));
+        true
     }
 
     /// Gives the engine the settings, the size and the obstacles that it should have now.

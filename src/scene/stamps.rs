@@ -9,10 +9,10 @@ use super::pictures::Pictures;
 use super::{Change, Cue, Scene, WINDOW_ROWS};
 use crate::engine::{Command, Event, TitleStyle};
 use crate::media::picture::{Picture, Svg};
-use crate::media::text::{Face, Font, Text};
+use crate::media::text::{Face, Font, Text, title_box};
 use crate::settings::{Colour, Palette};
 
-/// For a name that a flag adds, in short sides: the height of a line and of the logo, and their gap.
+/// For a name that a flag adds, in short sides: the height of a single line and of the logo, and their gap.
 const NAME_LINE: f32 = 0.14;
 const LOGO_HEIGHT: f32 = 0.3;
 const NAME_GAP: f32 = 0.1;
@@ -23,7 +23,7 @@ const NAME_WIDTH: f32 = 0.88;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StampOptions {
     position: [f32; 2],
-    height: f32,
+    pub height: f32,
     hold: f32,
     /// `None` for a plain stamp.
     pub title: Option<TitleStyle>,
@@ -36,7 +36,7 @@ impl StampOptions {
         hold: Option<f32>,
     ) -> Result<Self, String> {
         let (height, hold) = (height.unwrap_or(0.3), hold.unwrap_or(0.0));
-        if !(0.005..=1.0).contains(&height) {
+        if height != 0.0 && !(0.005..=1.0).contains(&height) {
             return Err(format!("height cannot be {height}: it takes 0.005 to 1"));
         }
         if !(0.0..=f32::INFINITY).contains(&hold) {
@@ -100,10 +100,12 @@ impl Scene {
         let [width, height] = size.map(|side| side as f32);
         // Heights are shares of the film's. The logo stands over the words, and the pair is centred.
         let (short_side, room) = (width.min(height) / height, NAME_WIDTH * width / height);
-        let text = words.map(|words| Font::built_in(Face::Bold).lay_out(words)).transpose()?;
-        let lines = words.map_or(0, |words| words.trim().lines().count()) as f32;
+        let lay_out = |words| Font::built_in(Face::Bold).lay_out(words, Some(title_box(size)));
+        let text = words.map(lay_out).transpose()?;
         let text_height = text.as_ref().map_or(0.0, |text| {
-            (short_side * (NAME_LINE * lines).min(0.4)).min(room / text.aspect())
+            let most =
+                if text.lines == 1 { NAME_LINE * short_side } else { room / title_box(size) };
+            most.min(room / text.aspect())
         });
         let logo_height = if logo.is_some() { LOGO_HEIGHT * short_side } else { 0.0 };
         let gap = if logo.is_some() && text.is_some() { NAME_GAP * short_side } else { 0.0 };
@@ -155,20 +157,19 @@ impl Scene {
 pub(crate) struct Fonts(HashMap<Option<PathBuf>, Font>);
 
 impl Fonts {
-    /// `font` is the path of a file, and the name of the installed family to use if there is none.
-    pub(crate) fn lay_out(
+    /// `font` is the path of a file, and the name of the installed font to use if there is none.
+    pub(crate) fn get(
         &mut self,
-        text: &str,
         font: Option<(PathBuf, &str)>,
         default: Face,
-    ) -> Result<Text, String> {
-        let font = match self.0.entry(font.as_ref().map(|(path, _)| path.clone())) {
+        falls_back: bool,
+    ) -> Result<&mut Font, String> {
+        Ok(match self.0.entry(font.as_ref().map(|(path, _)| path.clone())) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(match font {
-                Some((path, name)) => Font::find(&path, name)?,
+                Some((path, name)) => Font::find(&path, name, falls_back)?,
                 None => Font::built_in(default),
             }),
-        };
-        font.lay_out(text)
+        })
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2, Vec2Swizzles, vec2};
 
 use super::exports::ExportJob;
 use super::outcome::ExportEvent;
@@ -12,7 +12,6 @@ use crate::app::Failure;
 use crate::engine::Checkpoint;
 use crate::export::{self, FrameRate, Options};
 use crate::gpu::Gpu;
-use crate::media::ffmpeg;
 use crate::scene::{Music, Overrides, Scene};
 
 /// A GIF is for a chat or a web page, where more pixels and frames make it too large to send.
@@ -33,11 +32,8 @@ pub(crate) struct FilmChoice {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum FilmSize {
     #[default]
-    AsPlayed,
-    FullHd,
+    Hd,
     UltraHd,
-    Square,
-    Vertical,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -50,26 +46,26 @@ pub(crate) enum FilmFormat {
 }
 
 impl FilmChoice {
-    /// For a take of `played` pixels. Returns the file's extension too.
+    /// For a canvas of `played` pixels, whose shape the film keeps. Returns the file's extension too.
     fn options(self, played: [u32; 2]) -> (Options, &'static str) {
-        let size = UVec2::from(match self.size {
-            FilmSize::AsPlayed => played,
-            FilmSize::FullHd => [1920, 1080],
-            FilmSize::UltraHd => [3840, 2160],
-            FilmSize::Square => [1080, 1080],
-            FilmSize::Vertical => [1080, 1920],
-        });
+        let frame = match (self.format, self.size) {
+            (FilmFormat::Gif, _) => Vec2::splat(GIF_SIDE),
+            (_, FilmSize::Hd) => vec2(1920.0, 1080.0),
+            (_, FilmSize::UltraHd) => vec2(3840.0, 2160.0),
+        };
+        let played = UVec2::from(played).as_vec2();
+        let frame = if played.y > played.x { frame.yx() } else { frame };
+        let fitted = played * (frame / played).min_element();
+        // A 9:16 canvas is a whole number of pixels, and so not exactly 9:16.
+        let size = if fitted.cmpgt(0.99 * frame).all() { frame } else { fitted };
+        let even = 2 * (size / 2.0).round().as_uvec2().max(UVec2::ONE);
         let options =
-            Options { looping: self.looping, keeps_shape: true, ..Options::new(size.into()) };
+            Options { looping: self.looping, keeps_shape: true, ..Options::new(even.into()) };
         match self.format {
             FilmFormat::Mp4 => (options, "mp4"),
             FilmFormat::WebM => (options, "webm"),
             FilmFormat::ProRes => (options, "mov"),
-            FilmFormat::Gif => {
-                let scale = (GIF_SIDE / size.max_element() as f32).min(1.0);
-                let size = (size.as_vec2() * scale).round().as_uvec2().max(UVec2::ONE).into();
-                (Options { size, fps: GIF_FPS, ..options }, "gif")
-            }
+            FilmFormat::Gif => (Options { fps: GIF_FPS, ..options }, "gif"),
         }
     }
 }
@@ -119,8 +115,6 @@ fn film_with_music(
 ) -> Result<(), Failure> {
     if let Some(music) = music {
         scene.replace_music(music)?;
-        // The choices have said that the film will be silent without it.
-        scene.music.take_if(|_| !ffmpeg::is_installed());
     }
     let (folder, extension) =
         (path.with_file_name(""), path.extension().unwrap_or_default().to_string_lossy());
@@ -133,4 +127,19 @@ fn film_with_music(
     let path = staging.publish_as_new(&file, name).map_err(export::writing(&folder))?;
     job.report(ExportEvent::Saved(path));
     Ok(())
+}
+
+#[test]
+fn a_film_has_the_shape_of_the_canvas_in_hd_or_4k() {
+    for (played, hd, ultra_hd) in [
+        ([304, 540], [1080, 1920], [2160, 3840]),
+        ([1280, 720], [1920, 1080], [3840, 2160]),
+        ([700, 700], [1080, 1080], [2160, 2160]),
+        ([900, 600], [1620, 1080], [3240, 2160]),
+        ([5120, 1440], [1920, 540], [3840, 1080]),
+    ] {
+        assert_eq!(FilmChoice::default().options(played).0.size, hd);
+        let choice = FilmChoice { size: FilmSize::UltraHd, ..FilmChoice::default() };
+        assert_eq!(choice.options(played).0.size, ultra_hd);
+    }
 }

@@ -31,7 +31,7 @@ pub(crate) use outcome::{
 };
 pub(crate) use print::print;
 pub(crate) use takes::TakeRequest;
-pub(crate) use title::{Draft, PictureFile, TitleSource, draw_word};
+pub(crate) use title::{PictureFile, Title, TitlePicture, TitleSource};
 
 use super::Failure;
 use super::storage::Paths;
@@ -161,12 +161,12 @@ impl Jobs {
             }
             Job::ChoosePhoto => self.when_chosen(choose_picture("Melt a photo"), open::photo),
             Job::ChooseLogo => self.when_chosen(choose_picture("Choose a logo"), |path| {
-                open::logo(PictureFile::open(path)?)
+                PictureFile::open(path).map(Outcome::Logo)
             }),
             Job::ChooseSong => {
                 let chooser =
                     chooser::for_file("Open a song", "Songs and videos", &SONG_EXTENSIONS);
-                self.when_chosen(chooser, |path| Ok(open::song(Track::open(&path)?)))
+                self.when_chosen(chooser, |path| Ok(Outcome::Song(Arc::new(Track::open(&path)?))))
             }
             Job::ChooseBackground => self
                 .when_chosen(choose_picture("Choose a background"), |path| {

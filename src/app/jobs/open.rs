@@ -5,13 +5,12 @@ use std::sync::Arc;
 
 use super::chooser::is_named_as_song;
 use super::outcome::{Outcome, Report};
-use super::title::{Draft, PictureFile, TitleSource};
+use super::title::PictureFile;
 use crate::app::Failure;
 use crate::media::audio::Track;
-use crate::media::ffmpeg;
 use crate::media::picture::Picture;
 use crate::scene::{Overrides, Scene};
-use crate::settings::{Origin, Palette, Preset, PresetError, PresetFolder, ReadError};
+use crate::settings::{Origin, Preset, PresetError, PresetFolder, ReadError};
 
 /// Opens the first of `paths` that can be opened. Scenes and presets go first, because the pictures that come
 /// with a scene are usually the ones that it uses. If none opens, the error is the first one's.
@@ -42,21 +41,13 @@ pub(crate) fn photo(path: PathBuf) -> Result<Outcome, Failure> {
     Ok(Outcome::Photo(Arc::new(Picture::open(path)?)))
 }
 
-pub(crate) fn logo(file: PictureFile) -> Result<Outcome, Failure> {
-    Draft::draw(TitleSource::Logo(file), None, &Palette::default()).map(Outcome::Title)
-}
-
-pub(crate) fn song(track: Track) -> Outcome {
-    Outcome::Song { track: Arc::new(track), has_ffmpeg: ffmpeg::is_installed() }
-}
-
 /// The content decides. If it is neither, the name chooses the error.
 fn picture_or_song(path: &Path) -> Result<Outcome, Failure> {
     match PictureFile::open(path.into()) {
-        Ok(file) if file.looks_like_logo() => logo(file),
+        Ok(file) if file.looks_like_logo() => Ok(Outcome::Logo(file)),
         Ok(file) => Ok(Outcome::Picture(file)),
         Err(no_picture) => match Track::open(path) {
-            Ok(track) => Ok(song(track)),
+            Ok(track) => Ok(Outcome::Song(Arc::new(track))),
             Err(no_song) if is_named_as_song(path) => Err(no_song.into()),
             Err(_) => Err(no_picture),
         },

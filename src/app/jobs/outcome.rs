@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use image::RgbaImage;
 
-use super::title::{Draft, PictureFile};
+use super::title::{PictureFile, Title, TitlePicture};
 use crate::app::storage::{GalleryEntry, OpenedPicture, State};
 use crate::app::wallpaper::WallpaperState;
 use crate::media::audio::Track;
@@ -25,12 +25,11 @@ pub(crate) enum Outcome {
     Photo(Arc<Picture>),
     /// A picture that came with no word of what it is for, and that does not look like a logo.
     Picture(PictureFile),
-    Word(Arc<Picture>),
-    Title(Draft),
-    Song {
-        track: Arc<Track>,
-        has_ffmpeg: bool,
-    },
+    Logo(PictureFile),
+    Title(Title, TitlePicture),
+    Song(Arc<Track>),
+    /// Whether ffmpeg is installed.
+    Ffmpeg(bool),
     Scene(Box<Scene>),
     /// A preset's file was opened. It is not yet one of the user's own.
     Preset(Box<Preset>),

@@ -7,16 +7,16 @@ use image::RgbaImage;
 
 use crate::app::Failure;
 use crate::media::picture::{Picture, shrink};
-use crate::media::text::{Face, Font};
+use crate::media::text::{Face, Font, title_box};
 use crate::settings::{Colour, Palette};
 
-/// In pixels: a word's height and a logo's longest side. Both are crisp in a 4K film.
-const WORD_ROWS: f32 = 604.0;
+/// In pixels: a word's area and a logo's longest side. Both are crisp in a 4K film.
+const WORD_PIXELS: f32 = 2e6;
 const LOGO_SIDE: u32 = 2048;
 const PREVIEW_SIDE: u32 = 1024;
 
 /// A picture from the user's disk.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct PictureFile {
     pub path: PathBuf,
     pub picture: Arc<Picture>,
@@ -34,40 +34,47 @@ impl PictureFile {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum TitleSource {
     Word(String),
     Logo(PictureFile),
 }
 
-/// A title that is still to be placed.
-#[derive(Clone, Debug)]
-pub(crate) struct Draft {
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Title {
     pub source: TitleSource,
     /// With none, a word has the palette's colours, and a logo its own.
     pub colour: Option<Colour>,
-    pub picture: Arc<Picture>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct TitlePicture {
+    pub full: Arc<Picture>,
     /// A small copy, for the controls to show.
     pub preview: Arc<RgbaImage>,
 }
 
-impl PartialEq for Draft {
+impl PartialEq for TitlePicture {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.picture, &other.picture)
+        Arc::ptr_eq(&self.full, &other.full)
     }
 }
 
-impl Draft {
+impl Title {
+    /// Words wrap to suit a canvas of this size.
     pub(crate) fn draw(
-        source: TitleSource,
-        colour: Option<Colour>,
+        &self,
+        canvas: [u32; 2],
         palette: &Palette,
-    ) -> Result<Self, Failure> {
-        let picture = match &source {
-            TitleSource::Word(word) => draw_word(word, colour, palette)?,
+    ) -> Result<TitlePicture, Failure> {
+        let picture = match &self.source {
+            TitleSource::Word(word) => {
+                let text = Font::built_in(Face::Bold).lay_out(word, Some(title_box(canvas)))?;
+                text.picture((WORD_PIXELS / text.aspect()).sqrt(), self.colour, palette)
+            }
             TitleSource::Logo(file) => {
                 let mut pixels = shrink(file.picture.pixels().into_owned().into(), LOGO_SIDE);
-                if let Some(Colour(colour)) = colour {
+                if let Some(Colour(colour)) = self.colour {
                     for pixel in pixels.pixels_mut() {
                         pixel.0[..3].copy_from_slice(&colour);
                     }
@@ -76,14 +83,6 @@ impl Draft {
             }
         };
         let preview = Arc::new(shrink(picture.pixels().into_owned().into(), PREVIEW_SIDE));
-        Ok(Self { source, colour, picture: Arc::new(picture), preview })
+        Ok(TitlePicture { full: Arc::new(picture), preview })
     }
-}
-
-pub(crate) fn draw_word(
-    word: &str,
-    colour: Option<Colour>,
-    palette: &Palette,
-) -> Result<Picture, Failure> {
-    Ok(Font::built_in(Face::Bold).lay_out(word)?.picture(WORD_ROWS, colour, palette))
 }

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::app::jobs::{Export, FilmChoice, GalleryAction, Job};
+use crate::app::jobs::{Export, FilmChoice, GalleryAction, Job, Title};
 use crate::engine::Tool;
-use crate::settings::{Brush, Colour, Flame, Mode, Palette, Settings};
+use crate::settings::{Brush, Flame, Mode, Palette, Settings};
 
 /// Something that the user asks for, with a key or a control.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,7 +50,6 @@ pub(crate) enum Action {
     DeclineFilm,
     /// Takes back a quit that is waiting for an export.
     Stay,
-    LayWord(String),
     Title(TitleAction),
     /// Changes what the picture that was just dropped is used for.
     UsePictureAs(PictureUse),
@@ -90,9 +89,11 @@ pub(crate) enum SongAction {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum TitleAction {
-    PlaceWord(String),
-    SetColour(Option<Colour>),
+    NewWord,
+    Edit(Title),
     Lay(Placement),
+    /// Removes the pinned title that is being edited.
+    Remove,
 }
 
 /// Where a title goes. Its centre and its height are shares of the canvas.
@@ -133,7 +134,6 @@ pub(crate) enum Popup {
     More,
     Settings,
     Help,
-    Word,
     Shape,
     Export,
     Film,

@@ -21,6 +21,8 @@ pub(crate) struct Exports {
     pub is_quitting: bool,
     /// How many pictures and takes could not be written.
     pub unsaved: usize,
+    /// As it was when there was last something new to film.
+    pub has_ffmpeg: bool,
     /// The picture from when the Save button went down, and its size.
     pub held_picture: Option<(Readback, [u32; 2])>,
 }

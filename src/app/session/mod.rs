@@ -36,6 +36,7 @@ pub(crate) use action::{
     Action, Effect, Notice, PictureUse, Placement, Popup, PresetAction, SongAction, TitleAction,
     WindowAction,
 };
+pub(crate) use placing::Draft;
 pub(crate) use status::{GalleryStatus, PresetEntry, Progress, SongStatus, Status};
 
 pub(crate) use super::jobs::{GalleryAction, Job, Thumbnail};
@@ -50,7 +51,7 @@ use super::storage::OpenedPicture;
 use super::wallpaper::WallpaperState;
 use crate::engine::Recording;
 use crate::gpu::{Gpu, GpuError};
-use crate::player::Player;
+use crate::player::{Input, Player};
 use crate::settings::{Audio, Background, Settings};
 use exports::Exports;
 use gallery::GalleryView;
@@ -118,6 +119,14 @@ impl Session {
     /// The settings in force: a scene's while it is shown, and otherwise the user's.
     pub(crate) fn settings(&self) -> &Settings {
         self.player.settings_in_force()
+    }
+
+    /// Queues a pointer's input. Under the lock, even a touch on the padlock paints.
+    pub(crate) fn add_input(&mut self, input: Input, on_control: bool) {
+        let Self { player, host, placing, .. } = self;
+        let on_control = on_control && !player.is_locked();
+        let on_title = !on_control && placing.follow_tap(input, player, host);
+        player.add_input(input, on_control || on_title);
     }
 
     /// Hands the queued input to the player. Returns whether it calls for a frame.
@@ -272,7 +281,7 @@ impl Session {
             locked: player.is_locked(),
             hearing: self.music.hearing.clone(),
             song: self.music.status(),
-            has_ffmpeg: self.music.has_ffmpeg,
+            has_ffmpeg: self.exports.has_ffmpeg,
             draft: self.placing.draft.clone(),
             offers_picture_uses: self.placing.photo(player).is_some(),
             canvas_share: player.sheet().share().into(),
@@ -284,7 +293,6 @@ impl Session {
             tool: player.tool(),
             recorded: journal.take_seconds().map(|seconds| seconds as u64),
             replay: player.playback_phase(),
-            is_lasting: player.engine().is_lasting(),
             can_clip: journal.can_clip(),
             offers_film: self.takes.offers_film,
             exports: self.exports.under_way.clone(),

@@ -25,8 +25,6 @@ pub(crate) struct SongPlayer {
     is_playing: bool,
     /// Counts the starts and the jumps.
     run: u64,
-    /// Whether ffmpeg, which puts sound in a video, was installed when the last song was opened.
-    pub has_ffmpeg: bool,
 }
 
 impl SongPlayer {

@@ -1,40 +1,151 @@
 //! Words and pictures on their way to the canvas: as a title, a photo or the background.
 
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::{Arc, Weak};
+
+use glam::Vec2;
+use image::RgbaImage;
 
 use super::action::{Placement, TitleAction};
 use super::host::Host;
-use crate::app::jobs::{Draft, Outcome, PictureFile, TitleSource};
+use crate::app::jobs::{Outcome, PictureFile, Title, TitlePicture, TitleSource};
 use crate::engine::Event;
+use crate::fluid::Stamp;
 use crate::media::picture::Picture;
-use crate::player::{Player, UndoPoint};
-use crate::settings::Colour;
+use crate::player::{Button, Input, Player, TouchPhase, UndoPoint};
 
-/// Where a typed word goes.
-const WORD: Placement = Placement { position: [0.5, 0.48], height: 0.28, pinned: false };
+/// How far a tap may slide, as a share of the canvas's short side.
+const TAP_SLIDE: f32 = 0.015;
+
+/// The title that the user is placing.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Draft {
+    pub title: Title,
+    /// While `is_stale`, the picture is from before the last edit.
+    pub picture: Option<TitlePicture>,
+    pub is_stale: bool,
+    /// The centre and the size of the pinned title that this one replaces, as shares of the canvas.
+    pub replaces: Option<[Vec2; 2]>,
+}
 
 #[derive(Default)]
 pub(crate) struct Placing {
-    /// The title that the user is placing.
     pub draft: Option<Draft>,
+    /// What each pinned title was made from. The canvas has only their pictures.
+    pinned: Vec<(Weak<Picture>, Title)>,
+    /// The latest position of any pointer, in the window's pixels.
+    pointer: Vec2,
+    /// A press on a pinned title, which is held back until it is known to be a tap or a stroke.
+    press: Option<(Input, Vec2)>,
     /// The last picture that was dropped and laid as a photo, and the player's number for it.
     photo: Option<(PictureFile, u64)>,
 }
 
 impl Placing {
     pub(crate) fn perform(&mut self, action: TitleAction, player: &mut Player, host: &mut Host) {
-        match (action, &self.draft) {
-            (TitleAction::PlaceWord(word), _) => {
-                draw_title(TitleSource::Word(word), Some(Colour([255; 3])), player, host)
+        match action {
+            // The word is filled in, so that a finger with no keyboard can play too.
+            TitleAction::NewWord => {
+                let title = Title { source: TitleSource::Word("hello".into()), colour: None };
+                self.edit(title, player, host);
             }
-            (TitleAction::SetColour(colour), Some(draft)) => {
-                draw_title(draft.source.clone(), colour, player, host)
+            TitleAction::Edit(title) => self.edit(title, player, host),
+            TitleAction::Lay(placement) => self.finish(Some(placement), player, host),
+            TitleAction::Remove => self.finish(None, player, host),
+        }
+    }
+
+    pub(crate) fn add_logo(&mut self, file: PictureFile, player: &Player, host: &Host) {
+        self.draft = None;
+        self.edit(Title { source: TitleSource::Logo(file), colour: None }, player, host);
+    }
+
+    /// Makes `title` the draft, and sends for its picture.
+    fn edit(&mut self, title: Title, player: &Player, host: &Host) {
+        let (picture, replaces) =
+            self.draft.take().map(|draft| (draft.picture, draft.replaces)).unwrap_or_default();
+        let is_blank = matches!(&title.source, TitleSource::Word(word) if word.trim().is_empty());
+        let picture = picture.filter(|_| !is_blank);
+        self.draft = Some(Draft { title: title.clone(), picture, is_stale: !is_blank, replaces });
+        if !is_blank {
+            let (size, palette) = (player.size(), player.settings_in_force().palette.clone());
+            host.jobs.make(move || {
+                title.draw(size, &palette).map(|picture| Outcome::Title(title, picture))
+            });
+        }
+    }
+
+    /// Takes the picture of `title`, unless the draft has changed since it was sent for.
+    pub(crate) fn show(&mut self, title: &Title, picture: TitlePicture) {
+        if let Some(draft) = self.draft.as_mut().filter(|draft| draft.title == *title) {
+            draft.picture = Some(picture);
+            draft.is_stale = false;
+        }
+    }
+
+    /// Removes the title that the draft replaces, and lays the draft if it has a `placement`.
+    fn finish(&mut self, placement: Option<Placement>, player: &mut Player, host: &mut Host) {
+        let Some(Draft { title, picture, replaces, .. }) = self.draft.take() else { return };
+        let event = |picture, Placement { position, height, pinned }| Event::Title {
+            picture,
+            position,
+            height,
+            hold: f32::INFINITY,
+            solid: pinned,
+            pinned,
+        };
+        let mut events = Vec::new();
+        if let Some([centre, _]) = replaces {
+            let nothing = Placement { position: centre.into(), height: 0.0, pinned: false };
+            events.push(event(Arc::new(Picture::of(RgbaImage::new(1, 1))), nothing));
+        }
+        if let Some((picture, placement)) = picture.zip(placement) {
+            self.pinned.push((Arc::downgrade(&picture.full), title));
+            events.push(event(picture.full, placement));
+            host.brief(if placement.pinned {
+                "Tap it to change it"
+            } else {
+                "Drag to blow it away"
+            });
+        }
+        player.send_titles(events);
+    }
+
+    /// Opens a pinned title when it is tapped. Returns whether `input` is a press that is held back.
+    pub(crate) fn follow_tap(&mut self, input: Input, player: &mut Player, host: &Host) -> bool {
+        let phase = match input {
+            Input::Touch { phase, .. } => phase,
+            Input::CursorMoved(_) => TouchPhase::Moved,
+            Input::ButtonDown(Button::Left) => TouchPhase::Started,
+            Input::ButtonUp(Button::Left) => TouchPhase::Ended,
+            _ => TouchPhase::Cancelled,
+        };
+        if let Input::Touch { position, .. } | Input::CursorMoved(position) = input {
+            self.pointer = position.into();
+        }
+        if let Some((press, origin)) = self.press.take() {
+            let slide = TAP_SLIDE * player.sheet().size.min_element() as f32;
+            match (phase, origin.distance(self.pointer) <= slide) {
+                (TouchPhase::Moved, true) => self.press = Some((press, origin)),
+                (TouchPhase::Ended, true) => self.open_pinned(origin, player, host),
+                _ => player.add_input(press, false),
             }
-            (TitleAction::Lay(placement), Some(draft)) => {
-                lay(draft.picture.clone(), placement, true, player, host);
-                self.draft = None;
-            }
-            (_, None) => {}
+        } else if phase == TouchPhase::Started && pinned_at(self.pointer, player).is_some() {
+            self.press = Some((input, self.pointer));
+            return true;
+        }
+        false
+    }
+
+    fn open_pinned(&mut self, place: Vec2, player: &Player, host: &Host) {
+        let Some(Stamp { picture, centre, size, .. }) = pinned_at(place, player) else { return };
+        let known = self.pinned.iter().find(|(laid, _)| laid.as_ptr() == Arc::as_ptr(picture));
+        // A title from the gallery has lost its words, and is edited as a logo.
+        let file = PictureFile { path: PathBuf::new(), picture: picture.clone() };
+        let as_logo = Title { source: TitleSource::Logo(file), colour: None };
+        self.edit(known.map_or(as_logo, |(_, title)| title.clone()), player, host);
+        if let Some(draft) = &mut self.draft {
+            draft.replaces = Some([*centre, *size]);
         }
     }
 
@@ -52,7 +163,7 @@ impl Placing {
 
     /// Takes back the logo that is being placed, or else the dropped photo, to be used in another way.
     pub(crate) fn take_back(&mut self, player: &mut Player) -> Option<PictureFile> {
-        if let Some(Draft { source: TitleSource::Logo(file), .. }) = self.draft.take() {
+        if let Some(TitleSource::Logo(file)) = self.draft.take().map(|draft| draft.title.source) {
             return Some(file);
         }
         let file = self.photo(player)?.clone();
@@ -61,28 +172,18 @@ impl Placing {
     }
 }
 
-pub(crate) fn draw_title(
-    source: TitleSource,
-    colour: Option<Colour>,
-    player: &Player,
-    host: &Host,
-) {
-    let palette = player.settings_in_force().palette.clone();
-    host.jobs.make(move || Draft::draw(source, colour, &palette).map(Outcome::Title));
-}
-
-pub(crate) fn lay_word(picture: Arc<Picture>, player: &mut Player, host: &mut Host) {
-    lay(picture, WORD, false, player, host);
-}
-
-fn lay(
-    picture: Arc<Picture>,
-    placement: Placement,
-    solid: bool,
-    player: &mut Player,
-    host: &mut Host,
-) {
-    let Placement { position, height, pinned } = placement;
-    player.send(Event::Title { picture, position, height, hold: f32::INFINITY, solid, pinned });
-    host.brief(if pinned { "Pinned until you undo or clear" } else { "Drag to blow it away" });
+/// The topmost pinned title at `place`, in the window's pixels. None is found while a tap is part of play.
+fn pinned_at(place: Vec2, player: &Player) -> Option<&Stamp> {
+    let is_performing =
+        player.journal().take_seconds().is_some() || player.playback_phase().is_some();
+    if is_performing || player.is_locked() || player.is_drawing() || !player.tool().stirs() {
+        return None;
+    }
+    let sheet = player.sheet();
+    let place = (place - sheet.origin.as_vec2()) / sheet.size.as_vec2();
+    let stamps = player.engine().canvas().stamps.0.iter();
+    stamps
+        .filter(|laid| laid.is_held() && laid.title.is_some_and(|title| title.pinned))
+        .map(|laid| &laid.stamp)
+        .rfind(|stamp| (place - stamp.centre).abs().cmple(stamp.size / 2.0).all())
 }

@@ -14,7 +14,7 @@ pub(crate) fn edit(player: &mut Player, host: &mut Host, edit: impl Fn(&mut Sett
     let (shown, before) = (player.settings_in_force().clone(), player.settings().clone());
     player.edit_settings(edit);
     save(&shown, [before, player.settings().clone()], host);
-    explain_waiting_change(&shown, player, host);
+    reshape_or_explain(&shown, player, host);
 }
 
 /// Takes an edited copy of the settings in force. Only the edits reach the user's settings.
@@ -71,11 +71,11 @@ pub(crate) fn load_background(loaded: &mut Option<Background>, player: &Player, 
     }
 }
 
-/// A lasting picture keeps its shape and its quality, so a change to those seems to do nothing.
-fn explain_waiting_change(before: &Settings, player: &Player, host: &mut Host) {
-    let Settings { shape, machine, .. } = player.settings_in_force();
+/// A lasting picture may keep its shape and its quality, so a change to those seems to do nothing.
+fn reshape_or_explain(before: &Settings, player: &mut Player, host: &mut Host) {
+    let Settings { shape, machine, .. } = *player.settings_in_force();
     let in_use = player.engine().settings().machine.quality;
-    let kept = if *shape != before.shape {
+    let kept = if shape != before.shape && !player.reshape_under_titles() {
         "shape"
     } else if ![before.machine.quality, in_use, Quality::Auto].contains(&machine.quality) {
         "quality"

@@ -1,12 +1,11 @@
 //! Which part of a session takes each action, and each outcome of a job.
 
-use std::sync::Arc;
-
 use super::action::{Action, PictureUse, SongAction, WindowAction};
-use super::{Placing, Session, gallery, placing, preferences};
-use crate::app::jobs::{Export, ExportEvent, Outcome, TitleSource, draw_word};
+use super::{Placing, Session, gallery, preferences};
+use crate::app::jobs::{Export, ExportEvent, Outcome};
 use crate::engine::{Event, Tool, WALL_RADIUS};
 use crate::export::print_size;
+use crate::media::ffmpeg;
 use crate::player::UndoPoint;
 use crate::settings::{Audio, Background, Brush, Settings};
 
@@ -141,17 +140,10 @@ impl Session {
             }
             Action::DeclineFilm => takes.offers_film = false,
             Action::LeaveReplay => player.leave_scene(),
-            Action::LayWord(word) => {
-                let palette = player.settings_in_force().palette.clone();
-                host.jobs
-                    .make(move || Ok(Outcome::Word(Arc::new(draw_word(&word, None, &palette)?))));
-            }
             Action::Title(action) => self.placing.perform(action, player, host),
             Action::UsePictureAs(wanted) => match (self.placing.take_back(player), wanted) {
                 (Some(file), PictureUse::Photo) => self.placing.lay_photo(file, player),
-                (Some(file), PictureUse::Logo) => {
-                    placing::draw_title(TitleSource::Logo(file), None, player, host)
-                }
+                (Some(file), PictureUse::Logo) => self.placing.add_logo(file, player, host),
                 (Some(file), PictureUse::Background) => {
                     self.handle_outcome(Outcome::BackgroundChosen(file.path))
                 }
@@ -186,8 +178,14 @@ impl Session {
         self.queue_strokes();
         let Self { player, host, library, exports, takes, .. } = self;
         let can_film = !exports.under_way.contains_key(&Export::Film);
+        if matches!(
+            outcome,
+            Outcome::Song(_) | Outcome::TakeSaved { .. } | Outcome::TakeRecovered(_)
+        ) {
+            host.jobs.make(|| Ok(Outcome::Ffmpeg(ffmpeg::is_installed())));
+        }
         match outcome {
-            Outcome::Title(_)
+            Outcome::Logo(_)
             | Outcome::Preset(_)
             | Outcome::BackgroundChosen(_)
             | Outcome::Opened(_)
@@ -196,12 +194,10 @@ impl Session {
             Outcome::Info(text) => host.info(text),
             Outcome::Photo(picture) => player.send(Event::Photo(picture)),
             Outcome::Picture(file) => self.placing.lay_photo(file, player),
-            Outcome::Title(draft) => self.placing.draft = Some(draft),
-            Outcome::Word(picture) => placing::lay_word(picture, player, host),
-            Outcome::Song { track, has_ffmpeg } => {
-                self.music.has_ffmpeg = has_ffmpeg;
-                self.music.open(Some(track), player);
-            }
+            Outcome::Logo(file) => self.placing.add_logo(file, player, host),
+            Outcome::Title(title, picture) => self.placing.show(&title, picture),
+            Outcome::Song(track) => self.music.open(Some(track), player),
+            Outcome::Ffmpeg(is_installed) => exports.has_ffmpeg = is_installed,
             Outcome::Scene(scene) => {
                 self.end_play();
                 self.player.play_scene(scene.play());
@@ -245,10 +241,10 @@ impl Session {
             Outcome::Gallery(listing) => self.gallery.listing = Some(listing),
             Outcome::Unsaved { files } => exports.unsaved = files,
             Outcome::Export(kind, event) => {
-                // Another size or format may still work.
+                // Another size or format may still work. A song's card has its own button.
                 let has_film_failed =
                     kind == Export::Film && matches!(event, ExportEvent::Failed(_));
-                takes.offers_film |= has_film_failed && takes.last.is_some();
+                takes.offers_film |= has_film_failed && self.music.track.is_none();
                 exports.follow(kind, event, host);
             }
             Outcome::Wallpaper(state) => self.wallpaper = state,

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::app::jobs::{Draft, Export, Thumbnail};
+use super::placing::Draft;
+use crate::app::jobs::{Export, Thumbnail};
 use crate::app::storage::{GalleryEntry, OwnValues};
 use crate::app::wallpaper::WallpaperState;
 use crate::engine::Tool;
@@ -30,7 +31,7 @@ pub(crate) struct Status {
     pub locked: bool,
     pub hearing: Hearing,
     pub song: Option<SongStatus>,
-    /// Whether a video can be given a song's sound.
+    /// Whether the formats that need ffmpeg can be filmed.
     pub has_ffmpeg: bool,
     /// The title that is being placed.
     pub draft: Option<Draft>,
@@ -47,8 +48,6 @@ pub(crate) struct Status {
     /// The length in seconds of the take that is being recorded.
     pub recorded: Option<u64>,
     pub replay: Option<PlaybackPhase>,
-    /// The picture would not fade by itself, so it keeps its shape and its quality.
-    pub is_lasting: bool,
     pub can_clip: bool,
     /// A take has just been saved.
     pub offers_film: bool,

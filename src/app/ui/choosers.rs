@@ -120,10 +120,6 @@ pub(crate) fn shape(frame: &mut Frame<'_>, room: Rangef) {
                 }
             }
         });
-        if status.is_lasting {
-            widgets::note(ui, "This picture keeps its shape until you clear it.");
-            ui.add_space(GAP);
-        }
     });
 }
 

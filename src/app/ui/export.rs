@@ -1,5 +1,6 @@
 //! The Export sheet, which has every way to save, and the choices for a film of a take or a song.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use egui::{Rangef, Ui};
@@ -8,21 +9,16 @@ use super::slider::time_slider;
 use super::style::GAP;
 use super::{Frame, Popup, icons, widgets};
 use crate::app::jobs::{Export, FilmChoice, FilmFormat, FilmSize};
-use crate::app::session::{Action, SongAction, Status, WindowAction};
+use crate::app::session::{Action, SongAction, SongStatus, WindowAction};
 
-const SIZES: [(&str, FilmSize); 5] = [
-    ("As played", FilmSize::AsPlayed),
-    ("1080p", FilmSize::FullHd),
-    ("4K", FilmSize::UltraHd),
-    ("Square", FilmSize::Square),
-    ("Vertical", FilmSize::Vertical),
-];
+const SIZES: [(&str, FilmSize); 2] = [("HD", FilmSize::Hd), ("4K", FilmSize::UltraHd)];
 
+/// The first two need no ffmpeg.
 const FORMATS: [(&str, FilmFormat); 4] = [
     ("MP4", FilmFormat::Mp4),
+    ("GIF", FilmFormat::Gif),
     ("WebM", FilmFormat::WebM),
     ("ProRes", FilmFormat::ProRes),
-    ("GIF", FilmFormat::Gif),
 ];
 
 /// The length in seconds that a film of a song is offered at.
@@ -63,64 +59,63 @@ pub(crate) fn show(frame: &mut Frame<'_>, room: Rangef) {
     });
 }
 
-pub(crate) fn film_choices(frame: &mut Frame<'_>, room: Rangef, choice: &mut FilmChoice) {
-    let status = frame.status;
-    frame.sheet("Film the take", 390.0, room, |ui, actions| {
-        row(ui, "Size", &SIZES, &mut choice.size);
-        row(ui, "Format", &FORMATS, &mut choice.format);
-        widgets::switch(ui, "Loop with no seam", &mut choice.looping);
-        widgets::note(ui, about_sound(status, status.take_has_song, choice.format));
-        if widgets::wide_button(ui, "Film") {
-            actions.extend([Action::Back, Action::Film(*choice)]);
-        }
-    });
-}
-
-/// The part of a song to film, in seconds.
-#[derive(Clone, Copy)]
-pub(crate) struct Stretch {
+/// The choices for a film. They stay from one film to the next, so that a failure loses none.
+#[derive(Default)]
+pub(crate) struct FilmSheet {
+    choice: FilmChoice,
+    /// The part of the song to film, in seconds.
     start: f32,
-    length: f32,
+    length: Option<f32>,
+    /// The song's position when the sheet was last shown.
+    position: u32,
 }
 
-/// `stretch` starts at the song's position, unless it has been chosen already.
-pub(crate) fn song_choices(
-    frame: &mut Frame<'_>,
-    room: Rangef,
-    choice: &mut FilmChoice,
-    stretch: &mut Option<Stretch>,
-) {
-    let status = frame.status;
-    let Some(song) = &status.song else { return };
-    let Stretch { start, length } =
-        stretch.get_or_insert(Stretch { start: song.position as f32, length: USUAL_LENGTH });
-    frame.sheet("Film the song", 390.0, room, |ui, actions| {
+impl FilmSheet {
+    /// The film is of `song`, or else of the last take.
+    pub(crate) fn show(&mut self, frame: &mut Frame<'_>, room: Rangef, song: Option<&SongStatus>) {
+        let status = frame.status;
+        let title = if song.is_some() { "Film the song" } else { "Film the take" };
+        frame.sheet(title, 390.0, room, |ui, actions| {
+            let stretch = song.map(|song| self.stretch(ui, song));
+            let choice = &mut self.choice;
+            let formats = if status.has_ffmpeg { &FORMATS } else { &FORMATS[..2] };
+            row(ui, "Size", &SIZES, &mut choice.size);
+            row(ui, "Format", formats, &mut choice.format);
+            if song.is_none() {
+                widgets::switch(ui, "Loop with no seam", &mut choice.looping);
+            }
+            let about_sound = match choice.format {
+                FilmFormat::Gif => "A GIF is small, and has no sound.",
+                _ if song.is_some() || status.take_has_song => "It will have the song's sound.",
+                _ => "It will have no sound. For sound, open a song before you record.",
+            };
+            widgets::note(ui, about_sound);
+            if widgets::wide_button(ui, "Film") {
+                let film = match stretch {
+                    Some(stretch) => Action::Song(SongAction::Film(stretch, *choice)),
+                    None => Action::Film(*choice),
+                };
+                actions.extend([Action::Back, film]);
+            }
+        });
+    }
+
+    fn stretch(&mut self, ui: &mut Ui, song: &SongStatus) -> Range<Duration> {
+        // The start follows the song only if that has moved while the sheet was closed.
+        if std::mem::replace(&mut self.position, song.position).abs_diff(song.position) > 1 {
+            self.start = song.position as f32;
+        }
         let least = song.length.min(1.0);
-        time_slider(ui, "Start", start, 0.0..=song.length);
-        *start = start.min(song.length - least);
+        time_slider(ui, "Start", &mut self.start, 0.0..=song.length);
+        self.start = self.start.min(song.length - least);
         // The length that was asked for comes back if the start moves earlier again.
-        let fitting = length.min(song.length - *start);
+        let fitting = self.length.unwrap_or(USUAL_LENGTH).min(song.length - self.start);
         let mut chosen = fitting;
-        time_slider(ui, "Length", &mut chosen, 0.0..=song.length - *start);
+        time_slider(ui, "Length", &mut chosen, 0.0..=song.length - self.start);
         if chosen != fitting {
-            *length = chosen.max(least);
+            self.length = Some(chosen.max(least));
         }
-        row(ui, "Size", &SIZES, &mut choice.size);
-        row(ui, "Format", &FORMATS, &mut choice.format);
-        widgets::note(ui, about_sound(status, true, choice.format));
-        if widgets::wide_button(ui, "Film") {
-            let [start, end] = [*start, *start + fitting].map(Duration::from_secs_f32);
-            actions.extend([Action::Back, Action::Song(SongAction::Film(start..end, *choice))]);
-        }
-    });
-}
-
-fn about_sound(status: &Status, has_song: bool, format: FilmFormat) -> &'static str {
-    match format {
-        FilmFormat::Gif => "A GIF has no sound.",
-        _ if !has_song => "It will have no sound. For sound, open a song before you record.",
-        _ if !status.has_ffmpeg => "It will have no sound, because ffmpeg is not installed.",
-        _ => "It will have the song's sound.",
+        Duration::from_secs_f32(self.start)..Duration::from_secs_f32(self.start + fitting)
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::Popup;
 use crate::app::session::Action::{self, *};
-use crate::app::session::GalleryAction;
 use crate::app::session::PresetAction::{Next, Previous};
-use crate::app::session::WindowAction::{Open, Quit, Toggle, ToggleFullscreen};
+use crate::app::session::WindowAction::{Quit, Toggle, ToggleFullscreen};
+use crate::app::session::{GalleryAction, TitleAction};
 use crate::settings::Mode::{Bloom, Flow, Swirl, Zen};
 use Key::{Command, CommandShifted, Plain, Shifted};
 
@@ -54,7 +54,7 @@ shortcuts! {
     "W", "Walls", [Plain('w') => ToggleWalls];
     "A", "Ambient", [Plain('a') => ToggleAmbient];
     "U", "Dance to music", [Plain('u') => ToggleMusic];
-    "T", "Type a word", [Plain('t') => Window(Open(Popup::Word))];
+    "T", "Type a word", [Plain('t') => Title(TitleAction::NewWord)];
     "C", "Clear", [Plain('c') => Clear];
     "G", "Gallery", [Plain('g') => Window(Toggle(Popup::Gallery))];
     "Ctrl+N", "New picture", [Command('n') => Gallery(GalleryAction::New)];

@@ -33,10 +33,10 @@ use egui::{Align2, Context, Pos2, Rangef, Rect, ScrollArea, Vec2, pos2};
 
 pub(crate) use style::{set_style, system_fonts};
 
-use super::jobs::FilmChoice;
 use super::session::{Action, Notice, Popup, Status, WindowAction};
 use banners::Offers;
 use bar::Bar;
+use export::FilmSheet;
 use gallery::Gallery;
 use messages::{Hint, Toasts};
 use padlock::Padlock;
@@ -45,7 +45,7 @@ use presets::PresetSheet;
 use song::SongCard;
 use style::{FADE_SECONDS, GAP};
 use tiles::Textures;
-use title::{Placer, Word};
+use title::Placer;
 use visibility::BarVisibility;
 
 /// The smallest window that the controls are laid out for, in logical pixels.
@@ -68,9 +68,7 @@ pub(crate) struct Controls {
     presets: PresetSheet,
     gallery: Gallery,
     textures: Textures,
-    word: Word,
-    film: FilmChoice,
-    stretch: Option<export::Stretch>,
+    film: FilmSheet,
     song: SongCard,
     placer: Option<Placer>,
     offers: Offers,
@@ -129,10 +127,7 @@ impl Controls {
     pub(crate) fn perform(&mut self, action: &Action) -> bool {
         match action {
             Action::Window(WindowAction::Toggle(popup)) => self.toggle(*popup),
-            Action::Window(WindowAction::Open(popup)) => {
-                self.popup = Some(*popup);
-                self.stretch.take_if(|_| *popup == Popup::FilmSong);
-            }
+            Action::Window(WindowAction::Open(popup)) => self.popup = Some(*popup),
             Action::Back if self.popup.is_some() => self.popup = None,
             _ => return false,
         }
@@ -187,7 +182,7 @@ impl Controls {
         if let Some(draft) = &status.draft {
             self.popup = None;
             let room = context.content_rect().y_range().shrink(GAP);
-            let placer = self.placer.get_or_insert_with(|| Placer::new(draft));
+            let placer = self.placer.get_or_insert_with(|| Placer::new(draft, status));
             placer.show(frame, draft, room, &mut self.textures);
             return self.toasts.show(frame, GAP);
         }
@@ -229,14 +224,11 @@ impl Controls {
             }
             Some(Popup::Settings) => self.panel.show(frame, room),
             Some(Popup::Help) => help::show(frame, room),
-            Some(Popup::Word) => self.word.show(frame, room),
             Some(Popup::Shape) => choosers::shape(frame, room),
             Some(Popup::Export) => export::show(frame, room),
-            Some(Popup::Film) => export::film_choices(frame, room, &mut self.film),
+            Some(Popup::Film) => self.film.show(frame, room, None),
             Some(Popup::Music) => song::sources(frame, room),
-            Some(Popup::FilmSong) => {
-                export::song_choices(frame, room, &mut self.film, &mut self.stretch)
-            }
+            Some(Popup::FilmSong) => self.film.show(frame, room, status.song.as_ref()),
             Some(Popup::Quit) => more::confirm_quit(frame, room),
             None => self.hint.show(frame, room),
         }

@@ -4,7 +4,7 @@ use egui::{Align2, Rangef, ScrollArea, Ui, Vec2, vec2};
 
 use super::counter::Counter;
 use super::{Frame, Popup, bar, icons, style, widgets};
-use crate::app::session::{Action, Job, Status, WindowAction};
+use crate::app::session::{Action, Job, Status, TitleAction, WindowAction};
 use crate::settings::Audio;
 
 const TILE: Vec2 = vec2(80.0, 64.0);
@@ -27,7 +27,7 @@ pub(crate) fn show(
     counter: Option<&Counter>,
 ) -> Option<Popup> {
     use Effect::{Once, Opens, Repeatable};
-    use WindowAction::{Open, Toggle, ToggleFullscreen};
+    use WindowAction::{Toggle, ToggleFullscreen};
     let Status { settings, paused, .. } = frame.status;
     let has_music = settings.machine.audio != Audio::Off || frame.status.song.is_some();
     let tiles: [_; 12] = [
@@ -36,7 +36,7 @@ pub(crate) fn show(
         (icons::MUSIC, "Music", Some(has_music), Opens(Popup::Music)),
         (icons::PAUSE, "Pause", Some(*paused), Once(Action::TogglePause)),
         (icons::PHOTO, "Melt a photo", None, Once(Action::Job(Job::ChoosePhoto))),
-        (icons::WORD, "Word", None, Once(Action::Window(Open(Popup::Word)))),
+        (icons::WORD, "Word", None, Once(Action::Title(TitleAction::NewWord))),
         (icons::SHAPE, "Shape", None, Opens(Popup::Shape)),
         (icons::EXPORT, "Export", None, Opens(Popup::Export)),
         (icons::LOCK, "Lock", None, Once(Action::Lock)),

@@ -72,8 +72,7 @@ impl FluidView {
         let drawing = self.session.player.is_drawing();
         let on_control = self.overlay.handle(&self.window.winit, event, drawing);
         if let Some(input) = input::pointer(event) {
-            // Under the lock, even a touch on the padlock paints.
-            self.session.player.add_input(input, on_control && !self.session.player.is_locked());
+            self.session.add_input(input, on_control);
         }
         match event {
             WindowEvent::Touch(_) if platform::takes_drags_of_three_fingers() => {

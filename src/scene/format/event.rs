@@ -145,7 +145,12 @@ impl Builder<'_> {
                 None => None,
             };
             self.scene.source_files.extend(font.as_ref().map(|(path, _)| path.clone()));
-            let text = self.fonts.lay_out(text, font, migration::default_face(self.version))?;
+            let [width, height] = self.scene.settings.shape.size_in(self.scene.size);
+            let room = width as f32 / (height as f32 * options.height);
+            let room = migration::text_wraps(self.version).then_some(room);
+            let face = migration::default_face(self.version);
+            let font = self.fonts.get(font, face, migration::font_falls_back(self.version))?;
+            let text = font.lay_out(text, room)?;
             let colour = event.color.as_deref().map(colour).transpose()?;
             changes.push(options.outlined(Outlines::Text(text, colour)));
         }

@@ -46,6 +46,16 @@ pub(crate) fn default_face(version: f64) -> Face {
     if version >= 3.0 { Face::Bold } else { Face::Light }
 }
 
+/// Whether a text breaks its own lines, where that makes its letters larger.
+pub(crate) fn text_wraps(version: f64) -> bool {
+    version >= 4.0
+}
+
+/// Whether the system's other fonts give the characters that an installed font lacks.
+pub(crate) fn font_falls_back(version: f64) -> bool {
+    version < 4.0
+}
+
 /// Whether a text has a halo, where its event does not say.
 pub(crate) fn text_has_halo(version: f64) -> bool {
     version >= 3.0

@@ -10,6 +10,7 @@ mod play;
 mod presets;
 mod replay;
 mod takes;
+mod titles;
 
 use std::fs;
 use std::path::Path;
@@ -85,7 +86,7 @@ impl Run {
 
     fn touch(&mut self, phase: TouchPhase, x: f32) {
         let touch = Input::Touch { id: 1, phase, position: [x, 30.0], force: None };
-        self.session.player.add_input(touch, false);
+        self.session.add_input(touch, false);
         self.frame(PERIOD);
     }
 

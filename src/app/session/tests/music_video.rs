@@ -35,10 +35,7 @@ impl Run {
     }
 
     fn pin_word(&mut self) {
-        self.perform(Action::Title(TitleAction::PlaceWord("I".into())));
-        self.wait(|run| run.session.status().draft.is_some());
-        let placement = Placement { position: [0.25, 0.5], height: 0.5, pinned: true };
-        self.perform(Action::Title(TitleAction::Lay(placement)));
+        self.lay_word("I", Placement { position: [0.25, 0.5], height: 0.5, pinned: true });
     }
 
     fn film(&mut self, action: Action) -> PathBuf {
@@ -67,7 +64,7 @@ fn shows_word(rgba: &[u8]) -> bool {
 }
 
 fn first_frame(film: &Path) -> Vec<u8> {
-    let options = "-frames:v 1 -f rawvideo -pix_fmt rgba -".split(' ');
+    let options = "-frames:v 1 -s 96x64 -f rawvideo -pix_fmt rgba -".split(' ');
     ffmpeg::command().arg("-i").arg(film).args(options).output().unwrap().stdout
 }
 
@@ -125,8 +122,10 @@ fn a_dropped_logo_leaves_the_canvas_alone_and_a_dropped_photo_can_become_the_bac
 
     run.perform(Action::Job(Job::Open(vec!["tests/cases/still-background.jpg".into()])));
     run.wait(|run| run.session.status().offers_picture_uses);
-    assert!(run.session.status().is_lasting);
+    assert!(run.session.player.engine().is_lasting());
     run.perform(Action::UsePictureAs(PictureUse::Background));
     run.seconds_until_rest();
-    assert!(!run.session.status().is_lasting && run.setting("background").ends_with(".jpg"));
+    assert!(
+        !run.session.player.engine().is_lasting() && run.setting("background").ends_with(".jpg")
+    );
 }

@@ -88,8 +88,7 @@ fn a_typed_word_waits_at_rest_goes_whole_when_it_is_blown_and_is_in_the_take() {
     let (home, mut run) = run();
     run.edit("idle_after", "0");
     run.perform(Action::ToggleRecording);
-    run.perform(Action::LayWord("Hi".into()));
-    run.wait(|run| run.session.player.is_running());
+    run.lay_word("Hi", Placement { position: [0.5, 0.48], height: 0.28, pinned: false });
     let laid = run.pixels();
     run.seconds_until_rest();
     assert!(run.pixels() == laid && laid.as_chunks::<4>().0.iter().any(|pixel| pixel[0] > 200));

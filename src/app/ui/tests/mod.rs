@@ -9,9 +9,9 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::{By, NodeT, Queryable};
 
 use super::*;
-use crate::app::jobs::Export;
+use crate::app::jobs::{Export, FilmChoice};
 use crate::app::session::{
-    GalleryStatus, Job, PlaybackPhase, PresetAction, PresetEntry, Progress, Thumbnail,
+    GalleryStatus, Job, PlaybackPhase, PresetAction, PresetEntry, Progress, Thumbnail, TitleAction,
 };
 use crate::app::storage::{OwnValues, State};
 use crate::engine::Tool;
@@ -66,7 +66,6 @@ fn rig(size: Vec2, scale: f32) -> Rig {
         wallpaper: Default::default(),
         own_values: OwnValues::default(),
         can_undo_reset: false,
-        is_lasting: false,
         can_clip: true,
         offers_film: false,
         exports: BTreeMap::default(),
@@ -248,7 +247,7 @@ fn every_control_is_usable_in_any_window_from_320_by_240() {
         status.exports.insert(Export::Print, Progress { percent: 12, offers_quick_version: true });
         let saved = Notice::Exported(Export::Clip, "Pictures/liquide-001.mp4".into());
         rig.state_mut().controls.show_notice(saved);
-        let popups = [Popup::Settings, Popup::More, Popup::Help, Popup::Word, Popup::Film];
+        let popups = [Popup::Settings, Popup::More, Popup::Help, Popup::Film];
         for popup in [None].into_iter().chain(popups.map(Some)) {
             rig.state_mut().controls.popup = popup;
             rig.run();
@@ -485,24 +484,24 @@ fn the_wallpaper_starts_and_stops_from_the_presets() {
 }
 
 #[test]
-fn a_film_is_chosen_a_word_laid_and_the_wallpaper_started_by_buttons() {
+fn a_film_is_chosen_a_word_begun_and_the_wallpaper_started_by_buttons() {
     use crate::app::jobs::{FilmFormat, FilmSize};
     use crate::app::wallpaper::WallpaperRequest;
     let mut rig = laptop();
     rig.state_mut().status.has_take = true;
-    let film = ["More", "Export", "Film take", "Vertical", "ProRes", "Loop with no seam", "Film"];
+    let film = ["More", "Export", "Film take", "4K", "ProRes", "Loop with no seam", "Film"];
     let wallpaper =
         ["More", "Settings", "Ambient", "Use as wallpaper", "Start the wallpaper at login"];
-    for name in [&film[..], &["More", "Word", "Lay it down"], &wallpaper].concat() {
+    for name in [&film[..], &["More", "Word"], &wallpaper].concat() {
         press(&mut rig, name);
     }
     for action in [
         Action::Film(FilmChoice {
-            size: FilmSize::Vertical,
+            size: FilmSize::UltraHd,
             format: FilmFormat::ProRes,
             looping: true,
         }),
-        Action::LayWord("hello".into()),
+        Action::Title(TitleAction::NewWord),
         Action::Job(Job::Wallpaper(WallpaperRequest::Start(Box::default()))),
         Action::Job(Job::Wallpaper(WallpaperRequest::AtLogin(true))),
     ] {

@@ -1,8 +1,8 @@
 use std::time::Duration;
 
 use super::*;
-use crate::app::jobs::{Draft, FilmSize, TitleSource};
-use crate::app::session::{SongAction, SongStatus, TitleAction};
+use crate::app::jobs::{FilmSize, Title, TitleSource};
+use crate::app::session::{Draft, SongAction, SongStatus, TitleAction};
 use crate::settings::Palette;
 
 fn with_a_song(size: Vec2) -> Rig {
@@ -22,8 +22,8 @@ fn a_song_is_paused_moved_and_filmed_from_where_it_stands_in_any_window() {
         rig.run();
         press_all(&mut rig, &["Pause", "Film"]);
         assert_usable(&rig, size);
-        press_all(&mut rig, &["Vertical", "Film"]);
-        let choice = FilmChoice { size: FilmSize::Vertical, ..FilmChoice::default() };
+        press_all(&mut rig, &["4K", "Film"]);
+        let choice = FilmChoice { size: FilmSize::UltraHd, ..FilmChoice::default() };
         let [middle, start, end] = [100, 62, 82].map(Duration::from_secs);
         for action in
             [SongAction::Seek(middle), SongAction::Pause, SongAction::Film(start..end, choice)]
@@ -45,17 +45,65 @@ fn a_film_that_will_be_silent_says_so_beforehand() {
     rig.state_mut().status.take_has_song = true;
     rig.run();
     assert!(!shows(&rig, "no sound"));
+}
+
+#[test]
+fn only_formats_that_will_work_are_offered() {
+    let mut rig = with_a_song(vec2(1280.0, 800.0));
+    press(&mut rig, "Film");
+    assert!(shows(&rig, "WebM") && shows(&rig, "ProRes"));
     rig.state_mut().status.has_ffmpeg = false;
     rig.run();
-    assert!(shows(&rig, "no sound, because ffmpeg"));
+    assert!(shows(&rig, "MP4") && shows(&rig, "GIF") && shows(&rig, "the song's sound"));
+    assert!(!shows(&rig, "WebM") && !shows(&rig, "ProRes"));
+}
+
+#[test]
+fn a_second_film_has_the_choices_of_the_first_and_follows_a_song_that_has_moved() {
+    let mut rig = with_a_song(vec2(1280.0, 800.0));
+    press_all(&mut rig, &["Film", "4K", "GIF"]);
+    rig.get_by_role_and_label(Role::Slider, "Start").click();
+    rig.run();
+    press_all(&mut rig, &["Film", "Film", "Film"]);
+    rig.state_mut().status.song.as_mut().unwrap().position = 5;
+    press_all(&mut rig, &["Film", "Film"]);
+    let films = rig.state().triggered.iter().filter_map(|action| match action {
+        Action::Song(SongAction::Film(stretch, choice)) => {
+            Some((stretch.start.as_secs(), choice.size))
+        }
+        _ => None,
+    });
+    assert_eq!(films.collect::<Vec<_>>(), [100, 100, 5].map(|start| (start, FilmSize::UltraHd)));
+}
+
+fn draft(word: &str) -> Draft {
+    let title = Title { source: TitleSource::Word(word.into()), colour: None };
+    let picture = title.draw([640, 800], &Palette::default()).ok();
+    Draft { title, picture, is_stale: false, replaces: None }
+}
+
+#[test]
+fn done_waits_for_the_picture_of_the_last_edit_in_any_window() {
+    for size in [SMALLEST_WINDOW, vec2(1280.0, 800.0)] {
+        let mut rig = rig(size, 1.0);
+        let is_laid = |rig: &Rig| {
+            matches!(rig.state().triggered.last(), Some(Action::Title(TitleAction::Lay(_))))
+        };
+        rig.state_mut().status.draft = Some(Draft { is_stale: true, ..draft("Owls") });
+        rig.run();
+        press(&mut rig, "Done");
+        assert!(!is_laid(&rig));
+        rig.state_mut().status.draft = Some(draft("Owls"));
+        rig.run();
+        assert!(is_laid(&rig));
+    }
 }
 
 #[test]
 fn a_word_is_dragged_coloured_and_pinned_and_stays_on_the_canvas() {
     let mut rig = laptop();
-    let draft = Draft::draw(TitleSource::Word("Owls".into()), None, &Palette::default()).unwrap();
     let status = &mut rig.state_mut().status;
-    status.draft = Some(draft);
+    status.draft = Some(draft("Owls"));
     status.canvas_share = [0.5, 1.0];
     rig.run();
     rig.hover_at(pos2(100.0, 100.0));
@@ -67,14 +115,16 @@ fn a_word_is_dragged_coloured_and_pinned_and_stays_on_the_canvas() {
     }
     rig.drop_at(pos2(1100.0, 500.0));
     rig.run();
-    press_all(&mut rig, &["White", "Done"]);
-    let [Action::Title(TitleAction::SetColour(Some(_))), Action::Title(TitleAction::Lay(placed))] =
-        rig.state().triggered[..]
+    press_all(&mut rig, &["White", "Pin, so that strokes leave it", "Done"]);
+    let [
+        Action::Title(TitleAction::Edit(Title { colour: Some(_), .. })),
+        Action::Title(TitleAction::Lay(placed)),
+    ] = rig.state().triggered[..]
     else {
         panic!("{:?}", rig.state().triggered)
     };
     assert!(
-        placed.pinned && (Vec2::from(placed.position) - vec2(0.7, 0.75)).length() < 0.01,
+        placed.pinned && (Vec2::from(placed.position) - vec2(0.7, 0.8)).length() < 0.01,
         "{placed:?}"
     );
 }
