@@ -26,7 +26,7 @@ pub(crate) enum Outcome {
     /// A picture that came with no word of what it is for, and that does not look like a logo.
     Picture(PictureFile),
     Logo(PictureFile),
-    Title(Title, TitlePicture),
+    Title(Result<TitlePicture, String>, Title),
     Song(Arc<Track>),
     /// Whether ffmpeg is installed.
     Ffmpeg(bool),

@@ -62,11 +62,7 @@ impl PartialEq for TitlePicture {
 
 impl Title {
     /// Words wrap to suit a canvas of this size.
-    pub(crate) fn draw(
-        &self,
-        canvas: [u32; 2],
-        palette: &Palette,
-    ) -> Result<TitlePicture, Failure> {
+    pub(crate) fn draw(&self, canvas: [u32; 2], palette: &Palette) -> Result<TitlePicture, String> {
         let picture = match &self.source {
             TitleSource::Word(word) => {
                 let text = Font::built_in(Face::Bold).lay_out(word, Some(title_box(canvas)))?;

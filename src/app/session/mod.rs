@@ -125,8 +125,7 @@ impl Session {
     pub(crate) fn add_input(&mut self, input: Input, on_control: bool) {
         let Self { player, host, placing, .. } = self;
         let on_control = on_control && !player.is_locked();
-        let on_title = !on_control && placing.follow_tap(input, player, host);
-        player.add_input(input, on_control || on_title);
+        placing.add_input(input, on_control, player, host);
     }
 
     /// Hands the queued input to the player. Returns whether it calls for a frame.

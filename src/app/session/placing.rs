@@ -31,6 +31,8 @@ pub(crate) struct Draft {
 #[derive(Default)]
 pub(crate) struct Placing {
     pub draft: Option<Draft>,
+    /// Whether a job is drawing a title.
+    is_drawing: bool,
     /// What each pinned title was made from. The canvas has only their pictures.
     pinned: Vec<(Weak<Picture>, Title)>,
     /// The latest position of any pointer, in the window's pixels.
@@ -67,19 +69,33 @@ impl Placing {
         let is_blank = matches!(&title.source, TitleSource::Word(word) if word.trim().is_empty());
         let picture = picture.filter(|_| !is_blank);
         self.draft = Some(Draft { title: title.clone(), picture, is_stale: !is_blank, replaces });
-        if !is_blank {
+        // Keys come faster than pictures, so only one is drawn at a time.
+        if !is_blank && !std::mem::replace(&mut self.is_drawing, true) {
             let (size, palette) = (player.size(), player.settings_in_force().palette.clone());
-            host.jobs.make(move || {
-                title.draw(size, &palette).map(|picture| Outcome::Title(title, picture))
-            });
+            host.jobs.make(move || Ok(Outcome::Title(title.draw(size, &palette), title)));
         }
     }
 
-    /// Takes the picture of `title`, unless the draft has changed since it was sent for.
-    pub(crate) fn show(&mut self, title: &Title, picture: TitlePicture) {
-        if let Some(draft) = self.draft.as_mut().filter(|draft| draft.title == *title) {
-            draft.picture = Some(picture);
-            draft.is_stale = false;
+    /// Takes the picture of `title`, or sends for another if the draft has changed meanwhile.
+    pub(crate) fn show(
+        &mut self,
+        picture: Result<TitlePicture, String>,
+        title: &Title,
+        player: &Player,
+        host: &mut Host,
+    ) {
+        self.is_drawing = false;
+        let Some(draft) = &mut self.draft else { return };
+        match picture {
+            _ if draft.title != *title => {
+                let latest = draft.title.clone();
+                self.edit(latest, player, host);
+            }
+            Ok(picture) => {
+                draft.picture = Some(picture);
+                draft.is_stale = false;
+            }
+            Err(problem) => host.problem(problem),
         }
     }
 
@@ -111,8 +127,14 @@ impl Placing {
         player.send_titles(events);
     }
 
-    /// Opens a pinned title when it is tapped. Returns whether `input` is a press that is held back.
-    pub(crate) fn follow_tap(&mut self, input: Input, player: &mut Player, host: &Host) -> bool {
+    /// Passes `input` to the player, unless it is a tap on a pinned title, which opens that.
+    pub(crate) fn add_input(
+        &mut self,
+        input: Input,
+        on_control: bool,
+        player: &mut Player,
+        host: &Host,
+    ) {
         let phase = match input {
             Input::Touch { phase, .. } => phase,
             Input::CursorMoved(_) => TouchPhase::Moved,
@@ -130,11 +152,14 @@ impl Placing {
                 (TouchPhase::Ended, true) => self.open_pinned(origin, player, host),
                 _ => player.add_input(press, false),
             }
-        } else if phase == TouchPhase::Started && pinned_at(self.pointer, player).is_some() {
+        } else if phase == TouchPhase::Started
+            && !on_control
+            && pinned_at(self.pointer, player).is_some()
+        {
             self.press = Some((input, self.pointer));
-            return true;
         }
-        false
+        let is_held_back = self.press.is_some() && phase == TouchPhase::Started;
+        player.add_input(input, on_control || is_held_back);
     }
 
     fn open_pinned(&mut self, place: Vec2, player: &Player, host: &Host) {

@@ -195,7 +195,7 @@ impl Session {
             Outcome::Photo(picture) => player.send(Event::Photo(picture)),
             Outcome::Picture(file) => self.placing.lay_photo(file, player),
             Outcome::Logo(file) => self.placing.add_logo(file, player, host),
-            Outcome::Title(title, picture) => self.placing.show(&title, picture),
+            Outcome::Title(picture, title) => self.placing.show(picture, &title, player, host),
             Outcome::Song(track) => self.music.open(Some(track), player),
             Outcome::Ffmpeg(is_installed) => exports.has_ffmpeg = is_installed,
             Outcome::Scene(scene) => {
@@ -244,7 +244,8 @@ impl Session {
                 // Another size or format may still work. A song's card has its own button.
                 let has_film_failed =
                     kind == Export::Film && matches!(event, ExportEvent::Failed(_));
-                takes.offers_film |= has_film_failed && self.music.track.is_none();
+                takes.offers_film |=
+                    has_film_failed && takes.last.is_some() && self.music.track.is_none();
                 exports.follow(kind, event, host);
             }
             Outcome::Wallpaper(state) => self.wallpaper = state,

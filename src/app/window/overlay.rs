@@ -51,6 +51,8 @@ struct Captured {
     buttons: HashSet<MouseButton>,
     /// Whether the cursor is over a control.
     cursor: bool,
+    /// Where the cursor last was.
+    position: PhysicalPosition<f64>,
 }
 
 impl Overlay {
@@ -121,13 +123,19 @@ impl Overlay {
                 (captured, captured)
             }
             WindowEvent::CursorMoved { position, .. } => {
+                self.captured.position = position;
                 let was_over = self.captured.cursor;
                 self.captured.cursor = self.covers(position) && !drawing;
                 let captured = self.captured.cursor || !self.captured.buttons.is_empty();
                 let reveals_bar = !drawing && self.controls.note_mouse_move();
                 (captured || was_over || reveals_bar, captured)
             }
-            WindowEvent::MouseInput { state, button, .. } => {
+            WindowEvent::MouseInput { device_id, state, button } => {
+                // A control may have appeared under a cursor that has not moved since.
+                let position = self.captured.position;
+                if state.is_pressed() && !self.captured.cursor && self.covers(position) {
+                    self.handle(window, &WindowEvent::CursorMoved { device_id, position }, drawing);
+                }
                 let was_captured = self.captured.buttons.remove(&button);
                 let captured = state.is_pressed() && self.captured.cursor;
                 if captured {
