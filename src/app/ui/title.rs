@@ -18,7 +18,7 @@ use crate::settings::Colour;
 const WIDTH: f32 = 380.0;
 /// A title's size is the share that it takes of the canvas's width or height, whichever it takes more of.
 const SMALLEST: f32 = 0.1;
-const WORD_SIZE: f32 = 0.6;
+const WORD_SIZE: f32 = 0.7;
 const LOGO_SIZE: f32 = 0.3;
 
 /// The state of one title while it is being placed.

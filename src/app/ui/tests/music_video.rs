@@ -124,7 +124,7 @@ fn a_word_is_dragged_coloured_and_pinned_and_stays_on_the_canvas() {
         panic!("{:?}", rig.state().triggered)
     };
     assert!(
-        placed.pinned && (Vec2::from(placed.position) - vec2(0.7, 0.8)).length() < 0.01,
+        placed.pinned && (Vec2::from(placed.position) - vec2(0.65, 0.8)).length() < 0.01,
         "{placed:?}"
     );
 }
