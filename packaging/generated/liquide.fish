@@ -58,7 +58,7 @@ complete -c liquide -n "__fish_liquide_needs_command" -a "completions" -d 'Print
 complete -c liquide -n "__fish_liquide_needs_command" -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l out -d 'A .png of the last frame; a .gif, .mp4, .webm or .mov of the whole scene; or frames like f-%04d.png' -r -F
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l canvas -d 'Film or print a picture from the gallery, in place of a scene: with no id, the newest lasting one. A .png is sharp on A3 paper, unless --size limits it' -r
-complete -c liquide -n "__fish_liquide_using_subcommand render" -l start -d 'Film from this time of the scene or the song. What comes before is played, and not filmed; --duration counts from here' -r
+complete -c liquide -n "__fish_liquide_using_subcommand render" -l start -d 'Film from this time of the scene or the song, in seconds or as m:ss. What comes before is played, and not filmed; --duration counts from here' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l text -d 'A name to show throughout, which the fluid flows round' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l logo -d 'A picture to show throughout, over the name, which the fluid flows round' -r -F
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l fps -d 'Frames a second, such as 30, 29.97 or 30000/1001. It never changes the speed of the fluid' -r
@@ -67,7 +67,7 @@ complete -c liquide -n "__fish_liquide_using_subcommand render" -l depth -d 'Bit
 16\t''"
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l size -d 'The picture\'s size in pixels [default: the scene\'s]' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l audio -d 'A song or a video whose sound to dance to. A video that is written gets that sound too' -r -F
-complete -c liquide -n "__fish_liquide_using_subcommand render" -l duration -d 'How long it lasts [default: as long as the scene says, or else as the music]' -r
+complete -c liquide -n "__fish_liquide_using_subcommand render" -l duration -d 'How long it lasts, in seconds or as m:ss [default: as long as the scene says, or else as the music]' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l preset -d 'The look to use: a name from `liquide presets`, or a .toml file' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
 complete -c liquide -n "__fish_liquide_using_subcommand render" -l overwrite -d 'Let numbered frames replace or delete existing ones. An input is never replaced'
@@ -77,7 +77,7 @@ complete -c liquide -n "__fish_liquide_using_subcommand render" -l reverse -d 'P
 complete -c liquide -n "__fish_liquide_using_subcommand render" -s h -l help -d 'Print help'
 complete -c liquide -n "__fish_liquide_using_subcommand bench" -l size -d 'The picture\'s size in pixels [default: the scene\'s]' -r
 complete -c liquide -n "__fish_liquide_using_subcommand bench" -l audio -d 'A song or a video whose sound to dance to. A video that is written gets that sound too' -r -F
-complete -c liquide -n "__fish_liquide_using_subcommand bench" -l duration -d 'How long it lasts [default: as long as the scene says, or else as the music]' -r
+complete -c liquide -n "__fish_liquide_using_subcommand bench" -l duration -d 'How long it lasts, in seconds or as m:ss [default: as long as the scene says, or else as the music]' -r
 complete -c liquide -n "__fish_liquide_using_subcommand bench" -l preset -d 'The look to use: a name from `liquide presets`, or a .toml file' -r
 complete -c liquide -n "__fish_liquide_using_subcommand bench" -l set -d 'Change a setting for this run, as in --set palette=ember' -r
 complete -c liquide -n "__fish_liquide_using_subcommand bench" -l json -d 'Print JSON'

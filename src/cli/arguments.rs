@@ -155,7 +155,7 @@ pub(crate) struct Filming {
     /// A song or a video whose sound to dance to. A video that is written gets that sound too
     #[arg(long, value_name = "FILE", allow_hyphen_values = true, value_parser = path())]
     pub audio: Option<PathBuf>,
-    /// How long it lasts [default: as long as the scene says, or else as the music]
+    /// How long it lasts, in seconds or as m:ss [default: as long as the scene says, or else as the music]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub duration: Option<Duration>,
     #[command(flatten)]
@@ -171,7 +171,7 @@ pub(crate) struct Render {
     /// Film or print a picture from the gallery, in place of a scene: with no id, the newest lasting one. A .png is sharp on A3 paper, unless --size limits it
     #[arg(long, value_name = "ID", conflicts_with_all = ["scene", "audio", "duration", "preset", "set", "looping", "start", "text", "logo"])]
     pub canvas: Option<Option<u32>>,
-    /// Film from this time of the scene or the song. What comes before is played, and not filmed; --duration counts from here
+    /// Film from this time of the scene or the song, in seconds or as m:ss. What comes before is played, and not filmed; --duration counts from here
     #[arg(long, value_name = "SECONDS", value_parser = time, conflicts_with = "looping")]
     pub start: Option<Duration>,
     /// A name to show throughout, which the fluid flows round
@@ -258,21 +258,37 @@ pub(crate) fn window_id(text: &str) -> Result<u64, String> {
     id.map_err(|_| "write a window's number, like 0x1a00007 or 27262983".into())
 }
 
+/// Seconds, or minutes and seconds as `m:ss`.
 fn time(text: &str) -> Result<Duration, String> {
-    let time =
-        text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| *time <= LONGEST)
-        .ok_or_else(|| format!("write a number of seconds from 0 to {}", LONGEST.as_secs()))
+    let parse = |text: &str| Duration::try_from_secs_f64(text.parse().ok()?).ok();
+    let time = match text.trim().split_once(':') {
+        None => parse(text.trim()),
+        Some((minutes, seconds)) => parse(seconds)
+            .filter(|seconds| seconds.as_secs() < 60)
+            .zip(minutes.parse::<u8>().ok())
+            .map(|(seconds, minutes)| Duration::from_mins(minutes.into()) + seconds),
+    };
+    time.filter(|time| *time <= LONGEST).ok_or_else(|| {
+        format!("write a number of seconds up to {}, or m:ss as in 1:30", LONGEST.as_secs())
+    })
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
-    time(text)
-        .ok()
-        .filter(|duration| !duration.is_zero())
-        .ok_or_else(|| format!("write a number of seconds over 0, and up to {}", LONGEST.as_secs()))
+    let time = time(text)?;
+    if time.is_zero() { Err("write a number of seconds over 0".into()) } else { Ok(time) }
 }
 
 fn setting(text: &str) -> Result<Patch, String> {
     let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, as in mode=zen")?;
     Patch::parse(key, value).map_err(|error| error.to_string())
+}
+
+#[test]
+fn a_time_is_seconds_or_minutes_and_seconds() {
+    for (text, seconds) in [("90", 90.0), (" 1:30", 90.0), ("0:01.5", 1.5), ("60:00", 3600.0)] {
+        assert_eq!(time(text), Ok(Duration::from_secs_f64(seconds)));
+    }
+    for text in ["", "1:", ":30", "1:60", "-1:30", "1:-5", "1.5:00", "60:01", "0:1:30", "1:nan"] {
+        assert!(time(text).is_err(), "{text}");
+    }
 }
