@@ -38,7 +38,7 @@ pub(crate) fn run(arguments: Render) -> Outcome {
     if let Some((_, problem)) = conflicts.into_iter().find(|(conflicts, _)| *conflicts) {
         clap::Error::raw(ErrorKind::ArgumentConflict, format!("{problem}\n")).exit();
     }
-    let options = Options {
+    let mut options = Options {
         fps: arguments.fps,
         start,
         transparent,
@@ -63,6 +63,9 @@ pub(crate) fn run(arguments: Render) -> Outcome {
                 format!("--start is {start} s, but there are only {end:.1} s to film").into()
             );
         }
+    }
+    if filming.scene.is_none() && scene.music.is_some() && !looping {
+        options.start += scene.add_opening_dance();
     }
     scene.add_name(arguments.text.as_deref(), arguments.logo.as_deref(), size)?;
     let gpu = open_gpu(&scene.settings)?;

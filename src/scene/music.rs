@@ -5,7 +5,12 @@ use std::time::Duration;
 
 use super::{Change, Cue, LONGEST, Scene};
 use crate::engine::Event;
-use crate::media::audio::Song;
+use crate::media::audio::{Song, Sound};
+
+/// The opening dance has this many sounds, at this interval, and every fourth is a beat. Its last
+/// beat is long enough before the song that the song's first still makes a pulse.
+const OPENING_SOUNDS: u32 = 24;
+const OPENING_INTERVAL: Duration = Duration::from_millis(125);
 
 /// A song, and how it lines up with a scene.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +39,30 @@ impl Scene {
         self.add_music(music, false)?;
         self.cues.sort_by_key(|cue| cue.at);
         Ok(())
+    }
+
+    /// Delays the music by a dance to a steady beat, and returns its length. A film that starts
+    /// after that dance has a full first frame, however quietly its song begins.
+    pub(crate) fn add_opening_dance(&mut self) -> Duration {
+        let length = OPENING_SOUNDS * OPENING_INTERVAL;
+        self.duration += length;
+        if let Some(music) = &mut self.music {
+            music.at += length;
+            music.end = music.end.map(|end| end + length);
+        }
+        for cue in &mut self.cues {
+            if matches!(cue.change, Change::Event(Event::Sound(_))) {
+                cue.at += length;
+            }
+        }
+        for index in 0..OPENING_SOUNDS {
+            let beat = f32::from(index % 4 == 0);
+            let sound = Sound { middle: 0.6, swell: 0.7, kick: beat, beat, ..Sound::default() };
+            let change = Change::Event(Event::Sound(sound));
+            self.cues.push(Cue { at: index * OPENING_INTERVAL, change });
+        }
+        self.cues.sort_by_key(|cue| cue.at);
+        length
     }
 
     /// Adds what is heard in the file as cues. With `sets_duration`, the scene ends with the music.

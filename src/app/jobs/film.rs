@@ -99,10 +99,12 @@ pub(crate) fn film_song(job: &ExportJob, film: SongFilm, folder: &Path) -> Resul
     let canvas = (size / size.min_element().div_ceil(CANVAS_SIDE)).into();
     let start = stretch.start.min(LEAD_IN);
     let from = stretch.start - start;
-    let scene = Scene::from_checkpoint(stage, canvas, stretch.end - from);
+    let mut scene = Scene::from_checkpoint(stage, canvas, stretch.end - from);
+    let at = scene.add_opening_dance();
     let path = folder.join(song.file_name().unwrap_or_default()).with_extension(extension);
-    let music = Music { from, ..Music::whole(song) };
-    film_with_music(job, scene, Some(music), &Options { start, looping: false, ..options }, &path)
+    let music = Music { at, from, ..Music::whole(song) };
+    let options = Options { start: at + start, looping: false, ..options };
+    film_with_music(job, scene, Some(music), &options, &path)
 }
 
 /// The film is `path`, such as `take.mp4`, or else `take.2.mp4` and so on.
