@@ -8,13 +8,12 @@ use std::process::Command;
 use std::time::Instant;
 use std::{env, fs};
 
-/// The ratios are to the first. The last one has no ffmpeg on its PATH.
-const ENCODERS: [(&str, &str); 5] = [
+/// The ratios are to the first.
+const ENCODERS: [(&str, &str); 4] = [
     ("PNG frames", "%04d.png"),
     ("GIF", "film.gif"),
-    ("MP4, ffmpeg", "film.mp4"),
+    ("MP4", "film.mp4"),
     ("WebM, ffmpeg", "film.webm"),
-    ("MP4, built in", "film.mp4"),
 ];
 
 fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Box<dyn Error>> {
@@ -52,10 +51,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("{:<16}{:>12}{:>12}{:>12}", "", "ms a frame", "over PNG", "kB a frame");
     let mut png_milliseconds = None;
     for (name, file) in ENCODERS {
-        if name.ends_with("built in") {
-            // SAFETY: Every encoder has joined its threads, so nothing else reads the environment.
-            unsafe { env::set_var("PATH", "") };
-        }
         let output = tempfile::tempdir()?;
         let frames = frames.clone();
         let start = Instant::now();

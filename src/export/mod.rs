@@ -27,11 +27,16 @@ pub(crate) use opening::end_of_blank_opening;
 pub(crate) use output::{Format, Output};
 pub(crate) use print::{Fingerprint, print_size};
 
+use crate::engine::Recording;
 use crate::files::{self, Staging};
 use crate::gpu::{Gpu, GpuError};
+use crate::media::audio::SongError;
 use crate::scene::{LoopError, Music};
 use frame_loop::FrameLoop;
 use soundtrack::Soundtrack;
+
+/// The most that some chat programs take.
+const CLIP_BYTES: u32 = 10_000_000;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ExportError {
@@ -56,7 +61,9 @@ pub(crate) enum ExportError {
     )]
     OutsideSequence(PathBuf),
     #[error("ffmpeg was not found on the PATH, and {0}")]
-    NoFfmpeg(String),
+    NoFfmpeg(&'static str),
+    #[error(transparent)]
+    Song(#[from] SongError),
     #[error("this scene cannot loop, because {0}")]
     Loop(#[from] LoopError),
     #[error("the replay ended on a different picture")]
@@ -137,11 +144,11 @@ pub(crate) fn film(
         None => None,
     };
     output.check_overwrite(options, count, &inputs)?;
-    let decode = |music: Music| {
-        let sound = Soundtrack::decode(&music, start, fps.duration_of(count), &staging.file(""))?;
-        if options.reverse { sound.reversed() } else { Ok(sound) }
-    };
-    let sound = frame_loop.unless_cancelled(music.map(decode).transpose().map_err(&failed))?;
+    let sound = music.map(|music| Soundtrack::decode(&music, start, fps.duration_of(count)));
+    let mut sound = frame_loop.unless_cancelled(sound.transpose().map_err(ExportError::Song))?;
+    if let (Some(sound), true) = (&mut sound, options.reverse) {
+        sound.frames.reverse();
+    }
     let file = staging.file(output.path.file_name().unwrap_or_default());
     let encoder = output.encoder(file, options, count, sound, cancel)?;
 
@@ -171,6 +178,39 @@ pub(crate) fn film(
     }
     staging.publish().map_err(&failed)?;
     stale_frames.iter().rev().try_for_each(fs::remove_file).map_err(failed)
+}
+
+/// Returns the last frame of `recording`. `progress` is as for [`film`].
+pub(crate) fn last_frame(
+    gpu: &Gpu,
+    recording: Recording,
+    options: &Options,
+    progress: impl FnMut(f32),
+    cancel: &AtomicBool,
+) -> Result<Vec<u8>, ExportError> {
+    let mut frame_loop = FrameLoop::new(gpu, recording.into(), options, progress, cancel)?;
+    frame_loop.run(true, |frames| frames.last())?.ok_or(ExportError::Cancelled)
+}
+
+/// Returns an MP4 file of `recording` that is small enough to send. `progress` is as for [`film`].
+pub(crate) fn clip(
+    gpu: &Gpu,
+    recording: Recording,
+    music: Option<Music>,
+    options: &Options,
+    progress: impl FnMut(f32),
+    cancel: &AtomicBool,
+) -> Result<Vec<u8>, ExportError> {
+    let mut frame_loop = FrameLoop::new(gpu, recording.into(), options, progress, cancel)?;
+    let (count, mut file) = (frame_loop.frames, io::Cursor::new(Vec::new()));
+    let decode = |music| Soundtrack::decode(&music, options.start, options.fps.duration_of(count));
+    let sound = music.map(decode).transpose()?;
+    frame_loop.warm_up()?;
+    let encoded = frame_loop.run(false, |frames| {
+        video::built_in::write(&mut file, options, count, sound, Some(CLIP_BYTES), frames)
+    })?;
+    encoded.map_err(writing(Path::new("the video")))?;
+    Ok(file.into_inner())
 }
 
 /// Encodes RGBA8 `frames` in the format that `path` names. It is public for `benches/films.rs`.

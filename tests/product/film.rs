@@ -154,11 +154,8 @@ fn films_have_the_right_length_tags_and_colours_under_any_name_and_size() {
     let still = home.picture("still.png");
     // Windows allows no colon in a name.
     let like_a_protocol = if cfg!(windows) { "a b.webm" } else { "a:b c.webm" };
-    for name in ["-é b.mp4", like_a_protocol, "-x.gif", "built-in.mp4"] {
+    for name in ["-é b.mp4", like_a_protocol, "-x.gif"] {
         let mut render = home.liquide("render scene.toml --size 95x63 --fps 30 --out");
-        if name == "built-in.mp4" {
-            render.env("PATH", "");
-        }
         succeed(render.arg(name));
         let entries = "-v error -show_entries format=duration:stream=color_space,color_transfer,color_primaries".split(' ');
         let facts = succeed(Command::new("ffprobe").args(entries).arg(home.path(name)));
@@ -208,13 +205,12 @@ fn a_fractional_frame_rate_is_exact_in_the_video_with_and_without_ffmpeg() {
 fn what_needs_a_missing_ffmpeg_is_refused_and_the_old_film_is_kept() {
     let home = Home::new();
     home.write("a.mp4", "old");
-    drums(&home, "a.wav", 0.4, "");
     drums(&home, "a.opus", 0.4, "");
     for (arguments, cause) in [
         ("--out a.webm", "ffmpeg was not found on the PATH, and this format needs it"),
-        ("--out a.mp4 --audio a.wav", "a video with music needs it"),
         ("--out a.gif --audio a.opus", "its sound is Opus, and ffmpeg was not found"),
         ("--out a.mp4 --size 3842x64", "to 3840x2160"),
+        ("--out a.mp4 --size 3840x2160 --fps 120", "4K at 60"),
         ("--out a.mp4 --size 96x14", "from 16x16"),
     ] {
         assert_fails(
@@ -224,7 +220,7 @@ fn what_needs_a_missing_ffmpeg_is_refused_and_the_old_film_is_kept() {
         );
     }
     assert_eq!(fs::read(home.path("a.mp4")).unwrap(), b"old");
-    assert_eq!(home.list(""), ["a.mp4", "a.opus", "a.wav", "scene.toml"]);
+    assert_eq!(home.list(""), ["a.mp4", "a.opus", "scene.toml"]);
 }
 
 #[test]

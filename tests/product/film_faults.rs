@@ -7,13 +7,13 @@ use std::{env, fs};
 use crate::process::{signal, wait_until};
 use crate::support::{Home, SCENE, assert_fails, succeed};
 
-/// Renders a.mp4 with a shell script in place of ffmpeg. In the script, `ffmpeg` is the real one.
+/// Renders a.webm with a shell script in place of ffmpeg. In the script, `ffmpeg` is the real one.
 fn render_with_ffmpeg(home: &Home, script: &str) -> Command {
     let path = env::var("PATH").unwrap();
     fs::create_dir_all(home.path("bin")).unwrap();
     home.write("bin/ffmpeg", &format!("#!/bin/sh\nPATH=$REAL_PATH\n{script}\n"));
     fs::set_permissions(home.path("bin/ffmpeg"), fs::Permissions::from_mode(0o755)).unwrap();
-    let mut render = home.liquide("render scene.toml --fps 10 --out a.mp4");
+    let mut render = home.liquide("render scene.toml --fps 10 --out a.webm");
     render.env("PATH", home.path("bin")).env("REAL_PATH", path);
     render
 }
@@ -35,28 +35,28 @@ fn home_with_endless_scene() -> Home {
 #[test]
 fn a_warning_from_ffmpeg_keeps_the_film_and_a_failure_keeps_the_old_one() {
     let home = Home::new();
-    home.write("a.mp4", "old");
+    home.write("a.webm", "old");
     for (ending, cause) in [
         ("echo Out of cheese >&2; exit 1", "Out of cheese"),
         ("echo Error writing trailer: No space left on device >&2", "No space left"),
     ] {
         assert_fails(&mut render_with_ffmpeg(&home, &format!("ffmpeg \"$@\"; {ending}")), 1, cause);
-        assert_eq!(fs::read(home.path("a.mp4")).unwrap(), b"old");
+        assert_eq!(fs::read(home.path("a.webm")).unwrap(), b"old");
     }
     succeed(&mut render_with_ffmpeg(&home, "echo no version information >&2; ffmpeg \"$@\""));
-    assert_eq!(&fs::read(home.path("a.mp4")).unwrap()[4..8], b"ftyp");
-    assert_eq!(home.list(""), ["a.mp4", "bin", "scene.toml"]);
+    assert_eq!(&fs::read(home.path("a.webm")).unwrap()[..4], b"\x1a\x45\xdf\xa3");
+    assert_eq!(home.list(""), ["a.webm", "bin", "scene.toml"]);
 }
 
 #[test]
-fn mp4_falls_back_to_an_encoder_that_works() {
+fn an_mp4_comes_from_ffmpeg_only_past_the_built_in_limits() {
     let home = Home::new();
-    for (missing, codec) in [("*x264*|*openh264*", "vp9"), ("*x264*|*openh264*|*libvpx*", "mpeg4")]
-    {
-        let script = format!("case \"$*\" in {missing}) exit 1;; esac; ffmpeg \"$@\"");
-        succeed(&mut render_with_ffmpeg(&home, &script));
+    crate::music::drums(&home, "a.wav", 0.4, "");
+    for (size, profile) in [("96x64", "Constrained Baseline"), ("96x14", "High")] {
+        let render = format!("render scene.toml --fps 10 --audio a.wav --size {size} --out a.mp4");
+        succeed(&mut home.liquide(&render));
         let facts = succeed(Command::new("ffprobe").arg("-show_streams").arg(home.path("a.mp4")));
-        for fact in [&format!("codec_name={codec}"), "nb_frames=4", "color_space=bt709"] {
+        for fact in [&format!("profile={profile}"), "nb_frames=4", "space=bt709", "name=aac"] {
             assert!(facts.contains(fact), "{facts}");
         }
     }
@@ -79,7 +79,7 @@ fn a_signal_leaves_no_partial_file_and_keeps_the_old_one() {
 #[test]
 fn a_signal_does_not_wait_for_ffmpeg() {
     let home = Home::new();
-    let script = "case \"$*\" in *null*|*-version*) exec ffmpeg \"$@\";; esac\n\
+    let script = "case \"$*\" in *-version*) exec ffmpeg \"$@\";; esac\n\
                   cat >/dev/null; touch bin/finishing; exec sleep 600";
     let mut render = render_with_ffmpeg(&home, script).spawn().unwrap();
     wait_until("ffmpeg has all the frames", || home.path("bin/finishing").exists());
@@ -95,7 +95,7 @@ fn under_nohup_a_hangup_is_ignored() {
     let mut nohup = Command::new("/usr/bin/nohup");
     nohup.arg(plain.get_program()).args(plain.get_args()).current_dir(home.path(""));
     succeed(nohup.envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?)))));
-    assert!(home.path("a.mp4").exists());
+    assert!(home.path("a.webm").exists());
 }
 
 #[test]

@@ -25,7 +25,10 @@ fn a_video_is_as_long_as_its_song_and_flashes_within_a_frame_of_each_kick_in_its
     let home = Home::new();
     for (song, options, film) in [("a.mp3", "", "a.mp4"), ("a.m4a", "-ac 2 -ar 48000", "a.webm")] {
         drums(&home, song, 1.5, options);
-        succeed(&mut home.liquide(&format!("render --audio {song} --out {film} {SMALL}")));
+        // A scene gets no opening dance, so each flash stands out.
+        home.write("scene.toml", "version = 4\nsize = [1280, 720]");
+        let render = format!("render scene.toml --audio {song} --out {film} {SMALL}");
+        succeed(&mut home.liquide(&render));
         let frames = decoded(&home, film, "-an -f rawvideo -pix_fmt gray");
         let light: Vec<_> = frames
             .chunks(64 * 36)
@@ -48,6 +51,24 @@ fn a_video_is_as_long_as_its_song_and_flashes_within_a_frame_of_each_kick_in_its
         assert!(!fs::read(home.path(film)).unwrap().windows(6).any(|bytes| bytes == b"secret"));
     }
     assert_eq!(home.list(""), ["a.m4a", "a.mp3", "a.mp4", "a.webm", "scene.toml"]);
+}
+
+#[test]
+fn with_no_ffmpeg_a_song_is_filmed_with_its_sound_and_is_full_from_its_silent_start() {
+    let home = Home::new();
+    drums(&home, "a.mp3", 1.5, "");
+    let render = format!("render --audio a.mp3 --duration 0:01 --out a.mp4 {SMALL}");
+    succeed(home.liquide(&render).env("PATH", ""));
+    let frames = decoded(&home, "a.mp4", "-an -f rawvideo -pix_fmt gray");
+    let frames: Vec<_> = frames.chunks(64 * 36).collect();
+    let lit = frames[0].iter().filter(|&&level| level > 30).count();
+    assert!(frames.len() == 60 && lit > 64 * 36 / 4, "{} {lit}", frames.len());
+
+    let light = |frame: usize| frames[frame].iter().map(|&level| i32::from(level)).sum::<i32>();
+    let seen = (1..30).max_by_key(|&frame| light(frame) - light(frame - 1)).unwrap();
+    let sound = decoded(&home, "a.mp4", "-vn -ac 1 -ar 6000 -f s8");
+    let heard = sound.iter().position(|&sample| (sample as i8).unsigned_abs() > 30).unwrap();
+    assert!(heard / 100 == 15 && seen.abs_diff(15) <= 1, "{heard} {seen}");
 }
 
 #[test]

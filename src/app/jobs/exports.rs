@@ -4,7 +4,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
-use std::{env, fs};
 
 use super::outbox::{NewFile, Outbox};
 use super::outcome::{Export, ExportEvent, Outcome, Report};
@@ -47,8 +46,18 @@ impl ExportJob {
     ) -> Result<(Staging, PathBuf), Failure> {
         let staging = Staging::within(folder).map_err(export::writing(folder))?;
         let output = Output::new(staging.file("liquide").with_extension(extension))?;
+        match export::film(gpu, source, &output, options, self.progress(), &self.stops_replay) {
+            Ok(()) => Ok((staging, output.path)),
+            // The hidden folder's name would mean nothing to the user.
+            Err(ExportError::Write { cause, .. }) => Err(export::writing(folder)(cause).into()),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// Returns a function that reports the share of a replay that is done.
+    pub(crate) fn progress(&self) -> impl FnMut(f32) {
         let (began, mut reported, mut is_slow) = (Instant::now(), 0, false);
-        let progress = |done: f32| {
+        move |done: f32| {
             // The last frame is still to be encoded.
             let percent = (99.0 * done) as u8;
             if std::mem::replace(&mut reported, percent) != percent {
@@ -60,25 +69,7 @@ impl ExportJob {
                 let minutes_left = (seconds * (1.0 - done) / 60.0).ceil().max(1.0) as u32;
                 self.report(ExportEvent::Slow { minutes_left });
             }
-        };
-        match export::film(gpu, source, &output, options, progress, &self.stops_replay) {
-            Ok(()) => Ok((staging, output.path)),
-            // The hidden folder's name would mean nothing to the user.
-            Err(ExportError::Write { cause, .. }) => Err(export::writing(folder)(cause).into()),
-            Err(error) => Err(error.into()),
         }
-    }
-
-    /// Returns the file's contents, for the outbox.
-    pub(crate) fn film_to_memory(
-        &self,
-        gpu: &Gpu,
-        source: impl Into<Source>,
-        options: &Options,
-    ) -> Result<Vec<u8>, Failure> {
-        let (_staging, file) =
-            self.film(gpu, source, options, &env::temp_dir(), self.kind.extension())?;
-        Ok(fs::read(file)?)
     }
 
     pub(crate) fn save(&self, file: Vec<u8>) {

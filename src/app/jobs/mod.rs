@@ -125,8 +125,8 @@ impl Jobs {
             report,
             paths,
         };
-        let folders = [std::env::temp_dir(), jobs.paths.pictures.clone()];
-        thread::spawn(move || folders.iter().for_each(|folder| Staging::remove_abandoned(folder)));
+        let pictures = jobs.paths.pictures.clone();
+        thread::spawn(move || Staging::remove_abandoned(&pictures));
         (jobs, stored)
     }
 

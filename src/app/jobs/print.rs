@@ -3,7 +3,7 @@
 use super::exports::ExportJob;
 use super::outcome::ExportEvent;
 use crate::app::Failure;
-use crate::export::{ExportError, Fingerprint, Options};
+use crate::export::{self, ExportError, Fingerprint, Options};
 use crate::gpu::{Gpu, Readback};
 use crate::player::Download;
 
@@ -17,10 +17,12 @@ pub(crate) fn print(
     let enlargement = enlargement.wait()?;
     let mut options = Options::new(size).for_print();
     options.expected = Some(Fingerprint::of(&enlargement, &options));
-    let replay = || {
+    let replay = || -> Result<_, Failure> {
         let recording = recording.wait()?;
         let gpu = Gpu::headless(recording.start.settings.machine.gpu)?;
-        job.film_to_memory(&gpu, recording, &options)
+        let frame =
+            export::last_frame(&gpu, recording, &options, job.progress(), &job.stops_replay)?;
+        Ok(options.png(&frame)?)
     };
     let error = match replay() {
         Err(error) if !job.is_cancelled() => error,

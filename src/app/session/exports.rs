@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::action::{Notice, WindowAction};
@@ -11,6 +12,7 @@ use super::status::{Progress, STILL_SAVING};
 use crate::app::jobs::{self, Export, ExportEvent, FilmChoice, SongFilm};
 use crate::engine::{Checkpoint, SavedCanvas};
 use crate::gpu::Readback;
+use crate::media::audio::Track;
 use crate::player::Player;
 use crate::scene::Music;
 
@@ -79,12 +81,12 @@ impl Exports {
         host.jobs.export(Export::Film, move |job| jobs::film_song(job, film, &folder));
     }
 
-    pub(crate) fn clip(&mut self, player: &mut Player, host: &mut Host) {
+    pub(crate) fn clip(&mut self, song: Option<Arc<Track>>, player: &mut Player, host: &mut Host) {
         player.catch_up();
         let (recording, lead_in) = player.journal().clip();
         self.under_way.insert(Export::Clip, Progress::default());
         host.jobs.export(Export::Clip, move |job| {
-            jobs::clip(job, recording, lead_in).map(|file| job.save(file))
+            jobs::clip(job, recording, lead_in, song.as_deref()).map(|file| job.save(file))
         });
     }
 

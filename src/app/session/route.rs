@@ -130,7 +130,7 @@ impl Session {
                 let size = print_size(player.size(), player.engine().gpu().texture_limit());
                 exports.print(size, player, host);
             }
-            Action::SaveClip => exports.clip(player, host),
+            Action::SaveClip => exports.clip(self.music.track.clone(), player, host),
             Action::ToggleRecording => takes.toggle(player, host),
             Action::Film(choice) => {
                 takes.offers_film = false;

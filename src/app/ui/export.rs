@@ -42,7 +42,7 @@ pub(crate) fn show(frame: &mut Frame<'_>, room: Rangef) {
             no_print,
             Action::SaveLarge,
         ),
-        (icons::CLIP, "Clip", "The last 15 seconds, as a silent video", no_clip, Action::SaveClip),
+        (icons::CLIP, "Clip", "The last 15 seconds, as a video", no_clip, Action::SaveClip),
         (icons::RECORD, record, about_record, None, Action::ToggleRecording),
         (icons::FILM, "Film take", "A video of the last take, up to 4K", no_film, ask_how_to_film),
     ];

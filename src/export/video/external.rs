@@ -1,7 +1,6 @@
 //! Video, by piping raw frames to ffmpeg.
 
 use std::io::{self, Write};
-use std::iter;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -20,7 +19,6 @@ const TAG_FILTER: &str =
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
 const TAG_OPTIONS: &str =
     "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
-const VP9: &str = "libvpx-vp9 -crf 22 -b:v 0 -row-mt 1 -cpu-used 4";
 /// Some versions of ffmpeg print these and still exit with 0, though the file is incomplete.
 const WRITE_ERRORS: [&str; 3] = ["Error writing trailer", "Error closing file", "No space left"];
 /// How often a wait for ffmpeg checks whether it has ended, or the film was cancelled.
@@ -41,32 +39,19 @@ impl Container {
         )
     }
 
-    /// Encoders with their options, best first. Some distributions build ffmpeg without libx264.
-    fn encoders(self) -> &'static [&'static str] {
+    /// The options of the video's encoder and of the sound's. Where they name none, ffmpeg takes the
+    /// best that it was built with: for MP4, `-crf` is for libx264 and `-q:v` for any other.
+    fn encoders(self) -> &'static str {
         match self {
-            Self::Mp4 => &[
-                "libx264 -crf 16",
-                "libopenh264 -rc_mode quality -b:v 200M -qmin 14 -qmax 20",
-                VP9,
-                "mpeg4 -q:v 2",
-            ],
-            Self::WebM => &[VP9, "libvpx -crf 8 -b:v 200M"],
-            Self::ProRes => &["prores_ks -profile:v 4444 -vendor apl0 -qscale:v 4"],
-        }
-    }
-
-    /// Sound encoders, best first. The last of each list is ffmpeg's own, which every build has.
-    fn sound_encoders(self) -> &'static [&'static str] {
-        match self {
-            Self::Mp4 => &["aac -b:a 256k"],
-            Self::ProRes => &["pcm_s24le"],
-            Self::WebM => &["libopus -b:a 192k", "opus -strict experimental -b:a 192k"],
+            Self::Mp4 => {
+                "-crf 16 -q:v 2 -maxrate 200M -bufsize 200M -b:a 256k -movflags +faststart"
+            }
+            Self::WebM => "-c:v libvpx-vp9 -crf 22 -b:v 0 -row-mt 1 -cpu-used 4 -b:a 192k",
+            Self::ProRes => "-c:v prores_ks -profile:v 4444 -vendor apl0 -q:v 4 -c:a pcm_s24le",
         }
     }
 }
 
-/// Uses the first encoder that can encode one frame of this size. ffmpeg's list of encoders is
-/// not enough: Fedora's lists libopenh264 even where only a stub of it is installed.
 pub(super) fn write(
     file: &Path,
     container: Container,
@@ -75,46 +60,28 @@ pub(super) fn write(
     frames: Frames,
     cancel: &AtomicBool,
 ) -> io::Result<()> {
+    let mut command = ffmpeg::command();
+    // The frames take the only pipe, so the sound is read from a file in the staging folder.
+    let mut samples = tempfile::NamedTempFile::new_in(file.with_file_name(""))?;
+    if let Some(Soundtrack { frames, sample_rate }) = sound {
+        samples.write_all(bytemuck::cast_slice(&frames))?;
+        command.args(["-f", "f32le", "-ac", "2", "-ar", &sample_rate.to_string(), "-i"]);
+        command.arg(ffmpeg::file(samples.path()));
+    }
+    let (input, encoders) = (container.input(film), container.encoders());
+    command.args(format!("-xerror {input} {TAG_OPTIONS} {encoders} -ar 48000").split(' '));
+    // libvpx cannot keep alpha in its hidden reference frames.
+    if film.transparent && container == Container::WebM {
+        command.args(["-auto-alt-ref", "0"]);
+    }
+    command.arg(ffmpeg::file(file));
     // ffmpeg's own conversion has one thread, and RGBA would be far more to send through the pipe.
     let convert = |frame| match container {
         Container::ProRes => frame,
         Container::Mp4 | Container::WebM => yuv420::planes(frame, film),
     };
-    let input = container.input(film);
-    // libvpx cannot keep alpha in its hidden reference frames.
-    let alpha =
-        if film.transparent && container == Container::WebM { " -auto-alt-ref 0" } else { "" };
-    let video = |encoder: &str| format!("-xerror {input} {TAG_OPTIONS} -c:v {encoder}{alpha}");
-    let works = |options: String, frames: Frames| {
-        let mut command = ffmpeg::command();
-        command.args(options.split(' ')).args(["-f", "null", "-"]);
-        run(command, frames, cancel).is_ok()
-    };
-    let black = vec![0; film.pixel_bytes() * film.size[0] as usize * film.size[1] as usize];
-    let mut options = video(first_working(container.encoders(), |encoder| {
-        works(video(encoder), &mut iter::once(convert(black.clone())))
-    }));
-    if container == Container::Mp4 {
-        options += " -movflags +faststart";
-    }
-
-    let mut command = ffmpeg::command();
-    if let Some(Soundtrack { file, sample_rate }) = &sound {
-        let encoder = first_working(container.sound_encoders(), |encoder| {
-            works(format!("-f lavfi -i anullsrc=r=48000 -t 0.1 -c:a {encoder}"), &mut iter::empty())
-        });
-        options += &format!(" -ar 48000 -c:a {encoder}");
-        command.args(["-f", "f32le", "-ac", "2", "-ar", &sample_rate.to_string(), "-i"]);
-        command.arg(ffmpeg::file(file));
-    }
-    command.args(options.split(' ')).arg(ffmpeg::file(file));
     run(command, &mut frames.map(convert), cancel)?;
-    sound.map_or(Ok(()), |sound| sound.file.close())
-}
-
-/// If no encoder works, the best one's error is the one to report.
-fn first_working<'a>(encoders: &[&'a str], works: impl Fn(&str) -> bool) -> &'a str {
-    encoders.iter().find(|encoder| works(encoder)).unwrap_or(&encoders[0])
+    samples.close()
 }
 
 /// Pipes `frames` to ffmpeg and waits for it to exit. Cancelling kills it. Warnings are not failures.

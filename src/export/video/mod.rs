@@ -1,9 +1,14 @@
-//! Video. ffmpeg is the first choice. Without it, MP4 has a built-in encoder.
+//! Video. An MP4 comes from the built-in encoders, unless it is past their limits. ffmpeg makes the rest.
 
-mod built_in;
+mod aac;
+pub(super) mod built_in;
 mod external;
+mod h264;
+#[cfg(test)]
+mod tests;
 mod yuv420;
 
+use std::fs::File;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
@@ -28,19 +33,17 @@ pub(super) fn encoder<'a>(
     sound: Option<Soundtrack>,
     cancel: &'a AtomicBool,
 ) -> Result<Encoder<'a>, ExportError> {
-    if ffmpeg::is_installed() {
-        return Ok(Box::new(move |frames| {
+    match container {
+        Container::Mp4 if h264::can_encode(options) => Ok(Box::new(move |frames| {
+            built_in::write(File::create(file)?, options, frame_count, sound, None, frames)
+        })),
+        _ if ffmpeg::is_installed() => Ok(Box::new(move |frames| {
             external::write(&file, container, options, sound, frames, cancel)
-        }));
+        })),
+        Container::Mp4 => Err(ExportError::NoFfmpeg(
+            "without it an MP4 must be from 16x16 to 3840x2160 or 2160x3840, with no more pixels \
+             a second than 4K at 60: install it, or choose another size",
+        )),
+        _ => Err(ExportError::NoFfmpeg("this format needs it: install it, or choose MP4")),
     }
-    let problem = if sound.is_some() {
-        "a video with music needs it: install it".into()
-    } else if container != Container::Mp4 {
-        "this format needs it: install it, or choose MP4".into()
-    } else if let Err(limits) = built_in::check_size(options.size) {
-        format!("without it {limits}: install it, or choose another size")
-    } else {
-        return Ok(Box::new(move |frames| built_in::write(&file, options, frame_count, frames)));
-    };
-    Err(ExportError::NoFfmpeg(problem))
 }

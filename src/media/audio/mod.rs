@@ -11,7 +11,7 @@ mod tempo;
 pub(crate) mod tests;
 
 #[cfg(feature = "app")]
-pub(crate) use song::{Song, Track};
+pub(crate) use song::{Song, SongError, Track};
 
 use bytemuck::Zeroable;
 

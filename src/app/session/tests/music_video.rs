@@ -24,13 +24,18 @@ impl Run {
 
     /// Stands in for the speaker, for this many frames of a twentieth of a second.
     fn play_song(&mut self, frames: u32) {
+        self.play_song_in_steps_of(Duration::from_millis(50), frames);
+    }
+
+    /// With a `step` of less than a twentieth of a second, the window falls behind the song.
+    fn play_song_in_steps_of(&mut self, step: Duration, frames: u32) {
         for _ in 0..frames {
             let run = self.session.song_to_play().unwrap();
             let due = run.from..run.from + Duration::from_millis(50);
             let sounds = run.track.sounds.iter().filter(|(time, _)| due.contains(time));
             let played = Played::Until(due.end, sounds.map(|&(_, sound)| sound).collect());
             self.session.follow_song(run.id, played);
-            self.frame(Duration::from_millis(50));
+            self.frame(step);
         }
     }
 
@@ -91,6 +96,32 @@ fn a_song_and_a_take_of_it_are_filmed_with_their_sound_and_a_pinned_word() {
         assert!(shows_word(&first_frame(&film)), "{film:?}");
     }
     assert!(home.path().join("Pictures/secret song.mp4").exists());
+}
+
+#[test]
+fn a_clip_has_the_song_within_a_frame_of_each_flash_even_if_the_window_fell_behind() {
+    for step in [50, 35].map(Duration::from_millis) {
+        let (home, mut run) = run();
+        run.open_song(home.path());
+        run.perform(Action::Song(SongAction::Seek(Duration::from_secs(1))));
+        run.play_song_in_steps_of(step, 50);
+        let clip = run.film(Action::SaveClip);
+        let decode = |options: &str| {
+            ffmpeg::command().arg("-i").arg(&clip).args(options.split(' ')).output().unwrap().stdout
+        };
+        let light = decode("-an -vf scale=1:1:flags=area -f rawvideo -pix_fmt gray -");
+        let sound = decode("-vn -ac 1 -ar 6000 -f s8 -");
+        let loud: Vec<_> =
+            (0..sound.len()).filter(|&at| (sound[at] as i8).unsigned_abs() > 30).collect();
+        let kicks = loud.chunk_by(|a, b| b - a < 1000).map(|kick| kick[0] / 200);
+        let kicks: Vec<_> = kicks.filter(|kick| (6..light.len() - 5).contains(kick)).collect();
+        assert!(kicks.len() >= 2, "{kicks:?}");
+        for kick in kicks {
+            let rise = |&frame: &usize| i32::from(light[frame]) - i32::from(light[frame - 1]);
+            let flash = (kick - 5..kick + 5).max_by_key(rise).unwrap();
+            assert!(flash.abs_diff(kick) <= 1, "{step:?}: {kick} {flash}");
+        }
+    }
 }
 
 #[test]
