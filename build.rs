@@ -1,13 +1,13 @@
-//! Lists the shaders that others import. Also puts the icon, the manifest and the version into the
+//! Prepares the shaders for embedding. Also puts the icon, the manifest and the version into the
 //! Windows executable, and lets the macOS one start on old systems.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() {
     println!("cargo::rerun-if-changed=shaders");
-    list_imported_shaders().expect("shaders/ can be read, and OUT_DIR written");
+    prepare_shaders().expect("shaders/ can be read, and OUT_DIR written");
 
     println!("cargo::rerun-if-changed=packaging/windows");
     // cpal links to Core Audio's taps, which macOS has only from 14.2.
@@ -28,24 +28,29 @@ fn main() {
     }
 }
 
-/// Writes the array that src/gpu/shader.rs includes.
-fn list_imported_shaders() -> io::Result<()> {
-    let mut names = BTreeSet::new();
-    find_imports(Path::new("shaders"), &mut names)?;
-    let items: String = names.iter().map(|name| format!("shader!({name:?}),")).collect();
-    let folder = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
-    fs::write(Path::new(&folder).join("imported_shaders.rs"), format!("[{items}]"))
+/// Writes what src/gpu/shader.rs includes: each shader, and the array of those that others import.
+fn prepare_shaders() -> io::Result<()> {
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    let mut imports = BTreeSet::new();
+    copy_shaders(Path::new("shaders"), &out, &mut imports)?;
+    let items: String = imports.iter().map(|name| format!("shader!({name:?}),")).collect();
+    fs::write(out.join("imported_shaders.rs"), format!("[{items}]"))
 }
 
-fn find_imports(path: &Path, names: &mut BTreeSet<String>) -> io::Result<()> {
+/// The copies have no comments, which would be 15 kB of the web's download. Line numbers stay.
+fn copy_shaders(path: &Path, out: &Path, imports: &mut BTreeSet<String>) -> io::Result<()> {
     if path.is_dir() {
+        fs::create_dir_all(out.join(path))?;
         for entry in path.read_dir()? {
-            find_imports(&entry?.path(), names)?;
+            copy_shaders(&entry?.path(), out, imports)?;
         }
     } else if path.extension().is_some_and(|extension| extension == "wgsl") {
         let text = fs::read_to_string(path)?;
-        let imports = text.lines().filter_map(|line| line.strip_prefix("#import "));
-        names.extend(imports.map(String::from));
+        let code = text.lines().map(|line| line.split("//").next().unwrap_or_default());
+        imports.extend(
+            code.clone().filter_map(|line| line.strip_prefix("#import ")).map(String::from),
+        );
+        fs::write(out.join(path), code.flat_map(|line| [line, "\n"]).collect::<String>())?;
     }
     Ok(())
 }

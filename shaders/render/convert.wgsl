@@ -17,16 +17,19 @@ fn srgb_to_linear(value: vec3f) -> vec3f {
 }
 
 // A clear pixel takes the colour of those nearby. Video codecs and scalers blend colour without
-// regard to alpha, and black there would become a dark fringe.
+// regard to alpha, and black there would become a dark fringe. So does a nearly clear one, whose colour
+// may be mostly rounding.
 fn straight_colour(own: vec4f, at: vec2i) -> vec3f {
     var sum = own;
-    if own.a < 1e-3 {
+    if own.a < 0.02 {
         for (var tap = 0; tap < 25; tap++) {
             let offset = vec2i(tap % 5, tap / 5) - 2;
             sum += saturate(texel(picture, at + offset * abs(offset)));
         }
     }
-    return saturate(sum.rgb / max(sum.a, 1e-6));
+    let colour = saturate(sum.rgb / max(sum.a, 1e-6));
+    // A pixel that shows keeps its own brightness.
+    return colour * select(brightest(own.rgb) / (own.a * brightest(colour) + 1e-9), 1.0, own.a < 1e-3);
 }
 
 @fragment

@@ -1,4 +1,4 @@
-//! Shaders, embedded from shaders/. A line `#import path` brings in a shared file.
+//! Shaders, embedded from shaders/ by way of build.rs. A line `#import path` brings in a shared file.
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shader {
@@ -11,7 +11,7 @@ macro_rules! shader {
     ($name:literal) => {
         $crate::gpu::Shader {
             name: $name,
-            text: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl")),
+            text: include_str!(concat!(env!("OUT_DIR"), "/shaders/", $name, ".wgsl")),
         }
     };
 }

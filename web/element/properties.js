@@ -4,12 +4,12 @@ import { attributeName, isOn } from "./attributes.js";
 
 /** A test compares this, and settings.d.ts, with the engine's own list. */
 export const SETTING_KEYS = [
-  "preset", "mode", "palette", "background", "material", "brush", "brush_size", "bleed", "drop_trail",
-  "sparks", "glow", "shading", "sunrays", "brightness", "flame", "flame_view", "symmetry", "wind",
+  "preset", "mode", "palette", "background", "material", "brush", "brush_size", "veil", "bleed", "drop_trail",
+  "sparks", "glow", "shading", "detail", "sunrays", "brightness", "flame", "flame_view", "symmetry", "wind",
   "smoke_lines", "disc", "speed", "rise", "shape", "ambient", "ambient_energy", "tour", "ambient_style",
   "audio_strength", "audio", "audio_delay", "hover", "opening_burst", "wallpaper_on_battery", "quality",
   "max_fps", "gpu", "readout", "debug_view", "dye_dissipation", "velocity_dissipation", "viscosity", "curl",
-  "force", "spread", "reach", "halo", "idle_after",
+  "turbulence", "force", "spread", "reach", "halo", "idle_after",
 ];
 const SWITCHES = ["passive", "transparent"];
 const KEYS = [...SETTING_KEYS, ...SWITCHES, "seed", "src", "poster", "obstacles"];

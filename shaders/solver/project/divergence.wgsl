@@ -4,11 +4,11 @@
 #import common/sampling
 #import solver/params
 #import solver/openings
+#import solver/project/levels
 
 @group(0) @binding(2) var velocity: texture_2d<f32>;
 @group(0) @binding(3) var openings: texture_2d<u32>;
 @group(0) @binding(4) var finest_out: texture_storage_2d<r32float, write>;
-// The coarser levels, stacked downwards, because a pass may write only four storage textures.
 @group(0) @binding(5) var stack_out: texture_storage_2d<r32float, write>;
 
 // A thread takes two cells by two, so a workgroup takes one cell of level 5.
@@ -52,7 +52,7 @@ fn main(
             sum += sums[index + half] + sums[index + half * TILE] + sums[index + half * (TILE + 1u)];
             sums[index] = sum;
             let cell = vec2i(id.xy >> vec2u(level - 1u));
-            textureStore(stack_out, vec2i(0, i32(stack_height - (stack_height >> (level - 1u)))) + cell, vec4f(sum));
+            textureStore(stack_out, level_origin(level, stack_height) + cell, vec4f(sum));
         }
     }
 }

@@ -3,6 +3,7 @@
 
 use std::f32::consts::PI;
 
+use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec4, uvec2};
 use wgpu::TextureFormat::{R8Uint, R32Float};
 
@@ -15,21 +16,32 @@ const PRESSURE_PASSES: u32 = 16;
 /// The most cells across the coarsest level's short side.
 const COARSEST: u32 = 8;
 /// The cells, each way, that a workgroup of divergence.wgsl and of relax.wgsl writes.
-const TILE: u32 = 32;
+const DIVERGENCE_TILE: u32 = 32;
+const RELAX_TILE: u32 = 32;
 
-/// The textures of the finest level, or of all the coarser ones.
-struct Grids {
-    divergence: Texture,
+/// See shaders/solver/project/levels.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Level {
+    weights: Vec4,
+    size: UVec2,
+    index: u32,
+    padding: u32,
+}
+
+/// What one level holds on the GPU.
+struct LevelData {
+    constants: Uniform<Level>,
     openings: Texture,
-    /// Of the coarser levels, only the first's.
     pressure: Texture,
 }
 
 pub(crate) struct Multigrid {
-    /// See shaders/solver/project/relax.wgsl.
-    weights: Uniform<[Vec4; 6]>,
-    fine: Grids,
-    coarse: Grids,
+    /// Finest first.
+    levels: Vec<LevelData>,
+    divergence: Texture,
+    /// The divergence of every coarser level.
+    stack: Texture,
     inverse: Texture,
     edge_shares: [f32; 2],
 }
@@ -46,22 +58,25 @@ impl Multigrid {
     pub(crate) fn new(gpu: &Gpu, cells: UVec2) -> Self {
         let halve = |&size: &UVec2| (size.min_element() > COARSEST).then_some((size + 1) / 2);
         let sizes: Vec<UVec2> = std::iter::successors(Some(cells), halve).collect();
-        let coarsest = sizes.len() as u32 - 1;
-        let stack = cells.map(|side| side.next_multiple_of(TILE)) / uvec2(2, 1);
-        // Finer levels get any odd sweeps.
-        let sweeps = |level: usize| (PRESSURE_PASSES - 1 - level as u32).div_ceil(coarsest);
-        let weights = Uniform::new(gpu);
-        weights.write(gpu, &std::array::from_fn(|level| chebyshev_weights(sweeps(level))));
-        let grids = |size, pressure_size| Grids {
-            divergence: Texture::storage(gpu, "divergence", size, R32Float),
-            openings: Texture::sampled(gpu, "openings", size, R8Uint),
-            pressure: Texture::storage(gpu, "pressure", pressure_size, R32Float),
+        let relaxed = sizes.len() as u32 - 1;
+        let level = |(index, &size): (u32, &UVec2)| {
+            // Finer levels get any odd sweeps.
+            let sweeps = (PRESSURE_PASSES - 1 - index).div_ceil(relaxed);
+            let constants = Uniform::new(gpu);
+            constants
+                .write(gpu, &Level { weights: chebyshev_weights(sweeps), size, index, padding: 0 });
+            LevelData {
+                constants,
+                openings: Texture::sampled(gpu, "openings", size, R8Uint),
+                pressure: Texture::storage(gpu, "pressure", size, R32Float),
+            }
         };
-        let unknowns = sizes[coarsest as usize].element_product();
+        let padded = cells.map(|side| side.next_multiple_of(DIVERGENCE_TILE));
+        let unknowns = sizes[relaxed as usize].element_product();
         let mut multigrid = Self {
-            weights,
-            fine: grids(cells, cells),
-            coarse: grids(stack, sizes[1]),
+            levels: (0..).zip(&sizes).map(level).collect(),
+            divergence: Texture::storage(gpu, "divergence", cells, R32Float),
+            stack: Texture::storage(gpu, "divergence stack", padded / uvec2(2, 1), R32Float),
             inverse: Texture::sampled(gpu, "coarsest inverse", UVec2::splat(unknowns), R32Float),
             edge_shares: [1.0; 2],
         };
@@ -71,33 +86,23 @@ impl Multigrid {
 
     /// Puts walls into every level: wherever `fluid`, row by row on the finest, is false.
     pub(crate) fn set_fluid_cells(&mut self, gpu: &Gpu, fluid: &[bool]) {
-        let mut openings = Openings::new(self.fine.openings.size(), fluid);
+        let mut openings = Openings::new(self.divergence.size(), fluid);
         self.edge_shares = openings.edge_shares();
-        self.fine.openings.upload(gpu, &openings.cells);
-        let stack_size = self.coarse.openings.size();
-        let mut stack = vec![0; stack_size.element_product() as usize];
-        let mut rows_left = stack_size.y;
-        while openings.size.min_element() > COARSEST as i32 {
+        for level in &self.levels[..self.levels.len() - 1] {
+            level.openings.upload(gpu, &openings.cells);
             openings = openings.coarser();
-            let rows =
-                stack.chunks_mut(stack_size.x as usize).skip((stack_size.y - rows_left) as usize);
-            for (row, cells) in rows.zip(openings.cells.chunks(openings.size.x as usize)) {
-                row[..cells.len()].copy_from_slice(cells);
-            }
-            rows_left /= 2;
         }
-        self.coarse.openings.upload(gpu, &stack);
         self.inverse.upload(gpu, &coarsest::inverse(&openings));
     }
 
     /// The finest level's open faces.
     pub(crate) fn openings(&self) -> Bind {
-        self.fine.openings.read()
+        self.levels[0].openings.read()
     }
 
     /// The finest level's divergence.
     pub(crate) fn divergence(&self) -> &Texture {
-        &self.fine.divergence
+        &self.divergence
     }
 
     /// See [`Openings::edge_shares`].
@@ -107,31 +112,52 @@ impl Multigrid {
 
     /// Records the passes, and returns the pressure whose gradient is the divergent part of `velocity`.
     pub(crate) fn solve(&self, encoder: &mut Encoder, params: Bind, velocity: &Texture) -> Bind {
-        let Self { fine, coarse, .. } = self;
         encoder.dispatch_tiles(
             shader!("solver/project/divergence"),
             &[
                 params,
                 velocity.read(),
                 self.openings(),
-                fine.divergence.write(),
-                coarse.divergence.write(),
+                self.divergence.write(),
+                self.stack.write(),
             ],
             velocity.size(),
-            TILE,
+            DIVERGENCE_TILE,
         );
-        let passes = [(false, coarse, &self.inverse), (true, fine, &coarse.pressure)];
-        for (finest, Grids { divergence, openings, pressure }, start) in passes {
-            let kernel = shader!("solver/project/relax").with([("FINEST", finest)]);
-            let binds = [
-                self.weights.bind(),
-                divergence.read(),
-                openings.read(),
-                start.read(),
-                pressure.write(),
-            ];
-            encoder.dispatch_tiles(kernel, &binds, pressure.size(), TILE);
+        let coarsest = &self.levels[self.levels.len() - 1];
+        encoder.dispatch(
+            shader!("solver/project/solve_coarsest"),
+            &[
+                coarsest.constants.bind(),
+                self.stack.read(),
+                self.inverse.read(),
+                coarsest.pressure.write(),
+            ],
+            coarsest.pressure.size(),
+        );
+        for (index, [level, coarser]) in self.levels.array_windows().enumerate().rev() {
+            let divergence = if index == 0 { &self.divergence } else { &self.stack };
+            encoder.dispatch_tiles(
+                shader!("solver/project/relax"),
+                &[
+                    level.constants.bind(),
+                    divergence.read(),
+                    level.openings.read(),
+                    coarser.pressure.read(),
+                    level.pressure.write(),
+                ],
+                level.pressure.size(),
+                RELAX_TILE,
+            );
         }
-        fine.pressure.read()
+        self.levels[0].pressure.read()
     }
+}
+
+#[test]
+fn level_matches_its_shader() {
+    crate::gpu::validation::assert_layout!(
+        shader!("solver/project/levels"),
+        Level { weights, size, index }
+    );
 }
