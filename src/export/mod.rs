@@ -19,7 +19,7 @@ mod video;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
-use std::{fs, io};
+use std::{env, fs, io};
 
 pub(crate) use camera::{Camera, Source};
 pub(crate) use frame_rate::FrameRate;
@@ -144,10 +144,11 @@ pub(crate) fn film(
         None => None,
     };
     output.check_overwrite(options, count, &inputs)?;
-    let sound = music.map(|music| Soundtrack::decode(&music, start, fps.duration_of(count)));
-    let mut sound = frame_loop.unless_cancelled(sound.transpose().map_err(ExportError::Song))?;
-    if let (Some(sound), true) = (&mut sound, options.reverse) {
-        sound.frames.reverse();
+    let decode =
+        |music| Soundtrack::decode(&music, start, fps.duration_of(count), &staging.file(""));
+    let mut sound = frame_loop.unless_cancelled(music.map(decode).transpose())?;
+    if let Some(sound) = &mut sound {
+        sound.is_reversed = options.reverse;
     }
     let file = staging.file(output.path.file_name().unwrap_or_default());
     let encoder = output.encoder(file, options, count, sound, cancel)?;
@@ -203,7 +204,8 @@ pub(crate) fn clip(
 ) -> Result<Vec<u8>, ExportError> {
     let mut frame_loop = FrameLoop::new(gpu, recording.into(), options, progress, cancel)?;
     let (count, mut file) = (frame_loop.frames, io::Cursor::new(Vec::new()));
-    let decode = |music| Soundtrack::decode(&music, options.start, options.fps.duration_of(count));
+    let length = options.fps.duration_of(count);
+    let decode = |music| Soundtrack::decode(&music, options.start, length, &env::temp_dir());
     let sound = music.map(decode).transpose()?;
     frame_loop.warm_up()?;
     let encoded = frame_loop.run(false, |frames| {

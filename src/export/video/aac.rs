@@ -1,4 +1,7 @@
 //! An MP4's sound, as AAC-LC in stereo.
+//!
+//! The encoder holds all its input in memory, so it is given a piece at a time. Each piece has a
+//! margin whose packets are dropped, so that those on both sides of a seam were made from the same sound.
 
 use std::io;
 
@@ -17,6 +20,9 @@ const BIT_RATE: u32 = 256_000;
 const SAMPLE_RATES: [u32; 2] = [48_000, 44_100];
 /// The decoder's buffer for two channels, in bytes.
 const BUFFER_BYTES: u32 = 1536;
+/// In packets. A margin is 8 s at 48 kHz, so that it is whole frames at the song's own rate too.
+const MARGIN: usize = 375;
+const PIECE: usize = 8 * MARGIN;
 
 pub(super) struct Aac {
     pub packets: Vec<Vec<u8>>,
@@ -24,17 +30,32 @@ pub(super) struct Aac {
     pub entry: SampleEntry,
 }
 
-pub(super) fn encode(Soundtrack { frames, mut sample_rate }: Soundtrack) -> io::Result<Aac> {
-    let mut samples = frames.into_flattened();
-    if !SAMPLE_RATES.contains(&sample_rate) {
-        samples = resampled(&samples, f64::from(SAMPLE_RATES[0]) / f64::from(sample_rate));
-        sample_rate = SAMPLE_RATES[0];
+pub(super) fn encode(sound: Soundtrack) -> io::Result<Aac> {
+    let is_usual = SAMPLE_RATES.contains(&sound.sample_rate);
+    let sample_rate = if is_usual { sound.sample_rate } else { SAMPLE_RATES[0] };
+    let frame_at = |packet: usize| {
+        let frame = packet * PACKET_FRAMES as usize * sound.sample_rate as usize;
+        sound.length.min(frame / sample_rate as usize)
+    };
+    let mut packets = Vec::new();
+    // A piece that is not full is the last.
+    for first in (0..).step_by(PIECE) {
+        let start = usize::saturating_sub(first, MARGIN);
+        let frames = sound.read(frame_at(start)..frame_at(first + PIECE + MARGIN))?;
+        let mut samples = frames.into_flattened();
+        if !is_usual {
+            samples = resampled(&samples, f64::from(sample_rate) / f64::from(sound.sample_rate));
+        }
+        let config = AacEncoderConfig { bitrate_bps: BIT_RATE, ..AacEncoderConfig::default() };
+        let mut encoder = AacEncoder::new(config);
+        encoder.push_pcm(&samples, 2, sample_rate).map_err(io::Error::other)?;
+        encoder.finish();
+        let piece = std::iter::from_fn(|| Some(encoder.next_packet().ok()?.data));
+        packets.extend(piece.skip(first - start).take(PIECE));
+        if packets.len() < first + PIECE {
+            break;
+        }
     }
-    let mut encoder =
-        AacEncoder::new(AacEncoderConfig { bitrate_bps: BIT_RATE, ..AacEncoderConfig::default() });
-    encoder.push_pcm(&samples, 2, sample_rate).map_err(io::Error::other)?;
-    encoder.finish();
-    let packets = std::iter::from_fn(|| Some(encoder.next_packet().ok()?.data)).collect();
 
     let config = Mp4aSampleEntryConfig {
         es_id: 1,

@@ -63,8 +63,11 @@ pub(super) fn write(
     let mut command = ffmpeg::command();
     // The frames take the only pipe, so the sound is read from a file in the staging folder.
     let mut samples = tempfile::NamedTempFile::new_in(file.with_file_name(""))?;
-    if let Some(Soundtrack { frames, sample_rate }) = sound {
-        samples.write_all(bytemuck::cast_slice(&frames))?;
+    if let Some(sound @ Soundtrack { length, sample_rate, .. }) = sound {
+        for first in (0..length).step_by(sample_rate as usize) {
+            let second = sound.read(first..length.min(first + sample_rate as usize))?;
+            samples.write_all(bytemuck::cast_slice(&second))?;
+        }
         command.args(["-f", "f32le", "-ac", "2", "-ar", &sample_rate.to_string(), "-i"]);
         command.arg(ffmpeg::file(samples.path()));
     }

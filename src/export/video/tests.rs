@@ -43,7 +43,7 @@ fn at_30(size: [u32; 2]) -> Options {
 
 #[test]
 fn a_clip_nearly_fills_its_size_and_keeps_to_it_when_the_picture_turns_busy() {
-    let sound = Some(Soundtrack { frames: vec![[0.1; 2]; 4 * 48_000], sample_rate: 48_000 });
+    let sound = Some(Soundtrack::of(vec![[0.1; 2]; 4 * 48_000], 48_000));
     let steady = mp4(&at_30([96, 64]), 121, |_| 128, sound, Some(300_000));
     assert!((260_000..=300_000).contains(&steady.len()), "{}", steady.len());
     let sudden = |number| if number % 40 < 20 { 0 } else { 128 };
@@ -72,7 +72,7 @@ fn sound_at_any_rate_is_decoded_at_its_own_time_and_is_as_long_as_the_picture() 
     };
     for (sample_rate, decoded_rate) in [(44_100, 44_100), (8000, 48_000), (192_000, 48_000)] {
         let frames = (0..sample_rate as usize).map(|frame| [chirp(frame, sample_rate), 0.0]);
-        let sound = Soundtrack { frames: frames.collect(), sample_rate };
+        let sound = Soundtrack::of(frames.collect(), sample_rate);
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, mp4(&at_30([16, 16]), 30, |_| 0, Some(sound), None)).unwrap();
         let facts = facts(file.path());
@@ -93,4 +93,25 @@ fn sound_at_any_rate_is_decoded_at_its_own_time_and_is_as_long_as_the_picture() 
             assert!(error < 0.1, "{sample_rate}: {error}");
         }
     }
+}
+
+#[test]
+fn a_long_sound_has_no_seam_where_its_pieces_meet() {
+    // At 48 kHz the first piece ends at 64 s.
+    let tone = |frame: usize, rate: f64| (0.5 * (2000.0 * frame as f64 / rate).sin()) as f32;
+    let frames = (0..66 * 22_050).map(|frame| [tone(frame, 22_050.0); 2]).collect();
+    let options = Options { fps: FrameRate::whole(1), ..Options::new([16, 16]) };
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, mp4(&options, 66, |_| 0, Some(Soundtrack::of(frames, 22_050)), None)).unwrap();
+    let (mut song, mut left) = (Song::open(file.path()).unwrap(), Vec::new());
+    while let Some(frames) = song.next_frames().unwrap() {
+        left.extend(frames.iter().map(|frame| frame[0]));
+    }
+    assert_eq!(left.len(), 66 * 48_000);
+    let worst_error = |seconds: std::ops::Range<usize>| {
+        let frames = 48_000 * seconds.start..48_000 * seconds.end;
+        frames.map(|frame| (left[frame] - tone(frame, 48_000.0)).abs()).fold(0.0, f32::max)
+    };
+    let [before, across] = [1..63, 63..65].map(worst_error);
+    assert!(before < 0.05 && across < 1.2 * before, "{before} {across}");
 }
