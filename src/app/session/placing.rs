@@ -116,6 +116,7 @@ impl Placing {
             events.push(event(Arc::new(Picture::of(RgbaImage::new(1, 1))), nothing));
         }
         if let Some((picture, placement)) = picture.zip(placement) {
+            self.pinned.retain(|(laid, _)| laid.strong_count() > 0);
             self.pinned.push((Arc::downgrade(&picture.full), title));
             events.push(event(picture.full, placement));
             host.brief(if placement.pinned {

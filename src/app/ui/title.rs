@@ -2,8 +2,8 @@
 //! slider sizes it.
 
 use egui::{
-    Align2, Color32, Order, Rangef, Rect, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, pos2,
-    vec2,
+    Align2, Color32, Order, Pos2, Rangef, Rect, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2,
+    pos2, vec2,
 };
 
 use super::slider::share_slider;
@@ -27,6 +27,8 @@ pub(crate) struct Placer {
     centre: Vec2,
     size: f32,
     pinned: bool,
+    /// Where the pointer that drags it last was.
+    held_at: Option<Pos2>,
     /// The card is on the half of the canvas that the title was not dropped on.
     card_is_on_top: bool,
     /// Done has been pressed, and waits for the picture of the last edit.
@@ -42,7 +44,7 @@ impl Placer {
         };
         // With a song open, a word is usually the name for a video.
         let pinned = !is_word || draft.replaces.is_some() || status.song.is_some();
-        Self { centre, size, pinned, card_is_on_top: centre.y > 0.5, is_done: false }
+        Self { centre, size, pinned, held_at: None, card_is_on_top: centre.y > 0.5, is_done: false }
     }
 
     /// The card sits at one end of `room`, a range of y.
@@ -87,9 +89,14 @@ impl Placer {
 
     fn follow_drag(&mut self, ui: &mut Ui, canvas: Rect) {
         let surface = ui.allocate_response(ui.ctx().content_rect().size(), Sense::DRAG);
+        // egui's own delta misses a move that comes in the frame of the press or of the release.
+        let before = self.held_at.or(ui.input(|input| input.pointer.press_origin()));
+        self.held_at = surface.interact_pointer_pos();
+        let moved = self.held_at.zip(before).map_or(Vec2::ZERO, |(now, before)| now - before);
+        self.held_at.take_if(|_| !surface.dragged());
         match ui.input(|input| input.multi_touch()) {
             Some(pinch) => self.size = (self.size * pinch.zoom_delta).clamp(SMALLEST, 1.0),
-            None => self.centre += surface.drag_delta() / canvas.size(),
+            None => self.centre += moved / canvas.size(),
         }
         if surface.drag_stopped() {
             self.card_is_on_top = self.centre.y > 0.5;

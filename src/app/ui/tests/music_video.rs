@@ -128,3 +128,31 @@ fn a_word_is_dragged_coloured_and_pinned_and_stays_on_the_canvas() {
         "{placed:?}"
     );
 }
+
+#[test]
+fn a_title_follows_the_whole_of_a_drag_however_slow_the_frames_are() {
+    let mut rig = laptop();
+    rig.state_mut().status.draft = Some(draft("Owls"));
+    rig.run();
+    let button = |pos, pressed| egui::Event::PointerButton {
+        pos,
+        pressed,
+        button: egui::PointerButton::Primary,
+        modifiers: egui::Modifiers::NONE,
+    };
+    let [start, middle, end] = [100.0, 140.0, 180.0].map(|y| pos2(100.0, y));
+    let moved = egui::Event::PointerMoved;
+    for events in [
+        vec![moved(start), button(start, true), moved(middle)],
+        vec![moved(end), button(end, false)],
+    ] {
+        rig.input_mut().events.extend(events);
+        rig.step();
+    }
+    rig.run();
+    press(&mut rig, "Done");
+    let Some(Action::Title(TitleAction::Lay(placed))) = rig.state().triggered.last() else {
+        panic!("{:?}", rig.state().triggered)
+    };
+    assert!((placed.position[1] - 0.4).abs() < 0.005, "{placed:?}");
+}
