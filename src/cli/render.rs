@@ -10,10 +10,8 @@ use super::arguments::Render;
 use super::{Outcome, open_scene};
 use crate::app::{Gallery, platform};
 use crate::engine::{Checkpoint, Recording};
-use crate::export::{
-    self, Camera, ExportError, Fingerprint, Format, Options, Output, Source, print_size,
-};
-use crate::gpu::{Gpu, GpuError};
+use crate::export::{self, ExportError, Fingerprint, Format, Options, Output, Source, print_size};
+use crate::gpu::Gpu;
 use crate::scene::{AMBIENT, DEMO, LONGEST};
 use crate::settings::{Settings, fitted};
 
@@ -97,7 +95,9 @@ fn render_canvas(
             Some(size) => fitted(UVec2::from(played).as_vec2(), size.into()).into(),
             None => print_size(played, gpu.texture_limit()),
         };
-        options.expected = Some(last_picture(&gpu, still.clone(), options.transparent)?);
+        let on_screen = Options { transparent: options.transparent, ..Options::new(played) };
+        let picture = export::last_frame(&gpu, still.clone(), &on_screen, |_| (), &INTERRUPTED)?;
+        options.expected = Some(Fingerprint::of(&picture, &on_screen));
         options = options.for_print();
     }
     let reason = match history.map(|history| film(&gpu, history, out, &options)) {
@@ -109,14 +109,6 @@ fn render_canvas(
         "this is only the finished picture, with dye no finer than on screen, because {reason}"
     );
     Ok(film(&gpu, still, out, &Options { expected: None, ..options })?)
-}
-
-fn last_picture(gpu: &Gpu, source: Source, transparent: bool) -> Result<Fingerprint, GpuError> {
-    let size = source.size();
-    let mut camera = Camera::new(gpu, source, size)?;
-    while camera.take_step() {}
-    let pixels = camera.shoot(transparent).read().wait()?;
-    Ok(Fingerprint::of(&pixels, &Options::new(size)))
 }
 
 /// From here on, Ctrl+C cancels [`film`] and does not end the process.

@@ -42,7 +42,7 @@ impl<'a> FrameLoop<'a> {
         let mut laps = None;
         if let (Source::Scene(scene), true) = (&mut source, options.looping) {
             scene.trim_to_lap();
-            laps = Some((scene.laps()?, scene.later_lap()));
+            laps = Some((scene.laps().map_err(ExportError::Loop)?, scene.later_lap()));
         }
         let other_passes = laps.as_ref().map_or(0, |(laps, _)| laps.settling + laps.fading)
             + u32::from(options.reverse);

@@ -31,7 +31,7 @@ use crate::engine::Recording;
 use crate::files::{self, Staging};
 use crate::gpu::{Gpu, GpuError};
 use crate::media::audio::SongError;
-use crate::scene::{LoopError, Music};
+use crate::scene::Music;
 use frame_loop::FrameLoop;
 use soundtrack::Soundtrack;
 
@@ -65,7 +65,7 @@ pub(crate) enum ExportError {
     #[error(transparent)]
     Song(#[from] SongError),
     #[error("this scene cannot loop, because {0}")]
-    Loop(#[from] LoopError),
+    Loop(String),
     #[error("the replay ended on a different picture")]
     Differs,
     #[error("cancelled: nothing was written")]
@@ -181,15 +181,15 @@ pub(crate) fn film(
     stale_frames.iter().rev().try_for_each(fs::remove_file).map_err(failed)
 }
 
-/// Returns the last frame of `recording`. `progress` is as for [`film`].
+/// Returns the last frame of `source`. `progress` is as for [`film`].
 pub(crate) fn last_frame(
     gpu: &Gpu,
-    recording: Recording,
+    source: impl Into<Source>,
     options: &Options,
     progress: impl FnMut(f32),
     cancel: &AtomicBool,
 ) -> Result<Vec<u8>, ExportError> {
-    let mut frame_loop = FrameLoop::new(gpu, recording.into(), options, progress, cancel)?;
+    let mut frame_loop = FrameLoop::new(gpu, source.into(), options, progress, cancel)?;
     frame_loop.run(true, |frames| frames.last())?.ok_or(ExportError::Cancelled)
 }
 

@@ -28,26 +28,6 @@ pub(crate) struct Laps {
     pub fading: u32,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum LoopError {
-    #[error(
-        "its dye fades too slowly, or never: raise the Fade setting, as with --set dye_dissipation={enough}"
-    )]
-    DyeStays { enough: f32 },
-    #[error("a photo never fades: use it as the `background`, or as a `stamp`")]
-    Photo,
-    #[error("its size changes: record it without resizing the window")]
-    Resize,
-    #[error("it ends with another {0} than it starts with: change that back before the end")]
-    LookDiffers(&'static str),
-    #[error(
-        "a tour never comes back to its start: turn the Tour setting off, as with --set tour=0"
-    )]
-    Tour,
-    #[error("a lap must last {} s or more: make it longer", SHORTEST_LAP.as_secs_f32())]
-    TooShort,
-}
-
 impl Scene {
     fn played_cues(&self) -> impl Iterator<Item = &Cue> {
         self.cues.iter().filter(|cue| cue.at <= self.duration + TRAILING)
@@ -97,7 +77,8 @@ impl Scene {
         played.any(|cue| matches!(&cue.change, Change::Event(event) if is_wanted(event)))
     }
 
-    pub(crate) fn laps(&self) -> Result<Laps, LoopError> {
+    /// The error is the reason why it cannot loop, with a remedy.
+    pub(crate) fn laps(&self) -> Result<Laps, String> {
         self.check_seam()?;
         let lap = self.duration.as_secs_f32();
         let fading = if shows_classic_flame(&self.settings)
@@ -108,7 +89,9 @@ impl Scene {
             self.laps_to_fade(None).ok_or_else(|| {
                 let is_enough = |fade: &f32| self.laps_to_fade(Some(*fade)).is_some();
                 let enough = ADVISED_FADES.into_iter().find(is_enough).unwrap_or(20.0);
-                LoopError::DyeStays { enough }
+                format!(
+                    "its dye fades too slowly, or never: raise the Fade setting, as with --set dye_dissipation={enough}"
+                )
             })?
         };
         // Sparks and stamps outlive quickly fading dye by a few seconds.
@@ -133,27 +116,30 @@ impl Scene {
         (laps * lap <= LONGEST_MEMORY.max(lap)).then(|| laps.ceil())
     }
 
-    fn check_seam(&self) -> Result<(), LoopError> {
+    fn check_seam(&self) -> Result<(), String> {
         let (last, _) = self.settings_in_turn().last().expect("there are the opening settings");
         let changes = last.changes_from(&self.settings);
-        if let Some(setting) =
-            TABLE.iter().find(|row| row.is_visible_at_rest() && changes.sets(row))
-        {
-            return Err(LoopError::LookDiffers(setting.key));
-        }
+        let changed = TABLE.iter().find(|row| row.is_visible_at_rest() && changes.sets(row));
         let stores_photo = |cue: &Cue| matches!(&cue.change, Change::Command(Command::Load(saved)) if saved.0.fields.has_photo());
-        let faults = [
-            (self.cues.iter().any(stores_photo), LoopError::Photo),
-            (self.duration < SHORTEST_LAP, LoopError::TooShort),
-            (self.has(|event| matches!(event, Event::Photo(_))), LoopError::Photo),
-            (self.has(|event| matches!(event, Event::Resize(_))), LoopError::Resize),
-            (
-                self.settings_in_turn()
-                    .any(|(settings, _)| settings.ambient && settings.tour > 0.0),
-                LoopError::Tour,
-            ),
-        ];
-        faults.into_iter().find_map(|(found, error)| found.then_some(error)).map_or(Ok(()), Err)
+        let tours = |(settings, _): (Settings, _)| settings.ambient && settings.tour > 0.0;
+        Err(if let Some(key) = changed.map(|setting| setting.key) {
+            format!(
+                "it ends with another {key} than it starts with: change that back before the end"
+            )
+        } else if self.cues.iter().any(stores_photo)
+            || self.has(|event| matches!(event, Event::Photo(_)))
+        {
+            "a photo never fades: use it as the `background`, or as a `stamp`".into()
+        } else if self.duration < SHORTEST_LAP {
+            format!("a lap must last {} s or more: make it longer", SHORTEST_LAP.as_secs_f32())
+        } else if self.has(|event| matches!(event, Event::Resize(_))) {
+            "its size changes: record it without resizing the window".into()
+        } else if self.settings_in_turn().any(tours) {
+            "a tour never comes back to its start: turn the Tour setting off, as with --set tour=0"
+                .into()
+        } else {
+            return Ok(());
+        })
     }
 }
 
@@ -176,7 +162,7 @@ fn a_scene_that_cannot_loop_is_told_what_to_change() {
         ("event = [{ at = 1, size = [9, 9] }]", "size changes"),
         ("event = [{ at = 1, photo = 'assets/icon.png' }]", "stamp"),
     ] {
-        assert!(laps(rest).unwrap_err().to_string().contains(remedy), "{rest}");
+        assert!(laps(rest).unwrap_err().contains(remedy), "{rest}");
     }
 }
 
@@ -192,7 +178,7 @@ fn the_flag_that_is_advised_makes_the_scene_loop() {
             let flags = crate::settings::Patch::of_flags(flags);
             Scene::embedded(&text, &super::Overrides::flags(&flags)).unwrap().laps()
         };
-        let advice = laps(&[]).unwrap_err().to_string();
+        let advice = laps(&[]).unwrap_err();
         let flag = advice.split_once("--set ").unwrap().1.split_once('=').unwrap();
         assert!(laps(&[flag]).is_ok(), "{rest}");
     }

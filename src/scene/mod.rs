@@ -18,7 +18,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use crate::engine::LONGEST_RECORDING as LONGEST;
-pub(crate) use laps::{Laps, LoopError};
+pub(crate) use laps::Laps;
 pub(crate) use music::Music;
 pub(crate) use take::{take_holds_picture, take_text};
 
@@ -130,9 +130,11 @@ impl Scene {
     pub(crate) fn open(path: &Path, overrides: &Overrides<'_>) -> Result<Self, String> {
         let text = read_text(path, LARGEST).map_err(|error| match error {
             ReadError::Binary(_) => format!(
-"{} is not a scene: a scene is a TOML text file. To film a song, use `liquide render --audio`", path.display()),
-error => error.to_string(),
-})?;
+                "{} is not a scene: a scene is a TOML text file. To film a song, use `liquide render --audio`",
+                path.display()
+            ),
+            error => error.to_string(),
+        })?;
         let mut scene = format::parse(&text, path.parent().unwrap_or(path), overrides)
             .map_err(|problem| format!("{}: {problem}", path.display()))?;
         scene.source_files.push(path.into());

@@ -1,16 +1,11 @@
 //! The jobs that replay the fluid: films, clips and prints. Each has a device of its own, so that
 //! the window keeps playing.
 
-use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::outbox::{NewFile, Outbox};
 use super::outcome::{Export, ExportEvent, Outcome, Report};
-use crate::app::Failure;
-use crate::export::{self, ExportError, Options, Output, Source};
-use crate::files::Staging;
-use crate::gpu::Gpu;
 
 /// The time that is left is first estimated after this long.
 const FIRST_ESTIMATE: Duration = Duration::from_secs(3);
@@ -33,25 +28,6 @@ impl ExportJob {
 
     pub(crate) fn report(&self, event: ExportEvent) {
         (self.report)(Outcome::Export(self.kind, event));
-    }
-
-    /// Films into a hidden folder within `folder`. Returns that, and the file in it.
-    pub(crate) fn film(
-        &self,
-        gpu: &Gpu,
-        source: impl Into<Source>,
-        options: &Options,
-        folder: &Path,
-        extension: &str,
-    ) -> Result<(Staging, PathBuf), Failure> {
-        let staging = Staging::within(folder).map_err(export::writing(folder))?;
-        let output = Output::new(staging.file("liquide").with_extension(extension))?;
-        match export::film(gpu, source, &output, options, self.progress(), &self.stops_replay) {
-            Ok(()) => Ok((staging, output.path)),
-            // The hidden folder's name would mean nothing to the user.
-            Err(ExportError::Write { cause, .. }) => Err(export::writing(folder)(cause).into()),
-            Err(error) => Err(error.into()),
-        }
     }
 
     /// Returns a function that reports the share of a replay that is done.

@@ -10,7 +10,8 @@ use super::exports::ExportJob;
 use super::outcome::ExportEvent;
 use crate::app::Failure;
 use crate::engine::Checkpoint;
-use crate::export::{self, FrameRate, Options};
+use crate::export::{self, ExportError, FrameRate, Options, Output};
+use crate::files::Staging;
 use crate::gpu::Gpu;
 use crate::scene::{Music, Overrides, Scene};
 
@@ -121,12 +122,18 @@ fn film_with_music(
     let (folder, extension) =
         (path.with_file_name(""), path.extension().unwrap_or_default().to_string_lossy());
     let gpu = Gpu::headless(scene.settings.machine.gpu)?;
-    let (staging, file) = job.film(&gpu, scene, options, &folder, &extension)?;
+    let staging = Staging::within(&folder).map_err(export::writing(&folder))?;
+    let output = Output::new(staging.file("liquide").with_extension(&*extension))?;
+    match export::film(&gpu, scene, &output, options, job.progress(), &job.stops_replay) {
+        // The hidden folder's name would mean nothing to the user.
+        Err(ExportError::Write { cause, .. }) => Err(export::writing(&folder)(cause)),
+        outcome => outcome,
+    }?;
     let name = |number| match number {
         1 => path.into(),
         _ => path.with_extension(format!("{number}.{extension}")),
     };
-    let path = staging.publish_as_new(&file, name).map_err(export::writing(&folder))?;
+    let path = staging.publish_as_new(&output.path, name).map_err(export::writing(&folder))?;
     job.report(ExportEvent::Saved(path));
     Ok(())
 }

@@ -14,7 +14,7 @@ use image::{DynamicImage, RgbaImage};
 use crate::app::Failure;
 use crate::app::storage::{Gallery, GalleryEntry};
 use crate::engine::{Engine, Look};
-use crate::export::{Camera, ExportError};
+use crate::export::{self, Options};
 use crate::files;
 use crate::gpu::{Gpu, GpuError, Offscreen};
 use crate::media::picture::shrink;
@@ -137,11 +137,6 @@ fn render(gpu: &Gpu, preset: &Preset, cancel: &AtomicBool) -> Result<RgbaImage, 
         scene.settings.brush = Brush::Drop;
     }
     scene.settings.brush = scene.settings.brush.or_painting();
-    let duration = scene.duration;
-    let mut camera = Camera::new(gpu, scene, SIZE)?;
-    if !camera.advance_unless(cancel, duration) {
-        return Err(ExportError::Cancelled.into());
-    }
-    let pixels = camera.shoot(false).read().wait()?;
+    let pixels = export::last_frame(gpu, scene, &Options::new(SIZE), |_| (), cancel)?;
     Ok(RgbaImage::from_raw(SIZE[0], SIZE[1], pixels).expect("it was drawn at this size"))
 }
