@@ -36,8 +36,8 @@ impl StampOptions {
         hold: Option<f32>,
     ) -> Result<Self, String> {
         let (height, hold) = (height.unwrap_or(0.3), hold.unwrap_or(0.0));
-        if height != 0.0 && !(0.005..=1.0).contains(&height) {
-            return Err(format!("height cannot be {height}: it takes 0.005 to 1"));
+        if !(0.0..=1.0).contains(&height) {
+            return Err(format!("height cannot be {height}: it takes 0 to 1"));
         }
         if !(0.0..=f32::INFINITY).contains(&hold) {
             return Err(format!("hold cannot be {hold}: it takes seconds from 0, or inf"));
