@@ -38,7 +38,6 @@ pub(super) fn encode(sound: Soundtrack) -> io::Result<Aac> {
         sound.length.min(frame / sample_rate as usize)
     };
     let mut packets = Vec::new();
-    // A piece that is not full is the last.
     for first in (0..).step_by(PIECE) {
         let start = usize::saturating_sub(first, MARGIN);
         let frames = sound.read(frame_at(start)..frame_at(first + PIECE + MARGIN))?;
@@ -52,6 +51,7 @@ pub(super) fn encode(sound: Soundtrack) -> io::Result<Aac> {
         encoder.finish();
         let piece = std::iter::from_fn(|| Some(encoder.next_packet().ok()?.data));
         packets.extend(piece.skip(first - start).take(PIECE));
+        // A piece that is not full is the last.
         if packets.len() < first + PIECE {
             break;
         }
