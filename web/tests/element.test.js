@@ -36,8 +36,8 @@ test("a drag and two fingers paint, and then it rests with its picture", async (
 test("a short scene matches the native picture", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), "liquide-"));
   t.after(() => rmSync(folder, { recursive: true }));
-  writeFileSync(join(folder, "scene.toml"), `version = 2\nsize = [320, 180]\nduration = 0.5\nseed = 7
-    settings = { quality = "light", palette = "sunset" }\nevent = [{ at = 0, action = "burst" }]`);
+  writeFileSync(join(folder, "scene.toml"), `version = 4\nsize = [320, 180]\nduration = 0.5\nseed = 7
+    settings = { quality = "light", palette = "sunset" }\nevent = [{ at = 0, action = "burst" }, { at = 0, action = "burst" }]`);
   execFileSync(join(ROOT, "target/debug/liquide"), ["render", "scene.toml", "--out", "native.png"], { cwd: folder });
   const native = decode(readFileSync(join(folder, "native.png")));
 
