@@ -33,7 +33,8 @@ struct Bounds {
     high: vec2f,
 }
 
-// Bounds every place in `bounds` once it has moved by `scale` times a field of nodes.
+// Bounds every place in `bounds` once it has moved by a field of nodes, which has two shifts in each
+// texel. `scale` multiplies them.
 fn displace(bounds: Bounds, field: texture_2d<f32>, scale: vec4f) -> Bounds {
     let cells = vec2f(textureDimensions(field) - 1u);
     let first = vec2i(saturate(bounds.low) * cells);

@@ -64,6 +64,7 @@ fn main(
     @builtin(local_invocation_index) index: u32,
 ) {
     let size = vec2f(textureDimensions(glow_out));
+    // The centre of this thread's coarse texel, in the glow's texels.
     let middle = 4.0 * (4.0 * vec2f(tile.xy) + vec2f(local.xy) - 5.5);
     coarse[index] = box_filter(near, clamp(middle, vec2f(2.0), size - 2.0) / size, 1.0 / size).rgb;
     workgroupBarrier();
@@ -85,8 +86,8 @@ fn main(
 
     // The square root in `to_display` would make a high setting look only a little brighter.
     let strength = view.glow * (0.75 + 0.25 * view.glow);
-    // With detail, dim dye glows too, and its skirt would leave no black.
     let wide = skirt_at(1.5 + 0.25 * (vec2f(local.xy) + 0.5));
+    // With detail, dim dye glows too, and its skirt would leave no black.
     let wide_share = mix(1.0, 0.7 * saturate(11.0 * brightest(wide)), vividness());
     let light = strength * (HALO * (1.0 + HOT_HALO * hot) * halo + SKIRT * wide_share * wide);
     // Light that is too strong for its hue spills into the other channels, as on film.
