@@ -2,7 +2,7 @@
 // incandescence: how white the brightest dye there turns, for being dense and fast.
 //
 // The skirt is made on a grid a quarter as fine. A workgroup makes the part that it needs in its own
-// memory, which is quicker than a pass over so small a texture.
+// memory, which saves two passes over a tiny texture.
 
 #import common/colour
 #import common/cubic

@@ -9,8 +9,8 @@ use crate::media::picture::Picture;
 use crate::settings::{Audio, Flame, FlameView, Material, Quality, Settings, Symmetry};
 
 /// Compiles what play from `settings` could need next, for targets of `format`: strokes, sparks,
-/// the torch, walls, symmetry, both kinds of advection, a photo, a large picture and the other materials, at every quality.
-/// It submits nothing, so any thread may call it.
+/// the torch, walls, symmetry, both kinds of advection, a photo, a large picture and the other
+/// materials, at every quality. It records no commands, so any thread may call it.
 pub(crate) fn precompile(gpu: &Gpu, format: wgpu::TextureFormat, settings: &Settings) {
     let mut settings = settings.with_quality(Quality::Light);
     settings.flame_view = FlameView::Torch;
